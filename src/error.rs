@@ -1,0 +1,91 @@
+//! The one error type of the library.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Everything that can go wrong. Each message names the cause and, where there is one, the way out.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An option or an input has a value that cannot be used.
+    #[error("invalid {name}: {reason}")]
+    #[non_exhaustive]
+    InvalidArgument {
+        /// The option or input.
+        name: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// There is no adapter, or it cannot do this work.
+    #[error("{0}")]
+    UnsupportedDevice(String),
+    /// A graph, an array or a result was asked for before it exists.
+    #[error("{0}")]
+    NotLoaded(String),
+    /// A graph, an array or a job was despawned while it was still needed.
+    #[error("{0}")]
+    Disposed(String),
+    /// The work is past a limit of the device or of the library.
+    #[error("{what} is too large: it needs {needed} and the limit is {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What does not fit, and the unit of the two figures.
+        what: String,
+        /// The size asked for.
+        needed: u64,
+        /// The largest size that works.
+        limit: u64,
+    },
+    /// The device ran out of memory.
+    #[error("the GPU is out of memory ({0}); free some, or use a smaller graph")]
+    OutOfMemory(String),
+    /// The device was reset or removed.
+    #[error("the GPU device was lost ({0}); open a new one and run the job again")]
+    DeviceLost(String),
+    /// A kernel does not compile, or a job could not reach a right result.
+    #[error("{0}")]
+    Compute(String),
+    /// A file cannot be opened, read or written.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system reported.
+        source: Arc<std::io::Error>,
+    },
+    /// A file's content is malformed.
+    #[error("{}{}: {reason}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Parse {
+        /// The file.
+        path: PathBuf,
+        /// The line, counted from 1, if the fault has one.
+        line: Option<u64>,
+        /// What is wrong there.
+        reason: String,
+    },
+}
+
+impl Error {
+    /// An [`Error::InvalidArgument`].
+    pub fn invalid(name: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self::InvalidArgument { name: name.into(), reason: reason.into() }
+    }
+
+    /// An [`Error::TooLarge`].
+    pub fn too_large(what: impl Into<String>, needed: u64, limit: u64) -> Self {
+        Self::TooLarge { what: what.into(), needed, limit }
+    }
+
+    pub(crate) fn io(path: &Path, source: std::io::Error) -> Self {
+        Self::Io { path: path.to_owned(), source: Arc::new(source) }
+    }
+
+    pub(crate) fn parse(path: &Path, line: Option<u64>, reason: impl Into<String>) -> Self {
+        Self::Parse { path: path.to_owned(), line, reason: reason.into() }
+    }
+}
