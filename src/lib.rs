@@ -1,5 +1,7 @@
 //! A GPU graph engine on `bevy_ecs` and `wgpu`.
 
 mod error;
+pub mod graph;
 
 pub use error::{Error, Result};
+pub use graph::{Column, Graph, View};

@@ -1,0 +1,78 @@
+//! Node ids: text to the user, stored as compactly as their form allows.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::TextList;
+
+pub(crate) enum Ids {
+    /// Node `i` is called `first + i`.
+    Counted {
+        first: u64,
+    },
+    Text(Interner),
+}
+
+impl Ids {
+    pub(crate) fn get(&self, node: u32) -> Cow<'_, str> {
+        match self {
+            Self::Counted { first } => (first + u64::from(node)).to_string().into(),
+            Self::Text(interner) => interner.get(node).into(),
+        }
+    }
+
+    /// `Counted` does not know where it ends, so the caller checks the range.
+    pub(crate) fn find(&self, id: &str) -> Option<u32> {
+        match self {
+            Self::Counted { first } => plain_integer(id.as_bytes())?.checked_sub(*first)?.try_into().ok(),
+            Self::Text(interner) => interner.find(id),
+        }
+    }
+}
+
+/// The value of an id that prints back as it is written: digits only, with no leading zero.
+pub(crate) fn plain_integer(id: &[u8]) -> Option<u64> {
+    if id.is_empty() || id.len() > 19 || (id[0] == b'0' && id.len() > 1) {
+        return None;
+    }
+    id.iter().try_fold(0, |value, byte| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0')))
+}
+
+/// Numbers distinct strings in the order in which they first appear.
+#[derive(Clone, Default)]
+pub(crate) struct Interner {
+    list: TextList,
+    table: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Interner {
+    pub(crate) fn intern(&mut self, text: &str) -> u32 {
+        let Self { list, table, hasher } = self;
+        let known = |&index: &u32| list.get(index as usize);
+        match table.entry(hasher.hash_one(text), |index| known(index) == text, |index| hasher.hash_one(known(index))) {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => {
+                let index = list.len() as u32;
+                entry.insert(index);
+                list.push(text);
+                index
+            }
+        }
+    }
+
+    pub(crate) fn find(&self, text: &str) -> Option<u32> {
+        self.table.find(self.hasher.hash_one(text), |&index| self.get(index) == text).copied()
+    }
+
+    pub(crate) fn get(&self, index: u32) -> &str {
+        self.list.get(index as usize)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.list.len()
+    }
+}
