@@ -2,6 +2,7 @@
 
 mod error;
 pub mod graph;
+pub mod picture;
 
 pub use error::{Error, Result};
 pub use graph::{Column, Graph, View};

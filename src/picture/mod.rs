@@ -1,0 +1,121 @@
+//! Pictures of a graph at given positions, as PNG or SVG.
+//!
+//! A [`Picture`] holds the options. [`Picture::draw`] settles where everything goes and returns a [`Drawing`], which
+//! writes either format.
+//!
+//! ```
+//! use springfield::Graph;
+//! use springfield::picture::{Picture, Theme};
+//!
+//! # fn main() -> springfield::Result<()> {
+//! let graph = Graph::undirected(3, [(0, 1), (1, 2)])?;
+//! let positions = [0.0, 0.0, 1.0, 1.0, 2.0, 0.0];
+//! let drawing = Picture::default().theme(Theme::Light).width(600).draw(&graph, &positions)?;
+//! assert!(drawing.svg()?.contains("<circle"));
+//! # Ok(())
+//! # }
+//! ```
+
+mod font;
+mod options;
+mod raster;
+pub(crate) mod style;
+mod svg;
+
+use std::io::Write;
+use std::path::Path;
+
+pub use options::{ColorScale, Framing, Picture, Theme};
+
+use crate::graph::Graph;
+use crate::{Error, Result};
+use style::Style;
+
+impl Picture {
+    /// Styles `graph` at `positions`, which hold two or three coordinates a node, row by row. The y axis points up.
+    pub fn draw(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
+        self.validate()?;
+        Ok(Drawing { style: Style::new(self, graph, positions)?, graph: graph.clone() })
+    }
+
+    /// Whether [`Drawing::save`] knows the extension of `path`.
+    pub fn supports(path: impl AsRef<Path>) -> bool {
+        Format::of(path.as_ref()).is_some()
+    }
+}
+
+/// A styled graph, ready to be written. The same inputs give the same bytes, whatever the number of threads.
+pub struct Drawing {
+    graph: Graph,
+    style: Style,
+}
+
+impl Drawing {
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.style.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.style.height
+    }
+
+    /// What the user should be told, a sentence each: far nodes moved to the border, a legend that did not fit.
+    pub fn notes(&self) -> &[String] {
+        &self.style.notes
+    }
+
+    /// The sRGB pixels, row by row from the top.
+    pub fn pixels(&self) -> Vec<[u8; 3]> {
+        raster::paint(&self.graph, &self.style)
+    }
+
+    /// The bytes of a PNG file.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        raster::encode(&self.pixels(), self.width(), self.height())
+            .map_err(|error| Error::Compute(format!("cannot encode the PNG: {error}")))
+    }
+
+    /// The text of an SVG file. Fails past two million nodes and edges, which viewers cannot open.
+    pub fn svg(&self) -> Result<String> {
+        svg::document(&self.graph, &self.style)
+    }
+
+    /// Writes a `.png` or `.svg` file. A failure leaves an existing file as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let bytes = match Format::of(path) {
+            Some(Format::Png) => self.png()?,
+            Some(Format::Svg) => self.svg()?.into_bytes(),
+            None => return Err(Error::invalid("picture path", format!("{} must end in .png or .svg", path.display()))),
+        };
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+            file.write_all(&bytes)?;
+            file.persist(path).map(drop).map_err(|error| error.error)
+        };
+        write().map_err(|error| Error::io(path, error))
+    }
+}
+
+impl std::fmt::Debug for Drawing {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Drawing").field("width", &self.width()).field("height", &self.height()).finish_non_exhaustive()
+    }
+}
+
+enum Format {
+    Png,
+    Svg,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "png" => Some(Self::Png),
+            "svg" => Some(Self::Svg),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The options of a picture and their limits.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// The shortest and longest side of a picture, in pixels.
+pub(super) const SIDES: RangeInclusive<u32> = 16..=16_384;
+const MAX_LABELS: usize = 10_000;
+
+/// How to draw a graph. The defaults adapt to its size and density.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The width in pixels, from 16 to 16,384. A side that is not given follows the shape of the layout, and with
+    /// neither the longer one is 2,048.
+    pub width: Option<u32>,
+    /// The height in pixels, from 16 to 16,384.
+    pub height: Option<u32>,
+    /// The background, and the colours that suit it.
+    pub theme: Theme,
+    /// The node column that picks colours. The default is the degree.
+    pub color: Option<String>,
+    /// How the values of `color` become colours.
+    pub color_scale: ColorScale,
+    /// The numeric node column that picks sizes. The default is the degree.
+    pub size: Option<String>,
+    /// Multiplies every node's radius, by 0.01 to 10.
+    pub node_scale: f32,
+    /// How many of the largest nodes to label, at most 10,000. The default suits the graph.
+    pub labels: Option<usize>,
+    /// The node column that holds the labels. The default is `label` if there is one, else the id.
+    pub label: Option<String>,
+    /// A TrueType or OpenType file for the text. The built-in font covers Latin, Greek and Cyrillic.
+    pub font: Option<PathBuf>,
+    /// Whether to explain the colours and sizes in a corner.
+    pub legend: bool,
+    /// The opacity of one edge, from 0 (no edges) to 1. The default suits the density.
+    pub edge_opacity: Option<f32>,
+    /// Whether the edges of a directed graph end in arrowheads.
+    pub arrows: bool,
+    /// What to do with nodes far from all the rest.
+    pub framing: Framing,
+    /// Where 3D positions are seen from: degrees round the y axis, then degrees above the x-z plane. `(0, 0)` shows x
+    /// and y. The default faces the layout's widest side.
+    pub view: Option<(f32, f32)>,
+}
+
+/// The background of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Glowing colours on near black, for screens and posters.
+    #[default]
+    Dark,
+    /// Ink on white, for print.
+    Light,
+}
+
+/// How a column's values become colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ColorScale {
+    /// Groups for text and class labels, a ramp for quantities, logarithmic if they are skewed.
+    #[default]
+    Auto,
+    /// A distinct colour for each large group of equal values, and grey for the rest.
+    Groups,
+    /// A ramp, even in the value.
+    Linear,
+    /// A ramp, even in the logarithm. Values are shifted first if any is zero or negative.
+    Log,
+}
+
+/// What to do with nodes far from all the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Framing {
+    /// Frame the bulk of the graph. A few far nodes are drawn at the border, and a caption counts them.
+    #[default]
+    Auto,
+    /// Draw every node at its true position, however small that makes the rest.
+    All,
+}
+
+impl Default for Picture {
+    fn default() -> Self {
+        Self {
+            width: None,
+            height: None,
+            theme: Theme::default(),
+            color: None,
+            color_scale: ColorScale::default(),
+            size: None,
+            node_scale: 1.0,
+            labels: None,
+            label: None,
+            font: None,
+            legend: true,
+            edge_opacity: None,
+            arrows: false,
+            framing: Framing::default(),
+            view: None,
+        }
+    }
+}
+
+impl Picture {
+    /// Sets the width in pixels.
+    pub fn width(self, width: u32) -> Self {
+        Self { width: Some(width), ..self }
+    }
+
+    /// Sets the height in pixels.
+    pub fn height(self, height: u32) -> Self {
+        Self { height: Some(height), ..self }
+    }
+
+    /// Sets the theme.
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Colours nodes by a column.
+    pub fn color(self, color: impl Into<String>) -> Self {
+        Self { color: Some(color.into()), ..self }
+    }
+
+    /// Sets how values become colours.
+    pub fn color_scale(self, color_scale: ColorScale) -> Self {
+        Self { color_scale, ..self }
+    }
+
+    /// Sizes nodes by a numeric column.
+    pub fn size(self, size: impl Into<String>) -> Self {
+        Self { size: Some(size.into()), ..self }
+    }
+
+    /// Multiplies every node's radius.
+    pub fn node_scale(self, node_scale: f32) -> Self {
+        Self { node_scale, ..self }
+    }
+
+    /// Labels the `labels` largest nodes, where there is room.
+    pub fn labels(self, labels: usize) -> Self {
+        Self { labels: Some(labels), ..self }
+    }
+
+    /// Takes the labels from a column.
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Draws text with a font file.
+    pub fn font(self, font: impl Into<PathBuf>) -> Self {
+        Self { font: Some(font.into()), ..self }
+    }
+
+    /// Shows or hides the legend.
+    pub fn legend(self, legend: bool) -> Self {
+        Self { legend, ..self }
+    }
+
+    /// Sets the opacity of one edge.
+    pub fn edge_opacity(self, edge_opacity: f32) -> Self {
+        Self { edge_opacity: Some(edge_opacity), ..self }
+    }
+
+    /// Shows or hides arrowheads.
+    pub fn arrows(self, arrows: bool) -> Self {
+        Self { arrows, ..self }
+    }
+
+    /// Sets what to do with far nodes.
+    pub fn framing(self, framing: Framing) -> Self {
+        Self { framing, ..self }
+    }
+
+    /// Sets where 3D positions are seen from, in degrees.
+    pub fn view(self, azimuth: f32, elevation: f32) -> Self {
+        Self { view: Some((azimuth, elevation)), ..self }
+    }
+
+    /// Checks the options that do not depend on the graph, so that a mistake shows before a long layout.
+    pub fn validate(&self) -> Result<()> {
+        within("width", self.width, SIDES)?;
+        within("height", self.height, SIDES)?;
+        within("node_scale", Some(self.node_scale), 0.01..=10.0)?;
+        within("labels", self.labels, 0..=MAX_LABELS)?;
+        within("edge_opacity", self.edge_opacity, 0.0..=1.0)?;
+        within("view", self.view.map(|view| view.0), -360.0..=360.0)?;
+        within("view", self.view.map(|view| view.1), -90.0..=90.0)
+    }
+}
+
+fn within<T: PartialOrd + Display>(name: &str, value: Option<T>, range: RangeInclusive<T>) -> Result<()> {
+    match value {
+        Some(value) if !range.contains(&value) => {
+            Err(Error::invalid(name, format!("must be from {} to {}, not {value}", range.start(), range.end())))
+        }
+        _ => Ok(()),
+    }
+}

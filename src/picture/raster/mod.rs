@@ -1,0 +1,159 @@
+//! Paints a style on the CPU.
+//!
+//! The picture is cut into bands of rows. One task paints all of a band, taking edges and nodes in the graph's order,
+//! so the bytes do not depend on the number of threads, and only the bands in progress need floating-point memory.
+
+mod band;
+mod density;
+mod marks;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::style::{Mark, Node, Rgb, Stroke, Style};
+use crate::graph::Graph;
+use band::Band;
+use density::Density;
+use marks::Lettering;
+
+/// Enough bands to keep many cores busy, and few enough to number with a byte.
+const MAX_BANDS: usize = 96;
+const MIN_BAND_ROWS: usize = 16;
+
+pub(super) fn paint(graph: &Graph, style: &Style) -> Vec<Rgb> {
+    let (width, height) = (style.width as usize, style.height as usize);
+    let rows = height.div_ceil(MAX_BANDS).max(MIN_BAND_ROWS);
+    // The extra pixels hold the soft fringe of a shape.
+    let span = |top: f32, bottom: f32| [top - 1.5, bottom + 1.5].map(|y| (y / rows as f32) as u8);
+    let node_span = |node: &Node, reach: f32| span(node.center[1] - reach, node.center[1] + reach);
+
+    let edges = if style.edges.opacity > 0.0 { graph.edges() } else { &[] };
+    let reach = style.edges.reach();
+    let edge_span = |&[from, to]: &[u32; 2]| {
+        let [a, b] = [from, to].map(|node| &style.nodes[node as usize]);
+        match from == to {
+            true => node_span(a, 1.5 * a.radius + reach),
+            false => span(a.center[1].min(b.center[1]) - reach, a.center[1].max(b.center[1]) + reach),
+        }
+    };
+    let disc = |index: usize| &style.nodes[style.discs[index] as usize];
+    let speck_span = |node: &Node| if node.is_speck() { node_span(node, node.radius) } else { Spans::NOWHERE };
+    let edge_spans = Spans(edges.par_iter().map(edge_span).collect());
+    let speck_spans = Spans(style.nodes.par_iter().map(speck_span).collect());
+    let disc_spans =
+        Spans((0..style.discs.len()).into_par_iter().map(disc).map(|node| node_span(node, node.radius)).collect());
+    let letterings: Vec<Option<Lettering>> = (style.marks.par_iter())
+        .map(|mark| if let Mark::Text(text) = mark { Some(Lettering::new(text, &style.font)) } else { None })
+        .collect();
+
+    let mut pixels = vec![[0; 3]; width * height];
+    pixels.par_chunks_mut(width * rows).enumerate().with_max_len(1).for_each(|(index, pixels)| {
+        let rows = index * rows..index * rows + pixels.len() / width;
+        let mut band = Band::new(width, rows.clone(), style.palette.background);
+        let mut density = Density::new(width, rows);
+
+        let mut fetched = Vec::new();
+        edge_spans.visit(index, |block| {
+            // Fetching a block's nodes first lets their cache misses overlap.
+            fetched.clear();
+            fetched.extend(block.iter().map(|&edge| edges[edge].map(|node| style.nodes[node as usize])));
+            for (&edge, [from, to]) in block.iter().zip(&fetched) {
+                let weight = graph.weights().map(|weights| weights[edge]);
+                add_stroke(
+                    &mut density,
+                    style.edges.stroke(from, to, edges[edge][0] == edges[edge][1], weight),
+                    from,
+                    to,
+                );
+            }
+        });
+        density.develop(&mut band, edge_tone(style));
+
+        speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(&style.nodes[node])));
+        density.develop(&mut band, speck_tone(style));
+
+        disc_spans.visit(index, |block| {
+            for node in block.iter().map(|&index| disc(index)) {
+                band.disc(node.center, node.radius, node.color, Some((node.rim(), style.palette.rim(node.color))));
+            }
+        });
+        for (mark, lettering) in style.marks.iter().zip(&letterings) {
+            marks::paint(&mut band, mark, lettering.as_ref(), style.palette.background);
+        }
+        band.store(pixels);
+    });
+    pixels
+}
+
+pub(super) fn encode(pixels: &[Rgb], width: u32, height: u32) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+#[inline]
+fn add_stroke(density: &mut Density, stroke: Stroke, from: &Node, to: &Node) {
+    match stroke {
+        Stroke::Line { ends, width, arrow } => {
+            density.line(ends, [from.color, to.color], width);
+            if let Some(corners) = arrow {
+                density.arrowhead(corners, to.color);
+            }
+        }
+        Stroke::Ring { center, radius, width } => density.ring(center, radius, width, from.color),
+    }
+}
+
+/// Maps the number of edges over a pixel to an opacity. One edge has the style's opacity; many near the ceiling so
+/// slowly that a hundredfold range of density stays readable.
+fn edge_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
+    let (opacity, ceiling) = (style.edges.opacity.min(0.99), style.edges.ceiling);
+    let gain = opacity / (ceiling - opacity);
+    move |color, edges| (color, (ceiling * gain * edges / (1.0 + gain * edges)).min(edges))
+}
+
+/// Maps the number of specks over a pixel to an opacity, and tints crowds by the logarithm of their density.
+fn speck_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
+    let glow = style.palette.glow.map(f32::from);
+    let peak = (3.0 * style.crowding).clamp(6.0, 1e6);
+    move |color, specks| {
+        let level = (specks.ln_1p() / peak.ln_1p()).min(1.0);
+        let opacity = (1.0 - (-1.3 * specks).exp()) * (0.6 + 0.9 * level).min(1.0);
+        (band::lerp(color, glow, 0.7 * level * level * level), opacity)
+    }
+}
+
+/// The first and last band that each item touches.
+struct Spans(Vec<[u8; 2]>);
+
+impl Spans {
+    const NOWHERE: [u8; 2] = [u8::MAX, 0];
+
+    /// Hands over the items that touch `band`, in order, a block at a time.
+    fn visit(&self, band: usize, mut take: impl FnMut(&[usize])) {
+        const BLOCK: usize = 1024;
+        let mut found = [0; BLOCK];
+        for (block, spans) in self.0.chunks(BLOCK).enumerate() {
+            let mut count = 0;
+            for (offset, &[first, last]) in spans.iter().enumerate() {
+                // No branch, as it could not be predicted.
+                found[count % BLOCK] = block * BLOCK + offset;
+                count += usize::from((first <= band as u8) & (band as u8 <= last));
+            }
+            take(&found[..count]);
+        }
+    }
+}
+
+/// The pixels of `limits` that the interval from `low` to `high` touches.
+#[inline]
+fn touched(low: f32, high: f32, limits: &Range<usize>) -> Range<usize> {
+    (low as u32 as usize).max(limits.start)..((high + 1.0) as u32 as usize).min(limits.end)
+}

@@ -1,0 +1,165 @@
+//! A colour for each node, and the key that explains it.
+
+use std::hash::Hash;
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::palette::{NAMED_COLORS, Palette, Rgb, rgb};
+use super::values::{Values, all_whole, range, short};
+use super::{quantile, sample};
+use crate::Result;
+use crate::graph::Graph;
+use crate::picture::{ColorScale, Picture};
+
+/// Words in a column's name which say that its whole numbers name groups.
+const GROUP_WORDS: &str = "category class classes cluster clusters communities community component components group groups id label \
+     leiden louvain partition type";
+/// Words which say that they measure something.
+const QUANTITY_WORDS: &str = "age betweenness bfs core coreness count degree depth distance eccentricity hops indegree level outdegree rank \
+     score size sssp triangles weight year";
+/// Whole numbers with no other clue are labels if they take at most this many values.
+const FEW_VALUES: usize = 32;
+const RAMP_STEPS: usize = 256;
+
+pub(super) struct Coloring {
+    pub(super) title: String,
+    pub(super) colors: Vec<Rgb>,
+    /// The low, middle and high values of the ramp, if there is one.
+    pub(super) ticks: Option<[String; 3]>,
+    /// Rows of the legend. One without a colour is a remark.
+    pub(super) swatches: Vec<(Option<Rgb>, String)>,
+}
+
+impl Coloring {
+    pub(super) fn new(graph: &Graph, values: &Values, picture: &Picture, palette: &Palette) -> Result<Self> {
+        let rows = 0..graph.node_count();
+        let mut coloring = Self { title: values.name.to_owned(), colors: vec![], ticks: None, swatches: vec![] };
+        let by_bits = |numbers: &[f64], row: usize| (!numbers[row].is_nan()).then(|| (numbers[row] + 0.0).to_bits());
+        let colors = match (picture.color_scale, values.numbers()) {
+            (ColorScale::Auto, Ok(numbers)) if !are_labels(graph, values.name, numbers) => {
+                coloring.ramp(numbers, is_skewed(numbers), palette)
+            }
+            (scale @ (ColorScale::Linear | ColorScale::Log), numbers) => {
+                coloring.ramp(numbers?, scale == ColorScale::Log, palette)
+            }
+            (_, Ok(numbers)) => coloring.groups(rows.map(|row| by_bits(numbers, row)), values, palette),
+            (scale, Err(_)) => (scale == ColorScale::Auto)
+                .then(|| literal_colors(values, rows.len()))
+                .flatten()
+                .unwrap_or_else(|| coloring.groups(rows.map(|row| values.text(row)), values, palette)),
+        };
+        if colors.contains(&None) {
+            coloring.swatches.push((Some(palette.missing), "no value".to_owned()));
+        }
+        coloring.colors = colors.into_iter().map(|color| color.unwrap_or(palette.missing)).collect();
+        Ok(coloring)
+    }
+
+    fn ramp(&mut self, numbers: &[f64], log: bool, palette: &Palette) -> Vec<Option<Rgb>> {
+        let Some([low, high]) = range(numbers) else { return vec![None; numbers.len()] };
+        let present = numbers.par_iter().map(|value| Some(*value).filter(|value| !value.is_nan()));
+        if low == high {
+            self.swatches.push((Some(palette.group(0)), short(low)));
+            return present.map(|value| value.map(|_| palette.group(0))).collect();
+        }
+        // With values at or below zero, the logarithm starts from the smallest step above the lowest.
+        let steps = numbers.iter().map(|value| value - low).filter(|step| *step > 0.0);
+        let base = if low > 0.0 { low } else { steps.fold(high - low, f64::min).max((high - low) * 1e-6) };
+        let bend = |value: f64| if log { ((value - low) / base).ln_1p() } else { value / 2.0 - low / 2.0 };
+        let top = bend(high);
+        let middle = if log { low + base * (top / 2.0).exp_m1() } else { low + top };
+        let middle = if all_whole(numbers) && high - low > 10.0 { middle.round() } else { middle };
+        self.ticks = Some([low, middle, high].map(short));
+
+        let table: Vec<Rgb> = (0..=RAMP_STEPS).map(|step| palette.ramp(step as f32 / RAMP_STEPS as f32)).collect();
+        let color = |value| table[((bend(value) / top * RAMP_STEPS as f64).round() as usize).min(RAMP_STEPS)];
+        present.map(|value| value.map(color)).collect()
+    }
+
+    fn groups<K: Hash + Eq>(
+        &mut self,
+        keys: impl Iterator<Item = Option<K>>,
+        values: &Values,
+        palette: &Palette,
+    ) -> Vec<Option<Rgb>> {
+        struct Group {
+            first_row: usize,
+            size: usize,
+        }
+        let (mut index, mut groups) = (HashMap::new(), Vec::new());
+        let mut join = |row, key| {
+            let group = *index.entry(key).or_insert(groups.len());
+            if group == groups.len() {
+                groups.push(Group { first_row: row, size: 0 });
+            }
+            groups[group].size += 1;
+            group as u32
+        };
+        let members: Vec<_> = keys.enumerate().map(|(row, key)| key.map(|key| join(row, key))).collect();
+        let mut ranking: Vec<usize> = (0..groups.len()).collect();
+        ranking.sort_by_key(|&group| std::cmp::Reverse(groups[group].size));
+
+        let colored = colored_groups(&ranking.iter().map(|&group| groups[group].size).collect::<Vec<_>>());
+        let mut colors = vec![palette.other; groups.len()];
+        for (rank, &group) in ranking[..colored].iter().enumerate() {
+            colors[group] = palette.group(rank);
+            if rank < NAMED_COLORS {
+                let name = values.text(groups[group].first_row).unwrap_or_default();
+                self.swatches.push((Some(colors[group]), name.into_owned()));
+            }
+        }
+        if colored > NAMED_COLORS {
+            self.swatches.push((None, format!("and {} more", colored - NAMED_COLORS)));
+        }
+        match groups.len() - colored {
+            0 => {}
+            1 => self.swatches.push((Some(palette.other), "1 other".to_owned())),
+            rest => self.swatches.push((Some(palette.other), format!("{rest} others"))),
+        }
+        members.into_iter().map(|group| group.map(|group| colors[group as usize])).collect()
+    }
+}
+
+/// How many groups get a colour, given their sizes from the largest down.
+///
+/// Where the chosen colours would leave much of the graph grey, all groups of a visible size get one: colour then tells
+/// neighbours apart, though it no longer names them.
+fn colored_groups(sizes: &[usize]) -> usize {
+    let total: usize = sizes.iter().sum();
+    let named = sizes.len().min(NAMED_COLORS);
+    if sizes[named..].iter().sum::<usize>() * 4 <= total {
+        return named;
+    }
+    let visible = (sizes[NAMED_COLORS - 1] / 50).max(10);
+    named.max(sizes.partition_point(|&size| size >= visible))
+}
+
+/// The colours themselves, if every value is written `#rrggbb`.
+fn literal_colors(values: &Values, rows: usize) -> Option<Vec<Option<Rgb>>> {
+    let parse = |text: &str| u32::from_str_radix(text.strip_prefix('#').filter(|hex| hex.len() == 6)?, 16).ok();
+    (0..rows).map(|row| values.text(row).map_or(Some(None), |text| parse(&text).map(|hex| Some(rgb(hex))))).collect()
+}
+
+/// Whether numbers name groups rather than measure something.
+fn are_labels(graph: &Graph, name: &str, numbers: &[f64]) -> bool {
+    let name = name.to_lowercase();
+    let named = |words: &str| name.split(|c: char| !c.is_alphabetic()).any(|word| words.split(' ').any(|w| w == word));
+    if named(QUANTITY_WORDS) || !all_whole(numbers) {
+        return false;
+    }
+    let mut distinct: Vec<f64> = sample(numbers.len(), 4096).map(|row| numbers[row]).filter(|v| !v.is_nan()).collect();
+    distinct.sort_by(f64::total_cmp);
+    distinct.dedup();
+    // Communities may be thousands, but then most edges join equal values.
+    let edges = sample(graph.edges().len(), 4096).map(|edge| graph.edges()[edge].map(|node| numbers[node as usize]));
+    let sampled = edges.len();
+    named(GROUP_WORDS) || distinct.len() <= FEW_VALUES || edges.filter(|[a, b]| a == b).count() * 2 > sampled
+}
+
+/// Whether a linear ramp would give most nodes its lowest colour.
+fn is_skewed(numbers: &[f64]) -> bool {
+    let mut some: Vec<f64> = sample(numbers.len(), 4096).map(|row| numbers[row]).filter(|v| !v.is_nan()).collect();
+    let (Some([low, high]), Some(median)) = (range(numbers), quantile(&mut some, 0.5)) else { return false };
+    low >= 0.0 && median - low < 0.2 * (high - low)
+}

@@ -1,0 +1,118 @@
+//! The width and opacity of edges, and the shape of each.
+
+use super::frame::Canvas;
+use super::{Node, sample, shuffle};
+use crate::graph::Graph;
+use crate::picture::Picture;
+
+/// The range of widths that weights may ask for, relative to an edge of mean weight.
+const WEIGHTED_WIDTHS: [f32; 2] = [0.4, 3.5];
+
+pub(crate) struct EdgeStyle {
+    /// The width in pixels of an edge of mean weight.
+    pub(crate) width: f32,
+    /// The opacity of an edge that crosses no other.
+    pub(crate) opacity: f32,
+    /// The opacity that any number of edges stay below.
+    pub(crate) ceiling: f32,
+    arrows: bool,
+    mean_weight: f32,
+}
+
+/// One edge as it is drawn.
+pub(crate) enum Stroke {
+    /// A line that stops where its arrowhead, if it has one, begins.
+    Line { ends: [[f32; 2]; 2], width: f32, arrow: Option<[[f32; 2]; 3]> },
+    /// A loop, as a ring that the node partly covers.
+    Ring { center: [f32; 2], radius: f32, width: f32 },
+}
+
+impl EdgeStyle {
+    pub(super) fn new(
+        picture: &Picture,
+        graph: &Graph,
+        nodes: &[Node],
+        canvas: &Canvas,
+        radius: f32,
+        ceiling: f32,
+    ) -> Self {
+        let width = (0.14 * radius).clamp(0.4 * canvas.unit, 2.2 * canvas.unit);
+        let suited = || 0.5 / (1.0 + 0.8 * width * typical_density(graph.edges(), nodes, canvas));
+        let opacity = picture.edge_opacity.unwrap_or_else(suited);
+        let weights = graph.weights().unwrap_or_default();
+        let total: f64 = weights.iter().map(|&weight| f64::from(weight.abs())).sum();
+        Self {
+            width,
+            opacity,
+            ceiling: ceiling.max(opacity.sqrt()),
+            arrows: picture.arrows && graph.is_directed(),
+            mean_weight: (total / weights.len().max(1) as f64) as f32,
+        }
+    }
+
+    /// The shape of an edge between two nodes.
+    #[inline]
+    pub(crate) fn stroke(&self, from: &Node, to: &Node, is_loop: bool, weight: Option<f32>) -> Stroke {
+        let [thinnest, widest] = WEIGHTED_WIDTHS;
+        let relative = |weight: f32| (weight.abs() / self.mean_weight).sqrt().clamp(thinnest, widest);
+        let width = self.width * weight.filter(|_| self.mean_weight > 0.0).map_or(1.0, relative);
+        if is_loop {
+            let radius = 0.75 * from.radius;
+            return Stroke::Ring { center: [from.center[0] + radius, from.center[1] - radius], radius, width };
+        }
+        let plain = Stroke::Line { ends: [from.center, to.center], width, arrow: None };
+        if !self.arrows {
+            return plain;
+        }
+        let [dx, dy] = [0, 1].map(|axis| from.center[axis] - to.center[axis]);
+        let length = dx.hypot(dy);
+        let head = self.head_length(width).min(0.6 * (length - from.radius - to.radius));
+        if head <= 0.0 {
+            return plain;
+        }
+        let point = |back: f32, aside: f32| {
+            let back = back + to.radius;
+            [to.center[0] + (dx * back - dy * aside) / length, to.center[1] + (dy * back + dx * aside) / length]
+        };
+        let arrow = Some([point(0.0, 0.0), point(head, 0.38 * head), point(head, -0.38 * head)]);
+        Stroke::Line { ends: [from.center, point(head, 0.0)], width, arrow }
+    }
+
+    /// How far a stroke may stray from the line between its nodes, unless it is a loop.
+    pub(crate) fn reach(&self) -> f32 {
+        let widest = self.width * if self.mean_weight > 0.0 { WEIGHTED_WIDTHS[1] } else { 1.0 };
+        if self.arrows { self.head_length(widest) } else { widest }
+    }
+
+    fn head_length(&self, width: f32) -> f32 {
+        6.0 * self.width + 2.5 * width
+    }
+}
+
+/// The length of edge in a square pixel, at a typical place that has edges.
+fn typical_density(edges: &[[u32; 2]], nodes: &[Node], canvas: &Canvas) -> f32 {
+    const STOPS: u64 = 8;
+    let cell = 20.0 * canvas.unit;
+    let [columns, rows] = canvas.rect().max.map(|side| (side / cell) as usize + 1);
+    let mut lengths = vec![0.0; columns * rows];
+    let some = sample(edges.len(), 50_000);
+    let share = some.len() as f32 / edges.len() as f32;
+    for edge in some {
+        let [[ax, ay], [bx, by]] = edges[edge].map(|node| nodes[node as usize].center);
+        let length = (bx - ax).hypot(by - ay);
+        let stops = STOPS.max((length / cell) as u64);
+        let phase = (shuffle(edge as u64) % 1024) as f32 / 1024.0;
+        for along in (0..stops).map(|stop| (stop as f32 + phase) / stops as f32) {
+            let [column, row] = [ax + along * (bx - ax), ay + along * (by - ay)].map(|at| (at / cell) as usize);
+            lengths[row * columns + column] += length / stops as f32;
+        }
+    }
+    // The cell at which a third of all length lies in sparser cells: cores may saturate, so that outskirts show.
+    lengths.sort_by(f32::total_cmp);
+    let mut left = lengths.iter().sum::<f32>() / 3.0;
+    let typical = lengths.into_iter().find(|length| {
+        left -= length;
+        left < 0.0
+    });
+    typical.map_or(0.0, |length| length / share / (cell * cell))
+}

@@ -1,0 +1,132 @@
+//! Which part of the layout is shown, how large the picture is, and the map from one to the other.
+
+use rayon::prelude::*;
+
+use super::{Rect, quantile, sample};
+use crate::picture::Picture;
+use crate::picture::options::SIDES;
+
+const DEFAULT_SIDE: f64 = 2048.0;
+
+/// An upright rectangle in the coordinates of the layout.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    min: [f64; 2],
+    max: [f64; 2],
+}
+
+impl Bounds {
+    const EMPTY: Self = Self { min: [f64::INFINITY; 2], max: [f64::NEG_INFINITY; 2] };
+
+    pub(super) fn of(points: &[[f64; 2]]) -> Self {
+        points.iter().copied().fold(Self::EMPTY, Self::with)
+    }
+
+    /// Leaves out the farthest points where that magnifies the rest enough: one point in a hundred must gain a factor
+    /// of 1.5, and one in ten, the most that is ever left out, a factor of 4.5.
+    pub(super) fn of_bulk(points: &[[f64; 2]]) -> Self {
+        let center = [0, 1].map(|axis| {
+            let mut some: Vec<f64> = sample(points.len(), 8192).map(|node| points[node][axis]).collect();
+            [0.15, 0.85].map(|share| quantile(&mut some, share).unwrap_or(0.0) / 2.0).iter().sum::<f64>()
+        });
+        let reach = |point: &[f64; 2]| (point[0] - center[0]).abs().max((point[1] - center[1]).abs());
+        let nearer = |a: &[f64; 2], b: &[f64; 2]| reach(a).total_cmp(&reach(b));
+        let kept = points.len() - (points.len() + 4) / 10;
+        if kept == points.len() {
+            return Self::of(points);
+        }
+        let mut points = points.to_vec();
+        points.select_nth_unstable_by(kept, nearer);
+        points[kept..].par_sort_by(nearer);
+
+        let mut bounds = Self::of(&points[..kept]);
+        let mut best = (f64::INFINITY, bounds);
+        for (index, &point) in points.iter().enumerate().skip(kept) {
+            let left_out = (points.len() - index) as f64 / points.len() as f64;
+            let cost = bounds.side() * (0.28 + 12.0 * left_out).exp();
+            if cost > 0.0 && cost < best.0 {
+                best = (cost, bounds);
+            }
+            bounds = bounds.with(point);
+        }
+        if best.0 < bounds.side() { best.1 } else { bounds }
+    }
+
+    pub(super) fn contains(&self, point: [f64; 2]) -> bool {
+        (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
+    }
+
+    fn with(self, [x, y]: [f64; 2]) -> Self {
+        Self { min: [self.min[0].min(x), self.min[1].min(y)], max: [self.max[0].max(x), self.max[1].max(y)] }
+    }
+
+    fn size(&self) -> [f64; 2] {
+        [0, 1].map(|axis| (self.max[axis] - self.min[axis]).max(0.0))
+    }
+
+    fn side(&self) -> f64 {
+        self.size().into_iter().fold(0.0, f64::max)
+    }
+}
+
+/// The size of the picture.
+pub(super) struct Canvas {
+    pub(super) width: u32,
+    pub(super) height: u32,
+    /// About a thousandth of a side. Lengths are multiples of it, so a picture looks the same at any resolution.
+    pub(super) unit: f32,
+}
+
+impl Canvas {
+    pub(super) fn new(picture: &Picture, bounds: &Bounds) -> Self {
+        let [across, down] = bounds.size();
+        let aspect = if bounds.side() > 0.0 { (1.1 * across / down).clamp(0.75, 16.0 / 9.0) } else { 1.0 };
+        let sides = match (picture.width.map(f64::from), picture.height.map(f64::from)) {
+            (Some(width), Some(height)) => [width, height],
+            (Some(width), None) => [width, width / aspect],
+            (None, Some(height)) => [height * aspect, height],
+            (None, None) => [DEFAULT_SIDE * aspect.min(1.0), DEFAULT_SIDE / aspect.max(1.0)],
+        };
+        let [width, height] = sides.map(|side| (side.round() as u32).clamp(*SIDES.start(), *SIDES.end()));
+        let side = (width as f32 * height as f32).sqrt().min(1.4 * width.min(height) as f32);
+        Self { width, height, unit: side / 1000.0 }
+    }
+
+    pub(super) fn rect(&self) -> Rect {
+        Rect { min: [0.0; 2], max: [self.width as f32, self.height as f32] }
+    }
+
+    /// Where the centres of nodes up to `radius` may lie.
+    pub(super) fn inside(&self, radius: f32) -> Rect {
+        self.rect().grown(-(36.0 * self.unit + radius).min(0.4 * self.width.min(self.height) as f32))
+    }
+
+    /// A font size of `units`, but never too small to read.
+    pub(super) fn font_size(&self, units: f32) -> f32 {
+        (units * self.unit).max(9.0)
+    }
+}
+
+/// The map from layout to pixels. It keeps the layout's proportions.
+pub(super) struct Frame {
+    bounds: Bounds,
+    area: Rect,
+    pub(super) scale: f64,
+}
+
+impl Frame {
+    /// Centres `bounds` in `area`, as large as fits.
+    pub(super) fn fit(bounds: Bounds, area: Rect) -> Self {
+        let [across, down] = [0, 1].map(|axis| f64::from(area.size()[axis]) / bounds.size()[axis]);
+        Self { bounds, area, scale: Some(across.min(down)).filter(|scale| scale.is_finite()).unwrap_or(1.0) }
+    }
+
+    /// A point out of bounds lands on the border of the area, in its true direction from the centre.
+    pub(super) fn place(&self, point: [f64; 2]) -> [f32; 2] {
+        let Self { bounds, area, scale } = self;
+        let half = area.size().map(|side| f64::from(side) / 2.0);
+        let [x, y] = [0, 1].map(|axis| (point[axis] - (bounds.min[axis] + bounds.max[axis]) / 2.0) * scale);
+        let excess = if bounds.contains(point) { 1.0 } else { (x.abs() / half[0]).max(y.abs() / half[1]) };
+        [area.min[0] + (half[0] + x / excess) as f32, area.min[1] + (half[1] - y / excess) as f32]
+    }
+}

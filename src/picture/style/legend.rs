@@ -1,0 +1,140 @@
+//! Builds the legend and finds it an empty corner.
+
+use super::color::Coloring;
+use super::frame::{Bounds, Canvas, Frame};
+use super::size::Sizing;
+use super::{Mark, Palette, Rect, Rgb, Text, sample};
+use crate::picture::font::Font;
+
+const MAX_LETTERS: usize = 28;
+/// The distance from the border of the picture, in units.
+const MARGIN: f32 = 28.0;
+
+/// Marks laid out downwards from the origin.
+pub(super) struct Legend<'a> {
+    marks: Vec<Mark>,
+    height: f32,
+    /// The font size, which all lengths follow.
+    em: f32,
+    font: &'a Font,
+    palette: &'a Palette,
+}
+
+impl<'a> Legend<'a> {
+    pub(super) fn new(
+        coloring: &Coloring,
+        sizing: &Sizing,
+        canvas: &Canvas,
+        font: &'a Font,
+        palette: &'a Palette,
+    ) -> Self {
+        let mut legend = Self { marks: vec![], height: 0.0, em: canvas.font_size(11.0), font, palette };
+        if coloring.ticks.is_some() || !coloring.swatches.is_empty() {
+            legend.heading(&coloring.title);
+        }
+        if let Some(ticks) = &coloring.ticks {
+            legend.ramp(ticks);
+        }
+        for (color, name) in &coloring.swatches {
+            legend.row(color.map(|color| (0.42 * legend.em, color)), 0.42 * legend.em, name);
+        }
+        let key = sizing.key();
+        let ramp_says_it = coloring.ticks.is_some() && coloring.title == sizing.title;
+        if !key.is_empty() && !ramp_says_it && sizing.largest() >= 2.0 {
+            legend.heading(sizing.title);
+            for (radius, value) in key.iter().rev() {
+                legend.row(Some((*radius, palette.quiet_text)), sizing.largest().max(0.42 * legend.em), value);
+            }
+        }
+        legend
+    }
+
+    /// Moves the legend to a corner that holds no nodes, shrinking `area` no more than it takes to clear one.
+    /// Returns nothing if the legend would take over the picture.
+    pub(super) fn place(
+        self,
+        points: &[[f64; 2]],
+        bounds: Bounds,
+        canvas: &Canvas,
+        area: &mut Rect,
+        radius: f32,
+    ) -> Option<Vec<Mark>> {
+        const STEPS: u32 = 8;
+        let size = [self.marks.iter().map(|mark| mark.bounds().max[0]).fold(0.0, f32::max), self.height];
+        let page = canvas.rect().grown(-MARGIN * canvas.unit);
+        if size[0] > 0.45 * page.size()[0] || size[1] > page.size()[1] {
+            return None;
+        }
+        let some: Vec<_> = sample(points.len(), 50_000).map(|node| points[node]).collect();
+        let clearance = radius + self.em;
+        let mut options = Vec::new();
+        for far in [[false, true], [false, false], [true, true], [true, false]] {
+            let min = [0, 1].map(|axis| if far[axis] { page.max[axis] - size[axis] } else { page.min[axis] });
+            let rect = Rect { min, max: [min[0] + size[0], min[1] + size[1]] };
+            for (step, axis) in (0..=STEPS).flat_map(|step| [(step, 0), (step, 1)]) {
+                let mut rest = *area;
+                let (side, clear) = match far[axis] {
+                    true => (&mut rest.max[axis], rect.min[axis] - clearance - 1.0),
+                    false => (&mut rest.min[axis], rect.max[axis] + clearance + 1.0),
+                };
+                *side += (clear - *side) * step as f32 / STEPS as f32;
+                if rest.size()[axis] > 0.3 * area.size()[axis] {
+                    options.push((Frame::fit(bounds, rest), step, rect, rest));
+                }
+            }
+        }
+        options.sort_by(|a, b| b.0.scale.total_cmp(&a.0.scale).then(a.1.cmp(&b.1)));
+        let (_, _, rect, rest) = options
+            .into_iter()
+            .find(|(frame, _, rect, _)| some.iter().all(|&point| rect.distance(frame.place(point)) > clearance))?;
+        *area = rest;
+        Some(self.marks.into_iter().map(|mark| mark.moved(rect.min)).collect())
+    }
+
+    /// Makes room for a line, and returns the height of its middle.
+    fn line(&mut self, height: f32) -> f32 {
+        self.height += height;
+        self.height - height / 2.0
+    }
+
+    fn text(&self, content: &str, color: Rgb) -> Text {
+        Text::new(content, MAX_LETTERS, self.em, color, self.font)
+    }
+
+    fn heading(&mut self, title: &str) {
+        if !self.marks.is_empty() {
+            self.height += self.em;
+        }
+        let middle = self.line(1.8 * self.em);
+        self.marks.push(Mark::Text(self.text(title, self.palette.text).at(0.0, middle)));
+    }
+
+    /// A disc centred `indent` from the left, and its name.
+    fn row(&mut self, disc: Option<(f32, Rgb)>, indent: f32, name: &str) {
+        let middle = self.line((2.0 * disc.map_or(0.0, |disc| disc.0)).max(self.em) + 0.45 * self.em);
+        self.marks.extend(disc.map(|(radius, color)| Mark::Disc { center: [indent, middle], radius, color }));
+        let name = self.text(name, self.palette.quiet_text).at(2.0 * indent + 0.6 * self.em, middle);
+        self.marks.push(Mark::Text(name));
+    }
+
+    fn ramp(&mut self, ticks: &[String; 3]) {
+        let ticks = ticks.each_ref().map(|tick| self.text(tick, self.palette.quiet_text));
+        let width = (ticks[1].width + 2.0 * (ticks[0].width.max(ticks[2].width) + self.em)).max(12.0 * self.em);
+        let middle = self.line(self.em);
+        let rect = Rect { min: [0.0, middle - 0.3 * self.em], max: [width, middle + 0.3 * self.em] };
+        let stops = (0..=16).map(|stop| self.palette.ramp(stop as f32 / 16.0)).collect();
+        self.marks.push(Mark::Ramp { rect, stops });
+        let middle = self.line(1.5 * self.em);
+        for (tick, share) in ticks.into_iter().zip([0.0, 0.5, 1.0]) {
+            let left = share * (width - tick.width);
+            self.marks.push(Mark::Text(tick.at(left, middle)));
+        }
+    }
+}
+
+/// A remark centred in the bottom margin, if it fits.
+pub(super) fn caption(remark: String, canvas: &Canvas, font: &Font, palette: &Palette) -> Option<Mark> {
+    let text = Text::new(&remark, usize::MAX, canvas.font_size(10.0), palette.quiet_text, font);
+    let (left, middle) = ((canvas.width as f32 - text.width) / 2.0, canvas.height as f32 - 1.2 * text.size);
+    Some(Mark::Text(text.at(left, middle))).filter(|mark| canvas.rect().contains(&mark.bounds()))
+}

@@ -1,0 +1,100 @@
+//! A radius for each node: as large as the layout has room for.
+
+use std::f64::consts::PI;
+
+use rayon::prelude::*;
+
+use super::values::{Values, all_whole, range, short};
+use super::{quantile, sample};
+use crate::Result;
+
+/// The least radius in pixels, so that a node alone in the dark still shows.
+const MIN_RADIUS: f32 = 0.4;
+
+/// The side, in pixels, of the square that a node has to itself.
+pub(super) struct Spacing {
+    typical: f32,
+    tight: f32,
+}
+
+impl Spacing {
+    /// Estimated from the distance to a near neighbour in a sample.
+    pub(super) fn of(points: &[[f64; 2]], scale: f64) -> Self {
+        let some: Vec<_> = sample(points.len(), 32_768).map(|node| points[node]).collect();
+        let rank = some.len().saturating_sub(1).min(4);
+        let room = |probe: usize| {
+            let [x, y] = some[probe];
+            let mut squares: Vec<f64> = some.iter().map(|[a, b]| (a - x) * (a - x) + (b - y) * (b - y)).collect();
+            let square = *squares.select_nth_unstable_by(rank, f64::total_cmp).1;
+            scale * (PI * square / rank.max(1) as f64 * some.len() as f64 / points.len() as f64).sqrt()
+        };
+        let mut rooms: Vec<f64> = sample(some.len(), 256).collect::<Vec<_>>().into_par_iter().map(room).collect();
+        // Nodes on one spot cannot be told apart at any size.
+        rooms.retain(|room| *room > 0.0);
+        let [typical, tight] = [0.4, 0.05].map(|share| quantile(&mut rooms, share).unwrap_or(f64::INFINITY) as f32);
+        Self { typical, tight }
+    }
+
+    /// How many nodes of `radius` cover a pixel where they are densest.
+    pub(super) fn crowding(&self, radius: f32) -> f32 {
+        PI as f32 * (radius / self.tight).powi(2)
+    }
+}
+
+pub(super) struct Sizing<'a> {
+    pub(super) title: &'a str,
+    pub(super) numbers: &'a [f64],
+    range: [f64; 2],
+    /// The radii of the lowest and the highest value.
+    radii: [f32; 2],
+    median: f64,
+}
+
+impl<'a> Sizing<'a> {
+    pub(super) fn new(values: &'a Values, spacing: &Spacing, unit: f32, node_scale: f32) -> Result<Self> {
+        let numbers = values.numbers()?;
+        let [low, high] = range(numbers).unwrap_or([0.0; 2]);
+        let mut some: Vec<f64> = sample(numbers.len(), 4096).map(|node| numbers[node].max(low)).collect();
+        let median = quantile(&mut some, 0.5).unwrap_or(low);
+
+        // A typical node fills a share of its room; the largest grows with its value, up to a cap that falls with count.
+        let count = numbers.len().max(10) as f32;
+        let cap = unit * 42.0 * count.powf(-0.19);
+        let typical = (0.3 * spacing.typical).clamp(cap / 24.0, cap * 0.7);
+        let floor = low.min(0.0);
+        let ratio = |value: f64| if value == median { 1.0 } else { ((value - floor) / (median - floor)).sqrt() as f32 };
+        let largest = (typical * ratio(high)).min(cap);
+        let smallest = (typical * ratio(low)).max(typical * 0.55).min(largest * if low < high { 0.45 } else { 1.0 });
+        let smallest = if high - low < 0.5 * (high - floor) { typical * ratio(low) } else { smallest };
+        let radii = [smallest, largest].map(|radius| (radius * node_scale).max(MIN_RADIUS));
+        Ok(Self { title: values.name, numbers, range: [low, high], radii, median })
+    }
+
+    pub(super) fn radius(&self, node: usize) -> f32 {
+        self.radius_of(self.numbers[node])
+    }
+
+    pub(super) fn largest(&self) -> f32 {
+        self.radii[1]
+    }
+
+    pub(super) fn typical(&self) -> f32 {
+        self.radius_of(self.median)
+    }
+
+    /// Radii and values for the legend; none if all nodes are alike.
+    pub(super) fn key(&self) -> Vec<(f32, String)> {
+        let [low, high] = self.range;
+        let middle = 0.75 * low + 0.25 * high;
+        let mut values = vec![low, if all_whole(self.numbers) { middle.round() } else { middle }, high];
+        values.dedup();
+        values.into_iter().filter(|_| low < high).map(|value| (self.radius_of(value), short(value))).collect()
+    }
+
+    /// The area is linear in the value. A missing value is drawn as the lowest.
+    fn radius_of(&self, value: f64) -> f32 {
+        let ([low, high], [smallest, largest]) = (self.range, self.radii);
+        let share = ((value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0)).max(0.0) as f32;
+        (smallest * smallest * (1.0 - share) + largest * largest * share).sqrt()
+    }
+}

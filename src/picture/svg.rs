@@ -1,0 +1,139 @@
+//! Writes a style as SVG: a group each for the edges, the nodes and the annotations.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::font::WEIGHT;
+use super::style::{Mark, Rgb, Stroke, Style, Text, mix};
+use crate::graph::Graph;
+use crate::{Error, Result};
+
+/// The most nodes and edges in one file, which is then about 200 MB.
+const MAX_SHAPES: u64 = 2_000_000;
+/// Viewers blend in 8 bits, where a fainter edge rounds to nothing.
+const MIN_OPACITY: f32 = 0.02;
+
+pub(super) fn document(graph: &Graph, style: &Style) -> Result<String> {
+    let edges = if style.edges.opacity > 0.0 { graph.edges() } else { &[] };
+    let shapes = (style.nodes.len() + edges.len()) as u64;
+    if shapes > MAX_SHAPES {
+        return Err(Error::too_large("the count of nodes and edges in an SVG (a PNG takes any)", shapes, MAX_SHAPES));
+    }
+    Ok(Svg { style, edges, weights: graph.weights() }.to_string())
+}
+
+struct Svg<'a> {
+    style: &'a Style,
+    edges: &'a [[u32; 2]],
+    weights: Option<&'a [f32]>,
+}
+
+impl Display for Svg<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Style { width, height, palette, .. } = self.style;
+        writeln!(f, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
+        writeln!(f, r#"viewBox="0 0 {width} {height}">"#)?;
+        writeln!(f, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Hex(palette.background))?;
+        self.edges(f)?;
+        self.nodes(f)?;
+        self.marks(f)?;
+        writeln!(f, "</svg>")
+    }
+}
+
+impl Svg<'_> {
+    fn edges(&self, f: &mut Formatter) -> fmt::Result {
+        let Style { nodes, edges: style, .. } = self.style;
+        let opacity = (style.opacity / style.ceiling).max(MIN_OPACITY);
+        write!(f, r#"<g id="edges" opacity="{:.3}" stroke-opacity="{opacity:.3}" "#, style.ceiling)?;
+        writeln!(f, r#"fill-opacity="{:.3}">"#, (2.0 * opacity).min(1.0))?;
+        for (edge, &[from, to]) in self.edges.iter().enumerate() {
+            let [a, b] = [from, to].map(|node| &nodes[node as usize]);
+            let color = Hex(mix(a.color, b.color, 0.5));
+            match style.stroke(a, b, from == to, self.weights.map(|weights| weights[edge])) {
+                Stroke::Line { ends: [[x1, y1], [x2, y2]], width, arrow } => {
+                    write!(f, r#"<line x1="{x1:.2}" y1="{y1:.2}" x2="{x2:.2}" y2="{y2:.2}" "#)?;
+                    writeln!(f, r#"stroke="{color}" stroke-width="{width:.2}"/>"#)?;
+                    if let Some(corners) = arrow {
+                        let points = corners.map(|[x, y]| format!("{x:.2},{y:.2}")).join(" ");
+                        writeln!(f, r#"<polygon points="{points}" fill="{color}"/>"#)?;
+                    }
+                }
+                Stroke::Ring { center, radius, width } => {
+                    writeln!(
+                        f,
+                        r#"<{} fill="none" stroke="{color}" stroke-width="{width:.2}"/>"#,
+                        Circle(center, radius)
+                    )?;
+                }
+            }
+        }
+        writeln!(f, "</g>")
+    }
+
+    fn nodes(&self, f: &mut Formatter) -> fmt::Result {
+        let Style { nodes, discs, palette, .. } = self.style;
+        writeln!(f, r#"<g id="nodes">"#)?;
+        for node in nodes.iter().filter(|node| node.is_speck()) {
+            writeln!(f, r#"<{} fill="{}"/>"#, Circle(node.center, node.radius), Hex(node.color))?;
+        }
+        for node in discs.iter().map(|&node| &nodes[node as usize]) {
+            write!(f, r#"<{} fill="{}" "#, Circle(node.center, node.radius - node.rim() / 2.0), Hex(node.color))?;
+            writeln!(f, r#"stroke="{}" stroke-width="{:.2}"/>"#, Hex(palette.rim(node.color)), node.rim())?;
+        }
+        writeln!(f, "</g>")
+    }
+
+    fn marks(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, r#"<g id="annotations" font-family="Inter, Helvetica, Arial, 'Liberation Sans', sans-serif" "#)?;
+        write!(f, r#"font-weight="{WEIGHT}" paint-order="stroke" stroke-linejoin="round" "#)?;
+        writeln!(f, r#"stroke-opacity="{}">"#, Text::HALO_OPACITY)?;
+        for mark in &self.style.marks {
+            match mark {
+                Mark::Text(text) => self.text(f, text)?,
+                Mark::Disc { center, radius, color } => {
+                    writeln!(f, r#"<{} fill="{}"/>"#, Circle(*center, *radius), Hex(*color))?;
+                }
+                Mark::Ramp { rect, stops } => {
+                    write!(f, r#"<linearGradient id="ramp">"#)?;
+                    for (index, &stop) in stops.iter().enumerate() {
+                        let offset = index as f32 / (stops.len() - 1) as f32;
+                        write!(f, r#"<stop offset="{offset}" stop-color="{}"/>"#, Hex(stop))?;
+                    }
+                    let ([x, y], [width, height]) = (rect.min, rect.size());
+                    write!(f, r#"</linearGradient><rect x="{x:.2}" y="{y:.2}" "#)?;
+                    writeln!(f, r#"width="{width:.2}" height="{height:.2}" fill="url(#ramp)"/>"#)?;
+                }
+            }
+        }
+        writeln!(f, "</g>")
+    }
+
+    fn text(&self, f: &mut Formatter, text: &Text) -> fmt::Result {
+        let Text { origin: [x, y], size, width, .. } = text;
+        // With its length stated, text keeps to its place in whichever font the viewer has.
+        write!(f, r#"<text x="{x:.2}" y="{y:.2}" font-size="{size:.2}" textLength="{width:.2}" "#)?;
+        write!(f, r#"lengthAdjust="spacingAndGlyphs" fill="{}" "#, Hex(text.color))?;
+        write!(f, r#"stroke="{}" stroke-width="{:.2}">"#, Hex(self.style.palette.background), 2.0 * text.halo())?;
+        writeln!(f, "{}</text>", text.content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+    }
+}
+
+struct Hex(Rgb);
+
+impl Display for Hex {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// The name and geometry of a circle element.
+struct Circle([f32; 2], f32);
+
+impl Display for Circle {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self([x, y], radius) = self;
+        write!(f, r#"circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}""#)
+    }
+}
