@@ -24,7 +24,7 @@ pub struct Picture {
     pub height: Option<u32>,
     /// The background, and the colours that suit it.
     pub theme: Theme,
-    /// The node column that picks colours. The default is the degree.
+    /// The node column that picks colours. The default is the degree, or in meshes and large graphs the density.
     pub color: Option<String>,
     /// How the values of `color` become colours.
     pub color_scale: ColorScale,

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::font::WEIGHT;
-use super::style::{Mark, Rgb, Stroke, Style, Text, mix};
+use super::style::{Mark, Rgb, Stroke, Style, Text, mix, one_line};
 use crate::graph::Graph;
 use crate::{Error, Result};
 
@@ -12,19 +12,21 @@ const MAX_SHAPES: u64 = 2_000_000;
 /// Viewers blend in 8 bits, where a fainter edge rounds to nothing.
 const MIN_OPACITY: f32 = 0.02;
 
+const FONTS: &str = "Inter, 'Inter Variable', Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif";
+
 pub(super) fn document(graph: &Graph, style: &Style) -> Result<String> {
     let edges = if style.edges.opacity > 0.0 { graph.edges() } else { &[] };
     let shapes = (style.nodes.len() + edges.len()) as u64;
     if shapes > MAX_SHAPES {
         return Err(Error::too_large("the count of nodes and edges in an SVG (a PNG takes any)", shapes, MAX_SHAPES));
     }
-    Ok(Svg { style, edges, weights: graph.weights() }.to_string())
+    Ok(Svg { style, edges, graph }.to_string())
 }
 
 struct Svg<'a> {
     style: &'a Style,
     edges: &'a [[u32; 2]],
-    weights: Option<&'a [f32]>,
+    graph: &'a Graph,
 }
 
 impl Display for Svg<'_> {
@@ -49,11 +51,10 @@ impl Svg<'_> {
         writeln!(f, r#"fill-opacity="{:.3}">"#, (2.0 * opacity).min(1.0))?;
         for (edge, &[from, to]) in self.edges.iter().enumerate() {
             let [a, b] = [from, to].map(|node| &nodes[node as usize]);
-            let color = Hex(mix(a.color, b.color, 0.5));
-            match style.stroke(a, b, from == to, self.weights.map(|weights| weights[edge])) {
-                Stroke::Line { ends: [[x1, y1], [x2, y2]], width, arrow } => {
-                    write!(f, r#"<line x1="{x1:.2}" y1="{y1:.2}" x2="{x2:.2}" y2="{y2:.2}" "#)?;
-                    writeln!(f, r#"stroke="{color}" stroke-width="{width:.2}"/>"#)?;
+            let color = Hex(mix(mix(a.color, b.color, 0.5), style.tint.0, style.tint.1));
+            match style.stroke(a, b, from == to, self.graph.weights().map(|weights| weights[edge])) {
+                Stroke::Line { ends, width, arrow } => {
+                    writeln!(f, r#"<{} stroke="{color}" stroke-width="{width:.2}"/>"#, Line(ends))?;
                     if let Some(corners) = arrow {
                         let points = corners.map(|[x, y]| format!("{x:.2},{y:.2}")).join(" ");
                         writeln!(f, r#"<polygon points="{points}" fill="{color}"/>"#)?;
@@ -77,15 +78,17 @@ impl Svg<'_> {
         for node in nodes.iter().filter(|node| node.is_speck()) {
             writeln!(f, r#"<{} fill="{}"/>"#, Circle(node.center, node.radius), Hex(node.color))?;
         }
-        for node in discs.iter().map(|&node| &nodes[node as usize]) {
+        for &index in discs {
+            let node = &nodes[index as usize];
             write!(f, r#"<{} fill="{}" "#, Circle(node.center, node.radius - node.rim() / 2.0), Hex(node.color))?;
-            writeln!(f, r#"stroke="{}" stroke-width="{:.2}"/>"#, Hex(palette.rim(node.color)), node.rim())?;
+            write!(f, r#"stroke="{}" stroke-width="{:.2}">"#, Hex(palette.rim(node.color)), node.rim())?;
+            writeln!(f, "<title>{}</title></circle>", escaped(&self.graph.id(index)))?;
         }
         writeln!(f, "</g>")
     }
 
     fn marks(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, r#"<g id="annotations" font-family="Inter, Helvetica, Arial, 'Liberation Sans', sans-serif" "#)?;
+        write!(f, r#"<g id="annotations" font-family="{FONTS}" "#)?;
         write!(f, r#"font-weight="{WEIGHT}" paint-order="stroke" stroke-linejoin="round" "#)?;
         writeln!(f, r#"stroke-opacity="{}">"#, Text::HALO_OPACITY)?;
         for mark in &self.style.marks {
@@ -93,6 +96,9 @@ impl Svg<'_> {
                 Mark::Text(text) => self.text(f, text)?,
                 Mark::Disc { center, radius, color } => {
                     writeln!(f, r#"<{} fill="{}"/>"#, Circle(*center, *radius), Hex(*color))?;
+                }
+                Mark::Leader { ends, width, color } => {
+                    writeln!(f, r#"<{} stroke="{}" stroke-width="{width:.2}"/>"#, Line(*ends), Hex(*color))?
                 }
                 Mark::Ramp { rect, stops } => {
                     write!(f, r#"<linearGradient id="ramp">"#)?;
@@ -115,8 +121,12 @@ impl Svg<'_> {
         write!(f, r#"<text x="{x:.2}" y="{y:.2}" font-size="{size:.2}" textLength="{width:.2}" "#)?;
         write!(f, r#"lengthAdjust="spacingAndGlyphs" fill="{}" "#, Hex(text.color))?;
         write!(f, r#"stroke="{}" stroke-width="{:.2}">"#, Hex(self.style.palette.background), 2.0 * text.halo())?;
-        writeln!(f, "{}</text>", text.content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+        writeln!(f, "{}</text>", escaped(&text.content))
     }
+}
+
+fn escaped(text: &str) -> String {
+    one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 struct Hex(Rgb);
@@ -135,5 +145,15 @@ impl Display for Circle {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self([x, y], radius) = self;
         write!(f, r#"circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}""#)
+    }
+}
+
+/// The name and geometry of a line element.
+struct Line([[f32; 2]; 2]);
+
+impl Display for Line {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self([[x1, y1], [x2, y2]]) = self;
+        write!(f, r#"line x1="{x1:.2}" y1="{y1:.2}" x2="{x2:.2}" y2="{y2:.2}""#)
     }
 }

@@ -9,6 +9,7 @@ use crate::picture::style::{Node, Rect, Rgb};
 
 /// An arrowhead counts as this many edges, to stand out from its own line.
 const ARROW_INK: f32 = 3.0;
+const FIXED_ONE: f32 = (1u64 << 32) as f32;
 
 /// Red, green and blue weighted by coverage, then the coverage. One vector register.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +26,11 @@ impl Ink {
     fn plus(self, Self(b): Self, times: f32) -> Self {
         let Self(a) = self;
         Self([a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times, a[3] + b[3] * times])
+    }
+
+    #[inline(always)]
+    fn add(&mut self, ink: Self, times: f32) {
+        *self = self.plus(ink, times);
     }
 }
 
@@ -96,30 +102,40 @@ impl Density {
         let change = Ink::default().plus(to.plus(from, -1.0), thickness / spread / run);
         let strides = [1, self.stride];
         let steps = touched(low, high, &self.limits[MAJOR]);
-        let mut at = steps.start as f32;
-        for step in steps.start - self.limits[MAJOR].start..steps.end.saturating_sub(self.limits[MAJOR].start) {
-            let (enter, leave) = (greater(at - a[MAJOR], 0.0), lesser(at + 1.0 - a[MAJOR], run));
-            at += 1.0;
-            let (along, length) = (0.5 * (enter + leave), leave - enter);
+        let offset = |step: usize| (step - self.limits[MAJOR].start) * strides[MAJOR];
+        let sums = self.sums.as_mut_slice();
+
+        // Nearly all the time of a large picture goes to the whole steps of hairlines, so they have a loop of their own.
+        let mut whole = steps.start.max(a[MAJOR] as u32 as usize + 1)..steps.end.min(b[MAJOR] as u32 as usize);
+        if width > 1.0 || whole.is_empty() {
+            whole = steps.end..steps.end;
+        } else {
+            let along = whole.start as f32 + 0.5 - a[MAJOR];
+            let mut ink = start.plus(change, along);
+            let mut near = fixed(a[MINOR] + slope * along - 0.5 - across.start as f32);
+            let (rise, mut line) = (fixed(slope), offset(whole.start));
+            for _ in whole.clone() {
+                let (pixel, share) = ((near >> 32) as usize, near as u32 as f32 / FIXED_ONE);
+                for (pixel, cover) in [(pixel, 1.0 - share), (pixel.wrapping_add(1), share)] {
+                    if pixel < across.end - across.start {
+                        sums[line + pixel * strides[MINOR]].add(ink, cover);
+                    }
+                }
+                (ink, near, line) = (ink.plus(change, 1.0), near + rise, line + strides[MAJOR]);
+            }
+        }
+
+        for step in (steps.start..whole.start).chain(whole.end..steps.end) {
+            let at = step as u32 as f32 - a[MAJOR];
+            let (enter, leave) = (greater(at, 0.0), lesser(at + 1.0, run));
+            let along = 0.5 * (enter + leave);
             let ink = start.plus(change, along);
             let near = a[MINOR] + slope * along - 0.5 * spread;
-            let mut add = |pixel: usize, cover: f32| {
-                let pixel = pixel.wrapping_sub(across.start);
-                if pixel < across.len() {
-                    let sum = &mut self.sums[step * strides[MAJOR] + pixel * strides[MINOR]];
-                    *sum = sum.plus(ink, cover * length);
-                }
-            };
-            if width <= 1.0 {
-                let pixel = near as i32;
-                let share = near - pixel as f32;
-                add(pixel as usize, 1.0 - share);
-                add((pixel as usize).wrapping_add(1), share);
-            } else {
-                for pixel in touched(near, near + spread, &across) {
-                    let side = pixel as f32;
-                    add(pixel, greater(lesser(side + 1.0, near + spread) - greater(side, near), 0.0));
-                }
+            for pixel in touched(near, near + spread, &across) {
+                let side = pixel as u32 as f32;
+                let cover = lesser(side + 1.0, near + spread) - greater(side, near);
+                sums[offset(step) + (pixel - across.start) * strides[MINOR]]
+                    .add(ink, greater(cover * (leave - enter), 0.0));
             }
         }
     }
@@ -141,11 +157,9 @@ impl Density {
     }
 
     pub(super) fn arrowhead(&mut self, corners: [[f32; 2]; 3], color: Rgb) {
-        let extreme =
-            |pick: fn(f32, f32) -> f32| [0, 1].map(|i| pick(pick(corners[0][i], corners[1][i]), corners[2][i]));
         let sides = [0, 1, 2].map(|side| (corners[side], corners[(side + 1) % 3]));
         let sides = sides.map(|(a, b)| (a, [a[1] - b[1], b[0] - a[0]].map(|part| part / distance(a, b).max(1e-6))));
-        self.add(Rect { min: extreme(f32::min), max: extreme(f32::max) }.grown(0.5), color, |[x, y]| {
+        self.add(Rect::spanning(&corners).grown(0.5), color, |[x, y]| {
             let depths = sides.map(|(corner, inward)| (corner[0] - x) * inward[0] + (corner[1] - y) * inward[1]);
             ARROW_INK * depths.into_iter().map(|depth| (0.5 + depth).clamp(0.0, 1.0)).product::<f32>()
         });
@@ -157,10 +171,16 @@ impl Density {
         for y in touched(rect.min[1], rect.max[1], &self.limits[1]) {
             for x in touched(rect.min[0], rect.max[0], &self.limits[0]) {
                 let sum = &mut self.sums[(y - self.limits[1].start) * self.stride + x];
-                *sum = sum.plus(Ink::of(color), cover([x as f32 + 0.5, y as f32 + 0.5]));
+                sum.add(Ink::of(color), cover([x as f32 + 0.5, y as f32 + 0.5]));
             }
         }
     }
+}
+
+/// Fixed point with 32 bits of fraction, where the pixel and the share of it are a shift and a mask away.
+#[inline(always)]
+fn fixed(value: f32) -> i64 {
+    (value * FIXED_ONE) as i64
 }
 
 // One instruction each, where `f32::min` and `f32::max` take several to handle NaN.

@@ -1,6 +1,6 @@
 //! Paints the legend and the labels.
 
-use super::band::{Band, lerp};
+use super::band::{Band, distance, lerp};
 use crate::picture::font::Font;
 use crate::picture::style::{Mark, Rect, Rgb, Text};
 
@@ -59,6 +59,12 @@ pub(super) fn paint(band: &mut Band, mark: &Mark, lettering: Option<&Lettering>,
     match mark {
         Mark::Text(text) => lettering.into_iter().for_each(|lettering| lettering.paint(band, text, background)),
         Mark::Disc { center, radius, color } => band.disc(*center, *radius, *color, None),
+        Mark::Leader { ends: [a, b], width, color } => band.shade(mark.bounds().grown(0.5), |at, under| {
+            let [dx, dy] = [b[0] - a[0], b[1] - a[1]];
+            let along = (((at[0] - a[0]) * dx + (at[1] - a[1]) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
+            let inside = 0.5 + width / 2.0 - distance(at, [a[0] + along * dx, a[1] + along * dy]);
+            lerp(under, color.map(f32::from), inside.clamp(0.0, 1.0))
+        }),
         Mark::Ramp { rect, stops } => band.shade(*rect, |[x, _], _| {
             let along = ((x - rect.min[0]) / rect.size()[0]).clamp(0.0, 1.0) * (stops.len() - 1) as f32;
             let [before, after] = [along.floor(), along.ceil()].map(|stop| stops[stop as usize].map(f32::from));

@@ -111,22 +111,28 @@ fn add_stroke(density: &mut Density, stroke: Stroke, from: &Node, to: &Node) {
     }
 }
 
-/// Maps the number of edges over a pixel to an opacity. One edge has the style's opacity; many near the ceiling so
-/// slowly that a hundredfold range of density stays readable.
+/// Maps the number of edges over a pixel to an opacity. It nears the ceiling so slowly that
+/// a hundredfold range of density stays readable.
 fn edge_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
     let (opacity, ceiling) = (style.edges.opacity.min(0.99), style.edges.ceiling);
     let gain = opacity / (ceiling - opacity);
-    move |color, edges| (color, (ceiling * gain * edges / (1.0 + gain * edges)).min(edges))
+    let (tint, lean) = (style.edges.tint.0.map(f32::from), style.edges.tint.1);
+    let contrast = style.edges.contrast;
+    move |color, edges| {
+        // Less than one edge is a soft fringe, which fades evenly.
+        let exposure = (gain * edges.max(1.0)).powf(contrast);
+        (band::lerp(color, tint, lean), ceiling * exposure / (1.0 + exposure) * edges.min(1.0))
+    }
 }
 
 /// Maps the number of specks over a pixel to an opacity, and tints crowds by the logarithm of their density.
 fn speck_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
     let glow = style.palette.glow.map(f32::from);
-    let peak = (3.0 * style.crowding).clamp(6.0, 1e6);
+    let peak = (2.0 * style.peak_cover).clamp(6.0, 1e6);
     move |color, specks| {
         let level = (specks.ln_1p() / peak.ln_1p()).min(1.0);
         let opacity = (1.0 - (-1.3 * specks).exp()) * (0.6 + 0.9 * level).min(1.0);
-        (band::lerp(color, glow, 0.7 * level * level * level), opacity)
+        (band::lerp(color, glow, 0.55 * level.powi(4)), opacity)
     }
 }
 

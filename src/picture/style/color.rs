@@ -10,7 +10,7 @@ use super::values::{Values, all_whole, range, short};
 use super::{quantile, sample};
 use crate::Result;
 use crate::graph::Graph;
-use crate::picture::{ColorScale, Picture};
+use crate::picture::ColorScale;
 
 /// Words in a column's name which say that its whole numbers name groups.
 const GROUP_WORDS: &str = "category class classes cluster clusters communities community component components group groups id label \
@@ -32,19 +32,19 @@ pub(super) struct Coloring {
 }
 
 impl Coloring {
-    pub(super) fn new(graph: &Graph, values: &Values, picture: &Picture, palette: &Palette) -> Result<Self> {
+    pub(super) fn new(graph: &Graph, values: &Values, scale: ColorScale, palette: &Palette) -> Result<Self> {
         let rows = 0..graph.node_count();
         let mut coloring = Self { title: values.name.to_owned(), colors: vec![], ticks: None, swatches: vec![] };
         let by_bits = |numbers: &[f64], row: usize| (!numbers[row].is_nan()).then(|| (numbers[row] + 0.0).to_bits());
-        let colors = match (picture.color_scale, values.numbers()) {
+        let colors = match (scale, values.numbers()) {
             (ColorScale::Auto, Ok(numbers)) if !are_labels(graph, values.name, numbers) => {
                 coloring.ramp(numbers, is_skewed(numbers), palette)
             }
-            (scale @ (ColorScale::Linear | ColorScale::Log), numbers) => {
+            (ColorScale::Linear | ColorScale::Log, numbers) => {
                 coloring.ramp(numbers?, scale == ColorScale::Log, palette)
             }
             (_, Ok(numbers)) => coloring.groups(rows.map(|row| by_bits(numbers, row)), values, palette),
-            (scale, Err(_)) => (scale == ColorScale::Auto)
+            (_, Err(_)) => (scale == ColorScale::Auto)
                 .then(|| literal_colors(values, rows.len()))
                 .flatten()
                 .unwrap_or_else(|| coloring.groups(rows.map(|row| values.text(row)), values, palette)),
@@ -54,6 +54,17 @@ impl Coloring {
         }
         coloring.colors = colors.into_iter().map(|color| color.unwrap_or(palette.missing)).collect();
         Ok(coloring)
+    }
+
+    /// Colours by each node's share of the way from sparse to dense.
+    pub(super) fn by_density(shares: &[f32], palette: &Palette) -> Self {
+        let ramp = tabulated_ramp(palette);
+        Self {
+            title: "node density".to_owned(),
+            colors: shares.par_iter().map(|&share| ramp(share.into())).collect(),
+            ticks: Some(["low", "", "high"].map(String::from)),
+            swatches: vec![],
+        }
     }
 
     fn ramp(&mut self, numbers: &[f64], log: bool, palette: &Palette) -> Vec<Option<Rgb>> {
@@ -72,9 +83,8 @@ impl Coloring {
         let middle = if all_whole(numbers) && high - low > 10.0 { middle.round() } else { middle };
         self.ticks = Some([low, middle, high].map(short));
 
-        let table: Vec<Rgb> = (0..=RAMP_STEPS).map(|step| palette.ramp(step as f32 / RAMP_STEPS as f32)).collect();
-        let color = |value| table[((bend(value) / top * RAMP_STEPS as f64).round() as usize).min(RAMP_STEPS)];
-        present.map(|value| value.map(color)).collect()
+        let ramp = tabulated_ramp(palette);
+        present.map(|value| value.map(|value| ramp(bend(value) / top))).collect()
     }
 
     fn groups<K: Hash + Eq>(
@@ -119,6 +129,11 @@ impl Coloring {
         }
         members.into_iter().map(|group| group.map(|group| colors[group as usize])).collect()
     }
+}
+
+fn tabulated_ramp(palette: &Palette) -> impl Fn(f64) -> Rgb {
+    let table: Vec<Rgb> = (0..=RAMP_STEPS).map(|step| palette.ramp(step as f32 / RAMP_STEPS as f32)).collect();
+    move |share| table[((share * RAMP_STEPS as f64 + 0.5) as usize).min(RAMP_STEPS)]
 }
 
 /// How many groups get a colour, given their sizes from the largest down.

@@ -1,7 +1,7 @@
 //! The width and opacity of edges, and the shape of each.
 
 use super::frame::Canvas;
-use super::{Node, sample, shuffle};
+use super::{Node, Palette, Rgb, sample, shuffle};
 use crate::graph::Graph;
 use crate::picture::Picture;
 
@@ -11,10 +11,14 @@ const WEIGHTED_WIDTHS: [f32; 2] = [0.4, 3.5];
 pub(crate) struct EdgeStyle {
     /// The width in pixels of an edge of mean weight.
     pub(crate) width: f32,
-    /// The opacity of an edge that crosses no other.
+    /// The opacity that each edge adds.
     pub(crate) opacity: f32,
     /// The opacity that any number of edges stay below.
     pub(crate) ceiling: f32,
+    /// Density is raised to this power, at most 1, so that a few edges still show beside thousands.
+    pub(crate) contrast: f32,
+    /// A colour, and how far edges lean to it from the colours of their nodes.
+    pub(crate) tint: (Rgb, f32),
     arrows: bool,
     mean_weight: f32,
 }
@@ -34,17 +38,27 @@ impl EdgeStyle {
         nodes: &[Node],
         canvas: &Canvas,
         radius: f32,
-        ceiling: f32,
+        palette: &Palette,
+        on_ramp: bool,
     ) -> Self {
-        let width = (0.14 * radius).clamp(0.4 * canvas.unit, 2.2 * canvas.unit);
-        let suited = || 0.5 / (1.0 + 0.8 * width * typical_density(graph.edges(), nodes, canvas));
-        let opacity = picture.edge_opacity.unwrap_or_else(suited);
+        let density = typical_density(graph.edges(), nodes, canvas);
+        // Sparse edges are the picture, as in a road map, and are drawn bolder. Dense ones are hairlines.
+        let least = canvas.unit * (0.4 + 0.6 / (1.0 + 2.0 * density * canvas.unit));
+        let least = if density * canvas.unit > 20.0 { least.min(1.0) } else { least };
+        let width = (0.12 * radius).clamp(least, 2.4 * canvas.unit);
+        let layers = width * density;
+        // Edges that merge to a fog say little, so the more of them, the fainter the fog.
+        let fog = 1.0 + 1.5 * layers / (40.0 + layers);
+        let opacity = picture.edge_opacity.unwrap_or(0.55 / (1.0 + 0.8 * layers * fog));
         let weights = graph.weights().unwrap_or_default();
         let total: f64 = weights.iter().map(|&weight| f64::from(weight.abs())).sum();
         Self {
             width,
             opacity,
-            ceiling: ceiling.max(opacity.sqrt()),
+            ceiling: palette.edge_ceiling.max(opacity.sqrt()),
+            contrast: if picture.edge_opacity.is_some() { 1.0 } else { 1.0 - 0.25 * layers / (2.0 + layers) },
+            // Where many edges cross, their colours would average to mud.
+            tint: (palette.haze, if on_ramp { 0.7 } else { 0.3 } * layers / (2.0 + layers)),
             arrows: picture.arrows && graph.is_directed(),
             mean_weight: (total / weights.len().max(1) as f64) as f32,
         }

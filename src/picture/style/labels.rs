@@ -14,6 +14,10 @@ const MAX_LETTERS: usize = 40;
 const SMALL_GRAPH: usize = 120;
 /// Labels try not to cover this many of the largest nodes.
 const AVOIDED_NODES: usize = 1000;
+/// This many labels may move away from a crowded node, at the end of a leader line.
+const LED_LABELS: usize = 60;
+/// The lengths of leader to try, in font sizes.
+const LEADS: [f32; 8] = [0.0, 1.2, 2.4, 3.6, 5.0, 6.5, 8.0, 10.0];
 /// Where a label may lie from its node, best first.
 const SIDES: [[f32; 2]; 8] =
     [[1.0, 0.0], [-1.0, 0.0], [0.0, -1.0], [0.0, 1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [-1.0, 1.0]];
@@ -54,46 +58,85 @@ impl Labeler<'_> {
         let wanted = wanted.min(count);
         let avoided: Vec<&Node> = ranking.iter().take(AVOIDED_NODES).map(|&node| &self.nodes[node]).collect();
 
-        let mut taken: Vec<Rect> = marks.iter().map(Mark::bounds).collect();
-        let others = marks.len();
+        let cores =
+            avoided.iter().take(wanted.min(LED_LABELS)).map(|node| Rect::around(node.center, 0.5 * node.radius));
+        let mut taken = Taken { texts: marks.iter().map(Mark::bounds).collect(), points: cores.collect() };
         let base =
-            (27.0 * (wanted.max(10) as f32).powf(-0.2)).clamp(7.0, if count > SMALL_GRAPH { 12.0 } else { 17.0 });
-        for &index in &ranking[..wanted] {
+            (29.0 * (wanted.max(10) as f32).powf(-0.2)).clamp(7.0, if count > SMALL_GRAPH { 11.0 } else { 18.0 });
+        let mut texts = Vec::new();
+        for (rank, &index) in ranking[..wanted].iter().enumerate() {
             let node = &self.nodes[index];
             let size = self.canvas.font_size(base * (0.75 + 0.45 * node.radius / sizing.largest()));
             let text = Text::new(&name(index), MAX_LETTERS, size, self.palette.text, self.font);
-            if let Some(text) = self.best_side(text, node, &taken, &avoided) {
-                taken.push(text.bounds());
-                marks.push(Mark::Text(text));
+            let leads = if rank < LED_LABELS { &LEADS[..] } else { &LEADS[..1] };
+            let Some(spot) = leads.iter().find_map(|lead| self.best_spot(&text, node, lead * size, &taken, &avoided))
+            else {
+                continue;
+            };
+            if let Some(ends) = spot.leader {
+                taken.points.extend(dots(ends, size));
+                marks.push(Mark::Leader { ends, width: 0.06 * size, color: self.palette.text });
             }
+            taken.texts.push(spot.text.bounds());
+            texts.push(Mark::Text(spot.text));
         }
-        let placed = marks.len() - others;
-        if placed < wanted && picture.labels.is_some() {
-            notes.push(format!("{placed} of {wanted} labels fit; the rest would overlap or leave the picture"));
+        if texts.len() < wanted && picture.labels.is_some() {
+            notes.push(format!("{} of {wanted} labels fit; the rest would overlap or leave the picture", texts.len()));
         }
+        marks.append(&mut texts);
         Ok(())
     }
 
-    /// Of the free places round `node`, the one that covers other nodes least.
-    fn best_side(&self, text: Text, node: &Node, taken: &[Rect], avoided: &[&Node]) -> Option<Text> {
+    /// Of the free places `lead` away from `node`, the one that covers other nodes least.
+    fn best_spot(&self, text: &Text, node: &Node, lead: f32, taken: &Taken, avoided: &[&Node]) -> Option<Spot> {
         let page = self.canvas.rect().grown(-0.3 * text.size);
-        let at = |[across, down]: [f32; 2]| {
-            let reach = (node.radius + 0.25 * text.size) / across.hypot(down);
-            let left = node.center[0] + across * reach + (across - 1.0) * text.width / 2.0;
-            text.clone().at(left, node.center[1] + down * (reach + 0.45 * text.size))
+        let nearby = Rect::around(node.center, node.radius + lead + text.width + 2.0 * text.size);
+        let [texts, points] = [&taken.texts, &taken.points]
+            .map(|rects| rects.iter().filter(|other| other.overlaps(&nearby)).collect::<Vec<_>>());
+        let spot = |[across, down]: [f32; 2]| {
+            let out = |reach: f32| {
+                let reach = (node.radius + reach) / across.hypot(down);
+                [node.center[0] + across * reach, node.center[1] + down * reach]
+            };
+            let [x, y] = out(lead + 0.3 * text.size);
+            let text = text.clone().at(x + (across - 1.0) * text.width / 2.0, y + down * 0.5 * text.size);
+            Spot { text, leader: (lead > 0.0).then(|| [out(0.0), out(lead)]) }
         };
-        let is_free = |text: &Text| {
-            let bounds = text.bounds().grown(0.05 * text.size);
-            page.contains(&bounds) && !taken.iter().any(|other| other.overlaps(&bounds))
+        let is_free = |spot: &Spot| {
+            let bounds = spot.text.bounds().grown(0.05 * text.size);
+            let mut line = spot.leader.into_iter().flat_map(|ends| dots(ends, text.size));
+            page.contains(&bounds)
+                && !texts.iter().chain(&points).any(|other| other.overlaps(&bounds))
+                && !line.any(|dot| texts.iter().any(|other| other.overlaps(&dot)))
         };
-        let covered = |text: &Text| {
-            let bounds = text.bounds();
+        let covered = |spot: &Spot| {
+            let bounds = spot.text.bounds();
             let others = avoided.iter().filter(|other| !std::ptr::eq(**other, node));
             others.map(|other| (other.radius - bounds.distance(other.center)).max(0.0).powi(2)).sum::<f32>()
         };
-        let scored = SIDES.into_iter().map(at).filter(is_free).map(|text| (covered(&text), text));
-        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, text)| text)
+        let scored = SIDES.into_iter().map(spot).filter(is_free).map(|spot| (covered(&spot), spot));
+        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }
+}
+
+/// What a new label must not cover.
+struct Taken {
+    /// Other labels and the legend, which a leader must not cross either.
+    texts: Vec<Rect>,
+    /// Leaders, and the middles of the first nodes to be labelled.
+    points: Vec<Rect>,
+}
+
+/// A place for a label, and the line that leads to it if it is not beside its node.
+struct Spot {
+    text: Text,
+    leader: Option<[[f32; 2]; 2]>,
+}
+
+/// Points along a line, too close together for a label of this font size to fit between.
+fn dots([a, b]: [[f32; 2]; 2], size: f32) -> impl Iterator<Item = Rect> {
+    let count = (2.0 * (b[0] - a[0]).hypot(b[1] - a[1]) / size).ceil() as u32;
+    (1..=count).map(move |dot| Rect::around([0, 1].map(|i| a[i] + (b[i] - a[i]) * dot as f32 / count as f32), 0.0))
 }
 
 /// The nodes of the `count` largest values, largest first. Missing values come last.

@@ -40,7 +40,7 @@ impl<'a> Legend<'a> {
         }
         let key = sizing.key();
         let ramp_says_it = coloring.ticks.is_some() && coloring.title == sizing.title;
-        if !key.is_empty() && !ramp_says_it && sizing.largest() >= 2.0 {
+        if !key.is_empty() && !ramp_says_it && sizing.largest() >= 4.0 * canvas.unit {
             legend.heading(sizing.title);
             for (radius, value) in key.iter().rev() {
                 legend.row(Some((*radius, palette.quiet_text)), sizing.largest().max(0.42 * legend.em), value);
@@ -125,7 +125,7 @@ impl<'a> Legend<'a> {
         let stops = (0..=16).map(|stop| self.palette.ramp(stop as f32 / 16.0)).collect();
         self.marks.push(Mark::Ramp { rect, stops });
         let middle = self.line(1.5 * self.em);
-        for (tick, share) in ticks.into_iter().zip([0.0, 0.5, 1.0]) {
+        for (tick, share) in ticks.into_iter().zip([0.0, 0.5, 1.0]).filter(|(tick, _)| !tick.content.is_empty()) {
             let left = share * (width - tick.width);
             self.marks.push(Mark::Text(tick.at(left, middle)));
         }

@@ -15,6 +15,15 @@ impl Rect {
         Self { min: center, max: center }.grown(radius)
     }
 
+    /// The smallest rectangle that holds `points`.
+    pub(crate) fn spanning(points: &[[f32; 2]]) -> Self {
+        let along = |axis: usize| points.iter().map(move |point| point[axis]);
+        Self {
+            min: [0, 1].map(|axis| along(axis).fold(f32::INFINITY, f32::min)),
+            max: [0, 1].map(|axis| along(axis).fold(f32::NEG_INFINITY, f32::max)),
+        }
+    }
+
     pub(crate) fn grown(self, by: f32) -> Self {
         Self { min: self.min.map(|side| side - by), max: self.max.map(|side| side + by) }
     }
@@ -55,9 +64,7 @@ impl Text {
 
     /// `content` on one line, cut to `max_letters`.
     pub(crate) fn new(content: &str, max_letters: usize, size: f32, color: Rgb, font: &Font) -> Self {
-        // Besides line breaks, this drops every character that XML forbids.
-        let gap = |letter: char| letter.is_whitespace() || letter.is_control() || "\u{fffe}\u{ffff}".contains(letter);
-        let mut content = content.split(gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        let mut content = one_line(content);
         if content.chars().nth(max_letters).is_some() {
             content = content.chars().take(max_letters - 1).chain(['…']).collect();
         }
@@ -81,6 +88,12 @@ impl Text {
     }
 }
 
+/// `text` with one space for each run of white space and of the characters that XML forbids.
+pub(crate) fn one_line(text: &str) -> String {
+    let gap = |letter: char| letter.is_whitespace() || letter.is_control() || "\u{fffe}\u{ffff}".contains(letter);
+    text.split(gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
 /// Something drawn over the graph.
 #[derive(Clone, Debug)]
 pub(crate) enum Mark {
@@ -88,6 +101,12 @@ pub(crate) enum Mark {
     Disc {
         center: [f32; 2],
         radius: f32,
+        color: Rgb,
+    },
+    /// A line from a node to a label that found no room beside it.
+    Leader {
+        ends: [[f32; 2]; 2],
+        width: f32,
         color: Rgb,
     },
     /// A bar that runs through evenly spaced colours from left to right.
@@ -102,6 +121,7 @@ impl Mark {
         match self {
             Self::Text(text) => text.bounds(),
             Self::Disc { center, radius, .. } => Rect::around(*center, *radius),
+            Self::Leader { ends, width, .. } => Rect::spanning(ends).grown(*width),
             Self::Ramp { rect, .. } => *rect,
         }
     }
@@ -111,6 +131,7 @@ impl Mark {
         match &mut self {
             Self::Text(text) => shift(&mut text.origin),
             Self::Disc { center, .. } => shift(center),
+            Self::Leader { ends, .. } => ends.iter_mut().for_each(shift),
             Self::Ramp { rect, .. } => [&mut rect.min, &mut rect.max].into_iter().for_each(shift),
         }
         self

@@ -1,6 +1,7 @@
 //! Decides what a picture shows, in pixels, with no knowledge of how it is drawn.
 
 mod color;
+mod crowding;
 mod edges;
 mod frame;
 mod labels;
@@ -14,11 +15,11 @@ mod values;
 use rayon::prelude::*;
 
 pub(crate) use edges::{EdgeStyle, Stroke};
-pub(crate) use marks::{Mark, Rect, Text};
+pub(crate) use marks::{Mark, Rect, Text, one_line};
 pub(crate) use palette::{Palette, Rgb, mix};
 
 use super::font::Font;
-use super::{Framing, Picture};
+use super::{ColorScale, Framing, Picture};
 use crate::Result;
 use crate::graph::Graph;
 use color::Coloring;
@@ -60,7 +61,7 @@ pub(crate) struct Style {
     /// The nodes that are not specks, from the bottom up.
     pub(crate) discs: Vec<u32>,
     /// How many nodes cover a pixel where they are densest.
-    pub(crate) crowding: f32,
+    pub(crate) peak_cover: f32,
     pub(crate) edges: EdgeStyle,
     /// The legend, the caption and the labels, drawn last.
     pub(crate) marks: Vec<Mark>,
@@ -72,10 +73,16 @@ impl Style {
         let palette = Palette::of(picture.theme);
         let font = Font::load(picture.font.as_deref())?;
         let Projection { points, nearness } = Projection::new(graph, positions, picture.view)?;
-        let coloring = Coloring::new(graph, &Values::of(graph, "color", &picture.color)?, picture, palette)?;
+
         let size_values = Values::of(graph, "size", &picture.size)?;
 
         let bounds = if picture.framing == Framing::All { Bounds::of(&points) } else { Bounds::of_bulk(&points) };
+        let coloring = match (&picture.color, picture.color_scale) {
+            (None, ColorScale::Auto) if crowding::says_more_than_degree(graph) => {
+                Coloring::by_density(&crowding::crowding(&points, bounds), palette)
+            }
+            (name, scale) => Coloring::new(graph, &Values::of(graph, "color", name)?, scale, palette)?,
+        };
         let canvas = Canvas::new(picture, &bounds);
         let spacing = size::Spacing::of(&points, Frame::fit(bounds, canvas.inside(0.0)).scale);
         let sizing = Sizing::new(&size_values, &spacing, canvas.unit, picture.node_scale)?;
@@ -122,10 +129,11 @@ impl Style {
             notes.push("the font lacks some letters, which a PNG shows as boxes; set font, or write SVG".to_owned());
         }
 
-        let edges = EdgeStyle::new(picture, graph, &nodes, &canvas, sizing.typical(), palette.edge_ceiling);
-        let crowding = spacing.crowding(sizing.typical());
+        let edges =
+            EdgeStyle::new(picture, graph, &nodes, &canvas, sizing.typical(), palette, coloring.ticks.is_some());
+        let peak_cover = spacing.peak_cover(sizing.typical());
         let (width, height) = (canvas.width, canvas.height);
-        Ok(Self { width, height, palette, font, nodes, discs, crowding, edges, marks, notes })
+        Ok(Self { width, height, palette, font, nodes, discs, peak_cover, edges, marks, notes })
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct Palette {
     pub(crate) missing: Rgb,
     /// What the densest crowds of nodes tend to.
     pub(crate) glow: Rgb,
+    /// What dense edges lean to.
+    pub(crate) haze: Rgb,
     /// The opacity that any number of edges stay below, so that nodes show on top of them.
     pub(crate) edge_ceiling: f32,
     groups: [u32; NAMED_COLORS],
@@ -34,6 +36,7 @@ const DARK: Palette = Palette {
     other: rgb(0x7c8089),
     missing: rgb(0x474a52),
     glow: rgb(0xfffaf0),
+    haze: rgb(0x4a48f0),
     edge_ceiling: 0.72,
     groups: [
         0x38b6ff, 0xff5c8a, 0xffc53d, 0x3ddc97, 0xa97bff, 0xff8a3d, 0x4de8ee, 0xf277ea, 0xb8e64a, 0x5f7cff, 0xf5483f,
@@ -50,6 +53,7 @@ const LIGHT: Palette = Palette {
     other: rgb(0xa4a8b0),
     missing: rgb(0xd4d6db),
     glow: rgb(0x10102a),
+    haze: rgb(0x3a7fc8),
     edge_ceiling: 0.7,
     groups: [
         0x1c7ed6, 0xe8386d, 0xf2a900, 0x12a870, 0x8450dd, 0xf06a1d, 0x17b8cc, 0xd64fcf, 0x86b817, 0x2c3fae, 0xb0201e,

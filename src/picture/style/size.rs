@@ -36,7 +36,7 @@ impl Spacing {
     }
 
     /// How many nodes of `radius` cover a pixel where they are densest.
-    pub(super) fn crowding(&self, radius: f32) -> f32 {
+    pub(super) fn peak_cover(&self, radius: f32) -> f32 {
         PI as f32 * (radius / self.tight).powi(2)
     }
 }
@@ -47,7 +47,7 @@ pub(super) struct Sizing<'a> {
     range: [f64; 2],
     /// The radii of the lowest and the highest value.
     radii: [f32; 2],
-    median: f64,
+    usual: f64,
 }
 
 impl<'a> Sizing<'a> {
@@ -55,19 +55,22 @@ impl<'a> Sizing<'a> {
         let numbers = values.numbers()?;
         let [low, high] = range(numbers).unwrap_or([0.0; 2]);
         let mut some: Vec<f64> = sample(numbers.len(), 4096).map(|node| numbers[node].max(low)).collect();
-        let median = quantile(&mut some, 0.5).unwrap_or(low);
+        let mean = some.iter().map(|value| value / some.len() as f64).sum::<f64>();
+        // With a long tail, most of the area goes to nodes well above the median.
+        let usual = quantile(&mut some, 0.5).unwrap_or(low).max(mean).min(high);
 
-        // A typical node fills a share of its room; the largest grows with its value, up to a cap that falls with count.
+        // A typical node fills a share of its room, within limits that fall as the graph grows.
         let count = numbers.len().max(10) as f32;
-        let cap = unit * 42.0 * count.powf(-0.19);
-        let typical = (0.3 * spacing.typical).clamp(cap / 24.0, cap * 0.7);
-        let floor = low.min(0.0);
-        let ratio = |value: f64| if value == median { 1.0 } else { ((value - floor) / (median - floor)).sqrt() as f32 };
-        let largest = (typical * ratio(high)).min(cap);
-        let smallest = (typical * ratio(low)).max(typical * 0.55).min(largest * if low < high { 0.45 } else { 1.0 });
-        let smallest = if high - low < 0.5 * (high - floor) { typical * ratio(low) } else { smallest };
+        let cap = unit * 62.0 * count.powf(-0.22);
+        let typical = (0.3 * spacing.typical).clamp(unit * (130.0 / count.sqrt()).min(6.0), cap * 0.55);
+        // Areas are in proportion to the values as far as the cap and legibility allow.
+        let zero = low.min(0.0);
+        let in_proportion =
+            |value: f64| typical * if value == usual { 1.0 } else { ((value - zero) / (usual - zero)).sqrt() as f32 };
+        let largest = in_proportion(high).min(cap);
+        let smallest = in_proportion(low).max(0.45 * typical).max((0.8 * unit).min(0.65 * typical));
         let radii = [smallest, largest].map(|radius| (radius * node_scale).max(MIN_RADIUS));
-        Ok(Self { title: values.name, numbers, range: [low, high], radii, median })
+        Ok(Self { title: values.name, numbers, range: [low, high], radii, usual })
     }
 
     pub(super) fn radius(&self, node: usize) -> f32 {
@@ -79,7 +82,7 @@ impl<'a> Sizing<'a> {
     }
 
     pub(super) fn typical(&self) -> f32 {
-        self.radius_of(self.median)
+        self.radius_of(self.usual)
     }
 
     /// Radii and values for the legend; none if all nodes are alike.

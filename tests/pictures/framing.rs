@@ -1,0 +1,130 @@
+//! Where nodes land.
+
+use springfield::picture::{Framing, Picture};
+
+use crate::support::*;
+
+#[test]
+fn no_nodes_give_a_blank_picture() {
+    let seen = Seen::new(small(), &isolated(0), &[]);
+    assert_eq!(seen.pixels.len(), 600 * 600);
+    assert!(seen.inked().is_empty() && seen.all("nodes", "circle").is_empty());
+}
+
+#[test]
+fn one_node_is_a_disc_in_the_middle() {
+    let seen = Seen::new(bare(), &isolated(1), &[7.0, -3.0]);
+    assert_eq!(seen.node(0).center(), [300.0, 300.0]);
+    assert_ne!(seen.color(0), seen.background());
+    let radius = seen.node(0).number("r") + seen.node(0).number("stroke-width") / 2.0;
+    assert!((seen.inked().len() as f32 / (std::f32::consts::PI * radius * radius) - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn coincident_nodes_show_as_one() {
+    for (count, dimension) in [(2, 2), (50, 3), (3000, 2)] {
+        let seen = Seen::new(bare(), &path(count), &vec![4.0; count * dimension]);
+        assert!(seen.all("nodes", "circle").iter().all(|node| node.center() == [300.0, 300.0]));
+        assert_ne!(seen.at([300.0, 300.0]), seen.background());
+    }
+}
+
+#[test]
+fn a_line_spans_the_picture_in_either_direction() {
+    for axis in 0..2 {
+        let positions: Vec<f32> = (0..40).map(|at| if at % 2 == axis { at as f32 } else { 1.0 }).collect();
+        let seen = Seen::new(bare(), &path(20), &positions);
+        let (first, last) = (seen.node(0).center(), seen.node(19).center());
+        assert!((first[axis] - last[axis]).abs() > 500.0);
+        assert!(seen.inked().iter().all(|pixel| (pixel[1 - axis] - 300.0).abs() < 25.0));
+    }
+}
+
+#[test]
+fn proportions_are_kept_and_y_points_up() {
+    let seen = Seen::new(bare().width(900), &isolated(3), &[0.0, 0.0, 2.0, 0.0, 0.0, 1.0]);
+    let [origin, right, up] = [0, 1, 2].map(|node| seen.node(node).center());
+    assert!(((right[0] - origin[0]) / (origin[1] - up[1]) - 2.0).abs() < 1e-3);
+}
+
+#[test]
+fn the_scale_of_the_coordinates_does_not_matter() {
+    let plain = Seen::spread(small(), &path(30));
+    for factor in [2f32.powi(-100), 2f32.powi(127)] {
+        let positions: Vec<f32> = sunflower(30).iter().map(|value| value * factor).collect();
+        assert!(Seen::new(small(), &path(30), &positions).pixels == plain.pixels);
+    }
+}
+
+#[test]
+fn far_nodes_go_to_the_border_and_are_counted() {
+    let mut positions = sunflower(200);
+    positions.extend([1e6, 0.0, 0.0, -300.0]);
+    let width = |seen: &Seen| {
+        let across = (0..200).map(|node| seen.node(node).center()[0]);
+        across.clone().fold(0.0, f32::max) - across.fold(600.0, f32::min)
+    };
+    let seen = Seen::new(bare(), &isolated(202), &positions);
+    assert!(width(&seen) > 500.0);
+    assert!(seen.noted("2 far nodes") && seen.texts() == ["2 far nodes are drawn at the border"]);
+    assert!((550.0..590.0).contains(&seen.node(200).center()[0]));
+    assert!((550.0..590.0).contains(&seen.node(201).center()[1]));
+
+    let all = Seen::new(bare().framing(Framing::All), &isolated(202), &positions);
+    assert!(width(&all) < 1.0 && all.drawing.notes().is_empty());
+}
+
+#[test]
+fn a_large_far_part_stays_in_place() {
+    let mut positions = sunflower(80);
+    positions.extend(sunflower(20).iter().map(|value| value + 50.0));
+    assert!(Seen::new(bare(), &isolated(100), &positions).drawing.notes().is_empty());
+}
+
+#[test]
+fn a_side_that_is_not_given_follows_the_layout() {
+    let sides = |picture: Picture, positions: &[f32]| {
+        let drawing = picture.draw(&path(2), positions).unwrap();
+        (drawing.width(), drawing.height())
+    };
+    let (wide, tall) = ([0.0, 0.0, 9.0, 1.0], [0.0, 0.0, 1.0, 9.0]);
+    assert_eq!(sides(Picture::default(), &wide), (2048, 1152));
+    assert_eq!(sides(Picture::default(), &tall), (1536, 2048));
+    assert_eq!(sides(Picture::default().height(900), &wide), (1600, 900));
+    assert_eq!(sides(Picture::default().width(16_384), &tall), (16_384, 16_384));
+}
+
+#[test]
+fn extreme_shapes_still_show_the_graph() {
+    for (width, height) in [(16, 16), (16, 16_384), (16_384, 16), (333, 1537)] {
+        for node_scale in [0.01, 10.0] {
+            let seen = Seen::spread(Picture::default().width(width).height(height).node_scale(node_scale), &path(30));
+            assert_eq!(seen.pixels.len(), (width * height) as usize);
+            assert!(!seen.inked().is_empty());
+        }
+    }
+}
+
+#[test]
+fn near_nodes_cover_and_outshine_far_ones() {
+    let positions = [0.0, 0.0, 1.0, 0.0, 0.0, -1.0, 1.0, 1.0, 0.0];
+    let front = Seen::new(bare().view(0.0, 0.0), &isolated(3), &positions);
+    assert_eq!(front.node(0).center(), front.node(1).center());
+    assert!(brightness(front.color(0)) > brightness(front.node(1).fill()));
+    let side = Seen::new(bare().view(90.0, 0.0), &isolated(3), &positions);
+    assert!(side.node(1).center()[0] - side.node(0).center()[0] > 400.0);
+    let top = Seen::new(bare().view(0.0, 90.0), &isolated(3), &positions);
+    assert!(top.node(0).center()[1] - top.node(1).center()[1] > 400.0);
+}
+
+#[test]
+fn a_flat_layout_in_3d_is_never_seen_edge_on() {
+    for normal in 0..3 {
+        let lift = |point: &[f32]| [0, 1, 2].map(|axis| [0.0, point[0], point[1]][(axis + 3 - normal) % 3]);
+        let positions: Vec<f32> = sunflower(100).chunks(2).flat_map(lift).collect();
+        let seen = Seen::new(bare(), &isolated(100), &positions);
+        for axis in 0..2 {
+            assert!((0..100).any(|node| seen.node(node).center()[axis] < 100.0));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Which labels are drawn, and where.
+
+use springfield::{Column, Error};
+
+use crate::support::*;
+
+#[test]
+fn the_largest_nodes_are_labelled() {
+    let graph = with_numbers("rank", (0..300).map(f64::from));
+    assert_eq!(Seen::spread(bare().size("rank").labels(3), &graph).texts(), ["299", "298", "297"]);
+}
+
+#[test]
+fn labels_come_from_a_column_or_else_the_id() {
+    let graph = isolated(2).with_ids(["a", "b"]).unwrap();
+    let graph = graph.with_column("Label", Column::from_text(["Ant", ""])).unwrap();
+    let graph = graph.with_column("latin", Column::from_text(["Formica", "Apis"])).unwrap();
+    assert_eq!(Seen::spread(small().legend(false), &graph).texts(), ["Ant", "b"]);
+    assert_eq!(Seen::spread(small().legend(false).label("latin"), &graph).texts(), ["Formica", "Apis"]);
+}
+
+#[test]
+fn a_large_graph_shows_names_by_default_but_not_bare_numbers() {
+    assert!(Seen::spread(small().legend(false), &isolated(300)).texts().is_empty());
+    let named = isolated(300).with_ids((0..300).map(|node| format!("n{node}"))).unwrap();
+    assert_eq!(Seen::spread(small().legend(false), &named).texts().len(), 30);
+}
+
+#[test]
+fn crowded_labels_neither_overlap_nor_leave_the_picture() {
+    let graph = path(400).with_ids((0..400).map(|node| format!("{} {node}", "Wide".repeat(node % 7)))).unwrap();
+    let seen = Seen::spread(small().labels(400), &graph);
+    let extents: Vec<_> = seen.all("annotations", "text").iter().map(|text| text.extent()).collect();
+    assert!(extents.len() > 60 && seen.noted("of 400 labels fit"));
+    for (index, a) in extents.iter().enumerate() {
+        assert!(a.iter().all(|side| (0.0..600.0).contains(side)));
+        assert!(extents[..index].iter().all(|b| a[2] < b[0] || b[2] < a[0] || a[3] < b[1] || b[3] < a[1]));
+    }
+}
+
+#[test]
+fn labels_of_nodes_on_one_spot_fan_out_on_leaders() {
+    let mut positions = vec![0.0; 12];
+    positions.extend([-1.0, -1.0, 1.0, 1.0]);
+    let graph = isolated(8).with_ids((0..8).map(|node| format!("a long name {node}"))).unwrap();
+    let seen = Seen::new(bare().labels(6).node_scale(0.3), &graph, &positions);
+    assert_eq!(seen.texts().len(), 6);
+    let leader = seen.all("annotations", "line")[0];
+    let middle = [["x1", "x2"], ["y1", "y2"]].map(|[a, b]| (leader.number(a) + leader.number(b)) / 2.0);
+    assert_ne!(seen.at(middle), seen.background());
+}
+
+#[test]
+fn letters_are_painted_where_the_svg_puts_them() {
+    let graph = isolated(1).with_ids(["Ångström Жук"]).unwrap();
+    let (with, without) = (Seen::spread(bare().labels(1), &graph), Seen::spread(bare(), &graph));
+    let [left, top, right, bottom] = with.all("annotations", "text")[0].extent();
+    let letters: Vec<_> = with.inked().into_iter().filter(|&at| without.at(at) == without.background()).collect();
+    assert!(
+        letters.iter().all(|[x, y]| (left - 1.0..right + 1.0).contains(x) && (top - 3.0..bottom + 2.0).contains(y))
+    );
+    assert!(letters.iter().any(|at| at[0] < left + 2.0) && letters.iter().any(|at| at[0] > right - 2.0));
+    assert!(with.drawing.notes().is_empty());
+}
+
+#[test]
+fn any_text_stays_text_in_svg() {
+    let ids =
+        ["R&D <\"x\">", "naïve 图", "two\nlines", "</text><script>]]>", "nul\0\u{ffff}bell\u{7}", &"x".repeat(99)];
+    let graph = isolated(6).with_ids(ids).unwrap().with_column("<a>&", Column::from_text(ids)).unwrap();
+    let seen = Seen::spread(small().width(1200).color("<a>&"), &graph);
+    for text in [ids[0], ids[1], "two lines", ids[3], "nul bell"] {
+        assert_eq!(seen.texts().iter().filter(|found| **found == text).count(), 2, "{text} in the legend and a label");
+        assert_eq!(seen.node(text).text, text);
+    }
+    assert!(seen.texts().contains(&"<a>&") && seen.texts().contains(&format!("{}…", "x".repeat(39)).as_str()));
+    assert!(seen.noted("font lacks"));
+}
+
+#[test]
+fn a_font_file_replaces_the_built_in_font() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("italic.ttf");
+    let picture = small().font(&file);
+    assert!(matches!(picture.draw(&path(2), &sunflower(2)), Err(Error::Io { .. })));
+    std::fs::write(&file, "not a font").unwrap();
+    assert_eq!(refusal(picture.draw(&path(2), &sunflower(2))).0, "font");
+    std::fs::write(&file, damascene_fonts_inter::INTER_VARIABLE_ITALIC).unwrap();
+    assert!(Seen::spread(picture, &path(2)).pixels != Seen::spread(small(), &path(2)).pixels);
+}

@@ -1,0 +1,9 @@
+//! Pictures, checked by their pixels and by parsing their SVG.
+
+mod color;
+mod edges;
+mod files;
+mod framing;
+mod labels;
+mod options;
+mod support;
