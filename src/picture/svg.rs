@@ -46,7 +46,8 @@ impl Display for Svg<'_> {
 impl Svg<'_> {
     fn edges(&self, f: &mut Formatter) -> fmt::Result {
         let Style { nodes, edges: style, .. } = self.style;
-        let opacity = (style.opacity / style.ceiling).max(MIN_OPACITY);
+        // Plain blending has no contrast to set, so this meets the tone curve halfway.
+        let opacity = (style.opacity / style.ceiling).powf(0.5 + style.contrast / 2.0).max(MIN_OPACITY);
         write!(f, r#"<g id="edges" opacity="{:.3}" stroke-opacity="{opacity:.3}" "#, style.ceiling)?;
         writeln!(f, r#"fill-opacity="{:.3}">"#, (2.0 * opacity).min(1.0))?;
         for (edge, &[from, to]) in self.edges.iter().enumerate() {

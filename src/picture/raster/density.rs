@@ -105,7 +105,7 @@ impl Density {
         let offset = |step: usize| (step - self.limits[MAJOR].start) * strides[MAJOR];
         let sums = self.sums.as_mut_slice();
 
-        // Nearly all the time of a large picture goes to the whole steps of hairlines, so they have a loop of their own.
+        // Most of the time of a large picture goes to whole steps of hairlines, so they have their own loop.
         let mut whole = steps.start.max(a[MAJOR] as u32 as usize + 1)..steps.end.min(b[MAJOR] as u32 as usize);
         if width > 1.0 || whole.is_empty() {
             whole = steps.end..steps.end;

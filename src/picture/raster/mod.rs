@@ -129,9 +129,11 @@ fn edge_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
 fn speck_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
     let glow = style.palette.glow.map(f32::from);
     let peak = (2.0 * style.peak_cover).clamp(6.0, 1e6);
+    // A lone speck is dimmed only as far as there are crowds to tell it from.
+    let lone = 0.5 + 0.5 / (1.0 + style.peak_cover / 4.0);
     move |color, specks| {
         let level = (specks.ln_1p() / peak.ln_1p()).min(1.0);
-        let opacity = (1.0 - (-1.3 * specks).exp()) * (0.6 + 0.9 * level).min(1.0);
+        let opacity = (1.0 - (-1.7 * specks).exp()) * (lone + 0.9 * level).min(1.0);
         (band::lerp(color, glow, 0.55 * level.powi(4)), opacity)
     }
 }

@@ -13,11 +13,13 @@ use crate::graph::Graph;
 use crate::picture::ColorScale;
 
 /// Words in a column's name which say that its whole numbers name groups.
-const GROUP_WORDS: &str = "category class classes cluster clusters communities community component components group groups id label \
-     leiden louvain partition type";
+const GROUP_WORDS: &str = "\
+    category class classes cluster clusters communities community component components group groups id label \
+    leiden louvain partition type";
 /// Words which say that they measure something.
-const QUANTITY_WORDS: &str = "age betweenness bfs core coreness count degree depth distance eccentricity hops indegree level outdegree rank \
-     score size sssp triangles weight year";
+const QUANTITY_WORDS: &str = "\
+    age betweenness bfs core coreness count degree depth distance eccentricity hops indegree level outdegree \
+    rank score size sssp triangles weight year";
 /// Whole numbers with no other clue are labels if they take at most this many values.
 const FEW_VALUES: usize = 32;
 const RAMP_STEPS: usize = 256;

@@ -60,7 +60,7 @@ pub(crate) struct Text {
 
 impl Text {
     /// The opacity of the halo.
-    pub(crate) const HALO_OPACITY: f32 = 0.8;
+    pub(crate) const HALO_OPACITY: f32 = 0.85;
 
     /// `content` on one line, cut to `max_letters`.
     pub(crate) fn new(content: &str, max_letters: usize, size: f32, color: Rgb, font: &Font) -> Self {
@@ -78,7 +78,7 @@ impl Text {
 
     /// How far the halo reaches from the letters.
     pub(crate) fn halo(&self) -> f32 {
-        0.14 * self.size
+        0.17 * self.size
     }
 
     pub(crate) fn bounds(&self) -> Rect {

@@ -68,7 +68,7 @@ impl<'a> Sizing<'a> {
         let in_proportion =
             |value: f64| typical * if value == usual { 1.0 } else { ((value - zero) / (usual - zero)).sqrt() as f32 };
         let largest = in_proportion(high).min(cap);
-        let smallest = in_proportion(low).max(0.45 * typical).max((0.8 * unit).min(0.65 * typical));
+        let smallest = in_proportion(low).max(0.45 * typical).max((0.8 * unit).min(0.85 * typical));
         let radii = [smallest, largest].map(|radius| (radius * node_scale).max(MIN_RADIUS));
         Ok(Self { title: values.name, numbers, range: [low, high], radii, usual })
     }
