@@ -47,8 +47,8 @@ impl EdgeStyle {
         let least = if density * canvas.unit > 20.0 { least.min(1.0) } else { least };
         let width = (0.12 * radius).clamp(least, 2.4 * canvas.unit);
         let layers = width * density;
-        // Edges that merge to a fog say little, so the more of them, the fainter the fog.
-        let fog = 1.0 + 1.5 * layers / (40.0 + layers);
+        // In a very large graph edges merge to a fog, which must not drown nodes as small as a pixel.
+        let fog = 0.8 + 1.5 * nodes.len() as f32 / (200_000.0 + nodes.len() as f32);
         let opacity = picture.edge_opacity.unwrap_or(0.55 / (1.0 + 0.8 * layers * fog));
         let weights = graph.weights().unwrap_or_default();
         let total: f64 = weights.iter().map(|&weight| f64::from(weight.abs())).sum();
