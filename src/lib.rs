@@ -2,6 +2,7 @@
 
 mod error;
 pub mod graph;
+pub mod io;
 pub mod picture;
 
 pub use error::{Error, Result};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::TextList;
+use super::{TextList, plain_integer};
 
 /// A column of numbers or of text, in which any cell may be missing. A clone shares the cells.
 #[derive(Clone)]
@@ -13,8 +13,19 @@ pub struct Column(Arc<Cells>);
 enum Cells {
     /// NaN is a missing cell. `single` is set when every value fits an `f32`, and so prints with an `f32`'s digits.
     Numbers { values: Vec<f64>, single: bool },
-    /// Empty text is a missing cell.
-    Text(TextList),
+    /// Numbers from a file, with the text that they had there.
+    Spelled { values: Vec<f64>, spelling: TextList },
+    /// Empty text is a missing cell. `boolean` is set when a file declared the cells to be `true` or `false`.
+    Text { cells: TextList, boolean: bool },
+}
+
+/// The type that a file declares for a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellType {
+    Integer,
+    Real,
+    Boolean,
+    Text,
 }
 
 impl Column {
@@ -28,19 +39,69 @@ impl Column {
 
     /// A text column. An empty string makes a missing cell.
     pub fn from_text(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self(Arc::new(Cells::Text(cells.into_iter().collect())))
+        Self(Arc::new(Cells::Text { cells: cells.into_iter().collect(), boolean: false }))
+    }
+
+    /// Cells from a file. They are text unless every one fits the declared type or, with none declared, is a number.
+    pub(crate) fn from_file(cells: TextList, declared: Option<CellType>) -> Self {
+        let number = |cell: &str| match cell {
+            "" => Some(f64::NAN),
+            // A postcode or a serial number, whose zeros matter.
+            _ if declared.is_none() && matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]) => None,
+            _ => parse_number(cell),
+        };
+        if !matches!(declared, Some(CellType::Text | CellType::Boolean))
+            && let Some(values) = cells.iter().map(number).collect::<Option<Vec<f64>>>()
+        {
+            let prints_back =
+                |cell: &str| cell.is_empty() || (cell.len() < 16 && plain_integer(cell.as_bytes()).is_some());
+            let is_plain = cells.iter().all(prints_back);
+            return Self(Arc::new(match is_plain {
+                true => Cells::Numbers { values, single: false },
+                false => Cells::Spelled { values, spelling: cells },
+            }));
+        }
+        let boolean =
+            declared == Some(CellType::Boolean) && cells.iter().all(|cell| matches!(cell, "" | "true" | "false"));
+        Self(Arc::new(Cells::Text { cells, boolean }))
+    }
+
+    /// A column of the given rows. A row past the end makes a missing cell.
+    pub(crate) fn select(&self, rows: &[u32]) -> Self {
+        let numbers = || rows.iter().map(|&row| self.number(row as usize).unwrap_or(f64::NAN)).collect();
+        let texts = || rows.iter().map(|&row| self.text(row as usize).unwrap_or_default()).collect();
+        Self(Arc::new(match *self.0 {
+            Cells::Numbers { single, .. } => Cells::Numbers { values: numbers(), single },
+            Cells::Spelled { .. } => Cells::Spelled { values: numbers(), spelling: texts() },
+            Cells::Text { boolean, .. } => Cells::Text { cells: texts(), boolean },
+        }))
+    }
+
+    /// The narrowest type that holds every cell as [`Column::text`] spells it.
+    pub(crate) fn cell_type(&self) -> CellType {
+        let whole = match &*self.0 {
+            Cells::Text { boolean: true, .. } => return CellType::Boolean,
+            Cells::Text { .. } => return CellType::Text,
+            Cells::Numbers { values, .. } => {
+                values.iter().all(|value| value.is_nan() || (value.fract() == 0.0 && value.abs() < 1e16))
+            }
+            Cells::Spelled { spelling, .. } => {
+                spelling.iter().all(|cell| cell.is_empty() || cell.parse::<i64>().is_ok())
+            }
+        };
+        if whole { CellType::Integer } else { CellType::Real }
     }
 
     /// Whether the cells are numbers.
     pub fn is_numeric(&self) -> bool {
-        matches!(*self.0, Cells::Numbers { .. })
+        !matches!(*self.0, Cells::Text { .. })
     }
 
     /// The number of cells, missing ones included.
     pub fn len(&self) -> usize {
         match &*self.0 {
-            Cells::Numbers { values, .. } => values.len(),
-            Cells::Text(cells) => cells.len(),
+            Cells::Numbers { values, .. } | Cells::Spelled { values, .. } => values.len(),
+            Cells::Text { cells, .. } => cells.len(),
         }
     }
 
@@ -52,8 +113,10 @@ impl Column {
     /// A cell's number. `None` in a text column, for a missing cell and past the end.
     pub fn number(&self, row: usize) -> Option<f64> {
         match &*self.0 {
-            Cells::Numbers { values, .. } => values.get(row).copied().filter(|value| !value.is_nan()),
-            Cells::Text(_) => None,
+            Cells::Numbers { values, .. } | Cells::Spelled { values, .. } => {
+                values.get(row).copied().filter(|value| !value.is_nan())
+            }
+            Cells::Text { .. } => None,
         }
     }
 
@@ -61,7 +124,7 @@ impl Column {
     pub fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         match &*self.0 {
             Cells::Numbers { single, .. } => self.number(row).map(|value| spell(value, *single).into()),
-            Cells::Text(cells) => {
+            Cells::Spelled { spelling: cells, .. } | Cells::Text { cells, .. } => {
                 (row < cells.len()).then(|| cells.get(row)).filter(|cell| !cell.is_empty()).map(Into::into)
             }
         }
@@ -72,6 +135,11 @@ impl fmt::Debug for Column {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Column").field("len", &self.len()).field("numeric", &self.is_numeric()).finish()
     }
+}
+
+/// The finite number that `text` spells.
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// The shortest text that reads back as `value`, at single precision if `single`. Whole numbers keep every digit.

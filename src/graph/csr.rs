@@ -199,7 +199,7 @@ pub(super) fn counts_to_starts(counts: &mut [u32], mut start: u32) {
 }
 
 /// Cuts `items` into consecutive slices that threads can fill apart.
-pub(super) fn split_by_lengths<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
+pub(crate) fn split_by_lengths<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
     lengths.map(|length| items.split_off_mut(..length).expect("the lengths add up to the whole")).collect()
 }
 

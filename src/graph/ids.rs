@@ -13,6 +13,8 @@ pub(crate) enum Ids {
     Counted {
         first: u64,
     },
+    /// Plain integers in rising order.
+    Sorted(Vec<u64>),
     Text(Interner),
 }
 
@@ -20,7 +22,23 @@ impl Ids {
     pub(crate) fn get(&self, node: u32) -> Cow<'_, str> {
         match self {
             Self::Counted { first } => (first + u64::from(node)).to_string().into(),
+            Self::Sorted(ids) => ids[node as usize].to_string().into(),
             Self::Text(interner) => interner.get(node).into(),
+        }
+    }
+
+    /// The ids of `nodes`, which are in rising order.
+    pub(super) fn select(&self, nodes: &[u32]) -> Self {
+        match self {
+            Self::Counted { first } => Self::Sorted(nodes.iter().map(|&node| first + u64::from(node)).collect()),
+            Self::Sorted(ids) => Self::Sorted(nodes.iter().map(|&node| ids[node as usize]).collect()),
+            Self::Text(all) => {
+                let mut kept = Interner::default();
+                for &node in nodes {
+                    kept.intern(all.get(node));
+                }
+                Self::Text(kept)
+            }
         }
     }
 
@@ -28,6 +46,7 @@ impl Ids {
     pub(crate) fn find(&self, id: &str) -> Option<u32> {
         match self {
             Self::Counted { first } => plain_integer(id.as_bytes())?.checked_sub(*first)?.try_into().ok(),
+            Self::Sorted(ids) => ids.binary_search(&plain_integer(id.as_bytes())?).ok().map(|node| node as u32),
             Self::Text(interner) => interner.find(id),
         }
     }

@@ -1,10 +1,13 @@
 //! Graphs on the host: edges, ids, columns and generators.
 
 mod column;
+mod convert;
 mod csr;
+mod filter;
 pub mod generate;
 mod ids;
 mod random;
+mod rebuild;
 mod text;
 mod tiers;
 
@@ -15,9 +18,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use column::Column;
-pub(crate) use csr::Csr;
+pub(crate) use column::{CellType, parse_number, spell};
+pub use convert::CsrArrays;
 pub use csr::View;
-pub(crate) use ids::{Ids, Interner};
+pub(crate) use csr::{Csr, split_by_lengths};
+pub use filter::Filter;
+pub(crate) use ids::{Ids, Interner, plain_integer};
 pub(crate) use random::Random;
 pub(crate) use text::TextList;
 pub(crate) use tiers::{DegreeTiers, TIER_MIN_DEGREE};
@@ -45,6 +51,8 @@ pub struct Graph {
     directed: bool,
     edges: Arc<Vec<[u32; 2]>>,
     weights: Option<Arc<Vec<f32>>>,
+    /// A file's weights, kept for writing them back when single precision would change them.
+    exact_weights: Option<Arc<Vec<f64>>>,
     ids: Arc<Ids>,
     columns: NamedColumns,
     edge_columns: NamedColumns,
@@ -75,6 +83,7 @@ impl Graph {
             directed,
             edges: Arc::new(edges),
             weights: None,
+            exact_weights: None,
             ids: Arc::new(Ids::Counted { first: 0 }),
             columns: NamedColumns::default(),
             edge_columns: NamedColumns::default(),
@@ -91,7 +100,24 @@ impl Graph {
             return Err(Error::invalid("weights", reason));
         }
         self.weights = Some(Arc::new(weights));
+        self.exact_weights = None;
         Ok(self)
+    }
+
+    pub(crate) fn with_exact_weights(self, weights: Vec<f64>) -> Result<Self> {
+        let mut graph = self.with_weights(weights.par_iter().map(|&weight| weight as f32).collect())?;
+        if weights.par_iter().any(|&weight| f64::from(weight as f32) != weight) {
+            graph.exact_weights = Some(Arc::new(weights));
+        }
+        Ok(graph)
+    }
+
+    /// An edge's weight as it is written to a file.
+    pub(crate) fn weight_text(&self, edge: usize) -> Option<String> {
+        match &self.exact_weights {
+            Some(weights) => Some(spell(weights[edge], false)),
+            None => self.weights().map(|weights| spell(weights[edge].into(), true)),
+        }
     }
 
     /// Names the nodes, in order. No two ids may be equal.

@@ -1,0 +1,42 @@
+//! Telling the format from the content.
+
+use super::Format;
+use super::formats::{dimacs, dot, gml, metis, xml};
+use super::input::{Source, excerpt};
+use crate::Result;
+
+/// Whatever is no other format is a table, which [`Format::EdgeList`] stands for here.
+pub(super) fn format_of(source: &Source) -> Result<Format> {
+    let text = source.text().trim_ascii_start();
+    let first = source.lines(&['%', '#']).next().unwrap_or_default();
+    let starts_with =
+        |line: &str, word: &str| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    if text.starts_with('%') && starts_with(text.trim_start_matches(['%', ' ']), "MatrixMarket") {
+        return Ok(Format::MatrixMarket);
+    }
+    if let Some(root) = xml::root_name(text) {
+        return match root {
+            "graphml" => Ok(Format::GraphMl),
+            "gexf" => Ok(Format::Gexf),
+            "html" | "HTML" => Err(source.fault("this is a web page and not a graph; download the raw file")),
+            _ => Err(source.fault(format!("this is XML with the root {}, and not GraphML or GEXF", excerpt(root)))),
+        };
+    }
+    // A table may start with a bracket too, as in `{guid},{guid}`.
+    let json_follows = |rest: &str| rest.trim_ascii_start().starts_with(['"', '\'', '{', '[', '}', ']']);
+    Ok(if text.strip_prefix(['{', '[']).is_some_and(json_follows) {
+        Format::Json
+    } else if starts_with(first, "*vertices") || starts_with(first, "*network") {
+        Format::Pajek
+    } else if dot::is_start(source) {
+        Format::Dot
+    } else if gml::is_start(source) {
+        Format::Gml
+    } else if dimacs::is_start(source) {
+        Format::Dimacs
+    } else if metis::fits(source) {
+        Format::Metis
+    } else {
+        Format::EdgeList
+    })
+}

@@ -1,0 +1,243 @@
+//! GEXF 1.1 to 1.3 with its viz module. Hierarchies are flattened, and a dynamic graph is read as all of its times.
+
+use std::io::{self, Write};
+
+use hashbrown::HashMap;
+
+use super::color;
+use super::xml::{self, Element, Escaped, Xml};
+use crate::graph::CellType;
+use crate::io::draft::Draft;
+use crate::io::input::excerpt;
+use crate::io::output::{push, write_rows};
+use crate::io::write::{Columns, Export, Rows, cells};
+use crate::{Column, Result};
+
+const DIRECTIONS: [(&str, bool); 3] = [("directed", true), ("undirected", false), ("mutual", false)];
+
+struct Reader<'a, 'b> {
+    draft: &'b mut Draft<'a>,
+    xml: Xml<'a>,
+    /// The field of each attribute id, for nodes and for edges.
+    attributes: [HashMap<String, usize>; 2],
+}
+
+pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
+    let mut reader = Reader { xml: Xml::open(draft.source, "gexf")?, draft, attributes: Default::default() };
+    reader.children(None)?;
+    if draft.directed.is_some() { Ok(()) } else { Err(draft.source.fault("there is no <graph>")) }
+}
+
+impl Reader<'_, '_> {
+    /// Reads the content of an element that holds the graph, its nodes or its edges.
+    fn children(&mut self, parent: Option<&str>) -> Result<()> {
+        let source = self.draft.source;
+        while let Some(element) = self.xml.child()? {
+            match element.name.as_str() {
+                "graph" => {
+                    self.draft.directed =
+                        Some(element.choice("defaultedgetype", &DIRECTIONS, source)?.unwrap_or(false));
+                    if element.get("mode") == Some("dynamic") {
+                        self.draft.note(
+                            "the graph is dynamic; all its nodes and edges are read, with each attribute's last value",
+                        );
+                    }
+                    self.children(None)?;
+                }
+                "nodes" | "edges" => self.children(parent)?,
+                "attributes" => {
+                    self.declarations(if element.get("class") == Some("edge") { Rows::Edges } else { Rows::Nodes })?
+                }
+                "node" => {
+                    let node = self.draft.declare(element.require("id", source)?, element.offset)?;
+                    if let Some(parent) = element.get("pid").or(parent) {
+                        self.draft.node_sheet.put("parent", node, parent, Some(CellType::Text), element.offset)?;
+                    }
+                    self.content(&element, Rows::Nodes, node)?;
+                }
+                "edge" => {
+                    let edge = self
+                        .draft
+                        .add_named_edge(element.require("source", source)?, element.require("target", source)?);
+                    element.choice("type", &DIRECTIONS, source)?.inspect(|&directed| self.draft.direct_last(directed));
+                    element
+                        .get("weight")
+                        .map(|weight| self.draft.weigh_last(weight.trim(), element.offset))
+                        .transpose()?;
+                    self.draft.name_last(element.get("id"), element.offset)?;
+                    self.content(&element, Rows::Edges, edge)?;
+                }
+                _ => self.xml.skip()?,
+            }
+        }
+        Ok(())
+    }
+
+    fn declarations(&mut self, rows: Rows) -> Result<()> {
+        while let Some(attribute) = self.xml.child()? {
+            let (id, default) = (attribute.require("id", self.draft.source)?, self.xml.default()?);
+            let field = self.draft.sheet(rows).add(attribute.get("title").unwrap_or(id));
+            self.draft.sheet(rows).field(field).declare(xml::cell_type(attribute.get("type")), &default);
+            self.attributes[rows as usize].insert(id.to_owned(), field);
+        }
+        Ok(())
+    }
+
+    fn content(&mut self, owner: &Element, rows: Rows, row: u32) -> Result<()> {
+        let (source, text) = (self.draft.source, Some(CellType::Text));
+        for (name, kind) in [("label", text), ("kind", text), ("start", None), ("end", None)] {
+            owner.get(name).map(|cell| self.draft.sheet(rows).put(name, row, cell, kind, owner.offset)).transpose()?;
+        }
+        while let Some(child) = self.xml.child()? {
+            let mut put = |name: &str, cell: Option<&str>, kind| {
+                cell.map_or(Ok(()), |cell| self.draft.sheet(rows).put(name, row, cell, kind, child.offset))
+            };
+            match child.name.as_str() {
+                "position" => {
+                    ["x", "y", "z"].into_iter().try_for_each(|axis| put(axis, child.get(axis), Some(CellType::Real)))?
+                }
+                name @ ("size" | "thickness") => put(name, child.get("value"), Some(CellType::Real))?,
+                "shape" => put("shape", child.get("value"), text)?,
+                "color" => {
+                    let unreadable =
+                        || source.error_at(child.offset, "a colour needs r, g and b from 0 to 255, or hex");
+                    put("color", Some(&color::to_hex(color_of(&child).ok_or_else(unreadable)?)), text)?;
+                }
+                "attvalues" => {
+                    self.values(rows, row)?;
+                    continue;
+                }
+                "nodes" | "edges" => {
+                    self.children(owner.get("id"))?;
+                    continue;
+                }
+                _ => {}
+            }
+            self.xml.skip()?;
+        }
+        Ok(())
+    }
+
+    fn values(&mut self, rows: Rows, row: u32) -> Result<()> {
+        let source = self.draft.source;
+        while let Some(value) = self.xml.child()? {
+            // GEXF 1.0 and older exports say `id` where later ones say `for`.
+            let id = value.get("id").map_or_else(|| value.require("for", source), Ok)?;
+            let field = match self.attributes[rows as usize].get(id) {
+                Some(&field) => field,
+                // Gephi leaves its dynamic weight undeclared.
+                None if id == "weight" => self.draft.sheet(rows).index(id),
+                None => return Err(source.error_at(value.offset, format!("no <attribute> has the id {}", excerpt(id)))),
+            };
+            self.draft.sheet(rows).set(field, row, value.require("value", source)?, value.offset)?;
+            self.xml.skip()?;
+        }
+        Ok(())
+    }
+}
+
+fn color_of(element: &Element) -> Option<[u8; 4]> {
+    let number = |name: &str| element.get(name)?.trim().parse::<f64>().ok();
+    let channel =
+        |name: &str| number(name).filter(|value| (0.0..=255.0).contains(value)).map(|value| value.round() as u8);
+    let [red, green, blue, alpha] = match element.get("hex") {
+        Some(hex) => color::parse(hex)?,
+        None => [channel("r")?, channel("g")?, channel("b")?, u8::MAX],
+    };
+    Some([red, green, blue, number("a").or(number("alpha")).map_or(alpha, |alpha| (alpha * 255.0).round() as u8)])
+}
+
+/// The columns that have places of their own in GEXF, for nodes or for edges.
+struct Viz<'a> {
+    label: Option<&'a Column>,
+    color: Option<&'a Column>,
+    extent: (&'static str, Option<&'a Column>),
+    shape: Option<&'a Column>,
+    position: Vec<&'a Column>,
+}
+
+impl<'a> Viz<'a> {
+    fn take(export: &mut Export<'a>, rows: Rows) -> Self {
+        let (extent, shapes) = match rows {
+            Rows::Nodes => ("size", ["disc", "square", "triangle", "diamond"]),
+            Rows::Edges => ("thickness", ["solid", "dotted", "dashed", "double"]),
+        };
+        let is_shape =
+            |column: &Column| (0..column.len()).all(|row| column.text(row).is_none_or(|cell| shapes.contains(&&*cell)));
+        Self {
+            label: export.take(rows, "label", |_| true).or_else(|| export.take(rows, "Label", |_| true)),
+            color: export.take(rows, "color", color::is_color_column),
+            extent: (extent, export.take(rows, extent, Column::is_numeric)),
+            shape: export.take(rows, "shape", is_shape),
+            position: if rows == Rows::Nodes { export.take_position() } else { Vec::new() },
+        }
+    }
+
+    /// Ends the start tag of a node or an edge, and adds its content.
+    fn write(&self, text: &mut String, columns: &Columns, row: usize) {
+        let cell = |column: Option<&'a Column>| column?.text(row);
+        cell(self.label).inspect(|label| push!(text, r#" label="{}""#, Escaped(label)));
+        text.push('>');
+        if cells(columns, row).next().is_some() {
+            text.push_str("<attvalues>");
+            cells(columns, row)
+                .for_each(|(index, cell)| push!(text, r#"<attvalue for="{index}" value="{}"/>"#, Escaped(&cell)));
+            text.push_str("</attvalues>");
+        }
+        if let Some([red, green, blue, alpha]) = self.color.and_then(|colors| color::at(colors, row)) {
+            push!(
+                text,
+                r#"<viz:color r="{red}" g="{green}" b="{blue}" a="{}"/>"#,
+                (f32::from(alpha) / 0.255).round() / 1000.0
+            );
+        }
+        if let [Some(x), Some(y), z] = [0, 1, 2].map(|axis| cell(self.position.get(axis).copied())) {
+            push!(text, r#"<viz:position x="{x}" y="{y}" z="{}"/>"#, z.unwrap_or("0".into()));
+        }
+        cell(self.extent.1).inspect(|extent| push!(text, r#"<viz:{} value="{extent}"/>"#, self.extent.0));
+        cell(self.shape).inspect(|shape| push!(text, r#"<viz:shape value="{shape}"/>"#));
+    }
+}
+
+/// Writes version 1.2, which every reader knows.
+pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    let (node_viz, edge_viz, edge_ids) =
+        (Viz::take(export, Rows::Nodes), Viz::take(export, Rows::Edges), export.take_edge_ids());
+    export.reserve(Rows::Nodes, &[], str::to_owned);
+    export.reserve(Rows::Edges, &[], str::to_owned);
+    let Export { graph, node_columns, edge_columns, .. } = &*export;
+
+    let namespace = "http://www.gexf.net/1.2draft";
+    writeln!(out, "{}\n<gexf xmlns=\"{namespace}\" xmlns:viz=\"{namespace}/viz\" version=\"1.2\">", xml::DECLARATION)?;
+    writeln!(out, r#"  <graph mode="static" defaultedgetype="{}">"#, export.direction())?;
+    for (class, columns) in
+        [("node", node_columns), ("edge", edge_columns)].into_iter().filter(|(_, columns)| !columns.is_empty())
+    {
+        writeln!(out, r#"    <attributes class="{class}" mode="static">"#)?;
+        for (index, (name, column)) in columns.iter().enumerate() {
+            writeln!(
+                out,
+                r#"      <attribute id="{index}" title="{}" type="{}"/>"#,
+                Escaped(name),
+                xml::type_name(column.cell_type())
+            )?;
+        }
+        writeln!(out, "    </attributes>")?;
+    }
+    writeln!(out, "    <nodes>")?;
+    write_rows(out, graph.node_count(), |node, text| {
+        push!(text, r#"      <node id="{}""#, Escaped(&graph.id(node as u32)));
+        node_viz.write(text, node_columns, node);
+        text.push_str("</node>\n");
+    })?;
+    writeln!(out, "    </nodes>\n    <edges>")?;
+    write_rows(out, graph.edge_count(), |edge, text| {
+        let [source, target] = graph.edges()[edge].map(|node| graph.id(node));
+        let id = edge_ids.and_then(|ids| ids.text(edge)).unwrap_or_else(|| edge.to_string().into());
+        push!(text, r#"      <edge id="{}" source="{}" target="{}""#, Escaped(&id), Escaped(&source), Escaped(&target));
+        graph.weight_text(edge).inspect(|weight| push!(text, r#" weight="{weight}""#));
+        edge_viz.write(text, edge_columns, edge);
+        text.push_str("</edge>\n");
+    })?;
+    writeln!(out, "    </edges>\n  </graph>\n</gexf>")
+}

@@ -1,0 +1,237 @@
+//! GraphML, with nested graphs flattened, Gephi's `r`, `g` and `b`, and yEd's geometry and labels.
+
+use std::io::{self, Write};
+
+use hashbrown::HashMap;
+
+use super::color;
+use super::xml::{self, Element, Escaped, Xml};
+use crate::Result;
+use crate::graph::CellType;
+use crate::io::draft::Draft;
+use crate::io::input::excerpt;
+use crate::io::output::{push, write_rows};
+use crate::io::write::{Export, Rows, cells};
+
+struct Reader<'a, 'b> {
+    draft: &'b mut Draft<'a>,
+    xml: Xml<'a>,
+    /// The field of each key, for nodes and for edges.
+    keys: [HashMap<String, usize>; 2],
+}
+
+pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
+    let mut reader = Reader { xml: Xml::open(draft.source, "graphml")?, draft, keys: Default::default() };
+    let mut has_graph = false;
+    while let Some(element) = reader.xml.child()? {
+        match element.name.as_str() {
+            "key" => reader.key(&element)?,
+            "graph" if !std::mem::replace(&mut has_graph, true) => reader.graph(&element, None)?,
+            name => {
+                if name == "graph" {
+                    reader.draft.note("the file has several graphs; only the first is read");
+                }
+                reader.xml.skip()?;
+            }
+        }
+    }
+    if has_graph { merge_channels(draft) } else { Err(draft.source.fault("there is no <graph>")) }
+}
+
+impl Reader<'_, '_> {
+    fn key(&mut self, key: &Element) -> Result<()> {
+        let (id, default) = (key.require("id", self.draft.source)?, self.xml.default()?);
+        for (rows, domain) in [(Rows::Nodes, "node"), (Rows::Edges, "edge")] {
+            if key.get("for").is_none_or(|stated| stated == domain || stated == "all") {
+                // networkx gives one name a key for each type that its values have.
+                let field = self.draft.sheet(rows).index(key.get("attr.name").unwrap_or(id));
+                self.draft.sheet(rows).field(field).declare(xml::cell_type(key.get("attr.type")), &default);
+                self.keys[rows as usize].insert(id.to_owned(), field);
+            }
+        }
+        Ok(())
+    }
+
+    fn graph(&mut self, graph: &Element, parent: Option<&str>) -> Result<()> {
+        let source = self.draft.source;
+        let stated = graph.choice("edgedefault", &[("directed", true), ("undirected", false)], source)?;
+        self.draft.directed = self.draft.directed.or(stated);
+        while let Some(element) = self.xml.child()? {
+            match element.name.as_str() {
+                "node" => {
+                    let node = self.draft.declare(element.require("id", source)?, element.offset)?;
+                    if let Some(parent) = parent {
+                        self.draft.node_sheet.put("parent", node, parent, Some(CellType::Text), element.offset)?;
+                    }
+                    self.content(&element, Rows::Nodes, node)?;
+                }
+                "edge" => {
+                    let edge = self
+                        .draft
+                        .add_named_edge(element.require("source", source)?, element.require("target", source)?);
+                    let own = element.choice(
+                        "directed",
+                        &[("true", true), ("false", false), ("1", true), ("0", false)],
+                        source,
+                    )?;
+                    if let Some(directed) = own.or(stated).filter(|&directed| Some(directed) != self.draft.directed) {
+                        self.draft.direct_last(directed);
+                    }
+                    self.draft.name_last(element.get("id"), element.offset)?;
+                    self.content(&element, Rows::Edges, edge)?;
+                }
+                "hyperedge" => {
+                    return Err(source.error_at(
+                        element.offset,
+                        "hyperedges cannot be read; turn each into a node with an edge to every member",
+                    ));
+                }
+                _ => self.xml.skip()?,
+            }
+        }
+        Ok(())
+    }
+
+    fn content(&mut self, owner: &Element, rows: Rows, row: u32) -> Result<()> {
+        let source = self.draft.source;
+        if let Some(label) = owner.get("label") {
+            self.draft.sheet(rows).put("label", row, label, Some(CellType::Text), owner.offset)?;
+        }
+        while let Some(child) = self.xml.child()? {
+            match child.name.as_str() {
+                "graph" => self.graph(&child, owner.get("id"))?,
+                "data" => {
+                    let (key, mut text, mut seen) = (child.require("key", source)?, String::new(), Vec::new());
+                    let mut is_plain = true;
+                    while let Some(inner) = self.xml.next(Some(&mut text))? {
+                        self.yed(&inner, rows, row, &mut seen)?;
+                        is_plain = false;
+                    }
+                    if is_plain {
+                        // Some tools use keys that they never declare.
+                        let field = self.keys[rows as usize]
+                            .get(key)
+                            .copied()
+                            .unwrap_or_else(|| self.draft.sheet(rows).index(key));
+                        self.draft.sheet(rows).set(field, row, &text, child.offset)?;
+                    } else if !text.trim().is_empty() {
+                        return Err(source.error_at(
+                            child.offset,
+                            format!("the data {} mixes text with tags; write < as &lt;", excerpt(key)),
+                        ));
+                    }
+                }
+                _ => self.xml.skip()?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the first geometry, fill and label from yEd's drawing of a node or an edge.
+    fn yed(&mut self, element: &Element, rows: Rows, row: u32, seen: &mut Vec<&'static str>) -> Result<()> {
+        let wanted = ["Geometry", "Fill", "NodeLabel", "EdgeLabel"]
+            .into_iter()
+            .find(|name| *name == element.name && !seen.contains(name));
+        seen.extend(wanted);
+        let number = |name: &str| element.get(name)?.parse::<f64>().ok();
+        let middle =
+            |corner: &str, extent: &str| Some((number(corner)? + number(extent).unwrap_or(0.0) / 2.0).to_string());
+        let found = match wanted {
+            None => {
+                while let Some(child) = self.xml.child()? {
+                    self.yed(&child, rows, row, seen)?;
+                }
+                return Ok(());
+            }
+            Some("Geometry") => vec![
+                ("x", middle("x", "width")),
+                ("y", middle("y", "height")),
+                ("size", element.get("width").map(Into::into)),
+            ],
+            Some("Fill") => vec![("color", element.get("color").map(Into::into))],
+            Some(_) => Vec::new(),
+        };
+        let label = Some(self.xml.text()?.trim().to_owned()).filter(|label| !label.is_empty());
+        for (name, cell) in found.into_iter().chain([("label", label)]) {
+            let kind = matches!(name, "label" | "color").then_some(CellType::Text);
+            cell.map(|cell| self.draft.sheet(rows).put(name, row, &cell, kind, element.offset)).transpose()?;
+        }
+        Ok(())
+    }
+}
+
+/// Replaces Gephi's `r`, `g` and `b` by a `color`, unless they are something else or there is another colour.
+fn merge_channels(draft: &mut Draft) -> Result<()> {
+    let (nodes, sheet) = (draft.node_count(), &mut draft.node_sheet);
+    let [Some(red), Some(green), Some(blue)] = ["r", "g", "b"].map(|name| sheet.find(name)) else { return Ok(()) };
+    let [reds, greens, blues] = [red, green, blue].map(|field| sheet.get(field).dense(nodes));
+    let merge = |((red, green), blue): ((&str, &str), &str)| match [red, green, blue] {
+        ["", "", ""] => Some(None),
+        _ => Some(Some([red.parse().ok()?, green.parse().ok()?, blue.parse().ok()?, u8::MAX])),
+    };
+    let Some(colors) = reds.zip(greens).zip(blues).map(merge).collect::<Option<Vec<Option<[u8; 4]>>>>() else {
+        return Ok(());
+    };
+    if let Some(field) = sheet.find("color") {
+        let opaque = |cell| color::parse(cell).map(|[red, green, blue, _]| [red, green, blue, u8::MAX]);
+        if !sheet.get(field).dense(nodes).map(opaque).eq(colors) {
+            return Ok(());
+        }
+    } else {
+        for (node, color) in (0..).zip(colors) {
+            color.map(|color| sheet.put("color", node, &color::to_hex(color), Some(CellType::Text), 0)).transpose()?;
+        }
+    }
+    for field in [red, green, blue] {
+        sheet.take(field);
+    }
+    Ok(())
+}
+
+pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    let edge_ids = export.take_edge_ids();
+    export.reserve(Rows::Nodes, &[], str::to_owned);
+    export.reserve(Rows::Edges, &[], str::to_owned);
+    let Export { graph, node_columns, edge_columns, .. } = &*export;
+    let has_channels = node_columns.iter().any(|(name, _)| matches!(name.as_str(), "r" | "g" | "b"));
+    let colors =
+        node_columns.iter().find(|(name, column)| name == "color" && !has_channels && color::is_color_column(column));
+
+    writeln!(out, "{}\n<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">", xml::DECLARATION)?;
+    let mut key = |id: &str, domain: &str, name: &str, kind: &str| {
+        writeln!(out, r#"  <key id="{id}" for="{domain}" attr.name="{}" attr.type="{kind}"/>"#, Escaped(name))
+    };
+    for (domain, columns) in [("node", node_columns), ("edge", edge_columns)] {
+        for (index, (name, column)) in columns.iter().enumerate() {
+            key(&format!("{}{index}", &domain[..1]), domain, name, xml::type_name(column.cell_type()))?;
+        }
+    }
+    ["r", "g", "b"]
+        .into_iter()
+        .filter(|_| colors.is_some())
+        .try_for_each(|channel| key(channel, "node", channel, "int"))?;
+    if graph.weights().is_some() {
+        key("weight", "edge", "weight", "double")?;
+    }
+    writeln!(out, r#"  <graph edgedefault="{}">"#, export.direction())?;
+    write_rows(out, graph.node_count(), |node, text| {
+        push!(text, r#"    <node id="{}">"#, Escaped(&graph.id(node as u32)));
+        cells(node_columns, node)
+            .for_each(|(index, cell)| push!(text, r#"<data key="n{index}">{}</data>"#, Escaped(&cell)));
+        if let Some([red, green, blue, _]) = colors.and_then(|(_, colors)| color::at(colors, node)) {
+            push!(text, r#"<data key="r">{red}</data><data key="g">{green}</data><data key="b">{blue}</data>"#);
+        }
+        text.push_str("</node>\n");
+    })?;
+    write_rows(out, graph.edge_count(), |edge, text| {
+        let [source, target] = graph.edges()[edge].map(|node| graph.id(node));
+        text.push_str("    <edge");
+        edge_ids.and_then(|ids| ids.text(edge)).inspect(|id| push!(text, r#" id="{}""#, Escaped(id)));
+        push!(text, r#" source="{}" target="{}">"#, Escaped(&source), Escaped(&target));
+        graph.weight_text(edge).inspect(|weight| push!(text, r#"<data key="weight">{weight}</data>"#));
+        cells(edge_columns, edge)
+            .for_each(|(index, cell)| push!(text, r#"<data key="e{index}">{}</data>"#, Escaped(&cell)));
+        text.push_str("</edge>\n");
+    })?;
+    writeln!(out, "  </graph>\n</graphml>")
+}

@@ -1,0 +1,261 @@
+//! Node-link JSON, as d3, networkx, graphology, Cytoscape, vis.js and the JSON Graph Format have it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, Write};
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::graph::{CellType, plain_integer, spell};
+use crate::io::draft::Draft;
+use crate::io::input::{Source, excerpt};
+use crate::io::output::{push, write_rows};
+use crate::io::write::{Columns, Export, Rows, cells};
+use crate::{Column, Result};
+
+/// The members of an object, in order. Values stay as written, so a number keeps every digit.
+struct Object<'a>(Vec<(String, &'a str)>);
+
+impl<'de> Deserialize<'de> for Object<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Object(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Object<'de> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some((name, value)) = members.next_entry::<String, &RawValue>()? {
+            self.0.push((name, value.get()));
+        }
+        Ok(self)
+    }
+}
+
+impl<'a> Object<'a> {
+    /// An object, with the members of the objects in which tools wrap attributes brought up beside its own.
+    fn flat(source: &Source, text: &'a str) -> Result<Self> {
+        let mut members = Vec::new();
+        for (name, value) in parse::<Self>(source, text)?.0 {
+            if value.starts_with('{') && ["attributes", "data", "position", "metadata"].contains(&name.as_str()) {
+                members.extend(parse::<Self>(source, value)?.0);
+            } else {
+                members.push((name, value));
+            }
+        }
+        Ok(Self(members))
+    }
+
+    /// Removes the member with the first of these names that there is.
+    fn take(&mut self, names: &[&str]) -> Option<&'a str> {
+        let index =
+            names.iter().find_map(|name| self.0.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)))?;
+        Some(self.0.remove(index).1)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(known, _)| known == name)
+    }
+
+    fn store(self, draft: &mut Draft, rows: Rows, row: u32) -> Result<()> {
+        let source = draft.source;
+        for (name, value) in self.0.into_iter().filter(|&(_, value)| value != "null") {
+            let kind = match value.as_bytes()[0] {
+                b't' | b'f' => CellType::Boolean,
+                b'"' | b'[' | b'{' => CellType::Text,
+                _ => CellType::Real,
+            };
+            draft.sheet(rows).put(&name, row, &text_of(source, value)?, Some(kind), source.offset_of(value))?;
+        }
+        Ok(())
+    }
+}
+
+/// `text` is a slice of the source.
+fn parse<'a, T: Deserialize<'a>>(source: &Source, text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let line = source.line_at(source.offset_of(text)) + error.line().saturating_sub(1) as u64;
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        crate::Error::parse(
+            source.path,
+            Some(line),
+            format!("the JSON is not a node-link graph: {cause}, at column {}", error.column()),
+        )
+    })
+}
+
+fn items<'a>(source: &Source, array: &'a str) -> Result<Vec<&'a str>> {
+    Ok(parse::<Vec<&RawValue>>(source, array)?.into_iter().map(RawValue::get).collect())
+}
+
+/// A string's text, or any other value as written but on one line.
+fn text_of<'a>(source: &Source, value: &'a str) -> Result<Cow<'a, str>> {
+    Ok(match value.strip_prefix('"') {
+        Some(_) if value.contains('\\') => parse::<String>(source, value)?.into(),
+        Some(rest) => rest[..rest.len() - 1].into(),
+        None if value.contains('\n') => value.lines().map(str::trim).collect::<String>().into(),
+        None => value.into(),
+    })
+}
+
+pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
+    let (source, text) = (draft.source, draft.source.text().trim_ascii());
+    if text.starts_with('[') {
+        return read_edges(draft, text, &[]);
+    }
+    let mut top: Object = parse(source, text)?;
+    if !["nodes", "links", "edges"].iter().any(|name| top.has(name))
+        && let Some(inner) = top.take(&["elements", "graph"])
+    {
+        top.0.extend(parse::<Object>(source, inner)?.0);
+    }
+    let options = top.take(&["options"]).and_then(|options| parse::<Object>(source, options).ok()?.take(&["type"]));
+    draft.directed = match (top.take(&["directed"]), options) {
+        (Some("true"), _) | (_, Some(r#""directed""# | r#""mixed""#)) => Some(true),
+        (Some("false"), _) | (_, Some(r#""undirected""#)) => Some(false),
+        _ => None,
+    };
+    let edges =
+        top.take(&["links", "edges"]).ok_or_else(|| source.fault("the JSON has neither \"links\" nor \"edges\""))?;
+    let names = top.take(&["nodes"]).map(|nodes| read_nodes(draft, nodes)).transpose()?;
+    read_edges(draft, edges, &names.unwrap_or_default())
+}
+
+/// Returns the `name` of each node that has no id, by which links may refer to it.
+fn read_nodes<'a>(draft: &mut Draft, nodes: &'a str) -> Result<Vec<(Cow<'a, str>, u32)>> {
+    let (source, mut names) = (draft.source, Vec::new());
+    if nodes.starts_with('{') {
+        for (id, node) in parse::<Object>(source, nodes)?.0 {
+            let row = draft.declare(&id, source.offset_of(node))?;
+            Object::flat(source, node)?.store(draft, Rows::Nodes, row)?;
+        }
+        return Ok(names);
+    }
+    for (index, node) in (0u32..).zip(items(source, nodes)?) {
+        let mut members =
+            if node.starts_with('{') { Object::flat(source, node)? } else { Object(vec![("id".into(), node)]) };
+        let id = members.take(&["id", "key"]).map(|id| text_of(source, id)).transpose()?;
+        if let Some((_, name)) = members.0.iter().find(|(member, _)| id.is_none() && member == "name") {
+            names.push((text_of(source, name)?, index));
+        }
+        let row = draft.declare(&id.unwrap_or_else(|| index.to_string().into()), source.offset_of(node))?;
+        members.store(draft, Rows::Nodes, row)?;
+    }
+    names.sort();
+    Ok(names)
+}
+
+fn read_edges(draft: &mut Draft, edges: &str, names: &[(Cow<str>, u32)]) -> Result<()> {
+    let (source, declared, mut ends) = (draft.source, draft.node_count(), Vec::new());
+    for text in items(source, edges)? {
+        let mut members = match text.starts_with('[') {
+            true => {
+                Object(["source", "target", "weight"].map(String::from).into_iter().zip(items(source, text)?).collect())
+            }
+            false => Object::flat(source, text)?,
+        };
+        for role in [["source", "from"], ["target", "to"]] {
+            let missing = || source.error(text, format!("the edge {} has no {}", excerpt(text), role[0]));
+            let end = members.take(&role).filter(|&end| end != "null").ok_or_else(missing)?;
+            // A d3 simulation replaces each end by the node itself.
+            ends.push(if end.starts_with('{') {
+                parse::<Object>(source, end)?.take(&["id", "index"]).ok_or_else(missing)?
+            } else {
+                end
+            });
+        }
+        let edge = draft.add_edge([0, 0]);
+        if let Some(flag) =
+            members.0.iter().position(|(name, value)| name.ends_with("directed") && matches!(*value, "true" | "false"))
+            && let name @ ("directed" | "undirected") = members.0[flag].0.as_str()
+        {
+            draft.direct_last((name == "directed") == (members.0[flag].1 == "true"));
+            members.0.remove(flag);
+        }
+        members.store(draft, Rows::Edges, edge)?;
+    }
+    // Older d3 files refer to nodes by their place in the array, even if the nodes have ids.
+    let index_of = |end: &str| plain_integer(end.as_bytes()).filter(|&index| index < declared as u64);
+    let by_index =
+        ends.iter().all(|end| index_of(end).is_some()) && ends.iter().any(|end| draft.names.find(end).is_none());
+    if by_index {
+        draft.note("the edges do not use the nodes' ids, so their ends are taken as places in the array of nodes");
+    }
+    for (slot, end) in draft.edges.as_flattened_mut().iter_mut().zip(ends) {
+        let id = text_of(source, end)?;
+        let named = names.binary_search_by(|(name, _)| name.cmp(&id)).ok().filter(|_| end.starts_with('"'));
+        *slot = match (index_of(end).filter(|_| by_index), named) {
+            (Some(index), _) => index as u32,
+            (None, Some(found)) => names[found].1,
+            (None, None) => draft.names.intern(&id),
+        };
+    }
+    Ok(())
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Writes networkx's form. Ids are strings, since JavaScript would round a long number.
+pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    export.reserve(Rows::Nodes, &["id"], str::to_owned);
+    export.reserve(Rows::Edges, &["source", "target", "directed", "undirected"], str::to_owned);
+    let graph = export.graph;
+    let (nodes, edges) = (Members::new(&export.node_columns), Members::new(&export.edge_columns));
+    let multigraph = graph.duplicate_edge_count() > 0;
+    writeln!(out, r#"{{"directed": {}, "multigraph": {multigraph}, "graph": {{}}, "nodes": ["#, graph.is_directed())?;
+    write_rows(out, graph.node_count(), |node, text| {
+        push!(text, r#"  {{"id": {}"#, quoted(&graph.id(node as u32)));
+        nodes.write(text, node, graph.node_count());
+    })?;
+    writeln!(out, r#"], "edges": ["#)?;
+    write_rows(out, graph.edge_count(), |edge, text| {
+        let [source, target] = graph.edges()[edge].map(|node| quoted(&graph.id(node)));
+        push!(text, r#"  {{"source": {source}, "target": {target}"#);
+        graph.weight_text(edge).inspect(|weight| push!(text, r#", "weight": {weight}"#));
+        edges.write(text, edge, graph.edge_count());
+    })?;
+    writeln!(out, "]}}")
+}
+
+struct Members<'a> {
+    columns: &'a Columns<'a>,
+    names_and_types: Vec<(String, CellType)>,
+}
+
+impl<'a> Members<'a> {
+    fn new(columns: &'a Columns<'a>) -> Self {
+        Self {
+            columns,
+            names_and_types: columns.iter().map(|(name, column)| (quoted(name), column.cell_type())).collect(),
+        }
+    }
+
+    /// Adds a row's cells and ends its object.
+    fn write(&self, text: &mut String, row: usize, rows: usize) {
+        for (index, cell) in cells(self.columns, row) {
+            match &self.names_and_types[index] {
+                (name, CellType::Text) => push!(text, ", {name}: {}", quoted(&cell)),
+                (name, CellType::Boolean) => push!(text, ", {name}: {cell}"),
+                (name, _) => push!(text, ", {name}: {}", json_number(self.columns[index].1, row, cell)),
+            }
+        }
+        text.push_str(if row + 1 < rows { "},\n" } else { "}\n" });
+    }
+}
+
+/// The cell as it is spelled, unless that is a form such as `.5` that JSON lacks.
+fn json_number<'a>(column: &Column, row: usize, cell: Cow<'a, str>) -> Cow<'a, str> {
+    match column.number(row) {
+        Some(number) if cell.parse::<serde_json::Number>().is_err() => spell(number, false).into(),
+        _ => cell,
+    }
+}

@@ -1,0 +1,214 @@
+//! Pajek `.net` networks, and the first network of a `.paj` project with its partitions and vectors.
+
+use super::Mirror;
+use crate::Result;
+use crate::graph::{CellType, parse_number};
+use crate::io::draft::Draft;
+use crate::io::input::excerpt;
+use crate::io::table::{Delimiter, Row, Rows};
+
+const SHAPES: [&str; 10] =
+    ["ellipse", "circle", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Start,
+    Vertices,
+    Edges {
+        directed: bool,
+    },
+    Lists {
+        directed: bool,
+    },
+    Matrix,
+    /// A value for each node, for this field.
+    Values(usize),
+    Skipped,
+}
+
+struct Reader<'a, 'b> {
+    draft: &'b mut Draft<'a>,
+    section: Section,
+    /// The number of nodes in the first mode of a two-mode network.
+    first_mode: Option<usize>,
+    relation: String,
+    /// How many values of a matrix or a vector have been read.
+    values: usize,
+    mirror: Mirror,
+}
+
+pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
+    let (source, mirror) = (draft.source, Mirror::new(draft.options()));
+    draft.directed = Some(false);
+    let mut reader =
+        Reader { draft, section: Section::Start, first_mode: None, relation: String::new(), values: 0, mirror };
+    let (mut rows, mut row) = (Rows::new(source, source.text(), Delimiter::Spaces), Row::default());
+    while rows.next_into(&mut row)? {
+        let keyword = row.cell(0).strip_prefix('*').map(str::to_ascii_lowercase);
+        match keyword.as_deref() {
+            Some("network") if reader.section != Section::Start => {
+                reader.draft.note("the project has several networks; only the first is read");
+                break;
+            }
+            Some(keyword) => reader.open(keyword, &row)?,
+            None => reader.line(&row)?,
+        }
+    }
+    reader.close(source.text().len())?;
+    if reader.section == Section::Start { Err(source.fault("there is no *Vertices line")) } else { Ok(()) }
+}
+
+impl Reader<'_, '_> {
+    fn open(&mut self, keyword: &str, row: &Row) -> Result<()> {
+        let source = self.draft.source;
+        self.close(source.offset_of(row.text))?;
+        let is_relation = row.cell(1).starts_with(':');
+        self.relation = if is_relation { row.cell(row.cells.len() - 1).trim_start_matches(':') } else { "" }.to_owned();
+        self.section = match (keyword, self.section) {
+            ("network", _) | ("vertices", Section::Values(_) | Section::Skipped) => self.section,
+            ("vertices", Section::Start) => {
+                self.declare(row)?;
+                Section::Vertices
+            }
+            ("vertices", _) => return Err(source.error(row.text, "this is a second *Vertices line")),
+            (_, Section::Start) => return Err(source.error(row.text, "*Vertices must come first")),
+            ("arcs" | "links", _) => Section::Edges { directed: true },
+            ("edges", _) => Section::Edges { directed: false },
+            ("arcslist", _) => Section::Lists { directed: true },
+            ("edgeslist", _) => Section::Lists { directed: false },
+            ("matrix", _) => Section::Matrix,
+            ("partition" | "vector", _) => {
+                let name = if row.cells.len() > 1 { row.cells[1..].join(" ") } else { keyword.to_owned() };
+                Section::Values(self.draft.node_sheet.add(&name))
+            }
+            ("permutation" | "cluster" | "hierarchy", _) => {
+                self.draft.note(format!("skipped the section *{keyword}"));
+                Section::Skipped
+            }
+            _ => return Err(source.error(row.text, format!("{} is not a Pajek section", excerpt(row.cell(0))))),
+        };
+        Ok(())
+    }
+
+    fn declare(&mut self, row: &Row) -> Result<()> {
+        let (source, word) = (self.draft.source, |index: usize| row.cells.get(index).map(AsRef::as_ref));
+        let count = source.integer(row.text, word(1), "the number of nodes")?;
+        self.draft.declare_numbered(row.text, count)?;
+        if word(2).is_some() {
+            let first_mode = source.integer(row.text, word(2), "the number of nodes in the first mode")?;
+            if first_mode > count {
+                return Err(source.error(row.text, "the first mode has more nodes than the network"));
+            }
+            self.first_mode = Some(first_mode as usize);
+            let field = self.draft.node_sheet.add("mode");
+            self.draft.node_sheet.field(field).default = "2".to_owned();
+            (0..first_mode as u32).try_for_each(|node| self.draft.node_sheet.set(field, node, "1", 0))?;
+        }
+        Ok(())
+    }
+
+    /// The matrix's rows, its columns, and the node of its first column.
+    fn matrix_shape(&self) -> [usize; 3] {
+        let nodes = self.draft.node_count();
+        self.first_mode.map_or([nodes, nodes, 0], |first| [first, nodes - first, first])
+    }
+
+    fn close(&mut self, offset: usize) -> Result<()> {
+        let ([rows, columns, _], values) = (self.matrix_shape(), std::mem::take(&mut self.values));
+        if self.section == Section::Matrix && values != rows * columns {
+            return Err(self
+                .draft
+                .source
+                .error_at(offset, format!("the matrix ends after {values} of its {rows} by {columns} values")));
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, row: &Row) -> Result<()> {
+        let (source, offset) = (self.draft.source, self.draft.source.offset_of(row.text));
+        let node = |draft: &Draft, index: usize| draft.numbered_node(row.text, row.cells.get(index).map(AsRef::as_ref));
+        match self.section {
+            Section::Start => return Err(source.error(row.text, "*Vertices must come first")),
+            Section::Skipped => {}
+            Section::Vertices => self.vertex(node(self.draft, 0)?, row, offset)?,
+            Section::Edges { directed } => {
+                let edge = self.edge([node(self.draft, 0)?, node(self.draft, 1)?], directed, offset)?;
+                let has_weight = row.cells.len() > 2
+                    && !row.cell(2).starts_with(|first: char| first.is_alphabetic() || first == '[');
+                if has_weight {
+                    self.draft.weigh_last(row.cell(2), offset)?;
+                }
+                for pair in row.cells[2 + usize::from(has_weight)..].chunks_exact(2) {
+                    self.draft.edge_sheet.put(column_name(&pair[0]), edge, &pair[1], None, offset)?;
+                }
+            }
+            Section::Lists { directed } => {
+                for index in 1..row.cells.len() {
+                    self.edge([node(self.draft, 0)?, node(self.draft, index)?], directed, offset)?;
+                }
+            }
+            Section::Matrix => row.cells.iter().try_for_each(|cell| self.matrix_value(cell, offset))?,
+            Section::Values(field) => {
+                if self.values >= self.draft.node_count() {
+                    return Err(source.error(row.text, "there are more values than nodes"));
+                }
+                self.draft.node_sheet.set(field, self.values as u32, row.cell(0), offset)?;
+                self.values += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn edge(&mut self, ends: [u32; 2], directed: bool, offset: usize) -> Result<u32> {
+        let edge = self.draft.add_edge(ends);
+        self.draft.direct_last(directed);
+        if !self.relation.is_empty() {
+            self.draft.edge_sheet.put("relation", edge, &self.relation, None, offset)?;
+        }
+        Ok(edge)
+    }
+
+    fn matrix_value(&mut self, cell: &str, offset: usize) -> Result<()> {
+        let [rows, columns, first_column] = self.matrix_shape();
+        if self.values >= rows * columns {
+            return Err(self
+                .draft
+                .source
+                .error_at(offset, format!("the matrix has more than {rows} by {columns} values")));
+        }
+        let ends = [self.values / columns, first_column + self.values % columns].map(|node| node as u32);
+        let weight = parse_number(cell).unwrap_or(f64::NAN);
+        if weight != 0.0 && self.mirror.is_new(ends, weight) {
+            self.edge(ends, self.first_mode.is_none(), offset)?;
+            self.draft.weigh_last(cell, offset)?;
+        }
+        self.values += 1;
+        Ok(())
+    }
+
+    /// After the label come coordinates, a shape and named parameters, which tools put in any order.
+    fn vertex(&mut self, node: u32, row: &Row, offset: usize) -> Result<()> {
+        let sheet = &mut self.draft.node_sheet;
+        sheet.put("label", node, row.cell(1), Some(CellType::Text), offset)?;
+        let (mut axes, mut words) = (["x", "y", "z"].into_iter(), row.cells.iter().skip(2));
+        while let Some(word) = words.next() {
+            let cell = match word.as_ref() {
+                word if parse_number(word).is_some() => axes.next().map(|axis| (axis, word)),
+                word if SHAPES.contains(&word) => Some(("shape", word)),
+                word if word.starts_with('[') => Some(("time", word)),
+                name => words.next().map(|value| (column_name(name), value.as_ref())),
+            };
+            cell.map(|(name, cell)| sheet.put(name, node, cell, None, offset)).transpose()?;
+        }
+        Ok(())
+    }
+}
+
+fn column_name(parameter: &str) -> &str {
+    match parameter {
+        "ic" | "c" => "color",
+        "l" => "label",
+        "w" => "thickness",
+        other => other,
+    }
+}

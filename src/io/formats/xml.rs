@@ -1,0 +1,206 @@
+//! What GraphML and GEXF share: walking elements, and escaping text.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use encoding_rs::Encoding;
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use crate::graph::CellType;
+use crate::io::input::{Source, excerpt};
+use crate::{Error, Result};
+
+pub(super) const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+
+/// The encoding that an XML declaration names. One that could be read this way is not UTF-16, whatever it says.
+pub(in crate::io) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.starts_with(b"<?xml").then(|| Reader::from_reader(bytes).read_event())?;
+    let Ok(Event::Decl(declaration)) = declaration else { return None };
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).map(Encoding::output_encoding)
+}
+
+/// The name of the root element if the text is XML, which a table of `<iri>` cells is not.
+pub(in crate::io) fn root_name(text: &str) -> Option<&str> {
+    let mut reader = Reader::from_str(text.starts_with('<').then_some(text)?);
+    let name = loop {
+        match reader.read_event().ok()? {
+            Event::Start(start) | Event::Empty(start) => {
+                break start.local_name().as_ref().to_owned();
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    };
+    let known = ["graphml", "gexf", "html", "HTML"].into_iter().find(|known| *known == name);
+    known.or_else(|| {
+        text.starts_with("<?xml").then(|| text.find(&name).map(|start| &text[start..start + name.len()]))?
+    })
+}
+
+/// A start tag. Names are taken without their prefix, since real files misspell and omit their namespaces.
+pub(super) struct Element {
+    pub(super) name: String,
+    pub(super) offset: usize,
+    attributes: Vec<(String, String)>,
+}
+
+impl Element {
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn require(&self, name: &str, source: &Source) -> Result<&str> {
+        self.get(name).ok_or_else(|| source.error_at(self.offset, format!("<{}> has no {name}", self.name)))
+    }
+
+    /// The entry of `choices` that an attribute names, if the element has that attribute.
+    pub(super) fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)], source: &Source) -> Result<Option<T>> {
+        let Some(value) = self.get(name) else { return Ok(None) };
+        let chosen =
+            choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(value.trim())).map(|&(_, choice)| choice);
+        let words = || choices.iter().map(|&(word, _)| word).collect::<Vec<_>>().join(", ");
+        chosen.map(Some).ok_or_else(|| {
+            source.error_at(self.offset, format!("{name} is {}, and not one of {}", excerpt(value), words()))
+        })
+    }
+}
+
+pub(super) struct Xml<'a> {
+    source: &'a Source<'a>,
+    reader: Reader<&'a [u8]>,
+    depth: usize,
+}
+
+impl<'a> Xml<'a> {
+    /// Reads as far as the inside of the root element.
+    pub(super) fn open(source: &'a Source<'a>, root: &str) -> Result<Self> {
+        let mut xml = Self { source, reader: Reader::from_str(source.text()), depth: 0 };
+        xml.reader.config_mut().expand_empty_elements = true;
+        match xml.child()? {
+            Some(element) if element.name == root => Ok(xml),
+            _ => Err(source.fault(format!("the root element is not <{root}>"))),
+        }
+    }
+
+    /// The next child of the open element, which becomes the open one, or `None` once that has ended.
+    pub(super) fn child(&mut self) -> Result<Option<Element>> {
+        self.next(None)
+    }
+
+    /// Passes over the rest of the open element.
+    pub(super) fn skip(&mut self) -> Result<()> {
+        while self.child()?.is_some() {
+            self.skip()?;
+        }
+        Ok(())
+    }
+
+    /// As [`Self::child`], and appends the text before that tag to `text`.
+    pub(super) fn next(&mut self, mut text: Option<&mut String>) -> Result<Option<Element>> {
+        loop {
+            let offset = self.reader.buffer_position() as usize;
+            let event = self
+                .reader
+                .read_event()
+                .map_err(|error| self.malformed(self.reader.error_position() as usize, error))?;
+            match (event, text.as_deref_mut()) {
+                (Event::Start(start), _) => {
+                    self.depth += 1;
+                    self.source.check_depth(self.depth, offset)?;
+                    return self.element(&start, offset).map(Some);
+                }
+                (Event::End(_), _) => {
+                    self.depth -= 1;
+                    return Ok(None);
+                }
+                (Event::Eof, _) => {
+                    return Err(self.source.error_at(offset, "the file ends inside an element; is it cut short?"));
+                }
+                (Event::Text(part), Some(text)) => *text += &part.replace("\r\n", "\n"),
+                (Event::CData(part), Some(text)) => *text += &part.replace("\r\n", "\n"),
+                (Event::GeneralRef(name), Some(text)) => *text += &self.unescape(&format!("&{};", &*name), offset)?,
+                _ => {}
+            }
+        }
+    }
+
+    /// The text of the open element, up to its end, without that of its children.
+    pub(super) fn text(&mut self) -> Result<String> {
+        let mut text = String::new();
+        while self.next(Some(&mut text))?.is_some() {
+            self.skip()?;
+        }
+        Ok(text)
+    }
+
+    /// The text of the open element's `<default>`, or nothing.
+    pub(super) fn default(&mut self) -> Result<String> {
+        let mut default = String::new();
+        while let Some(child) = self.child()? {
+            let text = self.text()?;
+            if child.name == "default" {
+                default = text;
+            }
+        }
+        Ok(default)
+    }
+
+    fn element(&self, start: &BytesStart, offset: usize) -> Result<Element> {
+        let mut attributes = Vec::new();
+        // The check for repeated names takes quadratic time.
+        for attribute in start.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|error| self.malformed(offset, error))?;
+            let value = self.unescape(&attribute.value, offset)?.into_owned();
+            attributes.push((attribute.key.as_ref().to_owned(), value));
+        }
+        Ok(Element { name: start.local_name().as_ref().to_owned(), offset, attributes })
+    }
+
+    fn unescape<'t>(&self, text: &'t str, offset: usize) -> Result<Cow<'t, str>> {
+        quick_xml::escape::unescape(text).map_err(|_| {
+            let reason = "has an entity other than XML's own five, which are the only ones expanded; write & as &amp;";
+            self.source.error_at(offset, format!("{} {reason}", excerpt(text)))
+        })
+    }
+
+    fn malformed(&self, offset: usize, error: impl fmt::Display) -> Error {
+        self.source.error_at(offset, format!("the XML is malformed: {error}"))
+    }
+}
+
+/// The type that GraphML and GEXF mean by this name. A column with none declared is guessed from its cells.
+pub(super) fn cell_type(name: Option<&str>) -> Option<CellType> {
+    Some(match name?.to_ascii_lowercase().as_str() {
+        "int" | "integer" | "long" | "short" | "byte" | "biginteger" => CellType::Integer,
+        "float" | "double" | "bigdecimal" => CellType::Real,
+        "boolean" => CellType::Boolean,
+        _ => CellType::Text,
+    })
+}
+
+pub(super) fn type_name(cell_type: CellType) -> &'static str {
+    match cell_type {
+        CellType::Integer => "long",
+        CellType::Real => "double",
+        CellType::Boolean => "boolean",
+        CellType::Text => "string",
+    }
+}
+
+/// Text that is safe in an element or in a quoted attribute. Characters that XML forbids become U+FFFD.
+pub(super) struct Escaped<'a>(pub(super) &'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '&' => out.write_str("&amp;"),
+            '<' => out.write_str("&lt;"),
+            '>' => out.write_str("&gt;"),
+            '"' => out.write_str("&quot;"),
+            '\t' | '\n' | '\r' => write!(out, "&#{};", u32::from(character)),
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => out.write_str("\u{fffd}"),
+            _ => fmt::Write::write_char(out, character),
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! Graph files in and out.
+//!
+//! On reading, the content decides the format. On writing, the extension does, and `.gz` or `.zst` after it compresses.
+//!
+//! ```no_run
+//! use springfield::io::{self, ReadOptions, WriteOptions};
+//!
+//! let loaded = io::read("edges.csv.gz", &ReadOptions::default().directed(false).nodes("nodes.csv"))?;
+//! eprintln!("{}", loaded.summary);
+//! io::write_graph("graph.gexf", &loaded.graph, &WriteOptions::default())?;
+//! # Ok::<(), springfield::Error>(())
+//! ```
+
+mod detect;
+mod draft;
+mod format;
+mod formats;
+mod input;
+mod options;
+mod output;
+mod positions;
+mod read;
+mod sheet;
+mod summary;
+mod table;
+mod write;
+
+pub use format::Format;
+pub use formats::npy::{NpyArray, read_npy, write_npy};
+pub use options::{ReadOptions, WriteOptions};
+pub(crate) use output::write_atomically;
+pub use positions::{Positions, read_positions};
+pub use read::{Loaded, read, read_from};
+pub use summary::Summary;
+pub use write::{Written, write_graph, write_graph_to, write_nodes, write_nodes_to};

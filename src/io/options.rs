@@ -1,0 +1,95 @@
+//! What a file cannot say for itself.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Format;
+
+/// How to read a graph file. The default leaves everything to the file.
+///
+/// A column is given by its name, in any letter case, or in a table by its position from 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The format, in place of the one that the content shows.
+    pub format: Option<Format>,
+    /// The direction, in place of the file's. A file that states none is directed.
+    pub directed: Option<bool>,
+    /// A table of nodes, joined by id.
+    pub nodes: Option<PathBuf>,
+    /// The column of a table that holds each edge's source.
+    pub source_column: Option<String>,
+    /// The column of a table that holds each edge's target.
+    pub target_column: Option<String>,
+    /// The column or edge attribute that holds the weights.
+    pub weight: Option<String>,
+    /// Drops the file's weights.
+    pub no_weights: bool,
+    /// The text encoding, such as `windows-1252`. The default is UTF-8, or what a byte-order mark says.
+    pub encoding: Option<String>,
+    /// Whether the first row of a table of edges names its columns.
+    pub header: Option<bool>,
+    /// The character between the cells of a table of edges. A space stands for any run of spaces and tabs.
+    pub delimiter: Option<char>,
+    /// Reads `1,234` in a table as a fraction, where it could also be a thousand and more.
+    pub decimal_comma: bool,
+}
+
+/// A builder method for each optional field.
+macro_rules! setters {
+    ($($field:ident: $kind:ty),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $kind) -> Self {
+            self.$field = Some($field.into());
+            self
+        }
+    )*};
+}
+
+impl ReadOptions {
+    setters!(format: Format, directed: bool, nodes: impl Into<PathBuf>, header: bool, delimiter: char);
+    setters!(source_column: impl Into<String>, target_column: impl Into<String>);
+    setters!(weight: impl Into<String>, encoding: impl Into<String>);
+
+    /// Sets [`no_weights`](field@Self::no_weights).
+    #[must_use]
+    pub fn no_weights(self, no_weights: bool) -> Self {
+        Self { no_weights, ..self }
+    }
+
+    /// Sets [`decimal_comma`](field@Self::decimal_comma).
+    #[must_use]
+    pub fn decimal_comma(self, decimal_comma: bool) -> Self {
+        Self { decimal_comma, ..self }
+    }
+}
+
+/// How to write a graph or its node table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// The format, in place of the one that the extension names. A stream gets CSV without it.
+    pub format: Option<Format>,
+    /// Puts `'` before a CSV or TSV cell that a spreadsheet would run as a formula. On by default; reading undoes it.
+    pub formula_guard: bool,
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self { format: None, formula_guard: true }
+    }
+}
+
+impl WriteOptions {
+    setters!(format: Format);
+
+    /// Sets [`formula_guard`](field@Self::formula_guard).
+    #[must_use]
+    pub fn formula_guard(self, formula_guard: bool) -> Self {
+        Self { formula_guard, ..self }
+    }
+}

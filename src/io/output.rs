@@ -1,0 +1,90 @@
+//! Writing a file so that it is either whole or untouched.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub(super) enum Compression {
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    pub(super) fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "gz" => Some(Self::Gzip),
+            "zst" | "zstd" => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+}
+
+/// Fills a temporary file beside `path` and renames it, compressing if `path` ends in `.gz` or `.zst`.
+pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    replace(path, |file| {
+        let mut out = BufWriter::new(file);
+        match Compression::of(path) {
+            None => write(&mut out)?,
+            Some(Compression::Gzip) => {
+                let mut gzip = flate2::write::GzEncoder::new(&mut out, flate2::Compression::default());
+                write(&mut gzip)?;
+                gzip.finish()?;
+            }
+            Some(Compression::Zstd) => {
+                let mut zstd = zstd::Encoder::new(&mut out, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                zstd.include_checksum(true)?;
+                write(&mut zstd)?;
+                zstd.finish()?;
+            }
+        }
+        out.flush()
+    })
+    .map_err(|error| Error::io(path, error))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device must not be renamed over.
+        return fill(&File::options().write(true).open(path)?);
+    }
+    // Through a symbolic link, so that the link stays one.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // Opened here because `tempfile` would make the file private and put its own name in the errors.
+    let temporary = tempfile::Builder::new().prefix(".springfield-").make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    fill(temporary.as_file())?;
+    temporary.as_file().sync_data()?;
+    temporary.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Writes the text of each of `count` rows in order, formatting them in parallel.
+pub(super) fn write_rows(out: &mut dyn Write, count: usize, row: impl Fn(usize, &mut String) + Sync) -> io::Result<()> {
+    const ROWS_PER_TASK: usize = 4096;
+    let starts: Vec<usize> = (0..count).step_by(ROWS_PER_TASK).collect();
+    let format = |&start: &usize| {
+        let mut text = String::new();
+        (start..count.min(start + ROWS_PER_TASK)).for_each(|index| row(index, &mut text));
+        text
+    };
+    for batch in starts.chunks(4 * rayon::current_num_threads()) {
+        batch.par_iter().map(format).collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
+    }
+    Ok(())
+}
+
+/// Appends formatted text to a `String`, which cannot fail.
+macro_rules! push {
+    ($text:expr, $($format:tt)*) => {{
+        let _ = std::fmt::Write::write_fmt($text, format_args!($($format)*));
+    }};
+}
+pub(super) use push;

@@ -1,0 +1,110 @@
+//! Reading a graph, whatever its format.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::draft::{Draft, Findings};
+use super::formats::{adjacency_list, dimacs, dot, gexf, gml, graphml, json, matrix_market, metis, npy, pajek};
+use super::input::{self, Source};
+use super::table::{self, NodeTable};
+use super::{Format, ReadOptions, Summary, detect};
+use crate::{Error, Graph, Result};
+
+/// A graph and the account of how it was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The graph.
+    pub graph: Graph,
+    /// Counts, the columns taken, and anything that the user should know.
+    pub summary: Summary,
+}
+
+/// Reads a graph file, compressed or not. The path `-` is standard input.
+pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
+    let path = path.as_ref();
+    let bytes = input::load(path)?;
+    let vertices = path.with_extension("v");
+    let is_ldbc =
+        options.format == Some(Format::Ldbc) || (path.extension().is_some_and(|end| end == "e") && vertices.is_file());
+    load(bytes, input::name_of(path), is_ldbc.then_some(&vertices), options)
+}
+
+/// Reads a graph from a stream, compressed or not. Messages call it `name`.
+pub fn read_from(reader: impl Read, name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
+    load(input::load_from(reader, name.as_ref())?, name.as_ref(), None, options)
+}
+
+fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOptions) -> Result<Loaded> {
+    if options.no_weights && options.weight.is_some() {
+        return Err(Error::invalid("weight", "--weight and --no-weights contradict each other"));
+    }
+    let (mut format, mut graph, mut findings) = parse(&bytes, path, options)?;
+    drop(bytes);
+    if let Some(vertices) = vertices {
+        graph = NodeTable::read(vertices, &graph, options, Some(false))?.join(graph, &mut findings.notes)?;
+        format = Format::Ldbc;
+    }
+    if let Some(nodes) = &options.nodes {
+        graph = NodeTable::read(nodes, &graph, options, None)?.join(graph, &mut findings.notes)?;
+    }
+    Ok(Loaded { summary: summarize(format, &graph, findings)?, graph })
+}
+
+pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<(Format, Graph, Findings)> {
+    let is_npy = options.format.map_or(bytes.starts_with(npy::MAGIC), |format| format == Format::Npy);
+    let source = Source::decode(path, if is_npy { &[] } else { bytes }, options.encoding.as_deref())?;
+    let mut draft = Draft::new(&source, options);
+    let mut format = match options.format {
+        _ if is_npy => Format::Npy,
+        Some(format) => format,
+        None => detect::format_of(&source)?,
+    };
+    let is_table = matches!(format, Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc);
+    let table_options = [options.source_column.is_some(), options.target_column.is_some(), options.header.is_some()];
+    if !is_table && (table_options.contains(&true) || options.delimiter.is_some()) {
+        let reason = format!("this is {format}, so options for columns, a header or a delimiter do not apply");
+        return Err(source.fault(reason));
+    }
+    match format {
+        Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc => format = table::read_edges(&mut draft)?,
+        Format::AdjacencyList => adjacency_list::read(&mut draft)?,
+        Format::Metis => metis::read(&mut draft)?,
+        Format::Dimacs => dimacs::read(&mut draft)?,
+        Format::Pajek => pajek::read(&mut draft)?,
+        Format::MatrixMarket => matrix_market::read(&mut draft)?,
+        Format::GraphMl => graphml::read(&mut draft)?,
+        Format::Gexf => gexf::read(&mut draft)?,
+        Format::Gml => gml::read(&mut draft)?,
+        Format::Dot => dot::read(&mut draft)?,
+        Format::Json => json::read(&mut draft)?,
+        Format::Npy => npy::read(&mut draft, bytes)?,
+    }
+    let (graph, findings) = draft.finish()?;
+    Ok((format, graph, findings))
+}
+
+fn summarize(format: Format, graph: &Graph, findings: Findings) -> Result<Summary> {
+    let edges = graph.edge_count() - findings.return_edges;
+    let listed = match findings.return_edges {
+        0 => graph.clone(),
+        _ => Graph::new(graph.node_count(), graph.edges()[..edges].to_vec(), true)?,
+    };
+    let [source_column, target_column] = findings.end_columns.map_or([None, None], |names| names.map(Some));
+    Ok(Summary {
+        format,
+        directed: graph.is_directed(),
+        direction_assumed: findings.direction_assumed,
+        nodes: graph.node_count(),
+        edges,
+        self_loops: listed.self_loop_count(),
+        duplicate_edges: listed.duplicate_edge_count(),
+        weighted: graph.weights().is_some(),
+        source_column,
+        target_column,
+        weight_column: findings.weight_column,
+        node_columns: graph.columns().map(|(name, _)| name.to_owned()).collect(),
+        edge_columns: graph.edge_columns().map(|(name, _)| name.to_owned()).collect(),
+        notes: findings.notes,
+    })
+}

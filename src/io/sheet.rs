@@ -1,0 +1,216 @@
+//! Attributes as a reader meets them, one cell at a time, until they become columns.
+
+use super::input::{Source, excerpt};
+use crate::Result;
+use crate::graph::{CellType, Column, Interner, TextList, parse_number};
+
+/// The attributes of all nodes, or of all edges.
+pub(super) struct Sheet<'a> {
+    source: &'a Source<'a>,
+    names: Interner,
+    fields: Vec<Field>,
+}
+
+/// One attribute. Cells come in any order, and a later one replaces an earlier one of its row.
+#[derive(Default)]
+pub(super) struct Field {
+    pub(super) name: String,
+    declared: Option<CellType>,
+    pub(super) default: String,
+    rows: Vec<u32>,
+    cells: TextList,
+    /// The first cell that cannot be a weight or a coordinate, and where it is in the file.
+    misfit: Option<(usize, String)>,
+    taken: bool,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn new(source: &'a Source<'a>) -> Self {
+        Self { source, names: Interner::default(), fields: Vec::new() }
+    }
+
+    /// The index of the field of this name, which is added if it is new.
+    pub(super) fn index(&mut self, name: &str) -> usize {
+        let index = self.names.intern(name) as usize;
+        if index == self.fields.len() {
+            self.fields.push(Field { name: name.to_owned(), ..Field::default() });
+        }
+        index
+    }
+
+    /// Adds a field, under a numbered name if this one is in use.
+    pub(super) fn add(&mut self, name: &str) -> usize {
+        let name = match self.names.find(name) {
+            None => name.to_owned(),
+            Some(_) => unique_name(name, self.fields.len() + 1, |name| self.names.find(name).is_some()),
+        };
+        self.index(&name)
+    }
+
+    pub(super) fn get(&self, index: usize) -> &Field {
+        &self.fields[index]
+    }
+
+    pub(super) fn field(&mut self, index: usize) -> &mut Field {
+        &mut self.fields[index]
+    }
+
+    /// Sets a cell that is at `offset` in the file.
+    pub(super) fn set(&mut self, index: usize, row: u32, cell: &str, offset: usize) -> Result<()> {
+        self.source.spend(cell.len() + 12)?;
+        let field = &mut self.fields[index];
+        let cell = field.tidy(cell);
+        if field.misfit.is_none() && !cell.is_empty() && parse_single(cell.trim_ascii()).is_none() {
+            field.misfit = Some((offset, cell.to_owned()));
+        }
+        field.rows.push(row);
+        field.cells.push(cell);
+        Ok(())
+    }
+
+    /// Sets a cell by name, in a format where each value has its own type.
+    pub(super) fn put(
+        &mut self,
+        name: &str,
+        row: u32,
+        cell: &str,
+        kind: Option<CellType>,
+        offset: usize,
+    ) -> Result<()> {
+        let index = self.index(name);
+        self.fields[index].declare(kind, "");
+        self.set(index, row, cell, offset)
+    }
+
+    /// The field of this name, or else of this name in another letter case.
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        let exact = self.names.find(name).map(|index| index as usize);
+        exact.or_else(|| self.fields.iter().position(|field| field.name.eq_ignore_ascii_case(name)))
+    }
+
+    pub(super) fn names(&self) -> Vec<&str> {
+        self.fields.iter().filter(|field| !field.taken).map(|field| field.name.as_str()).collect()
+    }
+
+    /// Removes a field from the sheet.
+    pub(super) fn take(&mut self, index: usize) -> Field {
+        std::mem::replace(&mut self.fields[index], Field { taken: true, ..Field::default() })
+    }
+
+    /// The fields that hold anything, as columns of `rows` cells.
+    pub(super) fn into_columns(self, rows: usize) -> Result<Vec<(String, Column)>> {
+        const MAX_COLUMNS: u64 = 20_000;
+        let fields: Vec<Field> = self.fields.into_iter().filter(Field::has_cells).collect();
+        if fields.len() as u64 > MAX_COLUMNS {
+            let what = format!("the number of attributes in {}", self.source.path.display());
+            return Err(crate::Error::too_large(what, fields.len() as u64, MAX_COLUMNS));
+        }
+        fields.iter().try_for_each(|field| self.source.spend(rows.saturating_mul(field.default.len() + 8)))?;
+        let column =
+            |field: Field| (field.name.clone(), Column::from_file(field.dense(rows).collect(), field.declared));
+        Ok(fields.into_iter().map(column).collect())
+    }
+}
+
+impl Field {
+    /// States a type, and a default unless it is empty. Types that disagree make a text column.
+    pub(super) fn declare(&mut self, kind: Option<CellType>, default: &str) {
+        self.declared = match (self.declared, kind) {
+            (None, kind) | (kind, None) => kind,
+            (old, new) if old == new => old,
+            (Some(CellType::Integer | CellType::Real), Some(CellType::Integer | CellType::Real)) => {
+                Some(CellType::Real)
+            }
+            _ => Some(CellType::Text),
+        };
+        if !default.trim().is_empty() {
+            self.default = self.tidy(default).to_owned();
+        }
+    }
+
+    /// A typed cell in its one spelling.
+    fn tidy<'c>(&self, cell: &'c str) -> &'c str {
+        let is = |word: &str| cell.trim_ascii().eq_ignore_ascii_case(word);
+        match self.declared {
+            None | Some(CellType::Text) => cell,
+            Some(CellType::Boolean) if is("true") || is("1") => "true",
+            Some(CellType::Boolean) if is("false") || is("0") => "false",
+            Some(_) if is("nan") => "",
+            Some(_) => cell.trim_ascii(),
+        }
+    }
+
+    pub(super) fn has_cells(&self) -> bool {
+        !self.rows.is_empty() || !self.default.is_empty()
+    }
+
+    pub(super) fn is_numeric(&self) -> bool {
+        self.misfit.is_none()
+    }
+
+    /// The cells of rows `0..rows`, with the default where none was set.
+    pub(super) fn dense(&self, rows: usize) -> impl Iterator<Item = &str> {
+        let mut latest = vec![usize::MAX; rows];
+        self.rows.iter().enumerate().for_each(|(cell, &row)| latest[row as usize] = cell);
+        latest.into_iter().map(|cell| if cell == usize::MAX { &self.default } else { self.cells.get(cell) })
+    }
+
+    /// Every cell as a number, NaN where it is missing. `advice` ends the message about a cell that is not one.
+    pub(super) fn numbers(&self, source: &Source, rows: usize, advice: &str) -> Result<Vec<f64>> {
+        let fault =
+            |cell: &str| format!("{} is {}, which {}{advice}", excerpt(&self.name), excerpt(cell), why_misfit(cell));
+        if let Some((offset, cell)) = &self.misfit {
+            return Err(source.error_at(*offset, fault(cell)));
+        }
+        source.spend(rows.saturating_mul(self.default.len()))?;
+        let number = |cell: &str| match cell.trim_ascii() {
+            "" => Ok(f64::NAN),
+            cell => parse_single(cell).ok_or_else(|| source.fault(format!("the default of {}", fault(cell)))),
+        };
+        self.dense(rows).map(number).collect()
+    }
+
+    /// Turns decimal commas into points if that makes every cell a number. `1,234` alone proves nothing, so a column
+    /// of only such cells is left as it is unless the caller is `certain`.
+    pub(super) fn accept_decimal_commas(&mut self, certain: bool) {
+        if self.is_numeric() {
+            return;
+        }
+        let cells = || self.cells.iter().filter(|cell| !cell.is_empty());
+        let is_number = |cell: &str| !cell.contains('.') && parse_single(&cell.replacen(',', ".", 1)).is_some();
+        let is_proof = |cell: &str| cell.contains(',') && !could_be_thousands(cell);
+        if cells().all(is_number) && (certain || cells().any(is_proof)) {
+            self.cells = self.cells.iter().map(|cell| cell.replacen(',', ".", 1)).collect();
+            self.misfit = None;
+        }
+    }
+}
+
+/// A number that is finite at single precision too.
+pub(super) fn parse_single(text: &str) -> Option<f64> {
+    parse_number(text).filter(|&value| (value as f32).is_finite())
+}
+
+fn could_be_thousands(cell: &str) -> bool {
+    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    cell.trim_start_matches('-').split_once(',').is_some_and(|(high, low)| {
+        (1..=3).contains(&high.len()) && !high.starts_with('0') && low.len() == 3 && digits(high) && digits(low)
+    })
+}
+
+pub(super) fn why_misfit(cell: &str) -> &'static str {
+    if parse_number(cell).is_some() {
+        "is past the range of single precision"
+    } else if could_be_thousands(cell) {
+        "could have a decimal comma (pass --decimal-comma) or a thousands separator (save it without)"
+    } else if parse_number(&cell.replacen(',', ".", 1)).is_some() {
+        "has a decimal comma, in a column where not every cell is such a number"
+    } else {
+        "is not a finite number in plain digits"
+    }
+}
+
+/// `name` with the lowest number from `first` that makes it unused.
+pub(super) fn unique_name(name: &str, first: usize, is_used: impl Fn(&str) -> bool) -> String {
+    (first..).map(|number| format!("{name}_{number}")).find(|name| !is_used(name)).expect("the numbers never end")
+}

@@ -1,0 +1,177 @@
+//! The fast path for edges between plain integers, parsed in parallel.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::Delimiter;
+use crate::graph::{Ids, plain_integer, split_by_lengths};
+use crate::io::draft::Draft;
+use crate::io::sheet::parse_single;
+
+const BYTES_PER_TASK: usize = 1 << 20;
+
+pub(in crate::io) struct Pairs<T> {
+    pub(in crate::io) ends: Vec<[T; 2]>,
+    pub(in crate::io) weights: Vec<f64>,
+    pub(in crate::io) comments: usize,
+}
+
+/// Parses lines of two plain integers and, if `weighted`, a number. Anything else gives `None`, and is left to the
+/// general reader, which either understands it or says what is wrong.
+pub(in crate::io) fn parse<T>(text: &str, delimiter: Delimiter, weighted: bool) -> Option<Pairs<T>>
+where
+    T: TryFrom<u64> + Copy + Default + Send,
+{
+    let (mut rest, mut parts) = (text, Vec::new());
+    while !rest.is_empty() {
+        let tail = rest.as_bytes().get(BYTES_PER_TASK..).unwrap_or_default();
+        let (part, after) =
+            rest.split_at(memchr::memchr(b'\n', tail).map_or(rest.len(), |end| BYTES_PER_TASK + end + 1));
+        parts.push(part);
+        rest = after;
+    }
+    // A slot for each line lets the tasks write in place; the gaps that blank lines leave are closed afterwards.
+    let count_lines = |part: &&str| memchr::memchr_iter(b'\n', part.as_bytes()).count().min(part.len() / 4) + 1;
+    let slots: Vec<usize> = parts.par_iter().map(count_lines).collect();
+    let mut ends = vec![[T::default(); 2]; slots.iter().sum()];
+    let mut weights = vec![0.0; if weighted { ends.len() } else { 0 }];
+    let end_slices = split_by_lengths(&mut ends, slots.iter().copied());
+    let weight_slices = split_by_lengths(&mut weights, slots.iter().map(|&slots| slots * usize::from(weighted)));
+    let counts: Vec<(usize, usize)> = (parts, end_slices, weight_slices)
+        .into_par_iter()
+        .map(|(text, ends, weights)| Scanner { text, at: 0, delimiter }.fill(ends, weights))
+        .collect::<Option<_>>()?;
+
+    let (mut start, mut length) = (0, 0);
+    for (&(edges, _), slots) in counts.iter().zip(slots) {
+        ends.copy_within(start..start + edges, length);
+        if weighted {
+            weights.copy_within(start..start + edges, length);
+        }
+        (start, length) = (start + slots, length + edges);
+    }
+    ends.truncate(length);
+    weights.truncate(length);
+    Some(Pairs { ends, weights, comments: counts.iter().map(|&(_, comments)| comments).sum() })
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    delimiter: Delimiter,
+}
+
+impl Scanner<'_> {
+    /// Returns the numbers of edges and of comments.
+    fn fill<T: TryFrom<u64>>(mut self, ends: &mut [[T; 2]], weights: &mut [f64]) -> Option<(usize, usize)> {
+        let (mut edges, mut comments) = (0, 0);
+        while self.at < self.text.len() {
+            self.skip_spaces();
+            if matches!(self.peek(), b'#' | b'%') && self.delimiter == Delimiter::Spaces {
+                self.skip_while(|byte| byte != b'\n');
+                comments += 1;
+            } else if self.peek() != b'\n' {
+                let source = self.integer()?;
+                self.separator()?;
+                *ends.get_mut(edges)? = [source, self.integer()?];
+                if let Some(weight) = weights.get_mut(edges) {
+                    self.separator()?;
+                    let start = self.at;
+                    self.skip_while(|byte| byte > b' ');
+                    *weight = parse_single(&self.text[start..self.at])?;
+                }
+                edges += 1;
+                self.skip_spaces();
+            }
+            (self.peek() == b'\n').then(|| self.at += 1)?;
+        }
+        Some((edges, comments))
+    }
+
+    /// The end of the text reads as the end of a line.
+    fn peek(&self) -> u8 {
+        self.text.as_bytes().get(self.at).copied().unwrap_or(b'\n')
+    }
+
+    fn skip_while(&mut self, skip: impl Fn(u8) -> bool) {
+        while skip(self.peek()) {
+            self.at += 1;
+        }
+    }
+
+    fn skip_spaces(&mut self) {
+        let tabs = self.delimiter != Delimiter::Byte(b'\t');
+        self.skip_while(|byte| byte == b' ' || byte == b'\r' || (tabs && byte == b'\t'));
+    }
+
+    fn separator(&mut self) -> Option<()> {
+        let start = self.at;
+        self.skip_spaces();
+        if let Delimiter::Byte(delimiter) = self.delimiter {
+            (self.peek() == delimiter).then(|| self.at += 1)?;
+            self.skip_spaces();
+        }
+        (self.at > start).then_some(())
+    }
+
+    fn integer<T: TryFrom<u64>>(&mut self) -> Option<T> {
+        let (start, first, mut value) = (self.at, self.peek(), 0u64);
+        while self.peek().is_ascii_digit() {
+            value = value.wrapping_mul(10).wrapping_add(u64::from(self.peek() - b'0'));
+            self.at += 1;
+        }
+        let digits = self.at - start;
+        ((1..=19).contains(&digits) && (first != b'0' || digits == 1)).then(|| value.try_into().ok())?
+    }
+}
+
+/// Puts the nodes in numeric order if every id is a plain integer, so that the order is the fast path's.
+pub(in crate::io) fn number_in_order(draft: &mut Draft) {
+    let ids = (0..draft.names.len() as u32).map(|node| plain_integer(draft.names.get(node).as_bytes()));
+    if let Some(mut ranks) = ids.collect::<Option<Vec<u64>>>() {
+        draft.numbered = Some(rank(&mut ranks));
+        draft.edges.as_flattened_mut().par_iter_mut().for_each(|node| *node = ranks[*node as usize] as u32);
+    }
+}
+
+/// Replaces each id by its rank among the distinct ids, and returns those with their count.
+pub(in crate::io) fn rank<T>(ends: &mut [T]) -> (Ids, usize)
+where
+    T: Into<u64> + From<u32> + Copy + Ord + Send + Sync,
+{
+    let words = ends.par_iter().max().map_or(0, |&largest| largest.into() / 64 + 1);
+    // A bit for every id up to the largest is fastest, as long as that is no more memory than the edges take.
+    let ids: Vec<u64> = if words <= ends.len() as u64 / 4 {
+        let seen: Vec<AtomicU64> = (0..words).map(|_| AtomicU64::new(0)).collect();
+        let locate = |id: T| ((id.into() / 64) as usize, 1u64 << (id.into() % 64));
+        ends.par_iter().map(|&id| locate(id)).for_each(|(word, bit)| {
+            if seen[word].load(Ordering::Relaxed) & bit == 0 {
+                seen[word].fetch_or(bit, Ordering::Relaxed);
+            }
+        });
+        let mut ids = Vec::new();
+        let index = |(word, bits): (u64, AtomicU64)| {
+            let (bits, before) = (bits.into_inner(), ids.len() as u32);
+            ids.extend((0..64).filter(|bit| bits >> bit & 1 == 1).map(|bit| word * 64 + bit));
+            (bits, before)
+        };
+        let ranks: Vec<(u64, u32)> = (0..).zip(seen).map(index).collect();
+        ends.par_iter_mut().for_each(|id| {
+            let (word, bit) = locate(*id);
+            *id = (ranks[word].1 + (ranks[word].0 & (bit - 1)).count_ones()).into();
+        });
+        ids
+    } else {
+        let mut ids = ends.to_vec();
+        ids.par_sort_unstable();
+        ids.dedup();
+        ends.par_iter_mut().for_each(|id| *id = (ids.partition_point(|known| known < id) as u32).into());
+        ids.iter().map(|&id| id.into()).collect()
+    };
+    let count = ids.len();
+    match ids[..] {
+        [first, .., last] if last - first + 1 == count as u64 => (Ids::Counted { first }, count),
+        _ => (Ids::Sorted(ids), count),
+    }
+}

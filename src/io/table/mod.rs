@@ -1,0 +1,17 @@
+//! Edge lists, CSV and TSV: tables of edges and of nodes, as people save them.
+
+mod edges;
+mod guard;
+mod header;
+pub(super) mod integers;
+mod layout;
+mod matrix;
+mod nodes;
+pub(super) mod python;
+mod rows;
+mod write;
+
+pub(super) use edges::read_edges;
+pub(super) use nodes::NodeTable;
+pub(super) use rows::{Delimiter, Row, Rows};
+pub(super) use write::write;

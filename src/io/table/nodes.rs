@@ -1,0 +1,166 @@
+//! Reading a table that has a node in each row, and joining it to a graph.
+
+use std::path::Path;
+
+use super::header::normalize;
+use super::layout::{HeaderRule, Layout, is_number};
+use super::{Delimiter, Row};
+use crate::graph::{Ids, Interner};
+use crate::io::ReadOptions;
+use crate::io::input::{self, Source, excerpt};
+use crate::io::sheet::Sheet;
+use crate::io::summary::counted;
+use crate::{Column, Error, Graph, Result};
+
+const ID_NAMES: [&str; 2] = ["id", "nodeid"];
+
+pub(in crate::io) struct NodeTable<'a> {
+    path: &'a Path,
+    ids: Interner,
+    columns: Vec<(String, Column)>,
+    notes: Vec<String>,
+}
+
+struct NodeHeader<'a>(&'a Graph);
+
+impl HeaderRule for NodeHeader<'_> {
+    const MIN_WIDTH: usize = 1;
+
+    fn is_named(&self, row: &Row) -> bool {
+        // `ID` could be Idaho or Indonesia, in a table that has no header.
+        let is_data = || self.0.index_of(row.cell(0)).is_some() && row.cell(0) != "id";
+        row.cells.iter().any(|cell| ID_NAMES.contains(&normalize(cell).as_str())) && !is_data()
+    }
+
+    fn is_likely(&self, first: &Row, _: &[Row]) -> bool {
+        first.cell(0).is_empty() || (self.0.index_of(first.cell(0)).is_none() && !is_number(first.cell(0)))
+    }
+}
+
+impl<'a> NodeTable<'a> {
+    pub(in crate::io) fn read(
+        path: &'a Path,
+        graph: &Graph,
+        options: &ReadOptions,
+        has_header: Option<bool>,
+    ) -> Result<Self> {
+        let bytes = input::load(path)?;
+        let path = input::name_of(path);
+        let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
+        let layout = Layout::find(&source, &NodeHeader(graph), has_header, None)?;
+        let (ids, sheet, notes) = read_rows(&source, &layout, graph, options)?;
+        let notes = notes.into_iter().map(|note| format!("{}: {note}", path.display())).collect();
+        Ok(Self { path, columns: sheet.into_columns(ids.len())?, ids, notes })
+    }
+
+    /// The ids of a table of positions, and its columns x, y and perhaps z.
+    pub(in crate::io) fn coordinates(
+        source: &Source,
+        graph: &Graph,
+        options: &ReadOptions,
+    ) -> Result<(Interner, Vec<Column>)> {
+        let layout = Layout::find(source, &NodeHeader(graph), None, None)?;
+        let (ids, mut sheet, _) = read_rows(source, &layout, graph, options)?;
+        let names = if layout.header.is_some() { ["x", "y", "z"] } else { ["column 2", "column 3", "column 4"] };
+        let fields: Vec<usize> = names.into_iter().map_while(|name| sheet.find(name)).collect();
+        if fields.len() < 2 {
+            return Err(source.fault(format!(
+                "positions need the columns id, x and y, but beside the id there are {:?}",
+                sheet.names()
+            )));
+        }
+        let column = |field| {
+            sheet.field(field).accept_decimal_commas(options.decimal_comma);
+            sheet.field(field).numbers(source, ids.len(), "").map(Column::from_numbers)
+        };
+        let columns = fields.into_iter().map(column).collect::<Result<_>>()?;
+        Ok((ids, columns))
+    }
+
+    /// The graph with the table's nodes first, in its order, and with its columns.
+    pub(in crate::io) fn join(mut self, graph: Graph, notes: &mut Vec<String>) -> Result<Graph> {
+        let rows = self.ids.len();
+        let mut origins: Vec<u32> =
+            (0..rows as u32).map(|row| graph.index_of(self.ids.get(row)).unwrap_or(u32::MAX)).collect();
+        let mut listed = vec![false; graph.node_count()];
+        origins.iter().filter(|&&node| node != u32::MAX).for_each(|&node| listed[node as usize] = true);
+        for node in (0..graph.node_count() as u32).filter(|&node| !listed[node as usize]) {
+            self.ids.intern(&graph.id(node));
+            origins.push(node);
+        }
+        notes.append(&mut self.notes);
+        if let Some(&first) = origins.get(rows) {
+            let (unlisted, example) = (origins.len() - rows, excerpt(&graph.id(first)));
+            if unlisted == graph.node_count() && rows > 0 {
+                let reason = format!(
+                    "no id is in the graph: the table has ids like {}, the graph like {example}",
+                    excerpt(self.ids.get(0))
+                );
+                return Err(Error::parse(self.path, None, reason));
+            }
+            notes.push(format!(
+                "{} has no row for {}, such as {example}",
+                self.path.display(),
+                counted(unlisted, "node")
+            ));
+        }
+        let mut graph = graph.renumbered(&origins, Ids::Text(self.ids));
+        let all_rows: Vec<u32> = (0..origins.len() as u32).collect();
+        for (name, column) in self.columns {
+            if graph.column(&name).is_some() {
+                notes.push(format!("the column {name:?} of {} replaces the graph's", self.path.display()));
+            }
+            graph = graph.with_column(name, column.select(&all_rows))?;
+        }
+        Ok(graph)
+    }
+}
+
+/// The column called `id` or, if the graph knows none of its cells, the first one in which it knows the most.
+fn id_column(layout: &Layout, graph: &Graph) -> usize {
+    let known = |column: usize| layout.sample.iter().filter(|row| graph.index_of(row.cell(column)).is_some()).count();
+    let is_key = |column: usize| {
+        let cells: hashbrown::HashSet<&str> = layout.sample.iter().map(|row| row.cell(column)).collect();
+        cells.len() == layout.sample.len() && known(column) > 0
+    };
+    let columns = || (0..layout.width()).filter(|&column| !layout.is_row_number(column));
+    let named = columns().find(|&column| ID_NAMES.contains(&normalize(&layout.name(column)).as_str()));
+    let likeliest = named.or(columns().next()).filter(|&column| known(column) > 0);
+    likeliest
+        .or_else(|| columns().rev().filter(|&column| is_key(column)).max_by_key(|&column| known(column)))
+        .or(named)
+        .unwrap_or(0)
+}
+
+fn read_rows<'a>(
+    source: &'a Source<'a>,
+    layout: &Layout<'a>,
+    graph: &Graph,
+    options: &ReadOptions,
+) -> Result<(Interner, Sheet<'a>, Vec<String>)> {
+    let (mut ids, mut sheet, key) = (Interner::default(), Sheet::new(source), id_column(layout, graph));
+    let attributes = (0..layout.width()).filter(|&column| column != key && !layout.is_row_number(column));
+    let fields: Vec<(usize, usize)> = attributes.map(|column| (column, sheet.add(&layout.name(column)))).collect();
+    let width = layout.width();
+    let notes = layout.for_each_row(source, |row| {
+        let (id, rows) = (row.cell(key), ids.len());
+        if id.is_empty() {
+            return Err(source.error(row.text, format!("the row has no id in {:?}", layout.name(key))));
+        } else if ids.intern(id) as usize != rows {
+            return Err(source.error(row.text, format!("a second row has the id {}", excerpt(id))));
+        } else if row.cells.len() > width {
+            return Err(
+                source.error(row.text, format!("the row has {} cells, and those at the top {width}", row.cells.len()))
+            );
+        }
+        let mut present = fields.iter().take_while(|&&(column, _)| column < row.cells.len());
+        present.try_for_each(|&(column, field)| {
+            sheet.set(field, rows as u32, row.cell(column), source.offset_of(row.text))
+        })
+    })?;
+    if layout.delimiter != Delimiter::Byte(b',') || options.decimal_comma {
+        let certain = options.decimal_comma || layout.delimiter == Delimiter::Byte(b';');
+        fields.iter().for_each(|&(_, field)| sheet.field(field).accept_decimal_commas(certain));
+    }
+    Ok((ids, sheet, notes))
+}

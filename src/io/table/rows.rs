@@ -1,0 +1,173 @@
+//! Splitting text into rows and cells.
+//!
+//! CSV libraries let an unclosed quote swallow the rest of the file, and know neither runs of spaces as a delimiter nor
+//! spaces around a quoted cell. Edge lists need all three.
+
+use std::borrow::Cow;
+
+use super::guard;
+use crate::Result;
+use crate::io::input::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::io) enum Delimiter {
+    /// Any run of spaces and tabs.
+    Spaces,
+    Byte(u8),
+}
+
+#[derive(Clone, Default)]
+pub(in crate::io) struct Row<'a> {
+    /// The row as it is in the file.
+    pub(in crate::io) text: &'a str,
+    /// Trimmed outside their quotes, and without the empty ones at the end.
+    pub(in crate::io) cells: Vec<Cow<'a, str>>,
+}
+
+impl Row<'_> {
+    pub(in crate::io) fn cell(&self, index: usize) -> &str {
+        self.cells.get(index).map_or("", AsRef::as_ref)
+    }
+
+    pub(super) fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '%']) || line.starts_with("// ")
+}
+
+/// The rows of a text that hold anything.
+pub(in crate::io) struct Rows<'a> {
+    source: &'a Source<'a>,
+    rest: &'a str,
+    delimiter: Delimiter,
+    /// A line that starts like a comment is a row all the same if it has this many cells, as hashtags do.
+    pub(super) hashtag_width: Option<usize>,
+    pub(super) comments_skipped: usize,
+}
+
+impl<'a> Rows<'a> {
+    /// `text` is a slice of the source.
+    pub(in crate::io) fn new(source: &'a Source<'a>, text: &'a str, delimiter: Delimiter) -> Self {
+        Self { source, rest: text, delimiter, hashtag_width: None, comments_skipped: 0 }
+    }
+
+    /// Reads the next row into `row`, or returns false at the end.
+    pub(in crate::io) fn next_into(&mut self, row: &mut Row<'a>) -> Result<bool> {
+        loop {
+            self.skip_padding();
+            if self.rest.is_empty() {
+                return Ok(false);
+            }
+            if is_comment(self.rest) {
+                let (line, rest) = self.rest.split_once('\n').unwrap_or((self.rest, &self.rest[self.rest.len()..]));
+                if !self.is_hashtag_row(line) {
+                    self.rest = rest;
+                    self.comments_skipped += 1;
+                    continue;
+                }
+            }
+            self.split(row)?;
+            if !row.cells.is_empty() {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn is_hashtag_row(&self, line: &'a str) -> bool {
+        let (Some(width), Delimiter::Byte(delimiter)) = (self.hashtag_width, self.delimiter) else { return false };
+        !line[1..].starts_with([' ', '#', '%']) && line.split(char::from(delimiter)).count() >= width
+    }
+
+    /// Reads one row, even if it is empty or starts like a comment.
+    pub(super) fn split(&mut self, row: &mut Row<'a>) -> Result<()> {
+        let start = self.rest;
+        row.cells.clear();
+        loop {
+            self.skip_padding();
+            if self.delimiter == Delimiter::Spaces && self.rest.starts_with("# ") {
+                self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
+            }
+            let cell = match self.quoted()? {
+                Some(cell) => cell,
+                None => self.bare().into(),
+            };
+            let is_guarded = self.delimiter != Delimiter::Spaces && guard::undo(&cell).len() < cell.len();
+            row.cells.push(if is_guarded { guard::undo(&cell).to_owned().into() } else { cell });
+            match self.rest.as_bytes().first() {
+                None | Some(b'\n') => break,
+                Some(_) if self.delimiter == Delimiter::Spaces => {}
+                Some(_) => self.rest = &self.rest[1..],
+            }
+        }
+        row.text = &start[..start.len() - self.rest.len()];
+        self.rest = self.rest.strip_prefix('\n').unwrap_or(self.rest);
+        while row.cells.last().is_some_and(|cell| cell.is_empty()) {
+            row.cells.pop();
+        }
+        Ok(())
+    }
+
+    fn is_padding(&self, character: char) -> bool {
+        matches!(character, ' ' | '\r' | '\u{a0}' | '\u{feff}')
+            || (character == '\t' && self.delimiter != Delimiter::Byte(b'\t'))
+    }
+
+    fn skip_padding(&mut self) {
+        self.rest = self.rest.trim_start_matches(|character| self.is_padding(character));
+    }
+
+    fn ends_cell(&self, byte: u8) -> bool {
+        byte == b'\n'
+            || match self.delimiter {
+                Delimiter::Spaces => matches!(byte, b' ' | b'\t' | b'\r'),
+                Delimiter::Byte(delimiter) => byte == delimiter,
+            }
+    }
+
+    fn bare(&mut self) -> &'a str {
+        // networkx ends a line with a Python dictionary, which is one cell.
+        let is_dictionary = self.delimiter == Delimiter::Spaces && self.rest.starts_with("{'");
+        let end = self.rest.bytes().position(|byte| if is_dictionary { byte == b'\n' } else { self.ends_cell(byte) });
+        let (cell, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        self.rest = rest;
+        cell.trim_end_matches(|character| self.is_padding(character))
+    }
+
+    fn quoted(&mut self) -> Result<Option<Cow<'a, str>>> {
+        let start = self.rest;
+        let Some(inner) = start.strip_prefix('"') else { return Ok(None) };
+        let unclosed = || {
+            self.source.error(
+                start,
+                "a quote opens a cell and is not closed at its end; write a quote inside a quoted cell as \"\"",
+            )
+        };
+        let mut end = 0;
+        loop {
+            end += inner[end..].find('"').ok_or_else(unclosed)?;
+            if !inner[end + 1..].starts_with('"') {
+                break;
+            }
+            end += 2;
+        }
+        let (cell, after) = (&inner[..end], &inner[end + 1..]);
+        let rest = if self.delimiter == Delimiter::Spaces {
+            after
+        } else {
+            after.trim_start_matches(|next| self.is_padding(next))
+        };
+        if rest.bytes().next().is_some_and(|byte| !self.ends_cell(byte)) {
+            // Quotes that are part of the text, as in `"Weird Al" Yankovic`.
+            return if cell.bytes().any(|byte| self.ends_cell(byte) && byte != b' ') {
+                Err(unclosed())
+            } else {
+                Ok(None)
+            };
+        }
+        self.rest = rest;
+        Ok(Some(if cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() }))
+    }
+}
