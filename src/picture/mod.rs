@@ -22,12 +22,12 @@ mod raster;
 pub(crate) mod style;
 mod svg;
 
-use std::io::Write;
 use std::path::Path;
 
 pub use options::{ColorScale, Framing, Picture, Theme};
 
 use crate::graph::Graph;
+use crate::io::write_atomically;
 use crate::{Error, Result};
 use style::Style;
 
@@ -90,12 +90,7 @@ impl Drawing {
             Some(Format::Svg) => self.svg()?.into_bytes(),
             None => return Err(Error::invalid("picture path", format!("{} must end in .png or .svg", path.display()))),
         };
-        let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-            file.write_all(&bytes)?;
-            file.persist(path).map(drop).map_err(|error| error.error)
-        };
-        write().map_err(|error| Error::io(path, error))
+        write_atomically(path, |file| file.write_all(&bytes))
     }
 }
 

@@ -112,76 +112,91 @@ impl Default for Picture {
 
 impl Picture {
     /// Sets the width in pixels.
+    #[must_use]
     pub fn width(self, width: u32) -> Self {
         Self { width: Some(width), ..self }
     }
 
     /// Sets the height in pixels.
+    #[must_use]
     pub fn height(self, height: u32) -> Self {
         Self { height: Some(height), ..self }
     }
 
     /// Sets the theme.
+    #[must_use]
     pub fn theme(self, theme: Theme) -> Self {
         Self { theme, ..self }
     }
 
     /// Colours nodes by a column.
+    #[must_use]
     pub fn color(self, color: impl Into<String>) -> Self {
         Self { color: Some(color.into()), ..self }
     }
 
     /// Sets how values become colours.
+    #[must_use]
     pub fn color_scale(self, color_scale: ColorScale) -> Self {
         Self { color_scale, ..self }
     }
 
     /// Sizes nodes by a numeric column.
+    #[must_use]
     pub fn size(self, size: impl Into<String>) -> Self {
         Self { size: Some(size.into()), ..self }
     }
 
     /// Multiplies every node's radius.
+    #[must_use]
     pub fn node_scale(self, node_scale: f32) -> Self {
         Self { node_scale, ..self }
     }
 
     /// Labels the `labels` largest nodes, where there is room.
+    #[must_use]
     pub fn labels(self, labels: usize) -> Self {
         Self { labels: Some(labels), ..self }
     }
 
     /// Takes the labels from a column.
+    #[must_use]
     pub fn label(self, label: impl Into<String>) -> Self {
         Self { label: Some(label.into()), ..self }
     }
 
     /// Draws text with a font file.
+    #[must_use]
     pub fn font(self, font: impl Into<PathBuf>) -> Self {
         Self { font: Some(font.into()), ..self }
     }
 
     /// Shows or hides the legend.
+    #[must_use]
     pub fn legend(self, legend: bool) -> Self {
         Self { legend, ..self }
     }
 
     /// Sets the opacity of one edge.
+    #[must_use]
     pub fn edge_opacity(self, edge_opacity: f32) -> Self {
         Self { edge_opacity: Some(edge_opacity), ..self }
     }
 
     /// Shows or hides arrowheads.
+    #[must_use]
     pub fn arrows(self, arrows: bool) -> Self {
         Self { arrows, ..self }
     }
 
     /// Sets what to do with far nodes.
+    #[must_use]
     pub fn framing(self, framing: Framing) -> Self {
         Self { framing, ..self }
     }
 
     /// Sets where 3D positions are seen from, in degrees.
+    #[must_use]
     pub fn view(self, azimuth: f32, elevation: f32) -> Self {
         Self { view: Some((azimuth, elevation)), ..self }
     }
