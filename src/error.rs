@@ -81,6 +81,12 @@ impl Error {
         Self::TooLarge { what: what.into(), needed, limit }
     }
 
+    /// A panic in a driver or in an algorithm's code, which fails one job and not the application.
+    pub(crate) fn from_panic(payload: &(dyn std::any::Any + Send)) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Self::Compute(format!("the job panicked: {}", text.unwrap_or("no message")))
+    }
+
     pub(crate) fn io(path: &Path, source: std::io::Error) -> Self {
         Self::Io { path: path.to_owned(), source: Arc::new(source) }
     }

@@ -1,9 +1,59 @@
 //! A GPU graph engine on `bevy_ecs` and `wgpu`.
+//!
+//! Graphs, arrays and jobs are entities, and one [schedule] uploads, plans, encodes and reads back for all of them.
+//! An [`Engine`] drives that schedule and waits for the result:
+//!
+//! ```
+//! use springfield::prelude::*;
+//!
+//! let graph = springfield::graph::generate::communities(2_000, 1)?;
+//! let layout = Engine::new().run(&graph, ForceAtlas2::default().iterations(50))?;
+//! println!("node 0 is at {:?}", layout.positions.row(0));
+//! # Ok::<(), springfield::Error>(())
+//! ```
+//!
+//! In a Bevy app, the [`SpringfieldPlugin`] drives it once a frame and never waits:
+//!
+//! ```
+//! use bevy_app::App;
+//! use springfield::prelude::*;
+//!
+//! let mut app = App::new();
+//! app.add_plugins(SpringfieldPlugin::default());
+//! let graph = app.world_mut().spawn(Graph::undirected(3, [(0, 1), (1, 2), (2, 0)])?).id();
+//! let job = app.world_mut().spawn((ForceAtlas2::default(), OnGraph(graph))).id();
+//! while matches!(app.world().get(job), Some(Status::Waiting | Status::Running)) {
+//!     app.update();
+//! }
+//! assert!(app.world().get::<Output<Layout>>(job).is_some());
+//! # Ok::<(), springfield::Error>(())
+//! ```
+//!
+//! | module | for |
+//! |---|---|
+//! | [`graph`], [`io`], [`picture`] | making, reading, writing and drawing graphs, all on the host |
+//! | [`layout`] | the force models, and steering them |
+//! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
+//! | [`gpu`], [`ops`] | buffers, kernels and parallel building blocks, for an algorithm of your own |
 
+mod engine;
 mod error;
+pub mod gpu;
 pub mod graph;
 pub mod io;
+pub mod layout;
+pub mod ops;
+mod options;
 pub mod picture;
+pub mod schedule;
 
+pub use engine::{Engine, SpringfieldPlugin};
 pub use error::{Error, Result};
 pub use graph::{Column, Graph, View};
+
+/// The names that most programs need.
+pub mod prelude {
+    pub use crate::layout::{ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering};
+    pub use crate::schedule::{AddAlgorithm, Array, Inputs, OnGraph, Output, Paused, Progress, Status, Stop};
+    pub use crate::{Engine, Graph, SpringfieldPlugin};
+}

@@ -1,0 +1,99 @@
+// K2: starts each node's force with the pull of its edges and of gravity.
+
+struct Params {
+    pull_strength: f32,
+    rest_length: f32,
+    floor: f32,
+    divide_by_mass: u32,
+    gravity: f32,
+    strong_gravity: u32,
+    about_centroid: u32,
+}
+
+const LINEAR = 0u;
+const LOGARITHMIC = 1u;
+const QUADRATIC = 2u; // and any other is a spring
+
+var<uniform> params: Params;
+var<uniform> state: State;
+var<storage> position: array<Vec>;
+var<storage> mass: array<f32>;
+var<storage> radius: array<f32>;
+var<storage> arcs: array<vec4u>;
+var<storage> strengths: array<vec4f>;
+var<storage, read_write> force: array<Vec>;
+
+var<workgroup> pulls: array<Vec, 256>;
+
+// An edge pulls with the offset of its far end times this.
+fn tension(d: f32) -> f32 {
+    if PULL == LINEAR { return 1.0; }
+    // The series avoids the cancellation in 1 + d.
+    if PULL == LOGARITHMIC { return select(log(1.0 + d) / d, 1.0 - d * (0.5 - d * (1.0 / 3.0 - 0.25 * d)), d < 0.05); }
+    if PULL == QUADRATIC { return max(d, params.floor); }
+    return 1.0 - params.rest_length / max(d, params.floor);
+}
+
+fn pull_of(other: u32, own: Vec, own_radius: f32) -> Vec {
+    let offset = position[other] - own;
+    if OVERLAP {
+        let gap = length(offset) - own_radius - radius[other];
+        return select(Vec(), offset * tension(gap), gap > 0.0);
+    }
+    return offset * tension(length(offset));
+}
+
+fn row_pull(share: Share, own: Vec) -> Vec {
+    var own_radius = 0.0;
+    if OVERLAP { own_radius = radius[share.slot]; }
+    var sum = Vec();
+    let end = row_start[share.slot + 1u];
+    for (var four = row_start[share.slot] + share.lane; four < end; four += share.lanes) {
+        let other = arcs[four];
+        var strength = vec4f(1.0);
+        if WEIGHTED { strength = strengths[four]; }
+        sum += (strength.x * pull_of(other.x, own, own_radius) + strength.y * pull_of(other.y, own, own_radius))
+            + (strength.z * pull_of(other.z, own, own_radius) + strength.w * pull_of(other.w, own, own_radius));
+    }
+    return sum;
+}
+
+// The row's total, in its first lane.
+fn sum_lanes(value: Vec, lanes: u32, lane: u32) -> Vec {
+    var sum = value;
+    for (var stride = 1u; stride < lanes; stride *= 8u) {
+        pulls[lane] = sum;
+        workgroupBarrier();
+        let span = min(8u * stride, lanes);
+        if (lane & (span - 1u)) == 0u {
+            for (var other = stride; other < span; other += stride) { sum += pulls[lane + other]; }
+        }
+        workgroupBarrier();
+    }
+    return sum;
+}
+
+fn gravity_at(own: Vec) -> Vec {
+    let inwards = select(Vec(), narrow(state.centroid), params.about_centroid == 1u) - own;
+    if params.strong_gravity == 1u { return params.gravity * inwards; }
+    return inwards * (params.gravity / max(length(inwards), 1e-18));
+}
+
+@compute @workgroup_size(256)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let group = group_index(id);
+    if idle(group) { return; }
+    let share = share_of(group, lane);
+    var own = Vec();
+    var pull = Vec();
+    if share.slot < tiers.count {
+        own = position[share.slot];
+        pull = row_pull(share, own);
+    }
+    if TIERED { pull = sum_lanes(pull, share_of(group, 0u).lanes, lane); }
+    if share.slot < tiers.count && share.lane == 0u {
+        let own_mass = mass[share.slot];
+        let strength = params.pull_strength / select(1.0, own_mass, params.divide_by_mass == 1u);
+        force[share.slot] = strength * pull + own_mass * gravity_at(own);
+    }
+}

@@ -1,0 +1,34 @@
+// The law of repulsion. A field is a force before `push_strength` and the pushed node's own mass.
+
+struct PushLaw {
+    push_strength: f32,
+    floor: f32, // nearer than this, a node pushes as if it were at this distance, fading to nothing at zero
+    floor_squared: f32,
+    seed: u32,
+}
+
+var<uniform> law: PushLaw;
+
+// The field of a unit mass at offset d is d times this.
+fn falloff(d2: f32) -> f32 {
+    let floored = max(d2, law.floor_squared);
+    if INVERSE_SQUARE {
+        let inverse = inverseSqrt(floored);
+        return inverse * inverse * inverse;
+    }
+    return 1.0 / floored;
+}
+
+// The same between discs whose radii add up to `contact`.
+fn disc_falloff(d2: f32, contact: f32) -> f32 {
+    if !OVERLAP { return falloff(d2); }
+    let gap = sqrt(d2) - contact;
+    return select(falloff(gap * gap), 100.0, gap < 0.0);
+}
+
+// The field between two nodes at one point: as strong as at the floor, and opposite for the other node.
+fn kick(own: u32, other: u32) -> Vec {
+    let pair = hash_pair(hash_pair(min(own, other), max(own, other)), law.seed);
+    let direction = normalize(narrow(hashed_point(pair)));
+    return direction * (select(-law.floor, law.floor, own < other) * falloff(0.0));
+}

@@ -1,0 +1,26 @@
+// A layout has settled when a sample of its nodes has hardly drifted over a window of iterations. Single steps say
+// too little: jitter keeps them large in a finished layout, and slow growth keeps them small in an unfinished one.
+
+const WATCHED = 1024u;
+const WINDOW = 25u; // odd, so that a layout that flips between two states is not taken for still
+const SETTLED_DRIFT = 0.004;
+const SETTLED_STEP = 0.002;
+
+var<storage> slot_of: array<u32>;
+var<storage, read_write> anchors: array<Vec>;
+
+fn watch_drift(age: u32, size: f32, mean_step: f32, lane: u32) {
+    if age % WINDOW != 0u { return; }
+    var sum = NO_NODES;
+    for (var sample = lane; sample < WATCHED; sample += 256u) {
+        let now = position[slot_of[sample_of(sample, WATCHED)]];
+        sum.steps += distance(now, anchors[sample]);
+        anchors[sample] = now;
+    }
+    let free_share = f32(max(params.count - state.pinned, 1u)) / f32(params.count);
+    let drift = workgroup_reduce(sum, lane).steps / (f32(WATCHED) * free_share * size);
+    if lane == 0u && age > 0u {
+        control.residual = drift;
+        if params.may_settle == 1u && drift < SETTLED_DRIFT && mean_step < SETTLED_STEP * size { control.stop = STOP_SETTLED; }
+    }
+}

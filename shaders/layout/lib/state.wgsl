@@ -1,0 +1,30 @@
+// What a layout knows of itself as a whole.
+
+struct State {
+    centroid: vec3f,
+    rms_radius: f32,
+    low: vec3f,
+    mean_step: f32,
+    high: vec3f,
+    energy: f32,
+    frame_centre: vec3f, // the cube that the curve key resolves evenly
+    frame_half: f32,
+    jitter: vec3f, // added in this iteration, on axes where the start is flat
+    frame_reach: f32, // the farthest node, in half sides of the frame
+    speed: f32,
+    efficiency: f32,
+    swing: f32,
+    traction: f32,
+    temperature: f32,
+    cooling: f32,
+    falls: u32, // of the energy, in a row
+    age: u32, // iterations since the start or the last reheat
+    warm: u32, // the positions are a layout already, so they get less heat
+    pinned: u32, // the number of pinned nodes
+}
+
+// The length of a force, whose square may be past the range of f32.
+fn magnitude(v: Vec) -> f32 {
+    let scale = select(1.0, 0x1p-64f, largest(abs(v)) > 0x1p+60f);
+    return length(v * scale) / scale;
+}

@@ -1,0 +1,74 @@
+// G6: the far walk of one cluster of leaves.
+
+const STACK = LIST;
+
+var<storage, read_write> far_samples: array<Vec>; // 32 for each cluster
+var<storage, read_write> near_lists: array<u32>; // LIST for each cluster, starting with the count
+
+fn judge(index: u32, cell: ptr<function, Cell>, box: Box, reach: f32) -> u32 {
+    if body_mass((*cell).body) == 0.0 { return SKIP; }
+    let centre = body_position((*cell).body);
+    let radius = cell_radius(*cell);
+    let nearest = nearest_in(box, centre);
+    if radius < THETA * nearest && nearest - radius > max(CLEARANCE * reach, law.floor) { return APPLY; }
+    // Within the floor the field is linear, so a point and the interpolation are both exact.
+    if farthest_in(box, centre) + radius <= law.floor || radius + reach < POINT_SHARE * law.floor {
+        *cell = with_radius(*cell, 0.0);
+        return APPLY;
+    }
+    let is_large = radius > max(OPEN_SHARE * reach, POINT_SHARE * law.floor);
+    return select(KEEP, OPEN, is_large && index < params.first_leaf);
+}
+
+@compute @workgroup_size(32)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let cluster = group_index(id);
+    if idle(cluster) { return; }
+    let box = boxes[params.first_cluster + cluster];
+    let half = 0.5 * (box.high - box.low);
+    let grid_point = vec3f(chebyshev(lane % SIDE), chebyshev(lane / SIDE % SIDE), chebyshev(lane / (SIDE * SIDE) % SIDE));
+    let from_low = half * (narrow(grid_point) + 1.0);
+
+    var field = Vec();
+    var depth = ROOTS;
+    var kept = 0u;
+    stack[lane] = lane;
+    workgroupBarrier();
+    while depth > 0u {
+        let taken = min(depth, 32u);
+        depth -= taken;
+        var verdict = SKIP;
+        var index = 0u;
+        var cell = Cell();
+        if lane < taken {
+            index = stack[depth + lane];
+            cell = cells[index];
+            verdict = judge(index, &cell, box, largest(half));
+        }
+        let masks = ballots(verdict, lane);
+
+        // Every cell on the stack could end up in the list, so cells are opened only while all would fit.
+        let undecided = countOneBits(masks.y | masks.z);
+        let opened = min(countOneBits(masks.z), (LIST - 1u - kept - depth - undecided) / 3u);
+        let open_rank = rank_in(masks.z, lane);
+        if verdict == APPLY {
+            applied[rank_in(masks.x, lane)] = cell;
+        } else if verdict == OPEN && open_rank < opened {
+            push_children(index, depth + 4u * open_rank);
+        } else if verdict != SKIP {
+            near_lists[cluster * LIST + 1u + kept + rank_in(masks.y | masks.z, lane) - min(open_rank, opened)] = index;
+        }
+        depth += 4u * opened;
+        kept += undecided - opened;
+        workgroupBarrier();
+
+        for (var place = 0u; place < countOneBits(masks.x); place++) {
+            let source = applied[place];
+            let d = (box.low - body_position(source.body)) + from_low;
+            field = add_cell_field(field, source, d, falloff(dot(d, d)));
+        }
+    }
+    far_samples[cluster * 32u + lane] = field;
+    if lane == 0u { near_lists[cluster * LIST] = kept; }
+    check_loops();
+}

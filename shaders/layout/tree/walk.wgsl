@@ -1,0 +1,59 @@
+// What the two walks share. A workgroup of 32 pops up to 32 cells a round, and each lane judges one of them.
+//
+// The far walk serves a cluster of leaves. It sums the field of distant cells at a few Chebyshev points of the cluster's
+// box, which works for any law. The near walk of each leaf interpolates that, and takes up the cells that were left.
+
+struct Params {
+    count: u32,
+    first_leaf: u32,
+    first_cluster: u32,
+    two: u32,
+}
+
+const SKIP = 0u;
+const APPLY = 1u;
+const KEEP = 2u; // for the near walk if this is the far one, and else for a sum over pairs
+const OPEN = 3u;
+
+// Points along each axis of a cluster's box: as many as give every lane at most one.
+const SIDE = select(3u, 5u, DIM == 2u);
+// A cell smaller than this share of the floor is a point, so a pile costs no more than one node.
+const POINT_SHARE = 0.0625;
+
+var<uniform> params: Params;
+var<storage> cells: array<Cell>;
+var<storage> boxes: array<Box>;
+
+var<workgroup> stack: array<u32, STACK>;
+var<workgroup> applied: array<Cell, 32>;
+var<workgroup> votes: array<atomic<u32>, 4>;
+
+fn chebyshev(index: u32) -> f32 {
+    if SIDE == 3u { return 0.8660254 * (f32(index) - 1.0); }
+    let from_middle = f32(index) - 2.0;
+    return from_middle * select(0.58778525, 0.47552826, abs(from_middle) > 1.5);
+}
+
+// A mask of lanes for each of APPLY, KEEP and OPEN. Masks, unlike counters, keep the order of the sums fixed.
+fn ballots(verdict: u32, lane: u32) -> vec3u {
+    if lane < 4u { atomicStore(&votes[lane], 0u); }
+    workgroupBarrier();
+    if verdict != SKIP { atomicOr(&votes[verdict], 1u << lane); }
+    workgroupBarrier();
+    return vec3u(atomicLoad(&votes[APPLY]), atomicLoad(&votes[KEEP]), atomicLoad(&votes[OPEN]));
+}
+
+fn rank_in(mask: u32, lane: u32) -> u32 {
+    return countOneBits(mask & ((1u << lane) - 1u));
+}
+
+fn push_children(cell: u32, place: u32) {
+    for (var child = 0u; child < 4u; child++) { stack[place + child] = first_child(cell) + child; }
+}
+
+// Some software drivers silently end all loops of a thread that has run too many. This one then ends early too.
+fn check_loops() {
+    var trips = 0u;
+    for (var trip = 0u; trip < params.two; trip++) { trips = 2u * trips + 1u; }
+    if trips != 3u { control.fault = FAULT_LOOP_CUT; }
+}

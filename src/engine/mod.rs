@@ -1,0 +1,18 @@
+//! The two ways to drive the schedule: a plugin for Bevy apps, and a blocking engine for everything else.
+
+mod blocking;
+mod plugin;
+
+pub use blocking::Engine;
+pub use plugin::SpringfieldPlugin;
+
+use bevy_app::SubApp;
+
+use crate::layout::{ForceAtlas2, FruchtermanReingold, SpringElectrical};
+use crate::schedule::{self, AddAlgorithm, DeviceSource};
+
+/// The schedule with every built-in algorithm.
+fn install(app: &mut SubApp, device: DeviceSource) {
+    schedule::install(app, device);
+    app.add_algorithm::<ForceAtlas2>().add_algorithm::<FruchtermanReingold>().add_algorithm::<SpringElectrical>();
+}

@@ -1,0 +1,83 @@
+//! What one job allocates and binds with.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::pipeline::Pipeline;
+use super::{Binder, Buffer, BufferPool, Gpu, Kernel, PipelineCache};
+use crate::Result;
+
+/// `Control` of `lib/launch.wgsl`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Control {
+    pub iteration: u32,
+    pub done: u32,
+    pub stop: u32,
+    pub fault: u32,
+    pub residual: f32,
+}
+
+/// Allocates buffers and makes dispatches for one job. Its dispatches obey that job's control block.
+#[derive(Clone, Debug)]
+pub struct Context {
+    gpu: Gpu,
+    pipelines: PipelineCache,
+    pool: BufferPool,
+    control: Buffer<Control>,
+    uncompiled: Arc<Mutex<Vec<Arc<Pipeline>>>>,
+}
+
+impl Context {
+    pub(crate) fn new(gpu: &Gpu, pipelines: &PipelineCache, pool: &BufferPool) -> Result<Self> {
+        let (control, uncompiled) = (pool.zeroed(1)?, Arc::default());
+        Ok(Self { gpu: gpu.clone(), pipelines: pipelines.clone(), pool: pool.clone(), control, uncompiled })
+    }
+
+    /// The device.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// A buffer of `len` zeroed elements.
+    pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        self.pool.zeroed(len)
+    }
+
+    /// A buffer that holds `data`, whose size must be a multiple of 4 bytes.
+    pub fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
+        self.pool.upload(data)
+    }
+
+    /// Starts a dispatch of `kernel`.
+    pub fn dispatch<'a>(&'a self, kernel: &Kernel) -> Binder<'a> {
+        Binder::new(self, self.pipeline(kernel))
+    }
+
+    pub(crate) fn control(&self) -> &Buffer<Control> {
+        &self.control
+    }
+
+    /// Has `kernel` compiled with the plan, for dispatches that are made later, inside a frame.
+    pub(crate) fn prepare(&self, kernel: &Kernel) -> Result<()> {
+        self.pipeline(kernel).map(drop)
+    }
+
+    /// Compiles, in parallel, the kernels met since the last call.
+    pub(crate) fn compile(&self) -> Result<()> {
+        let pipelines = std::mem::take(&mut *self.uncompiled.lock());
+        pipelines.par_iter().try_for_each(|pipeline| pipeline.compiled().map(drop))
+    }
+
+    fn pipeline(&self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
+        let pipeline = self.pipelines.get(kernel)?;
+        let mut uncompiled = self.uncompiled.lock();
+        if !uncompiled.iter().any(|other| Arc::ptr_eq(other, &pipeline)) {
+            uncompiled.push(pipeline.clone());
+        }
+        Ok(pipeline)
+    }
+}

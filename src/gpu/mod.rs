@@ -1,0 +1,30 @@
+//! The device, its buffers and kernels, and recordings of dispatches. Nothing here knows of graphs or of the ECS.
+//!
+//! An [`Algorithm`](crate::schedule::Algorithm) allocates [`Buffer`]s and binds them to [`Kernel`]s through a
+//! [`Context`], and lists the resulting [`Dispatch`]es in [`Recording`]s. The schedule does the rest.
+
+mod buffer;
+mod context;
+mod device;
+mod dispatch;
+mod kernel;
+mod pipeline;
+mod pool;
+mod recording;
+mod specialize;
+mod staging;
+mod stopwatch;
+
+pub use buffer::Buffer;
+pub use context::Context;
+pub use device::{Gpu, GpuOptions, Usage};
+pub use dispatch::{Binder, Dispatch};
+pub use kernel::{Kernel, Scalar};
+pub use recording::Recording;
+
+pub(crate) use context::Control;
+pub(crate) use kernel::{kernel, shader};
+pub(crate) use pipeline::PipelineCache;
+pub(crate) use pool::BufferPool;
+pub(crate) use staging::{Download, Downloaded, StagingRing};
+pub(crate) use stopwatch::Stopwatch;

@@ -1,0 +1,108 @@
+//! Compiled kernels, each made once per device.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use super::specialize::{Interface, specialize};
+use super::{Gpu, Kernel};
+use crate::Result;
+
+#[derive(Clone, Debug)]
+pub(crate) struct PipelineCache {
+    gpu: Gpu,
+    pipelines: Arc<Mutex<HashMap<Kernel, Arc<Pipeline>>>>,
+}
+
+/// It can be bound before the driver has compiled it, so a plan's kernels compile together at its end.
+#[derive(Debug)]
+pub(super) struct Pipeline {
+    pub name: Cow<'static, str>,
+    pub interface: Interface,
+    pub layout: wgpu::BindGroupLayout,
+    gpu: Gpu,
+    module: wgpu::ShaderModule,
+    /// Our own kernels write workgroup memory before they read it, so it is not cleared for them.
+    trusted: bool,
+    compiled: OnceLock<Result<wgpu::ComputePipeline>>,
+}
+
+impl PipelineCache {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), pipelines: Arc::default() }
+    }
+
+    pub(super) fn get(&self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
+        if let Some(pipeline) = self.pipelines.lock().get(kernel) {
+            return Ok(pipeline.clone());
+        }
+        let pipeline = Arc::new(self.gpu.guard(|| Pipeline::new(&self.gpu, kernel))?);
+        Ok(self.pipelines.lock().entry(kernel.clone()).or_insert(pipeline).clone())
+    }
+}
+
+impl Pipeline {
+    fn new(gpu: &Gpu, kernel: &Kernel) -> Result<Self> {
+        let (module, interface) = specialize(kernel)?;
+        let label = Some(&*kernel.name);
+        let entries: Vec<_> = (0..)
+            .zip(&interface.slots)
+            .map(|(binding, slot)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::COMPUTE,
+                ty: wgpu::BindingType::Buffer { ty: slot.kind, has_dynamic_offset: false, min_binding_size: None },
+                count: None,
+            })
+            .collect();
+        let layout =
+            gpu.device().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
+        let module = if kernel.trusted && !gpu.checks_shaders() {
+            // The loop counters that wgpu adds stop loops from unrolling, which costs a factor of 2 to 18.
+            let checks =
+                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+            // SAFETY: only this crate's own kernels are trusted. Each of their loops counts up to a bound or walks
+            // down a tree of fixed depth, so it ends. Bounds checks stay on.
+            #[expect(unsafe_code)]
+            unsafe {
+                gpu.device().create_shader_module_trusted(descriptor, checks)
+            }
+        } else {
+            gpu.device().create_shader_module(descriptor)
+        };
+        Ok(Self {
+            name: kernel.name.clone(),
+            interface,
+            layout,
+            gpu: gpu.clone(),
+            module,
+            trusted: kernel.trusted,
+            compiled: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn compiled(&self) -> Result<&wgpu::ComputePipeline> {
+        self.compiled.get_or_init(|| self.gpu.guard(|| Ok(self.compile()))).as_ref().map_err(Clone::clone)
+    }
+
+    fn compile(&self) -> wgpu::ComputePipeline {
+        self.gpu.count(|usage| usage.compilations += 1);
+        let label = Some(&*self.name);
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&self.layout)], immediate_size: 0 };
+        self.gpu.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: Some(&self.gpu.device().create_pipeline_layout(&layout)),
+            module: &self.module,
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &[],
+                zero_initialize_workgroup_memory: !self.trusted,
+            },
+            cache: None,
+        })
+    }
+}

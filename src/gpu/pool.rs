@@ -1,0 +1,98 @@
+//! Device memory, with small buffers kept for the next job that wants their size.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use parking_lot::Mutex;
+use wgpu::BufferUsages;
+
+use super::{Buffer, Gpu};
+use crate::{Error, Result};
+
+/// A larger buffer goes back to the driver at once: clearing it would cost more than allocating it.
+const LARGEST_KEPT: u64 = 1 << 20;
+const MOST_KEPT: usize = 64;
+/// Sizes are rounded up to this, so that a kernel may read any array in whole vectors.
+const GRAIN: u64 = 64;
+
+#[derive(Clone, Debug)]
+pub(crate) struct BufferPool {
+    gpu: Gpu,
+    idle: Arc<Mutex<VecDeque<wgpu::Buffer>>>,
+}
+
+/// A buffer on lease. Batches in flight hold on to it, so the device is done with it when it returns.
+#[derive(Debug)]
+pub(super) struct Allocation {
+    buffer: wgpu::Buffer,
+    requested: u64,
+    pool: BufferPool,
+}
+
+impl BufferPool {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), idle: Arc::default() }
+    }
+
+    pub(crate) fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        let requested = (len as u64).saturating_mul(size_of::<T>() as u64);
+        let limit = self.gpu.limits().max_buffer_size / GRAIN * GRAIN;
+        if requested > limit {
+            return Err(Error::too_large(format!("a buffer on {}, in bytes,", self.gpu.info().name), requested, limit));
+        }
+        let size = requested.max(1).next_multiple_of(GRAIN);
+        let buffer = self.gpu.guard(|| Ok(self.reuse(size).unwrap_or_else(|| self.create(size))))?;
+        self.gpu.count(|usage| usage.bytes += size);
+        Ok(Buffer::new(Allocation { buffer, requested, pool: self.clone() }, requested))
+    }
+
+    pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
+        let buffer = self.zeroed(data.len())?;
+        // This write lands at anybody's next submit, which is early enough: no command uses the buffer yet.
+        self.gpu.guard(|| {
+            self.gpu.queue().write_buffer(buffer.raw(), 0, bytemuck::cast_slice(data));
+            Ok(())
+        })?;
+        self.gpu.count(|usage| usage.uploaded_bytes += buffer.byte_len());
+        Ok(buffer)
+    }
+
+    fn reuse(&self, size: u64) -> Option<wgpu::Buffer> {
+        let buffer = {
+            let mut idle = self.idle.lock();
+            let index = idle.iter().position(|buffer| buffer.size() == size)?;
+            idle.remove(index)?
+        };
+        self.gpu.queue().write_buffer(&buffer, 0, &vec![0; size as usize]);
+        Some(buffer)
+    }
+
+    fn create(&self, size: u64) -> wgpu::Buffer {
+        self.gpu.count(|usage| usage.allocations += 1);
+        let copied = BufferUsages::COPY_SRC | BufferUsages::COPY_DST | BufferUsages::QUERY_RESOLVE;
+        let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT | copied;
+        self.gpu.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+}
+
+impl Allocation {
+    pub(super) fn buffer(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+
+    pub(super) fn requested(&self) -> u64 {
+        self.requested
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        self.pool.gpu.count(|usage| usage.bytes -= self.buffer.size());
+        if self.buffer.size() <= LARGEST_KEPT {
+            let mut idle = self.pool.idle.lock();
+            idle.push_front(self.buffer.clone());
+            idle.truncate(MOST_KEPT);
+        }
+    }
+}

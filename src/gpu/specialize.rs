@@ -1,0 +1,107 @@
+//! From a kernel's text to the module that is compiled: constant branches pruned, and bindings assigned.
+
+use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+use wgpu::naga::{self, AddressSpace, Block, Expression, Literal, Module, ScalarKind, Statement, TypeInner};
+
+use super::Kernel;
+use crate::{Error, Result};
+
+/// A buffer that a kernel uses. Its binding is its place in [`Interface::slots`].
+#[derive(Debug)]
+pub(super) struct Slot {
+    pub name: String,
+    pub kind: wgpu::BufferBindingType,
+    /// The members of a uniform struct of scalars, which can be set by name in place of binding a buffer.
+    pub parameters: Option<Vec<Parameter>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Parameter {
+    pub name: String,
+    pub word: usize,
+    pub kind: ScalarKind,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Interface {
+    pub slots: Vec<Slot>,
+    pub workgroup_size: u32,
+}
+
+pub(super) fn specialize(kernel: &Kernel) -> Result<(Module, Interface)> {
+    let source = kernel.source();
+    let broken = |report: String| Error::Compute(format!("kernel {} does not compile:\n{report}", kernel.name));
+    let mut module = naga::front::wgsl::parse_str(&source)
+        .map_err(|error| broken(error.emit_to_string_with_path(&source, &*kernel.name)))?;
+    Validator::new(ValidationFlags::all() - ValidationFlags::BINDINGS, Capabilities::all())
+        .validate(&module)
+        .map_err(|error| broken(error.emit_to_string_with_path(&source, &kernel.name)))?;
+    let [entry] = &module.entry_points[..] else { return Err(broken("it must have one entry point".into())) };
+    let mut interface = Interface { workgroup_size: entry.workgroup_size.iter().product(), ..Interface::default() };
+
+    prune_module(&mut module);
+    for (_, variable) in module.global_variables.iter_mut() {
+        let kind = match variable.space {
+            AddressSpace::Uniform => wgpu::BufferBindingType::Uniform,
+            AddressSpace::Storage { access } => {
+                wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) }
+            }
+            _ => continue,
+        };
+        let name = variable.name.clone().unwrap_or_default();
+        let parameters = parameters(&module.types, variable.ty).filter(|_| variable.space == AddressSpace::Uniform);
+        variable.binding = Some(naga::ResourceBinding { group: 0, binding: interface.slots.len() as u32 });
+        interface.slots.push(Slot { name, kind, parameters });
+    }
+    Ok((module, interface))
+}
+
+fn parameters(types: &naga::UniqueArena<naga::Type>, params: naga::Handle<naga::Type>) -> Option<Vec<Parameter>> {
+    let TypeInner::Struct { members, .. } = &types[params].inner else { return None };
+    let parameter = |member: &naga::StructMember| match types[member.ty].inner {
+        TypeInner::Scalar(naga::Scalar { kind, width: 4 }) => {
+            Some(Parameter { name: member.name.clone()?, word: member.offset as usize / 4, kind })
+        }
+        _ => None,
+    };
+    members.iter().map(parameter).collect()
+}
+
+/// Without this, a buffer in a dead branch would still need a binding, and WebGPU promises only eight.
+fn prune_module(module: &mut Module) {
+    let helpers = module.functions.iter_mut().map(|(_, function)| function);
+    for function in helpers.chain(module.entry_points.iter_mut().map(|entry| &mut entry.function)) {
+        let known = |condition| {
+            let value = match &function.expressions[condition] {
+                Expression::Constant(constant) => &module.global_expressions[module.constants[*constant].init],
+                other => other,
+            };
+            if let Expression::Literal(Literal::Bool(value)) = value { Some(*value) } else { None }
+        };
+        prune_block(&mut function.body, &known);
+        // A name keeps an expression alive.
+        function.named_expressions.clear();
+    }
+    naga::compact::compact(module, naga::compact::KeepUnused::No);
+}
+
+fn prune_block(block: &mut Block, known: &impl Fn(naga::Handle<Expression>) -> Option<bool>) {
+    for statement in block.iter_mut() {
+        match statement {
+            Statement::If { condition, accept, reject } => {
+                prune_block(accept, known);
+                prune_block(reject, known);
+                if let Some(value) = known(*condition) {
+                    *statement = Statement::Block(std::mem::take(if value { accept } else { reject }));
+                }
+            }
+            Statement::Block(inner) => prune_block(inner, known),
+            Statement::Loop { body, continuing, .. } => {
+                prune_block(body, known);
+                prune_block(continuing, known);
+            }
+            Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| prune_block(&mut case.body, known)),
+            _ => {}
+        }
+    }
+}

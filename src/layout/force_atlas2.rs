@@ -1,0 +1,171 @@
+//! ForceAtlas2 (Jacomy, Venturini, Heymann and Bastian, 2014), with Gephi's options and their meaning.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::model::{Gravity, Hubs, Model, Motion, Pull, Weighting};
+use super::settings::layout_model;
+use super::{Repulsion, Start};
+use crate::options::require_within;
+use crate::schedule::Planner;
+use crate::{Error, Graph, Result};
+
+const MASSES: RangeInclusive<f32> = 1e-9..=1e9;
+const RADII: RangeInclusive<f32> = 0.01..=1e6;
+
+/// The point that gravity pulls towards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum GravityCenter {
+    /// The origin, as in Gephi.
+    #[default]
+    Origin,
+    /// The mean position, as in networkx.
+    Centroid,
+}
+
+/// Whose rule measures the swing that limits the speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum SwingMode {
+    /// The change of each force since the last iteration.
+    #[default]
+    Gephi,
+    /// As `forceatlas2_layout`: running totals of position against force. Dissuading hubs then divides a node's pull
+    /// by its own mass.
+    Networkx,
+}
+
+layout_model! {
+    /// ForceAtlas2: edges pull in proportion to their length, and nodes push in proportion to their degrees. It
+    /// shows the communities of social and web graphs well.
+    pub struct ForceAtlas2("forceatlas2", inputs: &["start", "mass"]) {
+        /// The strength of repulsion. More makes a sparser layout.
+        scaling: f32 = 2.0,
+        /// The strength of the pull to the centre, which keeps separate parts from drifting away.
+        gravity: f32 = 1.0,
+        /// Makes gravity grow with the distance from the centre.
+        strong_gravity: bool = false,
+        /// The point that gravity pulls towards: origin or centroid.
+        gravity_center: GravityCenter = GravityCenter::Origin,
+        /// Makes edges pull with the logarithm of their length, which tightens clusters.
+        lin_log: bool = false,
+        /// Weakens each edge by the mass of its source, which moves hubs outwards.
+        dissuade_hubs: bool = false,
+        /// The power that edge weights are raised to. 0 ignores them.
+        weight_influence: f32 = 1.0,
+        /// Uses 1 / weight, for weights that are lengths. A weight of 0 stays 0.
+        invert_weights: bool = false,
+        /// Maps the weights onto the range from 0 to 1.
+        normalize_weights: bool = false,
+        /// How much swinging is accepted. More is faster and less precise.
+        jitter_tolerance: f32 = 1.0,
+        /// Whose rule measures the swing: gephi or networkx.
+        swing_mode: SwingMode = SwingMode::Gephi,
+        /// The node column with the masses. Without it, a node's mass is its degree plus 1.
+        mass_column: String,
+        /// Treats the nodes as discs that push hard when they overlap.
+        prevent_overlap: bool = false,
+        /// The radius of the discs.
+        radius: f32 = 10.0,
+        /// The node column with the radius of each disc.
+        radius_column: String,
+    }
+}
+
+impl ForceAtlas2 {
+    fn check(&self) -> Result<()> {
+        require_within("scaling", self.scaling, 1e-6..=1e6)?;
+        require_within("gravity", self.gravity, 0.0..=1e6)?;
+        require_within("weight_influence", self.weight_influence, 0.0..=10.0)?;
+        require_within("jitter_tolerance", self.jitter_tolerance, 1e-4..=100.0)?;
+        require_within("radius", self.radius, RADII)?;
+        if self.radius_column.is_some() && !self.prevent_overlap {
+            return Err(Error::invalid("radius_column", "radii have no effect unless prevent_overlap is on"));
+        }
+        Ok(())
+    }
+
+    fn model(&self, planner: &Planner) -> Result<Model> {
+        let graph = planner.graph()?;
+        let networkx = self.swing_mode == SwingMode::Networkx;
+        let weighting = Weighting { invert: self.invert_weights, influence: self.weight_influence, ..Weighting::PLAIN };
+        // A stand-in graph has no columns, and they make no difference to the kernels.
+        let column = |name: &Option<String>| name.clone().filter(|_| !planner.is_warming_up());
+        let radii = || match column(&self.radius_column) {
+            Some(name) => numbers_in(graph, "radius_column", &name, RADII),
+            None => Ok(vec![self.radius; graph.node_count()]),
+        };
+        Ok(Model {
+            settings: self.settings(),
+            unit: 1.0,
+            floor: 0.01,
+            pull: if self.lin_log { Pull::Logarithmic } else { Pull::Linear },
+            pull_strength: 1.0,
+            weighting: weighting.fitted(graph, self.normalize_weights)?,
+            hubs: match (self.dissuade_hubs, networkx) {
+                (false, _) => Hubs::Free,
+                (true, false) => Hubs::BySourceMass,
+                (true, true) => Hubs::ByOwnMass,
+            },
+            push_strength: self.scaling,
+            inverse_square: false,
+            gravity: Gravity {
+                strength: self.gravity,
+                strong: self.strong_gravity,
+                about_centroid: self.gravity_center == GravityCenter::Centroid,
+            },
+            motion: Motion::Swing { tolerance: self.jitter_tolerance, networkx },
+            masses: masses(planner, column(&self.mass_column))?,
+            radii: self.prevent_overlap.then(radii).transpose()?,
+        })
+    }
+}
+
+fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
+    let graph = planner.graph()?;
+    match (planner.input("mass"), column) {
+        (Some(_), Some(_)) => Err(Error::invalid("mass_column", "the job has the input `mass` too; give only one")),
+        (Some(input), None) => {
+            let array = input.host().ok_or_else(|| Error::invalid("mass", "the array must be on the host too"))?;
+            if (array.rows(), array.columns()) != (graph.node_count(), 1) {
+                let shape = format!("{} x {}", array.rows(), array.columns());
+                return Err(Error::invalid("mass", format!("it is {shape}, for {} nodes", graph.node_count())));
+            }
+            within(graph, "mass", MASSES, |node| Some(array.values()[node]))
+        }
+        (None, Some(name)) => numbers_in(graph, "mass_column", &name, MASSES),
+        (None, None) => Ok(graph.degrees().into_iter().map(|degree| degree as f32 + 1.0).collect()),
+    }
+}
+
+fn numbers_in(graph: &Graph, option: &str, name: &str, range: RangeInclusive<f32>) -> Result<Vec<f32>> {
+    let column = graph.column(name).ok_or_else(|| {
+        let names: Vec<_> = graph.columns().map(|(name, _)| name).collect();
+        Error::invalid(option, format!("the graph has no node column \"{name}\"; it has {names:?}"))
+    })?;
+    if !column.is_numeric() {
+        return Err(Error::invalid(option, format!("the column \"{name}\" holds text, and must hold numbers")));
+    }
+    within(graph, option, range, |node| column.number(node).map(|value| value as f32))
+}
+
+fn within(
+    graph: &Graph,
+    option: &str,
+    range: RangeInclusive<f32>,
+    value_of: impl Fn(usize) -> Option<f32>,
+) -> Result<Vec<f32>> {
+    let checked = |node: usize| match value_of(node) {
+        Some(value) if range.contains(&value) => Ok(value),
+        value => {
+            let (id, value) = (graph.id(node as u32), value.map_or("no value".into(), |value| format!("{value:?}")));
+            Err(Error::invalid(
+                option,
+                format!("node {id} has {value}; all must be from {:?} to {:?}", range.start(), range.end()),
+            ))
+        }
+    };
+    (0..graph.node_count()).map(checked).collect()
+}

@@ -1,0 +1,38 @@
+//! Force-directed layout: [`ForceAtlas2`], [`FruchtermanReingold`] and [`SpringElectrical`], in 2D and 3D.
+//!
+//! The models share every kernel, and differ in constants. All take these [`Inputs`](crate::schedule::Inputs):
+//!
+//! | name | array |
+//! |---|---|
+//! | `start` | a row of 2 or 3 coordinates for each node. A row with a NaN is placed beside the node's neighbours |
+//! | `mass` | for ForceAtlas2 only, a positive number for each node |
+//!
+//! While a job runs, its nodes are kept in *slots*, ordered so that neighbours are near in memory. The buffers that it
+//! exposes are in slot order, and the buffer `node` says which node is in each slot. [`Layout`] is in node order.
+
+mod attraction;
+mod exact;
+mod force_atlas2;
+mod fruchterman_reingold;
+mod grid;
+mod model;
+mod motion;
+mod nodes;
+mod output;
+mod plan;
+mod renumber;
+mod settings;
+mod spring_electrical;
+mod stages;
+mod start;
+mod steering;
+mod tree;
+
+pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
+pub use fruchterman_reingold::{Cooling, FruchtermanReingold};
+pub use output::{Layout, SpeedRecord, Statistics};
+pub use plan::LayoutPlan;
+pub use settings::{Repulsion, Start};
+pub use spring_electrical::SpringElectrical;
+pub use stages::LayoutStage;
+pub use steering::Steering;

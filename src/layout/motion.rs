@@ -1,0 +1,89 @@
+//! K1, K4 and K5: the statistics, the speed and the move, which hand sums round from one iteration to the next.
+
+use super::model::{Model, Motion};
+use super::nodes::{Nodes, stride};
+use super::stages::Stages;
+use super::{LayoutStage, SpeedRecord};
+use crate::Result;
+use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel};
+use crate::schedule::Steps;
+
+/// Enough workgroups to fill a large GPU, and few enough for one to add up their sums.
+const MOST_GROUPS: usize = 1024;
+/// `WATCHED` of `layout/lib/settle.wgsl`.
+const WATCHED: usize = 1024;
+const LONGEST_TRACE: usize = 1 << 14;
+
+/// The dispatches that run outside an iteration.
+pub(super) struct Gauges {
+    /// Sums the positions as they are, after they were set from outside.
+    pub measure: Dispatch,
+    /// Brings the statistics up to date with the last move.
+    pub report: Dispatch,
+    pub trace: Buffer<SpeedRecord>,
+}
+
+struct Mover<'a> {
+    nodes: &'a Nodes,
+    model: &'a Model,
+    groups: usize,
+    summaries: Buffer<[f32; 12]>,
+}
+
+pub(super) fn plan(nodes: &Nodes, model: &Model, start_side: f32, stages: &mut Stages) -> Result<Gauges> {
+    let groups = nodes.count.div_ceil(256).min(MOST_GROUPS);
+    let mover = Mover { nodes, model, groups, summaries: nodes.context.zeroed(groups + 1)? };
+    let (code, drag, time_step) = match model.motion {
+        Motion::Swing { .. } => (0, 0.0, 0.0),
+        Motion::AdaptiveCooling => (1, 0.0, 0.0),
+        Motion::LinearCooling => (2, 0.0, 0.0),
+        Motion::Inertia { drag, time_step } => (3, drag, time_step),
+    };
+    let moving = |code: u32| {
+        let kernel = kernel!("layout/move", "layout/lib/summary", "layout/lib/pins", "lib/hash");
+        mover.dispatch(kernel.constant("MOTION", code)).param("drag", drag).param("time_step", time_step).groups(groups)
+    };
+    stages.add(LayoutStage::Stats, mover.statistics(true, start_side)?.groups(1)?);
+    let trace = mover.plan_speed(stages)?;
+    stages.add(LayoutStage::Move, moving(code)?);
+    let report = mover.statistics(false, start_side)?.even_when_done().groups(1)?;
+    Ok(Gauges { measure: moving(u32::MAX)?, report, trace })
+}
+
+impl Mover<'_> {
+    fn dispatch(&self, kernel: Kernel) -> Binder<'_> {
+        (self.nodes.dispatch(&self.nodes.spatial(kernel.with(crate::gpu::shader!("lib/workgroup_reduce")))))
+            .bind("summaries", &self.summaries)
+            .param("groups", self.groups as u32)
+            .param("networkx", matches!(self.model.motion, Motion::Swing { networkx: true, .. }))
+            .param("prevent_overlap", self.nodes.radius.is_some())
+    }
+
+    fn statistics(&self, begin: bool, start_side: f32) -> Result<Binder<'_>> {
+        let kernel = kernel!("layout/statistics", "layout/lib/summary", "layout/lib/core", "layout/lib/settle");
+        let steps = self.model.settings.steps();
+        let cooling_steps = if matches!(self.model.motion, Motion::LinearCooling) { steps.count() } else { 0 };
+        Ok((self.dispatch(kernel.constant("BEGIN", begin).writes_control()))
+            .bind("anchors", &self.nodes.context.zeroed::<f32>(WATCHED * stride(self.nodes.dim))?)
+            .param("may_settle", matches!(steps, Steps::AtMost(_)))
+            .param("start_side", start_side)
+            .param("warm_temperature", self.model.unit)
+            .param("cooling_steps", cooling_steps))
+    }
+
+    /// Returns the trace, which is empty for a model with no speed.
+    fn plan_speed(&self, stages: &mut Stages) -> Result<Buffer<SpeedRecord>> {
+        let context = &self.nodes.context;
+        let Motion::Swing { tolerance, .. } = self.model.motion else { return context.zeroed(0) };
+        let (swings, trace) = (context.zeroed::<[f32; 2]>(self.groups)?, context.zeroed(LONGEST_TRACE)?);
+        let swing = self.dispatch(kernel!("layout/swing", "layout/lib/pins")).bind("swings", &swings);
+        let speed = self.dispatch(kernel!("layout/speed")).bind("swings", &swings).bind("trace", &trace);
+        stages.add(LayoutStage::Speed, swing.groups(self.groups)?);
+        stages.add(
+            LayoutStage::Speed,
+            speed.param("tolerance", tolerance).param("trace_length", LONGEST_TRACE as u32).groups(1)?,
+        );
+        stages.expose("trace", &trace);
+        Ok(trace)
+    }
+}

@@ -1,0 +1,169 @@
+//! The buffers that all stages of a layout share, and the binding of them.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::model::Model;
+use super::stages::Stages;
+use crate::Result;
+use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, kernel, shader};
+
+/// `State` of `layout/lib/state.wgsl`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct State {
+    pub centroid: [f32; 3],
+    pub rms_radius: f32,
+    pub low: [f32; 3],
+    pub mean_step: f32,
+    pub high: [f32; 3],
+    pub energy: f32,
+    pub frame_centre: [f32; 3],
+    pub frame_half: f32,
+    pub jitter: [f32; 3],
+    pub frame_reach: f32,
+    pub speed: f32,
+    pub efficiency: f32,
+    pub swing: f32,
+    pub traction: f32,
+    pub temperature: f32,
+    pub cooling: f32,
+    pub falls: u32,
+    pub age: u32,
+    pub warm: u32,
+    pub pinned: u32,
+}
+
+/// One value for each node, in node order and in slot order.
+#[derive(Clone)]
+pub(super) struct Attribute {
+    pub by_node: Buffer<f32>,
+    pub by_slot: Buffer<f32>,
+}
+
+#[derive(Clone)]
+pub(super) struct Nodes {
+    pub context: Context,
+    pub count: usize,
+    pub dim: usize,
+    /// The node in each slot.
+    pub node: Buffer<u32>,
+    pub slot_of: Buffer<u32>,
+    /// Positions in node order, packed, as of the last batch.
+    pub published: Buffer<f32>,
+    pub position: Buffer<f32>,
+    pub force: Buffer<f32>,
+    pub previous: Buffer<f32>,
+    pub mass: Attribute,
+    pub radius: Option<Attribute>,
+    pub pins: Buffer<u32>,
+    pub state: Buffer<State>,
+    inverse_square: bool,
+    push_strength: f32,
+    floor: f32,
+    seed: u32,
+}
+
+/// The number of `f32` that a vector takes in a kernel's array, where three are padded to four.
+pub(super) fn stride(dim: usize) -> usize {
+    dim.next_power_of_two()
+}
+
+impl Nodes {
+    pub(super) fn new(context: &Context, model: &Model, published: Buffer<f32>, warm: bool) -> Result<Self> {
+        let (count, dim, seed) = (model.masses.len(), model.dim(), model.settings.seed);
+        let vectors = || context.zeroed(count * stride(dim));
+        let attribute =
+            |values: &[f32]| Ok(Attribute { by_node: context.upload(values)?, by_slot: context.zeroed(count)? });
+        let state =
+            State { speed: 1.0, efficiency: 1.0, swing: 1.0, traction: 1.0, warm: warm.into(), ..State::default() };
+        Ok(Self {
+            context: context.clone(),
+            count,
+            dim,
+            node: context.zeroed(count)?,
+            slot_of: context.zeroed(count)?,
+            published,
+            position: vectors()?,
+            force: vectors()?,
+            previous: vectors()?,
+            mass: attribute(&model.masses)?,
+            radius: model.radii.as_deref().map(attribute).transpose()?,
+            pins: context.zeroed(count.div_ceil(32))?,
+            state: context.upload(&[state])?,
+            inverse_square: model.inverse_square,
+            push_strength: model.push_strength,
+            floor: model.floor,
+            seed: (seed ^ (seed >> 32)) as u32,
+        })
+    }
+
+    /// `kernel` with the vectors of this layout's dimension, and the layout's state.
+    pub(super) fn spatial(&self, kernel: Kernel) -> Kernel {
+        let dimension = if self.dim == 2 { shader!("layout/lib/plane") } else { shader!("layout/lib/space") };
+        kernel.with(dimension).with(shader!("layout/lib/state"))
+    }
+
+    /// As [`spatial`](Self::spatial), for a kernel that treats discs differently from points.
+    pub(super) fn sized(&self, kernel: Kernel) -> Kernel {
+        self.spatial(kernel).constant("OVERLAP", self.radius.is_some())
+    }
+
+    /// As [`sized`](Self::sized), with the law of repulsion.
+    pub(super) fn repulsive(&self, kernel: Kernel) -> Kernel {
+        let kernel = self.sized(kernel).with(shader!("layout/lib/push")).with(shader!("lib/hash"));
+        kernel.constant("INVERSE_SQUARE", self.inverse_square)
+    }
+
+    pub(super) fn is_inverse_square(&self) -> bool {
+        self.inverse_square
+    }
+
+    /// Starts a dispatch with everything here bound under its own name.
+    pub(super) fn dispatch(&self, kernel: &Kernel) -> Binder<'_> {
+        (self.context.dispatch(kernel))
+            .bind("node", &self.node)
+            .bind("slot_of", &self.slot_of)
+            .bind("published", &self.published)
+            .bind("position", &self.position)
+            .bind("force", &self.force)
+            .bind("previous", &self.previous)
+            .bind("mass", &self.mass.by_slot)
+            .bind_some("radius", self.radius.as_ref().map(|radius| &radius.by_slot))
+            .bind("pins", &self.pins)
+            .bind("state", &self.state)
+            .param("count", self.count as u32)
+            .param("push_strength", self.push_strength)
+            .param("floor", self.floor)
+            .param("floor_squared", self.floor * self.floor)
+            .param("seed", self.seed)
+    }
+}
+
+/// The nodes in the order of a spatial sort, which the grid and the tree both work on.
+pub(super) struct Bodies {
+    /// The slot of each body.
+    order: Buffer<u32>,
+    bodies: Buffer<[f32; 4]>,
+    radii: Option<Buffer<f32>>,
+}
+
+impl Bodies {
+    pub(super) fn new(nodes: &Nodes, order: &Buffer<u32>) -> Result<Self> {
+        let padded = nodes.count.next_multiple_of(32);
+        let radii = nodes.radius.as_ref().map(|_| nodes.context.zeroed(padded)).transpose()?;
+        Ok(Self { order: order.clone(), bodies: nodes.context.zeroed(padded)?, radii })
+    }
+
+    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+        binder.bind("order", &self.order).bind("bodies", &self.bodies).bind_some("body_radii", self.radii.as_ref())
+    }
+
+    pub(super) fn gather(&self, nodes: &Nodes) -> Result<Dispatch> {
+        self.bind(nodes.dispatch(&nodes.sized(kernel!("layout/gather_bodies")))).threads(self.bodies.len())
+    }
+
+    pub(super) fn expose(&self, stages: &mut Stages) {
+        stages.expose("sorted_idx", &self.order);
+        stages.expose("bodies", &self.bodies);
+    }
+}

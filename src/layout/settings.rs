@@ -1,0 +1,126 @@
+//! The options that all models have, and the declaration that makes a model an algorithm.
+
+use serde::{Deserialize, Serialize};
+
+use crate::schedule::Steps;
+use crate::{Error, Result};
+
+/// How repulsion between all pairs of nodes is computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Repulsion {
+    /// Exact for small graphs and the tree for large ones, whichever is faster on the adapter.
+    #[default]
+    Auto,
+    /// Every pair.
+    Exact,
+    /// A pyramid of grids. Its cost does not depend on the picture, and it is coarse where nodes clump.
+    Grid,
+    /// A tree that follows the nodes, within a fraction of a percent of exact.
+    Tree,
+}
+
+/// Where the nodes start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Start {
+    /// The input `start` if the job has it, and otherwise the engine's choice.
+    #[default]
+    Auto,
+    /// Uniformly at random, on the scale at which the model's forces balance.
+    Random,
+    /// The input `start`, which the job must have.
+    Given,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Settings {
+    pub dim: u32,
+    pub repulsion: Repulsion,
+    pub start: Start,
+    pub iterations: Option<u32>,
+    pub max_iterations: u32,
+    pub seed: u64,
+    pub deterministic: bool,
+}
+
+impl Settings {
+    pub(super) fn validate(&self) -> Result<()> {
+        match self.dim {
+            2 | 3 => Ok(()),
+            dim => Err(Error::invalid("dim", format!("a layout has 2 or 3 dimensions, not {dim}"))),
+        }
+    }
+
+    pub(super) fn steps(&self) -> Steps {
+        self.iterations.map_or(Steps::AtMost(self.max_iterations), Steps::Exactly)
+    }
+}
+
+/// Declares a model's options after the shared ones, and implements `Algorithm` through its `check` and `model`.
+macro_rules! layout_model {
+    ($(#[$meta:meta])* pub struct $name:ident($label:literal, inputs: $inputs:expr) { $($fields:tt)* }) => {
+        $crate::options::options! {
+            $(#[$meta])*
+            #[derive(bevy_ecs::component::Component)]
+            pub struct $name {
+                /// The number of dimensions, 2 or 3.
+                dim: u32 = 2,
+                /// How repulsion is computed: auto, exact, grid or tree.
+                repulsion: Repulsion = Repulsion::Auto,
+                /// Where the nodes start: auto, random or given.
+                start: Start = Start::Auto,
+                /// Runs exactly this many iterations. Without it, the layout stops when it has settled.
+                iterations: u32,
+                /// The iteration at which a layout that has not settled stops.
+                max_iterations: u32 = 3000,
+                /// Seeds the start and every other random choice.
+                seed: u64 = 1,
+                /// Gives the same bits on every run. Turning it off lets the grid use a faster sort.
+                deterministic: bool = true,
+                $($fields)*
+            }
+        }
+
+        impl $name {
+            fn settings(&self) -> super::settings::Settings {
+                let Self { dim, repulsion, start, iterations, max_iterations, seed, deterministic, .. } = *self;
+                super::settings::Settings { dim, repulsion, start, iterations, max_iterations, seed, deterministic }
+            }
+        }
+
+        impl $crate::schedule::Algorithm for $name {
+            const NAME: &'static str = $label;
+            const INPUTS: &'static [&'static str] = $inputs;
+            type State = super::LayoutPlan;
+            type Output = super::Layout;
+
+            fn validate(&self) -> Result<()> {
+                self.settings().validate()?;
+                self.check()
+            }
+
+            fn views(&self) -> Vec<$crate::View> {
+                vec![$crate::View::Symmetric]
+            }
+
+            fn plan(&self, planner: &Planner) -> Result<$crate::schedule::Plan<Self::State>> {
+                super::plan::plan(planner, self.model(planner)?)
+            }
+
+            fn output(&self, plan: &Self::State, readback: &$crate::schedule::Readback) -> Result<Self::Output> {
+                super::Layout::read(plan, readback)
+            }
+
+            fn host_array(layout: &Self::Output) -> Option<$crate::schedule::Array> {
+                Some(layout.positions.clone())
+            }
+
+            fn build(app: &mut bevy_app::SubApp) {
+                super::stages::add_systems(app);
+            }
+        }
+    };
+}
+
+pub(super) use layout_model;

@@ -1,0 +1,59 @@
+//! Springs, charges and drag, as in ngraph.forcelayout.
+
+use super::model::{Gravity, Hubs, Model, Motion, Pull, refuse_negative_weights};
+use super::settings::layout_model;
+use super::{Repulsion, Start};
+use crate::Result;
+use crate::options::require_within;
+use crate::schedule::Planner;
+
+/// With ngraph's constants, a graph much larger than this stays at the speed limit for thousands of iterations.
+const UNSCALED_NODES: f32 = 300.0;
+
+layout_model! {
+    /// Spring-electrical: edges are springs of one length, and nodes are charges with inertia. It moves smoothly,
+    /// which suits a layout that is watched and dragged. Weights are not used.
+    pub struct SpringElectrical("spring-electrical", inputs: &["start"]) {
+        /// The length of a spring at rest.
+        spring_length: f32 = 10.0,
+        /// The stiffness of the springs. The default is 0.8, times 300 / nodes for larger graphs.
+        spring_strength: f32,
+        /// The strength of repulsion. The default is 12, times 300 / nodes for larger graphs.
+        charge: f32,
+        /// The force against a node's motion, per unit of speed.
+        drag: f32 = 0.9,
+        /// The time that one iteration stands for, and so the longest step.
+        time_step: f32 = 0.5,
+    }
+}
+
+impl SpringElectrical {
+    fn check(&self) -> Result<()> {
+        require_within("spring_length", self.spring_length, 1e-3..=1e6)?;
+        self.spring_strength.map_or(Ok(()), |value| require_within("spring_strength", value, 1e-9..=1e6))?;
+        self.charge.map_or(Ok(()), |value| require_within("charge", value, 1e-9..=1e9))?;
+        require_within("drag", self.drag, 0.0..=1e3)?;
+        require_within("time_step", self.time_step, 1e-4..=1e3)
+    }
+
+    fn model(&self, planner: &Planner) -> Result<Model> {
+        let graph = planner.graph()?;
+        refuse_negative_weights(graph)?;
+        let scale = (UNSCALED_NODES / graph.node_count() as f32).min(1.0);
+        Ok(Model {
+            settings: self.settings(),
+            unit: self.spring_length,
+            floor: 1e-3 * self.spring_length,
+            pull: Pull::Spring { rest_length: self.spring_length },
+            pull_strength: self.spring_strength.unwrap_or(0.8 * scale),
+            weighting: None,
+            hubs: Hubs::Free,
+            push_strength: self.charge.unwrap_or(12.0 * scale),
+            inverse_square: true,
+            gravity: Gravity::default(),
+            motion: Motion::Inertia { drag: self.drag, time_step: self.time_step },
+            masses: graph.degrees().into_iter().map(|degree| 1.0 + degree as f32 / 3.0).collect(),
+            radii: None,
+        })
+    }
+}

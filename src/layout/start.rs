@@ -1,0 +1,148 @@
+//! Where the nodes start: at random, where they are told to, or where the job had them before.
+
+use rayon::prelude::*;
+
+use super::model::Model;
+use super::{Layout, Start};
+use crate::graph::{Csr, Random};
+use crate::schedule::{Array, Input, Planner};
+use crate::{Error, Graph, Result, View};
+
+/// Squared distances and their sums must stay within `f32`.
+pub(super) const FARTHEST: f32 = 1e12;
+
+pub(super) struct Beginning {
+    /// In node order, packed.
+    pub positions: Vec<f32>,
+    pub source: &'static str,
+    pub resumed: bool,
+}
+
+/// `side` is that of a random start.
+pub(super) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Beginning> {
+    let (graph, given) = (planner.graph()?, planner.input("start"));
+    let mut placer = Placer { graph, dim: model.dim(), side, random: Random::new(model.settings.seed) };
+    let checkpoint = planner.checkpoint::<Layout>().filter(|_| !given.is_some_and(Input::is_new));
+    let (positions, source) = match (checkpoint, given, model.settings.start) {
+        (Some((layout, Some(old_graph))), ..) => {
+            let known = placer.rows_of(&layout.positions, |node| same_node(graph, node, old_graph));
+            (placer.complete(known)?, "checkpoint")
+        }
+        (_, Some(_), Start::Random) => {
+            return Err(Error::invalid("start", "it is Random, but the job was given start positions too"));
+        }
+        (_, Some(input), _) => {
+            let known = placer.rows_of(checked(input, graph)?, Some);
+            (placer.complete(known)?, "given")
+        }
+        (_, None, Start::Given) if !planner.is_warming_up() => {
+            return Err(Error::invalid("start", "it is Given, but there are no start positions (--positions FILE)"));
+        }
+        _ => ((0..graph.node_count() * model.dim()).map(|_| placer.around_zero(side)).collect(), "random"),
+    };
+    Ok(Beginning { positions, source, resumed: checkpoint.is_some() })
+}
+
+/// The node of `other` that has the id of `node` in `graph`.
+pub(super) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> {
+    let id = graph.id(node);
+    // Most changes keep the numbering, and then no index of the ids has to be built.
+    if (node as usize) < other.node_count() && other.id(node) == id { Some(node) } else { other.index_of(&id) }
+}
+
+fn checked<'a>(input: &'a Input, graph: &Graph) -> Result<&'a Array> {
+    let array = input.host().ok_or_else(|| Error::invalid("start", "the array must be on the host too"))?;
+    let (rows, columns, nodes) = (array.rows(), array.columns(), graph.node_count());
+    if rows != nodes || !(2..=3).contains(&columns) {
+        return Err(Error::invalid(
+            "start",
+            format!("it is {rows} x {columns}, and must be {nodes} x 2 or {nodes} x 3"),
+        ));
+    }
+    match array.values().iter().position(|value| value.abs() > FARTHEST) {
+        Some(index) => {
+            let (id, value) = (graph.id((index / columns) as u32), array.values()[index]);
+            Err(Error::invalid("start", format!("node {id} is at {value:e}; no coordinate may be past {FARTHEST:e}")))
+        }
+        None => Ok(array),
+    }
+}
+
+struct Placer<'a> {
+    graph: &'a Graph,
+    dim: usize,
+    side: f32,
+    random: Random,
+}
+
+impl Placer<'_> {
+    fn around_zero(&mut self, width: f32) -> f32 {
+        (self.random.unit() - 0.5) as f32 * width
+    }
+
+    /// Each node's row of `array`, cut or padded to this layout's dimension, and NaN where it has none.
+    fn rows_of(&self, array: &Array, row_of: impl Fn(u32) -> Option<u32> + Sync) -> Vec<f32> {
+        let mut positions = vec![f32::NAN; self.graph.node_count() * self.dim];
+        positions.par_chunks_mut(self.dim).enumerate().for_each(|(node, position)| {
+            let row = row_of(node as u32).and_then(|row| array.row(row as usize));
+            if let Some(row) = row.filter(|row| !row.iter().any(|value| value.is_nan())) {
+                position
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(axis, value)| *value = row.get(axis).copied().unwrap_or(0.0));
+            }
+        });
+        positions
+    }
+
+    /// Places the missing nodes outwards from the known ones, each beside its neighbours.
+    fn complete(&mut self, mut positions: Vec<f32>) -> Result<Vec<f32>> {
+        if !positions.iter().any(|value| value.is_nan()) {
+            return Ok(positions);
+        }
+        let (dim, csr) = (self.dim, Csr::build(self.graph, View::Symmetric)?);
+        let row = |node: usize| csr.neighbors[csr.offsets[node] as usize..csr.offsets[node + 1] as usize].iter();
+        let (centre, width) = self.extent(&positions);
+        let spacing = self.typical_edge(&positions).unwrap_or(width / (self.graph.node_count() as f32).sqrt());
+        let mut reached: Vec<_> = positions.chunks(dim).map(|position| !position[0].is_nan()).collect();
+        let mut queue: std::collections::VecDeque<_> = (0..reached.len()).filter(|&node| reached[node]).collect();
+        while let Some(node) = queue.pop_front() {
+            for neighbor in row(node).map(|&neighbor| neighbor as usize) {
+                if !std::mem::replace(&mut reached[neighbor], true) {
+                    for axis in 0..dim {
+                        let placed = row(neighbor).map(|&other| positions[other as usize * dim + axis]);
+                        let (sum, count) = (placed.filter(|value| !value.is_nan()))
+                            .fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
+                        positions[neighbor * dim + axis] = (sum / count) as f32 + self.around_zero(spacing);
+                    }
+                    queue.push_back(neighbor);
+                }
+            }
+        }
+        for (index, value) in positions.iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
+            *value = centre[index % dim] + self.around_zero(width);
+        }
+        Ok(positions)
+    }
+
+    /// The centre and the longest side of the known nodes' box. If they span nothing, a random start's side.
+    fn extent(&self, positions: &[f32]) -> (Vec<f32>, f32) {
+        let span = |axis: usize| {
+            let values = positions.iter().skip(axis).step_by(self.dim).copied().filter(|value| !value.is_nan());
+            (values.clone().reduce(f32::min).unwrap_or(0.0), values.reduce(f32::max).unwrap_or(0.0))
+        };
+        let spans: Vec<_> = (0..self.dim).map(span).collect();
+        let longest = spans.iter().map(|(low, high)| high - low).fold(0.0, f32::max);
+        (spans.iter().map(|(low, high)| 0.5 * (low + high)).collect(), if longest > 0.0 { longest } else { self.side })
+    }
+
+    /// The median length of a sample of the edges between known nodes.
+    fn typical_edge(&self, positions: &[f32]) -> Option<f32> {
+        let at = |node: u32| &positions[node as usize * self.dim..][..self.dim];
+        let length = |&[a, b]: &[u32; 2]| at(a).iter().zip(at(b)).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt();
+        let sample = self.graph.edges().iter().step_by(self.graph.edge_count() / 4096 + 1);
+        let mut lengths: Vec<_> = sample.map(length).filter(|&length| length > 0.0).collect();
+        lengths.sort_by(f32::total_cmp);
+        lengths.get(lengths.len() / 2).copied()
+    }
+}

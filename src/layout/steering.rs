@@ -1,0 +1,170 @@
+//! Pinning, moving and reheating a layout while it runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy_ecs::prelude::*;
+use bytemuck::{Pod, Zeroable};
+
+use super::LayoutPlan;
+use super::nodes::Nodes;
+use super::start::{FARTHEST, same_node};
+use crate::gpu::{Kernel, Recording, kernel};
+use crate::schedule::{Interrupt, Planned, Status};
+use crate::{Error, Graph, Result};
+
+/// Add this to a layout job and call its methods. What they ask takes effect before the job's next iteration, also
+/// while it is paused, and gives it a fresh allowance of iterations. Nodes are named by their index in the graph.
+///
+/// Pins outlast a change of options or of the graph, where they follow the nodes' ids.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Steering {
+    queued: BTreeMap<u32, Request>,
+    reheat: bool,
+    /// The pins on the device, and the graph that their indices are of.
+    pinned: BTreeSet<u32>,
+    graph: Option<Graph>,
+    refused: Option<Error>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Request {
+    pin: Option<bool>,
+    position: Option<Vec<f32>>,
+}
+
+/// `Edit` of `layout/steer.wgsl`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Edit {
+    pub position: [f32; 3],
+    pub moved: u32,
+    pub node: u32,
+    pub pinned: u32,
+    padding: [u32; 2],
+}
+
+impl Steering {
+    /// Keeps `node` where it is. It still pushes and pulls the others.
+    pub fn pin(&mut self, node: u32) -> &mut Self {
+        self.queued.entry(node).or_default().pin = Some(true);
+        self
+    }
+
+    /// Lets `node` move again, and reheats.
+    pub fn unpin(&mut self, node: u32) -> &mut Self {
+        self.queued.entry(node).or_default().pin = Some(false);
+        self.reheat()
+    }
+
+    /// Puts `node` at `position`, which has as many coordinates as the layout, and reheats. Pin it to keep it there.
+    pub fn move_to(&mut self, node: u32, position: &[f32]) -> &mut Self {
+        self.queued.entry(node).or_default().position = Some(position.to_vec());
+        self.reheat()
+    }
+
+    /// Sets a layout that has cooled or finished moving again.
+    pub fn reheat(&mut self) -> &mut Self {
+        self.reheat = true;
+        self
+    }
+
+    /// Whether `node` is pinned, or about to be.
+    pub fn is_pinned(&self, node: u32) -> bool {
+        self.queued.get(&node).and_then(|request| request.pin).unwrap_or_else(|| self.pinned.contains(&node))
+    }
+
+    /// Takes the reason that a request was last refused: a node that the graph lacks, or a position that is not
+    /// finite. The other requests apply, and the job goes on.
+    pub fn take_refusal(&mut self) -> Option<Error> {
+        self.refused.take()
+    }
+
+    /// A new plan starts with no pins, so all are asked for again.
+    fn carry_over(&mut self, graph: &Graph) {
+        let old_graph = self.graph.replace(graph.clone());
+        for node in std::mem::take(&mut self.pinned) {
+            if let Some(node) = old_graph.as_ref().and_then(|old_graph| same_node(old_graph, node, graph)) {
+                self.queued.entry(node).or_default().pin.get_or_insert(true);
+            }
+        }
+    }
+
+    fn take_edits(&mut self, nodes: &Nodes) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (node, request) in std::mem::take(&mut self.queued) {
+            if let Err(error) = request.check(node, nodes) {
+                self.refused = Some(error);
+                continue;
+            }
+            match request.pin {
+                Some(true) => drop(self.pinned.insert(node)),
+                Some(false) => drop(self.pinned.remove(&node)),
+                None => {}
+            }
+            let mut edit = Edit { node, pinned: self.pinned.contains(&node).into(), ..Edit::default() };
+            if let Some(position) = request.position {
+                edit.position[..nodes.dim].copy_from_slice(&position);
+                edit.moved = 1;
+            }
+            edits.push(edit);
+        }
+        edits
+    }
+
+    fn take_work(&mut self, plan: &LayoutPlan) -> Result<Recording> {
+        let edits = self.take_edits(&plan.nodes);
+        let steer = (plan.nodes.dispatch(&kernel(&plan.nodes)))
+            .bind("edits", &plan.nodes.context.upload(&edits)?)
+            .param("edit_count", edits.len() as u32)
+            .param("pinned", self.pinned.len() as u32)
+            .param("reheat", std::mem::take(&mut self.reheat))
+            .threads(edits.len().max(1))?;
+        let moved = edits.iter().any(|edit| edit.moved == 1);
+        Ok([steer].into_iter().chain(moved.then(|| plan.gauges.measure.clone())).collect())
+    }
+}
+
+impl Request {
+    fn check(&self, node: u32, nodes: &Nodes) -> Result<()> {
+        if node as usize >= nodes.count {
+            return Err(Error::invalid(
+                "node",
+                format!("the graph has {} nodes, so there is no node {node}", nodes.count),
+            ));
+        }
+        match &self.position {
+            Some(position) if position.len() != nodes.dim || !position.iter().all(|value| value.abs() <= FARTHEST) => {
+                let needs = format!("{} coordinates within {FARTHEST:e}", nodes.dim);
+                Err(Error::invalid("position", format!("node {node} needs {needs}, not {position:?}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn kernel(nodes: &Nodes) -> Kernel {
+    nodes.spatial(kernel!("layout/steer"))
+}
+
+pub(super) fn steer_layouts(mut jobs: Query<(Entity, Ref<Planned>, &Status, &mut Steering)>, mut commands: Commands) {
+    for (entity, planned, status, mut steering) in &mut jobs {
+        let Some(plan) = planned.state::<LayoutPlan>() else { continue };
+        if planned.is_changed() {
+            steering.carry_over(&plan.graph);
+        }
+        let is_due = match status {
+            // The plan is about to be replaced, and the requests may be meant for a new graph.
+            Status::Waiting => false,
+            // A pin alone is no reason to run again.
+            Status::Finished(_) => steering.reheat,
+            _ => steering.reheat || !steering.queued.is_empty(),
+        };
+        if is_due {
+            steering.graph = Some(plan.graph.clone());
+            match steering.take_work(plan) {
+                Ok(work) => drop(commands.entity(entity).insert(Interrupt::new(work))),
+                Err(error) => steering.refused = Some(error),
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Parallel building blocks. Each call allocates its scratch memory and returns a [`Recording`](crate::gpu::Recording)
+//! that can be replayed for as long as the buffers live. All of them give the same bits on every run.
+
+mod element;
+mod fill;
+mod histogram;
+mod reduce;
+mod scan;
+mod sort;
+
+pub use element::Element;
+pub use fill::{copy, fill, sequence};
+pub use histogram::histogram;
+pub use reduce::{Reduction, reduce};
+pub use scan::exclusive_scan;
+pub use sort::RadixSort;
+
+use crate::gpu::Buffer;
+use crate::{Error, Result};
+
+/// The length of `buffer`, if kernels can index it with room to spare in a `u32`.
+fn count<T: bytemuck::Pod>(buffer: &Buffer<T>) -> Result<u32> {
+    const LIMIT: u64 = 1 << 31;
+    match buffer.len() as u64 {
+        len if len > LIMIT => Err(Error::too_large("an array, in elements,", len, LIMIT)),
+        len => Ok(len as u32),
+    }
+}
+
+fn require_len<T: bytemuck::Pod>(name: &str, buffer: &Buffer<T>, len: usize) -> Result<()> {
+    if buffer.len() < len {
+        return Err(Error::invalid(name, format!("it has {} elements and needs {len}", buffer.len())));
+    }
+    Ok(())
+}

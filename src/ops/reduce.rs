@@ -1,0 +1,70 @@
+//! One value from many, in two passes with a fixed order.
+
+use super::{Element, count, require_len};
+use crate::Result;
+use crate::gpu::{Buffer, Context, Dispatch, Recording, kernel};
+
+/// How values are combined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Reduction {
+    /// The sum, which is 0 for no values. Integers wrap.
+    Sum,
+    /// The least, which is the type's highest finite value for no values.
+    Min,
+    /// The greatest, which is the type's lowest finite value for no values.
+    Max,
+}
+
+/// Writes the reduction of `values` to the first element of `result`.
+pub fn reduce<T: Element>(
+    context: &Context,
+    reduction: Reduction,
+    values: &Buffer<T>,
+    result: &Buffer<T>,
+) -> Result<Recording> {
+    require_len("result", result, 1)?;
+    let chunks = Chunks::of(values.len());
+    if chunks.count == 1 {
+        return Ok(chunks.reduce(context, reduction, values, result)?.into());
+    }
+    let partials = context.zeroed(chunks.count)?;
+    let first = chunks.reduce(context, reduction, values, &partials)?;
+    let second = Chunks::of(chunks.count).reduce(context, reduction, &partials, result)?;
+    Ok([first, second].into_iter().collect())
+}
+
+/// An array cut into enough pieces to fill a large GPU, and few enough for one workgroup to combine.
+#[derive(Clone, Copy)]
+pub(super) struct Chunks {
+    pub size: usize,
+    pub count: usize,
+}
+
+impl Chunks {
+    pub(super) fn of(len: usize) -> Self {
+        let size = len.div_ceil(2048).max(1).next_multiple_of(2048);
+        Self { size, count: len.div_ceil(size).max(1) }
+    }
+
+    pub(super) fn reduce<T: Element>(
+        self,
+        context: &Context,
+        reduction: Reduction,
+        values: &Buffer<T>,
+        results: &Buffer<T>,
+    ) -> Result<Dispatch> {
+        let identity = match reduction {
+            Reduction::Sum => T::zeroed(),
+            Reduction::Min => T::HIGHEST,
+            Reduction::Max => T::LOWEST,
+        };
+        let kernel = kernel!("ops/reduce", "lib/workgroup_reduce")
+            .alias("Reduced", T::WGSL)
+            .constant("IDENTITY", identity)
+            .constant("MINIMUM", reduction == Reduction::Min)
+            .constant("MAXIMUM", reduction == Reduction::Max);
+        let binder = context.dispatch(&kernel).bind("values", values).bind("results", results);
+        binder.param("count", count(values)?).param("chunk", self.size as u32).groups(self.count)
+    }
+}

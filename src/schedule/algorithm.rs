@@ -1,0 +1,181 @@
+//! The trait that every kind of job implements, the built-in ones included.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use bevy_app::{App, SubApp};
+use bevy_ecs::prelude::*;
+
+use super::job::{self, Job, Serial};
+use super::plan::Outline;
+use super::{Array, EngineSchedule, EngineSet, Output, Plan, Planner, Progress, Readback, Status};
+use crate::{Error, Result, View};
+
+/// A kind of job. The implementing type holds its options, and is the component that makes an entity such a job.
+///
+/// All but `validate`, `views` and `build` run on worker threads, so they may take their time.
+pub trait Algorithm: Component + Clone {
+    /// The name in reports and messages.
+    const NAME: &'static str;
+
+    /// The names that it understands in [`Inputs`](super::Inputs). Any other is an error.
+    const INPUTS: &'static [&'static str] = &[];
+
+    /// What [`plan`](Self::plan) hands on to [`output`](Self::output) and to systems: mostly buffers.
+    type State: Send + Sync + 'static;
+
+    /// The result, which the job's entity gets as an [`Output`].
+    type Output: Clone + Send + Sync + 'static;
+
+    /// Checks the options before anything is uploaded. This runs inside a frame.
+    fn validate(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The views of the graph that must be resident for planning. A job that names none needs no graph.
+    fn views(&self) -> Vec<View> {
+        Vec::new()
+    }
+
+    /// Allocates and binds everything that the job will run.
+    fn plan(&self, planner: &Planner) -> Result<Plan<Self::State>>;
+
+    /// Called when a plan has run to its end. Returning another plan makes the job go on with that one.
+    fn next_phase(
+        &self,
+        _state: &Self::State,
+        _readback: &Readback,
+        _planner: &Planner,
+    ) -> Result<Option<Plan<Self::State>>> {
+        Ok(None)
+    }
+
+    /// Turns the buffers named in [`Plan::read`] into the result.
+    fn output(&self, state: &Self::State, readback: &Readback) -> Result<Self::Output>;
+
+    /// The host's copy of the array named in [`Plan::provide`], for jobs that take this one as an input.
+    fn host_array(_output: &Self::Output) -> Option<Array> {
+        None
+    }
+
+    /// Adds the algorithm's own systems, if it has any, when it is added to an app.
+    fn build(_app: &mut SubApp) {}
+}
+
+/// Adds [`add_algorithm`](Self::add_algorithm) to Bevy's apps.
+pub trait AddAlgorithm {
+    /// Makes the schedule run entities that are spawned with an `A` from now on. A second call does nothing.
+    fn add_algorithm<A: Algorithm>(&mut self) -> &mut Self;
+}
+
+impl AddAlgorithm for App {
+    fn add_algorithm<A: Algorithm>(&mut self) -> &mut Self {
+        self.main_mut().add_algorithm::<A>();
+        self
+    }
+}
+
+impl AddAlgorithm for SubApp {
+    fn add_algorithm<A: Algorithm>(&mut self) -> &mut Self {
+        if !self.world().contains_resource::<Registered<A>>() {
+            self.insert_resource(Registered::<A>(PhantomData));
+            self.world_mut().add_observer(open_job::<A>);
+            self.world_mut().add_observer(close_job::<A>);
+            self.add_systems(EngineSchedule, notice_options::<A>.after(EngineSet::Receive).before(EngineSet::Admit));
+            A::build(self);
+        }
+        self
+    }
+}
+
+#[derive(Resource)]
+struct Registered<A: Algorithm>(PhantomData<A>);
+
+/// An observer runs at the spawn itself, so jobs are numbered in the order that they were spawned.
+fn open_job<A: Algorithm>(added: On<Add, A>, options: Query<&A>, mut serial: ResMut<Serial>, mut commands: Commands) {
+    if let Ok(options) = options.get(added.entity) {
+        let job = Job::new(Arc::new(options.clone()), serial.next());
+        let mut entity = commands.entity(added.entity);
+        entity.try_remove::<job::Derived>().try_insert((job, Status::Waiting, Progress::default()));
+    }
+}
+
+fn close_job<A: Algorithm>(removed: On<Remove, A>, mut commands: Commands) {
+    commands.entity(removed.entity).queue_silenced(|mut entity: EntityWorldMut| {
+        // Another algorithm may have taken this one's place already.
+        if entity.get::<Job>().is_some_and(|job| (&*job.request as &dyn Any).is::<A>()) {
+            entity.remove::<(Job, Status, Progress, job::Derived)>();
+        }
+    });
+}
+
+/// It writes through commands, so that the systems of different algorithms need no order among them.
+fn notice_options<A: Algorithm>(changed: Query<(Entity, &A), Changed<A>>, mut commands: Commands) {
+    for (entity, options) in &changed {
+        let request: Arc<dyn Request> = Arc::new(options.clone());
+        commands.entity(entity).queue_silenced(move |mut entity: EntityWorldMut| {
+            if let Some(mut job) = entity.get_mut::<Job>() {
+                job.request = request;
+                job.outdated = true;
+            }
+        });
+    }
+}
+
+/// An [`Algorithm`] with its types erased, so that one set of systems serves them all.
+pub(super) trait Request: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+    fn input_names(&self) -> &'static [&'static str];
+    fn validate(&self) -> Result<()>;
+    fn views(&self) -> Vec<View>;
+    fn plan(&self, planner: &Planner) -> Result<Outline>;
+    fn next_phase(&self, outline: &Outline, readback: &Readback, planner: &Planner) -> Result<Option<Outline>>;
+    fn output(&self, outline: &Outline, readback: &Readback) -> Result<Decoded>;
+}
+
+/// An output on its way to its entity.
+pub(super) struct Decoded {
+    pub value: Arc<dyn Any + Send + Sync>,
+    pub array: Option<Array>,
+    pub insert: Box<dyn FnOnce(&mut EntityWorldMut) + Send>,
+}
+
+impl<A: Algorithm> Request for A {
+    fn name(&self) -> &'static str {
+        A::NAME
+    }
+
+    fn input_names(&self) -> &'static [&'static str] {
+        A::INPUTS
+    }
+
+    fn validate(&self) -> Result<()> {
+        Algorithm::validate(self)
+    }
+
+    fn views(&self) -> Vec<View> {
+        Algorithm::views(self)
+    }
+
+    fn plan(&self, planner: &Planner) -> Result<Outline> {
+        Algorithm::plan(self, planner).map(Plan::into_outline)
+    }
+
+    fn next_phase(&self, outline: &Outline, readback: &Readback, planner: &Planner) -> Result<Option<Outline>> {
+        Ok(Algorithm::next_phase(self, state_of::<A>(outline)?, readback, planner)?.map(Plan::into_outline))
+    }
+
+    fn output(&self, outline: &Outline, readback: &Readback) -> Result<Decoded> {
+        let value = Arc::new(Algorithm::output(self, state_of::<A>(outline)?, readback)?);
+        let output = Output(value.clone());
+        let insert = Box::new(|entity: &mut EntityWorldMut| {
+            entity.insert(output);
+        });
+        Ok(Decoded { array: A::host_array(&value), value, insert })
+    }
+}
+
+fn state_of<A: Algorithm>(outline: &Outline) -> Result<&A::State> {
+    outline.state.downcast_ref().ok_or_else(|| Error::Compute(format!("{} was handed another job's plan", A::NAME)))
+}

@@ -1,0 +1,152 @@
+//! Vectors and matrices as entities, and how jobs name them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::admit::fail_admitted;
+use super::job::{Job, Serial, Stage};
+use super::mailbox::Mailbox;
+use super::resources::Pool;
+use crate::gpu::Buffer;
+use crate::{Error, Result};
+
+/// A row-major matrix of `f32` on the host. A vector has one column. It is cheap to clone.
+#[derive(Component, Clone, Debug, PartialEq)]
+pub struct Array {
+    values: Arc<Vec<f32>>,
+    columns: usize,
+}
+
+impl Array {
+    /// One value per row.
+    pub fn vector(values: Vec<f32>) -> Self {
+        Self { values: Arc::new(values), columns: 1 }
+    }
+
+    /// Rows of `columns` values each, one after another.
+    pub fn matrix(values: Vec<f32>, columns: usize) -> Result<Self> {
+        check_shape(values.len(), columns)?;
+        Ok(Self { values: Arc::new(values), columns })
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.values.len() / self.columns
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// All values, row after row.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// One row, or none past the end.
+    pub fn row(&self, row: usize) -> Option<&[f32]> {
+        self.values.chunks_exact(self.columns).nth(row)
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.values, &other.values)
+    }
+}
+
+fn check_shape(len: usize, columns: usize) -> Result<()> {
+    if columns == 0 || !len.is_multiple_of(columns) {
+        return Err(Error::invalid("columns", format!("{len} values do not make rows of {columns}")));
+    }
+    Ok(())
+}
+
+/// A row-major matrix of `f32` on the device. An [`Array`] gains one when a job first reads it, and a job that
+/// [provides](super::Plan::provide) one gains it on finishing.
+#[derive(Component, Clone, Debug)]
+pub struct DeviceArray {
+    buffer: Buffer<f32>,
+    columns: usize,
+}
+
+impl DeviceArray {
+    /// `buffer` as rows of `columns` values each.
+    pub fn new(buffer: Buffer<f32>, columns: usize) -> Result<Self> {
+        check_shape(buffer.len(), columns)?;
+        Ok(Self { buffer, columns })
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.buffer.len() / self.columns
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// All values, row after row.
+    pub fn buffer(&self) -> &Buffer<f32> {
+        &self.buffer
+    }
+}
+
+/// The arrays that a job reads, by the names that its algorithm gives them. Each is an entity with an [`Array`], or
+/// another job, which must finish first.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+pub struct Inputs(pub(super) BTreeMap<String, Entity>);
+
+impl Inputs {
+    /// Adds the input `name`.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, array: Entity) -> Self {
+        self.0.insert(name.into(), array);
+        self
+    }
+}
+
+/// An upload is under way. The number tells its reply from that of an earlier one.
+#[derive(Component)]
+pub(super) struct Uploading(u64);
+
+pub(super) fn upload_arrays(
+    jobs: Query<(&Job, &Inputs)>,
+    arrays: Query<(Entity, Ref<Array>, Has<DeviceArray>, Has<Uploading>), Without<Job>>,
+    pool: Option<Res<Pool>>,
+    mailbox: Res<Mailbox>,
+    mut serial: ResMut<Serial>,
+    mut commands: Commands,
+) {
+    let Some(pool) = pool else { return };
+    let waiting = jobs.iter().filter(|(job, _)| job.stage == Stage::Admitted);
+    let wanted: bevy_ecs::entity::EntityHashSet = waiting.flat_map(|(_, inputs)| inputs.0.values().copied()).collect();
+    for (entity, array, resident, uploading) in &arrays {
+        if array.is_changed() {
+            commands.entity(entity).remove::<(DeviceArray, Uploading)>();
+        }
+        if wanted.contains(&entity) && (array.is_changed() || !(resident || uploading)) {
+            let (pool, array, stamp) = (pool.0.clone(), Array::clone(&array), serial.next());
+            commands.entity(entity).insert(Uploading(stamp));
+            mailbox.spawn(
+                move || DeviceArray::new(pool.upload(array.values())?, array.columns),
+                move |world, uploaded| receive_array(world, entity, stamp, uploaded),
+            );
+        }
+    }
+}
+
+fn receive_array(world: &mut World, array: Entity, stamp: u64, uploaded: Result<DeviceArray>) {
+    if world.get::<Uploading>(array).is_none_or(|uploading| uploading.0 != stamp) {
+        return;
+    }
+    world.entity_mut(array).remove::<Uploading>();
+    match uploaded {
+        Ok(uploaded) => drop(world.entity_mut(array).insert(uploaded)),
+        Err(error) => fail_admitted(world, &error, |job| {
+            job.get::<Inputs>().is_some_and(|inputs| inputs.0.values().any(|&input| input == array))
+        }),
+    }
+}

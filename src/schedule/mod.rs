@@ -1,0 +1,96 @@
+//! The schedule that runs every job, and the components that describe jobs to it.
+//!
+//! A job is an entity with an [`Algorithm`] component and, usually, an [`OnGraph`]. It gains a [`Status`] and a
+//! [`Progress`] at once, and an [`Output`] in the end. Changing its options, its graph or its [`Inputs`] starts it
+//! again, and despawning it cancels it.
+
+mod admit;
+mod algorithm;
+mod array;
+mod encode;
+mod job;
+mod mailbox;
+mod pace;
+mod plan;
+mod planner;
+mod planning;
+mod receive;
+mod requests;
+mod residency;
+mod resources;
+mod run;
+
+use bevy_app::SubApp;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+
+pub use algorithm::{AddAlgorithm, Algorithm};
+pub use array::{Array, DeviceArray, Inputs};
+pub use job::{Jobs, OnGraph, Output, Progress, Status, Step, Stop};
+pub use plan::{Plan, Planned, Readback, Steps};
+pub use planner::{Input, Planner};
+pub use requests::{Inspect, Inspection, Interrupt, Lap, Paused, Profile, Timings, WarmUp};
+pub use residency::GraphView;
+pub use resources::{Device, FrameBudget};
+
+pub(crate) use receive::{Activity, wait_for_activity};
+
+use crate::gpu::{Gpu, GpuOptions};
+
+/// The label of the engine's schedule.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EngineSchedule;
+
+/// The parts of a frame, which run in the order listed.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineSet {
+    /// Polls the device without waiting, and publishes progress, outputs and failures.
+    Receive,
+    /// Notices new and changed jobs, and validates their options.
+    Admit,
+    /// Makes the graph views and the arrays that jobs need resident.
+    Upload,
+    /// Plans degree tiers and jobs. Allocating, compiling and binding happen on worker threads.
+    Plan,
+    /// Writes one step of each job into its [`Step`].
+    Record,
+    /// Replays each step as often as the [`FrameBudget`] allows, in the order that the jobs were spawned.
+    Encode,
+    /// Hands the frame's batches to the queue.
+    Submit,
+}
+
+/// Where the engine's device comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum DeviceSource {
+    /// It is opened on a worker, and jobs wait for it.
+    Open(GpuOptions),
+    Given(Gpu),
+}
+
+/// Adds the schedule and its resources, with no algorithms.
+pub(crate) fn install(app: &mut SubApp, device: DeviceSource) {
+    use EngineSet::*;
+    let mut schedule = Schedule::new(EngineSchedule);
+    // The systems are brief and form one chain, so threads would only add their cost.
+    schedule.set_executor(SingleThreadedExecutor::new());
+    schedule.configure_sets((Receive, Admit, Upload, Plan, Record, Encode, Submit).chain());
+    schedule.add_systems((
+        (receive::poll_device, mailbox::deliver_replies, resources::adopt_device, receive::publish_status)
+            .chain()
+            .in_set(Receive),
+        (admit::notice_changes, admit::admit_jobs).chain().in_set(Admit),
+        (residency::evict_changed_graphs, residency::upload_views, array::upload_arrays).chain().in_set(Upload),
+        (residency::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
+        planning::begin_steps.after(Plan).before(Record),
+        (requests::take_requests, encode::encode_batches).chain().in_set(Encode),
+        (encode::submit_batches, receive::publish_status).chain().in_set(Submit),
+    ));
+    app.add_schedule(schedule).init_resource::<mailbox::Mailbox>().init_resource::<encode::Outbox>();
+    app.init_resource::<job::Serial>().init_resource::<FrameBudget>();
+    match device {
+        DeviceSource::Open(options) => resources::open_device(app.world(), options),
+        DeviceSource::Given(gpu) => app.world_mut().insert_resource(Device::new(gpu)),
+    }
+}

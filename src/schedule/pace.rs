@@ -1,0 +1,36 @@
+//! How many steps fit in a batch.
+
+use std::time::Duration;
+
+use super::FrameBudget;
+
+/// More would only add to the idle steps that follow the end of a job.
+const MOST_STEPS: u32 = 256;
+
+#[derive(Debug, Default)]
+pub(super) struct Pace {
+    step_time: Option<Duration>,
+    largest_batch: u32,
+}
+
+impl Pace {
+    pub(super) fn steps(&self, budget: FrameBudget, running_jobs: u32) -> u32 {
+        let steps = match (budget, self.step_time) {
+            (FrameBudget::Steps(steps), _) => steps,
+            (FrameBudget::Time(_), None) => 1,
+            // Early steps can be much cheaper than later ones, so batches grow gradually.
+            (FrameBudget::Time(time), Some(step_time)) => ((time / running_jobs.max(1)).div_duration_f64(step_time)
+                as u32)
+                .min(4 * self.largest_batch)
+                .min(MOST_STEPS),
+        };
+        steps.max(1)
+    }
+
+    pub(super) fn observe(&mut self, steps: u32, time: Duration) {
+        if steps > 0 {
+            self.step_time = Some(time / steps);
+            self.largest_batch = self.largest_batch.max(steps).min(MOST_STEPS);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What an algorithm may look at while it plans.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Deref;
+
+use bevy_ecs::entity::Entity;
+
+use super::job::Checkpoint;
+use super::{Array, DeviceArray, GraphView};
+use crate::gpu::Context;
+use crate::{Error, Graph, Result, View};
+
+/// A job's graph, inputs and checkpoint. It dereferences to the job's [`Context`].
+#[derive(Clone)]
+pub struct Planner {
+    pub(super) context: Context,
+    pub(super) sources: Sources,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Sources {
+    pub graph: Option<Graph>,
+    pub views: HashMap<View, GraphView>,
+    pub inputs: BTreeMap<String, Input>,
+    pub checkpoint: Option<Checkpoint>,
+    pub warming: bool,
+}
+
+/// One of a job's [`Inputs`](super::Inputs).
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub(super) entity: Entity,
+    pub(super) device: DeviceArray,
+    pub(super) host: Option<Array>,
+    pub(super) is_new: bool,
+}
+
+impl Input {
+    /// The array on the device.
+    pub fn device(&self) -> &DeviceArray {
+        &self.device
+    }
+
+    /// The array on the host, unless it exists on the device only.
+    pub fn host(&self) -> Option<&Array> {
+        self.host.as_ref()
+    }
+
+    /// Whether it differs from the input that the job's [checkpoint](Planner::checkpoint) was computed from.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+}
+
+impl Planner {
+    /// The job's graph.
+    pub fn graph(&self) -> Result<&Graph> {
+        self.sources.graph.as_ref().ok_or_else(|| Error::NotLoaded("the job has no `OnGraph`".into()))
+    }
+
+    /// One of the views that the algorithm asked for.
+    pub fn view(&self, view: View) -> Result<&GraphView> {
+        let missing = || Error::NotLoaded(format!("the {view:?} view is not resident; name it in `Algorithm::views`"));
+        self.sources.views.get(&view).ok_or_else(missing)
+    }
+
+    /// The input `name`, if the job has it.
+    pub fn input(&self, name: &str) -> Option<&Input> {
+        self.sources.inputs.get(name)
+    }
+
+    /// The job's last output and the graph that it had then, if it keeps checkpoints and has run before.
+    pub fn checkpoint<O: 'static>(&self) -> Option<(&O, Option<&Graph>)> {
+        let checkpoint = self.sources.checkpoint.as_ref()?;
+        Some((checkpoint.output.downcast_ref()?, checkpoint.graph.as_ref()))
+    }
+
+    /// Whether the graph is a small stand-in and the plan will not run: see [`WarmUp`](super::WarmUp). An algorithm
+    /// that picks kernels by size should then touch those of every size.
+    pub fn is_warming_up(&self) -> bool {
+        self.sources.warming
+    }
+}
+
+impl Deref for Planner {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        &self.context
+    }
+}

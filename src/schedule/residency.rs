@@ -1,0 +1,213 @@
+//! A graph's views on the device: each is uploaded once, shared by the graph's jobs, and freed with its entity.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bevy_ecs::component::{Mutable, StorageType};
+use bevy_ecs::prelude::*;
+
+use super::admit::fail_admitted;
+use super::job::{Job, Serial, Stage};
+use super::mailbox::Mailbox;
+use super::resources::Pool;
+use crate::gpu::{Buffer, BufferPool};
+use crate::graph::{Csr, DegreeTiers};
+use crate::{Graph, Result, View};
+
+impl Component for Graph {
+    const STORAGE_TYPE: StorageType = StorageType::Table;
+    type Mutability = Mutable;
+}
+
+/// One [`View`] of a graph on the device, in compressed sparse rows, with its degree tiers.
+#[derive(Clone, Debug)]
+pub struct GraphView {
+    rows: Rows,
+    tiers: RowTiers,
+}
+
+#[derive(Clone, Debug)]
+struct Rows {
+    host_offsets: Arc<Vec<u32>>,
+    offsets: Buffer<u32>,
+    neighbors: Buffer<u32>,
+    weights: Option<Buffer<f32>>,
+    out_degrees: Option<Buffer<u32>>,
+}
+
+#[derive(Clone, Debug)]
+struct RowTiers {
+    order: Option<Buffer<u32>>,
+    ends: [u32; 4],
+}
+
+impl GraphView {
+    /// Where each row starts in [`neighbors`](Self::neighbors), and then where the last one ends.
+    pub fn offsets(&self) -> &Buffer<u32> {
+        &self.rows.offsets
+    }
+
+    /// The host's copy of [`offsets`](Self::offsets).
+    pub fn host_offsets(&self) -> &[u32] {
+        &self.rows.host_offsets
+    }
+
+    /// The node at the far end of each arc.
+    pub fn neighbors(&self) -> &Buffer<u32> {
+        &self.rows.neighbors
+    }
+
+    /// The weight of each arc, if the graph has weights.
+    pub fn weights(&self) -> Option<&Buffer<f32>> {
+        self.rows.weights.as_ref()
+    }
+
+    /// In the symmetric view, how many arcs at the head of each row belong to edges whose source is that row.
+    pub fn out_degrees(&self) -> Option<&Buffer<u32>> {
+        self.rows.out_degrees.as_ref()
+    }
+
+    /// The rows by falling degree. There is none if no row has 32 arcs, since all then share one tier.
+    pub fn tier_order(&self) -> Option<&Buffer<u32>> {
+        self.tiers.order.as_ref()
+    }
+
+    /// Where the rows of at least 1,024, 256, 32 and 1 arcs end in [`tier_order`](Self::tier_order).
+    pub fn tier_ends(&self) -> [u32; 4] {
+        self.tiers.ends
+    }
+
+    /// Both steps at once, for a graph that has no entity.
+    pub(super) fn upload(pool: &BufferPool, graph: &Graph, view: View) -> Result<Self> {
+        let rows = Rows::upload(pool, graph, view)?;
+        Ok(Self { tiers: RowTiers::plan(pool, &rows.host_offsets)?, rows })
+    }
+}
+
+impl Rows {
+    fn upload(pool: &BufferPool, graph: &Graph, view: View) -> Result<Self> {
+        let csr = Csr::build(graph, view)?;
+        Ok(Self {
+            offsets: pool.upload(&csr.offsets)?,
+            neighbors: pool.upload(&csr.neighbors)?,
+            weights: csr.weights.map(|weights| pool.upload(&weights)).transpose()?,
+            out_degrees: csr.out_degrees.map(|degrees| pool.upload(&degrees)).transpose()?,
+            host_offsets: Arc::new(csr.offsets),
+        })
+    }
+}
+
+impl RowTiers {
+    fn plan(pool: &BufferPool, offsets: &[u32]) -> Result<Self> {
+        let DegreeTiers { order, ends } = DegreeTiers::plan(offsets);
+        Ok(Self { order: (!order.is_empty()).then(|| pool.upload(&order)).transpose()?, ends })
+    }
+}
+
+/// The views of this entity's graph. One that is still on its way is `None`.
+#[derive(Component)]
+pub(super) struct Resident {
+    graph: Graph,
+    /// Tells replies for this graph and device from those for an earlier one.
+    stamp: u64,
+    views: HashMap<View, Option<Rows>>,
+}
+
+/// The degree tiers of each resident view. Those still being planned are `None`.
+#[derive(Component, Default)]
+pub(super) struct Tiers(HashMap<View, Option<RowTiers>>);
+
+impl Resident {
+    pub(super) fn view(&self, tiers: &Tiers, view: View) -> Option<GraphView> {
+        let view = view.canonical(&self.graph);
+        Some(GraphView { rows: self.views.get(&view)?.clone()?, tiers: tiers.0.get(&view)?.clone()? })
+    }
+}
+
+/// Gives each graph an empty [`Resident`], at first and whenever its edges change.
+pub(super) fn evict_changed_graphs(
+    graphs: Query<(Entity, &Graph, Option<&Resident>), Or<(Changed<Graph>, Without<Resident>)>>,
+    emptied: Query<Entity, (With<Resident>, Without<Graph>)>,
+    mut serial: ResMut<Serial>,
+    mut commands: Commands,
+) {
+    for (entity, graph, resident) in &graphs {
+        if resident.is_none_or(|resident| !resident.graph.is_same(graph)) {
+            let resident = Resident { graph: graph.clone(), stamp: serial.next(), views: HashMap::new() };
+            commands.entity(entity).insert((resident, Tiers::default()));
+        }
+    }
+    for entity in &emptied {
+        commands.entity(entity).remove::<(Resident, Tiers)>();
+    }
+}
+
+pub(super) fn upload_views(
+    jobs: Query<&Job>,
+    mut graphs: Query<&mut Resident>,
+    pool: Option<Res<Pool>>,
+    mailbox: Res<Mailbox>,
+) {
+    let Some(pool) = pool else { return };
+    for job in jobs.iter().filter(|job| job.stage == Stage::Admitted) {
+        let Some((entity, Ok(mut resident))) = job.graph.map(|entity| (entity, graphs.get_mut(entity))) else {
+            continue;
+        };
+        for view in job.request.views() {
+            let view = view.canonical(&resident.graph);
+            if !resident.views.contains_key(&view) {
+                resident.views.insert(view, None);
+                let (pool, graph, stamp) = (pool.0.clone(), resident.graph.clone(), resident.stamp);
+                mailbox.spawn(
+                    move || Rows::upload(&pool, &graph, view),
+                    store(entity, stamp, view, |resident: &mut Resident| &mut resident.views),
+                );
+            }
+        }
+    }
+}
+
+pub(super) fn plan_tiers(
+    jobs: Query<&Job>,
+    mut graphs: Query<(&Resident, &mut Tiers)>,
+    pool: Option<Res<Pool>>,
+    mailbox: Res<Mailbox>,
+) {
+    let Some(pool) = pool else { return };
+    for entity in jobs.iter().filter(|job| job.stage == Stage::Admitted).filter_map(|job| job.graph) {
+        let Ok((resident, mut tiers)) = graphs.get_mut(entity) else { continue };
+        for (&view, rows) in &resident.views {
+            if let Some(rows) = rows.as_ref().filter(|_| !tiers.0.contains_key(&view)) {
+                tiers.0.insert(view, None);
+                let (pool, offsets) = (pool.0.clone(), rows.host_offsets.clone());
+                mailbox.spawn(
+                    move || RowTiers::plan(&pool, &offsets),
+                    store(entity, resident.stamp, view, |tiers: &mut Tiers| &mut tiers.0),
+                );
+            }
+        }
+    }
+}
+
+/// The reply that files a worker's result under `view`. A failure is not filed, so that a later job tries again.
+fn store<C: Component<Mutability = Mutable>, T>(
+    entity: Entity,
+    stamp: u64,
+    view: View,
+    table: fn(&mut C) -> &mut HashMap<View, Option<T>>,
+) -> impl FnOnce(&mut World, Result<T>) {
+    move |world, outcome| {
+        let graph = world.get::<Resident>(entity).filter(|now| now.stamp == stamp).map(|now| now.graph.clone());
+        let (Some(graph), Some(mut component)) = (graph, world.get_mut::<C>(entity)) else { return };
+        match outcome {
+            Ok(value) => drop(table(&mut component).insert(view, Some(value))),
+            Err(error) => {
+                table(&mut component).remove(&view);
+                let wants_it = |job: &Job| job.request.views().iter().any(|other| other.canonical(&graph) == view);
+                fail_admitted(world, &error, |job| {
+                    job.get::<Job>().is_some_and(|job| job.graph == Some(entity) && wants_it(job))
+                });
+            }
+        }
+    }
+}
