@@ -19,6 +19,7 @@ const EXPANSION_FLOOR: u64 = 256 << 20;
 const DECLARED_NODES_FLOOR: u64 = 1 << 24;
 /// How deep elements, lists and subgraphs may nest.
 const MAX_DEPTH: usize = 100;
+const MAX_COLUMNS: usize = 20_000;
 
 /// The decompressed bytes of a file, or of standard input for `-`.
 pub(super) fn load(path: &Path) -> Result<Vec<u8>> {
@@ -97,9 +98,8 @@ impl<'a> Source<'a> {
         }
         let (mut text, encoding, malformed) = encoding.decode(bytes);
         // Spreadsheets on a Mac end lines with a carriage return alone.
-        if memchr::memchr2(b'\r', b'\n', text.as_bytes()).is_some_and(|end| {
-            text.as_bytes()[end] == b'\r' && !matches!(text.as_bytes().get(end + 1), Some(b'\n' | b'\r'))
-        }) {
+        let first_break = memchr::memchr2(b'\r', b'\n', text.as_bytes());
+        if first_break.is_some_and(|end| !text[end..].trim_start_matches('\r').starts_with('\n')) {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         let source = Self { path, text, spent: Cell::new(0) };
@@ -163,6 +163,13 @@ impl<'a> Source<'a> {
     pub(super) fn check_depth(&self, depth: usize, offset: usize) -> Result<()> {
         if depth > MAX_DEPTH {
             return Err(self.error_at(offset, format!("the nesting is deeper than the limit of {MAX_DEPTH} levels")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_columns(&self, count: usize) -> Result<()> {
+        if count > MAX_COLUMNS {
+            return Err(self.fault(format!("there are {count} columns or attributes; the limit is {MAX_COLUMNS}")));
         }
         Ok(())
     }

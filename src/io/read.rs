@@ -41,6 +41,14 @@ fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOpti
     }
     let (mut format, mut graph, mut findings) = parse(&bytes, path, options)?;
     drop(bytes);
+    let is_unweighted_table = format == Format::Csv && graph.weights().is_none() && !options.no_weights;
+    if is_unweighted_table
+        && let Some((name, _)) = graph.edge_columns().filter(|(_, column)| column.is_numeric()).last()
+    {
+        findings
+            .notes
+            .push(format!("no column is called weight; to weigh the edges, pass for example --weight {name:?}"));
+    }
     if let Some(vertices) = vertices {
         graph = NodeTable::read(vertices, &graph, options, Some(false))?.join(graph, &mut findings.notes)?;
         format = Format::Ldbc;

@@ -99,12 +99,8 @@ impl<'a> Sheet<'a> {
 
     /// The fields that hold anything, as columns of `rows` cells.
     pub(super) fn into_columns(self, rows: usize) -> Result<Vec<(String, Column)>> {
-        const MAX_COLUMNS: u64 = 20_000;
         let fields: Vec<Field> = self.fields.into_iter().filter(Field::has_cells).collect();
-        if fields.len() as u64 > MAX_COLUMNS {
-            let what = format!("the number of attributes in {}", self.source.path.display());
-            return Err(crate::Error::too_large(what, fields.len() as u64, MAX_COLUMNS));
-        }
+        self.source.check_columns(fields.len())?;
         fields.iter().try_for_each(|field| self.source.spend(rows.saturating_mul(field.default.len() + 8)))?;
         let column =
             |field: Field| (field.name.clone(), Column::from_file(field.dense(rows).collect(), field.declared));

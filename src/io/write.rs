@@ -156,7 +156,7 @@ impl<'a> Export<'a> {
         let mut used: hashbrown::HashSet<String> =
             reserved.iter().chain(weight.then_some(&"weight")).map(|&name| name.into()).collect();
         for (name, _) in if rows == Rows::Nodes { &mut self.node_columns } else { &mut self.edge_columns } {
-            let mut new = legal(name);
+            let mut new = legal(if name.trim().is_empty() { "unnamed" } else { name });
             if used.contains(&new) {
                 new = unique_name(&new, 2, |name| used.contains(name));
             }

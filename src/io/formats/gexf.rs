@@ -10,9 +10,12 @@ use crate::graph::CellType;
 use crate::io::draft::Draft;
 use crate::io::input::excerpt;
 use crate::io::output::{push, write_rows};
+use crate::io::sheet::unique_name;
 use crate::io::write::{Columns, Export, Rows, cells};
 use crate::{Column, Result};
 
+/// Keeps labels and viz apart from declared attributes while reading. No XML text can hold it.
+const OWN: char = '\0';
 const DIRECTIONS: [(&str, bool); 3] = [("directed", true), ("undirected", false), ("mutual", false)];
 
 struct Reader<'a, 'b> {
@@ -25,7 +28,22 @@ struct Reader<'a, 'b> {
 pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
     let mut reader = Reader { xml: Xml::open(draft.source, "gexf")?, draft, attributes: Default::default() };
     reader.children(None)?;
+    [Rows::Nodes, Rows::Edges].into_iter().for_each(|rows| name_own_fields(draft, rows));
     if draft.directed.is_some() { Ok(()) } else { Err(draft.source.fault("there is no <graph>")) }
+}
+
+/// Gives what GEXF has its own place for the plain names, and numbers any declared attribute that had one of them.
+fn name_own_fields(draft: &mut Draft, rows: Rows) {
+    for name in ["label", "kind", "start", "end", "x", "y", "z", "size", "thickness", "shape", "color"] {
+        let sheet = draft.sheet(rows);
+        let Some(own) = sheet.find(&format!("{OWN}{name}")) else { continue };
+        sheet.field(own).name = name.to_owned();
+        if let Some(declared) = sheet.find(name).filter(|&found| found != own && sheet.get(found).name == name) {
+            let new = unique_name(name, 2, |name| sheet.find(name).is_some());
+            sheet.field(declared).name.clone_from(&new);
+            draft.note(format!("the attribute {name:?} is read as {new:?}, since GEXF's own {name} is there too"));
+        }
+    }
 }
 
 impl Reader<'_, '_> {
@@ -86,11 +104,16 @@ impl Reader<'_, '_> {
     fn content(&mut self, owner: &Element, rows: Rows, row: u32) -> Result<()> {
         let (source, text) = (self.draft.source, Some(CellType::Text));
         for (name, kind) in [("label", text), ("kind", text), ("start", None), ("end", None)] {
-            owner.get(name).map(|cell| self.draft.sheet(rows).put(name, row, cell, kind, owner.offset)).transpose()?;
+            owner
+                .get(name)
+                .map(|cell| self.draft.sheet(rows).put(&format!("{OWN}{name}"), row, cell, kind, owner.offset))
+                .transpose()?;
         }
         while let Some(child) = self.xml.child()? {
             let mut put = |name: &str, cell: Option<&str>, kind| {
-                cell.map_or(Ok(()), |cell| self.draft.sheet(rows).put(name, row, cell, kind, child.offset))
+                cell.map_or(Ok(()), |cell| {
+                    self.draft.sheet(rows).put(&format!("{OWN}{name}"), row, cell, kind, child.offset)
+                })
             };
             match child.name.as_str() {
                 "position" => {
@@ -165,7 +188,9 @@ impl<'a> Viz<'a> {
         let is_shape =
             |column: &Column| (0..column.len()).all(|row| column.text(row).is_none_or(|cell| shapes.contains(&&*cell)));
         Self {
-            label: export.take(rows, "label", |_| true).or_else(|| export.take(rows, "Label", |_| true)),
+            label: export
+                .take(rows, "label", |_| true)
+                .or(export.graph.column("Label").filter(|_| rows == Rows::Nodes)),
             color: export.take(rows, "color", color::is_color_column),
             extent: (extent, export.take(rows, extent, Column::is_numeric)),
             shape: export.take(rows, "shape", is_shape),
@@ -201,6 +226,7 @@ impl<'a> Viz<'a> {
 
 /// Writes version 1.2, which every reader knows.
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    xml::note_forbidden(export);
     let (node_viz, edge_viz, edge_ids) =
         (Viz::take(export, Rows::Nodes), Viz::take(export, Rows::Edges), export.take_edge_ids());
     export.reserve(Rows::Nodes, &[], str::to_owned);

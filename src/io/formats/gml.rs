@@ -87,13 +87,12 @@ impl<'a> Tokens<'a> {
     }
 
     /// Reads top-level entries until the graph's list opens, and says whether one did.
-    fn find_graph(&mut self, most: usize) -> Result<bool> {
-        for _ in 0..most {
-            match self.entry(0)? {
-                None => break,
-                Some((key, "[")) if key.eq_ignore_ascii_case("graph") => return Ok(true),
-                Some((_, "[")) => self.flatten("", 1, &mut Vec::new())?,
-                Some(_) => {}
+    fn find_graph(&mut self) -> Result<bool> {
+        while let Some((key, value)) = self.entry(0)? {
+            match value {
+                "[" if key.eq_ignore_ascii_case("graph") => return Ok(true),
+                "[" => self.flatten("", 1, &mut Vec::new())?,
+                _ => {}
             }
         }
         Ok(false)
@@ -101,13 +100,18 @@ impl<'a> Tokens<'a> {
 }
 
 pub(in crate::io) fn is_start(source: &Source) -> bool {
-    Tokens { source, rest: source.text() }.find_graph(20).unwrap_or(false)
+    let mut tokens = Tokens { source, rest: source.text() };
+    let is_preamble = |&(key, value): &(&str, &str)| {
+        value.starts_with('"') || ["creator", "version"].contains(&key.to_ascii_lowercase().as_str())
+    };
+    let first = std::iter::from_fn(|| tokens.entry(0).ok()?).take(20).find(|entry| !is_preamble(entry));
+    first.is_some_and(|(key, value)| key.eq_ignore_ascii_case("graph") && value == "[")
 }
 
 pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
     let source = draft.source;
     let mut tokens = Tokens { source, rest: source.text() };
-    if !tokens.find_graph(usize::MAX)? {
+    if !tokens.find_graph()? {
         return Err(source.fault("there is no `graph [`"));
     }
     draft.directed = Some(false);
@@ -147,7 +151,7 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
     for (slot, id) in draft.edges.as_flattened_mut().iter_mut().zip(ends) {
         *slot = references.find(&id).unwrap_or_else(|| draft.names.intern(&id));
     }
-    if tokens.find_graph(usize::MAX)? {
+    if tokens.find_graph()? {
         draft.note("the file has several graphs; only the first is read");
     }
     Ok(())

@@ -189,6 +189,7 @@ fn merge_channels(draft: &mut Draft) -> Result<()> {
 }
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+    xml::note_forbidden(export);
     let edge_ids = export.take_edge_ids();
     export.reserve(Rows::Nodes, &[], str::to_owned);
     export.reserve(Rows::Edges, &[], str::to_owned);

@@ -9,6 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::graph::CellType;
 use crate::io::input::{Source, excerpt};
+use crate::io::write::Export;
 use crate::{Error, Result};
 
 pub(super) const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
@@ -188,6 +189,21 @@ pub(super) fn type_name(cell_type: CellType) -> &'static str {
     }
 }
 
+fn is_forbidden(character: char) -> bool {
+    matches!(character, '\0'..' ' | '\u{fffe}' | '\u{ffff}') && !matches!(character, '\t' | '\n' | '\r')
+}
+
+/// Tells the user if any text cannot be written as it is.
+pub(super) fn note_forbidden(export: &mut Export) {
+    let ids = (0..export.graph.node_count() as u32).map(|node| export.graph.id(node));
+    let columns = export.node_columns.iter().chain(&export.edge_columns).filter(|(_, column)| !column.is_numeric());
+    let cells = columns.flat_map(|(_, column)| (0..column.len()).filter_map(|row| column.text(row)));
+    let found = ids.chain(cells).find(|text| text.contains(is_forbidden)).map(|text| excerpt(&text));
+    export.notes.extend(
+        found.map(|text| format!("XML has no control characters, so those in text such as {text} become U+FFFD")),
+    );
+}
+
 /// Text that is safe in an element or in a quoted attribute. Characters that XML forbids become U+FFFD.
 pub(super) struct Escaped<'a>(pub(super) &'a str);
 
@@ -199,7 +215,7 @@ impl fmt::Display for Escaped<'_> {
             '>' => out.write_str("&gt;"),
             '"' => out.write_str("&quot;"),
             '\t' | '\n' | '\r' => write!(out, "&#{};", u32::from(character)),
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => out.write_str("\u{fffd}"),
+            _ if is_forbidden(character) => out.write_str("\u{fffd}"),
             _ => fmt::Write::write_char(out, character),
         })
     }

@@ -33,6 +33,9 @@ pub(in crate::io) fn read_edges(draft: &mut Draft) -> Result<Format> {
         if !read_integers(draft, &layout, &roles) {
             read_rows(draft, &layout, &roles)?;
         }
+        if layout.header.is_none() && options.header.is_none() {
+            note_possible_header(draft, &layout);
+        }
     }
     Ok(match layout.delimiter {
         Delimiter::Spaces => Format::EdgeList,
@@ -194,8 +197,6 @@ fn read_rows<'a>(draft: &mut Draft<'a>, layout: &Layout<'a>, roles: &Roles) -> R
     }
     if roles.two_sided {
         draft.note("the two sides of the graph share their numbers, so the ids start with left- and right-");
-    } else if layout.header.is_none() && options.header.is_none() {
-        note_possible_header(draft, layout);
     }
     integers::number_in_order(draft);
     Ok(())
@@ -225,12 +226,17 @@ fn check_row(source: &Source, layout: &Layout, roles: &Roles, row: &Row) -> Resu
     Ok(())
 }
 
-/// Words above words may be a header that we do not know. Then no other edge touches the first one's ends.
+/// Says so if the first edge may be a header: words that no other edge touches, or the counts of nodes and edges.
 fn note_possible_header(draft: &mut Draft, layout: &Layout) {
-    let Some(first) = layout.sample.first().filter(|row| !row.cells.iter().any(|cell| is_number(cell))) else { return };
-    if draft.edges.len() > 2 && draft.edges[1..].as_flattened().iter().all(|node| !draft.edges[0].contains(node)) {
+    let (Some(first), [ends, others @ ..]) = (layout.sample.first(), &draft.edges[..]) else { return };
+    let is_suspect = if first.cells.iter().any(|cell| is_number(cell)) {
+        others.len() > 5 && first.cells[1..].last().is_some_and(|count| count.parse() == Ok(others.len()))
+    } else {
+        others.len() > 1 && others.as_flattened().iter().all(|node| !ends.contains(node))
+    };
+    if is_suspect {
         draft.note(format!(
-            "the first row, {}, is read as an edge; pass --header if it names the columns",
+            "the first row, {}, is read as an edge; pass --header if it is none",
             excerpt(first.text.trim())
         ));
     }

@@ -26,8 +26,9 @@ const SURE_NAMES: usize = 5;
 /// Words that only say that a column holds nodes, as in `FromNodeId` and `source_name`.
 const FILLERS: [&str; 6] = ["nid", "id", "node", "vertex", "name", "index"];
 /// What people call the things that they link.
-const NOUNS: [&str; 22] = [
+const NOUNS: [&str; 23] = [
     "id",
+    "label",
     "node",
     "vertex",
     "name",

@@ -81,6 +81,7 @@ impl<'a> Layout<'a> {
             layout.body = &layout.body[top.text.len()..];
             layout.header = Some(layout.sample.remove(0));
         }
+        source.check_columns(layout.width())?;
         Ok(layout)
     }
 

@@ -1,0 +1,67 @@
+//! Node tables and positions, joined by id.
+
+use springfield::io::{self, Format, ReadOptions};
+
+use crate::{Folder, assert_fails, cells, edges, ids, read, samples, try_read};
+
+fn join(table: &str) -> springfield::Result<io::Loaded> {
+    let folder = Folder::new();
+    try_read("a b\nb a\nb d\n", &ReadOptions::default().nodes(folder.file("nodes.csv", table)))
+}
+
+#[test]
+fn a_table_adds_its_nodes_and_columns() {
+    let loaded = join("People\nname;ID;score;zip\nCy;c;1,50;01234\nBo;b;;99\nAl;a;3;1\n").unwrap();
+    let graph = &loaded.graph;
+    assert_eq!((ids(graph).join(""), edges(graph).as_str()), ("cbad".to_owned(), "a>b b>a b>d"));
+    assert_eq!(cells(graph.column("score")), ["1.50", "", "3", ""]);
+    assert_eq!(graph.column("score").unwrap().number(0), Some(1.5));
+    assert!(!graph.column("zip").unwrap().is_numeric());
+    assert!(loaded.summary.notes.iter().any(|note| note.ends_with("has no row for 1 node, such as \"d\"")));
+}
+
+#[test]
+fn the_id_column_is_found_without_its_name() {
+    for table in [
+        "a\nNew York\nb\n",
+        "id\na\nNew York\nb\n",
+        ",kind,who\n0,x,a\n1,x,New York\n2,y,b\n",
+        "a,1\nNew York,2\nb,3\n",
+    ] {
+        assert_eq!(ids(&join(table).unwrap().graph), ["a", "New York", "b", "d"], "{table:?}");
+    }
+}
+
+#[test]
+fn a_table_that_does_not_fit_is_refused() {
+    assert_fails(join("id,v\na,1\na,2\n"), "nodes.csv:3: a second row has the id \"a\"");
+    assert_fails(join("id,v\nA,1\nB,2\n"), "no id is in the graph");
+    assert_fails(try_read("a b", &ReadOptions::default().nodes("absent.csv")), "absent.csv");
+}
+
+#[test]
+fn ldbc_edges_find_their_vertices() {
+    let folder = Folder::new();
+    folder.file("g.v", "1\n2\n3\n");
+    let loaded = io::read(folder.file("g.e", "3 1 0.5\n"), &ReadOptions::default()).unwrap();
+    assert_eq!((loaded.summary.format, ids(&loaded.graph).join("")), (Format::Ldbc, "123".to_owned()));
+}
+
+#[test]
+fn positions_are_joined_by_id() {
+    let (folder, graph) = (Folder::new(), read("a b\nb c\n").graph);
+    let positions = |text: &str| io::read_positions(folder.file("start", text), &graph, &ReadOptions::default());
+    for text in
+        ["id,x,y\nb,3,4\nz,0,0\na,1.5,-2\n", "Y;Id;X\n4;b;3\n0;z;0\n-2;a;1,5\n;c;\n", "b 3 4\nz 0 0\na 1.5 -2\n"]
+    {
+        let found = positions(text).unwrap();
+        assert_eq!((found.dimensions, found.missing, found.unknown), (2, 1, 1), "{text:?}");
+        assert_eq!(found.points[..2], [[1.5, -2.0, 0.0], [3.0, 4.0, 0.0]]);
+        assert!(found.points[2].iter().all(|axis| axis.is_nan()));
+    }
+    assert_eq!(positions(samples::GEXF).unwrap().points[..2], [[1.5, -2.0, 0.0], [3.0, 4.0, 0.0]]);
+    assert_eq!(positions("id,x,y,z\na,1,2,3\n").unwrap().dimensions, 3);
+    assert_fails(positions("id,x,y\na,1,2\nb,inf,2\n"), "start:3: \"x\" is \"inf\"");
+    assert_fails(positions("id,lat,lon\na,1,2\n"), "id, x and y");
+    assert_fails(positions("id,x,y\nq,1,2\n"), "no node of the graph");
+}
