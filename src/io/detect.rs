@@ -1,7 +1,7 @@
 //! Telling the format from the content.
 
 use super::Format;
-use super::formats::{dimacs, dot, gml, metis, xml};
+use super::formats::{dimacs, dot, gml, matrix_market, metis, xml};
 use super::input::{Source, excerpt};
 use crate::Result;
 
@@ -11,7 +11,7 @@ pub(super) fn format_of(source: &Source) -> Result<Format> {
     let first = source.lines(&['%', '#']).next().unwrap_or_default();
     let starts_with =
         |line: &str, word: &str| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-    if text.starts_with('%') && starts_with(text.trim_start_matches(['%', ' ']), "MatrixMarket") {
+    if matrix_market::banner(source).is_some() {
         return Ok(Format::MatrixMarket);
     }
     if let Some(root) = xml::root_name(text) {

@@ -106,8 +106,10 @@ impl<'a> Source<'a> {
         let fault = if malformed { source.text.find('\u{fffd}') } else { memchr::memchr(0, source.text.as_bytes()) };
         let Some(offset) = fault else { return Ok(source) };
         let reason = format!(
-            "this is not {} text; save it as UTF-8, or name its encoding, such as --encoding windows-1252 or utf-16le",
-            encoding.name()
+            "this is not {} text{}; save it as UTF-8, or name its encoding, such as \
+             --encoding windows-1252 or utf-16le",
+            encoding.name(),
+            if malformed { "" } else { " (it has a NUL byte)" }
         );
         Err(source.error_at(offset, reason))
     }

@@ -8,7 +8,8 @@ use super::formats::{adjacency_list, dimacs, dot, gexf, gml, graphml, json, matr
 use super::input::{self, Source};
 use super::table::{self, NodeTable};
 use super::{Format, ReadOptions, Summary, detect};
-use crate::{Error, Graph, Result};
+use crate::graph::parse_number;
+use crate::{Column, Error, Graph, Result};
 
 /// A graph and the account of how it was read.
 #[derive(Clone, Debug)]
@@ -56,6 +57,7 @@ fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOpti
     if let Some(nodes) = &options.nodes {
         graph = NodeTable::read(nodes, &graph, options, None)?.join(graph, &mut findings.notes)?;
     }
+    findings.notes.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)));
     Ok(Loaded { summary: summarize(format, &graph, findings)?, graph })
 }
 
@@ -90,6 +92,15 @@ pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<
     }
     let (graph, findings) = draft.finish()?;
     Ok((format, graph, findings))
+}
+
+/// Explains a text column that starts with mostly numbers, since it will be coloured by group and not by value.
+fn why_text(name: &str, column: &Column) -> Option<String> {
+    let cells = || (0..if column.is_numeric() { 0 } else { column.len() }).filter_map(|row| column.text(row));
+    let numbers = cells().take(100).filter(|cell| parse_number(cell).is_some()).count();
+    let culprit =
+        (2 * numbers > cells().take(100).count()).then(|| cells().find(|cell| parse_number(cell).is_none()))??;
+    Some(format!("the column {name:?} is text, because of cells such as {}", input::excerpt(&culprit)))
 }
 
 fn summarize(format: Format, graph: &Graph, findings: Findings) -> Result<Summary> {

@@ -200,7 +200,7 @@ pub(super) fn why_misfit(cell: &str) -> &'static str {
     } else if could_be_thousands(cell) {
         "could have a decimal comma (pass --decimal-comma) or a thousands separator (save it without)"
     } else if parse_number(&cell.replacen(',', ".", 1)).is_some() {
-        "has a decimal comma, in a column where not every cell is such a number"
+        "has a decimal comma, while another cell of the column has a point, a thousands separator or words"
     } else {
         "is not a finite number in plain digits"
     }

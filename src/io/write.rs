@@ -32,7 +32,8 @@ pub fn write_graph_to(out: impl Write, graph: &Graph, options: &WriteOptions) ->
 ///
 /// A table gets `id`, the `computed` columns, then the graph's own node columns. A `.npy` file gets the computed
 /// columns as a matrix, or as a vector if there is one. Any other format gets the whole graph, in which columns called
-/// `x`, `y`, `z`, `size`, `color` and `label` go to the format's own places. A computed column replaces one of its name.
+/// `x`, `y`, `z`, `size`, `color` and `label` go to the format's own places. A computed column replaces an
+/// input column of the same name.
 pub fn write_nodes(
     path: impl AsRef<Path>,
     graph: &Graph,

@@ -68,7 +68,7 @@ fn matrix_market() {
     expect(samples::MATRIX_MARKET, Format::MatrixMarket, 3, "2>1:0.5 3>2:10 1>2:-0.5 2>3:-10");
     expect(samples::DENSE_MATRIX_MARKET, Format::MatrixMarket, 3, "2-1:4 2-2:1 3-2:5");
     let banner = "%%MatrixMarket matrix coordinate pattern general\n";
-    expect(&format!("{banner}2 3 1\n2 1\n"), Format::MatrixMarket, 5, "2>3");
+    expect(&format!("% mine\n{banner}2 3 1\n2 1\n"), Format::MatrixMarket, 5, "2>3");
     assert_refused(format!("{banner}2 2 2\n1 2\n3 1\n"), "input:4: (3, 1) is outside");
     assert_refused(format!("{banner}2 2 2\n1 2\n"), "cut short");
     assert_refused(banner.replace("pattern", "complex"), "--no-weights");
@@ -147,7 +147,7 @@ fn json() {
             "a-b",
         ),
         (
-            r#"{"options": {"type": "mixed"}, "edges": [{"source": "a", "target": "b", "undirected": true}, ["a", "a"]]}"#,
+            r#"{"options": {"type": "mixed"}, "edges": [{"from": "a", "to": "b", "undirected": true}, ["a", "a"]]}"#,
             "a>b a>a b>a",
         ),
         (r#"[["a", "b", 2]]"#, "a>b:2"),

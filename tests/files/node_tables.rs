@@ -21,6 +21,13 @@ fn a_table_adds_its_nodes_and_columns() {
 }
 
 #[test]
+fn one_word_makes_a_column_text_and_the_summary_says_so() {
+    let loaded = join("id,age\na,3\nb,n/a\nd,4\n").unwrap();
+    assert!(!loaded.graph.column("age").unwrap().is_numeric());
+    assert_eq!(loaded.summary.notes, [r#"the column "age" is text, because of cells such as "n/a""#]);
+}
+
+#[test]
 fn the_id_column_is_found_without_its_name() {
     for table in [
         "a\nNew York\nb\n",

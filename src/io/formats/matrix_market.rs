@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crate::Result;
 use crate::graph::parse_number;
 use crate::io::draft::Draft;
+use crate::io::input::Source;
 use crate::io::output::{push, write_rows};
 use crate::io::table::{Delimiter, integers};
 use crate::io::write::Export;
@@ -25,9 +26,15 @@ struct Matrix<'a> {
     symmetry: Symmetry,
 }
 
+/// The line that says what the file holds. People put comments of their own above it.
+pub(in crate::io) fn banner<'a>(source: &'a Source) -> Option<&'a str> {
+    let is_banner = |line: &&str| line.to_ascii_lowercase().replace(' ', "").contains("%matrixmarket");
+    source.lines(&[]).take_while(|line| line.starts_with('%')).find(is_banner)
+}
+
 pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
     let source = draft.source;
-    let banner = source.lines(&[]).next().unwrap_or_default();
+    let banner = banner(source).unwrap_or_default();
     let words = banner.trim_start_matches('%').to_ascii_lowercase();
     let expected = || source.error(banner, "expected a banner such as `%%MatrixMarket matrix coordinate real general`");
     let ["matrixmarket", "matrix", storage @ ("coordinate" | "array"), field, symmetry] =

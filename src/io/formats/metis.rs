@@ -97,7 +97,9 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
         return Err(source.miscount(header.line, header.edges, arcs / 2));
     }
     if imbalance != 0 {
-        return Err(source.fault("METIS lists each edge from both its ends, but this file does not; if it is an edge list, pass --format edgelist"));
+        let reason = "METIS lists each edge from both its ends, but this file does not; if it is an edge list, pass \
+                      --format edgelist";
+        return Err(source.fault(reason));
     }
     Ok(())
 }

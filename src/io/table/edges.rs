@@ -73,8 +73,8 @@ impl Roles {
         }
         let guessed = layout.header.as_ref().filter(|_| named == [None; 2] && asked_ends == [None; 2]);
         if let Some(header) = guessed.filter(|header| normalize(header.cell(0)) == "id" && header.cells.len() > 1) {
-            let reason = "no column is named source or target, and the first is an id; if this is a table of nodes, pass \
-                          it with --nodes, and if not, name the columns with --source-column and --target-column";
+            let reason = "no column is named source or target, and the first is an id; if this is a table of nodes, \
+                          pass it with --nodes, and if not, name the columns with --source-column and --target-column";
             return Err(source.error(header.text, reason));
         }
 
@@ -207,7 +207,8 @@ fn check_row(source: &Source, layout: &Layout, roles: &Roles, row: &Row) -> Resu
     let is_spaced = layout.delimiter == Delimiter::Spaces;
     let advice = match layout.header {
         None if is_spaced => {
-            "; for a node and its neighbours on each line, pass --format adjacency-list, and for other separators --delimiter"
+            "; for a node and its neighbours on each line, pass --format adjacency-list, and for other \
+             separators --delimiter"
         }
         _ => "",
     };

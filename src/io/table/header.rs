@@ -126,8 +126,9 @@ impl HeaderRule for EdgeHeader<'_> {
         let is_noun = |cell: &str| {
             NOUNS.contains(&normalize(cell).trim_end_matches("id")) || NOUNS.contains(&normalize(cell).as_str())
         };
-        let is_pair = paired_columns(first)
-            .is_some_and(|(_, stem)| !below.is_empty() && !ids().any(|id| normalize(id).starts_with(&stem)));
+        let is_pair = paired_columns(first).is_some_and(|(_, stem)| {
+            (!below.is_empty() || stem == "id") && !ids().any(|id| normalize(id).starts_with(&stem))
+        });
         !recurs
             && (is_pair
                 || named_ends(first).iter().all(Option::is_some)

@@ -17,8 +17,8 @@ pub(super) fn read_if_labelled<'a>(draft: &mut Draft<'a>, layout: &Layout<'a>) -
         let has_zero_diagonal =
             || rows.iter().enumerate().all(|(index, row)| parse_number(row.cell(index)) == Some(0.0));
         if rows.len() >= 4 && layout.width() >= rows.len() && has_zero_diagonal() {
-            let reason = "this looks like an adjacency matrix without ids; add them along the top and down the side, or \
-                          pass --source-column 1 if it is a list of edges";
+            let reason = "this looks like an adjacency matrix without ids; add them along the top and down the side, \
+                          or pass --source-column 1 if it is a list of edges";
             return Err(source.fault(reason));
         }
         return Ok(false);

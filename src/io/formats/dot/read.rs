@@ -183,7 +183,7 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-/// Generated files restate their defaults before every node, so a scope, which starts at `scope`, keeps only the latest.
+/// Generated files restate their defaults before every node, so only the latest are kept from `scope` on.
 fn override_defaults<'a>(defaults: &mut Attributes<'a>, scope: usize, new: Attributes<'a>) {
     for (name, value) in new {
         match defaults[scope..].iter_mut().rev().take(64).find(|(known, _)| *known == name) {
