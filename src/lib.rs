@@ -33,9 +33,11 @@
 //! |---|---|
 //! | [`graph`], [`io`], [`picture`] | making, reading, writing and drawing graphs, all on the host |
 //! | [`layout`] | the force models, and steering them |
+//! | [`analytics`] | degrees and rankings |
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
 //! | [`gpu`], [`ops`] | buffers, kernels and parallel building blocks, for an algorithm of your own |
 
+pub mod analytics;
 mod engine;
 mod error;
 pub mod gpu;
@@ -53,6 +55,7 @@ pub use graph::{Column, Graph, View};
 
 /// The names that most programs need.
 pub mod prelude {
+    pub use crate::analytics::{Degree, Eigenvector, Hits, Katz, PageRank, Ranking, SegmentedReduce};
     pub use crate::layout::{ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering};
     pub use crate::schedule::{AddAlgorithm, Array, Inputs, OnGraph, Output, Paused, Progress, Status, Stop};
     pub use crate::{Engine, Graph, SpringfieldPlugin};

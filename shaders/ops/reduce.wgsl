@@ -9,12 +9,6 @@ var<uniform> params: Params;
 var<storage> values: array<Reduced>;
 var<storage, read_write> results: array<Reduced>;
 
-fn combine(a: Reduced, b: Reduced) -> Reduced {
-    if MINIMUM { return min(a, b); }
-    if MAXIMUM { return max(a, b); }
-    return a + b;
-}
-
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);

@@ -8,6 +8,7 @@ pub use plugin::SpringfieldPlugin;
 
 use bevy_app::SubApp;
 
+use crate::analytics::{Degree, Eigenvector, Hits, Katz, PageRank, SegmentedReduce};
 use crate::layout::{ForceAtlas2, FruchtermanReingold, SpringElectrical};
 use crate::schedule::{self, AddAlgorithm, DeviceSource};
 
@@ -15,4 +16,6 @@ use crate::schedule::{self, AddAlgorithm, DeviceSource};
 fn install(app: &mut SubApp, device: DeviceSource) {
     schedule::install(app, device);
     app.add_algorithm::<ForceAtlas2>().add_algorithm::<FruchtermanReingold>().add_algorithm::<SpringElectrical>();
+    app.add_algorithm::<Degree>().add_algorithm::<SegmentedReduce>();
+    app.add_algorithm::<PageRank>().add_algorithm::<Hits>().add_algorithm::<Eigenvector>().add_algorithm::<Katz>();
 }

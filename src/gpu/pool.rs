@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::{Buffer, Gpu};
@@ -15,6 +16,8 @@ const LARGEST_KEPT: u64 = 1 << 20;
 const MOST_KEPT: usize = 64;
 /// Sizes are rounded up to this, so that a kernel may read any array in whole vectors.
 const GRAIN: u64 = 64;
+/// One thread cannot fill the bus, so a large upload is copied in pieces by many.
+const PIECE: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct BufferPool {
@@ -35,6 +38,10 @@ impl BufferPool {
         Self { gpu: gpu.clone(), idle: Arc::default() }
     }
 
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
     pub(crate) fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let requested = (len as u64).saturating_mul(size_of::<T>() as u64);
         let limit = self.gpu.limits().max_buffer_size / GRAIN * GRAIN;
@@ -50,9 +57,12 @@ impl BufferPool {
     pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
         let buffer = self.zeroed(data.len())?;
         // This write lands at anybody's next submit, which is early enough: no command uses the buffer yet.
-        self.gpu.guard(|| {
-            self.gpu.queue().write_buffer(buffer.raw(), 0, bytemuck::cast_slice(data));
-            Ok(())
+        let raw = buffer.raw();
+        bytemuck::cast_slice::<_, u8>(data).par_chunks(PIECE).enumerate().try_for_each(|(index, piece)| {
+            self.gpu.guard(|| {
+                self.gpu.queue().write_buffer(raw, (index * PIECE) as u64, piece);
+                Ok(())
+            })
         })?;
         self.gpu.count(|usage| usage.uploaded_bytes += buffer.byte_len());
         Ok(buffer)

@@ -1,7 +1,11 @@
 //! Graphs from and to the forms that other code keeps them in.
 
+use rayon::prelude::*;
+
 use super::{Graph, check_length};
 use crate::{Error, Result};
+
+const EDGES_PER_TASK: usize = 1 << 19;
 
 /// A directed graph of the nodes up to the largest one named.
 impl TryFrom<Vec<[u32; 2]>> for Graph {
@@ -72,8 +76,18 @@ impl TryFrom<CsrArrays<'_>> for Graph {
         }
         let rows = offsets.len() - 1;
         check_length("neighbors", neighbors.len(), offsets[rows] as usize, "entries in the offsets")?;
-        let sources = (0..rows).flat_map(|row| (offsets[row]..offsets[row + 1]).map(move |_| row as u32));
-        let graph = Self::directed(rows, sources.zip(neighbors.iter().copied()))?;
+        let mut edges = vec![[0; 2]; neighbors.len()];
+        edges.par_chunks_mut(EDGES_PER_TASK).enumerate().for_each(|(task, edges)| {
+            let first = task * EDGES_PER_TASK;
+            let mut row = offsets.partition_point(|&offset| offset as usize <= first) - 1;
+            for (arc, edge) in (first..).zip(edges) {
+                while offsets[row + 1] as usize <= arc {
+                    row += 1;
+                }
+                *edge = [row as u32, neighbors[arc]];
+            }
+        });
+        let graph = Self::new(rows, edges, true)?;
         match weights {
             Some(weights) => graph.with_weights(weights.to_vec()),
             None => Ok(graph),

@@ -8,7 +8,7 @@ use super::{Graph, check_count};
 use crate::Result;
 
 /// Which way the edges of a graph are followed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum View {
     /// A node's row holds the targets of its edges.
     Forward,
@@ -192,7 +192,7 @@ impl<const WORDS: usize> Buckets<WORDS> {
 }
 
 /// An exclusive prefix sum in place, from `start`.
-pub(super) fn counts_to_starts(counts: &mut [u32], mut start: u32) {
+pub(crate) fn counts_to_starts(counts: &mut [u32], mut start: u32) {
     for count in counts {
         start += std::mem::replace(count, start);
     }

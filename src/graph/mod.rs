@@ -21,7 +21,7 @@ pub use column::Column;
 pub(crate) use column::{CellType, parse_number, spell};
 pub use convert::CsrArrays;
 pub use csr::View;
-pub(crate) use csr::{Csr, split_by_lengths};
+pub(crate) use csr::{Csr, counts_to_starts, split_by_lengths};
 pub use filter::Filter;
 pub(crate) use ids::{Ids, Interner, plain_integer};
 pub(crate) use random::Random;

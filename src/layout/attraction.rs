@@ -24,6 +24,13 @@ pub(super) struct Arcs<'a> {
 
 impl<'a> Arcs<'a> {
     pub(super) fn new(nodes: &'a Nodes, model: &'a Model, view: &'a GraphView) -> Result<Self> {
+        if let [first, _, ..] = view.windows() {
+            return Err(crate::Error::too_large(
+                "a layout, in arcs,",
+                view.arc_count() as u64,
+                first.arcs().end as u64,
+            ));
+        }
         let fours = view.host_offsets().par_windows(2).map(|row| (row[1] - row[0]).div_ceil(4) as usize).sum();
         let weighted = model.weighting.is_some() || model.hubs == Hubs::BySourceMass;
         Ok(Self {
@@ -94,8 +101,8 @@ impl<'a> Arcs<'a> {
         let kernel = kernel.with(crate::gpu::shader!("layout/lib/rows")).constant("TIERED", medium_end > 0);
         let binder = (self.nodes.dispatch(&kernel))
             .bind("offsets", self.view.offsets())
-            .bind("neighbors", self.view.neighbors())
-            .bind_some("weights", self.view.weights())
+            .bind("neighbors", self.view.windows()[0].neighbors())
+            .bind_some("weights", self.view.windows()[0].weights())
             .bind_some("out_degrees", self.view.out_degrees())
             .bind_some("total_mass", total_mass)
             .bind("row_start", &self.row_start)

@@ -5,15 +5,27 @@ mod element;
 mod fill;
 mod histogram;
 mod reduce;
+mod renumber;
+mod rows;
 mod scan;
+mod segmented_reduce;
+mod snippet;
 mod sort;
+mod spmv;
 
 pub use element::Element;
 pub use fill::{copy, fill, sequence};
 pub use histogram::histogram;
 pub use reduce::{Reduction, reduce};
+pub use renumber::Numbering;
+pub use rows::{ArcWindow, SparseRows};
 pub use scan::exclusive_scan;
+pub use segmented_reduce::{segmented_accumulate, segmented_reduce};
+pub use snippet::Snippet;
 pub use sort::RadixSort;
+pub use spmv::Spmv;
+
+pub(crate) use rows::{RowOrder, Tiering};
 
 use crate::gpu::Buffer;
 use crate::{Error, Result};

@@ -2,7 +2,7 @@
 
 use super::{Element, count, require_len};
 use crate::Result;
-use crate::gpu::{Buffer, Context, Dispatch, Recording, kernel};
+use crate::gpu::{Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
 
 /// How values are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -14,6 +14,22 @@ pub enum Reduction {
     Min,
     /// The greatest, which is the type's lowest finite value for no values.
     Max,
+}
+
+impl Reduction {
+    /// `kernel` with `Reduced`, `IDENTITY` and `combine` for this reduction of `T`.
+    pub(super) fn specialize<T: Element>(self, kernel: Kernel) -> Kernel {
+        let identity = match self {
+            Self::Sum => T::zeroed(),
+            Self::Min => T::HIGHEST,
+            Self::Max => T::LOWEST,
+        };
+        (kernel.with(shader!("lib/combine")))
+            .alias("Reduced", T::WGSL)
+            .constant("IDENTITY", identity)
+            .constant("MINIMUM", self == Self::Min)
+            .constant("MAXIMUM", self == Self::Max)
+    }
 }
 
 /// Writes the reduction of `values` to the first element of `result`.
@@ -54,16 +70,7 @@ impl Chunks {
         values: &Buffer<T>,
         results: &Buffer<T>,
     ) -> Result<Dispatch> {
-        let identity = match reduction {
-            Reduction::Sum => T::zeroed(),
-            Reduction::Min => T::HIGHEST,
-            Reduction::Max => T::LOWEST,
-        };
-        let kernel = kernel!("ops/reduce", "lib/workgroup_reduce")
-            .alias("Reduced", T::WGSL)
-            .constant("IDENTITY", identity)
-            .constant("MINIMUM", reduction == Reduction::Min)
-            .constant("MAXIMUM", reduction == Reduction::Max);
+        let kernel = reduction.specialize::<T>(kernel!("ops/reduce", "lib/workgroup_reduce"));
         let binder = context.dispatch(&kernel).bind("values", values).bind("results", results);
         binder.param("count", count(values)?).param("chunk", self.size as u32).groups(self.count)
     }

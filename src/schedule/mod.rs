@@ -19,6 +19,7 @@ mod requests;
 mod residency;
 mod resources;
 mod run;
+mod view;
 
 use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
@@ -30,8 +31,8 @@ pub use job::{Jobs, OnGraph, Output, Progress, Status, Step, Stop};
 pub use plan::{Plan, Planned, Readback, Steps};
 pub use planner::{Input, Planner};
 pub use requests::{Inspect, Inspection, Interrupt, Lap, Paused, Profile, Timings, WarmUp};
-pub use residency::GraphView;
 pub use resources::{Device, FrameBudget};
+pub use view::GraphView;
 
 pub(crate) use receive::{Activity, wait_for_activity};
 

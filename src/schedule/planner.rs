@@ -7,7 +7,7 @@ use bevy_ecs::entity::Entity;
 
 use super::job::Checkpoint;
 use super::{Array, DeviceArray, GraphView};
-use crate::gpu::Context;
+use crate::gpu::{Buffer, Context};
 use crate::{Error, Graph, Result, View};
 
 /// A job's graph, inputs and checkpoint. It dereferences to the job's [`Context`].
@@ -44,6 +44,14 @@ impl Input {
     /// The array on the host, unless it exists on the device only.
     pub fn host(&self) -> Option<&Array> {
         self.host.as_ref()
+    }
+
+    /// The array on the device, or an error about the input `name` if it is not one value for each of `nodes`.
+    pub fn require_vector(&self, name: &str, nodes: usize) -> Result<&Buffer<f32>> {
+        match (self.device.rows(), self.device.columns()) {
+            shape if shape == (nodes, 1) => Ok(self.device.buffer()),
+            (rows, columns) => Err(Error::invalid(name, format!("it is {rows} x {columns}, for {nodes} nodes"))),
+        }
     }
 
     /// Whether it differs from the input that the job's [checkpoint](Planner::checkpoint) was computed from.

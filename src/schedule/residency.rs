@@ -1,7 +1,6 @@
 //! A graph's views on the device: each is uploaded once, shared by the graph's jobs, and freed with its entity.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use bevy_ecs::component::{Mutable, StorageType};
 use bevy_ecs::prelude::*;
@@ -10,98 +9,12 @@ use super::admit::fail_admitted;
 use super::job::{Job, Serial, Stage};
 use super::mailbox::Mailbox;
 use super::resources::Pool;
-use crate::gpu::{Buffer, BufferPool};
-use crate::graph::{Csr, DegreeTiers};
+use super::view::{GraphView, RowTiers, Rows};
 use crate::{Graph, Result, View};
 
 impl Component for Graph {
     const STORAGE_TYPE: StorageType = StorageType::Table;
     type Mutability = Mutable;
-}
-
-/// One [`View`] of a graph on the device, in compressed sparse rows, with its degree tiers.
-#[derive(Clone, Debug)]
-pub struct GraphView {
-    rows: Rows,
-    tiers: RowTiers,
-}
-
-#[derive(Clone, Debug)]
-struct Rows {
-    host_offsets: Arc<Vec<u32>>,
-    offsets: Buffer<u32>,
-    neighbors: Buffer<u32>,
-    weights: Option<Buffer<f32>>,
-    out_degrees: Option<Buffer<u32>>,
-}
-
-#[derive(Clone, Debug)]
-struct RowTiers {
-    order: Option<Buffer<u32>>,
-    ends: [u32; 4],
-}
-
-impl GraphView {
-    /// Where each row starts in [`neighbors`](Self::neighbors), and then where the last one ends.
-    pub fn offsets(&self) -> &Buffer<u32> {
-        &self.rows.offsets
-    }
-
-    /// The host's copy of [`offsets`](Self::offsets).
-    pub fn host_offsets(&self) -> &[u32] {
-        &self.rows.host_offsets
-    }
-
-    /// The node at the far end of each arc.
-    pub fn neighbors(&self) -> &Buffer<u32> {
-        &self.rows.neighbors
-    }
-
-    /// The weight of each arc, if the graph has weights.
-    pub fn weights(&self) -> Option<&Buffer<f32>> {
-        self.rows.weights.as_ref()
-    }
-
-    /// In the symmetric view, how many arcs at the head of each row belong to edges whose source is that row.
-    pub fn out_degrees(&self) -> Option<&Buffer<u32>> {
-        self.rows.out_degrees.as_ref()
-    }
-
-    /// The rows by falling degree. There is none if no row has 32 arcs, since all then share one tier.
-    pub fn tier_order(&self) -> Option<&Buffer<u32>> {
-        self.tiers.order.as_ref()
-    }
-
-    /// Where the rows of at least 1,024, 256, 32 and 1 arcs end in [`tier_order`](Self::tier_order).
-    pub fn tier_ends(&self) -> [u32; 4] {
-        self.tiers.ends
-    }
-
-    /// Both steps at once, for a graph that has no entity.
-    pub(super) fn upload(pool: &BufferPool, graph: &Graph, view: View) -> Result<Self> {
-        let rows = Rows::upload(pool, graph, view)?;
-        Ok(Self { tiers: RowTiers::plan(pool, &rows.host_offsets)?, rows })
-    }
-}
-
-impl Rows {
-    fn upload(pool: &BufferPool, graph: &Graph, view: View) -> Result<Self> {
-        let csr = Csr::build(graph, view)?;
-        Ok(Self {
-            offsets: pool.upload(&csr.offsets)?,
-            neighbors: pool.upload(&csr.neighbors)?,
-            weights: csr.weights.map(|weights| pool.upload(&weights)).transpose()?,
-            out_degrees: csr.out_degrees.map(|degrees| pool.upload(&degrees)).transpose()?,
-            host_offsets: Arc::new(csr.offsets),
-        })
-    }
-}
-
-impl RowTiers {
-    fn plan(pool: &BufferPool, offsets: &[u32]) -> Result<Self> {
-        let DegreeTiers { order, ends } = DegreeTiers::plan(offsets);
-        Ok(Self { order: (!order.is_empty()).then(|| pool.upload(&order)).transpose()?, ends })
-    }
 }
 
 /// The views of this entity's graph. One that is still on its way is `None`.
@@ -120,7 +33,7 @@ pub(super) struct Tiers(HashMap<View, Option<RowTiers>>);
 impl Resident {
     pub(super) fn view(&self, tiers: &Tiers, view: View) -> Option<GraphView> {
         let view = view.canonical(&self.graph);
-        Some(GraphView { rows: self.views.get(&view)?.clone()?, tiers: tiers.0.get(&view)?.clone()? })
+        Some(GraphView::new(self.views.get(&view)?.clone()?, tiers.0.get(&view)?.clone()?))
     }
 }
 

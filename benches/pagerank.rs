@@ -1,0 +1,142 @@
+//! PageRank's GPU time per iteration, its one-off preparation, and the time from host arrays to converged scores.
+//!
+//!     cargo bench --bench pagerank                          # the workloads of docs/performance.md
+//!     cargo bench --bench pagerank -- rmat:22:16,export=/tmp/rmat
+//!     python3 benches/pagerank_cusparse.py /tmp/rmat        # the peer, on the same matrix
+//!
+//! The option `layout` times ForceAtlas2 on the graph in place of the run from host arrays.
+
+use std::collections::{BTreeMap, HashMap};
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use springfield::gpu::Gpu;
+use springfield::graph::{CsrArrays, generate};
+use springfield::layout::Start;
+use springfield::prelude::*;
+use springfield::schedule::{Algorithm, Lap, Planned, Profile, Timings};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The second fits one binding of 2 GiB, and the third does not.
+const WORKLOADS: [&str; 3] = ["rmat:22:16", "rmat:24:16,layout", "rmat:24:20,layout"];
+const ITERATIONS: u32 = 40;
+
+fn main() -> Result<()> {
+    let given: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let workloads = if given.is_empty() { WORKLOADS.map(String::from).to_vec() } else { given };
+    let gpu = Gpu::open()?;
+    println!("{} ({})", gpu.info().name, gpu.info().driver_info);
+    for workload in &workloads {
+        let (source, options) = workload.split_once(',').unwrap_or((workload, ""));
+        let options: HashMap<_, _> =
+            options.split(',').map(|text| text.split_once('=').unwrap_or((text, ""))).collect();
+        let graph = generated(source)?;
+        println!("\n{source}: {} nodes, {} arcs", graph.node_count(), 2 * graph.edge_count());
+        if !options.contains_key("layout") {
+            let (offsets, neighbors) = rows_of(&graph);
+            for _ in 0..3 {
+                from_the_host(&gpu, "an edge list", || Ok(graph.clone()))?;
+                from_the_host(&gpu, "CSR arrays", || Ok(CsrArrays::new(&offsets, &neighbors).try_into()?))?;
+            }
+            if let Some(stem) = options.get("export") {
+                std::fs::write(format!("{stem}.offsets"), bytemuck::cast_slice(&offsets))?;
+                std::fs::write(format!("{stem}.neighbors"), bytemuck::cast_slice(&neighbors))?;
+            }
+        }
+        let mut bench = Bench::new(&gpu, &graph);
+        let preparation = bench.run(PageRank::default().iterations(0), Profile::Steps)?.gpu_time;
+        println!("  renumbering and start, once: {:.2} ms", milliseconds(preparation));
+        bench.iterations(PageRank::default().iterations(ITERATIONS))?;
+        if options.contains_key("layout") {
+            bench.iterations(ForceAtlas2::default().start(Start::Random).iterations(ITERATIONS))?;
+        }
+    }
+    Ok(())
+}
+
+fn generated(source: &str) -> Result<Graph> {
+    Ok(match source.split(':').collect::<Vec<_>>()[..] {
+        ["rmat", scale, factor] => generate::rmat(scale.parse()?, factor.parse()?, 1)?,
+        ["communities", nodes] => generate::communities(nodes.parse()?, 1)?,
+        _ => return Err(format!("{source} is not rmat:SCALE:FACTOR or communities:NODES").into()),
+    })
+}
+
+/// Both directions of every edge. The generators sort their edges, so each row comes out sorted too.
+fn rows_of(graph: &Graph) -> (Vec<u32>, Vec<u32>) {
+    let mut offsets = vec![0];
+    graph.degrees().iter().for_each(|degree| offsets.push(offsets[offsets.len() - 1] + degree));
+    let (mut cursors, mut neighbors) = (offsets.clone(), vec![0; 2 * graph.edge_count()]);
+    for (row, neighbor) in graph.edges().iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
+        neighbors[cursors[row as usize] as usize] = neighbor;
+        cursors[row as usize] += 1;
+    }
+    (offsets, neighbors)
+}
+
+/// On a new engine, so that compiling the kernels counts.
+fn from_the_host(gpu: &Gpu, form: &str, graph: impl Fn() -> Result<Graph>) -> Result<()> {
+    let (mut engine, began) = (Engine::with_gpu(gpu.clone()), Instant::now());
+    let (graph, made) = (graph()?, began.elapsed());
+    let Ranking { iterations, stop, .. } = engine.run(&graph, PageRank::default())?;
+    let (all, made) = (began.elapsed().as_secs_f64(), made.as_secs_f64());
+    println!("  from {form}: {all:.3} s, {made:.3} of them to make the graph; {stop} in {iterations} iterations");
+    Ok(())
+}
+
+struct Bench {
+    engine: Engine,
+    graph: OnGraph,
+    arcs: f64,
+}
+
+struct Run {
+    laps: Vec<Lap>,
+    gpu_time: Duration,
+    notes: Vec<String>,
+}
+
+impl Bench {
+    fn new(gpu: &Gpu, graph: &Graph) -> Self {
+        let mut engine = Engine::with_gpu(gpu.clone());
+        Self { graph: OnGraph(engine.spawn(graph.clone())), engine, arcs: 2.0 * graph.edge_count() as f64 }
+    }
+
+    fn iterations<A: Algorithm>(&mut self, algorithm: A) -> Result<()> {
+        let Run { laps, notes, .. } = self.run(algorithm.clone(), Profile::Steps)?;
+        let time = median(laps.iter().map(|lap| lap.time).collect());
+        println!("  {}: {time:.3} ms an iteration, {:.1} G arcs a second", A::NAME, self.arcs / time / 1e6);
+        let mut stages = BTreeMap::<_, Vec<_>>::new();
+        for lap in self.run(algorithm, Profile::Stages)?.laps {
+            stages.entry(lap.stage.unwrap_or_default()).or_default().push(lap.time);
+        }
+        let stages: Vec<_> = stages.into_iter().map(|(stage, times)| format!("{stage} {:.3}", median(times))).collect();
+        println!("    stages, ms: {}\n    {}", stages.join(", "), notes.join("; "));
+        Ok(())
+    }
+
+    fn run(&mut self, algorithm: impl Algorithm, profile: Profile) -> Result<Run> {
+        let job = self.engine.spawn((algorithm, self.graph, profile));
+        self.engine.wait(job)?;
+        let entity = self.engine.world().entity(job);
+        let notes = entity.get::<Planned>().ok_or("the job has no plan")?.notes().iter();
+        let run = Run {
+            laps: entity.get::<Timings>().map(|timings| timings.laps.clone()).unwrap_or_default(),
+            gpu_time: entity.get::<Progress>().ok_or("the job has no progress")?.gpu_time,
+            notes: notes.map(|(topic, choice)| format!("{topic}: {choice}")).collect(),
+        };
+        self.engine.world_mut().despawn(job);
+        Ok(run)
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+/// In milliseconds.
+fn median(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    milliseconds(times[times.len() / 2])
+}

@@ -1,0 +1,29 @@
+//! Options that name nodes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Graph, Result};
+
+/// A list of nodes by their ids. It converts from an array or a `Vec` of strings or numbers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct NodeIds(Vec<String>);
+
+impl<T: ToString> From<Vec<T>> for NodeIds {
+    fn from(ids: Vec<T>) -> Self {
+        Self(ids.iter().map(T::to_string).collect())
+    }
+}
+
+impl<T: ToString, const N: usize> From<[T; N]> for NodeIds {
+    fn from(ids: [T; N]) -> Self {
+        Vec::from(ids).into()
+    }
+}
+
+impl NodeIds {
+    pub(super) fn find(&self, graph: &Graph, option: &str) -> Result<Vec<u32>> {
+        let missing = |id: &String| Error::invalid(option, format!("the graph has no node with the id {id:?}"));
+        self.0.iter().map(|id| graph.index_of(id).ok_or_else(|| missing(id))).collect()
+    }
+}

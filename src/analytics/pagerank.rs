@@ -1,0 +1,110 @@
+//! PageRank by power iteration. Each node gathers from its in-edges, so no two threads write one score.
+
+use super::iterate::{Iterate, Scale, Update};
+use super::ranking::{Inflow, RankingPlan, ranking_options};
+use super::{NodeIds, Ranking, weights};
+use crate::ops::Spmv;
+use crate::options::require_within;
+use crate::schedule::{Algorithm, Array, Input, Plan, Planner, Readback};
+use crate::{Error, Graph, Result, View};
+
+ranking_options! {
+    /// PageRank: the share of its time that a random walk spends at each node. The scores sum to 1.
+    ///
+    /// The walk restarts at any node, at those in `personalize`, or in proportion to the input `personalization`.
+    /// It also restarts from a node with no way out.
+    pub struct PageRank {
+        /// The probability that the walk follows an edge and does not restart.
+        damping: f32 = 0.85,
+        /// The ids of the nodes at which the walk restarts. Without it, that is any node.
+        personalize: NodeIds,
+    }
+}
+
+impl Algorithm for PageRank {
+    const NAME: &'static str = "pagerank";
+    const INPUTS: &'static [&'static str] = &["personalization"];
+    type State = RankingPlan;
+    type Output = Ranking;
+
+    fn validate(&self) -> Result<()> {
+        require_within("damping", self.damping, 0.0..=1.0)?;
+        self.check_tolerance()
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Reverse]
+    }
+
+    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPlan>> {
+        let graph = planner.graph()?;
+        weights::require_strengths(graph, Self::NAME)?;
+        let restarts = self.restarts(planner)?;
+        let inflow = Inflow::new(planner)?;
+        let uniform = (graph.node_count() as f32).recip();
+        let start = inflow.numbering.arrange(|node| restarts.as_ref().map_or(uniform, |restarts| restarts[node]));
+        let strengths = weights::out_strengths(graph, planner.view(View::Reverse)?);
+        let shares =
+            inflow.numbering.arrange(|node| if strengths[node] > 0.0 { strengths[node].recip() as f32 } else { 0.0 });
+        let rank = Iterate::new(planner, &inflow.numbering, &start)?.with_shares(&shares)?;
+
+        let mut product =
+            Spmv::new(&inflow.rows).alpha(self.damping).beta(1.0 - self.damping).dangling(&rank.dangling());
+        if restarts.is_some() {
+            product = product.personalization(&planner.upload(&start)?);
+        }
+        Ok((inflow.plan(&[&rank], Scale::SumOfOne, self.ending())?)
+            .step(product.record(planner, &rank.offered, &rank.next)?)
+            .step(rank.advance(Update::Contract, self.ending().tolerance, false)?))
+    }
+
+    fn output(&self, plan: &RankingPlan, readback: &Readback) -> Result<Ranking> {
+        Ranking::read(&plan.0[0], readback)
+    }
+
+    fn host_array(ranking: &Ranking) -> Option<Array> {
+        Some(ranking.scores.clone())
+    }
+}
+
+impl PageRank {
+    /// The probability of a restart at each node, unless all are alike.
+    fn restarts(&self, planner: &Planner) -> Result<Option<Vec<f32>>> {
+        let graph = planner.graph()?;
+        let (name, mut amounts) = match (&self.personalize, planner.input("personalization")) {
+            (None, None) => return Ok(None),
+            (Some(_), Some(_)) => {
+                return Err(Error::invalid(
+                    "personalize",
+                    "the job has the input `personalization` too; give only one",
+                ));
+            }
+            (None, Some(input)) => ("personalization", amounts_in(input, graph)?),
+            (Some(ids), None) => {
+                let mut amounts = vec![0.0; graph.node_count()];
+                let nodes = if planner.is_warming_up() { vec![0] } else { ids.find(graph, "personalize")? };
+                nodes.into_iter().for_each(|node| amounts[node as usize] = 1.0);
+                ("personalize", amounts)
+            }
+        };
+        let total: f64 = amounts.iter().copied().map(f64::from).sum();
+        if total == 0.0 && !amounts.is_empty() {
+            return Err(Error::invalid(name, "it leaves the walk no node to restart at"));
+        }
+        amounts.iter_mut().for_each(|amount| *amount = (f64::from(*amount) / total) as f32);
+        Ok(Some(amounts))
+    }
+}
+
+fn amounts_in(input: &Input, graph: &Graph) -> Result<Vec<f32>> {
+    let refuse = |reason: String| Error::invalid("personalization", reason);
+    input.require_vector("personalization", graph.node_count())?;
+    let amounts = input.host().ok_or_else(|| refuse("the array must be on the host too".into()))?.values();
+    match amounts.iter().position(|amount| !(0.0..=f32::MAX).contains(amount)) {
+        Some(node) => {
+            let id = graph.id(node as u32);
+            Err(refuse(format!("node {id} has {:?}; all must be finite and at least 0", amounts[node])))
+        }
+        None => Ok(amounts.to_vec()),
+    }
+}

@@ -1,0 +1,60 @@
+//! What the rankings need to know of a graph's weights.
+
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+
+use crate::ops::SparseRows;
+use crate::{Error, Graph, Result};
+
+/// Within this, a score times or over a sum of weights stays in the range of `f32`.
+const WEIGHTS: RangeInclusive<f32> = 1e-25..=1e20;
+const MOST_TASKS: usize = 16;
+
+/// Refuses weights that `measure` cannot take as strengths.
+pub(super) fn require_strengths(graph: &Graph, measure: &str) -> Result<()> {
+    let weights = graph.weights().unwrap_or_default();
+    let Some(edge) = weights.par_iter().position_first(|weight| *weight != 0.0 && !WEIGHTS.contains(weight)) else {
+        return Ok(());
+    };
+    let ([source, target], weight) = (graph.edges()[edge].map(|node| graph.id(node)), weights[edge]);
+    let rule = match weight < 0.0 {
+        true => "takes no negative weights. Make them positive".to_owned(),
+        false => format!("takes 0 and weights from {:e} to {:e}. Rescale them", WEIGHTS.start(), WEIGHTS.end()),
+    };
+    let edge = format!("the edge from {source} to {target} has weight {weight:?}");
+    Err(Error::invalid("weight", format!("{edge}, and {measure} {rule}, or leave them out (--no-weights)")))
+}
+
+/// The factor that brings the mean of the weights that are not 0 to 1.
+pub(super) fn unit_scale(graph: &Graph) -> f32 {
+    let positive = graph.weights().unwrap_or_default().iter().filter(|&&weight| weight > 0.0);
+    let (count, sum) = positive.fold((0.0, 0.0), |(count, sum), &weight| (count + 1.0, sum + f64::from(weight)));
+    if sum > 0.0 { (count / sum) as f32 } else { 1.0 }
+}
+
+/// The total weight of the edges that leave each node. An undirected loop counts once.
+///
+/// This is on the host because a directed graph would need its forward view on the device for nothing else.
+pub(super) fn out_strengths(graph: &Graph, reverse: &SparseRows) -> Vec<f64> {
+    let (nodes, edges) = (graph.node_count(), graph.edges());
+    if !graph.is_directed() && graph.weights().is_none() {
+        return reverse.host_offsets().par_windows(2).map(|row| f64::from(row[1] - row[0])).collect();
+    }
+    // The split depends on the graph alone, so the sums do not depend on the number of threads.
+    let tasks = (edges.len() / (4 * nodes).max(1)).clamp(1, MOST_TASKS);
+    let size = edges.len().div_ceil(tasks).max(1);
+    let add_up = |(task, edges): (usize, &[[u32; 2]])| {
+        let mut sums = vec![0.0; nodes];
+        for (edge, &[source, target]) in (task * size..).zip(edges) {
+            let weight = graph.weights().map_or(1.0, |weights| f64::from(weights[edge]));
+            sums[source as usize] += weight;
+            if !graph.is_directed() && source != target {
+                sums[target as usize] += weight;
+            }
+        }
+        sums
+    };
+    let parts: Vec<_> = edges.par_chunks(size).enumerate().map(add_up).collect();
+    (0..nodes).into_par_iter().map(|node| parts.iter().map(|part| part[node]).sum()).collect()
+}

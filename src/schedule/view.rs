@@ -1,0 +1,94 @@
+//! One view of a graph on the device: its rows, cut into windows, and their degree tiers.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::gpu::{Buffer, BufferPool};
+use crate::graph::{Csr, DegreeTiers};
+use crate::ops::{ArcWindow, RowOrder, SparseRows, Tiering};
+use crate::{Graph, Result, View};
+
+/// One [`View`] of a graph on the device. It dereferences to its [`SparseRows`], which the sparse operators take.
+#[derive(Clone, Debug)]
+pub struct GraphView {
+    rows: SparseRows,
+    out_degrees: Option<Buffer<u32>>,
+    tier_ends: [u32; 4],
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rows {
+    pub host_offsets: Arc<Vec<u32>>,
+    offsets: Buffer<u32>,
+    windows: Vec<ArcWindow>,
+    out_degrees: Option<Buffer<u32>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct RowTiers {
+    tiering: Tiering,
+    ends: [u32; 4],
+}
+
+impl GraphView {
+    /// In the symmetric view, how many arcs at the head of each row belong to edges whose source is that row.
+    pub fn out_degrees(&self) -> Option<&Buffer<u32>> {
+        self.out_degrees.as_ref()
+    }
+
+    /// Where the rows of at least 1,024, 256, 32 and 1 arcs end in [`tier_order`](SparseRows::tier_order).
+    pub fn tier_ends(&self) -> [u32; 4] {
+        self.tier_ends
+    }
+
+    pub(super) fn new(Rows { host_offsets, offsets, windows, out_degrees }: Rows, tiers: RowTiers) -> Self {
+        let rows = SparseRows { host_offsets, offsets, windows, tiering: tiers.tiering };
+        Self { rows, out_degrees, tier_ends: tiers.ends }
+    }
+
+    /// Both steps at once, for a graph that has no entity.
+    pub(super) fn upload(pool: &BufferPool, graph: &Graph, view: View) -> Result<Self> {
+        let rows = Rows::upload(pool, graph, view)?;
+        let tiers = RowTiers::plan(pool, &rows.host_offsets)?;
+        Ok(Self::new(rows, tiers))
+    }
+}
+
+impl Deref for GraphView {
+    type Target = SparseRows;
+
+    fn deref(&self) -> &SparseRows {
+        &self.rows
+    }
+}
+
+impl Rows {
+    pub(super) fn upload(pool: &BufferPool, graph: &Graph, view: View) -> Result<Self> {
+        let csr = Csr::build(graph, view)?;
+        let window = |arcs: std::ops::Range<usize>| {
+            Ok(ArcWindow {
+                first: arcs.start,
+                neighbors: pool.upload(&csr.neighbors[arcs.clone()])?,
+                weights: csr.weights.as_ref().map(|weights| pool.upload(&weights[arcs])).transpose()?,
+            })
+        };
+        let windows = ArcWindow::ranges(pool.gpu(), csr.neighbors.len()).map(window).collect::<Result<_>>()?;
+        Ok(Self {
+            windows,
+            offsets: pool.upload(&csr.offsets)?,
+            out_degrees: csr.out_degrees.map(|degrees| pool.upload(&degrees)).transpose()?,
+            host_offsets: Arc::new(csr.offsets),
+        })
+    }
+}
+
+impl RowTiers {
+    pub(super) fn plan(pool: &BufferPool, offsets: &[u32]) -> Result<Self> {
+        let DegreeTiers { order, ends } = DegreeTiers::plan(offsets);
+        let tiering = match order.is_empty() {
+            true => Tiering::Flat,
+            false => Tiering::Ordered(RowOrder { device: pool.upload(&order)?, host: Arc::new(order) }),
+        };
+        Ok(Self { tiering, ends })
+    }
+}

@@ -1,0 +1,9 @@
+//! The sparse operators and the measures built on them.
+
+mod cases;
+mod networkx;
+mod operators;
+mod rankings;
+mod sharing;
+mod snippets;
+mod support;
