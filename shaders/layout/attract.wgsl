@@ -47,8 +47,8 @@ fn row_pull(share: Share, own: Vec) -> Vec {
     var own_radius = 0.0;
     if OVERLAP { own_radius = radius[share.slot]; }
     var sum = Vec();
-    let end = row_start[share.slot + 1u];
-    for (var four = row_start[share.slot] + share.lane; four < end; four += share.lanes) {
+    let span = span_of(share.slot);
+    for (var four = span.first + share.lane; four < span.end; four += share.lanes) {
         let other = arcs[four];
         var strength = vec4f(1.0);
         if WEIGHTED { strength = strengths[four]; }
@@ -94,6 +94,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if share.slot < tiers.count && share.lane == 0u {
         let own_mass = mass[share.slot];
         let strength = params.pull_strength / select(1.0, own_mass, params.divide_by_mass == 1u);
-        force[share.slot] = strength * pull + own_mass * gravity_at(own);
+        var before = own_mass * gravity_at(own);
+        if WINDOWED {
+            if tiers.first_four > 0u { before = force[share.slot]; }
+        }
+        force[share.slot] = strength * pull + before;
     }
 }

@@ -1,8 +1,6 @@
 // Rewrites the graph's rows in slot order, with slots for neighbours.
 
-var<storage> node: array<u32>;
 var<storage> slot_of: array<u32>;
-var<storage> offsets: array<u32>;
 var<storage> neighbors: array<u32>;
 var<storage, read_write> arcs: array<vec4u>;
 
@@ -11,14 +9,17 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let group = group_index(id);
     let share = share_of(group, lane);
     if idle(group) || share.slot == tiers.count { return; }
-    let index = node[share.slot];
-    let first = offsets[index];
-    let degree = offsets[index + 1u] - first;
-    for (var four = share.lane; 4u * four < degree; four += share.lanes) {
+    let row = source_row(share.slot);
+    let span = span_of(share.slot);
+    for (var place = span.first + share.lane; place < span.end; place += share.lanes) {
+        let four = four_of(row, place - span.origin);
+        if !any(four.here) { continue; }
         var slots = vec4u(share.slot);
-        for (var part = 0u; part < 4u; part++) {
-            if 4u * four + part < degree { slots[part] = slot_of[neighbors[first + 4u * four + part]]; }
-        }
-        arcs[row_start[share.slot] + four] = slots;
+        if four.split { slots = select(slots, arcs[place], four.in_row < vec4u(row.y)); }
+        if four.here.x { slots.x = slot_of[neighbors[four.at.x]]; }
+        if four.here.y { slots.y = slot_of[neighbors[four.at.y]]; }
+        if four.here.z { slots.z = slot_of[neighbors[four.at.z]]; }
+        if four.here.w { slots.w = slot_of[neighbors[four.at.w]]; }
+        arcs[place] = slots;
     }
 }

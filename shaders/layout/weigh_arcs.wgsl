@@ -9,8 +9,6 @@ struct Params {
 
 var<uniform> params: Params;
 var<uniform> total_mass: f32;
-var<storage> node: array<u32>;
-var<storage> offsets: array<u32>;
 var<storage> weights: array<f32>;
 var<storage> out_degrees: array<u32>;
 var<storage> mass: array<f32>;
@@ -30,20 +28,23 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let group = group_index(id);
     let share = share_of(group, lane);
     if idle(group) || share.slot == tiers.count { return; }
-    let index = node[share.slot];
-    let first = offsets[index];
-    let degree = offsets[index + 1u] - first;
-    for (var four = share.lane; 4u * four < degree; four += share.lanes) {
-        let place = row_start[share.slot] + four;
+    let row = source_row(share.slot);
+    let span = span_of(share.slot);
+    for (var place = span.first + share.lane; place < span.end; place += share.lanes) {
+        let four = four_of(row, place - span.origin);
+        if !any(four.here) { continue; }
         var strength = vec4f(1.0);
-        for (var part = 0u; part < 4u; part++) {
-            let arc = min(4u * four + part, degree - 1u);
-            if WEIGHTED { strength[part] = strength_of(weights[first + arc]); }
-            if DISSUADE_HUBS {
-                let source = select(arcs[place][part], share.slot, arc < out_degrees[index]);
-                strength[part] *= total_mass / f32(tiers.count) / mass[source];
-            }
+        if WEIGHTED {
+            let weight = vec4f(weights[four.at.x], weights[four.at.y], weights[four.at.z], weights[four.at.w]);
+            strength = vec4f(strength_of(weight.x), strength_of(weight.y), strength_of(weight.z), strength_of(weight.w));
         }
-        strengths[place] = strength;
+        if DISSUADE_HUBS {
+            let sources = select(arcs[place], vec4u(share.slot), four.in_row < vec4u(out_degrees[node[share.slot]]));
+            let masses = vec4f(mass[sources.x], mass[sources.y], mass[sources.z], mass[sources.w]);
+            strength *= total_mass / f32(tiers.count) / masses;
+        }
+        var kept = vec4f();
+        if four.split { kept = strengths[place]; }
+        strengths[place] = select(kept, strength, four.here);
     }
 }

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::model::{Hubs, Model, Pull, Weighting};
 use super::nodes::Nodes;
 use crate::Result;
-use crate::gpu::{Buffer, Dispatch, Kernel, Recording, kernel};
-use crate::ops::{Reduction, exclusive_scan, reduce};
+use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
+use crate::ops::{ArcWindow, Reduction, exclusive_scan, reduce};
 use crate::schedule::GraphView;
 
 /// The rows of one workgroup in each degree tier, as `layout/lib/rows.wgsl` shares them out.
@@ -18,28 +18,31 @@ pub(super) struct Arcs<'a> {
     model: &'a Model,
     view: &'a GraphView,
     pub row_start: Buffer<u32>,
+    windows: Vec<Window>,
+}
+
+/// As much of the copy as fits one binding. Only the device knows which rows that is, so each window visits them all.
+struct Window {
+    first_four: usize,
     arcs: Buffer<[u32; 4]>,
     strengths: Option<Buffer<[f32; 4]>>,
 }
 
 impl<'a> Arcs<'a> {
     pub(super) fn new(nodes: &'a Nodes, model: &'a Model, view: &'a GraphView) -> Result<Self> {
-        if let [first, _, ..] = view.windows() {
-            return Err(crate::Error::too_large(
-                "a layout, in arcs,",
-                view.arc_count() as u64,
-                first.arcs().end as u64,
-            ));
-        }
-        let fours = view.host_offsets().par_windows(2).map(|row| (row[1] - row[0]).div_ceil(4) as usize).sum();
+        let context = &nodes.context;
+        let padded = view.host_offsets().par_windows(2).map(|row| ((row[1] - row[0]) as usize).next_multiple_of(4));
         let weighted = model.weighting.is_some() || model.hubs == Hubs::BySourceMass;
+        let windows = ArcWindow::ranges(context.gpu(), padded.sum()).map(|arcs| {
+            let strengths = weighted.then(|| context.zeroed(arcs.len() / 4)).transpose()?;
+            Ok(Window { first_four: arcs.start / 4, arcs: context.zeroed(arcs.len() / 4)?, strengths })
+        });
         Ok(Self {
             nodes,
             model,
             view,
-            row_start: nodes.context.zeroed(nodes.count + 1)?,
-            arcs: nodes.context.zeroed(fours)?,
-            strengths: weighted.then(|| nodes.context.zeroed(fours)).transpose()?,
+            row_start: context.zeroed(nodes.count + 1)?,
+            windows: windows.collect::<Result<_>>()?,
         })
     }
 
@@ -47,8 +50,8 @@ impl<'a> Arcs<'a> {
     pub(super) fn copy(&self) -> Result<Recording> {
         let context = &self.nodes.context;
         let mut recording = exclusive_scan(context, &self.row_start)?;
-        recording.push(self.over_rows(kernel!("layout/copy_arcs"), &[], None)?);
-        if self.strengths.is_some() {
+        recording.append(&self.over_view(kernel!("layout/copy_arcs"), |binder| binder)?);
+        if self.is_weighted() {
             let dissuade = self.model.hubs == Hubs::BySourceMass;
             let total_mass = context.zeroed(1)?;
             if dissuade {
@@ -58,18 +61,19 @@ impl<'a> Arcs<'a> {
             let kernel = (kernel!("layout/weigh_arcs"))
                 .constant("WEIGHTED", self.model.weighting.is_some())
                 .constant("DISSUADE_HUBS", dissuade);
-            let params = [
-                ("invert", invert.into()),
-                ("weight_offset", offset.into()),
-                ("weight_scale", scale.into()),
-                ("influence", influence.into()),
-            ];
-            recording.push(self.over_rows(kernel, &params, Some(&total_mass))?);
+            recording.append(&self.over_view(kernel, |binder| {
+                (binder.bind("total_mass", &total_mass))
+                    .bind_some("out_degrees", self.view.out_degrees())
+                    .param("invert", invert)
+                    .param("weight_offset", offset)
+                    .param("weight_scale", scale)
+                    .param("influence", influence)
+            })?);
         }
         Ok(recording)
     }
 
-    pub(super) fn attract(&self) -> Result<Dispatch> {
+    pub(super) fn attract(&self) -> Result<Recording> {
         let Model { pull, pull_strength, hubs, gravity, .. } = *self.model;
         let (law, rest_length) = match pull {
             Pull::Linear => (0u32, 0.0),
@@ -78,39 +82,56 @@ impl<'a> Arcs<'a> {
             Pull::Spring { rest_length } => (3, rest_length),
         };
         let kernel = self.nodes.sized(kernel!("layout/attract")).constant("PULL", law);
-        let params = [
-            ("pull_strength", pull_strength.into()),
-            ("rest_length", rest_length.into()),
-            ("divide_by_mass", (hubs == Hubs::ByOwnMass).into()),
-            ("gravity", gravity.strength.into()),
-            ("strong_gravity", gravity.strong.into()),
-            ("about_centroid", gravity.about_centroid.into()),
-        ];
-        self.over_rows(kernel.constant("WEIGHTED", self.strengths.is_some()), &params, None)
+        self.over_rows(kernel.constant("WEIGHTED", self.is_weighted()), |binder| {
+            (binder.param("pull_strength", pull_strength))
+                .param("rest_length", rest_length)
+                .param("divide_by_mass", hubs == Hubs::ByOwnMass)
+                .param("gravity", gravity.strength)
+                .param("strong_gravity", gravity.strong)
+                .param("about_centroid", gravity.about_centroid)
+        })
     }
 
-    fn over_rows(
-        &self,
-        kernel: Kernel,
-        params: &[(&'static str, crate::gpu::Scalar)],
-        total_mass: Option<&Buffer<f32>>,
-    ) -> Result<Dispatch> {
+    fn is_weighted(&self) -> bool {
+        self.windows[0].strengths.is_some()
+    }
+
+    /// As [`over_rows`](Self::over_rows), once for each window of the graph's own arcs.
+    fn over_view(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
+        let kernel = kernel.with(shader!("layout/lib/source"));
+        let mut recording = Recording::default();
+        for source in self.view.windows() {
+            recording.append(&self.over_rows(kernel.clone(), |binder| {
+                (bind(binder).bind("offsets", self.view.offsets()))
+                    .bind("neighbors", source.neighbors())
+                    .bind_some("weights", source.weights())
+                    .param("source_first", source.arcs().start as u32)
+                    .param("source_count", source.arcs().len() as u32)
+            })?);
+        }
+        Ok(recording)
+    }
+
+    /// One dispatch for each window of the copy.
+    fn over_rows(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
         let [huge_end, large_end, medium_end, _] = self.view.tier_ends();
         let bounds = [0, huge_end as usize, large_end as usize, medium_end as usize, self.nodes.count];
         let groups = bounds.windows(2).zip(ROWS_PER_GROUP).map(|(tier, rows)| (tier[1] - tier[0]).div_ceil(rows)).sum();
-        let kernel = kernel.with(crate::gpu::shader!("layout/lib/rows")).constant("TIERED", medium_end > 0);
-        let binder = (self.nodes.dispatch(&kernel))
-            .bind("offsets", self.view.offsets())
-            .bind("neighbors", self.view.windows()[0].neighbors())
-            .bind_some("weights", self.view.windows()[0].weights())
-            .bind_some("out_degrees", self.view.out_degrees())
-            .bind_some("total_mass", total_mass)
-            .bind("row_start", &self.row_start)
-            .bind("arcs", &self.arcs)
-            .bind_some("strengths", self.strengths.as_ref())
-            .param("huge_end", huge_end)
-            .param("large_end", large_end)
-            .param("medium_end", medium_end);
-        params.iter().fold(binder, |binder, &(name, value)| binder.param(name, value)).groups(groups)
+        let kernel = (kernel.with(shader!("layout/lib/rows")))
+            .constant("TIERED", medium_end > 0)
+            .constant("WINDOWED", self.windows.len() > 1);
+        let dispatch = |window: &Window| {
+            let binder = (self.nodes.dispatch(&kernel))
+                .bind("row_start", &self.row_start)
+                .bind("arcs", &window.arcs)
+                .bind_some("strengths", window.strengths.as_ref())
+                .param("huge_end", huge_end)
+                .param("large_end", large_end)
+                .param("medium_end", medium_end)
+                .param("first_four", window.first_four as u32)
+                .param("end_four", (window.first_four + window.arcs.len()) as u32);
+            bind(binder).groups(groups)
+        };
+        self.windows.iter().map(dispatch).collect()
     }
 }

@@ -8,10 +8,11 @@ use super::model::{Gravity, Hubs, Model, Motion, Pull, Weighting};
 use super::settings::layout_model;
 use super::{Repulsion, Start};
 use crate::options::require_within;
-use crate::schedule::Planner;
+use crate::schedule::{Array, Planner};
 use crate::{Error, Graph, Result};
 
 const MASSES: RangeInclusive<f32> = 1e-9..=1e9;
+const SHARES: RangeInclusive<f32> = 0.0..=1e25;
 const RADII: RangeInclusive<f32> = 0.01..=1e6;
 
 /// The point that gravity pulls towards.
@@ -40,6 +41,9 @@ pub enum SwingMode {
 layout_model! {
     /// ForceAtlas2: edges pull in proportion to their length, and nodes push in proportion to their degrees. It
     /// shows the communities of social and web graphs well.
+    ///
+    /// The input `mass`, such as a ranking, takes the place of the degrees. Its scale does not matter: a node's mass
+    /// is 1 plus its share of the sum of all degrees.
     pub struct ForceAtlas2("forceatlas2", inputs: &["start", "mass"]) {
         /// The strength of repulsion. More makes a sparser layout.
         scaling: f32 = 2.0,
@@ -127,16 +131,17 @@ fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
     let graph = planner.graph()?;
     match (planner.input("mass"), column) {
         (Some(_), Some(_)) => Err(Error::invalid("mass_column", "the job has the input `mass` too; give only one")),
-        (Some(input), None) => {
-            let array = input.host().ok_or_else(|| Error::invalid("mass", "the array must be on the host too"))?;
-            if (array.rows(), array.columns()) != (graph.node_count(), 1) {
-                let shape = format!("{} x {}", array.rows(), array.columns());
-                return Err(Error::invalid("mass", format!("it is {shape}, for {} nodes", graph.node_count())));
-            }
-            within(graph, "mass", MASSES, |node| Some(array.values()[node]))
-        }
         (None, Some(name)) => numbers_in(graph, "mass_column", &name, MASSES),
-        (None, None) => Ok(graph.degrees().into_iter().map(|degree| degree as f32 + 1.0).collect()),
+        (input, None) => {
+            if let Some(input) = input {
+                input.require_vector("mass", graph.node_count())?;
+                // The device checks them too, but cannot name the node.
+                let check = |shares: &Array| within(graph, "mass", SHARES, |node| Some(shares.values()[node]));
+                input.host().map(check).transpose()?;
+            }
+            // The input shares out the same total anew: see `Nodes::share_mass`.
+            Ok(graph.degrees().into_iter().map(|degree| degree as f32 + 1.0).collect())
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use bytemuck::{Pod, Zeroable};
 use super::model::Model;
 use super::stages::Stages;
 use crate::Result;
-use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, kernel, shader};
+use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
+use crate::ops::{Reduction, reduce};
+use crate::schedule::Planner;
 
 /// `State` of `layout/lib/state.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -95,6 +97,21 @@ impl Nodes {
             floor: model.floor,
             seed: (seed ^ (seed >> 32)) as u32,
         })
+    }
+
+    /// The work that sets the masses from the input `mass`, if the job has it. Their total stays that of degree + 1,
+    /// so the host can size the layout without reading them.
+    pub(super) fn share_mass(&self, planner: &Planner) -> Result<Recording> {
+        let Some(input) = planner.input("mass") else { return Ok(Recording::default()) };
+        let (shares, total) = (input.require_vector("mass", self.count)?, planner.zeroed(1)?);
+        let mut work = reduce(planner, Reduction::Sum, shares, &total)?;
+        let share = (self.dispatch(&kernel!("layout/share_mass").writes_control()))
+            .bind("shares", shares)
+            .bind("total", &total)
+            .bind("masses", &self.mass.by_node)
+            .param("spare_mass", 2.0 * planner.graph()?.edge_count() as f32);
+        work.push(share.threads(self.count)?);
+        Ok(work)
     }
 
     /// `kernel` with the vectors of this layout's dimension, and the layout's state.

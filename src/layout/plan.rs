@@ -84,7 +84,8 @@ fn assemble(planner: &Planner, model: &Model, repulsion: Repulsion) -> Result<Pl
     stages.expose("mass", &nodes.mass.by_slot);
     stages.expose("node", &nodes.node);
 
-    let mut setup = renumber::load(&nodes, view, &arcs, view.tier_order())?;
+    let mut setup = nodes.share_mass(planner)?;
+    setup.append(&renumber::load(&nodes, view, &arcs, view.tier_order())?);
     setup.push(gauges.measure.clone());
     let (steps, publish) = match nodes.count {
         0 => (Steps::Exactly(0), Recording::default()),

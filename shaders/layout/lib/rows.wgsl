@@ -5,6 +5,8 @@ struct Tiers {
     huge_end: u32, // rows that get a workgroup each
     large_end: u32, // 32 lanes each
     medium_end: u32, // 8 lanes each; the rest get one
+    first_four: u32, // the window of the copy that is bound
+    end_four: u32,
 }
 
 struct Share {
@@ -13,8 +15,24 @@ struct Share {
     lanes: u32,
 }
 
+// A row's fours, counted from the start of the window.
+struct Span {
+    first: u32,
+    end: u32,
+    origin: u32, // where the whole row starts; it wraps if that is in an earlier window
+}
+
 var<uniform> tiers: Tiers;
 var<storage> row_start: array<u32>; // in fours: rows are padded with arcs to their own node
+
+fn span_of(slot: u32) -> Span {
+    let row = vec2u(row_start[slot], row_start[slot + 1u]);
+    if WINDOWED {
+        let within = clamp(row, vec2u(tiers.first_four), vec2u(tiers.end_four)) - tiers.first_four;
+        return Span(within.x, within.y, row.x - tiers.first_four);
+    }
+    return Span(row.x, row.y, row.x);
+}
 
 fn share_of(group: u32, lane: u32) -> Share {
     var span = vec3u(0u, tiers.count, 0u); // first slot, end, log2 of the lanes
