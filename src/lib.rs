@@ -34,10 +34,14 @@
 //! | [`graph`], [`io`], [`picture`] | making, reading, writing and drawing graphs, all on the host |
 //! | [`layout`] | the force models, and steering them |
 //! | [`analytics`] | degrees and rankings |
+//! | [`scene`] | graphs, jobs and outputs described in RON |
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
 //! | [`gpu`], [`ops`] | buffers, kernels and parallel building blocks, for an algorithm of your own |
 
 pub mod analytics;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod engine;
 mod error;
 pub mod gpu;
@@ -47,6 +51,7 @@ pub mod layout;
 pub mod ops;
 mod options;
 pub mod picture;
+pub mod scene;
 pub mod schedule;
 
 pub use engine::{Engine, SpringfieldPlugin};

@@ -36,6 +36,7 @@ macro_rules! options {
 
         impl $name {
             #[cfg(feature = "cli")]
+            #[allow(dead_code, reason = "not every algorithm has flags")]
             pub(crate) const FIELDS: &[$crate::options::Field] = &[$($crate::options::Field {
                 name: stringify!($field),
                 doc: concat!($($doc),+),

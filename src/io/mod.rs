@@ -32,4 +32,6 @@ pub(crate) use output::write_atomically;
 pub use positions::{Positions, read_positions};
 pub use read::{Loaded, read, read_from};
 pub use summary::Summary;
+#[cfg(feature = "cli")]
+pub(crate) use summary::counted;
 pub use write::{Written, write_graph, write_graph_to, write_nodes, write_nodes_to};

@@ -46,7 +46,7 @@ fn by_name<S: Serializer>(format: &Format, serializer: S) -> Result<S::Ok, S::Er
 }
 
 /// `1 node`, `2 nodes`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -26,7 +26,7 @@ use std::path::Path;
 
 pub use options::{ColorScale, Framing, Picture, Theme};
 
-use crate::graph::Graph;
+use crate::graph::{Column, Graph};
 use crate::io::write_atomically;
 use crate::{Error, Result};
 use style::Style;
@@ -64,6 +64,14 @@ impl Drawing {
     /// What the user should be told, a sentence each: far nodes moved to the border, a legend that did not fit.
     pub fn notes(&self) -> &[String] {
         &self.style.notes
+    }
+
+    /// Each node's colour, and its radius in the units of the layout, as graph files hold them.
+    pub(crate) fn node_looks(&self) -> [Column; 2] {
+        let nodes = self.style.nodes.iter();
+        let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
+        let radii = nodes.clone().map(|node| (f64::from(node.radius) / self.style.scale) as f32);
+        [Column::from_text(nodes.map(|node| hex(node.color))), Column::from_numbers(radii)]
     }
 
     /// The sRGB pixels, row by row from the top.

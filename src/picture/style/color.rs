@@ -9,7 +9,7 @@ use super::palette::{NAMED_COLORS, Palette, Rgb, rgb};
 use super::values::{Values, all_whole, range, short};
 use super::{quantile, sample};
 use crate::Result;
-use crate::graph::Graph;
+use crate::graph::{Column, Graph};
 use crate::picture::ColorScale;
 
 /// Words in a column's name which say that its whole numbers name groups.
@@ -172,6 +172,14 @@ fn are_labels(graph: &Graph, name: &str, numbers: &[f64]) -> bool {
     let edges = sample(graph.edges().len(), 4096).map(|edge| graph.edges()[edge].map(|node| numbers[node as usize]));
     let sampled = edges.len();
     named(GROUP_WORDS) || distinct.len() <= FEW_VALUES || edges.filter(|[a, b]| a == b).count() * 2 > sampled
+}
+
+impl ColorScale {
+    /// The ramp for numbers that are known to be quantities, however few values they take.
+    pub(crate) fn for_quantity(column: &Column) -> Self {
+        let numbers: Vec<f64> = (0..column.len()).map(|row| column.number(row).unwrap_or(f64::NAN)).collect();
+        if is_skewed(&numbers) { Self::Log } else { Self::Linear }
+    }
 }
 
 /// Whether a linear ramp would give most nodes its lowest colour.

@@ -58,6 +58,8 @@ pub(crate) struct Style {
     pub(crate) palette: &'static Palette,
     pub(crate) font: Font,
     pub(crate) nodes: Vec<Node>,
+    /// Pixels for each unit of the layout.
+    pub(crate) scale: f64,
     /// The nodes that are not specks, from the bottom up.
     pub(crate) discs: Vec<u32>,
     /// How many nodes cover a pixel where they are densest.
@@ -133,7 +135,7 @@ impl Style {
             EdgeStyle::new(picture, graph, &nodes, &canvas, sizing.typical(), palette, coloring.ticks.is_some());
         let peak_cover = spacing.peak_cover(sizing.typical());
         let (width, height) = (canvas.width, canvas.height);
-        Ok(Self { width, height, palette, font, nodes, discs, peak_cover, edges, marks, notes })
+        Ok(Self { width, height, palette, font, nodes, scale: frame.scale, discs, peak_cover, edges, marks, notes })
     }
 }
 

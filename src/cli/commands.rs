@@ -1,0 +1,172 @@
+//! The commands and their help. The flags of models and measures are added from the registry.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::input::InputFlags;
+use super::outputs::OutputFlags;
+use crate::scene::Origin;
+
+/// Lays out, measures and draws graphs on the GPU.
+#[derive(Parser)]
+#[command(
+    name = "springfield",
+    version,
+    after_help = "\
+Examples:
+  springfield layout edges.csv -o map.png -o map.csv
+  springfield analyze edges.csv pagerank degree -o scores.csv
+  springfield generate communities --node-count 5000 -o graph.gexf
+
+`springfield COMMAND --help` lists a command's flags."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Give each node a position, and draw the graph
+    #[command(after_help = "\
+Examples:
+  springfield layout edges.csv --undirected -o map.png -o map.csv
+  springfield layout edges.csv --nodes people.csv --color team --size pagerank --labels 30 -o map.svg
+  springfield layout mesh.mtx --model spring-electrical --dim 3 -o mesh.gexf
+  springfield layout edges.csv --positions map.csv --iterations 0 --theme light -o print.png")]
+    Layout(Layout),
+    /// Compute measures of the nodes, such as PageRank
+    #[command(after_help = "\
+Examples:
+  springfield analyze edges.csv pagerank degree -o scores.csv
+  springfield analyze links.txt.gz pagerank --damping 0.9 --personalize home,about")]
+    Analyze(Analyze),
+    /// Run a scene: graphs, jobs and outputs in a RON file
+    #[command(after_help = "\
+Examples:
+  springfield run scenes/first.ron
+  springfield layout edges.csv -o map.png --print-scene > map.ron && springfield run map.ron")]
+    Run {
+        /// The scene file
+        scene: PathBuf,
+        #[command(flatten)]
+        running: Running,
+    },
+    /// Show how a scene would run: sets, jobs, tiers and dispatches
+    ///
+    /// Only jobs that feed other jobs are run, and nothing is written.
+    Explain {
+        /// The scene file
+        scene: PathBuf,
+    },
+    /// Show what a graph file holds and how it is understood
+    Info {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        input: InputFlags,
+    },
+    /// Write a graph, or a part of it, in another format
+    #[command(after_help = "\
+Examples:
+  springfield convert edges.csv --nodes people.csv -o graph.gexf
+  springfield convert web.txt.gz --largest-component --min-degree 2 -o core.csv")]
+    Convert(Convert),
+    /// Make a synthetic graph
+    #[command(after_help = "\
+Examples:
+  springfield generate communities --node-count 100000 -o social.graphml.gz
+  springfield generate rmat --scale 20 --edge-factor 8 -o web.txt.zst
+  springfield generate lattice --side 30 | springfield layout - --undirected -o grid.png")]
+    Generate {
+        #[command(subcommand)]
+        kind: Generate,
+    },
+    /// List the GPU adapters, with the preferred one first
+    ///
+    /// Set WGPU_ADAPTER_NAME to a part of an adapter's name to use that one.
+    Devices,
+}
+
+#[derive(Args)]
+pub(super) struct Layout {
+    /// Start from these positions: a table of id,x,y[,z], or a graph file that has some
+    #[arg(long, value_name = "FILE", help_heading = "Layout")]
+    pub positions: Option<PathBuf>,
+    #[command(flatten)]
+    pub running: Running,
+    #[command(flatten)]
+    pub outputs: OutputFlags,
+    #[command(flatten)]
+    pub input: InputFlags,
+}
+
+#[derive(Args)]
+pub(super) struct Analyze {
+    #[command(flatten)]
+    pub running: Running,
+    #[command(flatten)]
+    pub outputs: OutputFlags,
+    #[command(flatten)]
+    pub input: InputFlags,
+}
+
+/// Its flags are those of `analyze`, without the measures.
+pub(super) type Convert = Analyze;
+
+#[derive(Subcommand)]
+pub(super) enum Generate {
+    /// A social network with about ten edges a node, and a `community` column
+    Communities {
+        /// The number of nodes
+        #[arg(long, value_name = "N")]
+        node_count: usize,
+        #[command(flatten)]
+        common: Generating,
+    },
+    /// A power-law graph, with the probabilities of Graph500
+    Rmat {
+        /// Draw edges among 2^S nodes
+        #[arg(long, value_name = "S")]
+        scale: u32,
+        /// Draw F edges for each of them
+        #[arg(long, value_name = "F", default_value_t = Origin::EDGE_FACTOR)]
+        edge_factor: u32,
+        #[command(flatten)]
+        common: Generating,
+    },
+    /// A square grid
+    Lattice {
+        /// The number of nodes along a side
+        #[arg(long, value_name = "N")]
+        side: u32,
+        #[command(flatten)]
+        common: Generating,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct Generating {
+    /// The same seed gives the same graph
+    #[arg(long, value_name = "S", default_value_t = Origin::SEED)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub running: Running,
+    #[command(flatten)]
+    pub outputs: OutputFlags,
+}
+
+#[derive(Args)]
+pub(super) struct Running {
+    /// Write the adapter, the times and how each job ended, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Print the scene that would run, and do not run it
+    #[arg(long, conflicts_with = "report")]
+    pub print_scene: bool,
+    /// Show only notes, warnings and errors
+    #[arg(long, short)]
+    pub quiet: bool,
+}

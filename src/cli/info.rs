@@ -1,0 +1,83 @@
+//! `info` and `devices`.
+
+use serde::Serialize;
+use wgpu::DeviceType;
+
+use crate::gpu::Gpu;
+use crate::io::Summary;
+use crate::scene::{Event, GraphSource};
+use crate::{Error, Result};
+
+#[derive(Serialize)]
+struct Info {
+    #[serde(flatten)]
+    summary: Summary,
+    isolated_nodes: usize,
+    max_degree: u32,
+}
+
+pub(super) fn graph(source: &GraphSource, json: bool) -> Result<String> {
+    let mut read = None;
+    let graph = source.load("graph", &mut |event| {
+        if let Event::Loaded { summary, .. } = event {
+            read = summary.cloned();
+        }
+    })?;
+    let mut summary = read.ok_or_else(|| Error::NotLoaded("the graph has no file".into()))?;
+    if !source.filters.is_empty() {
+        summary.notes.push(format!("before the filters it had {} nodes and {} edges", summary.nodes, summary.edges));
+        (summary.nodes, summary.edges) = (graph.node_count(), graph.edge_count());
+        (summary.self_loops, summary.duplicate_edges) = (graph.self_loop_count(), graph.duplicate_edge_count());
+    }
+    let degrees = graph.degrees();
+    let isolated_nodes = degrees.iter().filter(|&&degree| degree == 0).count();
+    let info = Info { summary, isolated_nodes, max_degree: degrees.into_iter().max().unwrap_or(0) };
+    match json {
+        true => serde_json::to_string_pretty(&info).map_err(|error| Error::Compute(error.to_string())),
+        false => Ok(info.table()),
+    }
+}
+
+impl Info {
+    fn table(&self) -> String {
+        let Self { summary, isolated_nodes, max_degree } = self;
+        let yes_or_no = |yes| if yes { "yes" } else { "no" }.to_owned();
+        let directed = match summary.direction_assumed {
+            true => "as listed (the file does not say; pass --undirected if it is not)".to_owned(),
+            false => yes_or_no(summary.directed),
+        };
+        let rows = [
+            ("format", summary.format.to_string()),
+            ("nodes", summary.nodes.to_string()),
+            ("edges", summary.edges.to_string()),
+            ("directed", directed),
+            ("weighted", yes_or_no(summary.weighted)),
+            ("self-loops", summary.self_loops.to_string()),
+            ("duplicate edges", summary.duplicate_edges.to_string()),
+            ("isolated nodes", isolated_nodes.to_string()),
+            ("max degree", max_degree.to_string()),
+            ("source column", summary.source_column.clone().unwrap_or_default()),
+            ("target column", summary.target_column.clone().unwrap_or_default()),
+            ("weight column", summary.weight_column.clone().unwrap_or_default()),
+            ("node columns", summary.node_columns.join(", ")),
+            ("edge columns", summary.edge_columns.join(", ")),
+        ];
+        let rows = rows.into_iter().chain(summary.notes.iter().map(|note| ("note", note.clone())));
+        let lines = rows.filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name:<16} {value}"));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+pub(super) fn devices() -> Result<String> {
+    let line = |info: &wgpu::AdapterInfo| {
+        let kind = match info.device_type {
+            DeviceType::DiscreteGpu => "discrete GPU",
+            DeviceType::IntegratedGpu => "integrated GPU",
+            DeviceType::VirtualGpu => "virtual GPU",
+            DeviceType::Cpu => "software driver on the CPU",
+            DeviceType::Other => "unknown kind",
+        };
+        format!("{}: {kind}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info).trim_end().to_owned()
+    };
+    Ok(Gpu::adapters()?.iter().map(line).collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,103 @@
+//! The command line. Flags build a [`Scene`], which is then run like any other. Only this module prints.
+
+mod commands;
+mod console;
+mod info;
+mod input;
+mod job_flags;
+mod outputs;
+mod scenes;
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::gpu::Gpu;
+use crate::io::write_atomically;
+use crate::scene::{Registry, Role, Scene, destination};
+use crate::{Engine, Error, Result};
+use commands::{Cli, Command, Running};
+use console::Console;
+use job_flags::JobFlags;
+
+/// Why the program fails, which decides its exit code.
+enum Failure {
+    Usage(String),
+    Run(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Run(error)
+    }
+}
+
+impl Failure {
+    /// A value that is wrong whatever the files hold.
+    fn usage(error: Error) -> Self {
+        Self::Usage(match error {
+            Error::InvalidArgument { name, reason } => format!("invalid --{}: {reason}", name.replace('_', "-")),
+            error => error.to_string(),
+        })
+    }
+}
+
+/// Runs the program on its arguments. The exit code is 0 for success, 1 for a failure and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let (code, message) = match execute() {
+        Ok(()) => return ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(Failure::Run(Error::Io { source, .. })) if source.kind() == ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Run(error)) => (1, console::with_advice(&error)),
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    console::say(format_args!("error: {message}"));
+    ExitCode::from(code)
+}
+
+fn execute() -> Result<(), Failure> {
+    let registry = Registry::default();
+    let [models, measures] = [Role::Model, Role::Measure].map(|role| JobFlags::new(&registry, role));
+    let matches = (Cli::command().mut_subcommand("layout", |layout| models.add_to(layout)))
+        .mut_subcommand("analyze", |analyze| measures.add_to(analyze))
+        .get_matches();
+    let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let flags = matches.subcommand().map_or(&matches, |(_, flags)| flags);
+    match command {
+        Command::Layout(layout) => run(&layout.scene(&registry, models.runs(flags)?)?, &layout.running),
+        Command::Analyze(analyze) => run(&analyze.scene(&registry, measures.runs(flags)?)?, &analyze.running),
+        Command::Convert(convert) => run(&convert.scene(&registry, Vec::new())?, &convert.running),
+        Command::Generate { kind } => run(&kind.scene(&registry)?, &kind.common().running),
+        Command::Run { scene, running } => run(&Scene::load(scene, &registry)?, &running),
+        Command::Explain { scene } => {
+            let scene = Scene::load(scene, &registry)?;
+            print(scene.explain(&mut Engine::with_gpu(Gpu::open()?))?)
+        }
+        Command::Info { input, json } => print(info::graph(&input.source(), json)?),
+        Command::Devices => print(info::devices()?),
+    }
+}
+
+fn run(scene: &Scene, running: &Running) -> Result<(), Failure> {
+    if running.print_scene {
+        return print(scene);
+    }
+    running.report.as_deref().map(destination).transpose()?;
+    let mut console = Console::new(running.quiet);
+    let report = scene.run(|event| console.show(event))?;
+    if let Some(path) = &running.report {
+        write_atomically(path, |out| {
+            serde_json::to_writer_pretty(&mut *out, &report)?;
+            writeln!(out)
+        })?;
+    }
+    Ok(())
+}
+
+fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
+    Ok(writeln!(std::io::stdout().lock(), "{text}").map_err(|error| Error::io(Path::new("standard output"), error))?)
+}

@@ -1,0 +1,157 @@
+//! The flags that say what to write and how pictures look.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::de::DeserializeOwned;
+
+use super::job_flags::{kebab, variant_named};
+use super::{Failure, console};
+use crate::io::{Format, WriteOptions};
+use crate::picture::{ColorScale, Framing, Picture, Theme};
+use crate::scene::{Content, Output, choices};
+
+#[derive(Args)]
+pub(super) struct OutputFlags {
+    /// A file to write; may be repeated. Without it, or with -, CSV goes to standard output
+    /// Pictures: .png .svg
+    /// Tables: .csv .tsv .txt .npy, and with .gz or .zst after them
+    /// Graphs: .gexf .graphml .gml .dot .json .mtx, likewise
+    #[arg(long, short, value_name = "FILE", verbatim_doc_comment)]
+    output: Vec<PathBuf>,
+    /// Leave out the ' before a CSV cell that a spreadsheet would run as a formula
+    #[arg(long)]
+    no_formula_guard: bool,
+    #[command(flatten)]
+    picture: PictureFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Pictures")]
+struct PictureFlags {
+    /// Colour the nodes by a column or a measure
+    #[arg(long, value_name = "COLUMN|MEASURE")]
+    color: Option<String>,
+    /// How values become colours
+    #[arg(long, value_name = "SCALE", value_parser = choice::<ColorScale>(), ignore_case = true)]
+    color_scale: Option<ColorScale>,
+    /// Size the nodes by a numeric column or a measure [default: degree]
+    #[arg(long, value_name = "COLUMN|MEASURE")]
+    size: Option<String>,
+    /// Multiply every node's radius
+    #[arg(long, value_name = "FACTOR")]
+    node_scale: Option<f32>,
+    /// Label the N largest nodes, where there is room
+    #[arg(long, value_name = "N")]
+    labels: Option<usize>,
+    /// The column of the labels [default: label, or else the id]
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+    /// A TrueType or OpenType font for the text
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
+    /// Leave out the legend
+    #[arg(long)]
+    no_legend: bool,
+    /// The opacity of one edge, from 0 to 1; the default suits the density
+    #[arg(long, value_name = "OPACITY")]
+    edge_opacity: Option<f32>,
+    /// End directed edges in arrowheads
+    #[arg(long)]
+    arrows: bool,
+    /// The background
+    #[arg(long, value_parser = choice::<Theme>(), ignore_case = true)]
+    theme: Option<Theme>,
+    /// The width; with neither side given, the longer is 2048
+    #[arg(long, value_name = "PIXELS")]
+    width: Option<u32>,
+    /// The height
+    #[arg(long, value_name = "PIXELS")]
+    height: Option<u32>,
+    /// Frame the bulk of the graph, or all nodes however far
+    #[arg(long, value_parser = choice::<Framing>(), ignore_case = true)]
+    framing: Option<Framing>,
+    /// Where a 3D layout is seen from, in degrees
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = angles, allow_hyphen_values = true)]
+    view: Option<(f32, f32)>,
+}
+
+/// What a command puts in a file that has only one kind of row.
+#[derive(Clone, Copy)]
+pub(super) enum Rows {
+    Nodes,
+    Edges,
+    /// The array of this job.
+    Array(usize),
+}
+
+impl OutputFlags {
+    /// The outputs for a scene's only graph.
+    pub(super) fn outputs(&self, rows: Rows) -> Result<Vec<Output>, Failure> {
+        let picture = self.picture.picture();
+        picture.validate().map_err(Failure::usage)?;
+        let stream = [PathBuf::from("-")];
+        let paths = if self.output.is_empty() { &stream[..] } else { &self.output };
+        let outputs = paths.iter().map(|path| self.output(path, rows, &picture)).collect::<Result<Vec<_>, _>>()?;
+        let is_styled =
+            |output: &Output| matches!(output.content, Content::Picture { .. } | Content::Graph { style: Some(_), .. });
+        if picture != Picture::default() && !outputs.iter().any(is_styled) {
+            console::say("warning: the picture flags have no effect, as no output is a picture; add -o FILE.png");
+        }
+        Ok(outputs)
+    }
+
+    fn output(&self, path: &Path, rows: Rows, picture: &Picture) -> Result<Output, Failure> {
+        let options = WriteOptions::default().formula_guard(!self.no_formula_guard);
+        let format = if path == Path::new("-") { Ok(Format::Csv) } else { Format::for_output(path) };
+        let content = match (format, rows) {
+            _ if Picture::supports(path) => Content::Picture { graph: 0, layout: None, picture: picture.clone() },
+            (Err(error), _) => return Err(Failure::Usage(format!("{error}, or for a picture .png or .svg"))),
+            (_, Rows::Array(job)) => Content::Array { job },
+            (Ok(Format::Gexf | Format::GraphMl | Format::Gml | Format::Dot | Format::Json), _) => {
+                let style = (picture.color.is_some() || picture.size.is_some()).then(|| picture.clone());
+                Content::Graph { graph: 0, style, options }
+            }
+            (_, Rows::Edges) => Content::Graph { graph: 0, style: None, options },
+            (_, Rows::Nodes) => Content::Table { graph: 0, options },
+        };
+        let output = Output { path: path.to_owned(), content };
+        output.check_format().map(|()| output).map_err(Failure::usage)
+    }
+}
+
+impl PictureFlags {
+    fn picture(&self) -> Picture {
+        let default = Picture::default();
+        Picture {
+            width: self.width,
+            height: self.height,
+            theme: self.theme.unwrap_or(default.theme),
+            color: self.color.clone(),
+            color_scale: self.color_scale.unwrap_or(default.color_scale),
+            size: self.size.clone(),
+            node_scale: self.node_scale.unwrap_or(default.node_scale),
+            labels: self.labels,
+            label: self.label.clone(),
+            font: self.font.clone(),
+            legend: !self.no_legend,
+            edge_opacity: self.edge_opacity,
+            arrows: self.arrows,
+            framing: self.framing.unwrap_or(default.framing),
+            view: self.view,
+        }
+    }
+}
+
+/// Takes an enum's variants in kebab case.
+fn choice<T: DeserializeOwned + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+    let variants = choices::<T>(None);
+    let names: Vec<&'static str> = variants.iter().map(|variant| kebab(variant)).collect();
+    PossibleValuesParser::new(names).try_map(move |name| ron::from_str::<T>(&variant_named(&variants, &name)))
+}
+
+fn angles(text: &str) -> Result<(f32, f32), &'static str> {
+    let angle = |text: &str| text.trim().parse().ok();
+    text.split_once(',').and_then(|(a, b)| angle(a).zip(angle(b))).ok_or("give two angles, as in --view 30,20")
+}

@@ -1,0 +1,5 @@
+//! The `springfield` program.
+
+fn main() -> std::process::ExitCode {
+    springfield::cli::main()
+}

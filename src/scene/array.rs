@@ -1,0 +1,114 @@
+//! Where a scene's arrays come from.
+
+use std::path::{Path, PathBuf};
+
+use super::parse::graph_of;
+use super::print::Call;
+use super::record::{Fault, Parsed, Record, unknown};
+use super::run::Observer;
+use super::source::{Origin, beside};
+use super::{Event, Scene};
+use crate::io::{self, Positions, ReadOptions};
+use crate::schedule::Array;
+use crate::{Error, Graph, Result};
+
+const KINDS: [&str; 5] = ["File", "Vector", "Matrix", "Positions", "Column"];
+
+/// One entry of a scene's `arrays`.
+#[derive(Clone)]
+pub(crate) enum ArraySource {
+    /// A `.npy` file.
+    File(PathBuf),
+    Values(Array),
+    /// From a file, by id, or else from the graph's own `x`, `y` and `z`.
+    Positions {
+        graph: usize,
+        path: Option<PathBuf>,
+    },
+    Column {
+        graph: usize,
+        name: String,
+    },
+}
+
+impl ArraySource {
+    pub(super) fn parse<'a>(text: &'a str, folder: &Path, scene: &Scene) -> Parsed<'a, Self> {
+        let mut record = Record::parse(text)?;
+        let source = match record.name {
+            "File" => Self::File(beside(folder, record.required("path")?)),
+            "Vector" => Self::Values(Array::vector(record.required("values")?)),
+            "Matrix" => {
+                let rows: Vec<Vec<f32>> = record.required("rows")?;
+                let columns = rows.first().map_or(1, Vec::len);
+                if rows.iter().any(|row| row.len() != columns) {
+                    return Err(record.blame(Error::invalid("rows", "they must all have the same length")));
+                }
+                Self::Values(Array::matrix(rows.concat(), columns).map_err(|error| record.blame(error))?)
+            }
+            "Positions" => Self::Positions {
+                graph: graph_of(&mut record, scene)?,
+                path: record.optional("path")?.map(|path| beside(folder, path)),
+            },
+            "Column" => Self::Column { graph: graph_of(&mut record, scene)?, name: record.required("name")? },
+            name => return Err(Fault::unknown(name, "kind of array", name, KINDS)),
+        };
+        record.finish().map(|()| source)
+    }
+
+    pub(super) fn print(&self, scene: &Scene) -> Call {
+        match self {
+            Self::File(path) => Call::new("File").field("path", path),
+            Self::Values(array) if array.columns() == 1 => Call::new("Vector").field("values", &array.values()),
+            Self::Values(array) => {
+                Call::new("Matrix").field("rows", &array.values().chunks(array.columns()).collect::<Vec<_>>())
+            }
+            Self::Positions { graph, path } => Call::new("Positions").graph(scene, *graph).some("path", path),
+            Self::Column { graph, name } => Call::new("Column").graph(scene, *graph).field("name", name),
+        }
+    }
+
+    pub(super) fn load(&self, scene: &Scene, graphs: &[Graph], observer: Observer) -> Result<Array> {
+        match self {
+            Self::File(path) => {
+                let array = io::read_npy(path)?;
+                Array::matrix(array.values, array.shape.get(1).copied().unwrap_or(1))
+            }
+            Self::Values(array) => Ok(array.clone()),
+            Self::Positions { graph, path } => {
+                let positions = match (path, &scene.graphs[*graph].1.origin) {
+                    (Some(path), Origin::File { options, .. }) => io::read_positions(path, &graphs[*graph], options)?,
+                    (Some(path), _) => io::read_positions(path, &graphs[*graph], &ReadOptions::default())?,
+                    (None, _) => Positions::from_columns(&graphs[*graph]).ok_or_else(|| {
+                        Error::invalid("positions", "the graph has no x and y of its own; name a file (--positions)")
+                    })?,
+                };
+                let (missing, unknown) = (positions.missing, positions.unknown);
+                if missing > 0 {
+                    observer(Event::Note(&format!(
+                        "nodes without a position start beside their neighbours: {missing}"
+                    )));
+                }
+                if unknown > 0 {
+                    observer(Event::Note(&format!("positions of ids that the graph lacks are not used: {unknown}")));
+                }
+                packed(&positions)
+            }
+            Self::Column { graph, name } => column(&graphs[*graph], name),
+        }
+    }
+}
+
+pub(super) fn packed(positions: &Positions) -> Result<Array> {
+    let rows = positions.points.iter().flat_map(|point| &point[..positions.dimensions]);
+    Array::matrix(rows.copied().collect(), positions.dimensions)
+}
+
+fn column(graph: &Graph, name: &str) -> Result<Array> {
+    let names = || graph.columns().map(|(name, _)| name.to_owned()).collect::<Vec<_>>();
+    let column = graph.column(name).ok_or_else(|| Error::invalid("array", unknown("node column", name, &names())))?;
+    let number = |node: usize| {
+        let missing = || format!("node {} has no number in the column `{name}`", graph.id(node as u32));
+        column.number(node).map(|value| value as f32).ok_or_else(|| Error::invalid("array", missing()))
+    };
+    (0..graph.node_count()).map(number).collect::<Result<_>>().map(Array::vector)
+}

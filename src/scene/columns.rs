@@ -1,0 +1,127 @@
+//! The columns that jobs give, their names, and the jobs that an output asks for by naming a column.
+
+use super::record::unknown;
+use super::registry::{Kind, Meaning};
+use super::run::{Loaded, Spawned};
+use super::{Job, Run, Scene};
+use crate::io::Positions;
+use crate::picture::Picture;
+use crate::schedule::Array;
+use crate::{Column, Error, Graph, Result};
+
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// One column of a job, by the name that outputs know it under.
+pub(super) struct Named {
+    pub name: String,
+    pub meaning: Meaning,
+    job: usize,
+    /// The axes of a layout come before the kind's own columns.
+    index: usize,
+}
+
+fn own_names(kind: &Kind, job: &str) -> Vec<(String, Meaning)> {
+    let axes = AXES.iter().filter(|_| kind.is_layout).map(|&axis| (axis.to_owned(), Meaning::NodeValues));
+    axes.chain(kind.columns.iter().map(|column| (column.name.unwrap_or(job).to_owned(), column.meaning))).collect()
+}
+
+impl Scene {
+    /// The columns of the jobs on a graph. Where several have one name, all but the last get their job's before it.
+    pub(super) fn columns(&self, graph: usize) -> Vec<Named> {
+        let mut columns: Vec<Named> = Vec::new();
+        for (job, Job { name, run, .. }) in self.jobs.iter().enumerate().filter(|(_, job)| job.graph == Some(graph)) {
+            for (index, (name, meaning)) in own_names(&run.kind, name).into_iter().enumerate() {
+                if let Some(earlier) = columns.iter_mut().find(|earlier| earlier.name == name) {
+                    earlier.name = format!("{}_{name}", self.jobs[earlier.job].name);
+                }
+                columns.push(Named { name, meaning, job, index });
+            }
+        }
+        columns
+    }
+
+    /// The computed node column of this name, or else the first one of the job of this name.
+    pub(super) fn node_column(&self, graph: usize, name: &str) -> Option<Named> {
+        let mut columns = self.columns(graph);
+        columns.retain(|column| column.meaning != Meaning::EdgeValues);
+        let by_job = || columns.iter().position(|column| self.jobs[column.job].name == name.replace('-', "_"));
+        columns.iter().position(|column| column.name == name).or_else(by_job).map(|index| columns.swap_remove(index))
+    }
+
+    pub(super) fn last_layout(&self, graph: usize) -> Option<usize> {
+        self.jobs.iter().rposition(|job| job.graph == Some(graph) && job.run.kind.is_layout)
+    }
+
+    /// Adds a layout for a picture that has no positions, and a job for a colour or a size that names a measure.
+    pub(super) fn with_implied_jobs(&self, graphs: &[Graph]) -> Result<Self> {
+        let mut scene = self.clone();
+        for (graph, picture) in self.outputs.iter().filter_map(|output| output.picture()) {
+            let is_placed = || Positions::from_columns(&graphs[graph]).is_some_and(|given| given.missing == 0);
+            if scene.last_layout(graph).is_none() && !is_placed() {
+                scene.imply(graph, |kind| kind.is_layout)?;
+            }
+            let Picture { color, size, label, .. } = picture;
+            for (option, name) in [("color", color), ("size", size), ("label", label)] {
+                let Some(name) = name.as_deref().filter(|name| scene.node_column(graph, name).is_none()) else {
+                    continue;
+                };
+                let gives_it = |kind: &Kind| measure_names(kind).any(|known| known == name.replace('-', "_"));
+                match graphs[graph].column(name) {
+                    Some(column) if option == "size" && !column.is_numeric() => {
+                        return Err(Error::invalid(option, format!("the column `{name}` holds text, not numbers")));
+                    }
+                    None if !scene.imply(graph, gives_it)? => {
+                        let mut known: Vec<_> = graphs[graph].columns().map(|(name, _)| name.to_owned()).collect();
+                        known.extend(scene.columns(graph).into_iter().map(|column| column.name));
+                        known.extend(self.registry.kinds().flat_map(|kind| measure_names(kind)));
+                        known.dedup();
+                        return Err(Error::invalid(option, unknown("column or measure", name, &known)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(scene)
+    }
+
+    /// Adds a job of the first kind that is `wanted`, with its defaults. Returns whether there is such a kind.
+    fn imply(&mut self, graph: usize, wanted: impl Fn(&Kind) -> bool) -> Result<bool> {
+        let Some(kind) = self.registry.kinds().find(|kind| wanted(kind)) else { return Ok(false) };
+        self.jobs.push(Job { name: kind.job_name(), graph: Some(graph), run: Run::new(kind, &[])?, inputs: vec![] });
+        Ok(true)
+    }
+}
+
+/// The names by which a picture can ask for a job of this kind.
+fn measure_names(kind: &Kind) -> impl Iterator<Item = String> {
+    let columns = kind.columns.iter().filter(|column| column.meaning != Meaning::EdgeValues && !kind.is_layout);
+    columns.clone().take(1).map(|_| kind.job_name()).chain(columns.filter_map(|column| column.name.map(String::from)))
+}
+
+impl Loaded {
+    /// The array that a finished job gives.
+    pub(super) fn array_of(&self, spawned: Option<&Spawned>, job: usize) -> Result<Array> {
+        let Job { name, run, .. } = &self.scene.jobs[job];
+        let array = spawned.map(|spawned| (run.kind.array)(spawned.engine, spawned.jobs[job])).transpose()?;
+        array.flatten().ok_or_else(|| Error::invalid("output", format!("the job {name} gives no array")))
+    }
+
+    /// The finished jobs' columns on a graph.
+    pub(super) fn computed(&self, spawned: Option<&Spawned>, graph: usize) -> Result<Vec<(Named, Column)>> {
+        let (Some(done), mut columns) = (spawned, Vec::new()) else { return Ok(Vec::new()) };
+        for named in self.scene.columns(graph) {
+            let kind = &self.scene.jobs[named.job].run.kind;
+            let column = match named.index.checked_sub(if kind.is_layout { AXES.len() } else { 0 }) {
+                Some(index) => (kind.columns[index].read)(done.engine, done.jobs[named.job], &self.graphs[graph])?,
+                None => match self.array_of(spawned, named.job)? {
+                    positions if named.index >= positions.columns() => continue,
+                    positions => {
+                        Column::from_numbers(positions.values().chunks(positions.columns()).map(|row| row[named.index]))
+                    }
+                },
+            };
+            columns.push((named, column));
+        }
+        Ok(columns)
+    }
+}

@@ -1,0 +1,94 @@
+//! What a scene tells while it runs, and afterwards.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::Graph;
+use crate::io::Summary;
+use crate::schedule::{Progress, Stop};
+
+/// Something that happens while a scene runs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A graph was read or generated.
+    #[non_exhaustive]
+    Loaded {
+        /// Its name in the scene.
+        name: &'a str,
+        /// The graph, before any filter.
+        graph: &'a Graph,
+        /// How its file was understood, if it has one.
+        summary: Option<&'a Summary>,
+    },
+    /// A graph went through its filters.
+    #[non_exhaustive]
+    Filtered {
+        /// Its name in the scene.
+        name: &'a str,
+        /// What is left of it.
+        graph: &'a Graph,
+    },
+    /// The jobs are about to start on this adapter.
+    Adapter(&'a wgpu::AdapterInfo),
+    /// The first job that has not finished has come this far.
+    #[non_exhaustive]
+    Progress {
+        /// The job's name.
+        job: &'a str,
+        /// Its limit is 0 until it runs.
+        progress: Progress,
+    },
+    /// A job finished.
+    Finished(&'a JobReport),
+    /// A file was written.
+    Written(&'a Path),
+    /// Something that the user should know, in one sentence.
+    Note(&'a str),
+}
+
+/// How a scene ran.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The adapter's name, if one was used.
+    pub adapter: Option<String>,
+    /// Where the time went.
+    pub seconds: Seconds,
+    /// The jobs, in the scene's order.
+    pub jobs: Vec<JobReport>,
+}
+
+/// Wall-clock time. `device` passes alongside `read`, and the others follow one another.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Seconds {
+    /// Reading, generating and filtering.
+    pub read: f64,
+    /// Opening the device.
+    pub device: f64,
+    /// Until the first job runs: building and uploading its graph, planning and compiling.
+    pub upload: f64,
+    /// From then until the last job's result is on the host.
+    pub compute: f64,
+    /// Drawing and writing the outputs.
+    pub write: f64,
+}
+
+/// How one job ended.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct JobReport {
+    /// Its name in the scene.
+    pub name: String,
+    /// The iterations of its last phase.
+    pub iterations: u32,
+    /// Why it stopped.
+    pub stop: Stop,
+    /// Its time on the device, in milliseconds.
+    pub gpu_ms: f64,
+    /// A few words about the result, for the kinds that have some.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+}

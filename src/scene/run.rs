@@ -1,0 +1,165 @@
+//! Running a scene: load, spawn, wait, write.
+
+use std::time::Instant;
+
+use bevy_ecs::entity::Entity;
+
+use super::{Event, Input, JobReport, Report, Scene};
+use crate::gpu::Gpu;
+use crate::schedule::{Array, Inputs, OnGraph, Progress, Status};
+use crate::{Engine, Error, Graph, Result};
+
+pub(super) type Observer<'o> = &'o mut dyn FnMut(Event<'_>);
+
+/// A scene with its inputs in memory, and with the jobs that its outputs imply.
+pub(super) struct Loaded {
+    pub scene: Scene,
+    pub graphs: Vec<Graph>,
+    pub arrays: Vec<Array>,
+}
+
+/// A scene's entities in an engine. They are despawned with it.
+pub(super) struct Spawned<'e> {
+    pub engine: &'e mut Engine,
+    pub jobs: Vec<Entity>,
+    others: Vec<Entity>,
+}
+
+impl Scene {
+    /// Runs the jobs and writes the outputs. If it needs a device, it opens the fastest one while it reads.
+    pub fn run(&self, mut observer: impl FnMut(Event<'_>)) -> Result<Report> {
+        self.check_outputs()?;
+        let may_need_device = !self.jobs.is_empty() || self.outputs.iter().any(|output| output.picture().is_some());
+        let ((loaded, read), opened) = std::thread::scope(|scope| {
+            let opening = may_need_device.then(|| scope.spawn(|| timed(Gpu::open)));
+            (timed(|| self.load_inputs(&mut observer)), opening.map(|thread| thread.join()))
+        });
+        let (loaded, opened) = (loaded?, opened.transpose().map_err(|panic| Error::from_panic(&*panic))?);
+        let (mut engine, device) = match opened {
+            Some((Ok(gpu), seconds)) => (Some(Engine::with_gpu(gpu)), seconds),
+            Some((Err(error), _)) if !loaded.scene.jobs.is_empty() => return Err(error),
+            _ => (None, 0.0),
+        };
+        let mut report = loaded.run(engine.as_mut(), &mut observer)?;
+        (report.seconds.read, report.seconds.device) = (read, device);
+        Ok(report)
+    }
+
+    /// As [`run`](Self::run), on an engine of yours. The scene leaves nothing behind in it.
+    pub fn run_on(&self, engine: &mut Engine, mut observer: impl FnMut(Event<'_>)) -> Result<Report> {
+        self.check_outputs()?;
+        let (loaded, read) = timed(|| self.load_inputs(&mut observer));
+        let mut report = loaded?.run(Some(engine), &mut observer)?;
+        report.seconds.read = read;
+        Ok(report)
+    }
+
+    pub(super) fn load_inputs(&self, observer: Observer) -> Result<Loaded> {
+        let graphs = self.graphs.iter().map(|(name, source)| source.load(name, observer));
+        let graphs = graphs.collect::<Result<Vec<_>>>()?;
+        let arrays = self.arrays.iter().map(|(_, source)| source.load(self, &graphs, observer));
+        let arrays = arrays.collect::<Result<_>>()?;
+        Ok(Loaded { scene: self.with_implied_jobs(&graphs)?, graphs, arrays })
+    }
+}
+
+impl Loaded {
+    fn run(&self, engine: Option<&mut Engine>, observer: Observer) -> Result<Report> {
+        let mut report = Report::default();
+        let mut spawned = engine.map(|engine| self.spawn(engine));
+        if let Some(spawned) = spawned.as_mut().filter(|spawned| !spawned.jobs.is_empty()) {
+            self.wait(spawned, &mut report, observer)?;
+        }
+        let (written, seconds) = timed(|| self.write_outputs(spawned.as_ref(), observer));
+        report.seconds.write = seconds;
+        written.map(|()| report)
+    }
+
+    pub(super) fn spawn<'e>(&self, engine: &'e mut Engine) -> Spawned<'e> {
+        let graphs: Vec<_> = self.graphs.iter().map(|graph| engine.spawn(graph.clone())).collect();
+        let arrays: Vec<_> = self.arrays.iter().map(|array| engine.spawn(array.clone())).collect();
+        let mut jobs = Vec::new();
+        for job in &self.scene.jobs {
+            let inputs = job.inputs.iter().fold(Inputs::default(), |inputs, (name, input)| match *input {
+                Input::Array(array) => inputs.with(name, arrays[array]),
+                Input::Job(earlier) => inputs.with(name, jobs[earlier]),
+            });
+            let entity = job.run.options.spawn(engine);
+            engine.world_mut().entity_mut(entity).insert(inputs);
+            if let Some(graph) = job.graph {
+                engine.world_mut().entity_mut(entity).insert(OnGraph(graphs[graph]));
+            }
+            jobs.push(entity);
+        }
+        Spawned { engine, jobs, others: [graphs, arrays].concat() }
+    }
+
+    fn wait(&self, spawned: &mut Spawned, report: &mut Report, observer: Observer) -> Result<()> {
+        let (start, mut first_step) = (Instant::now(), None);
+        let mut finished: Vec<Option<JobReport>> = vec![None; spawned.jobs.len()];
+        while let Some(shown) = finished.iter().position(Option::is_none) {
+            if let Some(gpu) = spawned.engine.gpu().filter(|_| report.adapter.is_none()) {
+                report.adapter = Some(gpu.info().name.clone());
+                observer(Event::Adapter(gpu.info()));
+            }
+            observer(Event::Progress { job: &self.scene.jobs[shown].name, progress: spawned.progress(shown) });
+            let is_busy = spawned.engine.advance();
+            for (job, slot) in finished.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {
+                match self.status(spawned, job, is_busy)? {
+                    Status::Waiting => continue,
+                    Status::Finished(stop) => {
+                        let (progress, remark) = (spawned.progress(job), &self.scene.jobs[job].run.kind.remark);
+                        observer(Event::Finished(slot.insert(JobReport {
+                            name: self.scene.jobs[job].name.clone(),
+                            iterations: progress.iteration,
+                            stop,
+                            gpu_ms: progress.gpu_time.as_secs_f64() * 1e3,
+                            remark: remark.as_ref().map(|read| read(spawned.engine, spawned.jobs[job])).transpose()?,
+                        })));
+                    }
+                    _ => {}
+                }
+                first_step.get_or_insert_with(|| start.elapsed());
+            }
+        }
+        report.jobs = finished.into_iter().flatten().collect();
+        report.seconds.upload = first_step.unwrap_or_default().as_secs_f64();
+        report.seconds.compute = start.elapsed().as_secs_f64() - report.seconds.upload;
+        Ok(())
+    }
+
+    /// A job's status, with a failure as the error.
+    pub(super) fn status(&self, spawned: &Spawned, job: usize, is_busy: bool) -> Result<Status> {
+        let name = &self.scene.jobs[job].name;
+        match spawned.engine.world().get::<Status>(spawned.jobs[job]).cloned() {
+            Some(Status::Failed(Error::InvalidArgument { name: option, reason })) if self.scene.jobs.len() > 1 => {
+                Err(Error::invalid(format!("{option} of the job {name}"), reason))
+            }
+            Some(Status::Failed(error)) => Err(error),
+            Some(Status::Waiting | Status::Running) if !is_busy => {
+                Err(Error::NotLoaded(format!("the job {name} waits for an input that no job gives")))
+            }
+            Some(status) => Ok(status),
+            None => Err(Error::Disposed(format!("the job {name} was despawned"))),
+        }
+    }
+}
+
+impl Spawned<'_> {
+    fn progress(&self, job: usize) -> Progress {
+        self.engine.world().get(self.jobs[job]).copied().unwrap_or_default()
+    }
+}
+
+impl Drop for Spawned<'_> {
+    fn drop(&mut self) {
+        for &entity in self.jobs.iter().chain(&self.others) {
+            self.engine.world_mut().despawn(entity);
+        }
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    (work(), start.elapsed().as_secs_f64())
+}

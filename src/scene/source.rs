@@ -1,0 +1,152 @@
+//! Where a scene's graphs come from.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::print::{Call, changed_fields};
+use super::record::{self, Fault, Parsed, Record};
+use super::{Event, run::Observer};
+use crate::graph::{Filter, Ids, Interner, generate};
+use crate::io::{self, ReadOptions};
+use crate::{Error, Graph, Result};
+
+const KINDS: [&str; 5] = ["File", "Edges", "Communities", "Rmat", "Lattice"];
+
+/// One entry of a scene's `graphs`.
+#[derive(Clone)]
+pub(crate) struct GraphSource {
+    pub origin: Origin,
+    pub filters: Vec<Filter>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Origin {
+    File { path: PathBuf, options: ReadOptions },
+    Edges { edges: Vec<Edge>, nodes: Vec<Id>, directed: bool },
+    Communities { node_count: usize, seed: u64 },
+    Rmat { scale: u32, edge_factor: u32, seed: u64 },
+    Lattice { side: u32, seed: u64 },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged, expecting = "an id is text in double quotes, or a whole number")]
+pub(crate) enum Id {
+    Number(i64),
+    Text(String),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged, expecting = r#"an edge is ("source", "target") or ("source", "target", weight)"#)]
+pub(crate) enum Edge {
+    Plain(Id, Id),
+    Weighted(Id, Id, f32),
+}
+
+/// An input's path as seen from the working directory.
+pub(super) fn beside(folder: &Path, path: PathBuf) -> PathBuf {
+    if path == Path::new("-") { path } else { folder.join(path) }
+}
+
+impl Origin {
+    pub(crate) const SEED: u64 = 1;
+    pub(crate) const EDGE_FACTOR: u32 = 16;
+}
+
+impl GraphSource {
+    pub(super) fn parse<'a>(text: &'a str, folder: &Path) -> Parsed<'a, Self> {
+        let mut record = Record::parse(text)?;
+        let filters = record.optional("filters")?.unwrap_or_default();
+        let seed = |record: &mut Record<'a>| Ok(record.optional("seed")?.unwrap_or(Origin::SEED));
+        let origin = match record.name {
+            "File" => {
+                let path = beside(folder, record.required("path")?);
+                let mut options: ReadOptions = record.rest()?;
+                options.nodes = options.nodes.map(|nodes| beside(folder, nodes));
+                return Ok(Self { origin: Origin::File { path, options }, filters });
+            }
+            "Edges" => Origin::Edges {
+                edges: (record::items(record.required_text("edges")?)?.into_iter())
+                    .map(|edge| record::value(edge).map_err(|fault| Fault::new(edge, fault.reason)))
+                    .collect::<Parsed<_>>()?,
+                nodes: record.optional("nodes")?.unwrap_or_default(),
+                directed: record.optional("directed")?.unwrap_or(true),
+            },
+            "Communities" => {
+                Origin::Communities { node_count: record.required("node_count")?, seed: seed(&mut record)? }
+            }
+            "Rmat" => Origin::Rmat {
+                scale: record.required("scale")?,
+                edge_factor: record.optional("edge_factor")?.unwrap_or(Origin::EDGE_FACTOR),
+                seed: seed(&mut record)?,
+            },
+            "Lattice" => Origin::Lattice { side: record.required("side")?, seed: seed(&mut record)? },
+            name => return Err(Fault::unknown(name, "kind of graph", name, KINDS)),
+        };
+        record.finish()?;
+        Ok(Self { origin, filters })
+    }
+
+    pub(super) fn print(&self) -> Call {
+        let call = match &self.origin {
+            Origin::File { path, options } => Call::new("File").field("path", path).fields(changed_fields(options)),
+            Origin::Edges { edges, nodes, directed } => {
+                Call::new("Edges").field("edges", edges).list("nodes", nodes).field("directed", directed)
+            }
+            Origin::Communities { node_count, seed } => {
+                Call::new("Communities").field("node_count", node_count).field("seed", seed)
+            }
+            Origin::Rmat { scale, edge_factor, seed } => {
+                Call::new("Rmat").field("scale", scale).field("edge_factor", edge_factor).field("seed", seed)
+            }
+            Origin::Lattice { side, seed } => Call::new("Lattice").field("side", side).field("seed", seed),
+        };
+        call.list("filters", &self.filters)
+    }
+
+    pub(crate) fn load(&self, name: &str, observer: Observer) -> Result<Graph> {
+        let mut summary = None;
+        let whole = match &self.origin {
+            Origin::File { path, options } => {
+                let loaded = io::read(path, options)?;
+                summary = Some(loaded.summary);
+                loaded.graph
+            }
+            Origin::Edges { edges, nodes, directed } => inline(edges, nodes, *directed)?,
+            Origin::Communities { node_count, seed } => generate::communities(*node_count, *seed)?,
+            Origin::Rmat { scale, edge_factor, seed } => generate::rmat(*scale, *edge_factor, *seed)?,
+            Origin::Lattice { side, seed } => generate::lattice(*side, *seed)?,
+        };
+        observer(Event::Loaded { name, graph: &whole, summary: summary.as_ref() });
+        let graph = self.filters.iter().try_fold(whole, |graph, filter| graph.filter(filter))?;
+        if !self.filters.is_empty() {
+            observer(Event::Filtered { name, graph: &graph });
+        }
+        Ok(graph)
+    }
+}
+
+fn inline(edges: &[Edge], nodes: &[Id], directed: bool) -> Result<Graph> {
+    let mut ids = Interner::default();
+    let mut index = |id: &Id| match id {
+        Id::Number(number) => ids.intern(&number.to_string()),
+        Id::Text(text) => ids.intern(text),
+    };
+    for node in nodes {
+        index(node);
+    }
+    let (mut ends, mut weights) = (Vec::new(), Vec::new());
+    for edge in edges {
+        let (Edge::Plain(source, target) | Edge::Weighted(source, target, _)) = edge;
+        ends.push([index(source), index(target)]);
+        if let Edge::Weighted(.., weight) = edge {
+            weights.push(*weight);
+        }
+    }
+    let graph = Graph::new(ids.len(), ends, directed)?.with_id_store(Ids::Text(ids));
+    match weights.len() {
+        0 => Ok(graph),
+        count if count == edges.len() => graph.with_weights(weights),
+        count => Err(Error::invalid("edges", format!("{count} of {} have a weight; give all or none", edges.len()))),
+    }
+}

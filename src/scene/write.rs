@@ -1,0 +1,152 @@
+//! Writing a scene's outputs once its jobs have finished.
+
+use std::io::{Write, stdout};
+
+use super::columns::Named;
+use super::output::Content;
+use super::registry::Meaning;
+use super::run::{Loaded, Observer, Spawned};
+use super::{Event, Input, Output};
+use crate::graph::spell;
+use crate::io::{self, Format, Positions, WriteOptions};
+use crate::picture::{ColorScale, Drawing, Picture};
+use crate::schedule::Array;
+use crate::{Column, Error, Graph, Result};
+
+type Computed = [(Named, Column)];
+
+impl Loaded {
+    /// Writes every output that can be written, so that one failure does not waste the run, and returns the first.
+    pub(super) fn write_outputs(&self, spawned: Option<&Spawned>, observer: Observer) -> Result<()> {
+        let computed = (0..self.graphs.len()).map(|graph| self.computed(spawned, graph)).collect::<Result<Vec<_>>>()?;
+        let (mut told, mut outcome) = (self.flattened(spawned), Ok(()));
+        told.iter().for_each(|note| observer(Event::Note(note)));
+        for output in &self.scene.outputs {
+            match self.write(output, spawned, &computed) {
+                Ok(mut notes) => {
+                    notes.retain(|note| !told.contains(note));
+                    notes.iter().for_each(|note| observer(Event::Note(note)));
+                    told.append(&mut notes);
+                    if !output.is_stream() {
+                        observer(Event::Written(&output.path));
+                    }
+                }
+                Err(error) if outcome.is_ok() => outcome = Err(error),
+                Err(error) => observer(Event::Note(&error.to_string())),
+            }
+        }
+        outcome
+    }
+
+    /// A note for each layout that dropped the depth of its start.
+    fn flattened(&self, spawned: Option<&Spawned>) -> Vec<String> {
+        let is_deep = |(name, input): &(String, Input)| {
+            name == "start" && matches!(*input, Input::Array(array) if self.arrays[array].columns() == 3)
+        };
+        (self.scene.jobs.iter().enumerate())
+            .filter(|(_, job)| job.run.kind.is_layout && job.inputs.iter().any(is_deep))
+            .filter(|(job, _)| self.array_of(spawned, *job).is_ok_and(|positions| positions.columns() == 2))
+            .map(|(_, job)| format!("{} is flat and ignores the z of its start; set dim to 3 to keep it", job.name))
+            .collect()
+    }
+
+    /// Returns the notes.
+    fn write(&self, output: &Output, spawned: Option<&Spawned>, all: &[Vec<(Named, Column)>]) -> Result<Vec<String>> {
+        let (graph, style, options) = match &output.content {
+            Content::Picture { graph, layout, picture } => {
+                let drawing = self.draw(*graph, *layout, picture, spawned, &all[*graph])?;
+                drawing.save(&output.path)?;
+                return Ok(drawing.notes().to_vec());
+            }
+            Content::Array { job } => return write_array(output, &self.array_of(spawned, *job)?).map(|()| Vec::new()),
+            Content::Table { graph, options } => (*graph, None, options),
+            Content::Graph { graph, style, options } => (*graph, style.as_ref(), options),
+        };
+        let (mut whole, mut nodes, mut notes) = (self.graphs[graph].clone(), Vec::new(), Vec::new());
+        for (Named { name, meaning, .. }, column) in &all[graph] {
+            if *meaning != Meaning::EdgeValues {
+                nodes.push((name.clone(), column.clone()));
+                continue;
+            }
+            notes.extend(whole.edge_column(name).map(|_| format!("the computed column {name:?} replaces the input's")));
+            whole = whole.with_edge_column(name, column.clone())?;
+        }
+        if let Some(style) = style {
+            let [color, size] = self.draw(graph, None, style, spawned, &all[graph])?.node_looks();
+            nodes.retain(|(name, _)| name != "color" && name != "size");
+            nodes.extend([("color".to_owned(), color), ("size".to_owned(), size)]);
+        }
+        let has_one_kind_of_row = matches!(
+            output.format()?,
+            Format::Csv | Format::Tsv | Format::EdgeList | Format::MatrixMarket | Format::Npy
+        );
+        let wants_edges = has_one_kind_of_row && matches!(output.content, Content::Graph { .. });
+        notes.extend(write_rows(output, whole, &nodes, wants_edges, options)?);
+        Ok(notes)
+    }
+
+    fn draw(
+        &self,
+        index: usize,
+        layout: Option<usize>,
+        picture: &Picture,
+        spawned: Option<&Spawned>,
+        computed: &Computed,
+    ) -> Result<Drawing> {
+        let (mut graph, mut picture) = (self.graphs[index].clone(), picture.clone());
+        let positions = match (layout.or(self.scene.last_layout(index)), Positions::from_columns(&graph)) {
+            (Some(layout), _) => self.array_of(spawned, layout)?,
+            (None, Some(positions)) => super::array::packed(&positions)?,
+            (None, None) => return Err(Error::invalid("picture", "the graph has no positions; add a layout job")),
+        };
+        let Picture { color, color_scale, size, label, .. } = &mut picture;
+        for (name, scale) in [(color, Some(color_scale)), (size, None), (label, None)] {
+            let wanted = name.as_ref().and_then(|name| self.scene.node_column(index, name));
+            let Some((named, column)) = wanted.and_then(|it| computed.iter().find(|(named, _)| named.name == it.name))
+            else {
+                continue;
+            };
+            if let Some(scale) = scale.filter(|scale| **scale == ColorScale::Auto) {
+                *scale = match named.meaning == Meaning::NodeValues && column.is_numeric() {
+                    true => ColorScale::for_quantity(column),
+                    false => ColorScale::Groups,
+                };
+            }
+            graph = graph.with_column(&named.name, column.clone())?;
+            *name = Some(named.name.clone());
+        }
+        picture.draw(&graph, positions.values())
+    }
+}
+
+fn write_rows(
+    output: &Output,
+    graph: Graph,
+    nodes: &[(String, Column)],
+    wants_edges: bool,
+    options: &WriteOptions,
+) -> Result<Vec<String>> {
+    let written = match (wants_edges, output.is_stream()) {
+        (true, true) => io::write_graph_to(stdout().lock(), &graph, options),
+        (true, false) => io::write_graph(&output.path, &graph, options),
+        (false, true) => io::write_nodes_to(stdout().lock(), &graph, nodes, options),
+        (false, false) => io::write_nodes(&output.path, &graph, nodes, options),
+    };
+    Ok(written?.notes)
+}
+
+fn write_array(output: &Output, array: &Array) -> Result<()> {
+    if output.format()? == Format::Npy {
+        let shape = [array.rows(), array.columns()];
+        return io::write_npy(&output.path, &shape[..array.columns().min(2)], array.values());
+    }
+    let cell = |&value: &f32| if value.is_finite() { spell(value.into(), true) } else { String::new() };
+    let write = |out: &mut dyn Write| {
+        let mut rows = array.values().chunks(array.columns());
+        rows.try_for_each(|row| writeln!(out, "{}", row.iter().map(cell).collect::<Vec<_>>().join(",")))
+    };
+    match output.is_stream() {
+        true => write(&mut stdout().lock()).map_err(|error| Error::io("standard output".as_ref(), error)),
+        false => io::write_atomically(&output.path, write),
+    }
+}
