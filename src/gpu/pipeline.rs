@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::specialize::{Interface, specialize};
+use super::specialize::{Interface, avoid_uniforms, specialize};
 use super::{Gpu, Kernel};
 use crate::Result;
 
@@ -45,7 +45,10 @@ impl PipelineCache {
 
 impl Pipeline {
     fn new(gpu: &Gpu, kernel: &Kernel) -> Result<Self> {
-        let (module, interface) = specialize(kernel)?;
+        let (mut module, mut interface) = specialize(kernel)?;
+        if gpu.info().device_type == wgpu::DeviceType::Cpu {
+            avoid_uniforms(&mut module, &mut interface, gpu.limits().max_storage_buffers_per_shader_stage as usize);
+        }
         let label = Some(&*kernel.name);
         let entries: Vec<_> = (0..)
             .zip(&interface.slots)

@@ -56,6 +56,20 @@ pub(super) fn specialize(kernel: &Kernel) -> Result<(Module, Interface)> {
     Ok((module, interface))
 }
 
+/// Turns uniforms into read-only storage, while there is room for `most` storage buffers.
+///
+/// Mesa's software driver compiles a kernel anew whenever a uniform that it branches on has changed. That can be in
+/// every iteration, at a tenth of a second each.
+pub(super) fn avoid_uniforms(module: &mut Module, interface: &mut Interface, most: usize) {
+    let is_uniform = |slot: &Slot| slot.kind == wgpu::BufferBindingType::Uniform;
+    let room = most.saturating_sub(interface.slots.iter().filter(|slot| !is_uniform(slot)).count());
+    let variables = module.global_variables.iter_mut().filter(|(_, variable)| variable.binding.is_some());
+    for ((_, variable), slot) in variables.zip(&mut interface.slots).filter(|(_, slot)| is_uniform(slot)).take(room) {
+        variable.space = AddressSpace::Storage { access: naga::StorageAccess::LOAD };
+        slot.kind = wgpu::BufferBindingType::Storage { read_only: true };
+    }
+}
+
 fn parameters(types: &naga::UniqueArena<naga::Type>, params: naga::Handle<naga::Type>) -> Option<Vec<Parameter>> {
     let TypeInner::Struct { members, .. } = &types[params].inner else { return None };
     let parameter = |member: &naga::StructMember| match types[member.ty].inner {
