@@ -34,11 +34,13 @@
 //! | [`graph`], [`io`], [`picture`] | making, reading, writing and drawing graphs, all on the host |
 //! | [`layout`] | the force models, and steering them |
 //! | [`analytics`] | degrees and rankings |
+//! | [`blas`] | dense linear algebra, and a graph's adjacency times a matrix |
 //! | [`scene`] | graphs, jobs and outputs described in RON |
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
 //! | [`gpu`], [`ops`] | buffers, kernels and parallel building blocks, for an algorithm of your own |
 
 pub mod analytics;
+pub mod blas;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

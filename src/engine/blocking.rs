@@ -72,16 +72,34 @@ impl Engine {
         algorithm: A,
         arrays: impl IntoIterator<Item = (&'a str, Array)>,
     ) -> Result<A::Output> {
-        self.app.add_algorithm::<A>();
         let world = self.app.world_mut();
         let graph = match self.graph.and_then(|entity| world.get_entity_mut(entity).ok()) {
             Some(mut entity) => entity.insert(graph.clone()).id(),
             None => world.spawn(graph.clone()).id(),
         };
         self.graph = Some(graph);
+        self.run_job(algorithm, OnGraph(graph), arrays)
+    }
+
+    /// Runs an algorithm that needs no graph, such as those of [`blas`](crate::blas), on the arrays that it takes by name.
+    pub fn compute<'a, A: Algorithm>(
+        &mut self,
+        algorithm: A,
+        arrays: impl IntoIterator<Item = (&'a str, Array)>,
+    ) -> Result<A::Output> {
+        self.run_job(algorithm, (), arrays)
+    }
+
+    fn run_job<'a, A: Algorithm>(
+        &mut self,
+        algorithm: A,
+        on_graph: impl Bundle,
+        arrays: impl IntoIterator<Item = (&'a str, Array)>,
+    ) -> Result<A::Output> {
+        let world = self.app.add_algorithm::<A>().world_mut();
         let arrays: Vec<_> = arrays.into_iter().map(|(name, array)| (name, world.spawn(array).id())).collect();
         let inputs = arrays.iter().fold(Inputs::default(), |inputs, &(name, array)| inputs.with(name, array));
-        let job = world.spawn((algorithm, OnGraph(graph), inputs)).id();
+        let job = world.spawn((algorithm, on_graph, inputs)).id();
         let output = self.wait(job).and_then(|_| self.output::<A::Output>(job).cloned());
         for entity in arrays.into_iter().map(|(_, array)| array).chain([job]) {
             self.world_mut().despawn(entity);

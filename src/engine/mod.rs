@@ -16,6 +16,7 @@ use crate::schedule::{self, AddAlgorithm, DeviceSource};
 fn install(app: &mut SubApp, device: DeviceSource) {
     schedule::install(app, device);
     app.add_algorithm::<ForceAtlas2>().add_algorithm::<FruchtermanReingold>().add_algorithm::<SpringElectrical>();
+    crate::blas::install(app);
     app.add_algorithm::<Degree>().add_algorithm::<SegmentedReduce>();
     app.add_algorithm::<PageRank>().add_algorithm::<Hits>().add_algorithm::<Eigenvector>().add_algorithm::<Katz>();
 }

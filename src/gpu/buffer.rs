@@ -46,6 +46,14 @@ impl<T: Pod> Buffer<T> {
         Ok(Self { bytes: byte(range.start)..byte(range.end), ..self.clone() })
     }
 
+    /// A view that can be bound and read in whole vectors, around the elements in `range`, and where they start in it.
+    pub(crate) fn around(&self, range: Range<usize>) -> (Self, usize) {
+        let byte = |index: usize| self.bytes.start + (index * size_of::<T>()) as u64;
+        let bytes = byte(range.start) / 256 * 256..byte(range.end).next_multiple_of(16).min(self.raw().size());
+        let start = (byte(range.start) - bytes.start) as usize / size_of::<T>();
+        (Self { bytes, ..self.clone() }, start)
+    }
+
     /// The underlying buffer, which may be longer than this view of it.
     pub fn raw(&self) -> &wgpu::Buffer {
         self.allocation.buffer()

@@ -11,6 +11,9 @@ use crate::{Error, Result};
 const NO_ADAPTER: &str = "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
     software driver to run on the CPU (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)";
 
+const TENSOR_FEATURES: wgpu::Features =
+    wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);
+
 /// How to open a device.
 #[derive(Clone, Debug, Default)]
 pub struct GpuOptions {
@@ -69,6 +72,7 @@ struct Shared {
     info: wgpu::AdapterInfo,
     limits: wgpu::Limits,
     check_shaders: bool,
+    tensor_cores: bool,
     lost: Arc<OnceLock<String>>,
     usage: Mutex<Usage>,
 }
@@ -83,15 +87,21 @@ impl Gpu {
     pub fn open_with(options: GpuOptions) -> Result<Self> {
         let adapter = choose_adapter(options.adapter.or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()))?;
         let info = adapter.get_info();
+        let tensor_cores = has_tensor_cores(&adapter);
+        let for_tensor_cores = if tensor_cores { TENSOR_FEATURES } else { wgpu::Features::empty() };
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("springfield"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY | for_tensor_cores,
+            // SAFETY: the one experimental feature is cooperative matrices. They do nothing until a kernel uses them,
+            // and ours keeps to the shape that the adapter lists and to whole blocks inside its buffers.
+            #[expect(unsafe_code)]
+            experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
             required_limits: options.limits.unwrap_or_else(|| adapter.limits()),
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::UnsupportedDevice(format!("{} cannot be opened: {error}", info.name)))?;
-        let gpu = Self::wrap(device, queue, info, options.check_shaders)?;
+        let gpu = Self::wrap(device, queue, info, options.check_shaders, tensor_cores)?;
         let lost = gpu.0.lost.clone();
         gpu.device().set_device_lost_callback(move |reason, message| {
             lost.get_or_init(|| if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
@@ -101,10 +111,16 @@ impl Gpu {
 
     /// Works on a device that the host application owns. No callback is set on it.
     pub fn adopt(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo) -> Result<Self> {
-        Self::wrap(device, queue, info, false)
+        Self::wrap(device, queue, info, false, false)
     }
 
-    fn wrap(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo, check_shaders: bool) -> Result<Self> {
+    fn wrap(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        info: wgpu::AdapterInfo,
+        check_shaders: bool,
+        tensor_cores: bool,
+    ) -> Result<Self> {
         let limits = device.limits();
         for (what, has, needs) in [
             ("storage buffers in a kernel", limits.max_storage_buffers_per_shader_stage, 8),
@@ -120,7 +136,7 @@ impl Gpu {
             }
         }
         let (lost, usage) = Default::default();
-        Ok(Self(Arc::new(Shared { device, queue, info, limits, check_shaders, lost, usage })))
+        Ok(Self(Arc::new(Shared { device, queue, info, limits, check_shaders, tensor_cores, lost, usage })))
     }
 
     /// The adapters of this machine, in the order that [`Gpu::open`] prefers them.
@@ -136,6 +152,11 @@ impl Gpu {
     /// The limits that plans keep to.
     pub fn limits(&self) -> &wgpu::Limits {
         &self.0.limits
+    }
+
+    /// Whether it multiplies 16 x 16 matrices of f16 in hardware, with f32 sums. An adopted device never says so.
+    pub fn has_tensor_cores(&self) -> bool {
+        self.0.tensor_cores
     }
 
     /// The underlying device.
@@ -186,6 +207,14 @@ impl Gpu {
             None => outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))),
         }
     }
+}
+
+fn has_tensor_cores(adapter: &wgpu::Adapter) -> bool {
+    use wgpu::CooperativeScalarType::{F16, F32};
+    let is_usable = |shape: &wgpu::CooperativeMatrixProperties| {
+        (shape.m_size, shape.n_size, shape.k_size, shape.ab_type, shape.cr_type) == (16, 16, 16, F16, F32)
+    };
+    adapter.features().contains(TENSOR_FEATURES) && adapter.cooperative_matrix_properties().iter().any(is_usable)
 }
 
 fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {

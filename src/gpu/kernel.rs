@@ -61,6 +61,7 @@ scalar_from!(bool => Bool, u32 => U32, i32 => I32, f32 => F32);
 pub struct Kernel {
     pub(super) name: Cow<'static, str>,
     pub(super) trusted: bool,
+    pub(super) unchecked: bool,
     fragments: Vec<Cow<'static, str>>,
     writes_control: bool,
 }
@@ -68,7 +69,8 @@ pub struct Kernel {
 impl Kernel {
     /// A kernel that goes by `name` in errors, profiles and GPU debuggers.
     pub fn new(name: impl Into<Cow<'static, str>>, source: impl Into<Cow<'static, str>>) -> Self {
-        Self { name: name.into(), trusted: false, fragments: vec![source.into()], writes_control: false }
+        let fragments = vec![source.into()];
+        Self { name: name.into(), trusted: false, unchecked: false, fragments, writes_control: false }
     }
 
     /// Adds more WGSL. The order of declarations does not matter.
@@ -102,6 +104,12 @@ impl Kernel {
     /// Promises that every loop ends, whatever the buffers hold.
     pub(crate) fn trusted(mut self) -> Self {
         self.trusted = true;
+        self
+    }
+
+    /// Promises of a trusted kernel that every index is in bounds, whatever the buffers hold.
+    pub(crate) fn unchecked(mut self) -> Self {
+        self.unchecked = true;
         self
     }
 

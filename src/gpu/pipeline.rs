@@ -65,10 +65,14 @@ impl Pipeline {
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
         let module = if kernel.trusted && !gpu.checks_shaders() {
             // The loop counters that wgpu adds stop loops from unrolling, which costs a factor of 2 to 18.
-            let checks =
-                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+            let checks = wgpu::ShaderRuntimeChecks {
+                force_loop_bounding: false,
+                bounds_checks: !kernel.unchecked,
+                ..wgpu::ShaderRuntimeChecks::checked()
+            };
             // SAFETY: only this crate's own kernels are trusted. Each of their loops counts up to a bound or walks
-            // down a tree of fixed depth, so it ends. Bounds checks stay on.
+            // down a tree of fixed depth, so it ends. Bounds checks stay on, except in kernels whose indices come
+            // only from sizes that were checked against their buffers.
             #[expect(unsafe_code)]
             unsafe {
                 gpu.device().create_shader_module_trusted(descriptor, checks)

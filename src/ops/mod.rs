@@ -1,6 +1,7 @@
 //! Parallel building blocks. Each call allocates its scratch memory and returns a [`Recording`](crate::gpu::Recording)
 //! that can be replayed for as long as the buffers live. All of them give the same bits on every run.
 
+mod dense;
 mod element;
 mod fill;
 mod histogram;
@@ -13,6 +14,7 @@ mod snippet;
 mod sort;
 mod spmv;
 
+pub use dense::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 pub use element::Element;
 pub use fill::{copy, fill, sequence};
 pub use histogram::histogram;

@@ -11,7 +11,7 @@ use crate::{Error, Graph, Result};
 pub(super) fn notice_changes(
     mut jobs: Query<(Entity, &mut Job, &Status, Option<&OnGraph>, Option<Ref<Inputs>>)>,
     changed_graphs: Query<(), Changed<Graph>>,
-    changed_arrays: Query<(), Or<(Changed<Array>, Changed<DeviceArray>)>>,
+    changed_arrays: Query<(), Or<((Changed<Array>, Without<Status>), Changed<DeviceArray>)>>,
     mut commands: Commands,
 ) {
     for (entity, mut job, status, on_graph, inputs) in &mut jobs {

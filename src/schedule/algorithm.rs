@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 
 use super::job::{self, Job, Serial};
 use super::plan::Outline;
-use super::{Array, EngineSchedule, EngineSet, Output, Plan, Planner, Progress, Readback, Status};
+use super::{Array, EngineSchedule, EngineSet, Output, Plan, Planner, Progress, Readback, Status, Steps};
 use crate::{Error, Result, View};
 
 /// A kind of job. The implementing type holds its options, and is the component that makes an entity such a job.
@@ -21,6 +21,10 @@ pub trait Algorithm: Component + Clone {
 
     /// The names that it understands in [`Inputs`](super::Inputs). Any other is an error.
     const INPUTS: &'static [&'static str] = &[];
+
+    /// Whether its plans are one step and one phase. Such jobs form chains: one that takes another as an input does not
+    /// wait for it to finish, and follows it in the same submit.
+    const CHAINS: bool = false;
 
     /// What [`plan`](Self::plan) hands on to [`output`](Self::output) and to systems: mostly buffers.
     type State: Send + Sync + 'static;
@@ -127,6 +131,7 @@ fn notice_options<A: Algorithm>(changed: Query<(Entity, &A), Changed<A>>, mut co
 pub(super) trait Request: Any + Send + Sync {
     fn name(&self) -> &'static str;
     fn input_names(&self) -> &'static [&'static str];
+    fn chains(&self) -> bool;
     fn validate(&self) -> Result<()>;
     fn views(&self) -> Vec<View>;
     fn plan(&self, planner: &Planner) -> Result<Outline>;
@@ -150,6 +155,10 @@ impl<A: Algorithm> Request for A {
         A::INPUTS
     }
 
+    fn chains(&self) -> bool {
+        A::CHAINS
+    }
+
     fn validate(&self) -> Result<()> {
         Algorithm::validate(self)
     }
@@ -159,14 +168,27 @@ impl<A: Algorithm> Request for A {
     }
 
     fn plan(&self, planner: &Planner) -> Result<Outline> {
-        Algorithm::plan(self, planner).map(Plan::into_outline)
+        let outline = Algorithm::plan(self, planner)?.into_outline();
+        if A::CHAINS && outline.steps != Steps::Exactly(1) {
+            return Err(Error::invalid("steps", format!("{} chains, so its plan must have exactly one", A::NAME)));
+        }
+        Ok(outline)
     }
 
     fn next_phase(&self, outline: &Outline, readback: &Readback, planner: &Planner) -> Result<Option<Outline>> {
+        if A::CHAINS {
+            return Ok(None);
+        }
         Ok(Algorithm::next_phase(self, state_of::<A>(outline)?, readback, planner)?.map(Plan::into_outline))
     }
 
     fn output(&self, outline: &Outline, readback: &Readback) -> Result<Decoded> {
+        if outline.keeps_on_device {
+            let insert = Box::new(|entity: &mut EntityWorldMut| {
+                entity.remove::<Output<A::Output>>();
+            });
+            return Ok(Decoded { array: None, value: Arc::new(()), insert });
+        }
         let value = Arc::new(Algorithm::output(self, state_of::<A>(outline)?, readback)?);
         let output = Output(value.clone());
         let insert = Box::new(|entity: &mut EntityWorldMut| {

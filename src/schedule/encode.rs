@@ -44,7 +44,7 @@ pub(super) fn encode_batches(
     mut commands: Commands,
 ) {
     let Some(staging) = staging else { return };
-    let mut jobs: Vec<_> = jobs.iter_mut().collect();
+    let mut jobs: Vec<_> = jobs.iter_mut().filter(|(_, job, ..)| !job.held).collect();
     jobs.sort_by_key(|(_, job, ..)| job.order);
     let running = jobs.iter().filter(|(_, _, run, ..)| !run.is_resting()).count() as u32;
     for (entity, job, mut run, step, inspect, profile) in jobs {

@@ -148,11 +148,16 @@ pub(super) struct Job {
     /// Something that it was started from has changed.
     pub outdated: bool,
     pub graph: Option<Entity>,
+    /// The jobs of its chain whose arrays it was planned on before they had finished.
+    pub feeders: Vec<Entity>,
+    /// It waits for the rest of its chain.
+    pub held: bool,
 }
 
 impl Job {
     pub(super) fn new(request: Arc<dyn Request>, serial: u64) -> Self {
-        Self { request, order: serial, epoch: serial, stage: Stage::Inert, outdated: true, graph: None }
+        let (order, epoch, stage) = (serial, serial, Stage::Inert);
+        Self { request, order, epoch, stage, outdated: true, graph: None, feeders: Vec::new(), held: false }
     }
 }
 

@@ -7,6 +7,7 @@
 mod admit;
 mod algorithm;
 mod array;
+mod chain;
 mod encode;
 mod job;
 mod mailbox;
@@ -27,6 +28,7 @@ use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
 pub use algorithm::{AddAlgorithm, Algorithm};
 pub use array::{Array, DeviceArray, Inputs};
+pub use chain::KeepOnDevice;
 pub use job::{Jobs, OnGraph, Output, Progress, Status, Step, Stop};
 pub use plan::{Plan, Planned, Readback, Steps};
 pub use planner::{Input, Planner};
@@ -81,11 +83,11 @@ pub(crate) fn install(app: &mut SubApp, device: DeviceSource) {
         (receive::poll_device, mailbox::deliver_replies, resources::adopt_device, receive::publish_status)
             .chain()
             .in_set(Receive),
-        (admit::notice_changes, admit::admit_jobs).chain().in_set(Admit),
+        (admit::notice_changes, chain::restart_chains, admit::admit_jobs).chain().in_set(Admit),
         (residency::evict_changed_graphs, residency::upload_views, array::upload_arrays).chain().in_set(Upload),
         (residency::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
         planning::begin_steps.after(Plan).before(Record),
-        (requests::take_requests, encode::encode_batches).chain().in_set(Encode),
+        (requests::take_requests, chain::hold_chains, encode::encode_batches).chain().in_set(Encode),
         (encode::submit_batches, receive::publish_status).chain().in_set(Submit),
     ));
     app.add_schedule(schedule).init_resource::<mailbox::Mailbox>().init_resource::<encode::Outbox>();

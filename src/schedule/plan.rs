@@ -47,6 +47,7 @@ pub(super) struct Outline {
     pub reads: Vec<Buffer<u32>>,
     pub provides: Option<DeviceArray>,
     pub checkpoints: bool,
+    pub keeps_on_device: bool,
     exposed: BTreeMap<&'static str, Buffer<u32>>,
     notes: Vec<(&'static str, String)>,
 }
@@ -63,6 +64,7 @@ impl<S: Send + Sync + 'static> Plan<S> {
             reads: Vec::new(),
             provides: None,
             checkpoints: false,
+            keeps_on_device: false,
             exposed: BTreeMap::new(),
             notes: Vec::new(),
         };

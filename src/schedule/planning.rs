@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
 use super::algorithm::Request;
-use super::job::{Checkpoint, Job, Stage, current, fail};
+use super::chain::{KeepOnDevice, is_unfinished, keep_on_device};
+use super::job::{Checkpoint, Job, Serial, Stage, current, fail};
 use super::mailbox::Mailbox;
 use super::planner::Sources;
 use super::residency::{Resident, Tiers};
@@ -30,7 +31,7 @@ impl Residents<'_, '_> {
     fn gather(&self, job: &Job, inputs: Option<&Inputs>, checkpoint: Option<&Checkpoint>) -> Result<Option<Sources>> {
         let mut sources = Sources { checkpoint: checkpoint.cloned(), ..Sources::default() };
         for (name, &entity) in inputs.into_iter().flat_map(|inputs| &inputs.0) {
-            let Some(input) = self.input(name, entity, checkpoint)? else { return Ok(None) };
+            let Some(input) = self.input(job, name, entity, checkpoint)? else { return Ok(None) };
             sources.inputs.insert(name.clone(), input);
         }
         if let Some(entity) = job.graph {
@@ -44,14 +45,15 @@ impl Residents<'_, '_> {
         Ok(Some(sources))
     }
 
-    fn input(&self, name: &str, entity: Entity, checkpoint: Option<&Checkpoint>) -> Result<Option<Input>> {
+    fn input(&self, job: &Job, name: &str, entity: Entity, checkpoint: Option<&Checkpoint>) -> Result<Option<Input>> {
         let despawned = |_| Error::Disposed(format!("the input \"{name}\" was despawned"));
         match self.arrays.get(entity).map_err(despawned)? {
             (_, _, Some(Status::Failed(error))) => {
                 Err(Error::NotLoaded(format!("the input \"{name}\" failed: {error}")))
             }
             (None, _, Some(Status::Finished(_))) => Err(Error::invalid(name, "that job gives no array")),
-            (Some(device), host, None | Some(Status::Finished(_))) => {
+            // A job has its array before it has finished only if it chains.
+            (Some(device), host, status) if job.request.chains() || !is_unfinished(status) => {
                 let before = checkpoint.and_then(|checkpoint| checkpoint.inputs.get(name));
                 let same = |(old_entity, old_host): &(Entity, Option<Array>)| {
                     *old_entity == entity && old_host.as_ref().zip(host).is_none_or(|(old, new)| old.is_same(new))
@@ -69,14 +71,21 @@ impl Residents<'_, '_> {
 }
 
 pub(super) fn plan_jobs(
-    mut jobs: Query<(Entity, &mut Job, Option<&Inputs>, Option<&Checkpoint>, Has<Profile>, Has<WarmUp>)>,
+    mut jobs: Query<(
+        Entity,
+        &mut Job,
+        Option<&Inputs>,
+        Option<&Checkpoint>,
+        (Has<Profile>, Has<WarmUp>, Has<KeepOnDevice>),
+    )>,
     residents: Residents,
     device: (Option<Res<Adopted>>, Option<Res<Pipelines>>, Option<Res<Pool>>, Option<Res<Staging>>),
     mailbox: Res<Mailbox>,
+    mut serial: ResMut<Serial>,
     mut commands: Commands,
 ) {
     let (Some(gpu), Some(pipelines), Some(pool), Some(staging)) = device else { return };
-    for (entity, mut job, inputs, checkpoint, profiled, warming) in &mut jobs {
+    for (entity, mut job, inputs, checkpoint, (profiled, warming, kept)) in &mut jobs {
         if job.stage != Stage::Admitted {
             continue;
         }
@@ -89,6 +98,12 @@ pub(super) fn plan_jobs(
             }
         };
         job.stage = Stage::Started;
+        let unfinished = |&input: &Entity| residents.arrays.get(input).is_ok_and(|(.., status)| is_unfinished(status));
+        job.feeders = sources.inputs.values().map(|input| input.entity).filter(unfinished).collect();
+        if !job.feeders.is_empty() {
+            // This puts it behind them, whichever was spawned first.
+            job.order = serial.next();
+        }
         let (request, epoch) = (job.request.clone(), job.epoch);
         let (gpu, pipelines, pool, staging) = (gpu.0.clone(), pipelines.0.clone(), pool.0.clone(), staging.0.clone());
         let plan = move || {
@@ -97,7 +112,10 @@ pub(super) fn plan_jobs(
                 return warm_up(&request, &context, &pool).map(|()| None);
             }
             let planner = Planner { context, sources };
-            let outline = request.plan(&planner)?;
+            let mut outline = request.plan(&planner)?;
+            if kept {
+                keep_on_device(&*request, &mut outline)?;
+            }
             Run::new(Planned::new(request, planner, outline, true)?, &staging, profiled).map(Some)
         };
         mailbox.spawn(plan, move |world, planned| {
@@ -114,6 +132,10 @@ pub(super) fn plan_jobs(
 pub(super) fn begin_run(entity: &mut EntityWorldMut, run: Run) {
     if let Some(mut progress) = entity.get_mut::<Progress>() {
         (progress.iteration, progress.limit) = (0, run.limit());
+    }
+    let ready = &run.planned().0;
+    if let Some(array) = ready.outline.provides.clone().filter(|_| ready.request.chains()) {
+        entity.insert(array);
     }
     entity.insert((run.planned().clone(), run, Step::default()));
 }

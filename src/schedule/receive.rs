@@ -166,7 +166,9 @@ fn publish_output(job: &mut EntityWorldMut, planned: &Planned, version: u64, dec
         job.insert(Checkpoint { output: decoded.value, graph: sources.graph.clone(), inputs: inputs.collect() });
     }
     if let Some(array) = outline.provides.as_ref().filter(|_| finished) {
-        job.insert(DeviceArray::clone(array));
+        if !planned.0.request.chains() {
+            job.insert(DeviceArray::clone(array));
+        }
         if let Some(host) = decoded.array {
             job.insert(host);
         }

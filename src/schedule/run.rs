@@ -132,7 +132,7 @@ impl Run {
         !self.planned.0.outline.checkpoints || self.delivered == self.version
     }
 
-    fn at_end(&self) -> bool {
+    pub(super) fn at_end(&self) -> bool {
         self.ended.is_some() || self.next.0 >= self.limit
     }
 

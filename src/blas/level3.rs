@@ -1,0 +1,220 @@
+//! Matrices with matrices.
+
+use bevy_ecs::component::Component;
+
+use super::call::{Call, Planned, job, turned};
+use crate::Result;
+use crate::ops::{Diagonal, Matrix, Tier, Triangle};
+use crate::options::options;
+
+/// Where the symmetric or triangular matrix stands in a product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Side {
+    /// `a b`.
+    Left,
+    /// `b a`.
+    Right,
+}
+
+impl Side {
+    /// A product with A on the right is the transpose of one with A on the left.
+    fn moved_left(self, matrix: Matrix) -> Matrix {
+        turned(matrix, self == Self::Right)
+    }
+}
+
+/// The input `a` as a routine with A on the left takes it, and the half of it that counts.
+fn on_the_left(call: &Call, side: Side, triangle: Triangle, transpose: bool) -> Result<(Matrix, Triangle)> {
+    let transpose = transpose != (side == Side::Right);
+    Ok((call.matrix("a", transpose)?, if transpose { triangle.transposed() } else { triangle }))
+}
+
+options! {
+    /// `alpha a b + beta c`.
+    #[derive(Component)]
+    pub struct Gemm {
+        /// The factor of the product.
+        alpha: f32 = 1.0,
+        /// The factor of `c`. Unless it is 0, the job needs that input.
+        beta: f32 = 0.0,
+        /// Whether `a` is transposed.
+        transpose_a: bool = false,
+        /// Whether `b` is transposed.
+        transpose_b: bool = false,
+        /// How the work is shared among workgroups.
+        tier: Tier = Tier::Auto,
+        /// Lets a large product run on tensor cores, which is faster and about ten times less accurate.
+        tensor_cores: bool = false,
+    }
+}
+
+job!(Gemm, "gemm", ["a", "b", "c"]);
+
+impl Gemm {
+    fn call(&self, call: &Call) -> Planned {
+        let (a, b) = (call.matrix("a", self.transpose_a)?, call.matrix("b", self.transpose_b)?);
+        let c = call.copy_or_zeros("c", self.beta, [a.rows(), b.columns()])?;
+        let blas = call.blas().tier(self.tier).tensor_cores(self.tensor_cores);
+        c.after(blas.gemm(self.alpha, &a, &b, self.beta, &c.matrix()))
+    }
+}
+
+options! {
+    /// `alpha a b + beta c` in one triangle. The other is that of `c`, or zeros without it.
+    #[derive(Component)]
+    pub struct Gemmtr {
+        /// The half of the result that is computed.
+        triangle: Triangle = Triangle::Lower,
+        /// The factor of the product.
+        alpha: f32 = 1.0,
+        /// The factor of `c`. Unless it is 0, the job needs that input.
+        beta: f32 = 0.0,
+        /// Whether `a` is transposed.
+        transpose_a: bool = false,
+        /// Whether `b` is transposed.
+        transpose_b: bool = false,
+        /// How the work is shared among workgroups.
+        tier: Tier = Tier::Auto,
+        /// Lets a large product run on tensor cores, which is faster and about ten times less accurate.
+        tensor_cores: bool = false,
+    }
+}
+
+job!(Gemmtr, "gemmtr", ["a", "b", "c"]);
+
+impl Gemmtr {
+    fn call(&self, call: &Call) -> Planned {
+        let (a, b) = (call.matrix("a", self.transpose_a)?, call.matrix("b", self.transpose_b)?);
+        let c = call.copy_or_zeros("c", self.beta, [a.rows(), b.columns()])?;
+        let blas = call.blas().tier(self.tier).tensor_cores(self.tensor_cores);
+        c.after(blas.gemmtr(self.triangle, self.alpha, &a, &b, self.beta, &c.matrix()))
+    }
+}
+
+options! {
+    /// `alpha a b + beta c`, or with `b a`, where `a` is symmetric.
+    #[derive(Component)]
+    pub struct Symm {
+        /// The side of the product on which `a` stands.
+        side: Side = Side::Left,
+        /// The half of `a` that counts.
+        triangle: Triangle = Triangle::Lower,
+        /// The factor of the product.
+        alpha: f32 = 1.0,
+        /// The factor of `c`. Unless it is 0, the job needs that input.
+        beta: f32 = 0.0,
+    }
+}
+
+job!(Symm, "symm", ["a", "b", "c"]);
+
+impl Symm {
+    fn call(&self, call: &Call) -> Planned {
+        let ((a, triangle), b) = (on_the_left(call, self.side, self.triangle, false)?, call.matrix("b", false)?);
+        let c = call.copy_or_zeros("c", self.beta, [b.rows(), b.columns()])?;
+        let [b, result] = [b, c.matrix()].map(|matrix| self.side.moved_left(matrix));
+        c.after(call.blas().symm(triangle, self.alpha, &a, &b, self.beta, &result))
+    }
+}
+
+options! {
+    /// `alpha a aᵀ + beta c` in one triangle. The other is that of `c`, or zeros without it.
+    #[derive(Component)]
+    pub struct Syrk {
+        /// The half of the result that is computed.
+        triangle: Triangle = Triangle::Lower,
+        /// The factor of the product.
+        alpha: f32 = 1.0,
+        /// The factor of `c`. Unless it is 0, the job needs that input.
+        beta: f32 = 0.0,
+        /// Whether `a` is transposed.
+        transpose: bool = false,
+    }
+}
+
+job!(Syrk, "syrk", ["a", "c"]);
+
+impl Syrk {
+    fn call(&self, call: &Call) -> Planned {
+        let a = call.matrix("a", self.transpose)?;
+        let c = call.copy_or_zeros("c", self.beta, [a.rows(); 2])?;
+        c.after(call.blas().syrk(self.triangle, self.alpha, &a, self.beta, &c.matrix()))
+    }
+}
+
+options! {
+    /// `alpha (a bᵀ + b aᵀ) + beta c` in one triangle. The other is that of `c`, or zeros without it.
+    #[derive(Component)]
+    pub struct Syr2k {
+        /// The half of the result that is computed.
+        triangle: Triangle = Triangle::Lower,
+        /// The factor of the product.
+        alpha: f32 = 1.0,
+        /// The factor of `c`. Unless it is 0, the job needs that input.
+        beta: f32 = 0.0,
+        /// Whether `a` and `b` are transposed.
+        transpose: bool = false,
+    }
+}
+
+job!(Syr2k, "syr2k", ["a", "b", "c"]);
+
+impl Syr2k {
+    fn call(&self, call: &Call) -> Planned {
+        let (a, b) = (call.matrix("a", self.transpose)?, call.matrix("b", self.transpose)?);
+        let c = call.copy_or_zeros("c", self.beta, [a.rows(); 2])?;
+        c.after(call.blas().syr2k(self.triangle, self.alpha, &a, &b, self.beta, &c.matrix()))
+    }
+}
+
+options! {
+    /// `alpha a b`, or `alpha b a`, where `a` is triangular.
+    #[derive(Component)]
+    pub struct Trmm {
+        /// The side of the product on which `a` stands.
+        side: Side = Side::Left,
+        /// The half of `a` that counts, before any transposition.
+        triangle: Triangle = Triangle::Lower,
+        /// Whether the diagonal of `a` is read, or counts as ones.
+        diagonal: Diagonal = Diagonal::Stored,
+        /// The factor of the product.
+        alpha: f32 = 1.0,
+        /// Whether `a` is transposed.
+        transpose: bool = false,
+    }
+}
+
+job!(Trmm, "trmm", ["a", "b"]);
+
+impl Trmm {
+    fn call(&self, call: &Call) -> Planned {
+        let ((a, triangle), b) = (on_the_left(call, self.side, self.triangle, self.transpose)?, call.copy_of("b")?);
+        b.after(call.blas().trmm(triangle, self.diagonal, self.alpha, &a, &self.side.moved_left(b.matrix())))
+    }
+}
+
+options! {
+    /// The x with `a x = alpha b`, or with `x a = alpha b`, where `a` is triangular.
+    #[derive(Component)]
+    pub struct Trsm {
+        /// The side of the product on which `a` stands.
+        side: Side = Side::Left,
+        /// The half of `a` that counts, before any transposition.
+        triangle: Triangle = Triangle::Lower,
+        /// Whether the diagonal of `a` is read, or counts as ones.
+        diagonal: Diagonal = Diagonal::Stored,
+        /// The factor of `b`.
+        alpha: f32 = 1.0,
+        /// Whether `a` is transposed.
+        transpose: bool = false,
+    }
+}
+
+job!(Trsm, "trsm", ["a", "b"]);
+
+impl Trsm {
+    fn call(&self, call: &Call) -> Planned {
+        let ((a, triangle), b) = (on_the_left(call, self.side, self.triangle, self.transpose)?, call.copy_of("b")?);
+        b.after(call.blas().trsm(triangle, self.diagonal, self.alpha, &a, &self.side.moved_left(b.matrix())))
+    }
+}

@@ -1,0 +1,41 @@
+//! A matrix times a matrix, in tiles.
+
+use super::product::{Product, bind_operands, specialize_operands};
+use super::tier::Tiling;
+use super::{Blas, Tier};
+use crate::Result;
+use crate::gpu::{Recording, kernel};
+
+impl Blas<'_> {
+    /// Every matrix fits a binding, and C is row-major unless it is a single element.
+    pub(super) fn times_matrix(&self, product: &Product) -> Result<Recording> {
+        let gpu = self.context.gpu();
+        let Tiling { tier, tile, tiles, layers, share } =
+            Tiling::new(gpu, self.tier, product.output.c.shape, product.depth());
+        if tier == Tier::Large && self.tensor_cores && gpu.has_tensor_cores() {
+            return self.on_tensor_cores(product);
+        }
+        let (a, b) = (&product.a, &product.b.transposed());
+        let kernel = kernel!("blas/gemm", "blas/lib/operands", "blas/lib/output", "blas/lib/tile_order").unchecked();
+        let kernel = specialize_operands(kernel, a, b)
+            .constant("TILE_ROWS", tile.shape[0] as u32)
+            .constant("TILE_COLUMNS", tile.shape[1] as u32)
+            .constant("DEPTH", tile.depth as u32)
+            .constant("ROW_QUADS", tile.quads[0] as u32)
+            .constant("COLUMN_QUADS", tile.quads[1] as u32);
+        let work = self.in_layers(kernel, &product.output, layers, |binder| {
+            bind_operands(binder, a, b).param("share", share as u32).groups(tiles * layers)
+        })?;
+        Ok(work.stage(stage(tier, a.is_aligned() && b.is_aligned())))
+    }
+}
+
+fn stage(tier: Tier, vector_loads: bool) -> &'static str {
+    let [scalar, vector] = match tier {
+        Tier::Auto | Tier::Small => ["gemm small, scalar loads", "gemm small"],
+        Tier::Medium => ["gemm medium, scalar loads", "gemm medium"],
+        Tier::Large => ["gemm large, scalar loads", "gemm large"],
+        Tier::SplitK => ["gemm split-k, scalar loads", "gemm split-k"],
+    };
+    if vector_loads { vector } else { scalar }
+}

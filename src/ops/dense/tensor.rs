@@ -1,0 +1,83 @@
+//! gemm on tensor cores, which multiply f16. Each factor is split into a high and a low half, and three products of
+//! halves make up nearly all bits of an f32 product.
+
+use super::Blas;
+use super::product::{Layers, Product, bind_operands, specialize_operands};
+use super::strided::Strided;
+use crate::Result;
+use crate::gpu::{Buffer, Dispatch, Recording, kernel};
+
+const TILE: [usize; 2] = [128, 128];
+/// Tensor cores cut their sums off where others round, so the error grows with the depth. A deeper product is added up
+/// from parts of this depth in plain f32.
+const PART_DEPTH: usize = 4096;
+/// Scratch memory is for a part of the result of at most this many rows and columns.
+const PART_SIDE: usize = 8192;
+
+/// One factor, as `blas/split_halves.wgsl` leaves it.
+struct Halves {
+    blocks: Buffer<u32>,
+    exponents: Buffer<i32>,
+}
+
+impl Blas<'_> {
+    pub(super) fn on_tensor_cores(&self, product: &Product) -> Result<Recording> {
+        let binding = self.context.gpu().limits().max_storage_buffer_binding_size as usize / size_of::<f32>();
+        let side = (binding.isqrt().min(PART_SIDE) / TILE[0]).max(1) * TILE[0];
+        let depth = product.depth().min(PART_DEPTH).min(side);
+        let [rows, columns] = product.output.c.shape;
+        let shape = [0, 1].map(|axis| [rows, columns][axis].min(side).next_multiple_of(TILE[axis]));
+        let halves = |rows: usize| -> Result<_> {
+            let blocks = self.context.zeroed(rows * depth.next_multiple_of(16))?;
+            Ok(Halves { blocks, exponents: self.context.zeroed(rows)? })
+        };
+        let (halves, sums) = ([halves(shape[0])?, halves(shape[1])?], self.context.zeroed(shape[0] * shape[1])?);
+
+        let parts = |len: usize, step: usize| (0..len).step_by(step).map(move |first| first..len.min(first + step));
+        let mut work = Recording::default();
+        for rows in parts(rows, side) {
+            for columns in parts(columns, side) {
+                let block = product.in_rows(&rows).transposed().in_rows(&columns).transposed();
+                for depths in parts(product.depth(), depth) {
+                    work.append(&self.tensor_part(&block.in_depths(&depths), &halves, &sums)?);
+                }
+            }
+        }
+        Ok(work)
+    }
+
+    fn tensor_part(&self, product: &Product, [a, b]: &[Halves; 2], sums: &Buffer<f32>) -> Result<Recording> {
+        let output = &product.output;
+        let tiles = [0, 1].map(|axis| output.c.shape[axis].div_ceil(TILE[axis]));
+        let shape = [0, 1].map(|axis| tiles[axis] * TILE[axis]);
+        let [lowest, highest] = output.band.within(shape);
+        let kernel = (kernel!("blas/tensor_gemm", "blas/lib/tile_order").unchecked())
+            .constant("TILE_ROWS", TILE[0] as u32)
+            .constant("TILE_COLUMNS", TILE[1] as u32)
+            .constant("BLOCKS_ACROSS", 2u32);
+        let multiply = (self.context.dispatch(&kernel).bind("a_halves", &a.blocks).bind("b_halves", &b.blocks))
+            .bind("product", sums)
+            .param("tile_rows", tiles[0] as u32)
+            .param("tile_columns", tiles[1] as u32)
+            .param("blocks", product.depth().div_ceil(16) as u32)
+            .param("c_lowest", lowest)
+            .param("c_highest", highest)
+            .groups(tiles[0] * tiles[1])?;
+        let exponents = Some([a.exponents.clone(), b.exponents.clone()]);
+        let dispatches = [
+            self.split_halves(&product.a, shape[0], a)?,
+            self.split_halves(&product.b.transposed(), shape[1], b)?,
+            multiply,
+            self.sum_layers(&Layers { sums: sums.clone(), count: 1, shape, exponents }, output)?,
+        ];
+        Ok(Recording::from_iter(dispatches).stage("gemm on tensor cores"))
+    }
+
+    fn split_halves(&self, factor: &Strided, padded_rows: usize, halves: &Halves) -> Result<Dispatch> {
+        let kernel = specialize_operands(kernel!("blas/split_halves", "blas/lib/operands"), factor, factor);
+        (bind_operands(self.context.dispatch(&kernel), factor, factor))
+            .bind("halves", &halves.blocks)
+            .bind("exponents", &halves.exponents)
+            .groups(padded_rows / 16)
+    }
+}

@@ -1,0 +1,102 @@
+//! The tile sizes of gemm, and the choice among them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::gpu::Gpu;
+
+/// How a product of two matrices is shared among workgroups. Tiers differ in speed and in the last bits of the result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Tier {
+    /// The one that should be fastest for the shape.
+    #[default]
+    Auto,
+    /// Tiles of 32 x 32.
+    Small,
+    /// Tiles of 128 x 64.
+    Medium,
+    /// Tiles of 128 x 128.
+    Large,
+    /// Tiles of 64 x 64 that each take a share of the inner dimension, for a small result of long rows and columns.
+    SplitK,
+}
+
+/// The constants of `blas/gemm.wgsl`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tile {
+    pub shape: [usize; 2],
+    pub depth: usize,
+    /// The blocks of 4 x 4 sums that a thread keeps, down and across.
+    pub quads: [usize; 2],
+    /// Its speed on a full device, beside the large tile's.
+    speed: f64,
+}
+
+const SMALL: Tile = Tile { shape: [32, 32], depth: 16, quads: [1, 1], speed: 0.5 };
+const MEDIUM: Tile = Tile { shape: [128, 64], depth: 16, quads: [2, 2], speed: 0.9 };
+const LARGE: Tile = Tile { shape: [128, 128], depth: 16, quads: [2, 2], speed: 1.0 };
+const SPLIT: Tile = Tile { shape: [64, 64], depth: 16, quads: [2, 2], speed: 0.85 };
+
+/// No API tells how many cores a GPU has. This is about a large one's, and a small one is full with any tier.
+const CORES: usize = 128;
+/// A split product aims at this many workgroups, none with less depth than `LEAST_SHARE`.
+const SPLIT_GROUPS: usize = 1024;
+const LEAST_SHARE: usize = 64;
+/// Any tier splits a greater depth, which keeps a thread's loop within what every driver runs.
+const LARGEST_SHARE: usize = 1 << 17;
+/// What a second pass costs, in multiplications of one core: to start it, and for each partial sum.
+const PASS_COST: f64 = 7e5;
+const PARTIAL_SUM_COST: f64 = 0.6;
+
+/// A tier, fitted to a product and a device.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tiling {
+    pub tier: Tier,
+    pub tile: Tile,
+    pub tiles: usize,
+    pub layers: usize,
+    /// The depth of a layer.
+    pub share: usize,
+}
+
+impl Tile {
+    fn threads(&self) -> usize {
+        self.shape[0] * self.shape[1] / (16 * self.quads[0] * self.quads[1])
+    }
+
+    fn workgroup_bytes(&self) -> usize {
+        2 * (self.depth * (self.shape[0] + self.shape[1]) + 32) * size_of::<f32>()
+    }
+}
+
+impl Tiling {
+    pub(super) fn new(gpu: &Gpu, tier: Tier, shape: [usize; 2], depth: usize) -> Self {
+        let mut tile = match tier {
+            Tier::Small => SMALL,
+            Tier::Medium => MEDIUM,
+            Tier::Large => LARGE,
+            Tier::SplitK => SPLIT,
+            Tier::Auto => {
+                let others = [Tier::Medium, Tier::Large, Tier::SplitK].map(|tier| Self::new(gpu, tier, shape, depth));
+                let cheaper = |a: Self, b: Self| if b.cost() < a.cost() { b } else { a };
+                return others.into_iter().fold(Self::new(gpu, Tier::Small, shape, depth), cheaper);
+            }
+        };
+        while tile.workgroup_bytes() > gpu.limits().max_compute_workgroup_storage_size as usize {
+            tile.depth /= 2;
+        }
+        let tiles = shape[0].div_ceil(tile.shape[0]) * shape[1].div_ceil(tile.shape[1]);
+        let wanted = if tier == Tier::SplitK { (SPLIT_GROUPS / tiles).max(1) } else { 1 };
+        let share = depth.div_ceil(wanted).max(LEAST_SHARE.min(depth.div_ceil(wanted.min(2))));
+        let share = share.min(LARGEST_SHARE).next_multiple_of(tile.depth);
+        Self { tier, tile, tiles, layers: depth.div_ceil(share), share }
+    }
+
+    /// The time of the busiest core. It is no faster for having fewer than 128 threads.
+    fn cost(&self) -> f64 {
+        let (groups, area) = (self.tiles * self.layers, self.tile.shape[0] * self.tile.shape[1]);
+        let on_a_core = groups.div_ceil(CORES).max(128 / self.tile.threads());
+        let second_pass = if self.layers > 1 { PASS_COST + PARTIAL_SUM_COST * (groups * area) as f64 } else { 0.0 };
+        (on_a_core * area) as f64 * self.share as f64 / self.tile.speed + second_pass
+    }
+}
