@@ -8,11 +8,14 @@ use super::record::{Fault, Parsed, Record, unknown};
 use super::run::Observer;
 use super::source::{Origin, beside};
 use super::{Event, Scene};
+use crate::graph::Random;
 use crate::io::{self, Positions, ReadOptions};
 use crate::schedule::Array;
 use crate::{Error, Graph, Result};
 
-const KINDS: [&str; 5] = ["File", "Vector", "Matrix", "Positions", "Column"];
+const KINDS: [&str; 6] = ["File", "Vector", "Matrix", "Random", "Positions", "Column"];
+/// A random array of more elements is over 4 GiB, the largest buffer of most devices.
+const MOST_RANDOM: usize = 1 << 30;
 
 /// One entry of a scene's `arrays`.
 #[derive(Clone)]
@@ -20,6 +23,11 @@ pub(crate) enum ArraySource {
     /// A `.npy` file.
     File(PathBuf),
     Values(Array),
+    /// Uniform from -1 to 1.
+    Random {
+        shape: [usize; 2],
+        seed: u64,
+    },
     /// From a file, by id, or else from the graph's own `x`, `y` and `z`.
     Positions {
         graph: usize,
@@ -45,6 +53,11 @@ impl ArraySource {
                 }
                 Self::Values(Array::matrix(rows.concat(), columns).map_err(|error| record.blame(error))?)
             }
+            "Random" => {
+                let shape = [record.required("rows")?, record.optional("columns")?.unwrap_or(1)];
+                check_random(shape).map_err(|error| record.blame(error))?;
+                Self::Random { shape, seed: record.optional("seed")?.unwrap_or(Origin::SEED) }
+            }
             "Positions" => Self::Positions {
                 graph: graph_of(&mut record, scene)?,
                 path: record.optional("path")?.map(|path| beside(folder, path)),
@@ -62,6 +75,9 @@ impl ArraySource {
             Self::Values(array) => {
                 Call::new("Matrix").field("rows", &array.values().chunks(array.columns()).collect::<Vec<_>>())
             }
+            Self::Random { shape: [rows, columns], seed } => {
+                Call::new("Random").field("rows", rows).field("columns", columns).field("seed", seed)
+            }
             Self::Positions { graph, path } => Call::new("Positions").graph(scene, *graph).some("path", path),
             Self::Column { graph, name } => Call::new("Column").graph(scene, *graph).field("name", name),
         }
@@ -74,6 +90,10 @@ impl ArraySource {
                 Array::matrix(array.values, array.shape.get(1).copied().unwrap_or(1))
             }
             Self::Values(array) => Ok(array.clone()),
+            Self::Random { shape: [rows, columns], seed } => {
+                let mut random = Random::new(*seed);
+                Array::matrix((0..rows * columns).map(|_| (2.0 * random.unit() - 1.0) as f32).collect(), *columns)
+            }
             Self::Positions { graph, path } => {
                 let positions = match (path, &scene.graphs[*graph].1.origin) {
                     (Some(path), Origin::File { options, .. }) => io::read_positions(path, &graphs[*graph], options)?,
@@ -95,6 +115,14 @@ impl ArraySource {
             }
             Self::Column { graph, name } => column(&graphs[*graph], name),
         }
+    }
+}
+
+fn check_random([rows, columns]: [usize; 2]) -> Result<()> {
+    match rows.saturating_mul(columns) {
+        _ if columns == 0 => Err(Error::invalid("columns", "there must be at least one")),
+        0..=MOST_RANDOM => Ok(()),
+        _ => Err(Error::invalid("rows", format!("{rows} x {columns} is over the limit of {MOST_RANDOM} elements"))),
     }
 }
 

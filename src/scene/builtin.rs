@@ -44,6 +44,11 @@ pub(super) fn register(registry: &mut Registry) {
     registry.add(kind!(Eigenvector, Measure).values(|ranking, _| numbers(&ranking.scores)));
     registry.add(kind!(Katz, Measure).values(|ranking, _| numbers(&ranking.scores)));
     registry.add(kind!(SegmentedReduce).values(|values, _| numbers(values)));
+
+    macro_rules! add {
+        ($($job:ident),*) => { registry$(.add(JobKind::<crate::blas::$job>::new(stringify!($job))))* };
+    }
+    crate::blas::with_all_jobs!(add);
 }
 
 fn numbers(array: &Array) -> Column {

@@ -70,6 +70,7 @@ pub(crate) struct Kind {
     /// In reports and on the command line: `pagerank`.
     pub label: &'static str,
     pub(super) inputs: &'static [&'static str],
+    pub(super) chains: bool,
     pub columns: Vec<ColumnKind>,
     /// Its array is a position for each node.
     pub is_layout: bool,
@@ -101,6 +102,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             name,
             label: A::NAME,
             inputs: A::INPUTS,
+            chains: A::CHAINS,
             columns: Vec::new(),
             is_layout: false,
             #[cfg(feature = "cli")]

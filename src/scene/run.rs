@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use bevy_ecs::entity::Entity;
 
+use super::output::Content;
 use super::{Event, Input, JobReport, Report, Scene};
 use crate::gpu::Gpu;
-use crate::schedule::{Array, Inputs, OnGraph, Progress, Status};
+use crate::schedule::{Array, Inputs, KeepOnDevice, OnGraph, Progress, Status};
 use crate::{Engine, Error, Graph, Result};
 
 pub(super) type Observer<'o> = &'o mut dyn FnMut(Event<'_>);
@@ -54,6 +55,16 @@ impl Scene {
         Ok(report)
     }
 
+    /// Whether nothing on the host needs the job's result.
+    fn only_feeds_a_chain(&self, job: usize) -> bool {
+        let kind = &self.jobs[job].run.kind;
+        let is_shown = kind.is_layout || !kind.columns.is_empty() || kind.remark.is_some();
+        let is_written =
+            self.outputs.iter().any(|output| matches!(output.content, Content::Array { job: it } if it == job));
+        let mut readers = self.jobs.iter().filter(|other| other.inputs.iter().any(|(_, it)| *it == Input::Job(job)));
+        kind.chains && !is_shown && !is_written && readers.all(|reader| reader.run.kind.chains)
+    }
+
     pub(super) fn load_inputs(&self, observer: Observer) -> Result<Loaded> {
         let graphs = self.graphs.iter().map(|(name, source)| source.load(name, observer));
         let graphs = graphs.collect::<Result<Vec<_>>>()?;
@@ -88,6 +99,9 @@ impl Loaded {
             engine.world_mut().entity_mut(entity).insert(inputs);
             if let Some(graph) = job.graph {
                 engine.world_mut().entity_mut(entity).insert(OnGraph(graphs[graph]));
+            }
+            if self.scene.only_feeds_a_chain(jobs.len()) {
+                engine.world_mut().entity_mut(entity).insert(KeepOnDevice);
             }
             jobs.push(entity);
         }
