@@ -33,7 +33,7 @@
 //! |---|---|
 //! | [`graph`], [`io`], [`picture`] | making, reading, writing and drawing graphs, all on the host |
 //! | [`layout`] | the force models, and steering them |
-//! | [`analytics`] | degrees and rankings |
+//! | [`analytics`] | rankings, centralities, paths, components and communities |
 //! | [`blas`] | dense linear algebra, and a graph's adjacency times a matrix |
 //! | [`scene`] | graphs, jobs and outputs described in RON |
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
@@ -62,7 +62,11 @@ pub use graph::{Column, Graph, View};
 
 /// The names that most programs need.
 pub mod prelude {
-    pub use crate::analytics::{Degree, Eigenvector, Hits, Katz, PageRank, Ranking, SegmentedReduce};
+    pub use crate::analytics::{
+        AllPairs, Betweenness, Bfs, Closeness, Clustering, Communities, Components, Core, Degree, Eigenvector,
+        Harmonic, Hits, Katz, LabelPropagation, PageRank, Ranking, SegmentedReduce, SpanningForest, Sssp,
+        StrongComponents, Triangles,
+    };
     pub use crate::layout::{ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering};
     pub use crate::schedule::{AddAlgorithm, Array, Inputs, OnGraph, Output, Paused, Progress, Status, Stop};
     pub use crate::{Engine, Graph, SpringfieldPlugin};

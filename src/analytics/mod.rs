@@ -1,5 +1,13 @@
-//! Measures of nodes: [`Degree`], the rankings [`PageRank`], [`Hits`], [`Eigenvector`] and [`Katz`], and
-//! [`SegmentedReduce`] for a measure of your own.
+//! Measures of a graph.
+//!
+//! | for | jobs |
+//! |---|---|
+//! | rankings | [`Degree`], [`PageRank`], [`Hits`], [`Eigenvector`], [`Katz`] |
+//! | centralities | [`Betweenness`], [`Closeness`], [`Harmonic`] |
+//! | paths | [`Bfs`], [`Sssp`], [`AllPairs`], [`SpanningForest`] |
+//! | groups | [`Components`], [`StrongComponents`], [`Communities`], [`LabelPropagation`] |
+//! | cohesion | [`Core`], [`Triangles`], [`Clustering`] |
+//! | a measure of your own | [`SegmentedReduce`] |
 //!
 //! ```
 //! use springfield::prelude::*;
@@ -11,25 +19,53 @@
 //! # Ok::<(), springfield::Error>(())
 //! ```
 //!
-//! Weights are strengths, and parallel edges add. Results are in node order, and each finished job can be one of the
-//! [`Inputs`](crate::schedule::Inputs) of another.
+//! Weights are strengths in rankings and communities, and lengths in centralities and paths. Results are in node
+//! order. A finished ranking or centrality can be one of the [`Inputs`](crate::schedule::Inputs) of another job.
 
+mod all_pairs;
+mod betweenness;
+pub(crate) mod bfs;
+mod closeness;
+mod communities;
+pub(crate) mod components;
+mod core;
 mod degree;
 mod eigenvector;
 mod hits;
 mod iterate;
 mod katz;
+mod label_propagation;
 mod node_ids;
 mod pagerank;
+mod phase;
 mod ranking;
 mod segmented_reduce;
+mod simple;
+mod sources;
+mod spanning_forest;
+mod sssp;
+mod strong_components;
+mod triangles;
 mod weights;
 
+pub use self::core::{Core, CoreNumbers};
+pub use all_pairs::AllPairs;
+pub use betweenness::Betweenness;
+pub use bfs::{Bfs, Hops};
+pub use closeness::{Closeness, Harmonic};
+pub use communities::Communities;
+pub use components::{Components, Partition};
 pub use degree::{Degree, Degrees};
 pub use eigenvector::Eigenvector;
 pub use hits::{Hits, HubsAndAuthorities};
 pub use katz::Katz;
+pub use label_propagation::{LabelPropagation, Labels};
 pub use node_ids::NodeIds;
 pub use pagerank::PageRank;
+pub use phase::Scores;
 pub use ranking::Ranking;
 pub use segmented_reduce::SegmentedReduce;
+pub use spanning_forest::{Forest, SpanningForest};
+pub use sssp::{Distances, Sssp};
+pub use strong_components::StrongComponents;
+pub use triangles::{Clustering, TriangleCounts, Triangles};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::schedule::Planner;
 use crate::{Error, Graph, Result};
 
 /// A list of nodes by their ids. It converts from an array or a `Vec` of strings or numbers.
@@ -25,5 +26,18 @@ impl NodeIds {
     pub(super) fn find(&self, graph: &Graph, option: &str) -> Result<Vec<u32>> {
         let missing = |id: &String| Error::invalid(option, format!("the graph has no node with the id {id:?}"));
         self.0.iter().map(|id| graph.index_of(id).ok_or_else(|| missing(id))).collect()
+    }
+}
+
+pub(super) fn require_source(source: Option<&str>) -> Result<&str> {
+    source
+        .ok_or_else(|| Error::invalid("source", "a search needs the id of the node to start at (analyze --source ID)"))
+}
+
+/// The node at which a search starts.
+pub(super) fn find_source(planner: &Planner, source: Option<&str>) -> Result<u32> {
+    match planner.is_warming_up() {
+        true => Ok(0),
+        false => Ok(NodeIds::from([require_source(source)?]).find(planner.graph()?, "source")?[0]),
     }
 }

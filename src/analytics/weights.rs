@@ -1,4 +1,4 @@
-//! What the rankings need to know of a graph's weights.
+//! What the measures need to know of a graph's weights.
 
 use std::ops::RangeInclusive;
 
@@ -11,16 +11,33 @@ use crate::{Error, Graph, Result};
 const WEIGHTS: RangeInclusive<f32> = 1e-25..=1e20;
 const MOST_TASKS: usize = 16;
 
+/// The weights that a measure takes, apart from their size.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sign {
+    Any,
+    NotNegative,
+    Positive,
+}
+
 /// Refuses weights that `measure` cannot take as strengths.
 pub(super) fn require_strengths(graph: &Graph, measure: &str) -> Result<()> {
+    require_weights(graph, measure, Sign::NotNegative)
+}
+
+/// Refuses weights of another sign, and those of a size that `f32` sums cannot bear.
+pub(super) fn require_weights(graph: &Graph, measure: &str, sign: Sign) -> Result<()> {
     let weights = graph.weights().unwrap_or_default();
-    let Some(edge) = weights.par_iter().position_first(|weight| *weight != 0.0 && !WEIGHTS.contains(weight)) else {
-        return Ok(());
-    };
+    let has_wrong_sign = |weight: f32| weight < 0.0 && sign != Sign::Any || weight == 0.0 && sign == Sign::Positive;
+    let is_wrong = |&weight: &f32| has_wrong_sign(weight) || weight != 0.0 && !WEIGHTS.contains(&weight.abs());
+    let Some(edge) = weights.par_iter().position_first(is_wrong) else { return Ok(()) };
     let ([source, target], weight) = (graph.edges()[edge].map(|node| graph.id(node)), weights[edge]);
-    let rule = match weight < 0.0 {
-        true => "takes no negative weights. Make them positive".to_owned(),
-        false => format!("takes 0 and weights from {:e} to {:e}. Rescale them", WEIGHTS.start(), WEIGHTS.end()),
+    let rule = match (has_wrong_sign(weight), weight < 0.0) {
+        (true, true) => "takes no negative weights. Make them positive".to_owned(),
+        (true, false) => "takes no weights of 0. Make them positive".to_owned(),
+        _ if sign == Sign::Positive => {
+            format!("takes weights from {:e} to {:e}. Rescale them", WEIGHTS.start(), WEIGHTS.end())
+        }
+        _ => format!("takes 0 and weights from {:e} to {:e}. Rescale them", WEIGHTS.start(), WEIGHTS.end()),
     };
     let edge = format!("the edge from {source} to {target} has weight {weight:?}");
     Err(Error::invalid("weight", format!("{edge}, and {measure} {rule}, or leave them out (--no-weights)")))

@@ -31,8 +31,8 @@ impl Console {
     }
 
     pub(super) fn show(&mut self, event: Event) {
-        if let Event::Progress { job, progress } = event {
-            return self.advance(job, progress);
+        if let Event::Progress { job, progress, share_done } = event {
+            return self.advance(job, progress, share_done);
         }
         self.clear();
         match event {
@@ -65,7 +65,7 @@ impl Console {
         }
     }
 
-    fn advance(&mut self, job: &str, progress: Progress) {
+    fn advance(&mut self, job: &str, progress: Progress, share_done: Option<f32>) {
         if self.quiet {
             return;
         }
@@ -81,9 +81,10 @@ impl Console {
             bar.set_length(limit);
         }
         bar.set_position(progress.iteration.into());
-        bar.set_message(match progress.phase {
-            0 => job.to_owned(),
-            phase => format!("{job}, phase {}", phase + 1),
+        bar.set_message(match (share_done, progress.phase) {
+            (Some(share), _) => format!("{job}, {:.1}% done", 100.0 * share),
+            (None, 0) => job.to_owned(),
+            (None, phase) => format!("{job}, phase {}", phase + 1),
         });
     }
 

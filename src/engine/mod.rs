@@ -8,7 +8,7 @@ pub use plugin::SpringfieldPlugin;
 
 use bevy_app::SubApp;
 
-use crate::analytics::{Degree, Eigenvector, Hits, Katz, PageRank, SegmentedReduce};
+use crate::analytics::*;
 use crate::layout::{ForceAtlas2, FruchtermanReingold, SpringElectrical};
 use crate::schedule::{self, AddAlgorithm, DeviceSource};
 
@@ -19,4 +19,9 @@ fn install(app: &mut SubApp, device: DeviceSource) {
     crate::blas::install(app);
     app.add_algorithm::<Degree>().add_algorithm::<SegmentedReduce>();
     app.add_algorithm::<PageRank>().add_algorithm::<Hits>().add_algorithm::<Eigenvector>().add_algorithm::<Katz>();
+    app.add_algorithm::<Betweenness>().add_algorithm::<Closeness>().add_algorithm::<Harmonic>();
+    app.add_algorithm::<Bfs>().add_algorithm::<Sssp>().add_algorithm::<AllPairs>().add_algorithm::<SpanningForest>();
+    app.add_algorithm::<Components>().add_algorithm::<StrongComponents>();
+    app.add_algorithm::<Communities>().add_algorithm::<LabelPropagation>();
+    app.add_algorithm::<Core>().add_algorithm::<Triangles>().add_algorithm::<Clustering>();
 }

@@ -1,9 +1,12 @@
 //! Parallel building blocks. Each call allocates its scratch memory and returns a [`Recording`](crate::gpu::Recording)
 //! that can be replayed for as long as the buffers live. All of them give the same bits on every run.
 
+mod contract;
 mod dense;
 mod element;
 mod fill;
+mod frontier;
+mod groups;
 mod histogram;
 mod reduce;
 mod renumber;
@@ -13,6 +16,8 @@ mod segmented_reduce;
 mod snippet;
 mod sort;
 mod spmv;
+mod sweep;
+mod vote;
 
 pub use dense::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 pub use element::Element;
@@ -27,7 +32,12 @@ pub use snippet::Snippet;
 pub use sort::RadixSort;
 pub use spmv::Spmv;
 
+pub(crate) use contract::{Contraction, Merge};
+pub(crate) use frontier::{WAVES_PER_STEP, search};
+pub(crate) use groups::number_by_size;
 pub(crate) use rows::{RowOrder, Tiering};
+pub(crate) use sweep::{Sweep, for_each, gather, tune, until_still};
+pub(crate) use vote::Vote;
 
 use crate::gpu::Buffer;
 use crate::{Error, Result};

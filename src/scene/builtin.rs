@@ -1,10 +1,10 @@
 //! The built-in kinds of job. One entry here puts an algorithm in scenes and, with its flags, on the command line.
 
 use super::{JobKind, Registry};
-use crate::Column;
-use crate::analytics::{Degree, Eigenvector, Hits, Katz, PageRank, SegmentedReduce};
+use crate::analytics::*;
 use crate::layout::{ForceAtlas2, FruchtermanReingold, SpringElectrical};
-use crate::schedule::Array;
+use crate::schedule::{Algorithm, Array};
+use crate::{Column, Graph};
 
 /// A kind under its type's name. With a [`Role`], its fields become flags too.
 macro_rules! kind {
@@ -45,10 +45,53 @@ pub(super) fn register(registry: &mut Registry) {
     registry.add(kind!(Katz, Measure).values(|ranking, _| numbers(&ranking.scores)));
     registry.add(kind!(SegmentedReduce).values(|values, _| numbers(values)));
 
+    registry.add(kind!(Betweenness, Measure).values(|result, _| numbers(&result.scores)).can_sample());
+    registry.add(kind!(Closeness, Measure).values(|result, _| numbers(&result.scores)).can_sample());
+    registry.add(kind!(Harmonic, Measure).values(|result, _| numbers(&result.scores)).can_sample());
+    registry.add(
+        kind!(Bfs, Measure)
+            .values(|found, _| Column::from_numbers(found.hops.iter().map(|hops| hops.map_or(f64::NAN, f64::from))))
+            .column("bfs_parent", |found, graph| ids(graph, found.parents.iter().copied())),
+    );
+    registry.add(kind!(Sssp, Measure).values(|found, _| numbers(&found.distances)));
+    registry.add(kind!(AllPairs, Measure).on_graph());
+    registry.add(
+        kind!(SpanningForest, Measure)
+            .edge_values(|forest, _| Column::from_numbers(forest.in_forest.iter().copied()))
+            .remark(|forest| format!("total weight {}", forest.weight as f32)),
+    );
+    registry.add(partition(kind!(Components, Measure), ["component", "components"]));
+    registry.add(partition(kind!(StrongComponents, Measure), ["strong component", "strong components"]));
+    registry.add(partition(kind!(Communities, Measure), ["community", "communities"]));
+    registry.add(
+        kind!(LabelPropagation, Measure).groups(|found, graph| ids(graph, found.labels.iter().copied().map(Some))),
+    );
+    registry.add(kind!(Core, Measure).values(|found, _| counts(&found.cores)));
+    registry.add(
+        kind!(Triangles, Measure)
+            .values(|found, _| Column::from_numbers(found.triangles.iter().map(|&count| count as f64)))
+            .remark(|found| format!("{} in all", found.total)),
+    );
+    registry.add(kind!(Clustering, Measure).values(|result, _| numbers(&result.scores)));
+
     macro_rules! add {
         ($($job:ident),*) => { registry$(.add(JobKind::<crate::blas::$job>::new(stringify!($job))))* };
     }
     crate::blas::with_all_jobs!(add);
+}
+
+fn partition<A>(kind: JobKind<A>, [one, many]: [&'static str; 2]) -> JobKind<A>
+where
+    A: Algorithm<Output = Partition> + serde::de::DeserializeOwned,
+{
+    kind.groups(|partition, _| counts(&partition.labels)).remark(move |Partition { count, modularity, .. }| {
+        let modularity = modularity.map(|modularity| format!(", modularity {modularity:.4}")).unwrap_or_default();
+        format!("{count} {}{modularity}", if *count == 1 { one } else { many })
+    })
+}
+
+fn ids(graph: &Graph, nodes: impl Iterator<Item = Option<u32>>) -> Column {
+    Column::from_text(nodes.map(|node| node.map(|node| graph.id(node)).unwrap_or_default()))
 }
 
 fn numbers(array: &Array) -> Column {

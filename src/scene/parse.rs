@@ -53,7 +53,8 @@ fn job<'a>(text: &'a str, scene: &Scene) -> Parsed<'a, Job> {
     let run = Run::parse(kind, &options)?;
     run.options.validate().map_err(|error| options.blame(error))?;
 
-    let on_graph = graph.is_some() || run.options.needs_graph() || kind.is_layout || !kind.columns.is_empty();
+    let on_graph =
+        graph.is_some() || run.options.needs_graph() || kind.reads_edges || kind.is_layout || !kind.columns.is_empty();
     let input = |(key, text): (&'a str, &'a str)| {
         let input = kind.inputs[index_of(key, "input", kind.inputs.iter())?].to_owned();
         let index = index_of(text, "array or earlier job", input_names(scene))?;

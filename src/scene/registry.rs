@@ -74,6 +74,10 @@ pub(crate) struct Kind {
     pub columns: Vec<ColumnKind>,
     /// Its array is a position for each node.
     pub is_layout: bool,
+    /// It needs a graph, though it has no column and asks for no view.
+    pub(super) reads_edges: bool,
+    /// It has the option `samples`, and its residual is the share of its work that is left.
+    pub(super) can_sample: bool,
     #[cfg(feature = "cli")]
     pub flags: Option<super::builtin::Flags>,
     pub(super) array: fn(&Engine, Entity) -> Result<Option<Array>>,
@@ -105,6 +109,8 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             chains: A::CHAINS,
             columns: Vec::new(),
             is_layout: false,
+            reads_edges: false,
+            can_sample: false,
             #[cfg(feature = "cli")]
             flags: None,
             array: |engine, job| Ok(A::host_array(engine.output(job)?)),
@@ -147,6 +153,16 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
     /// Adds a few words about the whole result to the job's report, such as "modularity 0.81".
     pub fn remark(mut self, remark: impl Fn(&A::Output) -> String + Send + Sync + 'static) -> Self {
         self.0.remark = Some(Box::new(move |engine, job| Ok(remark(engine.output(job)?))));
+        self
+    }
+
+    pub(super) fn on_graph(mut self) -> Self {
+        self.0.reads_edges = true;
+        self
+    }
+
+    pub(super) fn can_sample(mut self) -> Self {
+        self.0.can_sample = true;
         self
     }
 
@@ -213,7 +229,6 @@ impl Run {
     }
 
     /// The RON of a field, if it was given.
-    #[cfg(feature = "cli")]
     pub(crate) fn field(&self, name: &str) -> Option<&str> {
         self.fields.iter().find(|(known, _)| known == name).map(|(_, text)| text.as_str())
     }

@@ -39,6 +39,8 @@ pub enum Event<'a> {
         job: &'a str,
         /// Its limit is 0 until it runs.
         progress: Progress,
+        /// How much of its work is done, from 0 to 1, for a job whose iterations do not tell.
+        share_done: Option<f32>,
     },
     /// A job finished.
     Finished(&'a JobReport),

@@ -1,11 +1,11 @@
 //! Running a scene: load, spawn, wait, write.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bevy_ecs::entity::Entity;
 
 use super::output::Content;
-use super::{Event, Input, JobReport, Report, Scene};
+use super::{Event, Input, Job, JobReport, Report, Scene};
 use crate::gpu::Gpu;
 use crate::schedule::{Array, Inputs, KeepOnDevice, OnGraph, Progress, Status};
 use crate::{Engine, Error, Graph, Result};
@@ -109,14 +109,22 @@ impl Loaded {
     }
 
     fn wait(&self, spawned: &mut Spawned, report: &mut Report, observer: Observer) -> Result<()> {
-        let (start, mut first_step) = (Instant::now(), None);
+        let (start, mut first_step, mut advised) = (Instant::now(), None, None);
         let mut finished: Vec<Option<JobReport>> = vec![None; spawned.jobs.len()];
         while let Some(shown) = finished.iter().position(Option::is_none) {
             if let Some(gpu) = spawned.engine.gpu().filter(|_| report.adapter.is_none()) {
                 report.adapter = Some(gpu.info().name.clone());
                 observer(Event::Adapter(gpu.info()));
             }
-            observer(Event::Progress { job: &self.scene.jobs[shown].name, progress: spawned.progress(shown) });
+            let (Job { name, run, .. }, progress) = (&self.scene.jobs[shown], spawned.progress(shown));
+            let share_done = (run.kind.can_sample && progress.residual > 0.0).then_some(1.0 - progress.residual);
+            observer(Event::Progress { job: name, progress, share_done });
+            let is_exact = run.field("samples").is_none_or(|samples| samples == "None");
+            let share_done = share_done.filter(|_| is_exact && advised != Some(shown));
+            if let Some(advice) = share_done.and_then(|share| advice_to_sample(name, share, progress.gpu_time)) {
+                observer(Event::Note(&advice));
+                advised = Some(shown);
+            }
             let is_busy = spawned.engine.advance();
             for (job, slot) in finished.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {
                 match self.status(spawned, job, is_busy)? {
@@ -171,6 +179,23 @@ impl Drop for Spawned<'_> {
             self.engine.world_mut().despawn(entity);
         }
     }
+}
+
+/// What to say of an exact centrality, once it is clear that it will take long.
+fn advice_to_sample(job: &str, share_done: f32, so_far: Duration) -> Option<String> {
+    let seconds = so_far.as_secs_f32() / share_done;
+    if so_far < Duration::from_secs(2) || seconds < 20.0 {
+        return None;
+    }
+    let time = match seconds {
+        ..100.0 => format!("about {seconds:.0} seconds"),
+        ..6000.0 => format!("about {:.0} minutes", seconds / 60.0),
+        ..f32::INFINITY => format!("about {:.0} hours", seconds / 3600.0),
+        _ => "long".to_owned(),
+    };
+    Some(format!(
+        "{job} searches from every node and will take {time}; for an estimate, set samples (analyze --samples 256)"
+    ))
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -44,6 +44,7 @@ pub(super) struct Outline {
     pub step: Recording,
     pub publish: Recording,
     pub steps: Steps,
+    pub largest_batch: u32,
     pub reads: Vec<Buffer<u32>>,
     pub provides: Option<DeviceArray>,
     pub checkpoints: bool,
@@ -61,6 +62,7 @@ impl<S: Send + Sync + 'static> Plan<S> {
             step: Recording::default(),
             publish: Recording::default(),
             steps: Steps::Exactly(1),
+            largest_batch: u32::MAX,
             reads: Vec::new(),
             provides: None,
             checkpoints: false,
@@ -93,6 +95,13 @@ impl<S: Send + Sync + 'static> Plan<S> {
     /// Sets how many steps run.
     pub fn steps(mut self, steps: Steps) -> Self {
         self.outline.steps = steps;
+        self
+    }
+
+    /// Keeps batches to `steps`. Where a step is so brief that an idle one costs much the same, the batches that
+    /// follow the end would otherwise take longer than the work.
+    pub(crate) fn largest_batch(mut self, steps: u32) -> Self {
+        self.outline.largest_batch = steps;
         self
     }
 

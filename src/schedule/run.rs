@@ -157,7 +157,7 @@ impl Run {
     }
 
     pub(super) fn steps_in_budget(&self, budget: FrameBudget, running_jobs: u32) -> u32 {
-        self.pace.steps(budget, running_jobs)
+        self.pace.steps(budget, running_jobs).min(self.planned.0.outline.largest_batch)
     }
 
     /// The next batch, of at most `most_steps` steps, if there is anything to do and room for it.

@@ -1,0 +1,87 @@
+// One level of Brandes' method from four sources a slot. Both ways, a node sums the counts of the neighbours that lie
+// on its shortest paths. On the way back, its count becomes (1 + dependency) / count, which the next level sums.
+//
+// With weights, a node's level is the most edges on one of its shortest paths. It sums anew whenever a predecessor
+// has changed, so its last sum has only final terms.
+
+struct Params {
+    tie: f32, // lengths within this factor of the least count as equal
+}
+
+struct Gathered {
+    count: Wide,
+    changed: u32,
+}
+
+const STAGE = select(COUNT, BACK, BACKWARDS);
+
+var<uniform> params: Params;
+var<private> own_distances: vec4f;
+
+fn power_of_two(exponent: vec4i) -> vec4f {
+    return bitcast<vec4f>(vec4u(clamp(exponent + 127, vec4i(), vec4i(254))) << vec4u(23u));
+}
+
+fn add(a: Wide, b: Wide) -> Wide {
+    let exponent = max(a.exponent, b.exponent);
+    let left = a.mantissa * power_of_two(a.exponent - exponent);
+    return Wide(left + b.mantissa * power_of_two(b.exponent - exponent), exponent);
+}
+
+// Each mantissa is brought into [1, 2).
+fn normalized(value: Wide) -> Wide {
+    let shift = vec4i(bitcast<vec4u>(value.mantissa) >> vec4u(23u)) - 127;
+    return Wide(value.mantissa * power_of_two(-shift), value.exponent + shift);
+}
+
+fn choose(no: Wide, yes: Wide, bits: u32) -> Wide {
+    return Wide(select(no.mantissa, yes.mantissa, flags_of(bits)), select(no.exponent, yes.exponent, flags_of(bits)));
+}
+
+fn open(slot: u32) -> u32 {
+    if WEIGHTED { own_distances = distances[slot]; }
+    if BACKWARDS { return bits_of(paths[slot].level == vec4u(wave.level)); }
+    if WEIGHTED { return bits_of(own_distances < vec4f(UNREACHED)); }
+    return bits_of(paths[slot].level == vec4u(NO_LEVEL));
+}
+
+fn nothing() -> Gathered {
+    return Gathered(NOTHING, 0u);
+}
+
+fn merge(a: Gathered, b: Gathered) -> Gathered {
+    return Gathered(add(a.count, b.count), a.changed | b.changed);
+}
+
+fn on_shortest_paths(near: vec4f, far: vec4f, length: f32, sources: u32) -> u32 {
+    if (bits_of((near == far) & (near + length == far)) & sources) != 0u { marks.fault = FAULT_ABSORBED; }
+    return bits_of((near < far) & (near + length <= far * params.tie)) & sources;
+}
+
+fn gather(sum: Gathered, sources: u32, changed: u32, arc: u32, other: u32) -> Gathered {
+    var linked = changed;
+    if WEIGHTED {
+        let near = select(distances[other], own_distances, BACKWARDS);
+        let far = select(own_distances, distances[other], BACKWARDS);
+        linked = on_shortest_paths(near, far, weights[arc], sources);
+    }
+    if linked == 0u { return sum; }
+    return merge(sum, Gathered(choose(NOTHING, paths[other].count, linked), changed & linked));
+}
+
+fn settle(slot: u32, sources: u32, sum: Gathered) -> u32 {
+    if wave.level == 0u { return bits_of(paths[slot].level == vec4u()); }
+    let changed = select(sum.changed, sources, BACKWARDS);
+    if changed == 0u { return 0u; }
+    let own = paths[slot];
+    var count = sum.count;
+    if BACKWARDS {
+        let dependency = own.count.mantissa * count.mantissa * power_of_two(own.count.exponent + count.exponent);
+        tally(slot, vec2f(sum_of(select(vec4f(), dependency, flags_of(changed))), 0.0));
+        count = add(count, Wide(1.0 / max(own.count.mantissa, vec4f(1.0)), -own.count.exponent));
+    } else {
+        paths[slot].level = select(own.level, vec4u(wave.level), flags_of(changed));
+    }
+    paths[slot].count = choose(own.count, normalized(count), changed);
+    return changed;
+}

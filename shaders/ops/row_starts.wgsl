@@ -1,0 +1,20 @@
+// Finds where each row starts among the merged arcs.
+
+struct Params {
+    arcs: u32,
+}
+
+var<uniform> params: Params;
+var<storage> rows: array<u32>;
+var<storage> slots: array<u32>;
+var<storage, read_write> starts: array<u32>;
+
+fn each(row: u32) {
+    var low = 0u;
+    var high = params.arcs;
+    while low < high {
+        let middle = low + (high - low) / 2u;
+        if rows[middle] < row { low = middle + 1u; } else { high = middle; }
+    }
+    starts[row] = slots[low];
+}

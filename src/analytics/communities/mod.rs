@@ -1,0 +1,163 @@
+//! Communities by the Leiden method.
+//!
+//! A pass moves nodes between communities, splits each community into connected parts, and goes on with a graph of
+//! those parts. The device takes the large levels, with integer weights so that every run agrees, and the host takes
+//! the rest. At the end, any community that the last moves have cut in two is split.
+
+mod host;
+mod level;
+
+use rayon::prelude::*;
+
+use self::host::{Network, leiden};
+use self::level::{Level, Rules};
+use super::Partition;
+use super::components::connect;
+use super::phase::{Phase, Phased, phases};
+use super::weights::require_strengths;
+use crate::gpu::{Buffer, Recording};
+use crate::graph::{Csr, Random};
+use crate::ops::{gather, tune};
+use crate::options::{options, require_within};
+use crate::schedule::{Algorithm, Planner, Steps};
+use crate::{Graph, Result, View};
+
+/// A level of at most this many arcs is the host's.
+fn host_arcs() -> usize {
+    tune("HOST_ARCS", 1 << 19) as usize
+}
+const MOST_SWEEPS: u32 = 32;
+const MOST_PASSES: u32 = 3;
+/// Moves of fewer than one in this many nodes end a level's sweeps, and the passes.
+fn few() -> usize {
+    tune("FEW", 500) as usize
+}
+const MOST_TASKS: usize = 16;
+
+options! {
+    /// Communities by the Leiden method: connected groups of nodes, chosen to give a high modularity.
+    #[derive(bevy_ecs::component::Component)]
+    pub struct Communities {
+        /// A higher resolution gives more and smaller communities.
+        resolution: f32 = 1.0,
+        /// The seed of the random choices.
+        seed: u64 = 1,
+    }
+}
+
+impl Algorithm for Communities {
+    const NAME: &'static str = "communities";
+    phases!(Partition);
+
+    fn validate(&self) -> Result<()> {
+        require_within("resolution", self.resolution, 0.0..=1e6)
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Symmetric]
+    }
+
+    fn plan(&self, planner: &Planner) -> Phased<Partition> {
+        let (graph, rows) = (planner.graph()?, planner.view(View::Symmetric)?);
+        require_strengths(graph, Self::NAME)?;
+        if rows.arc_count() <= host_arcs() {
+            let network = Network::of(&Csr::build(graph, View::Symmetric)?);
+            let labels = leiden(&network, (0..graph.node_count() as u32).collect(), self.resolution, self.seed);
+            return finish(planner, &planner.upload(&labels)?, self.resolution);
+        }
+        rows.whole(Self::NAME)?;
+        let (first, work) = Level::first(planner, graph, rows)?;
+        Course { first: first.clone(), pass: 0, resolution: self.resolution, seed: self.seed }
+            .move_nodes(planner, first, work)
+    }
+}
+
+/// Where the passes stand. Each method makes one phase, and says what follows it.
+#[derive(Clone)]
+struct Course {
+    first: Level,
+    pass: u32,
+    resolution: f32,
+    seed: u64,
+}
+
+impl Course {
+    fn draw_rules(&mut self) -> Rules {
+        self.seed = Random::new(self.seed).next_u64();
+        Rules { resolution: self.resolution, seed: self.seed as u32 }
+    }
+
+    fn move_nodes(mut self, planner: &Planner, level: Level, setup: Recording) -> Phased<Partition> {
+        let (rules, few) = (self.draw_rules(), (level.rows.row_count() / few()) as u32);
+        let (changes, moved) = (planner.zeroed(2)?, level.clone());
+        let buffer = changes.clone();
+        let plan = Phase::then(move |readback, planner| {
+            let follows_pass = self.pass > 0 && moved.members.is_none();
+            if follows_pass && (self.pass == tune("PASSES", MOST_PASSES) || readback.get(&buffer)?[1] <= few) {
+                return finish(planner, &moved.labels, self.resolution);
+            }
+            self.clone().refine(planner, &moved)
+        });
+        let plan = plan.setup(setup).steps(Steps::AtMost(MOST_SWEEPS)).largest_batch(2).read(&changes);
+        level.move_nodes(planner, plan, rules, &changes, few)
+    }
+
+    fn refine(mut self, planner: &Planner, level: &Level) -> Phased<Partition> {
+        let (coarsening, work) = level.refine(planner, self.draw_rules())?;
+        let (sizes, nodes) = (coarsening.sizes(), level.rows.row_count());
+        let plan = Phase::then(move |readback, planner| {
+            let coarse = coarsening.level(planner, readback)?;
+            let has_stalled = coarse.rows.row_count() > nodes - nodes / 16 - 1;
+            match has_stalled || coarse.rows.arc_count() <= host_arcs() {
+                true => Ok(self.clone().hand_over(coarse)),
+                false => self.clone().move_nodes(planner, coarse, Recording::default()),
+            }
+        });
+        Ok(sizes.iter().fold(plan.step(work), |plan, size| plan.read(size)))
+    }
+
+    /// The host ends the pass, and its communities start the next.
+    fn hand_over(self, level: Level) -> crate::schedule::Plan<Phase<Partition>> {
+        let last = level.clone();
+        level.read(Phase::then(move |readback, planner| {
+            let labels = leiden(&last.network(readback)?, readback.get(&last.labels)?, self.resolution, self.seed);
+            let labels = planner.upload(&labels)?;
+            let spread = last.members.iter().map(|members| gather(planner, &labels, members, &self.first.labels));
+            let next = Self { pass: self.pass + 1, ..self.clone() };
+            next.move_nodes(planner, self.first.clone(), spread.collect::<Result<_>>()?)
+        }))
+    }
+}
+
+fn finish(planner: &Planner, labels: &Buffer<u32>, resolution: f32) -> Phased<Partition> {
+    let graph = planner.graph()?.clone();
+    let (roots, work) = connect(planner, planner.view(View::Symmetric)?, Some(labels))?;
+    Partition::plan(planner, work, &roots, move |partition| Some(modularity(&graph, partition, resolution)))
+}
+
+/// With the graph's own weights, in double precision. It is 0 if they add up to 0.
+fn modularity(graph: &Graph, Partition { labels, count, .. }: &Partition, resolution: f32) -> f64 {
+    // The split depends on the input alone, so the sums do not depend on the number of threads.
+    let tasks = (graph.edge_count() / (4 * count).max(1)).clamp(1, MOST_TASKS);
+    let size = graph.edge_count().div_ceil(tasks).max(1);
+    let add_up = |(task, edges): (usize, &[[u32; 2]])| {
+        let (mut inside, mut volumes) = (0.0, vec![0.0; *count]);
+        for (edge, ends) in (task * size..).zip(edges) {
+            let [a, b] = ends.map(|node| labels[node as usize] as usize);
+            let weight = graph.weights().map_or(1.0, |weights| f64::from(weights[edge]));
+            inside += if a == b { 2.0 * weight } else { 0.0 };
+            volumes[a] += weight;
+            volumes[b] += weight;
+        }
+        (inside, volumes)
+    };
+    let (inside, parts): (Vec<f64>, Vec<_>) = graph.edges().par_chunks(size).enumerate().map(add_up).unzip();
+    let volumes = (0..*count).map(|label| parts.iter().map(|part| part[label]).sum::<f64>());
+    let (total, squares) =
+        volumes.fold((0.0, 0.0), |(total, squares), volume| (total + volume, squares + volume * volume));
+    if total > 0.0 {
+        inside.iter().sum::<f64>() / total - f64::from(resolution) * squares / (total * total)
+    } else {
+        0.0
+    }
+}

@@ -1,0 +1,83 @@
+//! The minimum spanning forest by Boruvka's method. It works on the list of edges, since the result names edges.
+
+use rayon::prelude::*;
+
+use super::components::flatten;
+use super::phase::{Phase, Phased, phases};
+use crate::gpu::kernel;
+use crate::ops::{ArcWindow, copy, fill, for_each, sequence, until_still};
+use crate::options::options;
+use crate::schedule::{Algorithm, Planner};
+use crate::{Graph, Result};
+
+options! {
+    /// The minimum spanning forest: the edges of least total weight that keep every component connected. Of edges
+    /// that weigh the same, the earlier one is preferred.
+    #[derive(bevy_ecs::component::Component)]
+    pub struct SpanningForest {}
+}
+
+/// The result of [`SpanningForest`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forest {
+    /// Whether each edge is in the forest, in the order of [`Graph::edges`](crate::Graph::edges).
+    pub in_forest: Vec<bool>,
+    /// The total weight of those edges.
+    pub weight: f64,
+}
+
+impl Algorithm for SpanningForest {
+    const NAME: &'static str = "spanning-forest";
+    phases!(Forest);
+
+    fn plan(&self, planner: &Planner) -> Phased<Forest> {
+        let graph = planner.graph()?;
+        let (nodes, edges) = (graph.node_count(), graph.edge_count());
+        let (parents, trees, lightest) = (planner.zeroed(nodes)?, planner.zeroed(nodes)?, planner.zeroed(2 * nodes)?);
+        let (taken, changes) = (planner.zeroed::<u32>(edges.div_ceil(32))?, planner.zeroed(2)?);
+        let upload = |ends: std::ops::Range<usize>| {
+            let range = ends.start / 2..ends.end / 2;
+            let weights = graph.weights().map(|weights| planner.upload(&weights[range.clone()])).transpose()?;
+            Ok((range.start as u32, planner.upload(&graph.edges()[range])?, weights))
+        };
+        let windows = ArcWindow::ranges(planner.gpu(), 2 * edges).map(upload).collect::<Result<Vec<_>>>()?;
+
+        let kernel = kernel!("analytics/spanning_forest", "lib/union_find", "lib/keys", "lib/loops");
+        let kernel = kernel.writes_control().constant("WEIGHTED", graph.weights().is_some());
+        let mut round = copy(planner, &parents, &trees)?;
+        round.append(&fill(planner, &lightest, u32::MAX)?);
+        for task in 0..3u32 {
+            for (first_edge, ends, weights) in &windows {
+                round.push(for_each(planner, kernel.clone(), ends.len(), |binder| {
+                    (binder.bind("edges", ends).bind_some("weights", weights.as_ref()))
+                        .bind("parents", &parents)
+                        .bind("trees", &trees)
+                        .bind("lightest", &lightest)
+                        .bind("taken", &taken)
+                        .bind("changes", &changes)
+                        .param("first_edge", *first_edge)
+                        .param("task", task)
+                })?);
+            }
+        }
+        round.push(flatten(planner, &parents)?);
+        round.push(until_still(planner, &changes, 0)?);
+
+        let plan = Phase::repeat(round, move |planner| {
+            let graph = planner.graph()?.clone();
+            Ok(Phase::of(&taken, move |bits| Ok(Forest::of(&graph, &bits))))
+        });
+        Ok(plan.setup(sequence(planner, &parents)?).largest_batch(2))
+    }
+}
+
+impl Forest {
+    fn of(graph: &Graph, bits: &[u32]) -> Self {
+        let edges = 0..graph.edge_count();
+        let in_forest: Vec<_> =
+            edges.clone().into_par_iter().map(|edge| bits[edge / 32] >> (edge % 32) & 1 == 1).collect();
+        let weight_of = |edge: usize| graph.weights().map_or(1.0, |weights| f64::from(weights[edge]));
+        Self { weight: edges.filter(|&edge| in_forest[edge]).fold(0.0, |sum, edge| sum + weight_of(edge)), in_forest }
+    }
+}

@@ -1,0 +1,140 @@
+//! Shortest paths from one node. Distances fall by atomic minimum, whose end does not depend on the order. Near nodes
+//! go first, so that few are relaxed twice. With a negative weight all are near, which is Bellman-Ford.
+
+use rayon::prelude::*;
+
+use super::node_ids::{find_source, require_source};
+use super::phase::{Phase, Phased, phases};
+use super::weights::{Sign, require_weights};
+use crate::gpu::{Buffer, Recording, kernel};
+use crate::ops::{WAVES_PER_STEP, search, tune};
+use crate::options::options;
+use crate::schedule::{Algorithm, Array, Planner, Stop};
+use crate::{Error, Graph, Result, View};
+
+/// The steps of Bellman-Ford before the first look for a negative cycle. Each later stretch is twice as long.
+const FIRST_STRETCH: u32 = 8;
+const SAMPLED_WEIGHTS: usize = 1024;
+
+options! {
+    /// Single-source shortest paths: the least total weight of a path from one node to each other.
+    #[derive(bevy_ecs::component::Component)]
+    pub struct Sssp {
+        /// The id of the node at which paths start.
+        source: String,
+    }
+}
+
+/// The result of [`Sssp`] and of [`AllPairs`](super::AllPairs).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Distances {
+    /// A vector in node order, or a matrix with a row for each source. Where there is no path, it is infinite.
+    pub distances: Array,
+}
+
+impl Algorithm for Sssp {
+    const NAME: &'static str = "sssp";
+    phases!(Distances);
+
+    fn validate(&self) -> Result<()> {
+        require_source(self.source.as_deref()).map(drop)
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Forward]
+    }
+
+    fn plan(&self, planner: &Planner) -> Phased<Distances> {
+        let (graph, rows) = (planner.graph()?, planner.view(View::Forward)?);
+        let source = find_source(planner, self.source.as_deref())?;
+        require_weights(graph, Self::NAME, Sign::Any)?;
+        let has_negative = graph.weights().unwrap_or_default().par_iter().any(|&weight| weight < 0.0);
+        let width = if has_negative { 0.0 } else { near_width(graph, rows.arc_count()) };
+        let (keys, pushed_in) = (planner.zeroed(rows.row_count())?, planner.zeroed::<u32>(rows.row_count())?);
+        let step = search(planner, rows, None, kernel!("analytics/sssp"), |binder| {
+            binder.bind("distances", &keys).bind("pushed_in", &pushed_in).param("source", source).param("width", width)
+        })?;
+        match has_negative {
+            true => Ok(bellman_ford(step, keys, FIRST_STRETCH)?.note("method", "Bellman-Ford")),
+            false => Ok(Phase::repeat(step, move |_| finish(&keys)).note("width of the near pile", width)),
+        }
+    }
+
+    fn host_array(output: &Distances) -> Option<Array> {
+        Some(output.distances.clone())
+    }
+}
+
+/// A few typical weights, and fewer where more arcs compete for each node.
+fn near_width(graph: &Graph, arcs: usize) -> f32 {
+    let weights = graph.weights().unwrap_or_default();
+    let spaced = weights.iter().step_by(weights.len().div_ceil(SAMPLED_WEIGHTS).max(1));
+    let mut sample: Vec<f32> = spaced.copied().filter(|&weight| weight > 0.0).collect();
+    sample.sort_by(f32::total_cmp);
+    let degree = (arcs as f32 / graph.node_count() as f32).max(1.0);
+    tune("WIDTH", 16) as f32 * sample.get(sample.len() / 2).unwrap_or(&1.0) / degree
+}
+
+fn finish(keys: &Buffer<u32>) -> Phased<Distances> {
+    Ok(Phase::of(keys, |keys| Ok(Distances { distances: Array::vector(distances_of(keys)) })))
+}
+
+/// `float_of` of `lib/keys.wgsl`.
+fn distances_of(keys: Vec<u32>) -> Vec<f32> {
+    let distance = |key: u32| match key {
+        u32::MAX => f32::INFINITY,
+        0x8000_0000.. => f32::from_bits(key & 0x7fff_ffff),
+        _ => f32::from_bits(!key),
+    };
+    keys.into_par_iter().map(distance).collect()
+}
+
+/// More waves than nodes prove a negative cycle, but a large graph cannot wait for that.
+fn bellman_ford(step: Recording, keys: Buffer<u32>, stretch: u32) -> Phased<Distances> {
+    let (again, buffer) = (step.clone(), keys.clone());
+    let plan = Phase::then(move |readback, planner| {
+        let graph = planner.graph()?;
+        let place = match node_on_negative_cycle(graph, &distances_of(readback.get(&buffer)?)) {
+            Some(node) => format!(" through node {}", graph.id(node)),
+            None if readback.stop() == Some(Stop::Converged) => return finish(&buffer),
+            None if stretch as usize * WAVES_PER_STEP > graph.node_count() + 2 => String::new(),
+            None => return bellman_ford(again.clone(), buffer.clone(), stretch.saturating_mul(2)),
+        };
+        Err(negative_cycle(graph, &place))
+    });
+    Ok(plan.repeat(step, stretch).read(&keys))
+}
+
+pub(super) fn negative_cycle(graph: &Graph, place: &str) -> Error {
+    let hint = if graph.is_directed() { "" } else { " An undirected edge of negative weight is such a cycle." };
+    let reason = format!("there is a negative cycle{place}, so some paths have no least length.{hint}");
+    Error::invalid("weight", format!("{reason} Change the weights, or leave them out (--no-weights)"))
+}
+
+/// Follows each node's best in-edge backwards, and adds up any cycle that this closes.
+fn node_on_negative_cycle(graph: &Graph, distances: &[f32]) -> Option<u32> {
+    let mut edges = graph.edges().iter().zip(graph.weights()?);
+    if !graph.is_directed() {
+        return edges
+            .find(|(ends, weight)| **weight < 0.0 && distances[ends[0] as usize].is_finite())
+            .map(|(ends, _)| ends[0]);
+    }
+    let mut best = vec![(f32::INFINITY, 0, 0.0); distances.len()];
+    for (&[from, to], &weight) in edges {
+        let offer = distances[from as usize] + weight;
+        if offer < best[to as usize].0 {
+            best[to as usize] = (offer, from as usize, f64::from(weight));
+        }
+    }
+    // For each node, the walk that met it and the weight that this walk had come by then.
+    let mut met = vec![None; distances.len()];
+    (0..distances.len()).find_map(|start| {
+        let (mut node, mut walked) = (start, 0.0);
+        while met[node].is_none() && best[node].0.is_finite() {
+            met[node] = Some((start, walked));
+            (node, walked) = (best[node].1, walked + best[node].2);
+        }
+        met[node].filter(|&(walk, before)| walk == start && walked < before).map(|_| node as u32)
+    })
+}

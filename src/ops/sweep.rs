@@ -1,0 +1,115 @@
+//! Kernels that call a functor for every index, or for the arcs of every row. They keep no order among the calls, so
+//! they suit work that ends in integer atomics.
+
+use rayon::prelude::*;
+
+use super::{ArcWindow, SparseRows};
+use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
+use crate::{Error, Result};
+
+pub(crate) fn tune(name: &str, default: u32) -> u32 {
+    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+}
+
+/// The most arcs in a row that is dealt out whole, and the threads that share such a row.
+pub(super) fn short() -> u32 {
+    tune("SHORT", 64)
+}
+fn short_lanes() -> u32 {
+    tune("SHORT_LANES", 4)
+}
+/// The most arcs in one piece of a longer row.
+pub(super) fn piece() -> u32 {
+    tune("PIECE", 256)
+}
+
+/// Calls the `each(index)` of `kernel` for `0..count`. `bind` adds the kernel's own buffers.
+pub(crate) fn for_each<'a>(
+    context: &'a Context,
+    kernel: Kernel,
+    count: usize,
+    bind: impl FnOnce(Binder<'a>) -> Binder<'a>,
+) -> Result<Dispatch> {
+    bind(context.dispatch(&kernel.with(shader!("ops/each")))).param("count", count as u32).threads(count)
+}
+
+/// Sets `gathered[i]` to `table[indices[i]]`.
+pub(crate) fn gather(
+    context: &Context,
+    table: &Buffer<u32>,
+    indices: &Buffer<u32>,
+    gathered: &Buffer<u32>,
+) -> Result<Dispatch> {
+    for_each(context, kernel!("ops/gather"), indices.len(), |binder| {
+        binder.bind("table", table).bind("indices", indices).bind("gathered", gathered)
+    })
+}
+
+/// Ends the plan after a step that has added at most `few` to `changes[0]`. `changes[1]` adds up all steps.
+pub(crate) fn until_still(context: &Context, changes: &Buffer<u32>, few: u32) -> Result<Dispatch> {
+    context.dispatch(&kernel!("ops/until_still").writes_control()).bind("changes", changes).param("few", few).groups(1)
+}
+
+/// Sparse rows, ready for kernels that declare `wanted(node)` and `visit(node, arcs)`: see `ops/arcs.wgsl`.
+pub(crate) struct Sweep<'a> {
+    context: &'a Context,
+    rows: &'a SparseRows,
+    pieces: Buffer<[u32; 2]>,
+}
+
+impl<'a> Sweep<'a> {
+    pub(crate) fn new(context: &'a Context, rows: &'a SparseRows) -> Result<Self> {
+        let (short, piece) = (short(), piece());
+        let long_rows = rows.host_offsets().par_windows(2).enumerate().filter(|(_, row)| row[1] - row[0] > short);
+        let pieces: Vec<_> = long_rows
+            .flat_map_iter(|(node, row)| (row[0]..row[1]).step_by(piece as usize).map(move |arc| [node as u32, arc]))
+            .collect();
+        Ok(Self { context, rows, pieces: context.upload(&pieces)? })
+    }
+
+    /// One dispatch of `kernel` for each window. `bind` adds the kernel's own buffers.
+    pub(crate) fn record(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
+        let kernel = self.rows.with_arcs(kernel).with(shader!("ops/sweep"));
+        let threads = (32 * self.pieces.len()).max(short_lanes() as usize * self.rows.row_count());
+        let dispatch = |window| bind(self.bind(self.context.dispatch(&kernel), window)).threads(threads);
+        self.rows.windows().iter().map(dispatch).collect()
+    }
+
+    pub(super) fn bind(&self, binder: Binder<'a>, window: &ArcWindow) -> Binder<'a> {
+        let binder = self.rows.bind_arcs(binder, window);
+        binder.bind("pieces", &self.pieces).param("piece_count", self.pieces.len() as u32)
+    }
+}
+
+impl SparseRows {
+    /// `kernel` with `ops/arcs.wgsl`, `lib/keys.wgsl`, `lib/loops.wgsl` and the constant `WEIGHTED`.
+    pub(crate) fn with_arcs(&self, kernel: Kernel) -> Kernel {
+        (kernel.with(shader!("ops/arcs")).with(shader!("lib/keys")).with(shader!("lib/loops")).writes_control())
+            .constant("SHORT", short())
+            .constant("SHORT_LANES", short_lanes())
+            .constant("PIECE", piece())
+            .constant("WEIGHTED", self.is_weighted())
+    }
+
+    pub(crate) fn bind_arcs<'a>(&self, binder: Binder<'a>, window: &ArcWindow) -> Binder<'a> {
+        (binder.bind("offsets", self.offsets()))
+            .bind("neighbors", window.neighbors())
+            .bind_some("weights", window.weights())
+            .param("first_arc", window.arcs().start as u32)
+            .param("end_arc", window.arcs().end as u32)
+            .param("row_count", self.row_count() as u32)
+            .param("piece_count", 0u32)
+    }
+
+    /// All the arcs, for a `measure` that needs them in one binding.
+    pub(crate) fn whole(&self, measure: &str) -> Result<&ArcWindow> {
+        match self.windows() {
+            [window] => Ok(window),
+            windows => Err(Error::too_large(
+                format!("{measure} cannot use arc windows, so the number of arcs in one binding of this adapter"),
+                self.arc_count() as u64,
+                windows[0].arcs().len() as u64,
+            )),
+        }
+    }
+}

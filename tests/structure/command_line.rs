@@ -1,0 +1,116 @@
+//! The measures through `springfield analyze`, with the validations of LDBC Graphalytics.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+use crate::graphs::shared;
+
+/// Built beside the tests, unless they were carried to another machine.
+fn start(arguments: &[&str], input: &str) -> Child {
+    let program = std::env::var("SPRINGFIELD").unwrap_or(env!("CARGO_BIN_EXE_springfield").into());
+    let mut command = Command::new(program);
+    let mut child =
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // It may refuse its flags before it reads.
+    child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
+    child
+}
+
+/// The exit code, standard output and standard error.
+fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
+    let output = start(arguments, input).wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn analyze(flags: &str, edges: &str) -> (i32, String, String) {
+    run(&["analyze", "-"].into_iter().chain(flags.split(' ')).collect::<Vec<_>>(), edges)
+}
+
+/// Each id's first value.
+fn by_id<'a>(lines: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, f64> {
+    let row = |line: &'a str| {
+        let mut cells = line.split([',', ' ']);
+        let (id, cell) = (cells.next().unwrap(), cells.next().unwrap());
+        (id, if matches!(cell, "" | "9223372036854775807") { f64::INFINITY } else { cell.parse().unwrap() })
+    };
+    lines.map(row).collect()
+}
+
+#[test]
+fn all_ldbc_validations_pass() {
+    let Some(folder) = shared("ldbc") else { return };
+    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+    let tests: Value = serde_json::from_str(&read("params.json")).unwrap();
+    assert_eq!(tests["tests"].as_array().unwrap().len(), 24);
+    for test in tests["tests"].as_array().unwrap() {
+        let (algorithm, input) = (test["algorithm"].as_str().unwrap(), folder.join(test["input"].as_str().unwrap()));
+        let (measure, tolerance) = match algorithm {
+            "cdlp" => ("label-propagation", 0.0),
+            "lcc" => ("clustering", 1e-4),
+            "pr" => ("pagerank --no-weights", 1e-4),
+            "sssp" => ("sssp", 1e-4),
+            "wcc" => ("components", 0.0),
+            other => (other, 0.0),
+        };
+        let mut flags = format!("{measure} {}", if test["directed"] == true { "--directed" } else { "--undirected" });
+        if input.extension().is_none() {
+            flags += " --format adjacency-list";
+        }
+        flags.extend(test["params"].as_object().unwrap().iter().map(|(name, value)| format!(" --{name} {value}")));
+        let arguments: Vec<_> = ["analyze", input.to_str().unwrap()].into_iter().chain(flags.split(' ')).collect();
+        let (code, table, said) = run(&arguments, "");
+        assert_eq!(code, 0, "{arguments:?}: {said}");
+
+        let expected = read(test["output"].as_str().unwrap());
+        let (actual, expected) = (by_id(table.lines().skip(1)), by_id(expected.lines()));
+        assert!(actual.keys().eq(expected.keys()), "{arguments:?}");
+        for (id, &value) in &expected {
+            let agrees = match algorithm {
+                "wcc" => expected.iter().all(|(other, &label)| (label == value) == (actual[other] == actual[id])),
+                _ => actual[id] == value || (actual[id] / value - 1.0).abs() <= tolerance,
+            };
+            assert!(agrees, "{arguments:?}: {id} has {}, not {value}", actual[id]);
+        }
+    }
+}
+
+#[test]
+fn unreached_nodes_are_empty_and_an_unknown_source_is_named() {
+    let edges = "source,target\np,q\nr,s\n";
+    assert_eq!(analyze("bfs sssp --source p", edges).1, "id,bfs,bfs_parent,sssp\np,0,,0\nq,1,p,1\nr,,,\ns,,,\n");
+    assert!(matches!(analyze("bfs --source z", edges), (1, _, said) if said.contains("\"z\"")));
+    assert!(matches!(analyze("bfs", edges), (2, _, said) if said.contains("--source")));
+}
+
+#[test]
+fn each_measure_has_its_shape() {
+    let edges = "source,target,weight\na,b,1\nb,c,2\nc,a,4\nc,d,1\n";
+    let (_, table, said) = analyze("strong-components communities core triangles --resolution 0", edges);
+    assert_eq!(table, "id,strong_components,communities,core,triangles\na,0,0,2,1\nb,0,0,2,1\nc,0,0,2,1\nd,1,0,1,0\n");
+    assert!(said.contains("2 strong components") && said.contains("1 community, modularity 1.0000"), "{said}");
+    assert_eq!(analyze("all-pairs", edges).1, "0,1,3,4\n6,0,2,3\n4,5,0,1\n,,,0\n");
+    let forest = analyze("spanning-forest", edges).1;
+    assert_eq!(
+        forest.lines().filter_map(|line| line.rsplit(',').next()).collect::<Vec<_>>(),
+        ["spanning_forest", "1", "1", "0", "1"]
+    );
+}
+
+#[test]
+fn a_slow_centrality_names_its_sampled_form() {
+    let path: String = (0..100_000).map(|node| format!("{node} {}\n", node + 1)).collect();
+    let mut child = start(&["analyze", "-", "betweenness"], &path);
+    let said = BufReader::new(child.stderr.take().unwrap())
+        .lines()
+        .map_while(Result::ok)
+        .find(|line| line.contains("--samples"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(said.is_some_and(|line| line.starts_with("note: betweenness searches from every node")));
+}

@@ -1,0 +1,15 @@
+//! The measures of a graph's structure: paths, groups, cohesion and centralities.
+
+mod centralities;
+#[cfg(feature = "cli")]
+mod command_line;
+mod communities;
+mod graphs;
+mod groups;
+mod measure;
+mod networkx;
+mod paths;
+mod reference;
+#[expect(dead_code, reason = "the rankings' tests use the rest")]
+#[path = "../analytics/support.rs"]
+mod support;
