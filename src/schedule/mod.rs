@@ -37,6 +37,7 @@ pub use resources::{Device, FrameBudget};
 pub use view::GraphView;
 
 pub(crate) use receive::{Activity, wait_for_activity};
+pub(crate) use residency::resident_graph;
 
 use crate::gpu::{Gpu, GpuOptions};
 

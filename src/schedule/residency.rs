@@ -37,6 +37,16 @@ impl Resident {
     }
 }
 
+/// An entity that has this view of `graph` on the device.
+pub(crate) fn resident_graph(world: &mut World, graph: &Graph, view: View) -> Option<Entity> {
+    let has_it = |now: &Graph, resident: &Resident| {
+        let is_there = matches!(resident.views.get(&view.canonical(graph)), Some(Some(_)));
+        is_there && now.is_same(graph) && resident.graph.is_same(graph)
+    };
+    let mut graphs = world.query::<(Entity, &Graph, &Resident)>();
+    graphs.iter(world).find(|(_, now, resident)| has_it(now, resident)).map(|(entity, ..)| entity)
+}
+
 /// Gives each graph an empty [`Resident`], at first and whenever its edges change.
 pub(super) fn evict_changed_graphs(
     graphs: Query<(Entity, &Graph, Option<&Resident>), Or<(Changed<Graph>, Without<Resident>)>>,
