@@ -23,19 +23,21 @@ pub(crate) mod style;
 mod svg;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use options::{ColorScale, Framing, Picture, Theme};
 
 use crate::graph::{Column, Graph};
 use crate::io::write_atomically;
-use crate::{Error, Result};
+use crate::{Engine, Error, Result};
+use raster::EdgeLayer;
 use style::Style;
 
 impl Picture {
     /// Styles `graph` at `positions`, which hold two or three coordinates a node, row by row. The y axis points up.
     pub fn draw(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
         self.validate()?;
-        Ok(Drawing { style: Style::new(self, graph, positions)?, graph: graph.clone() })
+        Ok(Drawing { style: Arc::new(Style::new(self, graph, positions)?), graph: graph.clone(), edges: None })
     }
 
     /// Whether [`Drawing::save`] knows the extension of `path`.
@@ -47,7 +49,8 @@ impl Picture {
 /// A styled graph, ready to be written. The same inputs give the same bytes, whatever the number of threads.
 pub struct Drawing {
     graph: Graph,
-    style: Style,
+    style: Arc<Style>,
+    edges: Option<EdgeLayer>,
 }
 
 impl Drawing {
@@ -74,9 +77,28 @@ impl Drawing {
         [Column::from_text(nodes.map(|node| hex(node.color))), Column::from_numbers(radii)]
     }
 
+    /// Draws the edges on the engine's device, for the pixels and PNG files that follow. On a GPU that is far faster
+    /// for a large graph. The picture looks the same, and on one adapter it has the same bytes every time.
+    ///
+    /// If a job has left the graph on the device, its edges are read from there. After a failure, the CPU draws them.
+    pub fn draw_edges_on(&mut self, engine: &mut Engine) -> Result<()> {
+        self.edges = None;
+        if self.style.edges.opacity > 0.0 && self.graph.edge_count() > 0 {
+            self.edges = Some(EdgeLayer::draw(engine, &self.graph, &self.style)?);
+        }
+        Ok(())
+    }
+
+    /// Whether a GPU would write `path` sooner than the CPU, counting the time to compile its kernels.
+    pub(crate) fn gains_from_gpu(&self, path: &Path) -> bool {
+        const WORK: u64 = 400_000_000;
+        let side = u64::from(self.width().max(self.height()));
+        matches!(Format::of(path), Some(Format::Png)) && self.graph.edge_count() as u64 * side >= WORK
+    }
+
     /// The sRGB pixels, row by row from the top.
     pub fn pixels(&self) -> Vec<[u8; 3]> {
-        raster::paint(&self.graph, &self.style)
+        raster::paint(&self.graph, &self.style, self.edges.as_ref())
     }
 
     /// The bytes of a PNG file.

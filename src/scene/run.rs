@@ -81,7 +81,7 @@ impl Loaded {
         if let Some(spawned) = spawned.as_mut().filter(|spawned| !spawned.jobs.is_empty()) {
             self.wait(spawned, &mut report, observer)?;
         }
-        let (written, seconds) = timed(|| self.write_outputs(spawned.as_ref(), observer));
+        let (written, seconds) = timed(|| self.write_outputs(spawned.as_mut(), observer));
         report.seconds.write = seconds;
         written.map(|()| report)
     }

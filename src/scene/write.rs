@@ -7,22 +7,24 @@ use super::output::Content;
 use super::registry::Meaning;
 use super::run::{Loaded, Observer, Spawned};
 use super::{Event, Input, Output};
+use crate::gpu::Gpu;
 use crate::graph::spell;
 use crate::io::{self, Format, Positions, WriteOptions};
 use crate::picture::{ColorScale, Drawing, Picture};
 use crate::schedule::Array;
-use crate::{Column, Error, Graph, Result};
+use crate::{Column, Engine, Error, Graph, Result};
 
 type Computed = [(Named, Column)];
 
 impl Loaded {
     /// Writes every output that can be written, so that one failure does not waste the run, and returns the first.
-    pub(super) fn write_outputs(&self, spawned: Option<&Spawned>, observer: Observer) -> Result<()> {
+    pub(super) fn write_outputs(&self, mut engine: Option<&mut Spawned>, observer: Observer) -> Result<()> {
+        let spawned = engine.as_deref();
         let computed = (0..self.graphs.len()).map(|graph| self.computed(spawned, graph)).collect::<Result<Vec<_>>>()?;
         let (mut told, mut outcome) = (self.flattened(spawned), Ok(()));
         told.iter().for_each(|note| observer(Event::Note(note)));
         for output in &self.scene.outputs {
-            match self.write(output, spawned, &computed) {
+            match self.write(output, engine.as_deref_mut(), &computed) {
                 Ok(mut notes) => {
                     notes.retain(|note| !told.contains(note));
                     notes.iter().for_each(|note| observer(Event::Note(note)));
@@ -51,12 +53,17 @@ impl Loaded {
     }
 
     /// Returns the notes.
-    fn write(&self, output: &Output, spawned: Option<&Spawned>, all: &[Vec<(Named, Column)>]) -> Result<Vec<String>> {
+    fn write(
+        &self,
+        output: &Output,
+        engine: Option<&mut Spawned>,
+        all: &[Vec<(Named, Column)>],
+    ) -> Result<Vec<String>> {
+        let spawned = engine.as_deref();
         let (graph, style, options) = match &output.content {
             Content::Picture { graph, layout, picture } => {
                 let drawing = self.draw(*graph, *layout, picture, spawned, &all[*graph])?;
-                drawing.save(&output.path)?;
-                return Ok(drawing.notes().to_vec());
+                return write_picture(output, drawing, engine.map(|spawned| &mut *spawned.engine));
             }
             Content::Array { job } => return write_array(output, &self.array_of(spawned, *job)?).map(|()| Vec::new()),
             Content::Table { graph, options } => (*graph, None, options),
@@ -117,6 +124,19 @@ impl Loaded {
         }
         picture.draw(&graph, positions.values())
     }
+}
+
+fn write_picture(output: &Output, mut drawing: Drawing, engine: Option<&mut Engine>) -> Result<Vec<String>> {
+    let mut notes = drawing.notes().to_vec();
+    // A software driver is slower at this than the code for the CPU.
+    let is_hardware = |gpu: &Gpu| gpu.info().device_type != wgpu::DeviceType::Cpu;
+    if let Some(engine) = engine.filter(|engine| engine.gpu().is_some_and(is_hardware))
+        && drawing.gains_from_gpu(&output.path)
+        && let Err(error) = drawing.draw_edges_on(engine)
+    {
+        notes.push(format!("the CPU draws {}, as the GPU cannot: {error}", output.path.display()));
+    }
+    drawing.save(&output.path).map(|()| notes)
 }
 
 fn write_rows(

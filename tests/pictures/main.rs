@@ -4,6 +4,7 @@ mod color;
 mod edges;
 mod files;
 mod framing;
+mod gpu;
 mod labels;
 mod options;
 mod support;

@@ -38,6 +38,12 @@ impl Band {
         });
     }
 
+    pub(super) fn load<'a>(&mut self, source: impl Iterator<Item = &'a [u8; 4]>) {
+        for (pixel, &[red, green, blue, _]) in self.pixels.iter_mut().zip(source) {
+            *pixel = [red.into(), green.into(), blue.into()];
+        }
+    }
+
     pub(super) fn store(&self, target: &mut [Rgb]) {
         for (target, pixel) in target.iter_mut().zip(&self.pixels) {
             *target = pixel.map(|part| (part + 0.5) as u8);

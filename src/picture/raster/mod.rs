@@ -1,34 +1,36 @@
-//! Paints a style on the CPU.
+//! Paints a style on the CPU, over the edges if the GPU has drawn them.
 //!
 //! The picture is cut into bands of rows. One task paints all of a band, taking edges and nodes in the graph's order,
 //! so the bytes do not depend on the number of threads, and only the bands in progress need floating-point memory.
 
 mod band;
 mod density;
+mod gpu;
 mod marks;
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::style::{Mark, Node, Rgb, Stroke, Style};
+use super::style::{EdgeStyle, Mark, Node, Rgb, Stroke, Style};
 use crate::graph::Graph;
 use band::Band;
 use density::Density;
+pub(super) use gpu::EdgeLayer;
 use marks::Lettering;
 
 /// Enough bands to keep many cores busy, and few enough to number with a byte.
 const MAX_BANDS: usize = 96;
 const MIN_BAND_ROWS: usize = 16;
 
-pub(super) fn paint(graph: &Graph, style: &Style) -> Vec<Rgb> {
+pub(super) fn paint(graph: &Graph, style: &Style, drawn: Option<&EdgeLayer>) -> Vec<Rgb> {
     let (width, height) = (style.width as usize, style.height as usize);
     let rows = height.div_ceil(MAX_BANDS).max(MIN_BAND_ROWS);
     // The extra pixels hold the soft fringe of a shape.
     let span = |top: f32, bottom: f32| [top - 1.5, bottom + 1.5].map(|y| (y / rows as f32) as u8);
     let node_span = |node: &Node, reach: f32| span(node.center[1] - reach, node.center[1] + reach);
 
-    let edges = if style.edges.opacity > 0.0 { graph.edges() } else { &[] };
+    let edges = if style.edges.opacity > 0.0 && drawn.is_none() { graph.edges() } else { &[] };
     let reach = style.edges.reach();
     let edge_span = |&[from, to]: &[u32; 2]| {
         let [a, b] = [from, to].map(|node| &style.nodes[node as usize]);
@@ -47,10 +49,14 @@ pub(super) fn paint(graph: &Graph, style: &Style) -> Vec<Rgb> {
         .map(|mark| if let Mark::Text(text) = mark { Some(Lettering::new(text, &style.font)) } else { None })
         .collect();
 
+    let tone = EdgeTone::of(style);
     let mut pixels = vec![[0; 3]; width * height];
     pixels.par_chunks_mut(width * rows).enumerate().with_max_len(1).for_each(|(index, pixels)| {
         let rows = index * rows..index * rows + pixels.len() / width;
         let mut band = Band::new(width, rows.clone(), style.palette.background);
+        if let Some(layer) = drawn {
+            band.load(rows.clone().flat_map(|y| layer.row(y)));
+        }
         let mut density = Density::new(width, rows);
 
         let mut fetched = Vec::new();
@@ -68,7 +74,9 @@ pub(super) fn paint(graph: &Graph, style: &Style) -> Vec<Rgb> {
                 );
             }
         });
-        density.develop(&mut band, edge_tone(style));
+        if !edges.is_empty() {
+            density.develop(&mut band, |color, edges| tone.apply(color, edges));
+        }
 
         speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(&style.nodes[node])));
         density.develop(&mut band, speck_tone(style));
@@ -113,15 +121,25 @@ fn add_stroke(density: &mut Density, stroke: Stroke, from: &Node, to: &Node) {
 
 /// Maps the number of edges over a pixel to an opacity. It nears the ceiling so slowly that
 /// a hundredfold range of density stays readable.
-fn edge_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
-    let (opacity, ceiling) = (style.edges.opacity.min(0.99), style.edges.ceiling);
-    let gain = opacity / (ceiling - opacity);
-    let (tint, lean) = (style.edges.tint.0.map(f32::from), style.edges.tint.1);
-    let contrast = style.edges.contrast;
-    move |color, edges| {
+struct EdgeTone {
+    tint: Rgb,
+    lean: f32,
+    gain: f32,
+    ceiling: f32,
+    contrast: f32,
+}
+
+impl EdgeTone {
+    fn of(style: &Style) -> Self {
+        let EdgeStyle { opacity, ceiling, contrast, tint: (tint, lean), .. } = style.edges;
+        Self { tint, lean, gain: opacity.min(0.99) / (ceiling - opacity.min(0.99)), ceiling, contrast }
+    }
+
+    fn apply(&self, color: [f32; 3], edges: f32) -> ([f32; 3], f32) {
         // Less than one edge is a soft fringe, which fades evenly.
-        let exposure = (gain * edges.max(1.0)).powf(contrast);
-        (band::lerp(color, tint, lean), ceiling * exposure / (1.0 + exposure) * edges.min(1.0))
+        let exposure = (self.gain * edges.max(1.0)).powf(self.contrast);
+        let opacity = self.ceiling * exposure / (1.0 + exposure) * edges.min(1.0);
+        (band::lerp(color, self.tint.map(f32::from), self.lean), opacity)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::graph::Graph;
 use crate::picture::Picture;
 
 /// The range of widths that weights may ask for, relative to an edge of mean weight.
-const WEIGHTED_WIDTHS: [f32; 2] = [0.4, 3.5];
+pub(crate) const WEIGHTED_WIDTHS: [f32; 2] = [0.4, 3.5];
 
 pub(crate) struct EdgeStyle {
     /// The width in pixels of an edge of mean weight.
@@ -19,8 +19,9 @@ pub(crate) struct EdgeStyle {
     pub(crate) contrast: f32,
     /// A colour, and how far edges lean to it from the colours of their nodes.
     pub(crate) tint: (Rgb, f32),
-    arrows: bool,
-    mean_weight: f32,
+    pub(crate) arrows: bool,
+    /// 0 if all edges have one width.
+    pub(crate) mean_weight: f32,
 }
 
 /// One edge as it is drawn.
@@ -94,8 +95,11 @@ impl EdgeStyle {
 
     /// How far a stroke may stray from the line between its nodes, unless it is a loop.
     pub(crate) fn reach(&self) -> f32 {
-        let widest = self.width * if self.mean_weight > 0.0 { WEIGHTED_WIDTHS[1] } else { 1.0 };
-        if self.arrows { self.head_length(widest) } else { widest }
+        if self.arrows { self.head_length(self.widest()) } else { self.widest() }
+    }
+
+    pub(crate) fn widest(&self) -> f32 {
+        self.width * if self.mean_weight > 0.0 { WEIGHTED_WIDTHS[1] } else { 1.0 }
     }
 
     fn head_length(&self, width: f32) -> f32 {

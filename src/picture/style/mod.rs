@@ -14,7 +14,7 @@ mod values;
 
 use rayon::prelude::*;
 
-pub(crate) use edges::{EdgeStyle, Stroke};
+pub(crate) use edges::{EdgeStyle, Stroke, WEIGHTED_WIDTHS};
 pub(crate) use marks::{Mark, Rect, Text, one_line};
 pub(crate) use palette::{Palette, Rgb, mix};
 

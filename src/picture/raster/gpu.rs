@@ -1,0 +1,213 @@
+//! Draws the edges, which are nearly all the work of a large picture, as a job on the GPU.
+
+use std::sync::Arc;
+
+use bevy_ecs::component::Component;
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use super::EdgeTone;
+use crate::gpu::{Binder, Buffer, kernel};
+use crate::ops::ArcWindow;
+use crate::picture::style::{Rgb, Style, WEIGHTED_WIDTHS};
+use crate::schedule::{AddAlgorithm, Algorithm, OnGraph, Plan, Planner, Readback, Steps, resident_graph};
+use crate::{Engine, Error, Graph, Result, View};
+
+/// A strip's sums take at most this, so that they mostly stay in a large GPU's cache.
+const STRIP_BYTES: u64 = 32 << 20;
+/// The work of one step, which stays far below a driver's watchdog on a small GPU.
+const THREADS_PER_STEP: usize = 1 << 24;
+/// Some software drivers end a thread's loops after 65,535 turns in all.
+const TURNS_PER_THREAD: f32 = 40_000.0;
+/// Finer sums would not change a pixel.
+const FINEST_UNIT: f64 = 4096.0;
+
+/// The background with the edges on it, in pages that each fit one binding.
+#[derive(Clone)]
+pub(in crate::picture) struct EdgeLayer {
+    pages: Arc<Vec<Vec<[u8; 4]>>>,
+    width: usize,
+    page_rows: usize,
+}
+
+impl EdgeLayer {
+    /// Reads the edges where a job left them on the device, and otherwise uploads their list.
+    pub(in crate::picture) fn draw(engine: &mut Engine, graph: &Graph, style: &Arc<Style>) -> Result<Self> {
+        let resident = resident_graph(engine.world_mut(), graph, View::Symmetric);
+        let options = DrawEdges { graph: graph.clone(), style: style.clone(), resident: resident.is_some() };
+        let job = engine.add_algorithm::<DrawEdges>().spawn(options);
+        if let Some(graph) = resident {
+            engine.world_mut().entity_mut(job).insert(OnGraph(graph));
+        }
+        let layer = engine.wait(job).and_then(|_| engine.output(job).cloned());
+        engine.world_mut().despawn(job);
+        layer
+    }
+
+    pub(super) fn row(&self, y: usize) -> &[[u8; 4]] {
+        &self.pages[y / self.page_rows][y % self.page_rows * self.width..][..self.width]
+    }
+}
+
+#[derive(Component, Clone)]
+struct DrawEdges {
+    graph: Graph,
+    style: Arc<Style>,
+    resident: bool,
+}
+
+/// `Node` of `draw/edges.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Node {
+    center: [f32; 2],
+    radius: f32,
+    color: u32,
+}
+
+fn packed([red, green, blue]: Rgb) -> u32 {
+    u32::from_le_bytes([red, green, blue, u8::MAX])
+}
+
+/// As many edges, or arcs of the symmetric view, as fit one binding.
+struct Window {
+    first: usize,
+    count: usize,
+    ends: Buffer<u32>,
+    weights: Option<Buffer<f32>>,
+}
+
+/// How the work is cut up: `Strip` of `draw/strip.wgsl`.
+struct Strip {
+    sums: Buffer<u32>,
+    size: [u32; 2],
+    rows: u32,
+    slices: u32,
+    unit: f32,
+}
+
+impl Strip {
+    fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+        let binder = binder.bind("sums", &self.sums).param("width", self.size[0]).param("height", self.size[1]);
+        binder.param("rows", self.rows).param("slices", self.slices).param("unit", self.unit)
+    }
+}
+
+impl DrawEdges {
+    fn windows(&self, planner: &Planner) -> Result<Vec<Window>> {
+        if self.resident {
+            let window = |window: &ArcWindow| Window {
+                first: window.arcs().start,
+                count: window.arcs().len(),
+                ends: window.neighbors().clone(),
+                weights: window.weights().cloned(),
+            };
+            return Ok(planner.view(View::Symmetric)?.windows().iter().map(window).collect());
+        }
+        let upload = |ends: std::ops::Range<usize>| {
+            let edges = ends.start / 2..ends.end / 2;
+            Ok(Window {
+                first: edges.start,
+                count: edges.len(),
+                ends: planner.upload(self.graph.edges()[edges.clone()].as_flattened())?,
+                weights: self.graph.weights().map(|weights| planner.upload(&weights[edges])).transpose()?,
+            })
+        };
+        ArcWindow::ranges(planner.gpu(), 2 * self.graph.edge_count()).map(upload).collect()
+    }
+
+    /// The finest unit at which a pixel that every edge crosses still fits 32 bits.
+    fn unit(&self) -> Result<f32> {
+        // A diagonal hairline covers the most, and an arrowhead adds its ink. Each may be rounded up by one.
+        let (cover, rounding) = if self.style.edges.arrows { (4.5, 2.0) } else { (1.5, 1.0) };
+        let (edges, room) = (self.graph.edge_count() as u64, f64::from(u32::MAX));
+        match ((room / edges as f64 - rounding) / cover).floor().min(FINEST_UNIT) {
+            unit if unit >= 1.0 => Ok(unit as f32),
+            _ => Err(Error::too_large("the number of edges to draw", edges, (room / (cover + rounding)) as u64)),
+        }
+    }
+
+    /// How many threads must share an edge so that none loops too long, even on the largest shapes.
+    fn shares(&self) -> usize {
+        let Style { width, height, edges, nodes, .. } = &*self.style;
+        let line = *width.max(height) as f32 * (1.5 * edges.widest() + 3.0);
+        let radius = nodes.par_iter().map(|node| node.radius).reduce(|| 0.0, f32::max);
+        let [ring, arrowhead] = [1.5 * radius + edges.widest(), 2.0 * edges.reach()].map(|side| (side + 4.0).powi(2));
+        ((line + ring + arrowhead) / TURNS_PER_THREAD).ceil() as usize
+    }
+}
+
+impl Algorithm for DrawEdges {
+    const NAME: &'static str = "draw-edges";
+    type State = Vec<Buffer<[u8; 4]>>;
+    type Output = EdgeLayer;
+
+    fn views(&self) -> Vec<View> {
+        self.resident.then_some(View::Symmetric).into_iter().collect()
+    }
+
+    fn plan(&self, planner: &Planner) -> Result<Plan<Self::State>> {
+        let (style, limits) = (&*self.style, planner.gpu().limits());
+        let (width, height) = (style.width as usize, style.height as usize);
+        let binding = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 30);
+        let rows = (binding.min(STRIP_BYTES) as usize / (16 * width)).clamp(1, height);
+        let page_rows = (binding as usize / (4 * width * rows)).max(1) * rows;
+
+        let (windows, shares) = (self.windows(planner)?, self.shares());
+        let slices = (4 * shares * windows.iter().map(|window| window.count).sum::<usize>()).div_ceil(THREADS_PER_STEP);
+        let sums = planner.zeroed(4 * width * rows)?;
+        let size = [style.width, style.height];
+        let strip = Strip { sums, size, rows: rows as u32, slices: slices as u32, unit: self.unit()? };
+
+        let node = |node: &super::Node| Node { center: node.center, radius: node.radius, color: packed(node.color) };
+        let nodes = planner.upload(&style.nodes.par_iter().map(node).collect::<Vec<_>>())?;
+        let view = self.resident.then(|| planner.view(View::Symmetric)).transpose()?;
+        let kernel = kernel!("draw/edges", "draw/shapes", "draw/strip", "lib/hash")
+            .constant("RESIDENT", self.resident)
+            .constant("WEIGHTED", style.edges.mean_weight > 0.0);
+        let tops = (0..height).step_by(page_rows);
+        let pages = tops.clone().map(|top| planner.zeroed(width * page_rows.min(height - top)));
+        let pages = pages.collect::<Result<Vec<_>>>()?;
+
+        let mut plan = Plan::new(pages.clone()).steps(Steps::Exactly((height.div_ceil(rows) * slices) as u32));
+        for window in &windows {
+            let per_slice = window.count.div_ceil(slices);
+            let binder = (strip.bind(planner.dispatch(&kernel)).bind("nodes", &nodes))
+                .bind(if self.resident { "neighbors" } else { "edges" }, &window.ends)
+                .bind_some("weights", window.weights.as_ref())
+                .bind_some("offsets", view.map(|view| view.offsets()))
+                .bind_some("out_degrees", view.and_then(|view| view.out_degrees()))
+                .param("first", window.first as u32)
+                .param("count", window.count as u32)
+                .param("per_slice", per_slice as u32)
+                .param("shares", shares as u32)
+                .param("node_count", nodes.len() as u32)
+                .param("line_width", style.edges.width)
+                .param("mean_weight", style.edges.mean_weight)
+                .param("thinnest", WEIGHTED_WIDTHS[0])
+                .param("widest", WEIGHTED_WIDTHS[1])
+                .param("arrows", style.edges.arrows);
+            plan = plan.step(binder.threads(4 * shares * per_slice)?);
+        }
+        let (tone, develop) = (EdgeTone::of(style), kernel!("draw/develop", "draw/strip"));
+        for (top, page) in tops.zip(&pages) {
+            let binder = (strip.bind(planner.dispatch(&develop)).bind("page", page))
+                .param("top", top as u32)
+                .param("bottom", (top + page_rows) as u32)
+                .param("background", packed(style.palette.background))
+                .param("tint", packed(tone.tint))
+                .param("lean", tone.lean)
+                .param("gain", tone.gain)
+                .param("ceiling", tone.ceiling)
+                .param("contrast", tone.contrast);
+            plan = plan.step(binder.threads(width * rows)?).read(page);
+        }
+        Ok(plan)
+    }
+
+    fn output(&self, pages: &Self::State, readback: &Readback) -> Result<EdgeLayer> {
+        let pages = pages.iter().map(|page| readback.get(page)).collect::<Result<Vec<_>>>()?;
+        let width = self.style.width as usize;
+        Ok(EdgeLayer { page_rows: pages[0].len() / width, width, pages: Arc::new(pages) })
+    }
+}
