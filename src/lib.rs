@@ -71,3 +71,8 @@ pub mod prelude {
     pub use crate::schedule::{AddAlgorithm, Array, Inputs, OnGraph, Output, Paused, Progress, Status, Stop};
     pub use crate::{Engine, Graph, SpringfieldPlugin};
 }
+
+/// Compiles the README's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

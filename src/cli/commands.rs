@@ -56,11 +56,16 @@ Examples:
     /// Show how a scene would run: sets, jobs, tiers and dispatches
     ///
     /// Only jobs that feed other jobs are run, and nothing is written.
+    #[command(after_help = "Example:\n  springfield explain scenes/tier-tree.ron")]
     Explain {
         /// The scene file
         scene: PathBuf,
     },
     /// Show what a graph file holds and how it is understood
+    #[command(after_help = "\
+Examples:
+  springfield info edges.csv.gz --nodes people.csv
+  springfield info network.gexf --largest-component --json")]
     Info {
         /// Print JSON
         #[arg(long)]
@@ -88,6 +93,16 @@ Examples:
     ///
     /// Set WGPU_ADAPTER_NAME to a part of an adapter's name to use that one.
     Devices,
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "\
+Examples:
+  springfield completions bash > ~/.local/share/bash-completion/completions/springfield
+  springfield completions zsh > ~/.zfunc/_springfield
+  springfield completions fish > ~/.config/fish/completions/springfield.fish")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -118,12 +118,19 @@ fn ending(job: &JobReport) -> String {
     format!("{name} {how} ({time} on the device){}", remark.as_ref().map(|it| format!(": {it}")).unwrap_or_default())
 }
 
-/// An error's message and, for a missing file, what to do about it.
+/// An error's message and, for a missing file or a full disk, what to do about it.
 pub(super) fn with_advice(error: &Error) -> String {
     let Error::Io { path, source } = error else { return error.to_string() };
-    if source.kind() != ErrorKind::NotFound {
-        return error.to_string();
+    match source.kind() {
+        ErrorKind::NotFound => missing(path),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            format!("{error}; free some space or write to another disk")
+        }
+        _ => error.to_string(),
     }
+}
+
+fn missing(path: &Path) -> String {
     let folder = path.parent().unwrap_or(Path::new(""));
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let names: Vec<String> = entries.take(10_000).filter_map(|entry| entry.file_name().into_string().ok()).collect();

@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod info;
 mod input;
+mod interrupt;
 mod job_flags;
 mod outputs;
 mod scenes;
@@ -16,7 +17,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use crate::gpu::Gpu;
 use crate::io::write_atomically;
-use crate::scene::{Registry, Role, Scene, destination};
+use crate::scene::{Registry, Role, Scene};
 use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
 use console::Console;
@@ -26,6 +27,7 @@ use job_flags::JobFlags;
 enum Failure {
     Usage(String),
     Run(Error),
+    Interrupted(String),
 }
 
 impl From<Error> for Failure {
@@ -44,27 +46,25 @@ impl Failure {
     }
 }
 
-/// Runs the program on its arguments. The exit code is 0 for success, 1 for a failure and 2 for wrong usage.
+/// Runs the program on its arguments. The exit code is 0 for success, 1 for a failure, 2 for wrong usage and 130
+/// after Ctrl-C.
 pub fn main() -> ExitCode {
     let (code, message) = match execute() {
         Ok(()) => return ExitCode::SUCCESS,
-        // The reader, such as `head`, has all that it wants.
-        Err(Failure::Run(Error::Io { source, .. })) if source.kind() == ErrorKind::BrokenPipe => {
-            return ExitCode::SUCCESS;
-        }
-        Err(Failure::Run(error)) => (1, console::with_advice(&error)),
-        Err(Failure::Usage(message)) => (2, message),
+        Err(Failure::Run(error)) => (1, format!("error: {}", console::with_advice(&error))),
+        Err(Failure::Usage(message)) => (2, format!("error: {message}")),
+        Err(Failure::Interrupted(message)) => (interrupt::EXIT_CODE, message),
     };
-    console::say(format_args!("error: {message}"));
+    console::say(message);
     ExitCode::from(code)
 }
 
 fn execute() -> Result<(), Failure> {
     let registry = Registry::default();
     let [models, measures] = [Role::Model, Role::Measure].map(|role| JobFlags::new(&registry, role));
-    let matches = (Cli::command().mut_subcommand("layout", |layout| models.add_to(layout)))
-        .mut_subcommand("analyze", |analyze| measures.add_to(analyze))
-        .get_matches();
+    let mut grammar = (Cli::command().mut_subcommand("layout", |layout| models.add_to(layout)))
+        .mut_subcommand("analyze", |analyze| measures.add_to(analyze));
+    let matches = grammar.get_matches_mut();
     let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let flags = matches.subcommand().map_or(&matches, |(_, flags)| flags);
     match command {
@@ -79,6 +79,11 @@ fn execute() -> Result<(), Failure> {
         }
         Command::Info { input, json } => print(info::graph(&input.source(), json)?),
         Command::Devices => print(info::devices()?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut grammar, "springfield", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
     }
 }
 
@@ -86,12 +91,15 @@ fn run(scene: &Scene, running: &Running) -> Result<(), Failure> {
     if running.print_scene {
         return print(scene);
     }
-    running.report.as_deref().map(destination).transpose()?;
+    scene.check_outputs(running.report.as_deref())?;
     let mut console = Console::new(running.quiet);
-    let report = scene.run(|event| console.show(event))?;
+    let outcome = scene.run_until(&interrupt::was_pressed, &mut |event| console.show(event))?;
+    if let Some(layouts) = outcome.interrupted {
+        return Err(Failure::Interrupted(interrupt::save(scene, &layouts)?));
+    }
     if let Some(path) = &running.report {
         write_atomically(path, |out| {
-            serde_json::to_writer_pretty(&mut *out, &report)?;
+            serde_json::to_writer_pretty(&mut *out, &outcome.report)?;
             writeln!(out)
         })?;
     }
@@ -99,5 +107,10 @@ fn run(scene: &Scene, running: &Running) -> Result<(), Failure> {
 }
 
 fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
-    Ok(writeln!(std::io::stdout().lock(), "{text}").map_err(|error| Error::io(Path::new("standard output"), error))?)
+    match writeln!(std::io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::io(Path::new("standard output"), error).into())
+        }
+        _ => Ok(()),
+    }
 }

@@ -20,6 +20,12 @@ pub(super) struct Named {
     index: usize,
 }
 
+/// A layout's positions as named columns.
+pub(super) fn axes(positions: &Array) -> impl Iterator<Item = (String, Column)> {
+    let column = |axis| Column::from_numbers(positions.values().chunks(positions.columns()).map(|row| row[axis]));
+    (0..positions.columns()).zip(AXES).map(move |(axis, name)| (name.to_owned(), column(axis)))
+}
+
 fn own_names(kind: &Kind, job: &str) -> Vec<(String, Meaning)> {
     let axes = AXES.iter().filter(|_| kind.is_layout).map(|&axis| (axis.to_owned(), Meaning::NodeValues));
     axes.chain(kind.columns.iter().map(|column| (column.name.unwrap_or(job).to_owned(), column.meaning))).collect()
@@ -113,11 +119,9 @@ impl Loaded {
             let kind = &self.scene.jobs[named.job].run.kind;
             let column = match named.index.checked_sub(if kind.is_layout { AXES.len() } else { 0 }) {
                 Some(index) => (kind.columns[index].read)(done.engine, done.jobs[named.job], &self.graphs[graph])?,
-                None => match self.array_of(spawned, named.job)? {
-                    positions if named.index >= positions.columns() => continue,
-                    positions => {
-                        Column::from_numbers(positions.values().chunks(positions.columns()).map(|row| row[named.index]))
-                    }
+                None => match axes(&self.array_of(spawned, named.job)?).nth(named.index) {
+                    Some((_, column)) => column,
+                    None => continue,
                 },
             };
             columns.push((named, column));

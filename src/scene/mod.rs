@@ -18,6 +18,7 @@ mod array;
 mod builtin;
 mod columns;
 mod explain;
+mod interrupt;
 mod output;
 mod parse;
 mod print;
@@ -40,7 +41,7 @@ pub(crate) use builtin::{Flags, Role};
 pub(crate) use {array::ArraySource, output::Output, registry::Run, source::GraphSource};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    output::Content, output::destination, print::ron_of, record::choices, record::nearest, registry::Kind,
+    interrupt::Reached, output::Content, print::ron_of, record::choices, record::nearest, registry::Kind,
     source::Origin,
 };
 

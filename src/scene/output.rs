@@ -111,7 +111,7 @@ impl Output {
         }
     }
 
-    pub(super) fn is_stream(&self) -> bool {
+    pub(crate) fn is_stream(&self) -> bool {
         self.path == Path::new("-")
     }
 
@@ -141,7 +141,7 @@ impl Output {
 }
 
 /// Fails unless `path` names a file in a folder that exists, and returns its full path.
-pub(crate) fn destination(path: &Path) -> Result<PathBuf> {
+fn destination(path: &Path) -> Result<PathBuf> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let refuse = |reason: String| Error::invalid("output", format!("{}: {reason}", path.display()));
     let missing = || refuse(format!("there is no folder {}; make it first", folder.display()));
@@ -153,11 +153,17 @@ pub(crate) fn destination(path: &Path) -> Result<PathBuf> {
 }
 
 impl Scene {
-    pub(super) fn check_outputs(&self) -> Result<()> {
+    /// Checks the outputs, and `report` as one more of them.
+    pub(crate) fn check_outputs(&self, report: Option<&Path>) -> Result<()> {
+        for font in self.outputs.iter().filter_map(|output| output.picture()?.1.font.as_ref()) {
+            fs::metadata(font).map_err(|error| Error::io(font, error))?;
+        }
+        let files = self.outputs.iter().filter(|output| !output.is_stream());
+        let files = files.map(|output| (&*output.path, matches!(output.content, Content::Graph { .. })));
         let mut taken = Vec::new();
-        for output in self.outputs.iter().filter(|output| !output.is_stream()) {
-            let refuse = |reason| Err(Error::invalid("output", format!("{}: {reason}", output.path.display())));
-            let path = destination(&output.path)?;
+        for (name, has_edges) in files.chain(report.map(|path| (path, false))) {
+            let refuse = |reason| Err(Error::invalid("output", format!("{}: {reason}", name.display())));
+            let path = destination(name)?;
             let is_read = |(_, source): &(String, super::GraphSource)| match &source.origin {
                 Origin::File { path: input, .. } => fs::canonicalize(input).is_ok_and(|input| input == path),
                 _ => false,
@@ -165,11 +171,8 @@ impl Scene {
             if taken.contains(&path) {
                 return refuse("it is named twice");
             }
-            if !matches!(output.content, Content::Graph { .. }) && self.graphs.iter().any(is_read) {
+            if !has_edges && self.graphs.iter().any(is_read) {
                 return refuse("the graph is read from this file, and its edges would be lost; choose another name");
-            }
-            if let Some(font) = output.picture().and_then(|(_, picture)| picture.font.as_ref()) {
-                fs::metadata(font).map_err(|error| Error::io(font, error))?;
             }
             taken.push(path);
         }

@@ -1,9 +1,11 @@
 //! Running a scene: load, spawn, wait, write.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use bevy_ecs::entity::Entity;
 
+use super::interrupt::{IsInterrupted, Reached};
 use super::output::Content;
 use super::{Event, Input, Job, JobReport, Report, Scene};
 use crate::gpu::Gpu;
@@ -26,14 +28,26 @@ pub(super) struct Spawned<'e> {
     others: Vec<Entity>,
 }
 
+/// How a run ended.
+pub(crate) struct Outcome {
+    pub report: Report,
+    /// If it was interrupted, what its layouts had reached.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub interrupted: Option<Vec<Reached>>,
+}
+
 impl Scene {
     /// Runs the jobs and writes the outputs. If it needs a device, it opens the fastest one while it reads.
     pub fn run(&self, mut observer: impl FnMut(Event<'_>)) -> Result<Report> {
-        self.check_outputs()?;
+        Ok(self.run_until(&|| false, &mut observer)?.report)
+    }
+
+    pub(crate) fn run_until(&self, is_interrupted: IsInterrupted, observer: Observer) -> Result<Outcome> {
+        self.check_outputs(None)?;
         let may_need_device = !self.jobs.is_empty() || self.outputs.iter().any(|output| output.picture().is_some());
         let ((loaded, read), opened) = std::thread::scope(|scope| {
             let opening = may_need_device.then(|| scope.spawn(|| timed(Gpu::open)));
-            (timed(|| self.load_inputs(&mut observer)), opening.map(|thread| thread.join()))
+            (timed(|| self.load_inputs(observer)), opening.map(|thread| thread.join()))
         });
         let (loaded, opened) = (loaded?, opened.transpose().map_err(|panic| Error::from_panic(&*panic))?);
         let (mut engine, device) = match opened {
@@ -41,16 +55,16 @@ impl Scene {
             Some((Err(error), _)) if !loaded.scene.jobs.is_empty() => return Err(error),
             _ => (None, 0.0),
         };
-        let mut report = loaded.run(engine.as_mut(), &mut observer)?;
-        (report.seconds.read, report.seconds.device) = (read, device);
-        Ok(report)
+        let mut outcome = loaded.run(engine.as_mut(), is_interrupted, observer)?;
+        (outcome.report.seconds.read, outcome.report.seconds.device) = (read, device);
+        Ok(outcome)
     }
 
     /// As [`run`](Self::run), on an engine of yours. The scene leaves nothing behind in it.
     pub fn run_on(&self, engine: &mut Engine, mut observer: impl FnMut(Event<'_>)) -> Result<Report> {
-        self.check_outputs()?;
+        self.check_outputs(None)?;
         let (loaded, read) = timed(|| self.load_inputs(&mut observer));
-        let mut report = loaded?.run(Some(engine), &mut observer)?;
+        let mut report = loaded?.run(Some(engine), &|| false, &mut observer)?.report;
         report.seconds.read = read;
         Ok(report)
     }
@@ -75,15 +89,19 @@ impl Scene {
 }
 
 impl Loaded {
-    fn run(&self, engine: Option<&mut Engine>, observer: Observer) -> Result<Report> {
+    fn run(&self, engine: Option<&mut Engine>, is_interrupted: IsInterrupted, observer: Observer) -> Result<Outcome> {
         let mut report = Report::default();
         let mut spawned = engine.map(|engine| self.spawn(engine));
         if let Some(spawned) = spawned.as_mut().filter(|spawned| !spawned.jobs.is_empty()) {
-            self.wait(spawned, &mut report, observer)?;
+            self.wait(spawned, &mut report, is_interrupted, observer)?;
         }
-        let (written, seconds) = timed(|| self.write_outputs(spawned.as_mut(), observer));
+        let (written, seconds) = timed(|| self.write_outputs(spawned.as_mut(), is_interrupted, observer));
         report.seconds.write = seconds;
-        written.map(|()| report)
+        let interrupted = match written? {
+            ControlFlow::Continue(()) => None,
+            ControlFlow::Break(()) => Some(spawned.as_mut().map_or(Ok(Vec::new()), |spawned| self.reached(spawned))?),
+        };
+        Ok(Outcome { report, interrupted })
     }
 
     pub(super) fn spawn<'e>(&self, engine: &'e mut Engine) -> Spawned<'e> {
@@ -108,10 +126,16 @@ impl Loaded {
         Spawned { engine, jobs, others: [graphs, arrays].concat() }
     }
 
-    fn wait(&self, spawned: &mut Spawned, report: &mut Report, observer: Observer) -> Result<()> {
+    fn wait(
+        &self,
+        spawned: &mut Spawned,
+        report: &mut Report,
+        is_interrupted: IsInterrupted,
+        observer: Observer,
+    ) -> Result<()> {
         let (start, mut first_step, mut advised) = (Instant::now(), None, None);
         let mut finished: Vec<Option<JobReport>> = vec![None; spawned.jobs.len()];
-        while let Some(shown) = finished.iter().position(Option::is_none) {
+        while let Some(shown) = finished.iter().position(Option::is_none).filter(|_| !is_interrupted()) {
             if let Some(gpu) = spawned.engine.gpu().filter(|_| report.adapter.is_none()) {
                 report.adapter = Some(gpu.info().name.clone());
                 observer(Event::Adapter(gpu.info()));

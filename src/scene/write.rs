@@ -1,8 +1,10 @@
 //! Writing a scene's outputs once its jobs have finished.
 
-use std::io::{Write, stdout};
+use std::io::{ErrorKind, Write, stdout};
+use std::ops::ControlFlow;
 
 use super::columns::Named;
+use super::interrupt::IsInterrupted;
 use super::output::Content;
 use super::registry::Meaning;
 use super::run::{Loaded, Observer, Spawned};
@@ -18,12 +20,23 @@ type Computed = [(Named, Column)];
 
 impl Loaded {
     /// Writes every output that can be written, so that one failure does not waste the run, and returns the first.
-    pub(super) fn write_outputs(&self, mut engine: Option<&mut Spawned>, observer: Observer) -> Result<()> {
+    pub(super) fn write_outputs(
+        &self,
+        mut engine: Option<&mut Spawned>,
+        is_interrupted: IsInterrupted,
+        observer: Observer,
+    ) -> Result<ControlFlow<()>> {
+        if is_interrupted() {
+            return Ok(ControlFlow::Break(()));
+        }
         let spawned = engine.as_deref();
         let computed = (0..self.graphs.len()).map(|graph| self.computed(spawned, graph)).collect::<Result<Vec<_>>>()?;
         let (mut told, mut outcome) = (self.flattened(spawned), Ok(()));
         told.iter().for_each(|note| observer(Event::Note(note)));
         for output in &self.scene.outputs {
+            if is_interrupted() {
+                return outcome.map(|()| ControlFlow::Break(()));
+            }
             match self.write(output, engine.as_deref_mut(), &computed) {
                 Ok(mut notes) => {
                     notes.retain(|note| !told.contains(note));
@@ -33,11 +46,15 @@ impl Loaded {
                         observer(Event::Written(&output.path));
                     }
                 }
+                // The reader, such as `head`, has all that it wants.
+                Err(Error::Io { source, .. }) if output.is_stream() && source.kind() == ErrorKind::BrokenPipe => {
+                    observer(Event::Note("standard output was closed before the end of the table"));
+                }
                 Err(error) if outcome.is_ok() => outcome = Err(error),
                 Err(error) => observer(Event::Note(&error.to_string())),
             }
         }
-        outcome
+        outcome.map(ControlFlow::Continue)
     }
 
     /// A note for each layout that dropped the depth of its start.
