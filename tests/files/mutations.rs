@@ -1,49 +1,21 @@
 //! Damaged files give a graph or an error, never a panic. `SPRINGFIELD_MUTATIONS` sets the number for each sample.
 
 use springfield::io::{self, Format, ReadOptions, WriteOptions};
+use springfield::scene::{Registry, Scene};
 
 use crate::formats::npy;
 use crate::{Folder, Random, edges, read, samples, try_read};
 
-const PIECES: [&str; 30] = [
-    "\"",
-    "'",
-    "\\",
-    "\n",
-    "\r",
-    "\t",
-    " ",
-    ",",
-    ";",
-    ":",
-    "#",
-    "%",
-    "*",
-    "&",
-    "<",
-    ">",
-    "[",
-    "]",
-    "{",
-    "}",
-    "-",
-    "0",
-    "1",
-    "é",
-    "\u{feff}",
-    "nan",
-    "1e999",
-    "4294967296",
-    "18446744073709551615",
-    "// ",
-];
+const SIGNS: &str = "\"'\\\n\r\t ,;:#%*&<>[]{}()-01é\u{feff}";
+const WORDS: [&str; 6] = ["nan", "1e999", "4294967296", "18446744073709551615", "// ", "/*"];
 
 fn mutate(sample: &[u8], random: &mut Random) -> Vec<u8> {
+    let pieces: Vec<&str> = SIGNS.split_inclusive(|_| true).chain(WORDS).collect();
     let mut bytes = sample.to_vec();
     for _ in 0..=random.below(4) {
         let start = random.below(bytes.len() + 1);
         let end = bytes.len().min(start + random.below(12));
-        let piece = PIECES[random.below(PIECES.len())].as_bytes().to_vec();
+        let piece = pieces[random.below(pieces.len())].as_bytes().to_vec();
         let (range, new) = match random.below(12) {
             0 => (start..bytes.len(), Vec::new()),
             1 | 2 => (start..end, Vec::new()),
@@ -119,4 +91,20 @@ fn a_damaged_node_table_is_refused_or_keeps_the_edges() {
             assert_eq!(edges(&loaded.graph), "a>b b>c");
         }
     });
+}
+
+#[test]
+fn a_damaged_scene_is_refused_or_prints_as_itself() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap();
+    let samples: Vec<_> = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok()).collect();
+    assert!(samples.len() > 10);
+    for sample in samples {
+        for_each_mutant(&sample, |bytes, _| {
+            let registry = Registry::default();
+            match Scene::parse(&String::from_utf8_lossy(bytes), &registry).map(|scene| scene.to_string()) {
+                Ok(text) => assert_eq!(Scene::parse(&text, &registry).unwrap().to_string(), text),
+                Err(error) => assert!(matches!(error, springfield::Error::Parse { line: Some(_), .. }), "{error}"),
+            }
+        });
+    }
 }

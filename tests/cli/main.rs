@@ -1,0 +1,12 @@
+//! The `springfield` program and its scenes, run as a user runs them.
+
+mod analyze;
+#[cfg(target_os = "linux")]
+mod faults;
+mod files;
+mod layout;
+mod messages;
+mod scene_text;
+mod scenes;
+mod shared_data;
+mod support;
