@@ -1,0 +1,55 @@
+# Sourced by the other scripts. Each function installs what is missing, and says so.
+# shellcheck shell=bash
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Mesa complains without it.
+export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}"
+
+# add_packages REASON PACKAGE...
+add_packages() {
+    local reason=$1 as_root=()
+    shift
+    if ! command -v apt-get >/dev/null; then
+        echo "$reason. Install your system's equivalent of Debian's $*, and run this again." >&2
+        return 1
+    fi
+    echo "$reason: installing $*" >&2
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+}
+
+need_c_compiler() {
+    command -v cc >/dev/null || add_packages "zstd needs a C compiler" gcc libc6-dev
+}
+
+# need_adapter CARGO_FLAG...: builds the program, and asks it for adapters.
+need_adapter() {
+    local adapters
+    need_c_compiler
+    cargo build --locked "$@"
+    if ! adapters=$(cargo run --locked --quiet "$@" -- devices 2>/dev/null); then
+        add_packages "No GPU was found, so Mesa's software Vulkan driver will do the work" mesa-vulkan-drivers libvulkan1
+        adapters=$(cargo run --locked --quiet "$@" -- devices)
+    fi
+    echo "Using ${adapters%%$'\n'*}" >&2
+}
+
+# need_python PACKAGE...: installs them in .venv, and puts that first on the PATH.
+need_python() {
+    if [ ! -x .venv/bin/pip ]; then
+        python3 -c 'import ensurepip' 2>/dev/null || add_packages "The checks need Python" python3 python3-venv
+        python3 -m venv .venv
+    fi
+    echo "Making sure that .venv has $*" >&2
+    .venv/bin/pip install --quiet --disable-pip-version-check "$@"
+    export PATH="$PWD/.venv/bin:$PATH"
+}
+
+# Elsewhere than on Debian and its relatives, the tests that use them say that they were not checked.
+need_blas_testers() {
+    if command -v apt-get >/dev/null && ! compgen -G '/usr/lib/*/blas/xblat3s' >/dev/null; then
+        add_packages "The BLAS tests run Netlib's testers" libblas-test
+    fi
+}
