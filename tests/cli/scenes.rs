@@ -31,11 +31,14 @@ fn every_scene_writes_its_outputs_without_a_warning() {
 }
 
 #[test]
-fn every_kind_of_job_has_a_scene() {
-    let all: String = scenes().into_iter().map(|(_, text)| text).collect();
-    let kinds: Vec<String> = serde_json::from_str(&format!("{:?}", Registry::default())).unwrap();
-    let missing: Vec<_> = kinds.iter().filter(|kind| !all.contains(&format!("run: {kind}("))).collect();
-    assert!(missing.is_empty(), "add a scene for {missing:?}");
+fn every_model_and_measure_has_a_scene() {
+    let all: String = scenes().into_iter().map(|(_, text)| text.to_lowercase()).collect();
+    for line in ["layout edges.csv --model none", "analyze edges.csv none"] {
+        let said = ends_with(2, &mut Folder::new().command(line)).err;
+        let names = said.split_once("[possible values: ").unwrap().1.split_once(']').unwrap().0.split(", ");
+        let missing: Vec<_> = names.filter(|name| !all.contains(&format!("run: {}(", name.replace('-', "")))).collect();
+        assert!(missing.is_empty(), "add a scene for {missing:?}");
+    }
 }
 
 #[test]
