@@ -24,7 +24,9 @@ pub(super) fn format_of(source: &Source) -> Result<Format> {
     }
     // A table may start with a bracket too, as in `{guid},{guid}`.
     let json_follows = |rest: &str| rest.trim_ascii_start().starts_with(['"', '\'', '{', '[', '}', ']']);
-    Ok(if text.strip_prefix(['{', '[']).is_some_and(json_follows) {
+    // JSON under a comment or a Markdown fence is still JSON, so that its reader can object.
+    let body = source.lines(&['/', '`']).next().map_or(text, |line| &source.text()[source.offset_of(line)..]);
+    Ok(if body.strip_prefix(['{', '[']).is_some_and(json_follows) {
         Format::Json
     } else if starts_with(first, "*vertices") || starts_with(first, "*network") {
         Format::Pajek

@@ -156,7 +156,16 @@ fn json() {
     }
     assert_refused("{\"links\": [\n{\"source\": 1}]}", "input:2: the edge");
     assert_refused("{\"links\": [\n\n{\"source\": 1,}]}", "input:3: the JSON");
+    assert_refused(r#"{"links": [{"source": 1, "target": 2, "weight": NaN}]}"#, "has NaN or Infinity");
+    for top in ["// by hand", "```json"] {
+        assert_refused(format!("{top}\n{{\n\"links\": []\n}}"), "input:1: the JSON has a comment or a Markdown fence");
+    }
     assert_refused(r#"{"nodes": [], "adjacency": []}"#, "neither");
+}
+
+#[test]
+fn a_title_does_not_turn_matrix_market_into_an_edge_list() {
+    assert_refused("My matrix\n%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 5\n", "input:1: expected");
 }
 
 pub fn npy(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {

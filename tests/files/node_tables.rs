@@ -18,6 +18,7 @@ fn a_table_adds_its_nodes_and_columns() {
     assert_eq!(graph.column("score").unwrap().number(0), Some(1.5));
     assert!(!graph.column("zip").unwrap().is_numeric());
     assert!(loaded.summary.notes.iter().any(|note| note.ends_with("has no row for 1 node, such as \"d\"")));
+    assert!(loaded.summary.notes.iter().any(|note| note.contains("adds 1 node without edges")));
 }
 
 #[test]

@@ -29,10 +29,12 @@ fn large_groups_get_colours_and_the_tail_is_grey() {
 
 #[test]
 fn many_equal_groups_are_all_coloured() {
-    let graph = with_numbers("community", (0..600).map(|node| f64::from(node % 60)));
-    let seen = Seen::spread(small().color("community"), &graph);
-    assert!((0..60).all(|node| !is_grey(seen.color(node))));
-    assert!(seen.texts().contains(&"and 44 more"));
+    for (groups, rest) in [(60, "and 44 more"), (20, "and 4 more")] {
+        let graph = with_numbers("community", (0..600).map(|node| f64::from(node % groups)));
+        let seen = Seen::spread(small().color("community"), &graph);
+        assert!((0..groups).all(|node| !is_grey(seen.color(node))));
+        assert!(seen.texts().contains(&rest));
+    }
 }
 
 #[test]

@@ -39,6 +39,14 @@ fn crowded_labels_neither_overlap_nor_leave_the_picture() {
 }
 
 #[test]
+fn labels_keep_off_the_edges_of_a_small_graph() {
+    let seen = Seen::new(small().legend(false), &path(3), &[0.0, 0.0, 1.0, 0.0, 2.0, 0.0]);
+    let [_, y] = seen.node(1).center();
+    let [_, top, _, bottom] = seen.all("annotations", "text")[0].extent();
+    assert!(seen.texts()[0] == "1" && (bottom < y || y < top));
+}
+
+#[test]
 fn labels_of_nodes_on_one_spot_fan_out_on_leaders() {
     let mut positions = vec![0.0; 12];
     positions.extend([-1.0, -1.0, 1.0, 1.0]);

@@ -83,11 +83,18 @@ fn parse<'a, T: Deserialize<'a>>(source: &Source, text: &'a str) -> Result<T> {
         let line = source.line_at(source.offset_of(text)) + error.line().saturating_sub(1) as u64;
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        crate::Error::parse(
-            source.path,
-            Some(line),
-            format!("the JSON is not a node-link graph: {cause}, at column {}", error.column()),
-        )
+        let column = error.column();
+        let rest =
+            text.lines().nth(error.line().saturating_sub(1)).and_then(|line| line.get(column.saturating_sub(1)..));
+        let reason = match rest.unwrap_or_default() {
+            _ if error.is_data() => format!("the JSON is not a node-link graph: {cause}"),
+            rest if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
+                "the JSON has NaN or Infinity, which JSON does not allow; write null for it".to_owned()
+            }
+            rest if rest.starts_with(['/', '`']) => "the JSON has a comment or a Markdown fence; remove it".to_owned(),
+            _ => format!("the JSON is malformed: {cause}"),
+        };
+        crate::Error::parse(source.path, Some(line), format!("{reason}, at column {column}"))
     })
 }
 

@@ -26,10 +26,11 @@ struct Matrix<'a> {
     symmetry: Symmetry,
 }
 
-/// The line that says what the file holds. People put comments of their own above it.
+/// The line that says what the file holds. People put comments of their own above it, or a title.
 pub(in crate::io) fn banner<'a>(source: &'a Source) -> Option<&'a str> {
     let is_banner = |line: &&str| line.to_ascii_lowercase().replace(' ', "").contains("%matrixmarket");
-    source.lines(&[]).take_while(|line| line.starts_with('%')).find(is_banner)
+    let top = source.lines(&[]).enumerate().take_while(|(index, line)| *index < 3 || line.starts_with('%'));
+    top.map(|(_, line)| line).find(is_banner)
 }
 
 pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {

@@ -89,6 +89,11 @@ impl<'a> NodeTable<'a> {
             origins.push(node);
         }
         notes.append(&mut self.notes);
+        if let Some(row) = origins.iter().position(|&node| node == u32::MAX) {
+            let added = counted(origins.iter().filter(|&&node| node == u32::MAX).count(), "node");
+            let example = excerpt(self.ids.get(row as u32));
+            notes.push(format!("{} adds {added} without edges, such as {example}", self.path.display()));
+        }
         if let Some(&first) = origins.get(rows) {
             let (unlisted, example) = (origins.len() - rows, excerpt(&graph.id(first)));
             if unlisted == graph.node_count() && rows > 0 {

@@ -83,7 +83,8 @@ impl Coloring {
         let top = bend(high);
         let middle = if log { low + base * (top / 2.0).exp_m1() } else { low + top };
         let middle = if all_whole(numbers) && high - low > 10.0 { middle.round() } else { middle };
-        self.ticks = Some([low, middle, high].map(short));
+        let is_a_value = middle.fract() == 0.0 || !all_whole(numbers);
+        self.ticks = Some([short(low), if is_a_value { short(middle) } else { String::new() }, short(high)]);
 
         let ramp = tabulated_ramp(palette);
         present.map(|value| value.map(|value| ramp(bend(value) / top))).collect()
@@ -141,15 +142,15 @@ fn tabulated_ramp(palette: &Palette) -> impl Fn(f64) -> Rgb {
 /// How many groups get a colour, given their sizes from the largest down.
 ///
 /// Where the chosen colours would leave much of the graph grey, all groups of a visible size get one: colour then tells
-/// neighbours apart, though it no longer names them.
+/// neighbours apart, though it no longer names them. A group near the size of the largest is never part of the tail.
 fn colored_groups(sizes: &[usize]) -> usize {
     let total: usize = sizes.iter().sum();
     let named = sizes.len().min(NAMED_COLORS);
-    if sizes[named..].iter().sum::<usize>() * 4 <= total {
-        return named;
-    }
-    let visible = (sizes[NAMED_COLORS - 1] / 50).max(10);
-    named.max(sizes.partition_point(|&size| size >= visible))
+    let least = match sizes[named..].iter().sum::<usize>() * 4 <= total {
+        true => sizes.first().map_or(0, |largest| largest / 4),
+        false => sizes[NAMED_COLORS - 1] / 50,
+    };
+    named.max(sizes.partition_point(|&size| size >= least.max(10)))
 }
 
 /// The colours themselves, if every value is written `#rrggbb`.

@@ -14,6 +14,8 @@ const MAX_LETTERS: usize = 40;
 const SMALL_GRAPH: usize = 120;
 /// Labels try not to cover this many of the largest nodes.
 const AVOIDED_NODES: usize = 1000;
+/// Labels try not to cover edges either, in a graph that has few enough to follow.
+const AVOIDED_EDGES: usize = 1000;
 /// This many labels may move away from a crowded node, at the end of a leader line.
 const LED_LABELS: usize = 60;
 /// The lengths of leader to try, in font sizes.
@@ -87,7 +89,7 @@ impl Labeler<'_> {
         Ok(())
     }
 
-    /// Of the free places `lead` away from `node`, the one that covers other nodes least.
+    /// Of the free places `lead` away from `node`, the one that covers the least of other nodes and of edges.
     fn best_spot(&self, text: &Text, node: &Node, lead: f32, taken: &Taken, avoided: &[&Node]) -> Option<Spot> {
         let page = self.canvas.rect().grown(-0.3 * text.size);
         let nearby = Rect::around(node.center, node.radius + lead + text.width + 2.0 * text.size);
@@ -109,10 +111,13 @@ impl Labeler<'_> {
                 && !texts.iter().chain(&points).any(|other| other.overlaps(&bounds))
                 && !line.any(|dot| texts.iter().any(|other| other.overlaps(&dot)))
         };
+        let edges = if self.graph.edge_count() <= AVOIDED_EDGES { self.graph.edges() } else { &[] };
         let covered = |spot: &Spot| {
             let bounds = spot.text.bounds();
             let others = avoided.iter().filter(|other| !std::ptr::eq(**other, node));
+            let lines = edges.iter().map(|ends| ends.map(|end| self.nodes[end as usize].center));
             others.map(|other| (other.radius - bounds.distance(other.center)).max(0.0).powi(2)).sum::<f32>()
+                + 0.01 * text.size * lines.map(|line| bounds.length_of(line)).sum::<f32>()
         };
         let scored = SIDES.into_iter().map(spot).filter(is_free).map(|spot| (covered(&spot), spot));
         scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)

@@ -45,6 +45,16 @@ impl Rect {
         let [x, y] = [0, 1].map(|axis| (self.min[axis] - point[axis]).max(point[axis] - self.max[axis]).max(0.0));
         (x * x + y * y).sqrt()
     }
+
+    /// The length of the part of a line that lies inside.
+    pub(crate) fn length_of(&self, [from, to]: [[f32; 2]; 2]) -> f32 {
+        let (mut enters, mut leaves) = (0f32, 1f32);
+        for axis in 0..2 {
+            let [a, b] = [self.min[axis], self.max[axis]].map(|side| (side - from[axis]) / (to[axis] - from[axis]));
+            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        }
+        (leaves - enters).max(0.0) * (to[0] - from[0]).hypot(to[1] - from[1])
+    }
 }
 
 /// One line of text, on a halo of the background colour.
