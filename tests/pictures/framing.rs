@@ -75,6 +75,16 @@ fn far_nodes_go_to_the_border_and_are_counted() {
 }
 
 #[test]
+fn far_nodes_keep_their_order_and_those_that_fit_keep_their_place() {
+    let mut positions = sunflower(400);
+    positions.extend([1.4, 0.0, 1.7, 0.0, 1e4, 0.0]);
+    let seen = Seen::new(bare().height(400), &isolated(403), &positions);
+    let [origin, near, far, farthest] = [0, 400, 401, 402].map(|node| seen.node(node).center()[0]);
+    assert!(origin < near && near < 555.0 && far + 1.0 < farthest && farthest < 600.0, "{near} {far} {farthest}");
+    assert!(seen.noted("2 far nodes"));
+}
+
+#[test]
 fn a_large_far_part_stays_in_place() {
     let mut positions = sunflower(80);
     positions.extend(sunflower(20).iter().map(|value| value + 50.0));

@@ -100,6 +100,8 @@ pub(super) fn encode(pixels: &[Rgb], width: u32, height: u32) -> Result<Vec<u8>,
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_compression(png::Compression::Fast);
+    // Choosing a filter for each row takes three times as long, and saves about 1%.
+    encoder.set_filter(png::Filter::Paeth);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels.as_flattened())?;
     writer.finish()?;

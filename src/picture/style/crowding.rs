@@ -24,7 +24,7 @@ pub(super) fn crowding(points: &[[f64; 2]], bounds: Bounds) -> Vec<f32> {
     let side = ((points.len() as f32).sqrt() as usize / 2).clamp(16, 1024);
     let frame = Frame::fit(bounds, Rect { min: [0.0; 2], max: [side as f32; 2] }.grown(-3.0));
     let corners = |point: [f64; 2]| {
-        let [x, y] = frame.place(point);
+        let [x, y] = frame.place(point, 0.0);
         let (cell, right, down) = (y as usize * side + x as usize, x.fract(), y.fract());
         let (left, up) = (1.0 - right, 1.0 - down);
         [(cell, left * up), (cell + 1, right * up), (cell + side, left * down), (cell + side + 1, right * down)]

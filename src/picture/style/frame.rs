@@ -101,6 +101,11 @@ impl Canvas {
         self.rect().grown(-(36.0 * self.unit + radius).min(0.4 * self.width.min(self.height) as f32))
     }
 
+    /// How far past that the far nodes may lie.
+    pub(super) fn rim(&self) -> f32 {
+        20.0 * self.unit
+    }
+
     /// A font size of `units`, but never too small to read.
     pub(super) fn font_size(&self, units: f32) -> f32 {
         (units * self.unit).max(9.0)
@@ -121,12 +126,26 @@ impl Frame {
         Self { bounds, area, scale: Some(across.min(down)).filter(|scale| scale.is_finite()).unwrap_or(1.0) }
     }
 
-    /// A point out of bounds lands on the border of the area, in its true direction from the centre.
-    pub(super) fn place(&self, point: [f64; 2]) -> [f32; 2] {
-        let Self { bounds, area, scale } = self;
-        let half = area.size().map(|side| f64::from(side) / 2.0);
-        let [x, y] = [0, 1].map(|axis| (point[axis] - (bounds.min[axis] + bounds.max[axis]) / 2.0) * scale);
-        let excess = if bounds.contains(point) { 1.0 } else { (x.abs() / half[0]).max(y.abs() / half[1]) };
-        [area.min[0] + (half[0] + x / excess) as f32, area.min[1] + (half[1] - y / excess) as f32]
+    /// How many times too far from the centre `point` is to lie in the area, and 1 if it does.
+    pub(super) fn excess(&self, point: [f64; 2]) -> f64 {
+        let ([x, y], [across, down]) = (self.offset(point), self.half());
+        if self.bounds.contains(point) { 1.0 } else { (x.abs() / across).max(y.abs() / down).max(1.0) }
+    }
+
+    /// Points outside the area keep their direction and their order, within a rim that is `rim` pixels deep. On the
+    /// border itself they would draw a box.
+    pub(super) fn place(&self, point: [f64; 2], rim: f32) -> [f32; 2] {
+        let ([x, y], half, excess) = (self.offset(point), self.half(), self.excess(point));
+        let (beyond, depth) = (excess - 1.0, f64::from(rim) / half[0].max(half[1]));
+        let shrink = if beyond > 0.0 { (1.0 + depth * beyond / (beyond + 4.0 * depth)) / excess } else { 1.0 };
+        [self.area.min[0] + (half[0] + x * shrink) as f32, self.area.min[1] + (half[1] - y * shrink) as f32]
+    }
+
+    fn offset(&self, point: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (point[axis] - (self.bounds.min[axis] + self.bounds.max[axis]) / 2.0) * self.scale)
+    }
+
+    fn half(&self) -> [f64; 2] {
+        self.area.size().map(|side| f64::from(side) / 2.0)
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Legend<'a> {
         options.sort_by(|a, b| b.0.scale.total_cmp(&a.0.scale).then(a.1.cmp(&b.1)));
         let (_, _, rect, rest) = options
             .into_iter()
-            .find(|(frame, _, rect, _)| some.iter().all(|&point| rect.distance(frame.place(point)) > clearance))?;
+            .find(|(frame, _, rect, _)| some.iter().all(|&point| rect.distance(frame.place(point, 0.0)) > clearance))?;
         *area = rest;
         Some(self.marks.into_iter().map(|mark| mark.moved(rect.min)).collect())
     }

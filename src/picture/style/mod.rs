@@ -91,13 +91,6 @@ impl Style {
         let mut area = canvas.inside(sizing.largest());
 
         let (mut marks, mut notes) = (Vec::new(), Vec::new());
-        let strays = points.par_iter().filter(|point| !bounds.contains(**point)).count();
-        if strays > 0 {
-            let caption = if strays == 1 { "1 far node is".to_owned() } else { format!("{strays} far nodes are") };
-            let caption = format!("{caption} drawn at the border");
-            notes.push(format!("{caption}; set framing to All for true positions"));
-            marks.extend(legend::caption(caption, &canvas, &font, palette));
-        }
         if picture.legend && !points.is_empty() {
             let legend = Legend::new(&coloring, &sizing, &canvas, &font, palette);
             match legend.place(&points, bounds, &canvas, &mut area, sizing.largest()) {
@@ -107,10 +100,17 @@ impl Style {
         }
 
         let frame = Frame::fit(bounds, area);
+        let strays = points.par_iter().filter(|point| frame.excess(**point) > 1.0).count();
+        if strays > 0 {
+            let caption = if strays == 1 { "1 far node is".to_owned() } else { format!("{strays} far nodes are") };
+            let caption = format!("{caption} drawn at the border");
+            notes.push(format!("{caption}; set framing to All for true positions"));
+            marks.extend(legend::caption(caption, &canvas, &font, palette));
+        }
         let node = |index: usize| {
             let near = nearness.get(index).copied().unwrap_or(1.0);
             Node {
-                center: frame.place(points[index]),
+                center: frame.place(points[index], canvas.rim()),
                 radius: sizing.radius(index) * (0.7 + 0.3 * near),
                 color: mix(palette.background, coloring.colors[index], 0.45 + 0.55 * near),
             }
