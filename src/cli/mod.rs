@@ -91,6 +91,9 @@ fn run(scene: &Scene, running: &Running) -> Result<(), Failure> {
     if running.print_scene {
         return print(scene);
     }
+    if running.report.as_deref() == Some(Path::new("-")) {
+        return Err(Failure::Usage("--report needs a file, as standard output is for the table".into()));
+    }
     scene.check_outputs(running.report.as_deref())?;
     let mut console = Console::new(running.quiet);
     let outcome = scene.run_until(&interrupt::was_pressed, &mut |event| console.show(event))?;

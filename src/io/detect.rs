@@ -26,6 +26,9 @@ pub(super) fn format_of(source: &Source) -> Result<Format> {
     let json_follows = |rest: &str| rest.trim_ascii_start().starts_with(['"', '\'', '{', '[', '}', ']']);
     // JSON under a comment or a Markdown fence is still JSON, so that its reader can object.
     let body = source.lines(&['/', '`']).next().map_or(text, |line| &source.text()[source.offset_of(line)..]);
+    if body.starts_with("Scene(") {
+        return Err(source.fault("this is a scene and not a graph; use `springfield run`"));
+    }
     Ok(if body.strip_prefix(['{', '[']).is_some_and(json_follows) {
         Format::Json
     } else if starts_with(first, "*vertices") || starts_with(first, "*network") {

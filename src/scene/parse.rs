@@ -6,6 +6,8 @@ use super::record::{self, Fault, Parsed, Record};
 use super::{ArraySource, GraphSource, Input, Job, Output, Registry, Run, Scene, VERSION};
 use crate::{Error, Result};
 
+const MAX_NAMES: usize = 10_000;
+
 pub(super) fn scene(text: &str, path: &Path, registry: &Registry) -> Result<Scene> {
     document(text, path.parent().unwrap_or(Path::new("")), registry).map_err(|fault| fault.locate(text, path))
 }
@@ -75,6 +77,9 @@ fn input_names(scene: &Scene) -> impl Iterator<Item = &String> + Clone {
 }
 
 fn new_name<'a, 'n>(name: String, at: &'a str, mut taken: impl Iterator<Item = &'n String>) -> Parsed<'a, String> {
+    if taken.size_hint().0 >= MAX_NAMES {
+        return Err(Fault::new(at, format!("the limit is {MAX_NAMES} graphs, and as many arrays and jobs")));
+    }
     match taken.any(|known| *known == name) {
         true => Err(Fault::new(at, format!("the name `{name}` is taken; give this one another"))),
         false => Ok(name),

@@ -48,6 +48,11 @@ impl<'a> Fault<'a> {
             ron::Error::ExpectedString => "expected text, which goes in double quotes".to_owned(),
             ron::Error::ExpectedIdentifier => "expected a name, which has no quotes".to_owned(),
             ron::Error::InvalidEscape(_) => "a backslash in text must be doubled; in a path, / works too".to_owned(),
+            ron::Error::ExceededRecursionLimit => "the nesting is deeper than the limit of 60 levels".to_owned(),
+            ron::Error::ExpectedDifferentStructName { expected: "Scene", .. }
+            | ron::Error::ExpectedNamedStructLike("Scene") => {
+                "a scene starts with `Scene(`; for a graph file, use `springfield layout`".to_owned()
+            }
             code => {
                 let reason = code.to_string();
                 let mut letters = reason.chars();

@@ -93,6 +93,10 @@ impl Loaded {
                 continue;
             }
             notes.extend(whole.edge_column(name).map(|_| format!("the computed column {name:?} replaces the input's")));
+            let has_edges = |output: &Output| matches!(output.content, Content::Graph { graph: it, .. } if it == graph);
+            if !self.scene.outputs.iter().any(has_edges) {
+                notes.push(format!("a table of nodes has no place for {name:?}, which is about edges; write .gexf"));
+            }
             whole = whole.with_edge_column(name, column.clone())?;
         }
         if let Some(style) = style {

@@ -29,6 +29,15 @@ fn a_measure_takes_its_flags_and_follows_the_filters() {
 }
 
 #[test]
+fn a_result_for_edges_gets_a_table_of_edges_or_a_note() {
+    let folder = Folder::new();
+    let table = folder.run("analyze edges.csv spanning-forest").out;
+    assert_eq!(header(&table), "source,target,spanning_forest");
+    assert_eq!(numbers(&table, "spanning_forest").iter().sum::<f64>(), 5.0);
+    assert_says(&folder.run("analyze edges.csv spanning-forest degree").err, &["no place for \"spanning_forest\""]);
+}
+
+#[test]
 fn a_cap_that_is_reached_is_told_even_when_quiet() {
     let printed = Folder::new().run("analyze edges.csv pagerank --max-iterations 2 --quiet");
     assert_says(&printed.err, &["warning: pagerank reached the iteration cap", "--max-iterations"]);

@@ -81,13 +81,15 @@ fn small_files_that_ask_for_a_great_deal_are_refused_in_a_gibibyte() {
     let folder = Folder::new();
     let entities: String = (1..30).map(|n| format!("<!ENTITY e{n} \"&e{0};&e{0};\">", n - 1)).collect();
     let laughs = format!("<!DOCTYPE graphml [<!ENTITY e0 \"ha\">{entities}]><graphml><graph><node id=\"&e29;\"/>");
+    let graphs: String = (0..10_001).map(|n| format!("\"{n}\": Lattice(side: 2),\n")).collect();
     let spaces = zstd::encode_all(&vec![b' '; 1 << 22][..], 1).unwrap();
     for (command, content, part) in [
         ("info", b"*Vertices 4000000000\n".to_vec(), "the limit"),
         ("info", format!("<graphml>{}", "<a>".repeat(300_000)).into_bytes(), "deeper than the limit"),
         ("info", laughs.into_bytes(), "entity"),
         ("info", spaces.repeat(5000), "200 times its size"),
-        ("run", format!("Scene(jobs: {}", "[".repeat(300_000)).into_bytes(), "recursion limit"),
+        ("run", format!("Scene(jobs: {}", "[".repeat(300_000)).into_bytes(), "deeper than the limit"),
+        ("run", format!("Scene(graphs: {{{graphs}}})").into_bytes(), "the limit is 10000"),
         ("run", vec![b' '; 2 << 20], "at most 1 MiB"),
     ] {
         folder.write("input", content);

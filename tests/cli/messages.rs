@@ -31,6 +31,14 @@ fn a_bad_scene_field() {
 }
 
 #[test]
+fn a_scene_and_a_graph_taken_for_each_other() {
+    let folder = Folder::new();
+    folder.write("s.ron", "// Nothing yet.\nScene(version: 1)");
+    folder.refuses("layout s.ron", 1, &["use `springfield run`"]);
+    folder.refuses("run edges.csv", 1, &["use `springfield layout`"]);
+}
+
+#[test]
 fn no_adapter() {
     let folder = Folder::new();
     // The program is built without this back end.
@@ -56,6 +64,7 @@ fn wrong_usage_is_found_before_any_file_is_read() {
         ("layout none.csv --positions at.csv --start random", "leave out --start"),
         ("layout none.csv -o map.jpg", ".png or .svg"),
         ("layout none.csv -o map.png --width 3", "invalid --width"),
+        ("layout none.csv --report -", "--report needs a file"),
         ("analyze none.csv pagernk", "pagerank"),
         ("analyze none.csv pagerank --damping 2", "invalid --damping"),
         ("analyze none.csv degree --alpha 0.1", "--alpha applies only to katz"),
