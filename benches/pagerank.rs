@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use springfield::gpu::Gpu;
 use springfield::graph::{CsrArrays, generate};
 use springfield::layout::Start;
@@ -21,6 +22,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// The second fits one binding of 2 GiB, and the third does not.
 const WORKLOADS: [&str; 3] = ["rmat:22:16", "rmat:24:16,layout", "rmat:24:20,layout"];
 const ITERATIONS: u32 = 40;
+/// One node in this many is checked against f64.
+const CHECKED: u32 = 1024;
 
 fn main() -> Result<()> {
     let given: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
@@ -48,6 +51,8 @@ fn main() -> Result<()> {
         let preparation = bench.run(PageRank::default().iterations(0), Profile::Steps)?.gpu_time;
         println!("  renumbering and start, once: {:.2} ms", milliseconds(preparation));
         bench.iterations(PageRank::default().iterations(ITERATIONS))?;
+        let scores = bench.converged()?;
+        println!("    largest error of the PageRank equation: {:.1e}", equation_error(&graph, scores.values()));
         if options.contains_key("layout") {
             bench.iterations(ForceAtlas2::default().start(Start::Random).iterations(ITERATIONS))?;
         }
@@ -85,6 +90,19 @@ fn from_the_host(gpu: &Gpu, form: &str, graph: impl Fn() -> Result<Graph>) -> Re
     Ok(())
 }
 
+/// How far a sample of the scores is from what their neighbours give them, in f64 and relative to each.
+fn equation_error(graph: &Graph, scores: &[f32]) -> f64 {
+    let degrees = graph.degrees();
+    let arcs = graph.edges().par_iter().flat_map_iter(|&[a, b]| [[a, b], [b, a]]);
+    let mut expected = vec![0.15 / scores.len() as f64; scores.len().div_ceil(CHECKED as usize)];
+    for [node, other] in arcs.filter(|[node, _]| node % CHECKED == 0).collect::<Vec<_>>() {
+        let inflow = f64::from(scores[other as usize]) / f64::from(degrees[other as usize]);
+        expected[(node / CHECKED) as usize] += 0.85 * inflow;
+    }
+    let pairs = scores.iter().step_by(CHECKED as usize).zip(expected);
+    pairs.map(|(&score, expected)| (f64::from(score) / expected - 1.0).abs()).fold(0.0, f64::max)
+}
+
 struct Bench {
     engine: Engine,
     graph: OnGraph,
@@ -114,6 +132,18 @@ impl Bench {
         let stages: Vec<_> = stages.into_iter().map(|(stage, times)| format!("{stage} {:.3}", median(times))).collect();
         println!("    stages, ms: {}\n    {}", stages.join(", "), notes.join("; "));
         Ok(())
+    }
+
+    fn converged(&mut self) -> Result<Array> {
+        let (job, began) = (self.engine.spawn((PageRank::default(), self.graph)), Instant::now());
+        self.engine.wait(job)?;
+        let Ranking { scores, iterations, stop, .. } = self.engine.output::<Ranking>(job)?.clone();
+        println!(
+            "  with the graph resident: {:.3} s; {stop} in {iterations} iterations",
+            began.elapsed().as_secs_f64()
+        );
+        self.engine.world_mut().despawn(job);
+        Ok(scores)
     }
 
     fn run(&mut self, algorithm: impl Algorithm, profile: Profile) -> Result<Run> {
