@@ -6,7 +6,7 @@
 //!
 //! The option `layout` times ForceAtlas2 on the graph in place of the run from host arrays.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::error::Error;
 use std::time::{Duration, Instant};
 
@@ -21,7 +21,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The second fits one binding of 2 GiB, and the third does not.
 const WORKLOADS: [&str; 3] = ["rmat:22:16", "rmat:24:16,layout", "rmat:24:20,layout"];
-const ITERATIONS: u32 = 40;
+const ITERATIONS: u32 = 100;
+/// An idle GPU lowers its clocks, and short bursts of work then take up to three times as long.
+const WARM_UP: Duration = Duration::from_secs(1);
 /// One node in this many is checked against f64.
 const CHECKED: u32 = 1024;
 
@@ -48,11 +50,12 @@ fn main() -> Result<()> {
             }
         }
         let mut bench = Bench::new(&gpu, &graph);
+        let scores = bench.converged()?;
+        println!("    L1 error of the PageRank equation: {:.1e}", equation_error(&graph, scores.values()));
+        bench.raise_clocks()?;
         let preparation = bench.run(PageRank::default().iterations(0), Profile::Steps)?.gpu_time;
         println!("  renumbering and start, once: {:.2} ms", milliseconds(preparation));
         bench.iterations(PageRank::default().iterations(ITERATIONS))?;
-        let scores = bench.converged()?;
-        println!("    largest error of the PageRank equation: {:.1e}", equation_error(&graph, scores.values()));
         if options.contains_key("layout") {
             bench.iterations(ForceAtlas2::default().start(Start::Random).iterations(ITERATIONS))?;
         }
@@ -90,7 +93,7 @@ fn from_the_host(gpu: &Gpu, form: &str, graph: impl Fn() -> Result<Graph>) -> Re
     Ok(())
 }
 
-/// How far a sample of the scores is from what their neighbours give them, in f64 and relative to each.
+/// How far a sample of the scores is from what their neighbours give them, in f64 and relative to their sum.
 fn equation_error(graph: &Graph, scores: &[f32]) -> f64 {
     let degrees = graph.degrees();
     let arcs = graph.edges().par_iter().flat_map_iter(|&[a, b]| [[a, b], [b, a]]);
@@ -99,8 +102,8 @@ fn equation_error(graph: &Graph, scores: &[f32]) -> f64 {
         let inflow = f64::from(scores[other as usize]) / f64::from(degrees[other as usize]);
         expected[(node / CHECKED) as usize] += 0.85 * inflow;
     }
-    let pairs = scores.iter().step_by(CHECKED as usize).zip(expected);
-    pairs.map(|(&score, expected)| (f64::from(score) / expected - 1.0).abs()).fold(0.0, f64::max)
+    let pairs = scores.iter().step_by(CHECKED as usize).zip(&expected);
+    pairs.map(|(&score, expected)| (f64::from(score) - expected).abs()).sum::<f64>() / expected.iter().sum::<f64>()
 }
 
 struct Bench {
@@ -121,16 +124,21 @@ impl Bench {
         Self { graph: OnGraph(engine.spawn(graph.clone())), engine, arcs: 2.0 * graph.edge_count() as f64 }
     }
 
+    /// Starts a job that keeps the GPU busy from now on. A batch is timed by itself, so this adds nothing to its time.
+    fn raise_clocks(&mut self) -> Result<()> {
+        let job = self.engine.spawn((PageRank::default().iterations(u32::MAX), self.graph, Paused::now()));
+        self.engine.wait(job)?;
+        self.engine.world_mut().entity_mut(job).remove::<Paused>();
+        let began = Instant::now();
+        while began.elapsed() < WARM_UP && self.engine.advance() {}
+        Ok(())
+    }
+
     fn iterations<A: Algorithm>(&mut self, algorithm: A) -> Result<()> {
-        let Run { laps, notes, .. } = self.run(algorithm.clone(), Profile::Steps)?;
+        let Run { laps, notes, .. } = self.run(algorithm, Profile::Steps)?;
         let time = median(laps.iter().map(|lap| lap.time).collect());
         println!("  {}: {time:.3} ms an iteration, {:.1} G arcs a second", A::NAME, self.arcs / time / 1e6);
-        let mut stages = BTreeMap::<_, Vec<_>>::new();
-        for lap in self.run(algorithm, Profile::Stages)?.laps {
-            stages.entry(lap.stage.unwrap_or_default()).or_default().push(lap.time);
-        }
-        let stages: Vec<_> = stages.into_iter().map(|(stage, times)| format!("{stage} {:.3}", median(times))).collect();
-        println!("    stages, ms: {}\n    {}", stages.join(", "), notes.join("; "));
+        println!("    {}", notes.join("; "));
         Ok(())
     }
 
@@ -138,10 +146,7 @@ impl Bench {
         let (job, began) = (self.engine.spawn((PageRank::default(), self.graph)), Instant::now());
         self.engine.wait(job)?;
         let Ranking { scores, iterations, stop, .. } = self.engine.output::<Ranking>(job)?.clone();
-        println!(
-            "  with the graph resident: {:.3} s; {stop} in {iterations} iterations",
-            began.elapsed().as_secs_f64()
-        );
+        println!("  uploaded and ranked: {:.3} s; {stop} in {iterations} iterations", began.elapsed().as_secs_f64());
         self.engine.world_mut().despawn(job);
         Ok(scores)
     }

@@ -9,7 +9,6 @@ use crate::{Error, Graph, Result};
 
 /// Within this, a score times or over a sum of weights stays in the range of `f32`.
 const WEIGHTS: RangeInclusive<f32> = 1e-25..=1e20;
-const MOST_TASKS: usize = 16;
 
 /// The weights that a measure takes, apart from their size.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,24 +53,16 @@ pub(super) fn unit_scale(graph: &Graph) -> f32 {
 ///
 /// This is on the host because a directed graph would need its forward view on the device for nothing else.
 pub(super) fn out_strengths(graph: &Graph, reverse: &SparseRows) -> Vec<f64> {
-    let (nodes, edges) = (graph.node_count(), graph.edges());
     if !graph.is_directed() && graph.weights().is_none() {
         return reverse.host_offsets().par_windows(2).map(|row| f64::from(row[1] - row[0])).collect();
     }
-    // The split depends on the graph alone, so the sums do not depend on the number of threads.
-    let tasks = (edges.len() / (4 * nodes).max(1)).clamp(1, MOST_TASKS);
-    let size = edges.len().div_ceil(tasks).max(1);
-    let add_up = |(task, edges): (usize, &[[u32; 2]])| {
-        let mut sums = vec![0.0; nodes];
-        for (edge, &[source, target]) in (task * size..).zip(edges) {
-            let weight = graph.weights().map_or(1.0, |weights| f64::from(weights[edge]));
-            sums[source as usize] += weight;
-            if !graph.is_directed() && source != target {
-                sums[target as usize] += weight;
-            }
+    let (weights, both_ways) = (graph.weights(), !graph.is_directed());
+    let count = |sums: &mut [f64], edge: usize, [source, target]: [usize; 2]| {
+        let weight = weights.map_or(1.0, |weights| f64::from(weights[edge]));
+        sums[source] += weight;
+        if both_ways && source != target {
+            sums[target] += weight;
         }
-        sums
     };
-    let parts: Vec<_> = edges.par_chunks(size).enumerate().map(add_up).collect();
-    (0..nodes).into_par_iter().map(|node| parts.iter().map(|part| part[node]).sum()).collect()
+    graph.tally(count, |a, b| a + b)
 }

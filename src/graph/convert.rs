@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Graph, check_length};
+use super::{Graph, check_length, zeros};
 use crate::{Error, Result};
 
 const EDGES_PER_TASK: usize = 1 << 19;
@@ -76,7 +76,7 @@ impl TryFrom<CsrArrays<'_>> for Graph {
         }
         let rows = offsets.len() - 1;
         check_length("neighbors", neighbors.len(), offsets[rows] as usize, "entries in the offsets")?;
-        let mut edges = vec![[0; 2]; neighbors.len()];
+        let mut edges = zeros(neighbors.len());
         edges.par_chunks_mut(EDGES_PER_TASK).enumerate().for_each(|(task, edges)| {
             let first = task * EDGES_PER_TASK;
             let mut row = offsets.partition_point(|&offset| offset as usize <= first) - 1;

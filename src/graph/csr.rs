@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Graph, check_count};
+use super::{Graph, check_count, zeros};
 use crate::Result;
 
 /// Which way the edges of a graph are followed.
@@ -135,7 +135,7 @@ impl<const WORDS: usize> Buckets<WORDS> {
         let lengths = totals(&counts);
 
         // Each task gets a slice of its own in every bucket, so no two threads share a cursor.
-        let mut arcs = vec![[0; WORDS]; lengths.iter().sum()];
+        let mut arcs = zeros(lengths.iter().sum());
         let mut cursors: Vec<Vec<_>> = tasks.iter().map(|_| Vec::with_capacity(buckets)).collect();
         let slice_lengths = (0..buckets).flat_map(|bucket| counts.iter().map(move |task| task[bucket]));
         for (index, slice) in split_by_lengths(&mut arcs, slice_lengths).into_iter().enumerate() {
@@ -152,9 +152,9 @@ impl<const WORDS: usize> Buckets<WORDS> {
 
     fn into_rows(mut self) -> Csr {
         let (weighted, bucket_rows) = (WORDS == 3, 1usize << self.shift);
-        let mut offsets = vec![0u32; self.rows + 1];
-        let mut neighbors = vec![0u32; self.arcs.len()];
-        let mut weights = vec![0f32; if weighted { self.arcs.len() } else { 0 }];
+        let mut offsets = zeros(self.rows + 1);
+        let mut neighbors = zeros(self.arcs.len());
+        let mut weights = zeros(if weighted { self.arcs.len() } else { 0 });
         let mut starts: Vec<u32> = self.lengths.iter().map(|&length| length as u32).collect();
         counts_to_starts(&mut starts, 0);
         let lengths = self.lengths.iter().copied();
@@ -162,7 +162,7 @@ impl<const WORDS: usize> Buckets<WORDS> {
         let local_row = |arc: &[u32; WORDS]| arc[0] as usize & (bucket_rows - 1);
 
         let out_degrees = self.first_side_lengths.map(|lengths| {
-            let mut degrees = vec![0u32; self.rows];
+            let mut degrees = zeros::<u32>(self.rows);
             (degrees.par_chunks_mut(bucket_rows), &buckets, lengths)
                 .into_par_iter()
                 .for_each(|(degrees, arcs, length)| arcs[..length].iter().for_each(|arc| degrees[local_row(arc)] += 1));

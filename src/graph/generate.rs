@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::csr::{counts_to_starts, split_by_lengths};
-use super::{Column, Csr, Graph, Random};
+use super::{Column, Csr, Graph, Random, zeros};
 use crate::{Error, Result};
 
 /// The most edges that a generator draws. Their arcs still fit 32-bit offsets.
@@ -98,7 +98,7 @@ fn draw_graph(
 ) -> Result<(Graph, Vec<u32>)> {
     let shuffled = random.permutation(node_count);
     let seeds: Vec<u64> = (0..draws.div_ceil(DRAWS_PER_STREAM)).map(|_| random.next_u64()).collect();
-    let mut pairs = vec![[0u32; 2]; draws];
+    let mut pairs = zeros::<[u32; 2]>(draws);
     pairs.par_chunks_mut(DRAWS_PER_STREAM).zip(seeds).enumerate().for_each(|(stream, (pairs, seed))| {
         let mut random = Random::new(seed);
         for (index, pair) in pairs.iter_mut().enumerate() {
@@ -134,7 +134,7 @@ fn distinct_edges(node_count: usize, pairs: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
         row.strip_prefix(&[source as u32]).unwrap_or(row)
     };
     let lengths: Vec<usize> = (0..node_count).into_par_iter().map(|source| targets(source).len()).collect();
-    let mut edges = vec![[0; 2]; lengths.iter().sum()];
+    let mut edges = zeros(lengths.iter().sum());
     split_by_lengths(&mut edges, lengths.into_iter()).into_par_iter().enumerate().for_each(|(source, edges)| {
         edges.iter_mut().zip(targets(source)).for_each(|(edge, &target)| *edge = [source as u32, target]);
     });

@@ -6,8 +6,10 @@ mod csr;
 mod filter;
 pub mod generate;
 mod ids;
+mod memory;
 mod random;
 mod rebuild;
+mod tally;
 mod text;
 mod tiers;
 
@@ -24,6 +26,7 @@ pub use csr::View;
 pub(crate) use csr::{Csr, counts_to_starts, split_by_lengths};
 pub use filter::Filter;
 pub(crate) use ids::{Ids, Interner, plain_integer};
+pub(crate) use memory::zeros;
 pub(crate) use random::Random;
 pub(crate) use text::TextList;
 pub(crate) use tiers::{DegreeTiers, TIER_MIN_DEGREE};
@@ -213,11 +216,10 @@ impl Graph {
 
     /// The number of edge ends at each node: in plus out, so a loop counts twice.
     pub fn degrees(&self) -> Vec<u32> {
-        let mut degrees = vec![0u32; self.node_count];
-        for &node in self.edges.as_flattened() {
-            degrees[node as usize] = degrees[node as usize].saturating_add(1);
-        }
-        degrees
+        let count = |degrees: &mut [u32], _, ends: [usize; 2]| {
+            ends.into_iter().for_each(|node| degrees[node] = degrees[node].saturating_add(1));
+        };
+        self.tally(count, u32::saturating_add)
     }
 
     /// The number of edges from a node to itself.

@@ -1,0 +1,53 @@
+//! Totals for each node over its edges, in parallel and with no atomics.
+
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+use super::{Graph, zeros};
+
+const MOST_TASKS: usize = 16;
+const MIN_EDGES_PER_TASK: usize = 1 << 16;
+
+impl Graph {
+    /// Calls `count(totals, edge, ends)` for each edge. Each task has totals of its own, which `add` then joins.
+    ///
+    /// The split depends on the graph alone, so a sum of floats does not depend on the number of threads.
+    pub(crate) fn tally<T: Pod + Send + Sync>(
+        &self,
+        count: impl Fn(&mut [T], usize, [usize; 2]) + Sync,
+        add: impl Fn(T, T) -> T + Sync,
+    ) -> Vec<T> {
+        let tasks = (self.edge_count() / (2 * self.node_count).max(MIN_EDGES_PER_TASK)).clamp(1, MOST_TASKS);
+        let size = self.edge_count().div_ceil(tasks).max(1);
+        let count_part = |(task, edges): (usize, &[[u32; 2]])| {
+            let mut totals = zeros(self.node_count);
+            for (edge, &[source, target]) in (task * size..).zip(edges) {
+                count(&mut totals, edge, [source as usize, target as usize]);
+            }
+            totals
+        };
+        let mut parts: Vec<_> = self.edges.par_chunks(size).enumerate().map(count_part).collect();
+        let mut totals = parts.pop().unwrap_or_else(|| zeros(self.node_count));
+        for part in &parts {
+            (&mut totals, part)
+                .into_par_iter()
+                .with_min_len(1 << 16)
+                .for_each(|(total, &more)| *total = add(*total, more));
+        }
+        totals
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_edge_counts_once_across_tasks() {
+        for edges in [0, 5, 3 * MIN_EDGES_PER_TASK + 1] {
+            let graph = Graph::directed(7, (0..edges as u32).map(|edge| (edge % 7, 0))).unwrap();
+            let sums = graph.tally(|sums, edge, [source, _]| sums[source] += edge, |a: usize, b| a + b);
+            assert_eq!(sums, (0..7).map(|node| (node..edges).step_by(7).sum()).collect::<Vec<usize>>());
+        }
+    }
+}
