@@ -1,10 +1,8 @@
 //! Adjacency in compressed sparse rows, built by a stable parallel counting sort.
 
-use std::ops::Range;
-
 use rayon::prelude::*;
 
-use super::{Graph, check_count, zeros};
+use super::{Graph, MAX_COUNT, check_count, zeros};
 use crate::Result;
 
 /// Which way the edges of a graph are followed.
@@ -35,28 +33,28 @@ pub(crate) struct Csr {
     pub(crate) out_degrees: Option<Vec<u32>>,
 }
 
-/// Few enough that a task's write cursors stay in cache, and enough that a bucket's rows do.
+/// Few enough that a block has a long run for each bucket, and enough that a bucket's rows stay in cache.
 const MAX_BUCKETS: usize = 1024;
-const MIN_EDGES_PER_TASK: usize = 1 << 14;
+/// A block's edges and arcs fit a core's cache together.
+const EDGES_PER_BLOCK: usize = 1 << 16;
 
 impl Csr {
     pub(crate) fn build(graph: &Graph, view: View) -> Result<Self> {
         let (rows, edges) = (graph.node_count(), graph.edges());
-        let sides: &[bool] = match view.canonical(graph) {
-            View::Forward => &[false],
-            View::Reverse => &[true],
-            View::Symmetric => {
-                check_count("the number of arcs", 2 * edges.len() as u64 - graph.self_loop_count() as u64)?;
-                &[false, true]
-            }
-        };
-        let ends = |side: usize, edge: usize| {
+        let view = view.canonical(graph);
+        let sides = if view == View::Symmetric { 2 } else { 1 };
+        // Counting the loops takes a pass, so it is left to the graphs for which they decide.
+        if sides as u64 * edges.len() as u64 > MAX_COUNT {
+            check_count("the number of arcs", 2 * edges.len() as u64 - graph.self_loop_count() as u64)?;
+        }
+        let ends = move |side: usize, edge: usize| {
             let [source, target] = edges[edge];
-            (side == 0 || source != target).then_some(if sides[side] { [target, source] } else { [source, target] })
+            let backwards = side == 1 || view == View::Reverse;
+            (side == 0 || source != target).then_some(if backwards { [target, source] } else { [source, target] })
         };
         Ok(match graph.weights() {
-            None => Buckets::fill(rows, edges.len(), sides.len(), ends).into_rows(),
-            Some(weights) => Buckets::fill(rows, edges.len(), sides.len(), |side, edge| {
+            None => Blocks::sort(rows, edges.len(), sides, ends).into_rows(),
+            Some(weights) => Blocks::sort(rows, edges.len(), sides, move |side, edge| {
                 ends(side, edge).map(|[row, neighbor]| [row, neighbor, weights[edge].to_bits()])
             })
             .into_rows(),
@@ -65,11 +63,11 @@ impl Csr {
 
     /// Each pair once: in the row of its first node if `ordered`, else of its smaller one.
     pub(super) fn of_pairs(rows: usize, pairs: &[[u32; 2]], ordered: bool) -> Self {
-        let ends = |_, pair: usize| {
+        let ends = move |_, pair: usize| {
             let [first, second] = pairs[pair];
             Some(if ordered { [first, second] } else { [first.min(second), first.max(second)] })
         };
-        Buckets::fill(rows, pairs.len(), 1, ends).into_rows()
+        Blocks::sort(rows, pairs.len(), 1, ends).into_rows()
     }
 
     pub(crate) fn row(&self, row: usize) -> &[u32] {
@@ -94,101 +92,98 @@ impl Csr {
     }
 }
 
-/// Arcs as `[row, neighbor]` or `[row, neighbor, weight bits]`, grouped by the high bits of the row.
-struct Buckets<const WORDS: usize> {
+/// Arcs as `[row, neighbor]` or `[row, neighbor, weight bits]`, in blocks that are each sorted by bucket: the high bits
+/// of the row. So neither pass of the sort scatters further than the cache reaches.
+struct Blocks<const WORDS: usize> {
     rows: usize,
     shift: u32,
+    sides: usize,
+    block_size: usize,
     arcs: Vec<[u32; WORDS]>,
-    lengths: Vec<usize>,
-    /// With two sides, how many arcs at the start of each bucket come from the first.
-    first_side_lengths: Option<Vec<usize>>,
+    /// For each block, where each bucket's run starts in it, and then where the last one ends.
+    runs: Vec<Vec<u32>>,
 }
 
-impl<const WORDS: usize> Buckets<WORDS> {
-    /// Groups the arcs that `arc(side, edge)` gives, keeping them in order of side and then of edge.
-    fn fill(
+impl<const WORDS: usize> Blocks<WORDS> {
+    /// Takes the arcs that `arc(side, edge)` gives, keeping them in order of side and then of edge.
+    fn sort(
         rows: usize,
         edges: usize,
         sides: usize,
-        arc: impl Fn(usize, usize) -> Option<[u32; WORDS]> + Sync,
+        arc: impl Fn(usize, usize) -> Option<[u32; WORDS]> + Copy + Sync,
     ) -> Self {
         let shift = rows.div_ceil(MAX_BUCKETS).next_power_of_two().trailing_zeros();
-        let buckets = rows.div_ceil(1 << shift);
-        let step = edges.div_ceil(4 * rayon::current_num_threads()).max(MIN_EDGES_PER_TASK);
-        let tasks: Vec<(usize, Range<usize>)> = (0..sides)
-            .flat_map(|side| (0..edges).step_by(step).map(move |start| (side, start..edges.min(start + step))))
-            .collect();
-        let arcs_of = |(side, range): (usize, Range<usize>)| {
-            let arc = &arc;
-            range.filter_map(move |edge| arc(side, edge))
-        };
-
-        let count = |task| {
-            let mut counts = vec![0; buckets];
-            arcs_of(task).for_each(|arc| counts[(arc[0] >> shift) as usize] += 1);
-            counts
-        };
-        let counts: Vec<Vec<usize>> = tasks.par_iter().cloned().map(count).collect();
-        let totals = |counts: &[Vec<usize>]| -> Vec<usize> {
-            (0..buckets).map(|bucket| counts.iter().map(|task| task[bucket]).sum()).collect()
-        };
-        let lengths = totals(&counts);
-
-        // Each task gets a slice of its own in every bucket, so no two threads share a cursor.
-        let mut arcs = zeros(lengths.iter().sum());
-        let mut cursors: Vec<Vec<_>> = tasks.iter().map(|_| Vec::with_capacity(buckets)).collect();
-        let slice_lengths = (0..buckets).flat_map(|bucket| counts.iter().map(move |task| task[bucket]));
-        for (index, slice) in split_by_lengths(&mut arcs, slice_lengths).into_iter().enumerate() {
-            cursors[index % tasks.len()].push(slice.iter_mut());
-        }
-        tasks.into_par_iter().zip(cursors).for_each(|(task, mut cursors)| {
-            for arc in arcs_of(task) {
-                *cursors[(arc[0] >> shift) as usize].next().expect("every arc was counted") = arc;
+        let (blocks_per_side, block_size) = (edges.div_ceil(EDGES_PER_BLOCK), edges.clamp(1, EDGES_PER_BLOCK));
+        let mut arcs = zeros(sides * blocks_per_side * block_size);
+        let sort_block = |(block, sorted): (usize, &mut [[u32; WORDS]])| {
+            let (arc, shift) = (arc, shift);
+            let (side, first) = (block / blocks_per_side, block % blocks_per_side * block_size);
+            let given = (first..edges.min(first + block_size)).filter_map(move |edge| arc(side, edge));
+            let mut runs = vec![0u32; rows.div_ceil(1 << shift) + 1];
+            // A cursor ends up where the next run starts, which is why the cursors live in `runs[1..]`.
+            let cursors = &mut runs[1..];
+            for arc in given.clone() {
+                cursors[(arc[0] >> shift) as usize] += 1;
             }
-        });
-        let first_side_lengths = (sides == 2).then(|| totals(&counts[..counts.len() / 2]));
-        Self { rows, shift, arcs, lengths, first_side_lengths }
+            counts_to_starts(cursors, 0);
+            for arc in given {
+                sorted[take_next(&mut cursors[(arc[0] >> shift) as usize])] = arc;
+            }
+            runs
+        };
+        let runs = arcs.par_chunks_mut(block_size).enumerate().map(sort_block).collect();
+        Self { rows, shift, sides, block_size, arcs, runs }
     }
 
-    fn into_rows(mut self) -> Csr {
-        let (weighted, bucket_rows) = (WORDS == 3, 1usize << self.shift);
-        let mut offsets = zeros(self.rows + 1);
-        let mut neighbors = zeros(self.arcs.len());
-        let mut weights = zeros(if weighted { self.arcs.len() } else { 0 });
-        let mut starts: Vec<u32> = self.lengths.iter().map(|&length| length as u32).collect();
-        counts_to_starts(&mut starts, 0);
-        let lengths = self.lengths.iter().copied();
-        let buckets = split_by_lengths(&mut self.arcs, lengths.clone());
-        let local_row = |arc: &[u32; WORDS]| arc[0] as usize & (bucket_rows - 1);
+    /// The bucket's run in each block.
+    fn bucket(&self, bucket: usize) -> Vec<&[[u32; WORDS]]> {
+        let blocks = self.arcs.chunks(self.block_size).zip(&self.runs);
+        blocks.map(|(block, runs)| &block[runs[bucket] as usize..runs[bucket + 1] as usize]).collect()
+    }
 
-        let out_degrees = self.first_side_lengths.map(|lengths| {
-            let mut degrees = zeros::<u32>(self.rows);
-            (degrees.par_chunks_mut(bucket_rows), &buckets, lengths)
-                .into_par_iter()
-                .for_each(|(degrees, arcs, length)| arcs[..length].iter().for_each(|arc| degrees[local_row(arc)] += 1));
-            degrees
-        });
+    fn into_rows(self) -> Csr {
+        let (weighted, bucket_rows) = (WORDS == 3, 1usize << self.shift);
+        let mut starts = vec![0u32; self.rows.div_ceil(bucket_rows) + 1];
+        for runs in &self.runs {
+            starts.iter_mut().zip(runs).for_each(|(start, run)| *start += run);
+        }
+        let lengths = starts.windows(2).map(|bounds| (bounds[1] - bounds[0]) as usize);
+        let (mut offsets, mut neighbors) = (zeros::<u32>(self.rows + 1), zeros(lengths.clone().sum()));
+        let mut weights = zeros(if weighted { neighbors.len() } else { 0 });
+        let mut out_degrees = zeros::<u32>(self.rows);
 
         let neighbor_slices = split_by_lengths(&mut neighbors, lengths.clone());
         let weight_slices = split_by_lengths(&mut weights, lengths.map(|length| if weighted { length } else { 0 }));
-        // A row's cursor ends up where the next row starts, which is why the cursors live in `offsets[1..]`.
-        (offsets[1..].par_chunks_mut(bucket_rows), buckets, starts, neighbor_slices, weight_slices)
-            .into_par_iter()
-            .for_each(|(cursors, arcs, start, neighbors, weights)| {
-                arcs.iter().for_each(|arc| cursors[local_row(arc)] += 1);
-                counts_to_starts(cursors, start);
-                for arc in arcs.iter() {
-                    let cursor = &mut cursors[local_row(arc)];
-                    let slot = (*cursor - start) as usize;
-                    neighbors[slot] = arc[1];
-                    if let Some(&bits) = arc.get(2) {
-                        weights[slot] = f32::from_bits(bits);
+        let (cursors, degrees) = (offsets[1..].par_chunks_mut(bucket_rows), out_degrees.par_chunks_mut(bucket_rows));
+        (cursors, degrees, neighbor_slices, weight_slices).into_par_iter().enumerate().for_each(
+            |(bucket, (cursors, out_degrees, neighbors, weights))| {
+                let (runs, mask) = (self.bucket(bucket), bucket_rows - 1);
+                for (index, run) in runs.iter().enumerate() {
+                    if self.sides == 2 && index == runs.len() / 2 {
+                        out_degrees.copy_from_slice(cursors);
                     }
-                    *cursor += 1;
+                    run.iter().for_each(|arc| cursors[arc[0] as usize & mask] += 1);
                 }
-            });
+                counts_to_starts(cursors, 0);
+                for run in runs {
+                    for arc in run {
+                        let slot = take_next(&mut cursors[arc[0] as usize & mask]);
+                        neighbors[slot] = arc[1];
+                        if let Some(&bits) = arc.get(2) {
+                            weights[slot] = f32::from_bits(bits);
+                        }
+                    }
+                }
+                cursors.iter_mut().for_each(|end| *end += starts[bucket]);
+            },
+        );
+        let out_degrees = (self.sides == 2).then_some(out_degrees);
         Csr { offsets, neighbors, weights: weighted.then_some(weights), out_degrees }
     }
+}
+
+fn take_next(cursor: &mut u32) -> usize {
+    std::mem::replace(cursor, *cursor + 1) as usize
 }
 
 /// An exclusive prefix sum in place, from `start`.
@@ -230,7 +225,7 @@ mod tests {
     #[test]
     fn every_view_matches_serial_code_on_any_number_of_threads() {
         let mut random = Random::new(1);
-        for (nodes, edges) in [(0, 0), (3, 0), (1, 5), (1024, 3000), (1025, 40_000), (5000, 150_000)] {
+        for (nodes, edges) in [(0, 0), (3, 0), (1, 5), (1024, 3000), (1025, EDGES_PER_BLOCK), (5000, 150_000)] {
             let pairs = (0..edges).map(|_| (random.below(nodes) as u32, random.below(nodes) as u32));
             let plain = Graph::directed(nodes, pairs).unwrap();
             let weighted = plain.clone().with_weights((0..edges).map(|edge| edge as f32).collect()).unwrap();
