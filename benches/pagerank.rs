@@ -21,9 +21,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The second fits one binding of 2 GiB, and the third does not.
 const WORKLOADS: [&str; 3] = ["rmat:22:16", "rmat:24:16,layout", "rmat:24:20,layout"];
-const ITERATIONS: u32 = 100;
-/// An idle GPU lowers its clocks, and short bursts of work then take up to three times as long.
-const WARM_UP: Duration = Duration::from_secs(1);
+const LAYOUT_ITERATIONS: u32 = 100;
+const RANKING_ITERATIONS: u32 = 300;
 /// One node in this many is checked against f64.
 const CHECKED: u32 = 1024;
 
@@ -41,8 +40,8 @@ fn main() -> Result<()> {
         if !options.contains_key("layout") {
             let (offsets, neighbors) = rows_of(&graph);
             for _ in 0..3 {
-                from_the_host(&gpu, "an edge list", || Ok(graph.clone()))?;
                 from_the_host(&gpu, "CSR arrays", || Ok(CsrArrays::new(&offsets, &neighbors).try_into()?))?;
+                from_the_host(&gpu, "an edge list", || Ok(graph.clone()))?;
             }
             if let Some(stem) = options.get("export") {
                 std::fs::write(format!("{stem}.offsets"), bytemuck::cast_slice(&offsets))?;
@@ -52,12 +51,13 @@ fn main() -> Result<()> {
         let mut bench = Bench::new(&gpu, &graph);
         let scores = bench.converged()?;
         println!("    L1 error of the PageRank equation: {:.1e}", equation_error(&graph, scores.values()));
-        bench.raise_clocks()?;
-        let preparation = bench.run(PageRank::default().iterations(0), Profile::Steps)?.gpu_time;
-        println!("  renumbering and start, once: {:.2} ms", milliseconds(preparation));
-        bench.iterations(PageRank::default().iterations(ITERATIONS))?;
+        bench.iterations(PageRank::default().iterations(RANKING_ITERATIONS))?;
+        let began = Instant::now();
+        let on_gpu = milliseconds(bench.run(PageRank::default().iterations(0))?.gpu_time);
+        let in_all = milliseconds(began.elapsed());
+        println!("  renumbering and start, once: {on_gpu:.2} ms on the GPU, {in_all:.0} ms with the host's part");
         if options.contains_key("layout") {
-            bench.iterations(ForceAtlas2::default().start(Start::Random).iterations(ITERATIONS))?;
+            bench.iterations(ForceAtlas2::default().start(Start::Random).iterations(LAYOUT_ITERATIONS))?;
         }
     }
     Ok(())
@@ -124,20 +124,12 @@ impl Bench {
         Self { graph: OnGraph(engine.spawn(graph.clone())), engine, arcs: 2.0 * graph.edge_count() as f64 }
     }
 
-    /// Starts a job that keeps the GPU busy from now on. A batch is timed by itself, so this adds nothing to its time.
-    fn raise_clocks(&mut self) -> Result<()> {
-        let job = self.engine.spawn((PageRank::default().iterations(u32::MAX), self.graph, Paused::now()));
-        self.engine.wait(job)?;
-        self.engine.world_mut().entity_mut(job).remove::<Paused>();
-        let began = Instant::now();
-        while began.elapsed() < WARM_UP && self.engine.advance() {}
-        Ok(())
-    }
-
     fn iterations<A: Algorithm>(&mut self, algorithm: A) -> Result<()> {
-        let Run { laps, notes, .. } = self.run(algorithm, Profile::Steps)?;
-        let time = median(laps.iter().map(|lap| lap.time).collect());
-        println!("  {}: {time:.3} ms an iteration, {:.1} G arcs a second", A::NAME, self.arcs / time / 1e6);
+        let Run { mut laps, notes, .. } = self.run(algorithm)?;
+        laps.sort_by_key(|lap| lap.time);
+        let median = laps.get(laps.len() / 2).ok_or("the adapter has no timestamps")?.time;
+        let (time, rate) = (milliseconds(median), self.arcs / median.as_secs_f64() / 1e9);
+        println!("  {}, median of {}: {time:.3} ms an iteration, {rate:.1} G arcs a second", A::NAME, laps.len());
         println!("    {}", notes.join("; "));
         Ok(())
     }
@@ -151,8 +143,8 @@ impl Bench {
         Ok(scores)
     }
 
-    fn run(&mut self, algorithm: impl Algorithm, profile: Profile) -> Result<Run> {
-        let job = self.engine.spawn((algorithm, self.graph, profile));
+    fn run(&mut self, algorithm: impl Algorithm) -> Result<Run> {
+        let job = self.engine.spawn((algorithm, self.graph, Profile::Steps));
         self.engine.wait(job)?;
         let entity = self.engine.world().entity(job);
         let notes = entity.get::<Planned>().ok_or("the job has no plan")?.notes().iter();
@@ -168,10 +160,4 @@ impl Bench {
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
-}
-
-/// In milliseconds.
-fn median(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    milliseconds(times[times.len() / 2])
 }

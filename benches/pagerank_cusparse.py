@@ -12,7 +12,7 @@ import numpy as np
 from cupyx import cusparse  # type: ignore[import-not-found]
 from cupyx.scipy.sparse import csr_matrix  # type: ignore[import-not-found]
 
-BATCHES = 9
+BATCHES = 51
 PRODUCTS_PER_BATCH = 20
 
 
