@@ -1,6 +1,7 @@
 //! The measures against networkx. `networkx_figures.py` writes the expected figures.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 
 use springfield::io::{self, ReadOptions};
@@ -24,7 +25,8 @@ fn check(name: &str) {
     let graph = match &figures.text {
         Some(text) => io::read_from(text.as_bytes(), "edges.wel", &options),
         None if path.exists() => io::read(path, &options),
-        None => return eprintln!("NOT CHECKED: {} is missing", path.display()),
+        // The test harness would swallow `eprintln`.
+        None => return writeln!(std::io::stderr(), "NOT CHECKED: {} is missing", path.display()).unwrap(),
     };
     let (graph, mut engine) = (graph.unwrap().graph, engine());
     let converged = |ranking: springfield::Result<Ranking>| {
