@@ -53,12 +53,16 @@ pub(super) fn unit_scale(graph: &Graph) -> f32 {
 ///
 /// This is on the host because a directed graph would need its forward view on the device for nothing else.
 pub(super) fn out_strengths(graph: &Graph, reverse: &SparseRows) -> Vec<f64> {
-    if !graph.is_directed() && graph.weights().is_none() {
-        return reverse.host_offsets().par_windows(2).map(|row| f64::from(row[1] - row[0])).collect();
-    }
-    let (weights, both_ways) = (graph.weights(), !graph.is_directed());
+    let both_ways = !graph.is_directed();
+    let Some(weights) = graph.weights() else {
+        if both_ways {
+            return reverse.host_offsets().par_windows(2).map(|row| f64::from(row[1] - row[0])).collect();
+        }
+        let degrees = graph.tally(|degrees: &mut [u32], _, [source, _]| degrees[source] += 1, |a, b| a + b);
+        return degrees.into_par_iter().map(f64::from).collect();
+    };
     let count = |sums: &mut [f64], edge: usize, [source, target]: [usize; 2]| {
-        let weight = weights.map_or(1.0, |weights| f64::from(weights[edge]));
+        let weight = f64::from(weights[edge]);
         sums[source] += weight;
         if both_ways && source != target {
             sums[target] += weight;

@@ -80,11 +80,13 @@ impl TryFrom<CsrArrays<'_>> for Graph {
         edges.par_chunks_mut(EDGES_PER_TASK).enumerate().for_each(|(task, edges)| {
             let first = task * EDGES_PER_TASK;
             let mut row = offsets.partition_point(|&offset| offset as usize <= first) - 1;
-            for (arc, edge) in (first..).zip(edges) {
-                while offsets[row + 1] as usize <= arc {
-                    row += 1;
+            let (mut arc, end) = (first, first + edges.len());
+            while arc < end {
+                let row_end = end.min(offsets[row + 1] as usize);
+                for (edge, &neighbor) in edges[arc - first..].iter_mut().zip(&neighbors[arc..row_end]) {
+                    *edge = [row as u32, neighbor];
                 }
-                *edge = [row as u32, neighbors[arc]];
+                (arc, row) = (row_end, row + 1);
             }
         });
         let graph = Self::new(rows, edges, true)?;
@@ -130,5 +132,24 @@ mod with_petgraph {
             }
             result
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_that_are_empty_or_span_tasks_keep_their_edges() {
+        let task = EDGES_PER_TASK as u32;
+        let offsets = [0, 0, 3, task, task, 2 * task + 5, 2 * task + 6, 2 * task + 6];
+        let mut neighbors: Vec<u32> = (0..2 * task + 6).map(|arc| arc % 7).collect();
+        let expected: Vec<_> =
+            (0..7).flat_map(|row| (offsets[row]..offsets[row + 1]).map(move |arc| [row as u32, arc % 7])).collect();
+        assert!(Graph::try_from(CsrArrays::new(&offsets, &neighbors)).unwrap().edges() == expected);
+
+        neighbors[EDGES_PER_TASK] = 7;
+        let error = Graph::try_from(CsrArrays::new(&offsets, &neighbors)).unwrap_err().to_string();
+        assert!(error.contains("edge 524288 is (4, 7)"), "{error}");
     }
 }

@@ -76,7 +76,11 @@ impl Graph {
         check_count("the number of nodes", node_count as u64)?;
         check_count("the number of edges", edges.len() as u64)?;
         let is_stray = |&[source, target]: &[u32; 2]| source.max(target) as usize >= node_count;
-        if let Some(edge) = edges.par_iter().position_first(is_stray) {
+        // The largest end is far quicker to find than the first stray one.
+        let largest = edges.as_flattened().par_chunks(1 << 16).map(|ends| ends.iter().copied().fold(0, u32::max)).max();
+        if largest.is_some_and(|node| node as usize >= node_count)
+            && let Some(edge) = edges.iter().position(is_stray)
+        {
             let [source, target] = edges[edge];
             let reason = format!("edge {edge} is ({source}, {target}), but the nodes are 0..{node_count}");
             return Err(Error::invalid("edges", reason));
