@@ -25,7 +25,7 @@ fn check(name: &str) {
     let graph = match &figures.text {
         Some(text) => io::read_from(text.as_bytes(), "edges.wel", &options),
         None if path.exists() => io::read(path, &options),
-        // The test harness would swallow `eprintln`.
+        #[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln`")]
         None => return writeln!(std::io::stderr(), "NOT CHECKED: {} is missing", path.display()).unwrap(),
     };
     let (graph, mut engine) = (graph.unwrap().graph, engine());
