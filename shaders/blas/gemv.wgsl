@@ -39,7 +39,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if row >= operands.a_rows { end = 0u; }
     var sum = vec4f();
     for (var k = first + 4u * part; k < end; k += 4u * params.parts) {
-        let block = by_depth(a_lines(row, k, true), A_ALONG_DEPTH, k, false);
+        let block = by_depth(a_lines(row, depths_from(k, true)), A_ALONG_DEPTH, k, false);
         sum = add_column(sum, block[0], row, k);
         sum = add_column(sum, block[1], row, k + 1u);
         sum = add_column(sum, block[2], row, k + 2u);

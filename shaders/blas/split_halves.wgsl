@@ -17,7 +17,7 @@ fn packed(values: vec4f) -> vec2u {
 }
 
 fn write_row(at: u32, values: vec4f, exponent: i32) {
-    let scaled = ldexp(values, vec4i(-exponent));
+    let scaled = values * power_of_two(vec4i(-exponent));
     // Rounded in its bits, since a compiler may drop a conversion to f16 and back.
     let high = bitcast<vec4f>((bitcast<vec4u>(scaled) + 0x1000u) & vec4u(0xffffe000u));
     halves[at] = packed(high);
@@ -38,7 +38,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     workgroupBarrier();
     var bits = vec4u();
     for (var k = first; k < operands.depth; k += 256u) {
-        let block = by_depth(a_lines(row, k, true), A_ALONG_DEPTH, k, true);
+        let block = by_depth(a_lines(row, depths_from(k, true)), A_ALONG_DEPTH, k, true);
         bits = max(bits, max(exponent_bits(block[0]), exponent_bits(block[1])));
         bits = max(bits, max(exponent_bits(block[2]), exponent_bits(block[3])));
     }
@@ -52,7 +52,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     for (var step = (blocks + 15u) / 16u; step > 0u; step--) {
         let k = first + 256u * (step - 1u);
         if k >= 16u * blocks { continue; }
-        let rows = transpose(by_depth(a_lines(row, k, true), A_ALONG_DEPTH, k, true));
+        let rows = transpose(by_depth(a_lines(row, depths_from(k, true)), A_ALONG_DEPTH, k, true));
         let at = (group * blocks + k / 16u) * 128u + quad * 16u + lane % 4u;
         write_row(at, rows[0], exponent.x);
         write_row(at + 4u, rows[1], exponent.y);

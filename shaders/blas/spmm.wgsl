@@ -15,7 +15,7 @@ fn add_four_arcs(sum: vec4f, column: u32, wanted: vec4u, end: u32) -> vec4f {
     let nodes = vec4u(neighbors[arcs.x], neighbors[arcs.y], neighbors[arcs.z], neighbors[arcs.w]);
     var scale = vec4f(1f);
     if WEIGHTED { scale = vec4f(weights[arcs.x], weights[arcs.y], weights[arcs.z], weights[arcs.w]); }
-    let rows = a_lines_at(column, nodes);
+    let rows = a_lines(column, nodes);
     let first_two = scale.x * rows[0] + select(vec4f(), scale.y * rows[1], wanted.y < end);
     let last_two = select(vec4f(), scale.z * rows[2], wanted.z < end) + select(vec4f(), scale.w * rows[3], wanted.w < end);
     return sum + (first_two + last_two);

@@ -15,7 +15,7 @@ var<storage> column_exponents: array<vec4i>;
 // In two steps, since the whole power of two may be out of range while the result is not.
 fn times_power_of_two(value: vec4f, exponent: vec4i) -> vec4f {
     let half = clamp(exponent / 2, vec4i(-126), vec4i(126));
-    return ldexp(ldexp(value, half), clamp(exponent - half, vec4i(-126), vec4i(126)));
+    return value * power_of_two(half) * power_of_two(clamp(exponent - half, vec4i(-126), vec4i(126)));
 }
 
 @compute @workgroup_size(256)

@@ -43,7 +43,7 @@ options! {
         transpose_b: bool = false,
         /// How the work is shared among workgroups.
         tier: Tier = Tier::Auto,
-        /// Lets a large product run on tensor cores, which is faster and about ten times less accurate.
+        /// Lets a large product run on tensor cores, which is faster and has a looser bound on its error.
         tensor_cores: bool = false,
     }
 }
@@ -75,7 +75,7 @@ options! {
         transpose_b: bool = false,
         /// How the work is shared among workgroups.
         tier: Tier = Tier::Auto,
-        /// Lets a large product run on tensor cores, which is faster and about ten times less accurate.
+        /// Lets a large product run on tensor cores, which is faster and has a looser bound on its error.
         tensor_cores: bool = false,
     }
 }

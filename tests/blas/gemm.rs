@@ -1,7 +1,8 @@
 //! gemm and gemmtr at every tier.
 
-use springfield::ops::{Tier, Triangle};
+use springfield::ops::{Blas, Matrix, Tier, Triangle};
 
+use crate::calls::Calls;
 use crate::support::*;
 
 /// Each tier with the sides of its tile, and its name in a stage.
@@ -157,7 +158,7 @@ fn gemmtr_leaves_the_other_triangle_of_square_and_oblong_results() {
 #[test]
 fn the_shape_picks_the_tier() {
     for (sizes, stage) in [
-        ([2048, 2048, 256], "gemm large"),
+        ([2048, 2048, 128], "gemm large"),
         ([1024, 1024, 256], "gemm medium"),
         ([100, 100, 40], "gemm small"),
         ([64, 64, 20_000], "gemm split-k"),
@@ -165,16 +166,9 @@ fn the_shape_picks_the_tier() {
     ] {
         let [m, n, k] = sizes;
         let contents = [m * k, k * n, m * n].map(|len| vec![0.0; len]).to_vec();
-        let calls = crate::calls::Calls::new(contents, move |planner, buffers| {
-            let matrix =
-                |index: usize, rows, columns| springfield::ops::Matrix::row_major(&buffers[index], rows, columns);
-            let work = springfield::ops::Blas::new(planner).gemm(
-                1.0,
-                &matrix(0, m, k),
-                &matrix(1, k, n),
-                0.0,
-                &matrix(2, m, n),
-            )?;
+        let calls = Calls::new(contents, move |planner, buffers| {
+            let matrix = |index: usize, rows, columns| Matrix::row_major(&buffers[index], rows, columns);
+            let work = Blas::new(planner).gemm(1.0, &matrix(0, m, k), &matrix(1, k, n), 0.0, &matrix(2, m, n))?;
             assert_eq!(work.stages().collect::<Vec<_>>(), [stage], "{sizes:?}");
             Ok(Default::default())
         });

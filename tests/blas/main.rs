@@ -5,6 +5,7 @@ mod calls;
 mod chains;
 mod gemm;
 mod jobs;
+mod scenes;
 mod sparse;
 mod structured;
 mod support;

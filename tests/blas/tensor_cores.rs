@@ -50,6 +50,9 @@ fn sizes_around_blocks_and_tiles() {
 fn the_error_does_not_grow_with_the_depth() {
     let [a, b, c] = operands([12, 12, 20_000], ROWS);
     check(Device::Best, [&a, &b], &c, None);
+    // Sums that are cut off, not rounded, would all err in one direction here.
+    let [a, b] = [a, b].map(|factor| factor.map(|_, _, value| value.abs()));
+    check(Device::Best, [&a, &b], &c, None);
 }
 
 #[test]
@@ -80,11 +83,14 @@ fn the_kernels_are_valid() {
         [
             include_str!("../../shaders/blas/tensor_gemm.wgsl"),
             include_str!("../../shaders/blas/lib/tile_order.wgsl"),
-            "const TILE_ROWS = 128u; const TILE_COLUMNS = 128u; const BLOCKS_ACROSS = 2u;",
+            "const TILE_ROWS = 128u; const TILE_COLUMNS = 64u;",
         ],
         [
             include_str!("../../shaders/blas/split_halves.wgsl"),
-            include_str!("../../shaders/blas/lib/operands.wgsl"),
+            concat!(
+                include_str!("../../shaders/blas/lib/operands.wgsl"),
+                include_str!("../../shaders/blas/lib/power_of_two.wgsl")
+            ),
             "const VECTOR_LOADS = true; const A_ALONG_DEPTH = true; const B_ALONG_DEPTH = true;",
         ],
     ] {

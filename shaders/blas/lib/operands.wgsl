@@ -37,6 +37,7 @@ fn places(along_depth: bool, offset: u32, strides: vec2u, rows: vec4u, depths: v
     return Places(offset + lines * stride.x, within * stride.y);
 }
 
+// Four depths and, `at_edge`, the last one in place of any past it.
 fn depths_from(k: u32, at_edge: bool) -> vec4u {
     return select(k + FOUR, min(k + FOUR, vec4u(operands.depth - 1u)), at_edge);
 }
@@ -59,26 +60,20 @@ fn b_line(at: Places, line: u32) -> vec4f {
     }
 }
 
-// Four rows at any four depths, as they lie in memory.
-fn a_lines_at(row: u32, depths: vec4u) -> mat4x4f {
+// Four rows at any four depths, with the lines as they lie in memory.
+fn a_lines(row: u32, depths: vec4u) -> mat4x4f {
     let strides = vec2u(operands.a_row_stride, operands.a_depth_stride);
     let at = places(A_ALONG_DEPTH, operands.a_offset, strides, min(row + FOUR, vec4u(operands.a_rows - 1u)), depths);
     return mat4x4f(a_line(at, 0u), a_line(at, 1u), a_line(at, 2u), a_line(at, 3u));
 }
 
-// A block as it lies in memory. Only `at_edge` may it reach past the depth.
-fn a_lines(row: u32, k: u32, at_edge: bool) -> mat4x4f {
-    return a_lines_at(row, depths_from(k, at_edge));
-}
-
-fn b_lines(row: u32, k: u32, at_edge: bool) -> mat4x4f {
+fn b_lines(row: u32, depths: vec4u) -> mat4x4f {
     let strides = vec2u(operands.b_row_stride, operands.b_depth_stride);
-    let rows = min(row + FOUR, vec4u(operands.b_rows - 1u));
-    let at = places(B_ALONG_DEPTH, operands.b_offset, strides, rows, depths_from(k, at_edge));
+    let at = places(B_ALONG_DEPTH, operands.b_offset, strides, min(row + FOUR, vec4u(operands.b_rows - 1u)), depths);
     return mat4x4f(b_line(at, 0u), b_line(at, 1u), b_line(at, 2u), b_line(at, 3u));
 }
 
-// The block with one vector of four rows for each depth, and zeros past the last depth.
+// The block with one vector of four rows for each depth, and, `at_edge`, zeros past the last depth.
 fn by_depth(lines: mat4x4f, along_depth: bool, k: u32, at_edge: bool) -> mat4x4f {
     var block = lines;
     if along_depth { block = transpose(lines); }

@@ -1,7 +1,7 @@
 //! The routines that change each element by itself.
 
 use super::product::in_turn;
-use super::routines::{require_apart, require_rows};
+use super::routines::{require_apart, require_rows, require_shape};
 use super::strided::{Strided, halves};
 use super::{Blas, Matrix, Vector};
 use crate::Result;
@@ -47,7 +47,7 @@ impl Blas<'_> {
     /// `B = A`, whatever the layout of each.
     pub fn copy_matrix(&self, a: &Matrix, b: &Matrix) -> Result<Recording> {
         let (a, b) = (a.checked("a")?, b.checked("b")?);
-        super::routines::require_shape(&b, a.shape)?;
+        require_shape(&b, a.shape)?;
         self.reading([a], &b, |[a]| self.assign(Routine::Copy, a, &b))
     }
 

@@ -9,12 +9,11 @@ use crate::gpu::{Recording, kernel};
 impl Blas<'_> {
     /// Every matrix fits a binding, and C is row-major unless it is a single element.
     pub(super) fn times_matrix(&self, product: &Product) -> Result<Recording> {
-        let gpu = self.context.gpu();
-        let Tiling { tier, tile, tiles, layers, share } =
-            Tiling::new(gpu, self.tier, product.output.c.shape, product.depth());
-        if tier == Tier::Large && self.tensor_cores && gpu.has_tensor_cores() {
+        if self.takes_tensor_cores(product) {
             return self.on_tensor_cores(product);
         }
+        let Tiling { tier, tile, tiles, layers, share } =
+            Tiling::new(self.context.gpu(), self.tier, product.output.c.shape, product.depth());
         let (a, b) = (&product.a, &product.b.transposed());
         let kernel = kernel!("blas/gemm", "blas/lib/operands", "blas/lib/output", "blas/lib/tile_order").unchecked();
         let kernel = specialize_operands(kernel, a, b)

@@ -58,8 +58,8 @@ impl<'a> Blas<'a> {
         Self { tier, ..self }
     }
 
-    /// Lets products of the [large tier](Tier::Large) run on [tensor cores](crate::gpu::Gpu::has_tensor_cores), if there
-    /// are any. That is faster and about ten times less accurate.
+    /// Lets large products, and all of [`Tier::Large`], run on [tensor cores](crate::gpu::Gpu::has_tensor_cores) if
+    /// there are any. That is faster, but an element's error is then bounded by the lengths of its row and column.
     pub fn tensor_cores(self, tensor_cores: bool) -> Self {
         Self { tensor_cores, ..self }
     }

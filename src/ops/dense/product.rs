@@ -179,7 +179,7 @@ impl Blas<'_> {
     }
 
     pub(super) fn sum_layers(&self, layers: &Layers, output: &Output) -> Result<Dispatch> {
-        let kernel = kernel!("blas/sum_layers", "blas/lib/output", "blas/lib/sum_parts");
+        let kernel = kernel!("blas/sum_layers", "blas/lib/output", "blas/lib/power_of_two", "blas/lib/sum_parts");
         let kernel = output.specialize(kernel).constant("SCALED", layers.exponents.is_some());
         let quads = output.c.rows() * output.c.columns().div_ceil(4);
         // Threads share the layers only as far as it takes to fill the device.

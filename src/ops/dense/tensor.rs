@@ -1,17 +1,17 @@
 //! gemm on tensor cores, which multiply f16. Each factor is split into a high and a low half, and three products of
 //! halves make up nearly all bits of an f32 product.
 
-use super::Blas;
 use super::product::{Layers, Product, bind_operands, specialize_operands};
 use super::strided::Strided;
+use super::{Blas, Tier};
 use crate::Result;
 use crate::gpu::{Buffer, Dispatch, Recording, kernel};
 
-const TILE: [usize; 2] = [128, 128];
-/// Tensor cores cut their sums off where others round, so the error grows with the depth. A deeper product is added up
-/// from parts of this depth in plain f32.
-const PART_DEPTH: usize = 4096;
-/// Scratch memory is for a part of the result of at most this many rows and columns.
+const TILE: [usize; 2] = [128, 64];
+/// A product with a shorter side or a smaller result does not repay the passes before and after it.
+const LEAST_SIDE: usize = 512;
+const LEAST_AREA: usize = 1 << 21;
+/// Scratch memory is for a part of the product of at most this many rows, columns and depths.
 const PART_SIDE: usize = 8192;
 
 /// One factor, as `blas/split_halves.wgsl` leaves it.
@@ -21,10 +21,17 @@ struct Halves {
 }
 
 impl Blas<'_> {
+    pub(super) fn takes_tensor_cores(&self, product: &Product) -> bool {
+        let [rows, columns] = product.output.c.shape;
+        let is_large = rows.min(columns).min(product.depth()) >= LEAST_SIDE && rows * columns >= LEAST_AREA;
+        let suits = self.tier == Tier::Large || self.tier == Tier::Auto && is_large;
+        suits && self.tensor_cores && self.context.gpu().has_tensor_cores()
+    }
+
     pub(super) fn on_tensor_cores(&self, product: &Product) -> Result<Recording> {
         let binding = self.context.gpu().limits().max_storage_buffer_binding_size as usize / size_of::<f32>();
         let side = (binding.isqrt().min(PART_SIDE) / TILE[0]).max(1) * TILE[0];
-        let depth = product.depth().min(PART_DEPTH).min(side);
+        let depth = product.depth().min(side);
         let [rows, columns] = product.output.c.shape;
         let shape = [0, 1].map(|axis| [rows, columns][axis].min(side).next_multiple_of(TILE[axis]));
         let halves = |rows: usize| -> Result<_> {
@@ -53,8 +60,7 @@ impl Blas<'_> {
         let [lowest, highest] = output.band.within(shape);
         let kernel = (kernel!("blas/tensor_gemm", "blas/lib/tile_order").unchecked())
             .constant("TILE_ROWS", TILE[0] as u32)
-            .constant("TILE_COLUMNS", TILE[1] as u32)
-            .constant("BLOCKS_ACROSS", 2u32);
+            .constant("TILE_COLUMNS", TILE[1] as u32);
         let multiply = (self.context.dispatch(&kernel).bind("a_halves", &a.blocks).bind("b_halves", &b.blocks))
             .bind("product", sums)
             .param("tile_rows", tiles[0] as u32)
@@ -74,7 +80,11 @@ impl Blas<'_> {
     }
 
     fn split_halves(&self, factor: &Strided, padded_rows: usize, halves: &Halves) -> Result<Dispatch> {
-        let kernel = specialize_operands(kernel!("blas/split_halves", "blas/lib/operands"), factor, factor);
+        let kernel = specialize_operands(
+            kernel!("blas/split_halves", "blas/lib/operands", "blas/lib/power_of_two"),
+            factor,
+            factor,
+        );
         (bind_operands(self.context.dispatch(&kernel), factor, factor))
             .bind("halves", &halves.blocks)
             .bind("exponents", &halves.exponents)

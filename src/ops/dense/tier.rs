@@ -33,14 +33,16 @@ pub(super) struct Tile {
 }
 
 const SMALL: Tile = Tile { shape: [32, 32], depth: 16, quads: [1, 1], speed: 0.5 };
-const MEDIUM: Tile = Tile { shape: [128, 64], depth: 16, quads: [2, 2], speed: 0.9 };
-const LARGE: Tile = Tile { shape: [128, 128], depth: 16, quads: [2, 2], speed: 1.0 };
-const SPLIT: Tile = Tile { shape: [64, 64], depth: 16, quads: [2, 2], speed: 0.85 };
+const MEDIUM: Tile = Tile { shape: [128, 64], depth: 16, quads: [2, 1], speed: 0.8 };
+const LARGE: Tile = Tile { shape: [128, 128], depth: 8, quads: [4, 2], speed: 1.0 };
+const SPLIT: Tile = Tile { shape: [64, 64], depth: 8, quads: [2, 2], speed: 0.85 };
 
 /// No API tells how many cores a GPU has. This is about a large one's, and a small one is full with any tier.
 const CORES: usize = 128;
+/// A core is no faster for having fewer threads than this.
+const BUSY_THREADS: f64 = 192.0;
 /// A split product aims at this many workgroups, none with less depth than `LEAST_SHARE`.
-const SPLIT_GROUPS: usize = 1024;
+const SPLIT_GROUPS: usize = 512;
 const LEAST_SHARE: usize = 64;
 /// Any tier splits a greater depth, which keeps a thread's loop within what every driver runs.
 const LARGEST_SHARE: usize = 1 << 17;
@@ -92,11 +94,11 @@ impl Tiling {
         Self { tier, tile, tiles, layers: depth.div_ceil(share), share }
     }
 
-    /// The time of the busiest core. It is no faster for having fewer than 128 threads.
+    /// The time of the busiest core.
     fn cost(&self) -> f64 {
         let (groups, area) = (self.tiles * self.layers, self.tile.shape[0] * self.tile.shape[1]);
-        let on_a_core = groups.div_ceil(CORES).max(128 / self.tile.threads());
+        let on_a_core = (groups.div_ceil(CORES) as f64).max(BUSY_THREADS / self.tile.threads() as f64);
         let second_pass = if self.layers > 1 { PASS_COST + PARTIAL_SUM_COST * (groups * area) as f64 } else { 0.0 };
-        (on_a_core * area) as f64 * self.share as f64 / self.tile.speed + second_pass
+        on_a_core * area as f64 * self.share as f64 / self.tile.speed + second_pass
     }
 }
