@@ -4,6 +4,7 @@ cargo bench --bench blas | python3 benches/blas_cublas.py
 """
 
 import functools
+import itertools
 import statistics
 import sys
 import time
@@ -41,7 +42,7 @@ def milliseconds(workload: str) -> float:
             call()
         mark.record()
     torch.cuda.synchronize()
-    return float(statistics.median(start.elapsed_time(end) for start, end in zip(marks, marks[1:]))) / calls
+    return float(statistics.median(start.elapsed_time(end) for start, end in itertools.pairwise(marks))) / calls
 
 
 def raise_clocks() -> None:

@@ -44,7 +44,9 @@ fn changed(at: vec2u) -> vec2f {
     if ROUTINE == SCALE { pair.y = params.yy * y[at.y]; }
     if ROUTINE == ADD { pair.y = fma(params.yx, x[at.x], y[at.y]); }
     if ROUTINE == SWAP { pair = vec2f(y[at.y], changed_x[at.x]); }
-    if ROUTINE == ROTATE { pair = vec2f(params.xx, params.yx) * changed_x[at.x] + vec2f(params.xy, params.yy) * y[at.y]; }
+    if ROUTINE == ROTATE {
+        pair = vec2f(params.xx, params.yx) * changed_x[at.x] + vec2f(params.xy, params.yy) * y[at.y];
+    }
     return pair;
 }
 

@@ -83,7 +83,8 @@ fn add_backwards(down: u32, row: u32, across: u32) {
     let x = pending.of_a[down][row];
     let y = pending.of_b[across];
     let old = sums[down][across][row];
-    sums[down][across][row] = vec4f(fma(x, y.w, old.w), fma(x, y.z, old.z), fma(x, y.y, old.y), fma(x, y.x, old.x)).wzyx;
+    let reversed = vec4f(fma(x, y.w, old.w), fma(x, y.z, old.z), fma(x, y.y, old.y), fma(x, y.x, old.x));
+    sums[down][across][row] = reversed.wzyx;
 }
 
 // There and back, so that each product has a factor in common with the one before and need not read it again.

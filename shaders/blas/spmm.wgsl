@@ -17,8 +17,8 @@ fn add_four_arcs(sum: vec4f, column: u32, wanted: vec4u, end: u32) -> vec4f {
     if WEIGHTED { scale = vec4f(weights[arcs.x], weights[arcs.y], weights[arcs.z], weights[arcs.w]); }
     let rows = a_lines(column, nodes);
     let first_two = scale.x * rows[0] + select(vec4f(), scale.y * rows[1], wanted.y < end);
-    let last_two = select(vec4f(), scale.z * rows[2], wanted.z < end) + select(vec4f(), scale.w * rows[3], wanted.w < end);
-    return sum + (first_two + last_two);
+    let third = select(vec4f(), scale.z * rows[2], wanted.z < end);
+    return sum + (first_two + (third + select(vec4f(), scale.w * rows[3], wanted.w < end)));
 }
 
 @compute @workgroup_size(256)

@@ -41,7 +41,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let at = params.b_offset + stored(row) * params.b_row_stride + column * params.b_column_stride;
     if row < params.rows {
         for (var k = lane % 8u; k + params.unit_diagonal <= row; k += 8u) {
-            triangle[row][k] = a[params.a_offset + stored(row) * params.a_row_stride + stored(k) * params.a_column_stride];
+            let within = stored(row) * params.a_row_stride + stored(k) * params.a_column_stride;
+            triangle[row][k] = a[params.a_offset + within];
         }
     }
     var value = 0f;
@@ -65,6 +66,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     if inside {
         b[at] = value;
-        kept[params.kept_offset + stored(row) * params.kept_row_stride + column * params.kept_column_stride] = known[lane];
+        let within = stored(row) * params.kept_row_stride + column * params.kept_column_stride;
+        kept[params.kept_offset + within] = known[lane];
     }
 }

@@ -81,7 +81,7 @@ impl Engine {
         self.run_job(algorithm, OnGraph(graph), arrays)
     }
 
-    /// Runs an algorithm that needs no graph, such as those of [`blas`](crate::blas), on the arrays that it takes by name.
+    /// Runs an algorithm that needs no graph, such as those of [`blas`](crate::blas), on arrays that it takes by name.
     pub fn compute<'a, A: Algorithm>(
         &mut self,
         algorithm: A,

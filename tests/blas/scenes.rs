@@ -50,7 +50,10 @@ fn a_random_matrix_follows_its_seed_and_a_job_in_mid_chain_can_be_written() {
         let text = format!(
             r#"Scene(
                 arrays: {{ "noise": Random(rows: 50, columns: 20, seed: {seed}) }},
-                jobs: [(name: "copy", run: Submatrix(), inputs: {{ "a": "noise" }}), (run: Asum(), inputs: {{ "x": "copy" }})],
+                jobs: [
+                    (name: "copy", run: Submatrix(), inputs: {{ "a": "noise" }}),
+                    (run: Asum(), inputs: {{ "x": "copy" }}),
+                ],
                 outputs: [Array(path: "FOLDER/copy.npy", job: "copy"), Array(path: "FOLDER/asum.npy", job: "asum")],
             )"#
         );

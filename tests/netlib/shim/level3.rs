@@ -27,8 +27,9 @@ crate::export! {
         beta: &f32, c: Array, ldc: &i32
     ) {
         let (mut call, alpha, beta) = (Call::to("SGEMM"), *alpha, *beta);
-        let (transposed, [m, n, k]) = ([call.transposes(1, transa), call.transposes(2, transb)], call.sizes(3, [m, n, k]));
-        let (a, b) = (matrix("a", a, [m, k], transposed[0], (8, lda)), matrix("b", b, [k, n], transposed[1], (10, ldb)));
+        let (transa, transb) = (call.transposes(1, transa), call.transposes(2, transb));
+        let [m, n, k] = call.sizes(3, [m, n, k]);
+        let (a, b) = (matrix("a", a, [m, k], transa, (8, lda)), matrix("b", b, [k, n], transb, (10, ldb)));
         call.run([a, b, matrix("c", c, [m, n], false, (13, ldc))], move |blas, [a, b, c]| {
             blas.gemm(alpha, &a.matrix(), &b.matrix(), beta, &c.matrix())
         });
