@@ -28,7 +28,7 @@ fn a_bad_argument_is_refused_by_name() {
     let cases: [(&str, &str, Call); 20] = [
         ("a", "leading dimension is 3", |blas, [a, b, c]| blas.gemm(1.0, &square(a).leading_dimension(3), &square(b), 0.0, &square(c))),
         ("b", "at least 5", |blas, [a, b, c]| blas.gemm(1.0, &matrix(a, 4, 5), &Matrix::column_major(b, 5, 4).leading_dimension(4), 0.0, &square(c))),
-        ("b", "3 x 4 and must be 4 x 4", |blas, [a, b, c]| blas.gemm(1.0, &square(a), &matrix(b, 3, 4), 0.0, &square(c))),
+        ("b", "3 x 4 after any transposition, and must have 4 rows", |blas, [a, b, c]| blas.gemm(1.0, &square(a), &matrix(b, 3, 4), 0.0, &square(c))),
         ("c", "4 x 5 and must be 4 x 4", |blas, [a, b, c]| blas.gemm(0.0, &square(a), &square(b), 0.0, &matrix(c, 4, 5))),
         ("c", "has 32 elements and needs 33", |blas, [a, b, c]| blas.gemm(1.0, &square(a), &square(b), 0.0, &square(c).offset(17))),
         ("a", "needs", |blas, [a, b, c]| blas.gemm(1.0, &square(a).leading_dimension(usize::MAX), &square(b), 0.0, &square(c))),

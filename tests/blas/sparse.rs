@@ -80,5 +80,5 @@ fn column_major_operands_and_alpha_zero() {
 fn b_needs_a_row_for_each_node() {
     let (graph, b) = (Graph::directed(3, [(0, 1)]).unwrap(), Array::matrix(vec![0.0; 8], 2).unwrap());
     let (name, reason) = refusal(engine(Device::Best).run_with(&graph, Spmm::default(), [("b", b)]));
-    assert!(name == "b" && reason.contains("must be 3 x 2"), "{name}: {reason}");
+    assert!(name == "b" && reason.contains("must have 3 rows"), "{name}: {reason}");
 }

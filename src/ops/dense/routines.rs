@@ -184,7 +184,13 @@ pub(super) fn square(a: &Matrix) -> Result<Strided> {
 }
 
 pub(super) fn require_rows(view: &Strided, rows: usize) -> Result<()> {
-    require_shape(view, [rows, view.columns()])
+    match view.shape {
+        [has, columns] if has != rows && columns != 1 => {
+            let reason = format!("it is {has} x {columns} after any transposition, and must have {rows} rows");
+            Err(Error::invalid(view.name, format!("{reason} to fit the other arguments")))
+        }
+        [_, columns] => require_shape(view, [rows, columns]),
+    }
 }
 
 pub(super) fn require_shape(view: &Strided, shape: [usize; 2]) -> Result<()> {
