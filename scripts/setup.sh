@@ -47,9 +47,8 @@ need_python() {
     export PATH="$PWD/.venv/bin:$PATH"
 }
 
-# Elsewhere than on Debian and its relatives, the tests that use them say that they were not checked.
 need_blas_testers() {
-    if command -v apt-get >/dev/null && ! compgen -G '/usr/lib/*/blas/xblat3s' >/dev/null; then
+    if [ "$(uname)" = Linux ] && [ -z "${NETLIB_TESTERS:-}" ] && ! compgen -G '/usr/lib/*/blas/xblat3s' >/dev/null; then
         add_packages "The BLAS tests run Netlib's testers" libblas-test
     fi
 }
