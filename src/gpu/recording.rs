@@ -42,7 +42,7 @@ impl Recording {
         self.entries.extend_from_slice(&other.entries);
     }
 
-    /// Names the stage that these dispatches belong to, for [`StopAfter`](crate::schedule::StopAfter) and for
+    /// Names the stage that these dispatches belong to, for [`Paused`](crate::schedule::Paused) and for
     /// profiles. Otherwise each is a stage under its kernel's name. A name that is already set stays.
     pub fn stage(mut self, name: &'static str) -> Self {
         self.entries.iter_mut().for_each(|entry| entry.stage = entry.stage.or(Some(name)));

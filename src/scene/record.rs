@@ -22,6 +22,7 @@ pub(super) struct Fault<'a> {
     at: &'a str,
     pub reason: String,
     /// The names that would have been right there.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     known: Vec<String>,
 }
 

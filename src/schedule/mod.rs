@@ -67,6 +67,7 @@ pub enum EngineSet {
 
 /// Where the engine's device comes from.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "an engine has one")]
 pub(crate) enum DeviceSource {
     /// It is opened on a worker, and jobs wait for it.
     Open(GpuOptions),

@@ -1,6 +1,7 @@
 //! A graph's views on the device: each is uploaded once, shared by the graph's jobs, and freed with its entity.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use bevy_ecs::component::{Mutable, StorageType};
 use bevy_ecs::prelude::*;
@@ -78,8 +79,8 @@ pub(super) fn upload_views(
         };
         for view in job.request.views() {
             let view = view.canonical(&resident.graph);
-            if !resident.views.contains_key(&view) {
-                resident.views.insert(view, None);
+            if let Entry::Vacant(slot) = resident.views.entry(view) {
+                slot.insert(None);
                 let (pool, graph, stamp) = (pool.0.clone(), resident.graph.clone(), resident.stamp);
                 mailbox.spawn(
                     move || Rows::upload(&pool, &graph, view),
