@@ -15,13 +15,16 @@ use springfield::schedule::{Algorithm, Profile, Timings};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const WORKLOADS: [&str; 4] = [
-    "rmat:22:16,bfs,components,core,triangles,spanning-forest,communities,weights,sssp",
+const WORKLOADS: [&str; 5] = [
+    "rmat:22:16,bfs,components,core,triangles,spanning-forest,weights,sssp",
     "lattice:1000,bfs,components,communities,weights,sssp",
     "communities:1000000,triangles,clustering,communities,label-propagation,betweenness,closeness",
     "communities:10000,weights,all-pairs",
+    "rmat:22:16,communities",
 ];
 const RUNS: u32 = 7;
+/// A slow measure gets fewer runs.
+const ENOUGH: Duration = Duration::from_millis(1500);
 const SAMPLES: u32 = 256;
 
 fn main() -> Result<()> {
@@ -105,6 +108,9 @@ impl Bench<'_> {
             device.extend(self.engine.world().get::<Progress>(job).map(|progress| progress.gpu_time));
             last = remark(self.engine.output(job)?);
             self.engine.world_mut().despawn(job);
+            if run > 0 && whole[1..].iter().sum::<Duration>() > ENOUGH {
+                break;
+            }
         }
         println!("  {}: device {}, call {}  {last}", A::NAME, spread(&mut device[1..]), spread(&mut whole[1..]));
         if self.stages { self.profile(job(1)) } else { Ok(()) }

@@ -7,6 +7,9 @@ struct Params {
     arc_count: u32,
 }
 
+// A pull cannot stop at the first parent, as it must find the smallest. So it pays later than the usual 15 says.
+const PULL_RATIO = 4u;
+
 var<uniform> params: Params;
 // A wave only turns NONE into its own level, and its readers take both alike.
 var<storage, read_write> hops: array<u32>;
@@ -46,7 +49,6 @@ fn next_wave(ended: Wave, found: Found) -> Wave {
     var next = ended;
     next.level++;
     next.memory += found.arcs;
-    // A pull cannot stop at the first parent, as it must find the smallest. So it pays later than it usually does.
     let pulls = found.arcs >= params.pull_from && found.arcs > (params.arc_count - next.memory) / PULL_RATIO;
     next.mode = select(OVER, select(ADVANCE, PULL, pulls), found.any);
     return next;

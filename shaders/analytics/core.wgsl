@@ -31,16 +31,6 @@ fn visit(node: u32, arcs: Arcs) {
     }
 }
 
-// `stage` holds the inverse of a degree that no remaining node is under.
 fn next_wave(ended: Wave, found: Found) -> Wave {
-    var next = ended;
-    let lowest = min(~ended.stage, found.least);
-    next.stage = ~lowest;
-    next.mode = select(OVER, ADVANCE, found.any);
-    if !found.any && lowest != NONE {
-        next.mode = SELECT;
-        next.stage = 0u;
-        next.level = lowest;
-    }
-    return next;
+    return advance_or_rise(ended, found);
 }

@@ -41,17 +41,11 @@ fn visit(node: u32, arcs: Arcs) {
     }
 }
 
-// `stage` holds the inverse of a key that no far node is under.
 fn next_wave(ended: Wave, found: Found) -> Wave {
-    var next = ended;
-    let nearest = min(~ended.stage, found.least);
-    next.stage = ~nearest;
-    next.mode = select(OVER, ADVANCE, found.any);
-    if !found.any && nearest != NONE {
-        next.mode = SELECT;
-        next.stage = 0u;
+    var next = advance_or_rise(ended, found);
+    if next.mode == SELECT {
         next.memory = ended.level;
-        next.level = select(NONE - 1u, key_of(float_of(nearest) + params.width), params.width > 0.0);
+        next.level = select(NONE - 1u, key_of(float_of(next.level) + params.width), params.width > 0.0);
     }
     return next;
 }

@@ -14,11 +14,13 @@ fn advance(thread: u32, threads: u32, lane_bits: u32) {
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
-    if idle(group) || wave.mode == OVER || PULLS != (wave.mode == PULL) { return; }
+    if wave.mode == OVER || PULLS != (wave.mode == PULL) { return; }
     let threads = 256u * launch.groups;
     // A small frontier waits on memory, so its rows get threads that would otherwise stand by.
     let lane_bits = select(2u, 4u, wave.short_rows <= threads / 64u);
     if wave.mode == ADVANCE && 256u * group >= max(32u * wave.pieces, wave.short_rows << lane_bits) { return; }
+    // This comes last because it reads storage, and most workgroups of a thin wave have left by now.
+    if idle(group) { return; }
 
     let thread = 256u * group + lane;
     begin_pushing(lane);

@@ -103,3 +103,18 @@ fn end_pushing(lane: u32) {
     workgroupBarrier();
     for (var place = lane; place < count; place += 256u) { queues.items[held_start + place] = held[place]; }
 }
+
+// For a search by rising keys: it advances until the queue is dry, and then selects with the least key that was noted
+// as its `level`. Meanwhile `stage` holds the inverse of that key.
+fn advance_or_rise(ended: Wave, found: Found) -> Wave {
+    var next = ended;
+    let least = min(~ended.stage, found.least);
+    next.stage = ~least;
+    next.mode = select(OVER, ADVANCE, found.any);
+    if !found.any && least != NONE {
+        next.mode = SELECT;
+        next.stage = 0u;
+        next.level = least;
+    }
+    return next;
+}

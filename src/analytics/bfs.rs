@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::node_ids::{find_source, require_source};
 use super::phase::{Phase, Phased, phases};
 use crate::gpu::{Buffer, Context, Recording, kernel};
-use crate::ops::{SparseRows, search, tune};
+use crate::ops::{SparseRows, search};
 use crate::options::options;
 use crate::schedule::{Algorithm, Planner};
 use crate::{Result, View};
@@ -76,7 +76,7 @@ impl HopSearch {
         let (nodes, arcs) = (rows.row_count(), rows.arc_count());
         let (hops, parents) = (context.zeroed(nodes)?, context.zeroed(nodes)?);
         let pulls = symmetric && arcs >= DEGREE_TO_PULL * nodes;
-        let kernel = kernel!("analytics/bfs").constant("PULL_RATIO", tune("PULL_RATIO", 4));
+        let kernel = kernel!("analytics/bfs");
         let step = search(context, rows, pulls.then_some(rows), kernel, |binder| {
             (binder.bind("hops", &hops).bind("parents", &parents))
                 .param("source", source)

@@ -9,7 +9,7 @@ use super::Scores;
 use super::phase::{Phase, Phased};
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
 use crate::graph::Random;
-use crate::ops::{SparseRows, for_each, tune};
+use crate::ops::{SparseRows, for_each};
 use crate::schedule::Planner;
 use crate::{Error, Result};
 
@@ -138,10 +138,9 @@ impl<'a> Batches<'a> {
             (_, true) => (4, &[("distances", 4), ("totals", 4)]),
         };
         let room = planner.gpu().limits().max_storage_buffer_binding_size.min(MOST_BYTES);
-        let pays = |bits: &u32| {
-            4 * (words[0].1 * nodes as u64) << bits <= room && source_count > (per_slot as usize) << bits >> 1
-        };
-        let slot_bits = (1..=tune("SLOT_BITS", MOST_SLOT_BITS)).rfind(pays).unwrap_or(0);
+        let widest_bytes = 4 * words[0].1 * nodes as u64;
+        let pays = |bits: &u32| (widest_bytes << bits) <= room && source_count > ((per_slot as usize) << (bits - 1));
+        let slot_bits = (1..=MOST_SLOT_BITS).rfind(pays).unwrap_or(0);
         let mut arrays = vec![("places", planner.upload(&places)?), ("marks", planner.zeroed(2 + 2 * nodes)?)];
         for &(name, words) in words {
             arrays.push((name, planner.zeroed((words as usize * nodes) << slot_bits)?));
@@ -173,8 +172,7 @@ impl<'a> Batches<'a> {
     fn gather(&self, rows: &SparseRows, kernel: Kernel) -> Result<Recording> {
         let kernel = self.specialize(kernel).with(shader!("analytics/sources/gather")).with(shader!("lib/loops"));
         let kernel = kernel.constant("ORDERED", rows.tier_order().is_some());
-        let hub = tune("HUB", HUB);
-        let hubs = rows.host_offsets().par_windows(2).filter(|row| row[1] - row[0] >= hub).count();
+        let hubs = rows.host_offsets().par_windows(2).filter(|row| row[1] - row[0] >= HUB).count();
         let binder = rows.bind_arcs(self.bind(self.planner.dispatch(&kernel)), &rows.windows()[0]);
         let binder = binder.bind_some("order", rows.tier_order()).param("hub_count", hubs as u32);
         Ok(binder.groups(hubs + (rows.row_count() - hubs).div_ceil(256 >> self.slot_bits))?.into())

@@ -7,13 +7,15 @@ use super::node_ids::{find_source, require_source};
 use super::phase::{Phase, Phased, phases};
 use super::weights::{Sign, require_weights};
 use crate::gpu::{Buffer, Recording, kernel};
-use crate::ops::{WAVES_PER_STEP, search, tune};
+use crate::ops::{WAVES_PER_STEP, search};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, Planner, Stop};
 use crate::{Error, Graph, Result, View};
 
 /// The steps of Bellman-Ford before the first look for a negative cycle. Each later stretch is twice as long.
 const FIRST_STRETCH: u32 = 8;
+/// In median weights, for nodes of one arc.
+const NEAR_WIDTH: f32 = 16.0;
 const SAMPLED_WEIGHTS: usize = 1024;
 
 options! {
@@ -48,8 +50,10 @@ impl Algorithm for Sssp {
     fn plan(&self, planner: &Planner) -> Phased<Distances> {
         let (graph, rows) = (planner.graph()?, planner.view(View::Forward)?);
         let source = find_source(planner, self.source.as_deref())?;
-        require_weights(graph, Self::NAME, Sign::Any)?;
-        let has_negative = graph.weights().unwrap_or_default().par_iter().any(|&weight| weight < 0.0);
+        let has_negative = require_weights(graph, Self::NAME, Sign::NotNegative).is_err();
+        if has_negative {
+            require_weights(graph, Self::NAME, Sign::Any)?;
+        }
         let width = if has_negative { 0.0 } else { near_width(graph, rows.arc_count()) };
         let (keys, pushed_in) = (planner.zeroed(rows.row_count())?, planner.zeroed::<u32>(rows.row_count())?);
         let step = search(planner, rows, None, kernel!("analytics/sssp"), |binder| {
@@ -73,7 +77,7 @@ fn near_width(graph: &Graph, arcs: usize) -> f32 {
     let mut sample: Vec<f32> = spaced.copied().filter(|&weight| weight > 0.0).collect();
     sample.sort_by(f32::total_cmp);
     let degree = (arcs as f32 / graph.node_count() as f32).max(1.0);
-    tune("WIDTH", 16) as f32 * sample.get(sample.len() / 2).unwrap_or(&1.0) / degree
+    NEAR_WIDTH * sample.get(sample.len() / 2).unwrap_or(&1.0) / degree
 }
 
 fn finish(keys: &Buffer<u32>) -> Phased<Distances> {

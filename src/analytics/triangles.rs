@@ -97,7 +97,7 @@ fn with_oriented_rows<O: 'static>(
         binder.bind_some("out_degrees", rows.out_degrees())
     })?;
     let offsets = made.offsets.clone();
-    let plan = Phase::then(move |readback, planner| next(planner, &made.rows(planner, readback.get(&made.offsets)?)?));
+    let plan = Phase::then(move |readback, planner| next(planner, &made.rows_to_sweep(readback.get(&made.offsets)?)?));
     Ok(plan.step(work).read(&offsets))
 }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::ops::SparseRows;
 use crate::{Error, Graph, Result};
 
+const BLOCK: usize = 1 << 14;
 /// Within this, a score times or over a sum of weights stays in the range of `f32`.
 const WEIGHTS: RangeInclusive<f32> = 1e-25..=1e20;
 
@@ -26,9 +27,16 @@ pub(super) fn require_strengths(graph: &Graph, measure: &str) -> Result<()> {
 /// Refuses weights of another sign, and those of a size that `f32` sums cannot bear.
 pub(super) fn require_weights(graph: &Graph, measure: &str, sign: Sign) -> Result<()> {
     let weights = graph.weights().unwrap_or_default();
-    let has_wrong_sign = |weight: f32| weight < 0.0 && sign != Sign::Any || weight == 0.0 && sign == Sign::Positive;
-    let is_wrong = |&weight: &f32| has_wrong_sign(weight) || weight != 0.0 && !WEIGHTS.contains(&weight.abs());
-    let Some(edge) = weights.par_iter().position_first(is_wrong) else { return Ok(()) };
+    // Nothing here branches on a weight, so that a block is checked in vectors.
+    let has_wrong_sign =
+        move |weight: f32| (weight < 0.0) & (sign != Sign::Any) | (weight == 0.0) & (sign == Sign::Positive);
+    let has_wrong_size = |size: f32| (size != 0.0) & (size < *WEIGHTS.start()) | (size > *WEIGHTS.end());
+    let is_wrong = move |&weight: &f32| has_wrong_sign(weight) | has_wrong_size(weight.abs());
+    let block = weights
+        .par_chunks(BLOCK)
+        .position_first(|block| block.iter().fold(false, |any, weight| any | is_wrong(weight)));
+    let edge = block.and_then(|block| (block * BLOCK..weights.len()).find(|&edge| is_wrong(&weights[edge])));
+    let Some(edge) = edge else { return Ok(()) };
     let ([source, target], weight) = (graph.edges()[edge].map(|node| graph.id(node)), weights[edge]);
     let rule = match (has_wrong_sign(weight), weight < 0.0) {
         (true, true) => "takes no negative weights. Make them positive".to_owned(),

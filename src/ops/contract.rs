@@ -88,14 +88,24 @@ impl Contraction {
     /// The rows whose offsets were read back, with the merged values as their weights. Empty rows may be cut off the
     /// end of `host_offsets`.
     pub(crate) fn rows(&self, context: &Context, host_offsets: Vec<u32>) -> Result<SparseRows> {
-        let arcs = 0..host_offsets[host_offsets.len() - 1] as usize;
-        let weights = self.values.as_ref().map(|values| values.cast().slice(arcs.clone())).transpose()?;
         let order = DegreeTiers::plan(&host_offsets).order;
         let tiering = match order.is_empty() {
             true => Tiering::Flat,
             false => Tiering::Ordered(RowOrder { device: context.upload(&order)?, host: Arc::new(order) }),
         };
-        let windows = vec![ArcWindow { first: 0, neighbors: self.neighbors.slice(arcs)?, weights }];
-        Ok(SparseRows { host_offsets: Arc::new(host_offsets), offsets: self.offsets.clone(), windows, tiering })
+        Ok(SparseRows { tiering, ..self.rows_to_sweep(host_offsets)? })
+    }
+
+    /// The same without degree tiers, which a [`Sweep`] does not need.
+    pub(crate) fn rows_to_sweep(&self, host_offsets: Vec<u32>) -> Result<SparseRows> {
+        let arcs = 0..host_offsets[host_offsets.len() - 1] as usize;
+        let weights = self.values.as_ref().map(|values| values.cast().slice(arcs.clone())).transpose()?;
+        Ok(SparseRows {
+            host_offsets: Arc::new(host_offsets),
+            offsets: self.offsets.clone(),
+            windows: vec![ArcWindow { first: 0, neighbors: self.neighbors.slice(arcs)?, weights }],
+            tiering: Tiering::Flat,
+            pieces: Arc::default(),
+        })
     }
 }

@@ -3,15 +3,17 @@
 //! A wave selects nodes, advances from the queued ones, or pulls towards all others, and pushes the next queue. One
 //! thread then picks the next wave, so the host never waits for a count.
 
-use super::sweep::{piece, short, tune};
+use super::sweep::{PIECE, SHORT};
 use super::{SparseRows, Sweep};
 use crate::Result;
 use crate::gpu::{Binder, Context, Kernel, Recording, shader};
 
 /// Enough that the end of a step costs little, and few enough that a short search wastes little.
 pub(crate) const WAVES_PER_STEP: usize = 8;
-/// The work for which another workgroup pays, up to those that a large GPU runs at once.
-const ITEMS_PER_GROUP: usize = 4096;
+/// The nodes and arcs for which another workgroup pays. Even an idle one slows each wave of a long search.
+const ITEMS_PER_GROUP: usize = 16_384;
+/// About as many as a large GPU runs at once.
+const MOST_GROUPS: usize = 1024;
 /// `Wave` of `ops/frontier.wgsl`, and the counters of its `Queues`.
 const WAVE_WORDS: usize = 7;
 const COUNTERS: usize = 4;
@@ -29,10 +31,10 @@ pub(crate) fn search<'a>(
     bind: impl Fn(Binder<'a>) -> Binder<'a>,
 ) -> Result<Recording> {
     let (nodes, arcs) = (rows.row_count(), rows.arc_count());
-    let queue_words = nodes + 2 * (arcs / piece() as usize + nodes.min(arcs / short() as usize));
+    let queue_words = nodes + 2 * (arcs / PIECE as usize + nodes.min(arcs / SHORT as usize));
     let queues = context.zeroed::<u32>(COUNTERS + 2 * queue_words)?;
     let wave = context.zeroed::<u32>(WAVE_WORDS)?;
-    let groups = (nodes + arcs).div_ceil(ITEMS_PER_GROUP).clamp(1, tune("GROUPS", 1024) as usize);
+    let groups = (nodes + arcs).div_ceil(ITEMS_PER_GROUP).clamp(1, MOST_GROUPS);
     let kernel = rows.with_arcs(kernel).with(shader!("ops/frontier"));
     let binder = |entry: &'static str, pulls: bool| {
         bind(context.dispatch(&kernel.clone().with(entry).constant("PULLS", pulls)))

@@ -36,7 +36,7 @@ pub(crate) use contract::{Contraction, Merge};
 pub(crate) use frontier::{WAVES_PER_STEP, search};
 pub(crate) use groups::number_by_size;
 pub(crate) use rows::{RowOrder, Tiering};
-pub(crate) use sweep::{Sweep, for_each, gather, tune, until_still};
+pub(crate) use sweep::{Pieces, Sweep, for_each, gather, until_still};
 pub(crate) use vote::Vote;
 
 use crate::gpu::Buffer;

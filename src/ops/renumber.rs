@@ -60,7 +60,7 @@ impl SparseRows {
             let mut offsets: Vec<u32> = order.host.par_iter().map(|&row| self.degree(row)).chain([0]).collect();
             crate::graph::counts_to_starts(&mut offsets, 0);
             (copy.offsets, copy.tiering) = (context.upload(&offsets)?, Tiering::Sorted);
-            copy.host_offsets = Arc::new(offsets);
+            (copy.host_offsets, copy.pieces) = (Arc::new(offsets), Arc::default());
         }
         for ArcWindow { neighbors, weights, .. } in &mut copy.windows {
             *neighbors = context.zeroed(neighbors.len())?;

@@ -69,6 +69,7 @@ pub struct SparseRows {
     pub(crate) offsets: Buffer<u32>,
     pub(crate) windows: Vec<ArcWindow>,
     pub(crate) tiering: Tiering,
+    pub(crate) pieces: super::Pieces,
 }
 
 impl SparseRows {

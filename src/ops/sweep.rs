@@ -1,27 +1,19 @@
 //! Kernels that call a functor for every index, or for the arcs of every row. They keep no order among the calls, so
 //! they suit work that ends in integer atomics.
 
+use std::sync::{Arc, OnceLock};
+
 use rayon::prelude::*;
 
 use super::{ArcWindow, SparseRows};
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
 use crate::{Error, Result};
 
-pub(crate) fn tune(name: &str, default: u32) -> u32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
-
 /// The most arcs in a row that is dealt out whole, and the threads that share such a row.
-pub(super) fn short() -> u32 {
-    tune("SHORT", 64)
-}
-fn short_lanes() -> u32 {
-    tune("SHORT_LANES", 4)
-}
+pub(super) const SHORT: u32 = 64;
+const SHORT_LANES: u32 = 4;
 /// The most arcs in one piece of a longer row.
-pub(super) fn piece() -> u32 {
-    tune("PIECE", 256)
-}
+pub(super) const PIECE: u32 = 256;
 
 /// Calls the `each(index)` of `kernel` for `0..count`. `bind` adds the kernel's own buffers.
 pub(crate) fn for_each<'a>(
@@ -50,6 +42,9 @@ pub(crate) fn until_still(context: &Context, changes: &Buffer<u32>, few: u32) ->
     context.dispatch(&kernel!("ops/until_still").writes_control()).bind("changes", changes).param("few", few).groups(1)
 }
 
+/// The node and the first arc of each piece of the long rows. The first sweep lists them, for all that follow.
+pub(crate) type Pieces = Arc<OnceLock<Buffer<[u32; 2]>>>;
+
 /// Sparse rows, ready for kernels that declare `wanted(node)` and `visit(node, arcs)`: see `ops/arcs.wgsl`.
 pub(crate) struct Sweep<'a> {
     context: &'a Context,
@@ -59,18 +54,21 @@ pub(crate) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     pub(crate) fn new(context: &'a Context, rows: &'a SparseRows) -> Result<Self> {
-        let (short, piece) = (short(), piece());
-        let long_rows = rows.host_offsets().par_windows(2).enumerate().filter(|(_, row)| row[1] - row[0] > short);
+        if let Some(pieces) = rows.pieces.get() {
+            return Ok(Self { context, rows, pieces: pieces.clone() });
+        }
+        let long_rows = rows.host_offsets().par_windows(2).enumerate().filter(|(_, row)| row[1] - row[0] > SHORT);
         let pieces: Vec<_> = long_rows
-            .flat_map_iter(|(node, row)| (row[0]..row[1]).step_by(piece as usize).map(move |arc| [node as u32, arc]))
+            .flat_map_iter(|(node, row)| (row[0]..row[1]).step_by(PIECE as usize).map(move |arc| [node as u32, arc]))
             .collect();
-        Ok(Self { context, rows, pieces: context.upload(&pieces)? })
+        let pieces = context.upload(&pieces)?;
+        Ok(Self { context, rows, pieces: rows.pieces.get_or_init(|| pieces).clone() })
     }
 
     /// One dispatch of `kernel` for each window. `bind` adds the kernel's own buffers.
     pub(crate) fn record(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
         let kernel = self.rows.with_arcs(kernel).with(shader!("ops/sweep"));
-        let threads = (32 * self.pieces.len()).max(short_lanes() as usize * self.rows.row_count());
+        let threads = (32 * self.pieces.len()).max(SHORT_LANES as usize * self.rows.row_count());
         let dispatch = |window| bind(self.bind(self.context.dispatch(&kernel), window)).threads(threads);
         self.rows.windows().iter().map(dispatch).collect()
     }
@@ -85,9 +83,9 @@ impl SparseRows {
     /// `kernel` with `ops/arcs.wgsl`, `lib/keys.wgsl`, `lib/loops.wgsl` and the constant `WEIGHTED`.
     pub(crate) fn with_arcs(&self, kernel: Kernel) -> Kernel {
         (kernel.with(shader!("ops/arcs")).with(shader!("lib/keys")).with(shader!("lib/loops")).writes_control())
-            .constant("SHORT", short())
-            .constant("SHORT_LANES", short_lanes())
-            .constant("PIECE", piece())
+            .constant("SHORT", SHORT)
+            .constant("SHORT_LANES", SHORT_LANES)
+            .constant("PIECE", PIECE)
             .constant("WEIGHTED", self.is_weighted())
     }
 

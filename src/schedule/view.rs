@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::gpu::{Buffer, BufferPool};
 use crate::graph::{Csr, DegreeTiers};
-use crate::ops::{ArcWindow, RowOrder, SparseRows, Tiering};
+use crate::ops::{ArcWindow, Pieces, RowOrder, SparseRows, Tiering};
 use crate::{Graph, Result, View};
 
 /// One [`View`] of a graph on the device. It dereferences to its [`SparseRows`], which the sparse operators take.
@@ -27,6 +27,7 @@ pub(super) struct Rows {
 #[derive(Clone, Debug)]
 pub(super) struct RowTiers {
     tiering: Tiering,
+    pieces: Pieces,
     ends: [u32; 4],
 }
 
@@ -42,7 +43,7 @@ impl GraphView {
     }
 
     pub(super) fn new(Rows { host_offsets, offsets, windows, out_degrees }: Rows, tiers: RowTiers) -> Self {
-        let rows = SparseRows { host_offsets, offsets, windows, tiering: tiers.tiering };
+        let rows = SparseRows { host_offsets, offsets, windows, tiering: tiers.tiering, pieces: tiers.pieces };
         Self { rows, out_degrees, tier_ends: tiers.ends }
     }
 
@@ -89,6 +90,6 @@ impl RowTiers {
             true => Tiering::Flat,
             false => Tiering::Ordered(RowOrder { device: pool.upload(&order)?, host: Arc::new(order) }),
         };
-        Ok(Self { tiering, ends })
+        Ok(Self { tiering, pieces: Pieces::default(), ends })
     }
 }

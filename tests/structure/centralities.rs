@@ -86,8 +86,9 @@ fn lengths_that_cannot_be_used_are_errors() {
 
 #[test]
 fn a_long_run_reports_its_progress_and_ends_when_despawned() {
-    let mut engine = engine();
-    let graph = OnGraph(engine.spawn(generate::lattice(40, 1).unwrap()));
+    // On a device of its own, whose submits no other test adds to.
+    let mut engine = narrow();
+    let graph = OnGraph(engine.spawn(generate::lattice(30, 1).unwrap()));
     let job = engine.spawn((Betweenness::default(), graph));
     let is_under_way = |progress: &Progress| progress.residual > 0.0 && progress.residual < 1.0;
     while !engine.world().get(job).is_some_and(is_under_way) {

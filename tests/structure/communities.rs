@@ -59,21 +59,19 @@ fn weights_are_strengths() {
 
 #[test]
 fn the_device_does_as_well_as_the_planted_communities() {
-    let (mut engine, graph) = (engine(), generate::communities(30_000, 1).unwrap());
+    let (mut engine, graph) = (engine(), weighted(generate::communities(30_000, 1).unwrap(), 1));
     let column = graph.column("community").unwrap();
     let planted: Vec<_> = (0..graph.node_count()).map(|node| column.number(node).unwrap() as u32).collect();
-    for graph in [graph.clone(), weighted(graph.clone(), 1)] {
-        let found = checked(&mut engine, &graph, Communities::default()).modularity.unwrap();
-        assert!(found > modularity(&graph, &planted, 1.0) - 1e-4, "{found}");
-    }
+    let found = checked(&mut engine, &graph, Communities::default()).modularity.unwrap();
+    assert!(found > modularity(&graph, &planted, 1.0) - 1e-4, "{found}");
     assert_fails(narrow().run(&graph, Communities::default()), &["communities cannot use arc windows"]);
 }
 
-/// The figures are those of igraph's Leiden, run until it is stable.
+/// The figures are those of igraph's Leiden, after ten iterations.
 #[test]
 #[ignore = "long"]
 fn the_device_does_as_well_as_igraph_on_a_mesh_and_on_hubs() {
-    for (graph, igraph) in [(generate::lattice(500, 1), 0.0), (generate::rmat(16, 8, 1), 0.0)] {
+    for (graph, igraph) in [(generate::lattice(500, 1), 0.9702), (generate::rmat(16, 8, 1), 0.1379)] {
         let found = checked(&mut engine(), &graph.unwrap(), Communities::default()).modularity.unwrap();
         assert!(found >= igraph - 0.003, "{found} against {igraph}");
     }

@@ -1,5 +1,6 @@
 //! The graphs that the measures are checked on.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use springfield::prelude::*;
@@ -10,7 +11,8 @@ use crate::support::{Random, limited, undirected, with_degrees};
 pub fn shared(name: &str) -> Option<PathBuf> {
     let path = Path::new("../shared/data").join(name);
     if !path.exists() {
-        eprintln!("NOT CHECKED: {} is missing", path.display());
+        // Written to the stream itself, which the test harness does not capture.
+        writeln!(std::io::stderr(), "NOT CHECKED: {} is missing", path.display()).ok();
     }
     path.exists().then_some(path)
 }
@@ -46,14 +48,14 @@ pub fn small() -> impl Iterator<Item = Graph> {
 /// Rows on both sides of each length at which an operator deals them out differently. Only the arcs of its first
 /// nodes leave, and none arrives there, so those have these lengths in every view.
 pub fn with_every_row_length() -> Graph {
-    let lengths = [3, 6, 12, 24, 31, 48, 64, 96, 127, 192, 256, 384, 512, 768, 1023].map(|length| [length, length + 1]);
+    let lengths = [3, 6, 12, 24, 31, 48, 64, 96, 192, 256, 384, 512, 768, 1024].map(|length| [length, length + 1]);
     let (lengths, rest) = (lengths.concat(), 1100);
     let first = lengths.len() as u32;
     let long = (0..).zip(lengths).flat_map(|(node, length)| (0..length).map(move |arc| (node, first + arc * 7 % rest)));
     let short = random(rest as usize, 3000, 3);
     let mut edges: Vec<_> = long.chain(short.edges().iter().map(|[a, b]| (first + a, first + b))).collect();
     // Searches start at the first edge.
-    edges.swap(0, 6000);
+    edges.swap(0, 5500);
     Graph::directed((first + rest) as usize, edges).unwrap()
 }
 

@@ -73,6 +73,14 @@ fn triangles_past_32_bits_take_several_steps() {
 }
 
 #[test]
+fn jobs_can_be_warmed_up() {
+    let mut engine = engine();
+    engine.warm_up(StrongComponents::default()).unwrap();
+    engine.warm_up(Bfs::default().source("nobody")).unwrap();
+    engine.warm_up(Communities::default()).unwrap();
+}
+
+#[test]
 fn labels_spread_until_they_rest_or_swap() {
     let (mut engine, graph) = (engine(), undirected(&random(200, 300, 1)));
     let found = engine.run(&graph, LabelPropagation::default()).unwrap();

@@ -5,19 +5,15 @@ use rayon::prelude::*;
 use super::host::Network;
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
 use crate::ops::{
-    Contraction, Merge, SparseRows, Sweep, Vote, exclusive_scan, for_each, gather, sequence, tune, until_still,
+    Contraction, Merge, SparseRows, Sweep, Vote, exclusive_scan, for_each, gather, sequence, until_still,
 };
 use crate::schedule::{Plan, Readback};
 use crate::{Graph, Result};
 
 /// The turns in which a sweep of local moving lets every node move once.
-fn turns() -> u32 {
-    tune("TURNS", 4)
-}
+const TURNS: u32 = 4;
 /// For each turn of refinement, one in how many of the lone nodes stays to be joined.
-fn staying() -> Vec<u32> {
-    tune("STAYS", 44222).to_string().bytes().map(|b| u32::from(b - b'0')).collect()
-}
+const STAYING: [u32; 5] = [4, 4, 2, 2, 2];
 
 /// A graph with integer weights, and a community for each node.
 #[derive(Clone)]
@@ -62,6 +58,11 @@ impl Level {
         Ok((level, work))
     }
 
+    /// The nodes that can still join others.
+    pub(super) fn linked_nodes(&self) -> usize {
+        self.rows.host_offsets().par_windows(2).filter(|row| row[0] < row[1]).count()
+    }
+
     fn original_nodes(&self) -> usize {
         self.members.as_ref().unwrap_or(&self.labels).len()
     }
@@ -77,7 +78,7 @@ impl Level {
     ) -> Result<Plan<S>> {
         let (groups, setup) = Groups::new(context, self, rules, false)?;
         let mut sweep = Recording::default();
-        for turn in 0..turns() {
+        for turn in 0..TURNS {
             sweep.append(&groups.turn(turn, Some(changes))?);
         }
         sweep.push(groups.each(kernel!("analytics/leiden/leave"), 0, |binder| binder.bind("groups", &self.labels))?);
@@ -88,7 +89,7 @@ impl Level {
     pub(super) fn refine(&self, context: &Context, rules: Rules) -> Result<(Coarsening, Recording)> {
         let count = self.rows.row_count();
         let (parts, mut work) = Groups::new(context, self, rules, true)?;
-        for (turn, one_in) in (0..).zip(staying()) {
+        for (turn, one_in) in (0..).zip(STAYING) {
             let release = kernel!("analytics/leiden/release", "lib/keys").constant("STAYS_ONE_IN", one_in);
             work.push(parts.each(release, turn, |binder| binder)?);
             work.append(&parts.turn(turn, None)?);
@@ -195,7 +196,7 @@ impl<'a> Groups<'a> {
     }
 
     fn specialize(&self, kernel: Kernel) -> Kernel {
-        kernel.with(shader!("analytics/leiden/node")).constant("REFINES", self.refines).constant("TURNS", turns())
+        kernel.with(shader!("analytics/leiden/node")).constant("REFINES", self.refines).constant("TURNS", TURNS)
     }
 
     fn bind(&self, binder: Binder<'a>, turn: u32) -> Binder<'a> {

@@ -17,21 +17,18 @@ use super::phase::{Phase, Phased, phases};
 use super::weights::require_strengths;
 use crate::gpu::{Buffer, Recording};
 use crate::graph::{Csr, Random};
-use crate::ops::{gather, tune};
+use crate::ops::gather;
 use crate::options::{options, require_within};
 use crate::schedule::{Algorithm, Planner, Steps};
 use crate::{Graph, Result, View};
 
 /// A level of at most this many arcs is the host's.
-fn host_arcs() -> usize {
-    tune("HOST_ARCS", 1 << 19) as usize
-}
+const HOST_ARCS: usize = 1 << 19;
+const MOST_TRIES: usize = 8;
 const MOST_SWEEPS: u32 = 32;
-const MOST_PASSES: u32 = 3;
+const MOST_PASSES: u32 = 4;
 /// Moves of fewer than one in this many nodes end a level's sweeps, and the passes.
-fn few() -> usize {
-    tune("FEW", 500) as usize
-}
+const FEW: usize = 500;
 const MOST_TASKS: usize = 16;
 
 options! {
@@ -60,15 +57,28 @@ impl Algorithm for Communities {
     fn plan(&self, planner: &Planner) -> Phased<Partition> {
         let (graph, rows) = (planner.graph()?, planner.view(View::Symmetric)?);
         require_strengths(graph, Self::NAME)?;
-        if rows.arc_count() <= host_arcs() {
-            let network = Network::of(&Csr::build(graph, View::Symmetric)?);
-            let labels = leiden(&network, (0..graph.node_count() as u32).collect(), self.resolution, self.seed);
-            return finish(planner, &planner.upload(&labels)?, self.resolution);
+        if rows.arc_count() <= HOST_ARCS {
+            return finish(planner, &planner.upload(&self.best_of_tries(graph)?)?, self.resolution);
         }
         rows.whole(Self::NAME)?;
         let (first, work) = Level::first(planner, graph, rows)?;
         Course { first: first.clone(), pass: 0, resolution: self.resolution, seed: self.seed }
             .move_nodes(planner, first, work)
+    }
+}
+
+impl Communities {
+    /// On a small graph the seed matters most, and further tries cost least.
+    fn best_of_tries(&self, graph: &Graph) -> Result<Vec<u32>> {
+        let (network, nodes) = (Network::of(&Csr::build(graph, View::Symmetric)?), graph.node_count());
+        let mut random = Random::new(self.seed);
+        let tries = (HOST_ARCS / (network.arcs.len() + nodes).max(1)).clamp(1, MOST_TRIES);
+        let seeds: Vec<_> = (0..tries).map(|_| random.next_u64()).collect();
+        let tried = seeds.into_par_iter().map(|seed| {
+            let labels = leiden(&network, (0..nodes as u32).collect(), self.resolution, seed);
+            (modularity(graph, &labels, nodes, self.resolution), labels)
+        });
+        Ok(tried.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1)
     }
 }
 
@@ -88,12 +98,12 @@ impl Course {
     }
 
     fn move_nodes(mut self, planner: &Planner, level: Level, setup: Recording) -> Phased<Partition> {
-        let (rules, few) = (self.draw_rules(), (level.rows.row_count() / few()) as u32);
+        let (rules, few) = (self.draw_rules(), (level.rows.row_count() / FEW) as u32);
         let (changes, moved) = (planner.zeroed(2)?, level.clone());
         let buffer = changes.clone();
         let plan = Phase::then(move |readback, planner| {
             let follows_pass = self.pass > 0 && moved.members.is_none();
-            if follows_pass && (self.pass == tune("PASSES", MOST_PASSES) || readback.get(&buffer)?[1] <= few) {
+            if follows_pass && (self.pass == MOST_PASSES || readback.get(&buffer)?[1] <= few) {
                 return finish(planner, &moved.labels, self.resolution);
             }
             self.clone().refine(planner, &moved)
@@ -104,11 +114,11 @@ impl Course {
 
     fn refine(mut self, planner: &Planner, level: &Level) -> Phased<Partition> {
         let (coarsening, work) = level.refine(planner, self.draw_rules())?;
-        let (sizes, nodes) = (coarsening.sizes(), level.rows.row_count());
+        let (sizes, nodes) = (coarsening.sizes(), level.linked_nodes());
         let plan = Phase::then(move |readback, planner| {
             let coarse = coarsening.level(planner, readback)?;
-            let has_stalled = coarse.rows.row_count() > nodes - nodes / 16 - 1;
-            match has_stalled || coarse.rows.arc_count() <= host_arcs() {
+            let has_stalled = coarse.linked_nodes() >= nodes - nodes / 16;
+            match has_stalled || coarse.rows.arc_count() <= HOST_ARCS {
                 true => Ok(self.clone().hand_over(coarse)),
                 false => self.clone().move_nodes(planner, coarse, Recording::default()),
             }
@@ -132,16 +142,18 @@ impl Course {
 fn finish(planner: &Planner, labels: &Buffer<u32>, resolution: f32) -> Phased<Partition> {
     let graph = planner.graph()?.clone();
     let (roots, work) = connect(planner, planner.view(View::Symmetric)?, Some(labels))?;
-    Partition::plan(planner, work, &roots, move |partition| Some(modularity(&graph, partition, resolution)))
+    Partition::plan(planner, work, &roots, move |partition| {
+        Some(modularity(&graph, &partition.labels, partition.count, resolution))
+    })
 }
 
-/// With the graph's own weights, in double precision. It is 0 if they add up to 0.
-fn modularity(graph: &Graph, Partition { labels, count, .. }: &Partition, resolution: f32) -> f64 {
+/// With the graph's own weights, in double precision. It is 0 if they add up to 0. Labels are under `count`.
+fn modularity(graph: &Graph, labels: &[u32], count: usize, resolution: f32) -> f64 {
     // The split depends on the input alone, so the sums do not depend on the number of threads.
     let tasks = (graph.edge_count() / (4 * count).max(1)).clamp(1, MOST_TASKS);
     let size = graph.edge_count().div_ceil(tasks).max(1);
     let add_up = |(task, edges): (usize, &[[u32; 2]])| {
-        let (mut inside, mut volumes) = (0.0, vec![0.0; *count]);
+        let (mut inside, mut volumes) = (0.0, vec![0.0; count]);
         for (edge, ends) in (task * size..).zip(edges) {
             let [a, b] = ends.map(|node| labels[node as usize] as usize);
             let weight = graph.weights().map_or(1.0, |weights| f64::from(weights[edge]));
@@ -152,7 +164,7 @@ fn modularity(graph: &Graph, Partition { labels, count, .. }: &Partition, resolu
         (inside, volumes)
     };
     let (inside, parts): (Vec<f64>, Vec<_>) = graph.edges().par_chunks(size).enumerate().map(add_up).unzip();
-    let volumes = (0..*count).map(|label| parts.iter().map(|part| part[label]).sum::<f64>());
+    let volumes = (0..count).map(|label| parts.iter().map(|part| part[label]).sum::<f64>());
     let (total, squares) =
         volumes.fold((0.0, 0.0), |(total, squares), volume| (total + volume, squares + volume * volume));
     if total > 0.0 {
