@@ -15,12 +15,11 @@ use springfield::schedule::{Algorithm, Profile, Timings};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const WORKLOADS: [&str; 5] = [
+const WORKLOADS: [&str; 4] = [
     "rmat:22:16,bfs,components,core,triangles,spanning-forest,weights,sssp",
     "lattice:1000,bfs,components,communities,weights,sssp",
     "communities:1000000,triangles,clustering,communities,label-propagation,betweenness,closeness",
     "communities:10000,weights,all-pairs",
-    "rmat:22:16,communities",
 ];
 const RUNS: u32 = 7;
 /// A slow measure gets fewer runs.
