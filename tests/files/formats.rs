@@ -166,6 +166,7 @@ fn json() {
 #[test]
 fn a_title_does_not_turn_matrix_market_into_an_edge_list() {
     assert_refused("My matrix\n%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 5\n", "input:1: expected");
+    assert_eq!(edges(&read("a b\nb %MatrixMarket\n").graph), "a>b b>%MatrixMarket");
 }
 
 pub fn npy(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {

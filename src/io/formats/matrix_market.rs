@@ -30,7 +30,7 @@ struct Matrix<'a> {
 pub(in crate::io) fn banner<'a>(source: &'a Source) -> Option<&'a str> {
     let is_banner = |line: &&str| line.to_ascii_lowercase().replace(' ', "").contains("%matrixmarket");
     let top = source.lines(&[]).enumerate().take_while(|(index, line)| *index < 3 || line.starts_with('%'));
-    top.map(|(_, line)| line).find(is_banner)
+    top.map(|(_, line)| line).filter(|line| line.starts_with('%')).find(is_banner)
 }
 
 pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
