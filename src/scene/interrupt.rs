@@ -2,7 +2,7 @@
 
 use super::columns::axes;
 use super::run::{Loaded, Spawned};
-use crate::schedule::{Paused, Status};
+use crate::schedule::{Paused, Planned, Status};
 use crate::{Column, Graph, Result};
 
 /// Says whether to stop. It is asked once the inputs are in memory: between frames, and before each output.
@@ -17,12 +17,16 @@ pub(crate) struct Reached {
 }
 
 impl Loaded {
-    /// Brings the jobs to rest, and takes the positions of each layout that has started.
+    /// Brings the jobs to rest, and takes the positions of each layout that is past making its start.
     pub(super) fn reached(&self, spawned: &mut Spawned) -> Result<Vec<Reached>> {
-        let has_started = |&job: &usize| {
-            matches!(spawned.engine.world().get(spawned.jobs[job]), Some(Status::Running | Status::Finished(_)))
+        let has_positions = |&job: &usize| {
+            let (world, entity) = (spawned.engine.world(), spawned.jobs[job]);
+            match world.get(entity) {
+                Some(Status::Running) => world.get(entity).is_some_and(Planned::keeps_checkpoints),
+                status => matches!(status, Some(Status::Finished(_))),
+            }
         };
-        let started: Vec<usize> = (0..spawned.jobs.len()).filter(has_started).collect();
+        let started: Vec<usize> = (0..spawned.jobs.len()).filter(has_positions).collect();
         for &entity in &spawned.jobs {
             spawned.engine.world_mut().entity_mut(entity).insert(Paused::now());
         }

@@ -208,6 +208,11 @@ impl Planned {
     pub fn notes(&self) -> &[(&'static str, String)] {
         &self.0.outline.notes
     }
+
+    /// Whether a pause in this phase gives an output.
+    pub(crate) fn keeps_checkpoints(&self) -> bool {
+        self.0.outline.checkpoints
+    }
 }
 
 /// The buffers named in [`Plan::read`], on the host.
