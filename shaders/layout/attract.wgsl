@@ -2,7 +2,9 @@
 
 struct Params {
     pull_strength: f32,
-    rest_length: f32,
+    pull_length: f32, // of a spring at rest, or at which a steep pull is as strong as a linear one
+    steepness: f32,
+    spacing: f32,
     floor: f32,
     divide_by_mass: u32,
     gravity: f32,
@@ -12,7 +14,8 @@ struct Params {
 
 const LINEAR = 0u;
 const LOGARITHMIC = 1u;
-const QUADRATIC = 2u; // and any other is a spring
+const QUADRATIC = 2u;
+const STEEP = 3u; // and any other is a spring
 
 var<uniform> params: Params;
 var<uniform> state: State;
@@ -22,8 +25,10 @@ var<storage> radius: array<f32>;
 var<storage> arcs: array<vec4u>;
 var<storage> strengths: array<vec4f>;
 var<storage, read_write> force: array<Vec>;
+var<storage, read_write> stiffness: array<f32>;
 
 var<workgroup> pulls: array<Vec, 256>;
+var<private> row_stiffness: f32;
 
 // An edge pulls with the offset of its far end times this.
 fn tension(d: f32) -> f32 {
@@ -31,7 +36,16 @@ fn tension(d: f32) -> f32 {
     // The series avoids the cancellation in 1 + d.
     if PULL == LOGARITHMIC { return select(log(1.0 + d) / d, 1.0 - d * (0.5 - d * (1.0 / 3.0 - 0.25 * d)), d < 0.05); }
     if PULL == QUADRATIC { return max(d, params.floor); }
-    return 1.0 - params.rest_length / max(d, params.floor);
+    if PULL == STEEP { return pow(max(d, params.floor) / params.pull_length, params.steepness - 1.0); }
+    return 1.0 - params.pull_length / max(d, params.floor);
+}
+
+// How fast the pull can grow with a step. An edge that is very short now soon will not be.
+fn stiffness_of(other: u32, own: Vec) -> f32 {
+    let d = distance(position[other], own);
+    if PULL == LOGARITHMIC { return tension(d); }
+    if PULL == QUADRATIC || PULL == STEEP { return params.steepness * tension(max(d, params.spacing)); }
+    return 1.0;
 }
 
 fn pull_of(other: u32, own: Vec, own_radius: f32) -> Vec {
@@ -54,6 +68,10 @@ fn row_pull(share: Share, own: Vec) -> Vec {
         if WEIGHTED { strength = strengths[four]; }
         sum += (strength.x * pull_of(other.x, own, own_radius) + strength.y * pull_of(other.y, own, own_radius))
             + (strength.z * pull_of(other.z, own, own_radius) + strength.w * pull_of(other.w, own, own_radius));
+        if RELAXING {
+            let each = vec4f(stiffness_of(other.x, own), stiffness_of(other.y, own), stiffness_of(other.z, own), stiffness_of(other.w, own));
+            row_stiffness += dot(select(strength, vec4f(), other == vec4u(share.slot)), each);
+        }
     }
     return sum;
 }
@@ -73,10 +91,8 @@ fn sum_lanes(value: Vec, lanes: u32, lane: u32) -> Vec {
     return sum;
 }
 
-fn gravity_at(own: Vec) -> Vec {
-    let inwards = select(Vec(), narrow(state.centroid), params.about_centroid == 1u) - own;
-    if params.strong_gravity == 1u { return params.gravity * inwards; }
-    return inwards * (params.gravity / max(length(inwards), 1e-18));
+fn gravity_tension(inwards: Vec) -> f32 {
+    return params.gravity / select(max(length(inwards), 1e-18), 1.0, params.strong_gravity == 1u);
 }
 
 @compute @workgroup_size(256)
@@ -90,14 +106,22 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         own = position[share.slot];
         pull = row_pull(share, own);
     }
-    if TIERED { pull = sum_lanes(pull, share_of(group, 0u).lanes, lane); }
+    if TIERED {
+        pull = sum_lanes(pull, share_of(group, 0u).lanes, lane);
+        if RELAXING { row_stiffness = sum_lanes(Vec(row_stiffness), share_of(group, 0u).lanes, lane).x; }
+    }
     if share.slot < tiers.count && share.lane == 0u {
         let own_mass = mass[share.slot];
         let strength = params.pull_strength / select(1.0, own_mass, params.divide_by_mass == 1u);
-        var before = own_mass * gravity_at(own);
+        let inwards = select(Vec(), narrow(state.centroid), params.about_centroid == 1u) - own;
+        var before = own_mass * (gravity_tension(inwards) * inwards);
         if WINDOWED {
             if tiers.first_four > 0u { before = force[share.slot]; }
         }
         force[share.slot] = strength * pull + before;
+        if RELAXING {
+            let so_far = select(own_mass * gravity_tension(inwards), stiffness[share.slot], tiers.first_four > 0u);
+            stiffness[share.slot] = strength * row_stiffness + so_far;
+        }
     }
 }

@@ -7,18 +7,21 @@ struct Params {
     prevent_overlap: u32,
     drag: f32,
     time_step: f32,
+    spacing: f32,
     seed: u32,
 }
 
 const SWING = 0u;
 const ADAPTIVE_COOLING = 1u;
 const LINEAR_COOLING = 2u;
-const INERTIA = 3u; // and any other only measures
+const INERTIA = 3u;
+const RELAX = 4u; // and any other only measures
 
 var<uniform> params: Params;
 var<storage> mass: array<f32>;
 var<storage> force: array<Vec>;
-var<storage, read_write> previous: array<Vec>; // the last force, or under inertia the velocity
+var<storage> stiffness: array<f32>;
+var<storage, read_write> previous: array<Vec>; // the last force, or the velocity
 var<storage, read_write> position: array<Vec>;
 
 fn capped(v: Vec, limit: f32) -> Vec {
@@ -36,6 +39,14 @@ fn step_of(slot: u32, now: Vec) -> Vec {
         return capped(now, state.temperature);
     } else if MOTION == LINEAR_COOLING {
         return now * (state.temperature / max(magnitude(now), 0.01));
+    } else if MOTION == RELAX {
+        // Nesterov's momentum on half a Jacobi step. The limit tames the kick of a chance close pair.
+        let limit = 3.0 * (state.mean_step + params.spacing);
+        let step = now / max(max(2.0 * stiffness[slot], magnitude(now) / limit), 1e-30);
+        let momentum = min(0.9, f32(state.age - 1u) / f32(state.age + 2u));
+        let velocity = momentum * previous[slot] + step;
+        previous[slot] = velocity;
+        return step + momentum * velocity;
     } else {
         let before = previous[slot];
         let velocity = capped(before + params.time_step / mass[slot] * (now - params.drag * before), 1.0);
@@ -51,7 +62,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var sum = NO_NODES;
     for (var slot = group * 256u + lane; slot < params.count; slot += params.groups * 256u) {
         var own = position[slot];
-        if MOTION <= INERTIA {
+        if MOTION <= RELAX {
             if is_pinned(slot) {
                 previous[slot] = Vec();
             } else {
@@ -72,6 +83,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     sum = workgroup_reduce(sum, lane);
     if lane == 0u {
+        if MOTION > RELAX {
+            sum.steps = summaries[group].steps;
+            sum.energy = summaries[group].energy;
+        }
         summaries[group] = sum;
         if group == 0u { summaries[params.groups].offsets = state.centroid; }
     }

@@ -6,6 +6,7 @@ struct Params {
     groups: u32,
     floor: f32,
     may_settle: u32,
+    settled_drift: f32,
     start_side: f32, // of a random start
     warm_temperature: f32,
     cooling_steps: u32, // 0 for adaptive cooling
@@ -56,6 +57,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     for (var group = lane; group < params.groups; group += 256u) { sum = combine(sum, summaries[group]); }
     sum = workgroup_reduce(sum, lane);
     let mean = sum.offsets / f32(params.count);
+    let centroid = summaries[params.groups].offsets + mean;
     let rms_radius = sqrt(max(sum.squares / f32(params.count) - dot(mean, mean), 0.0));
     let mean_step = sum.steps / f32(max(params.count - state.pinned, 1u));
 
@@ -63,13 +65,13 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         let core = find_core(lane);
         // Strays inflate the RMS radius, and would make a moving core look still.
         let size = max(min(rms_radius, 2.0 * core.radius), params.floor);
-        watch_drift(age, size, mean_step, lane);
+        watch_drift(age, narrow(centroid), size, mean_step, lane);
         if lane == 0u { set_frame(core, narrow(sum.low), narrow(sum.high)); }
     }
     storageBarrier();
     if lane > 0u { return; }
     if !is_finite(sum.squares) { control.fault = FAULT_NOT_FINITE; }
-    state.centroid = summaries[params.groups].offsets + mean;
+    state.centroid = centroid;
     state.rms_radius = rms_radius;
     state.low = sum.low;
     state.high = sum.high;

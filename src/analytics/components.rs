@@ -92,7 +92,7 @@ pub(crate) fn connect(
 }
 
 /// Points every node of a union-find forest at its root.
-pub(super) fn flatten(context: &Context, parents: &Buffer<u32>) -> Result<Dispatch> {
+pub(crate) fn flatten(context: &Context, parents: &Buffer<u32>) -> Result<Dispatch> {
     let kernel = kernel!("analytics/flatten", "lib/union_find", "lib/loops").writes_control();
     for_each(context, kernel, parents.len(), |binder| binder.bind("parents", parents))
 }

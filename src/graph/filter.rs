@@ -1,7 +1,5 @@
 //! Ways to keep a part of a graph.
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Column, Csr, Graph, View, parse_number};
@@ -59,7 +57,9 @@ impl Graph {
     /// The part of the graph that `filter` keeps, with its ids, weights and columns, in the same order.
     pub fn filter(&self, filter: &Filter) -> Result<Self> {
         Ok(match filter {
-            Filter::LargestComponent => self.induced(&largest_component(self)),
+            Filter::LargestComponent => {
+                self.induced(&self.parts(|_| true).labels.iter().map(|&label| label == 0).collect::<Vec<_>>())
+            }
             Filter::Degree { min, max } => {
                 let range = bounds("degree filter", min.unwrap_or(0), max.unwrap_or(u32::MAX))?;
                 self.induced(&self.degrees().iter().map(|degree| range.contains(degree)).collect::<Vec<_>>())
@@ -102,27 +102,6 @@ fn matching_rows(column: &Column, values: &[String]) -> Vec<bool> {
         values.iter().any(|value| *value == text) || column.number(row).is_some_and(|number| numbers.contains(&number))
     };
     (0..column.len()).map(matches).collect()
-}
-
-/// Union-find in which a component's root is its smallest node.
-fn largest_component(graph: &Graph) -> Vec<bool> {
-    fn root(parents: &mut [u32], mut node: u32) -> u32 {
-        while parents[node as usize] != node {
-            parents[node as usize] = parents[parents[node as usize] as usize];
-            node = parents[node as usize];
-        }
-        node
-    }
-    let nodes = 0..graph.node_count() as u32;
-    let mut parents: Vec<u32> = nodes.clone().collect();
-    for edge in graph.edges() {
-        let [first, second] = edge.map(|node| root(&mut parents, node));
-        parents[first.max(second) as usize] = first.min(second);
-    }
-    let mut sizes = vec![0u32; parents.len()];
-    nodes.clone().for_each(|node| sizes[root(&mut parents, node) as usize] += 1);
-    let largest = nodes.clone().min_by_key(|&node| Reverse(sizes[node as usize]));
-    nodes.map(|node| Some(root(&mut parents, node)) == largest).collect()
 }
 
 fn neighborhood(graph: &Graph, middle: u32, hops: u32) -> Result<Vec<bool>> {

@@ -1,6 +1,7 @@
 //! Graphs on the host: edges, ids, columns and generators.
 
 mod column;
+mod components;
 mod convert;
 mod csr;
 mod filter;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 
 pub use column::Column;
 pub(crate) use column::{CellType, parse_number, spell};
+pub(crate) use components::Parts;
 pub use convert::CsrArrays;
 pub use csr::View;
 pub(crate) use csr::{Csr, counts_to_starts, split_by_lengths};

@@ -2,12 +2,13 @@
 
 use rayon::prelude::*;
 
+use super::level::Level;
 use super::model::{Hubs, Model, Pull, Weighting};
 use super::nodes::Nodes;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
+use crate::graph::TIER_MIN_DEGREE;
 use crate::ops::{ArcWindow, Reduction, exclusive_scan, reduce};
-use crate::schedule::GraphView;
 
 /// The rows of one workgroup in each degree tier, as `layout/lib/rows.wgsl` shares them out.
 const ROWS_PER_GROUP: [usize; 4] = [1, 8, 32, 256];
@@ -16,7 +17,7 @@ const ROWS_PER_GROUP: [usize; 4] = [1, 8, 32, 256];
 pub(super) struct Arcs<'a> {
     nodes: &'a Nodes,
     model: &'a Model,
-    view: &'a GraphView,
+    level: &'a Level,
     pub row_start: Buffer<u32>,
     windows: Vec<Window>,
 }
@@ -29,9 +30,10 @@ struct Window {
 }
 
 impl<'a> Arcs<'a> {
-    pub(super) fn new(nodes: &'a Nodes, model: &'a Model, view: &'a GraphView) -> Result<Self> {
+    pub(super) fn new(nodes: &'a Nodes, model: &'a Model, level: &'a Level) -> Result<Self> {
         let context = &nodes.context;
-        let padded = view.host_offsets().par_windows(2).map(|row| ((row[1] - row[0]) as usize).next_multiple_of(4));
+        let padded =
+            level.rows.host_offsets().par_windows(2).map(|row| ((row[1] - row[0]) as usize).next_multiple_of(4));
         let weighted = model.weighting.is_some() || model.hubs == Hubs::BySourceMass;
         let windows = ArcWindow::ranges(context.gpu(), padded.sum()).map(|arcs| {
             let strengths = weighted.then(|| context.zeroed(arcs.len() / 4)).transpose()?;
@@ -40,7 +42,7 @@ impl<'a> Arcs<'a> {
         Ok(Self {
             nodes,
             model,
-            view,
+            level,
             row_start: context.zeroed(nodes.count + 1)?,
             windows: windows.collect::<Result<_>>()?,
         })
@@ -57,34 +59,38 @@ impl<'a> Arcs<'a> {
             if dissuade {
                 recording.append(&reduce(context, Reduction::Sum, &self.nodes.mass.by_node, &total_mass)?);
             }
-            let Weighting { invert, offset, scale, influence } = self.model.weighting.unwrap_or(Weighting::PLAIN);
-            let kernel = (kernel!("layout/weigh_arcs"))
+            let weighting = self.model.weighting.unwrap_or(Weighting::PLAIN);
+            let kernel = (kernel!("layout/weigh_arcs", "layout/lib/strength"))
+                .constant("COUNTED", self.level.finer.is_some())
                 .constant("WEIGHTED", self.model.weighting.is_some())
                 .constant("DISSUADE_HUBS", dissuade);
             recording.append(&self.over_view(kernel, |binder| {
-                (binder.bind("total_mass", &total_mass))
-                    .bind_some("out_degrees", self.view.out_degrees())
-                    .param("invert", invert)
-                    .param("weight_offset", offset)
-                    .param("weight_scale", scale)
-                    .param("influence", influence)
+                (weighting.bind(binder).bind("total_mass", &total_mass))
+                    .bind_some("out_degrees", self.level.out_degrees.as_ref())
             })?);
         }
         Ok(recording)
     }
 
-    pub(super) fn attract(&self) -> Result<Recording> {
-        let Model { pull, pull_strength, hubs, gravity, .. } = *self.model;
-        let (law, rest_length) = match pull {
+    pub(super) fn attract(&self, pull: Pull) -> Result<Recording> {
+        let Model { pull_strength, hubs, gravity, .. } = *self.model;
+        let (law, pull_length) = match pull {
             Pull::Linear => (0u32, 0.0),
             Pull::Logarithmic => (1, 0.0),
             Pull::Quadratic => (2, 0.0),
-            Pull::Spring { rest_length } => (3, rest_length),
+            Pull::Steep { length } => (3, length),
+            Pull::Spring { rest_length } => (4, rest_length),
         };
-        let kernel = self.nodes.sized(kernel!("layout/attract")).constant("PULL", law);
+        let kernel = self
+            .nodes
+            .sized(kernel!("layout/attract"))
+            .constant("PULL", law)
+            .constant("RELAXING", self.nodes.stiffness.is_some());
         self.over_rows(kernel.constant("WEIGHTED", self.is_weighted()), |binder| {
             (binder.param("pull_strength", pull_strength))
-                .param("rest_length", rest_length)
+                .param("pull_length", pull_length)
+                .param("steepness", pull.exponent())
+                .param("spacing", self.model.spacing())
                 .param("divide_by_mass", hubs == Hubs::ByOwnMass)
                 .param("gravity", gravity.strength)
                 .param("strong_gravity", gravity.strong)
@@ -100,9 +106,9 @@ impl<'a> Arcs<'a> {
     fn over_view(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
         let kernel = kernel.with(shader!("layout/lib/source"));
         let mut recording = Recording::default();
-        for source in self.view.windows() {
+        for source in self.level.rows.windows() {
             recording.append(&self.over_rows(kernel.clone(), |binder| {
-                (bind(binder).bind("offsets", self.view.offsets()))
+                (bind(binder).bind("offsets", self.level.rows.offsets()))
                     .bind("neighbors", source.neighbors())
                     .bind_some("weights", source.weights())
                     .param("source_first", source.arcs().start as u32)
@@ -114,7 +120,8 @@ impl<'a> Arcs<'a> {
 
     /// One dispatch for each window of the copy.
     fn over_rows(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
-        let [huge_end, large_end, medium_end, _] = self.view.tier_ends();
+        let [huge_end, large_end, medium_end, _] =
+            TIER_MIN_DEGREE.map(|degree| self.level.rows.rows_of_at_least(degree));
         let bounds = [0, huge_end as usize, large_end as usize, medium_end as usize, self.nodes.count];
         let groups = bounds.windows(2).zip(ROWS_PER_GROUP).map(|(tier, rows)| (tier[1] - tier[0]).div_ceil(rows)).sum();
         let kernel = (kernel.with(shader!("layout/lib/rows")))

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::model::{Gravity, Hubs, Model, Motion, Pull, Weighting};
+use super::model::{Gravity, Hubs, Model, Motion, Pull, Weighting, degrees};
 use super::settings::layout_model;
 use super::{Repulsion, Start};
 use crate::options::require_within;
@@ -47,7 +47,7 @@ layout_model! {
     pub struct ForceAtlas2("forceatlas2", inputs: &["start", "mass"]) {
         /// The strength of repulsion. More makes a sparser layout.
         scaling: f32 = 2.0,
-        /// The strength of the pull to the centre, which keeps separate parts from drifting away.
+        /// The strength of the pull to the centre.
         gravity: f32 = 1.0,
         /// Makes gravity grow with the distance from the centre.
         strong_gravity: bool = false,
@@ -69,7 +69,7 @@ layout_model! {
         swing_mode: SwingMode = SwingMode::Gephi,
         /// The node column with the masses. Without it, a node's mass is its degree plus 1.
         mass_column: String,
-        /// Treats the nodes as discs that push hard when they overlap.
+        /// Treats the nodes as discs that push hard when they overlap, and separates them at the end.
         prevent_overlap: bool = false,
         /// The radius of the discs.
         radius: f32 = 10.0,
@@ -121,8 +121,10 @@ impl ForceAtlas2 {
                 about_centroid: self.gravity_center == GravityCenter::Centroid,
             },
             motion: Motion::Swing { tolerance: self.jitter_tolerance, networkx },
-            masses: masses(planner, column(&self.mass_column))?,
+            masses: masses(planner, column(&self.mass_column))?.into(),
             radii: self.prevent_overlap.then(radii).transpose()?,
+            total_mass: 0.0,
+            total_strength: 0.0,
         })
     }
 }
@@ -140,7 +142,7 @@ fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
                 input.host().map(check).transpose()?;
             }
             // The input shares out the same total anew: see `Nodes::share_mass`.
-            Ok(graph.degrees().into_iter().map(|degree| degree as f32 + 1.0).collect())
+            Ok(degrees(planner)?.into_iter().map(|degree| degree as f32 + 1.0).collect())
         }
     }
 }

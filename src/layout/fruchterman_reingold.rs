@@ -59,8 +59,10 @@ impl FruchtermanReingold {
             inverse_square: false,
             gravity: Gravity::default(),
             motion,
-            masses: vec![1.0; graph.node_count()],
+            masses: vec![1.0; graph.node_count()].into(),
             radii: None,
+            total_mass: 0.0,
+            total_strength: 0.0,
         })
     }
 }

@@ -8,18 +8,26 @@
 //! | `mass` | for ForceAtlas2 only, a positive number for each node |
 //!
 //! While a job runs, its nodes are kept in *slots*, ordered so that neighbours are near in memory. The buffers that it
-//! exposes are in slot order, and the buffer `node` says which node is in each slot. [`Layout`] is in node order.
+//! exposes are in slot order, and the buffer `node` says which node is in each slot. [`Layout`] is in node order, and
+//! so is the buffer `layout`, which has the packed positions after the last batch.
 
 mod attraction;
+mod balance;
+mod discs;
 mod exact;
+mod finish;
 mod force_atlas2;
+mod forces;
 mod fruchterman_reingold;
 mod grid;
+mod level;
 mod model;
 mod motion;
 mod nodes;
 mod output;
+mod pack;
 mod plan;
+mod quality;
 mod renumber;
 mod settings;
 mod spring_electrical;
@@ -32,6 +40,7 @@ pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
 pub use fruchterman_reingold::{Cooling, FruchtermanReingold};
 pub use output::{Layout, SpeedRecord, Statistics};
 pub use plan::LayoutPlan;
+pub use quality::Quality;
 pub use settings::{Repulsion, Start};
 pub use spring_electrical::SpringElectrical;
 pub use stages::LayoutStage;

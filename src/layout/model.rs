@@ -1,7 +1,12 @@
 //! A force model as the kernels see it: laws and their constants, resolved for one graph.
 
+use std::sync::Arc;
+
+use super::Repulsion;
 use super::settings::Settings;
-use crate::{Error, Graph, Result};
+use crate::gpu::Binder;
+use crate::schedule::{Planner, Steps};
+use crate::{Error, Graph, Result, View};
 
 /// Past this, a strength times a distance could leave the range of `f32`.
 const STRONGEST_EDGE: f32 = 1e15;
@@ -22,9 +27,12 @@ pub(super) struct Model {
     pub inverse_square: bool,
     pub gravity: Gravity,
     pub motion: Motion,
-    pub masses: Vec<f32>,
+    pub masses: Arc<Vec<f32>>,
     /// The nodes' radii, if they are kept from overlapping.
     pub radii: Option<Vec<f32>>,
+    /// Of all nodes, and of all edges.
+    pub total_mass: f64,
+    pub total_strength: f64,
 }
 
 /// How an edge's pull grows with its length.
@@ -33,7 +41,13 @@ pub(super) enum Pull {
     Linear,
     Logarithmic,
     Quadratic,
-    Spring { rest_length: f32 },
+    /// As strong as a linear pull at `length`, and far stronger past it.
+    Steep {
+        length: f32,
+    },
+    Spring {
+        rest_length: f32,
+    },
 }
 
 /// What weakens the pull of heavy nodes.
@@ -54,10 +68,18 @@ pub(super) struct Gravity {
 /// How a force becomes a step.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Motion {
-    Swing { tolerance: f32, networkx: bool },
+    Swing {
+        tolerance: f32,
+        networkx: bool,
+    },
     AdaptiveCooling,
     LinearCooling,
-    Inertia { drag: f32, time_step: f32 },
+    Inertia {
+        drag: f32,
+        time_step: f32,
+    },
+    /// The fastest way to rest, for the start.
+    Relax,
 }
 
 /// An edge's strength is `((weight or its inverse - offset) * scale) ^ influence`.
@@ -93,6 +115,12 @@ impl Weighting {
         }
     }
 
+    /// Sets `Weighting` of `layout/lib/strength.wgsl`.
+    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+        let binder = binder.param("invert", self.invert).param("influence", self.influence);
+        binder.param("weight_offset", self.offset).param("weight_scale", self.scale)
+    }
+
     fn inverted(&self, weight: f32) -> f32 {
         if self.invert && weight > 0.0 { 1.0 / weight } else { weight }
     }
@@ -112,6 +140,13 @@ pub(super) fn refuse_negative_weights(graph: &Graph) -> Result<()> {
     }
 }
 
+/// As [`Graph::degrees`], but from the rows where that can be done, which is many times faster.
+pub(super) fn degrees(planner: &Planner) -> Result<Vec<u32>> {
+    let (graph, offsets) = (planner.graph()?, planner.view(View::Symmetric)?.host_offsets());
+    let has_loops = offsets[graph.node_count()] as usize != 2 * graph.edge_count();
+    Ok(if has_loops { graph.degrees() } else { offsets.windows(2).map(|row| row[1] - row[0]).collect() })
+}
+
 fn bad_weight(graph: &Graph, edge: usize, problem: &str) -> Error {
     let [source, target] = graph.edges()[edge].map(|node| graph.id(node));
     let weight = graph.weights().map_or(1.0, |weights| weights[edge]);
@@ -120,39 +155,108 @@ fn bad_weight(graph: &Graph, edge: usize, problem: &str) -> Error {
 }
 
 impl Model {
+    /// Fills in the totals, which the models leave at 0.
+    pub(super) fn totalled(self, graph: &Graph) -> Self {
+        let total_strength = match self.weighting {
+            Some(_) => (0..graph.edge_count()).map(|edge| f64::from(self.strength_of(graph, edge))).sum(),
+            None => graph.edge_count() as f64,
+        };
+        Self { total_mass: self.masses.iter().map(|&mass| f64::from(mass)).sum(), total_strength, ..self }
+    }
+
     pub(super) fn dim(&self) -> usize {
         self.settings.dim as usize
     }
 
+    pub(super) fn strength_of(&self, graph: &Graph, edge: usize) -> f32 {
+        self.weighting.zip(graph.weights()).map_or(1.0, |(weighting, weights)| weighting.strength(weights[edge]))
+    }
+
+    /// The strength that coarse levels count their weights in. The counts of all arcs fit a `u32`.
+    pub(super) fn quantum(&self) -> f32 {
+        self.weighting.map_or(1.0, |_| ((self.total_strength / f64::from(1 << 30)) as f32).max(f32::MIN_POSITIVE))
+    }
+
+    /// The pull of all edges, if each were `d` long.
+    fn total_pull(&self, d: f64) -> f64 {
+        let share = if self.hubs == Hubs::ByOwnMass { self.masses.len() as f64 / self.total_mass } else { 1.0 };
+        self.total_strength * share * f64::from(self.pull_strength) * self.pull.at(d)
+    }
+
+    /// The push between all nodes, if each pair were `d` apart.
+    fn total_push(&self, d: f64) -> f64 {
+        0.5 * self.total_mass.powi(2) * f64::from(self.push_strength) / if self.inverse_square { d * d } else { d }
+    }
+
+    /// How far apart neighbours would be if only their own push held them apart.
+    pub(super) fn spacing(&self) -> f32 {
+        let holds = |d| self.total_pull(d) * self.masses.len() as f64 >= self.total_push(d);
+        least_distance(self.floor, holds).map_or(self.unit, |d| d as f32)
+    }
+
     /// The side of the cube in which random nodes are pulled in as hard as they are pushed out.
-    pub(super) fn balanced_side(&self, graph: &Graph) -> f32 {
-        let nodes = graph.node_count().max(1) as f64;
-        let mass: f64 = self.masses.iter().map(|&mass| f64::from(mass)).sum();
-        let pairs = 0.5 * mass * mass * (1.0 - 1.0 / nodes);
-        let edges = match (self.weighting, graph.weights()) {
-            (Some(weighting), Some(weights)) => {
-                weights.iter().map(|&weight| f64::from(weighting.strength(weight))).sum()
-            }
-            _ => graph.edge_count() as f64,
-        };
-        let edges = if self.hubs == Hubs::ByOwnMass { edges * nodes / mass } else { edges };
-        let inwards = |d: f64| {
-            let pull = match self.pull {
-                Pull::Linear => d,
-                Pull::Logarithmic => d.ln_1p(),
-                Pull::Quadratic => d * d,
-                Pull::Spring { rest_length } => d - f64::from(rest_length),
-            };
-            let gravity = if self.gravity.strong { 0.5 * d } else { 0.7 };
-            edges * f64::from(self.pull_strength) * pull + mass * f64::from(self.gravity.strength) * gravity
-        };
-        let outwards = |d: f64| pairs * f64::from(self.push_strength) / if self.inverse_square { d * d } else { d };
-        let unit = f64::from(self.unit);
-        let mut distances = (0..400).map(|step| unit * 1.05f64.powi(step));
+    pub(super) fn balanced_side(&self) -> f32 {
+        let nodes = self.masses.len().max(1) as f64;
+        let gravity = |d: f64| f64::from(self.gravity.strength) * if self.gravity.strong { 0.5 * d } else { 0.7 };
+        let holds = |d| self.total_pull(d) + self.total_mass * gravity(d) >= self.total_push(d) * (1.0 - 1.0 / nodes);
         // Where nothing holds the nodes together, each gets a unit of room.
-        let typical = distances.find(|&d| inwards(d) >= outwards(d)).unwrap_or(unit * nodes.sqrt());
+        let typical = least_distance(self.unit, holds).unwrap_or(f64::from(self.unit) * nodes.sqrt());
         let mean_distance_in_unit_cube = if self.dim() == 2 { 0.52 } else { 0.66 };
         let discs = self.radii.iter().flatten().map(|&radius| f64::from(3.0 * radius).powi(self.dim() as i32));
         (typical / mean_distance_in_unit_cube).max(discs.sum::<f64>().powf(1.0 / self.dim() as f64)) as f32
+    }
+
+    /// The same forces between points, for a phase of the start.
+    pub(super) fn relaxing(&self, steps: Steps) -> Self {
+        let iterations = matches!(steps, Steps::Exactly(_)).then_some(steps.count());
+        let settings =
+            Settings { repulsion: Repulsion::Auto, iterations, max_iterations: steps.count(), ..self.settings };
+        Self { settings, motion: Motion::Relax, radii: None, ..self.clone() }
+    }
+
+    /// A steep pull against a push by 1/d, with the same spacing, for nodes of these `masses`. If `counted`, the
+    /// weights are whole numbers of the [`quantum`](Self::quantum).
+    pub(super) fn evened(&self, masses: Arc<Vec<f32>>, counted: bool) -> Self {
+        let (length, nodes) = (self.spacing(), self.masses.len() as f64);
+        let counts = Weighting { scale: self.quantum(), ..Weighting::PLAIN };
+        Self {
+            pull: Pull::Steep { length },
+            pull_strength: (0.5 * nodes / self.total_strength.max(1e-20) / f64::from(length).powi(2)) as f32,
+            weighting: if counted { Some(counts) } else { self.weighting },
+            hubs: Hubs::Free,
+            push_strength: (nodes / self.total_mass).powi(2) as f32,
+            inverse_square: false,
+            gravity: Gravity::default(),
+            masses,
+            radii: None,
+            ..*self
+        }
+    }
+}
+
+/// The first of a wide range of distances, from `least` up, for which `holds`.
+fn least_distance(least: f32, holds: impl Fn(f64) -> bool) -> Option<f64> {
+    (0..400).map(|step| f64::from(least) * 1.05f64.powi(step)).find(|&d| holds(d))
+}
+
+impl Pull {
+    /// The power of an edge's length that its pull grows with, roughly.
+    pub(super) fn exponent(self) -> f32 {
+        match self {
+            Self::Logarithmic => 0.2,
+            Self::Linear | Self::Spring { .. } => 1.0,
+            Self::Quadratic => 2.0,
+            Self::Steep { .. } => super::tree::tune("STEEP", 4.0),
+        }
+    }
+
+    fn at(self, d: f64) -> f64 {
+        match self {
+            Self::Linear => d,
+            Self::Logarithmic => d.ln_1p(),
+            Self::Quadratic => d * d,
+            Self::Steep { length } => f64::from(length) * (d / f64::from(length)).powf(self.exponent().into()),
+            Self::Spring { rest_length } => d - f64::from(rest_length),
+        }
     }
 }

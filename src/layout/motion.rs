@@ -12,6 +12,10 @@ use crate::schedule::Steps;
 const MOST_GROUPS: usize = 1024;
 /// `WATCHED` of `layout/lib/settle.wgsl`.
 const WATCHED: usize = 1024;
+/// How far nodes may move within a window of iterations, on average and as a share of the layout's size, once it has
+/// settled. Relaxation moves about ten times as fast, so it can end at more.
+const SETTLED_DRIFT: f32 = 0.003;
+const RELAXED_DRIFT: f32 = 0.008;
 const LONGEST_TRACE: usize = 1 << 14;
 
 /// The dispatches that run outside an iteration.
@@ -38,16 +42,21 @@ pub(super) fn plan(nodes: &Nodes, model: &Model, start_side: f32, stages: &mut S
         Motion::AdaptiveCooling => (1, 0.0, 0.0),
         Motion::LinearCooling => (2, 0.0, 0.0),
         Motion::Inertia { drag, time_step } => (3, drag, time_step),
+        Motion::Relax => (4, 0.0, 0.0),
     };
     let moving = |code: u32| {
         let kernel = kernel!("layout/move", "layout/lib/summary", "layout/lib/pins", "lib/hash");
-        mover.dispatch(kernel.constant("MOTION", code)).param("drag", drag).param("time_step", time_step).groups(groups)
+        mover
+            .dispatch(kernel.constant("MOTION", code))
+            .param("drag", drag)
+            .param("time_step", time_step)
+            .param("spacing", model.spacing())
     };
     stages.add(LayoutStage::Stats, mover.statistics(true, start_side)?.groups(1)?);
     let trace = mover.plan_speed(stages)?;
-    stages.add(LayoutStage::Move, moving(code)?);
+    stages.add(LayoutStage::Move, moving(code).groups(groups)?);
     let report = mover.statistics(false, start_side)?.even_when_done().groups(1)?;
-    Ok(Gauges { measure: moving(u32::MAX)?, report, trace })
+    Ok(Gauges { measure: moving(u32::MAX).even_when_done().groups(groups)?, report, trace })
 }
 
 impl Mover<'_> {
@@ -66,6 +75,14 @@ impl Mover<'_> {
         Ok((self.dispatch(kernel.constant("BEGIN", begin).writes_control()))
             .bind("anchors", &self.nodes.context.zeroed::<f32>(WATCHED * stride(self.nodes.dim))?)
             .param("may_settle", matches!(steps, Steps::AtMost(_)))
+            .param(
+                "settled_drift",
+                if let Motion::Relax = self.model.motion {
+                    super::tree::tune("RELAXED", RELAXED_DRIFT)
+                } else {
+                    super::tree::tune("SETTLED", SETTLED_DRIFT)
+                },
+            )
             .param("start_side", start_side)
             .param("warm_temperature", self.model.unit)
             .param("cooling_steps", cooling_steps))

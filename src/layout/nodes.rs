@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::model::Model;
+use super::model::{Model, Motion};
 use super::stages::Stages;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
@@ -57,6 +57,8 @@ pub(super) struct Nodes {
     pub previous: Buffer<f32>,
     pub mass: Attribute,
     pub radius: Option<Attribute>,
+    /// How fast each pull grows with a step, while a level of the start relaxes.
+    pub stiffness: Option<Buffer<f32>>,
     pub pins: Buffer<u32>,
     pub state: Buffer<State>,
     inverse_square: bool,
@@ -72,7 +74,7 @@ pub(super) fn stride(dim: usize) -> usize {
 
 impl Nodes {
     pub(super) fn new(context: &Context, model: &Model, published: Buffer<f32>, warm: bool) -> Result<Self> {
-        let (count, dim, seed) = (model.masses.len(), model.dim(), model.settings.seed);
+        let (count, dim) = (model.masses.len(), model.dim());
         let vectors = || context.zeroed(count * stride(dim));
         let attribute =
             |values: &[f32]| Ok(Attribute { by_node: context.upload(values)?, by_slot: context.zeroed(count)? });
@@ -90,12 +92,13 @@ impl Nodes {
             previous: vectors()?,
             mass: attribute(&model.masses)?,
             radius: model.radii.as_deref().map(attribute).transpose()?,
+            stiffness: matches!(model.motion, Motion::Relax).then(|| context.zeroed(count)).transpose()?,
             pins: context.zeroed(count.div_ceil(32))?,
             state: context.upload(&[state])?,
             inverse_square: model.inverse_square,
             push_strength: model.push_strength,
             floor: model.floor,
-            seed: (seed ^ (seed >> 32)) as u32,
+            seed: model.settings.short_seed(),
         })
     }
 
@@ -137,8 +140,11 @@ impl Nodes {
 
     /// Starts a dispatch with everything here bound under its own name.
     pub(super) fn dispatch(&self, kernel: &Kernel) -> Binder<'_> {
-        (self.context.dispatch(kernel))
-            .bind("node", &self.node)
+        self.bind(self.context.dispatch(kernel))
+    }
+
+    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+        (binder.bind("node", &self.node))
             .bind("slot_of", &self.slot_of)
             .bind("published", &self.published)
             .bind("position", &self.position)
@@ -146,6 +152,7 @@ impl Nodes {
             .bind("previous", &self.previous)
             .bind("mass", &self.mass.by_slot)
             .bind_some("radius", self.radius.as_ref().map(|radius| &radius.by_slot))
+            .bind_some("stiffness", self.stiffness.as_ref())
             .bind("pins", &self.pins)
             .bind("state", &self.state)
             .param("count", self.count as u32)

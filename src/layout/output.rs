@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{LayoutPlan, Repulsion};
+use super::Repulsion;
+use super::plan::Iteration;
 use crate::Result;
 use crate::schedule::{Array, Readback, Stop};
 
@@ -12,7 +13,7 @@ use crate::schedule::{Array, Readback, Stop};
 pub struct Layout {
     /// A row of 2 or 3 coordinates for each node.
     pub positions: Array,
-    /// The iterations run since the job last started.
+    /// The model's iterations since the job last started. The work on the start does not count.
     pub iterations: u32,
     /// Why it stopped. A checkpoint has no reason.
     pub stop: Option<Stop>,
@@ -56,7 +57,7 @@ pub struct SpeedRecord {
 }
 
 impl Layout {
-    pub(super) fn read(plan: &LayoutPlan, readback: &Readback) -> Result<Self> {
+    pub(super) fn read(plan: &Iteration, readback: &Readback) -> Result<Self> {
         let state = readback.get(&plan.nodes.state)?[0];
         let iterations = readback.iterations();
         let mut trace = readback.get(&plan.gauges.trace)?;

@@ -1,111 +1,179 @@
-//! Puts a layout job together from its stages.
+//! A layout job's phases: those that compute its start, and then the model's own iteration.
 
-use wgpu::DeviceType;
+use std::sync::Arc;
 
-use super::attraction::Arcs;
+use super::finish::Finish;
+use super::forces::Forces;
+use super::level::Level;
 use super::model::Model;
-use super::motion::{self, Gauges};
+use super::motion::Gauges;
 use super::nodes::Nodes;
 use super::stages::Stages;
 use super::start::{self, Beginning};
-use super::{LayoutStage, Repulsion, exact, grid, renumber, steering, tree};
-use crate::gpu::{Gpu, Recording};
-use crate::ops::RadixSort;
-use crate::schedule::{DeviceArray, Plan, Planner, Steps};
-use crate::{Graph, Result, View};
+use super::{Layout, Repulsion, Start, renumber, steering};
+use crate::gpu::Recording;
+use crate::graph::Parts;
+use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps};
+use crate::{Error, Graph, Result};
 
 /// The [`State`](crate::schedule::Algorithm::State) of every layout job.
 pub struct LayoutPlan {
-    pub(super) graph: Graph,
-    pub(super) nodes: Nodes,
-    pub(super) stages: Stages,
-    pub(super) gauges: Gauges,
-    pub(super) repulsion: Repulsion,
+    node_count: usize,
+    dim: usize,
+    phase: Phase,
+}
+
+pub(super) type LayoutPhase = Result<Plan<LayoutPlan>>;
+
+enum Phase {
+    /// A part of the start, and what follows it.
+    Starting(Box<dyn Fn(&Readback, &Planner) -> LayoutPhase + Send + Sync>),
+    Iterating(Box<Iteration>),
+}
+
+/// The last phase, which runs the model's stages and can be steered.
+pub(super) struct Iteration {
+    pub graph: Graph,
+    pub nodes: Nodes,
+    pub stages: Stages,
+    pub gauges: Gauges,
+    pub repulsion: Repulsion,
+    finish: Finish,
 }
 
 impl LayoutPlan {
     /// The number of nodes, and so of slots.
     pub fn node_count(&self) -> usize {
-        self.nodes.count
+        self.node_count
     }
 
     /// 2 or 3. The exposed vectors are arrays of `vec2f` or of `vec3f`.
     pub fn dim(&self) -> usize {
-        self.nodes.dim
+        self.dim
+    }
+
+    /// Whether the job is still computing its start. It then runs no stages, and exposes only the buffer `layout`.
+    pub fn is_starting(&self) -> bool {
+        self.iteration().is_none()
+    }
+
+    pub(super) fn iteration(&self) -> Option<&Iteration> {
+        if let Phase::Iterating(iteration) = &self.phase { Some(iteration) } else { None }
+    }
+
+    pub(super) fn next(&self, readback: &Readback, planner: &Planner) -> Result<Option<Plan<Self>>> {
+        if let Phase::Starting(next) = &self.phase { next(readback, planner).map(Some) } else { Ok(None) }
+    }
+
+    pub(super) fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
+        self.iteration().map_or(Ok(None), |last| last.finish.plan(&last.nodes, &last.gauges, readback))
+    }
+
+    pub(super) fn output(&self, readback: &Readback) -> Result<Layout> {
+        let iteration = self.iteration().ok_or_else(|| Error::NotLoaded("the layout is still starting".into()))?;
+        Layout::read(iteration, readback)
     }
 }
 
-/// The number of nodes from which the tree is faster than all pairs.
-fn crossover(gpu: &Gpu) -> usize {
-    match gpu.info().device_type {
-        DeviceType::DiscreteGpu => 14_000,
-        DeviceType::Cpu => 1_500,
-        _ => 5_000,
-    }
+/// What all phases of one job share.
+pub(super) struct Task {
+    pub model: Model,
+    /// The job's own graph.
+    pub finest: Arc<Level>,
+    /// The side of a random start.
+    side: f32,
+    /// The layout keeps its components apart, and packs them at the end.
+    packs: bool,
+    /// It ends with the host's pass, and is more than a number of the model's iterations.
+    finishes: bool,
 }
 
-pub(super) fn plan(planner: &Planner, model: Model) -> Result<Plan<LayoutPlan>> {
-    let repulsion = match model.settings.repulsion {
-        Repulsion::Auto if planner.is_warming_up() => {
-            drop(assemble(planner, &model, Repulsion::Exact)?);
-            Repulsion::Tree
+pub(super) fn plan(planner: &Planner, model: Model) -> LayoutPhase {
+    let graph = planner.graph()?;
+    let side = model.balanced_side();
+    let beginning = start::choose(planner, &model, side)?;
+    let settings = model.settings;
+    let has_plain_start = settings.start == Start::Random || planner.input("start").is_some();
+    let finishes = !(has_plain_start && settings.iterations.is_some());
+    let packs = finishes && settings.pack;
+    let parts = (packs || matches!(beginning, Beginning::Computed(_))).then(|| pulling_parts(graph, &model));
+    let finest = Arc::new(Level::finest(planner, &model, parts.filter(|parts| parts.sizes.len() > 1))?);
+    let task = Arc::new(Task { model, finest, side, packs, finishes });
+    match beginning {
+        Beginning::Computed(method) => start::compute(planner, &task, method),
+        Beginning::Random(mut positions) => {
+            if packs {
+                task.finest.spread(&mut positions, &task.model);
+            }
+            task.iterate(planner, task.finest.write(planner, &positions)?, "random", false)
         }
-        Repulsion::Auto if model.masses.len() < crossover(planner.gpu()) => Repulsion::Exact,
-        Repulsion::Auto => Repulsion::Tree,
-        chosen => chosen,
-    };
-    assemble(planner, &model, repulsion)
-}
-
-fn assemble(planner: &Planner, model: &Model, repulsion: Repulsion) -> Result<Plan<LayoutPlan>> {
-    let (graph, view) = (planner.graph()?, planner.view(View::Symmetric)?);
-    let side = model.balanced_side(graph);
-    let Beginning { positions, source, resumed } = start::choose(planner, model, side)?;
-    let nodes = Nodes::new(planner, model, planner.upload(&positions)?, resumed)?;
-    let arcs = Arcs::new(&nodes, model, view)?;
-
-    let mut stages = Stages::default();
-    if repulsion == Repulsion::Exact {
-        exact::plan(&nodes, &mut stages)?;
-    } else {
-        let sort = RadixSort::new(planner, nodes.count, 32)?;
-        stages.add(LayoutStage::Attract, renumber::renumber(&nodes, view, &arcs, &sort)?);
-        match repulsion {
-            Repulsion::Grid => grid::plan(&nodes, model, &sort, &mut stages)?,
-            _ => tree::plan(&nodes, &sort.with_bits(tree::tune("SORT_BITS", 32.0) as u32)?, &mut stages)?,
+        Beginning::Given(positions) => task.iterate(planner, task.finest.write(planner, &positions)?, "given", false),
+        Beginning::Resumed(positions) => {
+            task.iterate(planner, task.finest.write(planner, &positions)?, "checkpoint", true)
         }
     }
-    stages.add(LayoutStage::Attract, arcs.attract()?);
-    let gauges = motion::plan(&nodes, model, side, &mut stages)?;
-    planner.prepare(&steering::kernel(&nodes))?;
-    for (name, buffer) in [("position", &nodes.position), ("force", &nodes.force), ("previous", &nodes.previous)] {
-        stages.expose(name, buffer);
+}
+
+/// An edge of no strength holds nothing together.
+fn pulling_parts(graph: &Graph, model: &Model) -> Parts {
+    graph.parts(|edge| model.strength_of(graph, edge) > 0.0)
+}
+
+impl Task {
+    /// An empty phase of the start, which `next` follows.
+    pub(super) fn starting(
+        &self,
+        next: impl Fn(&Readback, &Planner) -> LayoutPhase + Send + Sync + 'static,
+    ) -> Plan<LayoutPlan> {
+        self.phase(Phase::Starting(Box::new(next))).preparatory()
     }
-    stages.expose("mass", &nodes.mass.by_slot);
-    stages.expose("node", &nodes.node);
 
-    let mut setup = nodes.share_mass(planner)?;
-    setup.append(&renumber::load(&nodes, view, &arcs, view.tier_order())?);
-    setup.push(gauges.measure.clone());
-    let (steps, publish) = match nodes.count {
-        0 => (Steps::Exactly(0), Recording::default()),
-        _ => (model.settings.steps(), [renumber::publish(&nodes)?, gauges.report.clone()].into_iter().collect()),
-    };
-    let [huge, large, medium, _] = view.tier_ends();
-    let rows = [huge, large - huge, medium - large, nodes.count as u32 - medium];
+    fn phase(&self, phase: Phase) -> Plan<LayoutPlan> {
+        let plan = LayoutPlan { node_count: self.finest.count(), dim: self.model.dim(), phase };
+        Plan::new(plan).expose("layout", &self.finest.positions)
+    }
 
-    let (exposed, trace) = (std::mem::take(&mut stages.exposed), gauges.trace.clone());
-    let plan = Plan::new(LayoutPlan { graph: graph.clone(), nodes: nodes.clone(), stages, gauges, repulsion })
-        .setup(setup)
-        .steps(steps)
-        .publish(publish)
-        .read(&nodes.published)
-        .read(&nodes.state)
-        .read(&trace)
-        .provide(DeviceArray::new(nodes.published.clone(), nodes.dim)?)
-        .keep_checkpoints()
-        .note("start", source)
-        .note("repulsion", format!("{repulsion:?}").to_lowercase())
-        .note("rows of 256, 32, 8 and 1 lanes", format!("{rows:?}"));
-    Ok(exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer)))
+    /// The last phase. `placing` leaves the start in the finest level's positions, which are `warm` if they are a
+    /// layout already.
+    pub(super) fn iterate(&self, planner: &Planner, placing: Recording, start: &str, warm: bool) -> LayoutPhase {
+        let (model, level) = (&self.model, &self.finest);
+        let parts = level.parts.clone().filter(|_| self.packs);
+        let nodes = Nodes::new(planner, model, level.positions.clone(), warm)?;
+        let weighing = nodes.share_mass(planner)?;
+        let Forces { mut stages, gauges, repulsion, load, .. } =
+            Forces::new(planner, &nodes, model, level, parts.as_deref(), self.side)?;
+        planner.prepare(&steering::kernel(&nodes))?;
+        for (name, buffer) in [("position", &nodes.position), ("force", &nodes.force), ("previous", &nodes.previous)] {
+            stages.expose(name, buffer);
+        }
+        stages.expose("mass", &nodes.mass.by_slot);
+        stages.expose("node", &nodes.node);
+
+        let (steps, publish) = match nodes.count {
+            0 => (Steps::Exactly(0), Recording::default()),
+            _ => (model.settings.steps(), [renumber::publish(&nodes)?, gauges.report.clone()].into_iter().collect()),
+        };
+        let (exposed, trace, measure) =
+            (std::mem::take(&mut stages.exposed), gauges.trace.clone(), gauges.measure.clone());
+        let finish = Finish { radii: model.radii.clone().filter(|_| self.finishes), parts, unit: model.unit };
+        let graph = planner.graph()?.clone();
+        let iteration = Iteration { graph, nodes: nodes.clone(), stages, gauges, repulsion, finish };
+        let plan = (self.phase(Phase::Iterating(Box::new(iteration))))
+            .setup(placing)
+            .setup(weighing)
+            .setup(load)
+            .setup(measure)
+            .steps(steps)
+            .publish(publish)
+            .read(&nodes.published)
+            .read(&nodes.state)
+            .read(&nodes.pins)
+            .read(&trace)
+            .provide(DeviceArray::new(nodes.published.clone(), nodes.dim)?)
+            .keep_checkpoints()
+            .note("start", start)
+            .note("repulsion", format!("{repulsion:?}").to_lowercase())
+            .note("rows", level.rows.describe_tiers());
+        Ok(exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer)))
+    }
 }

@@ -6,20 +6,19 @@ use super::nodes::{Nodes, stride};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, Kernel, Recording, kernel};
 use crate::graph::TIER_MIN_DEGREE;
-use crate::ops::RadixSort;
-use crate::schedule::GraphView;
+use crate::ops::{RadixSort, SparseRows};
 
-/// Renumbering costs about as much as two iterations. Neighbours gather early on, and drift slowly after that. The
+/// Renumbering costs about as much as an iteration. Neighbours gather early on, and drift slowly after that. The
 /// iterations are fixed, so that the order of every sum is too.
 fn is_due(iteration: u32) -> bool {
     matches!(iteration, 8 | 24) || (iteration > 0 && iteration.is_multiple_of(64))
 }
 
 /// Fills the slots from node order. `order` lists the nodes, or they keep their own numbers.
-pub(super) fn load(nodes: &Nodes, view: &GraphView, arcs: &Arcs, order: Option<&Buffer<u32>>) -> Result<Recording> {
+pub(super) fn load(nodes: &Nodes, rows: &SparseRows, arcs: &Arcs, order: Option<&Buffer<u32>>) -> Result<Recording> {
     let assign = (nodes.dispatch(&kernel!("layout/assign_slots").constant("ORDERED", order.is_some())))
         .bind_some("order", order)
-        .bind("offsets", view.offsets())
+        .bind("offsets", rows.offsets())
         .bind("row_start", &arcs.row_start);
     let mut recording = Recording::from(assign.threads(nodes.count)?);
     // Between iterations `force` is free, so it holds `previous` in node order.
@@ -39,12 +38,17 @@ pub(super) fn publish(nodes: &Nodes) -> Result<Dispatch> {
     permute(nodes, false, &nodes.published, &nodes.position, nodes.dim).even_when_done().threads(nodes.count)
 }
 
-pub(super) fn renumber(nodes: &Nodes, view: &GraphView, arcs: &Arcs, sort: &RadixSort) -> Result<Recording> {
+/// Sets the positions from some in node order, also after the end.
+pub(super) fn place(nodes: &Nodes, positions: &Buffer<f32>) -> Result<Dispatch> {
+    permute(nodes, true, positions, &nodes.position, nodes.dim).even_when_done().threads(nodes.count)
+}
+
+pub(super) fn renumber(nodes: &Nodes, rows: &SparseRows, arcs: &Arcs, sort: &RadixSort) -> Result<Recording> {
     let park_previous = permute(nodes, false, &nodes.force, &nodes.previous, nodes.dim).threads(nodes.count)?;
-    let keys = nodes.dispatch(&curve_key(nodes, true)).bind("offsets", view.offsets()).bind("keys", sort.keys());
+    let keys = nodes.dispatch(&curve_key(nodes, true)).bind("offsets", rows.offsets()).bind("keys", sort.keys());
     let mut recording: Recording = [publish(nodes)?, park_previous, keys.threads(nodes.count)?].into_iter().collect();
     recording.append(&sort.sort_indices(&nodes.context)?);
-    recording.append(&load(nodes, view, arcs, Some(sort.sorted_values()))?);
+    recording.append(&load(nodes, rows, arcs, Some(sort.sorted_values()))?);
     Ok(recording.stage("renumber").only_when(is_due))
 }
 

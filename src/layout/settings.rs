@@ -24,13 +24,18 @@ pub enum Repulsion {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Start {
-    /// The input `start` if the job has it, and otherwise the engine's choice.
+    /// The input `start` if the job has it, and otherwise the best that the adapter allows: `Multilevel`, or for a
+    /// graph whose arcs pass one binding `PivotMds`, brought close to rest.
     #[default]
     Auto,
     /// Uniformly at random, on the scale at which the model's forces balance.
     Random,
     /// The input `start`, which the job must have.
     Given,
+    /// By classical scaling of the hops from 32 nodes. It unfolds meshes, and says little about small worlds.
+    PivotMds,
+    /// From layouts of ever finer clusters, which leaves the model next to nothing to do.
+    Multilevel,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +47,7 @@ pub(super) struct Settings {
     pub max_iterations: u32,
     pub seed: u64,
     pub deterministic: bool,
+    pub pack: bool,
 }
 
 impl Settings {
@@ -50,6 +56,11 @@ impl Settings {
             2 | 3 => Ok(()),
             dim => Err(Error::invalid("dim", format!("a layout has 2 or 3 dimensions, not {dim}"))),
         }
+    }
+
+    /// The seed as kernels take it.
+    pub(super) fn short_seed(&self) -> u32 {
+        (self.seed ^ (self.seed >> 32)) as u32
     }
 
     pub(super) fn steps(&self) -> Steps {
@@ -68,9 +79,9 @@ macro_rules! layout_model {
                 dim: u32 = 2,
                 /// How repulsion is computed: auto, exact, grid or tree.
                 repulsion: Repulsion = Repulsion::Auto,
-                /// Where the nodes start: auto, random or given.
+                /// Where the nodes start: auto, random, given, pivot-mds or multilevel.
                 start: Start = Start::Auto,
-                /// Runs exactly this many iterations. Without it, the layout stops when it has settled.
+                /// Runs exactly this many iterations after the start. Without it, the layout stops when it has settled.
                 iterations: u32,
                 /// The iteration at which a layout that has not settled stops.
                 max_iterations: u32 = 3000,
@@ -78,14 +89,16 @@ macro_rules! layout_model {
                 seed: u64 = 1,
                 /// Gives the same bits on every run. Turning it off lets the grid use a faster sort.
                 deterministic: bool = true,
+                /// Packs separate components round the largest. Without it, only gravity holds them.
+                pack: bool = true,
                 $($fields)*
             }
         }
 
         impl $name {
             fn settings(&self) -> super::settings::Settings {
-                let Self { dim, repulsion, start, iterations, max_iterations, seed, deterministic, .. } = *self;
-                super::settings::Settings { dim, repulsion, start, iterations, max_iterations, seed, deterministic }
+                let Self { dim, repulsion, start, iterations, max_iterations, seed, deterministic, pack, .. } = *self;
+                super::settings::Settings { dim, repulsion, start, iterations, max_iterations, seed, deterministic, pack }
             }
         }
 
@@ -105,11 +118,28 @@ macro_rules! layout_model {
             }
 
             fn plan(&self, planner: &Planner) -> Result<$crate::schedule::Plan<Self::State>> {
-                super::plan::plan(planner, self.model(planner)?)
+                super::plan::plan(planner, self.model(planner)?.totalled(planner.graph()?))
+            }
+
+            fn next_phase(
+                &self,
+                plan: &Self::State,
+                readback: &$crate::schedule::Readback,
+                planner: &Planner,
+            ) -> Result<Option<$crate::schedule::Plan<Self::State>>> {
+                plan.next(readback, planner)
+            }
+
+            fn amend(
+                &self,
+                plan: &Self::State,
+                readback: &$crate::schedule::Readback,
+            ) -> Result<Option<$crate::gpu::Recording>> {
+                plan.amend(readback)
             }
 
             fn output(&self, plan: &Self::State, readback: &$crate::schedule::Readback) -> Result<Self::Output> {
-                super::Layout::read(plan, readback)
+                plan.output(readback)
             }
 
             fn host_array(layout: &Self::Output) -> Option<$crate::schedule::Array> {

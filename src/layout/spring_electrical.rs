@@ -1,6 +1,6 @@
 //! Springs, charges and drag, as in ngraph.forcelayout.
 
-use super::model::{Gravity, Hubs, Model, Motion, Pull, refuse_negative_weights};
+use super::model::{Gravity, Hubs, Model, Motion, Pull, degrees, refuse_negative_weights};
 use super::settings::layout_model;
 use super::{Repulsion, Start};
 use crate::Result;
@@ -52,8 +52,10 @@ impl SpringElectrical {
             inverse_square: true,
             gravity: Gravity::default(),
             motion: Motion::Inertia { drag: self.drag, time_step: self.time_step },
-            masses: graph.degrees().into_iter().map(|degree| 1.0 + degree as f32 / 3.0).collect(),
+            masses: degrees(planner)?.into_iter().map(|degree| 1.0 + degree as f32 / 3.0).collect::<Vec<_>>().into(),
             radii: None,
+            total_mass: 0.0,
+            total_strength: 0.0,
         })
     }
 }

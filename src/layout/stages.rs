@@ -37,7 +37,7 @@ pub enum LayoutStage {
     Far,
     /// G7: adds the repulsion of near nodes, and in the tree that of G6 with it.
     Near,
-    /// K4: ForceAtlas2's global speed.
+    /// K4: holds separate components in place, and sets ForceAtlas2's global speed.
     Speed,
     /// K5: moves the free nodes.
     Move,
@@ -84,6 +84,13 @@ impl Stages {
         self.work.entry(stage).or_default().append(&work.into().stage(stage.label()));
     }
 
+    /// All of them as one step, for a phase that no system records.
+    pub(super) fn in_order(&self) -> Recording {
+        let mut step = Recording::default();
+        self.work.values().for_each(|work| step.append(work));
+        step
+    }
+
     pub(super) fn expose<T: Pod>(&mut self, name: &'static str, buffer: &Buffer<T>) {
         self.exposed.push((name, buffer.cast()));
     }
@@ -105,7 +112,9 @@ pub(super) fn add_systems(app: &mut SubApp) {
     for (stage, _, name) in LayoutStage::ALL {
         let record = move |mut jobs: Query<(&Planned, &mut Step)>| {
             for (planned, mut step) in &mut jobs {
-                if let Some(work) = planned.state::<LayoutPlan>().and_then(|plan| plan.stages.work.get(&stage)) {
+                if let Some(work) =
+                    planned.state().and_then(LayoutPlan::iteration).and_then(|last| last.stages.work.get(&stage))
+                {
                     step.append(work);
                 }
             }

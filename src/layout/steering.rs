@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::LayoutPlan;
 use super::nodes::Nodes;
+use super::plan::Iteration;
 use super::start::{FARTHEST, same_node};
 use crate::gpu::{Kernel, Recording, kernel};
 use crate::schedule::{Interrupt, Planned, Status};
@@ -111,7 +112,7 @@ impl Steering {
         edits
     }
 
-    fn take_work(&mut self, plan: &LayoutPlan) -> Result<Recording> {
+    fn take_work(&mut self, plan: &Iteration) -> Result<Recording> {
         let edits = self.take_edits(&plan.nodes);
         let steer = (plan.nodes.dispatch(&kernel(&plan.nodes)))
             .bind("edits", &plan.nodes.context.upload(&edits)?)
@@ -148,7 +149,7 @@ pub(super) fn kernel(nodes: &Nodes) -> Kernel {
 
 pub(super) fn steer_layouts(mut jobs: Query<(Entity, Ref<Planned>, &Status, &mut Steering)>, mut commands: Commands) {
     for (entity, planned, status, mut steering) in &mut jobs {
-        let Some(plan) = planned.state::<LayoutPlan>() else { continue };
+        let Some(plan) = planned.state().and_then(LayoutPlan::iteration) else { continue };
         if planned.is_changed() {
             steering.carry_over(&plan.graph);
         }

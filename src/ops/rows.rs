@@ -205,7 +205,7 @@ impl SparseRows {
     }
 
     /// The place in the tier order at which degrees fall under `degree`. Flat rows all count as empty.
-    fn rows_of_at_least(&self, degree: u32) -> u32 {
+    pub(crate) fn rows_of_at_least(&self, degree: u32) -> u32 {
         let degree_at = |place: u32| match &self.tiering {
             Tiering::Flat => 0,
             Tiering::Ordered(order) => self.degree(order.host[place as usize]),

@@ -61,7 +61,7 @@ impl Loaded {
 }
 
 fn describe(job: EntityRef) -> Option<Vec<String>> {
-    let (planned, step) = (job.get::<Planned>()?, job.get::<Step>()?);
+    let (planned, step) = (job.get::<Planned>().filter(|planned| !planned.is_preparatory())?, job.get::<Step>()?);
     let mut lines: Vec<_> = planned.notes().iter().map(|(topic, choice)| format!("  {topic}: {choice}")).collect();
     lines.push(format!("  dispatches in a step: {}", step.len()));
     for entry in step.entries() {

@@ -10,6 +10,7 @@ use bevy_ecs::prelude::*;
 use super::job::{self, Job, Serial};
 use super::plan::Outline;
 use super::{Array, EngineSchedule, EngineSet, Output, Plan, Planner, Progress, Readback, Status, Steps};
+use crate::gpu::Recording;
 use crate::{Error, Result, View};
 
 /// A kind of job. The implementing type holds its options, and is the component that makes an entity such a job.
@@ -52,6 +53,13 @@ pub trait Algorithm: Component + Clone {
         _readback: &Readback,
         _planner: &Planner,
     ) -> Result<Option<Plan<Self::State>>> {
+        Ok(None)
+    }
+
+    /// Called each time that the last phase comes to its end. Work that it returns runs before the output is read
+    /// again, and its dispatches need [`even_when_done`](crate::gpu::Binder::even_when_done). Unlike another phase, this
+    /// keeps the plan, its count of steps and its reason to stop.
+    fn amend(&self, _state: &Self::State, _readback: &Readback) -> Result<Option<Recording>> {
         Ok(None)
     }
 
@@ -136,6 +144,7 @@ pub(super) trait Request: Any + Send + Sync {
     fn views(&self) -> Vec<View>;
     fn plan(&self, planner: &Planner) -> Result<Outline>;
     fn next_phase(&self, outline: &Outline, readback: &Readback, planner: &Planner) -> Result<Option<Outline>>;
+    fn amend(&self, outline: &Outline, readback: &Readback) -> Result<Option<Recording>>;
     fn output(&self, outline: &Outline, readback: &Readback) -> Result<Decoded>;
 }
 
@@ -180,6 +189,10 @@ impl<A: Algorithm> Request for A {
             return Ok(None);
         }
         Ok(Algorithm::next_phase(self, state_of::<A>(outline)?, readback, planner)?.map(Plan::into_outline))
+    }
+
+    fn amend(&self, outline: &Outline, readback: &Readback) -> Result<Option<Recording>> {
+        if A::CHAINS { Ok(None) } else { Algorithm::amend(self, state_of::<A>(outline)?, readback) }
     }
 
     fn output(&self, outline: &Outline, readback: &Readback) -> Result<Decoded> {

@@ -48,6 +48,7 @@ pub(super) struct Outline {
     pub reads: Vec<Buffer<u32>>,
     pub provides: Option<DeviceArray>,
     pub checkpoints: bool,
+    pub preparatory: bool,
     pub keeps_on_device: bool,
     exposed: BTreeMap<&'static str, Buffer<u32>>,
     notes: Vec<(&'static str, String)>,
@@ -66,6 +67,7 @@ impl<S: Send + Sync + 'static> Plan<S> {
             reads: Vec::new(),
             provides: None,
             checkpoints: false,
+            preparatory: false,
             keeps_on_device: false,
             exposed: BTreeMap::new(),
             notes: Vec::new(),
@@ -124,6 +126,13 @@ impl<S: Send + Sync + 'static> Plan<S> {
         self
     }
 
+    /// Marks a phase that only prepares the next. A pause, an interruption or an inspection waits for a later phase,
+    /// and a profile leaves this one out.
+    pub fn preparatory(mut self) -> Self {
+        self.outline.preparatory = true;
+        self
+    }
+
     /// Names a buffer for [`Inspect`](super::Inspect) and [`Planned::buffer`].
     pub fn expose<T: Pod>(mut self, name: &'static str, buffer: &Buffer<T>) -> Self {
         self.outline.exposed.insert(name, buffer.cast());
@@ -179,6 +188,10 @@ impl Planned {
     /// The algorithm's name.
     pub fn name(&self) -> &'static str {
         self.0.request.name()
+    }
+
+    pub(crate) fn is_preparatory(&self) -> bool {
+        self.0.outline.preparatory
     }
 
     /// The algorithm's state, if it is an `S`.

@@ -13,7 +13,7 @@ use super::planning::begin_run;
 use super::resources::{Adopted, Staging};
 use super::run::Run;
 use super::{DeviceArray, Inspection, Lap, Planned, Profile, Progress, Readback, Status, Timings};
-use crate::gpu::{Control, Downloaded, Gpu};
+use crate::gpu::{Control, Downloaded, Gpu, Recording};
 use crate::{Error, Result};
 
 pub(super) fn poll_device(
@@ -99,7 +99,7 @@ fn account_for(
         (progress.iteration, progress.limit, progress.residual) = (control.iteration, limit, control.residual);
         progress.gpu_time += time;
     }
-    if entity.contains::<Profile>() {
+    if entity.contains::<Profile>() && !ticket.planned.is_preparatory() {
         let lap = |(label, time): (Option<_>, _)| label.map(|(iteration, stage)| Lap { iteration, stage, time });
         let ran = |lap: &Lap| control.done == 0 || lap.iteration < control.iteration;
         let mut timings = entity.entry::<Timings>().or_default();
@@ -118,6 +118,7 @@ fn account_for(
 enum Outcome {
     Output(Decoded),
     NextPhase(Box<Run>),
+    Amendment(Recording),
     /// The batch looked like the last when it was encoded, and was not.
     Nothing,
 }
@@ -125,7 +126,7 @@ enum Outcome {
 /// Has a worker turn a readback into the job's output, or into its next phase.
 fn decode(job: &EntityWorldMut, epoch: u64, planned: Planned, version: u64, readback: Readback) {
     let (entity, profiled, staging) = (job.id(), job.contains::<Profile>(), job.resource::<Staging>().0.clone());
-    let ready = planned.0.clone();
+    let (ready, is_amended) = (planned.0.clone(), job.get::<Run>().is_some_and(|run| run.is_amended(version)));
     let work = move || {
         let (request, outline, planner) = (&ready.request, &ready.outline, &ready.planner);
         if readback.stop.is_none() && !outline.checkpoints {
@@ -137,6 +138,13 @@ fn decode(job: &EntityWorldMut, epoch: u64, planned: Planned, version: u64, read
             let planned = Planned::new(request.clone(), planner.clone(), next, false)?;
             return Ok(Outcome::NextPhase(Box::new(Run::new(planned, &staging, profiled)?)));
         }
+        if readback.stop.is_some()
+            && !is_amended
+            && let Some(work) = request.amend(outline, &readback)?
+        {
+            planner.compile()?;
+            return Ok(Outcome::Amendment(work));
+        }
         request.output(outline, &readback).map(Outcome::Output)
     };
     job.resource::<Mailbox>().spawn(work, move |world, outcome| {
@@ -147,6 +155,7 @@ fn decode(job: &EntityWorldMut, epoch: u64, planned: Planned, version: u64, read
                 job.entry::<Progress>().and_modify(|mut progress| progress.phase += 1);
                 begin_run(&mut job, *run);
             }
+            Ok(Outcome::Amendment(work)) => drop(job.entry::<Run>().and_modify(|mut run| run.amend(version, &work))),
             Ok(Outcome::Nothing) => {}
             Err(error) => fail(error).apply(job),
         }

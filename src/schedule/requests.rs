@@ -118,6 +118,9 @@ pub(super) fn take_requests(
     mut commands: Commands,
 ) {
     for (entity, mut run, paused, interrupt) in &mut jobs {
+        if run.planned().is_preparatory() {
+            continue;
+        }
         match paused {
             Some(paused) if paused.is_changed() => run.hold(Some(paused.0.clone())),
             // A job that started again while it was held stays held.

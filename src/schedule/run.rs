@@ -36,6 +36,8 @@ pub(super) struct Run {
     version: u64,
     requested: u64,
     delivered: u64,
+    /// The version that the last amendment made.
+    amended: u64,
     last_checkpoint: Instant,
 }
 
@@ -78,6 +80,7 @@ impl Run {
             version: 1,
             requested: 0,
             delivered: 0,
+            amended: 0,
             last_checkpoint: Instant::now(),
             planned,
         };
@@ -124,6 +127,19 @@ impl Run {
         self.turn += 1;
         self.version += 1;
         Ok(())
+    }
+
+    pub(super) fn is_amended(&self, version: u64) -> bool {
+        self.amended == version
+    }
+
+    /// Runs `work` on the output of `version`, unless the job has gone on since.
+    pub(super) fn amend(&mut self, version: u64, work: &Recording) {
+        if version == self.version {
+            self.prelude.get_or_insert_default().append(work);
+            self.version += 1;
+            self.amended = self.version;
+        }
     }
 
     /// Stops stepping, and says whether the plan can be dropped without losing anything.
@@ -175,7 +191,7 @@ impl Run {
             self.planned.0.outline.checkpoints && self.last_checkpoint.elapsed() >= CHECKPOINT_INTERVAL;
         let reads_output =
             self.requested != self.version && (checkpoint_is_due || self.is_resting() && self.owes_output());
-        let inspects = inspect && (self.is_resting() || !self.is_held());
+        let inspects = inspect && !self.planned.is_preparatory() && (self.is_resting() || !self.is_held());
         let batch = Batch { prelude, steps, reads_output, inspects, turn: self.turn, version: self.version };
         if !(batch.works() || reads_output || inspects) {
             return Ok(None);

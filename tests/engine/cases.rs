@@ -41,7 +41,8 @@ fn a_triangle_on_one_point_becomes_equilateral() {
 fn no_edges_one_node_and_no_nodes() {
     let mut engine = engine();
     for tier in TIERS {
-        let model = Model::parse("forceatlas2", &format!("repulsion: {tier}, prevent_overlap: true, max_iterations: 50"));
+        let model =
+            Model::parse("forceatlas2", &format!("repulsion: {tier}, prevent_overlap: true, max_iterations: 50"));
         let start = array(&[[-1.0, 0.0, 0.0], [0.0; 3], [1.0, 0.0, 0.0]], 2);
         let layout = model.run(&mut engine, &isolated(3), Some(&start)).unwrap();
         assert!(is_finite(&layout) && distinct_points(&layout) == 3);
@@ -181,8 +182,10 @@ fn distant_start_positions_are_not_clamped() {
 
 #[test]
 fn ten_runs_give_the_same_bits_and_another_seed_does_not() {
-    let triangle = |first: u32| [(first, first + 1), (first + 1, first + 2), (first + 2, first), (first, (first + 4) % 36)];
-    let graph = Graph::undirected(36, (0..36).step_by(3).flat_map(triangle)).unwrap().with_weights(vec![0.1; 48]).unwrap();
+    let triangle =
+        |first: u32| [(first, first + 1), (first + 1, first + 2), (first + 2, first), (first, (first + 4) % 36)];
+    let graph =
+        Graph::undirected(36, (0..36).step_by(3).flat_map(triangle)).unwrap().with_weights(vec![0.1; 48]).unwrap();
     let mut engine = engine();
     for (model, reseeded) in on_every_tier("iterations: 12").zip(on_every_tier("iterations: 12, seed: 2")) {
         let first = model.run(&mut engine, &graph, None).unwrap();

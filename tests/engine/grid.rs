@@ -59,7 +59,8 @@ fn crowded(dim: usize) -> Array {
 fn binning_and_the_pyramid_match_plain_code_on_both_sort_paths() {
     let mut engine = engine();
     for (dim, deterministic) in [(2, true), (2, false), (3, true), (3, false)] {
-        let model = Model::parse("forceatlas2", &format!("repulsion: Grid, dim: {dim}, deterministic: {deterministic}"));
+        let model =
+            Model::parse("forceatlas2", &format!("repulsion: Grid, dim: {dim}, deterministic: {deterministic}"));
         let (start, graph) = (crowded(dim), isolated(3000));
         let (at, grid) = (points(&start), Grid::over(&points(&start), dim));
         let job = model.held(&mut engine, &graph, &start, Paused::after_stage(LayoutStage::Key));
@@ -90,7 +91,9 @@ fn binning_and_the_pyramid_match_plain_code_on_both_sort_paths() {
                 first += side.pow(dim as u32) as usize;
             }
             let [x, y, z] = minus(point, grid.centroid);
-            places.into_iter().for_each(|place| expected[place].iter_mut().zip([x, y, z, 1.0]).for_each(|(a, b)| *a += b));
+            places
+                .into_iter()
+                .for_each(|place| expected[place].iter_mut().zip([x, y, z, 1.0]).for_each(|(a, b)| *a += b));
         }
         for (got, expected) in engine.inspect::<[f32; 4]>(job, "pyramid").unwrap().into_iter().zip(expected) {
             assert_eq!(f64::from(got[3]), expected[3]);
@@ -107,7 +110,9 @@ fn the_far_and_near_fields_match_f64() {
         let half = points(&uniform(300, dim, 100.0));
         let start = array(&half.iter().flat_map(|&point| [point, point.map(|x| -x)]).collect::<Vec<_>>(), dim);
         let (at, grid) = (points(&start), Grid::over(&points(&start), dim));
-        let apart = |a: [i64; 3], b: [i64; 3], level: u32| (0..3).any(|axis| ((a[axis] >> level) - (b[axis] >> level)).abs() > 1);
+        let apart = |a: [i64; 3], b: [i64; 3], level: u32| {
+            (0..3).any(|axis| ((a[axis] >> level) - (b[axis] >> level)).abs() > 1)
+        };
         let (mut far, mut both) = (Vec::new(), Vec::new());
         for &own in &at {
             let (mut cells, mut near) = (HashMap::<_, (Vector, f64)>::new(), [0.0; 3]);

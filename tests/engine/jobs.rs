@@ -17,7 +17,8 @@ use crate::support::*;
 fn the_systems_have_one_order() {
     let mut engine = engine();
     engine.app_mut().edit_schedule(EngineSchedule, |schedule| {
-        schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
+        schedule
+            .set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
     });
     let built = engine.world_mut().schedule_scope(EngineSchedule, |world, schedule| {
         schedule.initialize(world).map(drop).map_err(|error| error.to_string(schedule.graph(), world))
@@ -28,7 +29,8 @@ fn the_systems_have_one_order() {
 #[test]
 fn batches_of_1_and_of_64_give_the_same_bits() {
     let (mut engine, graph) = (engine(), generate::communities(600, 1).unwrap());
-    let counted = ["Grid", "Tree"].map(|tier| Model::parse("forceatlas2", &format!("repulsion: {tier}, iterations: 70")));
+    let counted =
+        ["Grid", "Tree"].map(|tier| Model::parse("forceatlas2", &format!("repulsion: {tier}, iterations: 70")));
     let settling = Model::all("").map(|model| (model, generate::lattice(6, 1).unwrap()));
     for (model, graph) in counted.map(|model| (model, graph.clone())).into_iter().chain(settling) {
         let [single, batched] = [1, 64].map(|steps| {
@@ -42,7 +44,8 @@ fn batches_of_1_and_of_64_give_the_same_bits() {
 #[test]
 fn a_run_says_why_it_stopped() {
     let (mut engine, model) = (engine(), ForceAtlas2::default);
-    let mut ending = |model| engine.run(&ring(30), model).map(|layout: Layout| (layout.stop, layout.iterations)).unwrap();
+    let mut ending =
+        |model| engine.run(&ring(30), model).map(|layout: Layout| (layout.stop, layout.iterations)).unwrap();
     assert_eq!(ending(model().iterations(7)), (Some(Stop::Completed), 7));
     assert_eq!(ending(model().max_iterations(7)), (Some(Stop::IterationCap), 7));
     assert_eq!(ending(model()).0, Some(Stop::Settled));
@@ -115,7 +118,8 @@ fn one_layout_can_start_from_another() {
     let mut engine = engine();
     let graph = engine.spawn(ring(40));
     let first = engine.spawn((FruchtermanReingold::default().iterations(20), OnGraph(graph)));
-    let second = engine.spawn((ForceAtlas2::default().iterations(0), OnGraph(graph), Inputs::default().with("start", first)));
+    let second =
+        engine.spawn((ForceAtlas2::default().iterations(0), OnGraph(graph), Inputs::default().with("start", first)));
     engine.wait(second).unwrap();
     assert_eq!(layout_of(&engine, second).positions, layout_of(&engine, first).positions);
 }

@@ -80,8 +80,15 @@ fn reductions_match_a_loop() {
         let sum = unsigned.iter().fold(0u32, |sum, &value| sum.wrapping_add(value));
         assert_eq!(reduced(&mut engine, Reduction::Sum, unsigned), sum);
         assert_eq!(reduced(&mut engine, Reduction::Min, signed.clone()), signed.into_iter().min().unwrap_or(i32::MAX));
-        assert_eq!(reduced(&mut engine, Reduction::Max, floats.clone()), floats.iter().fold(f32::MIN, |a, &b| a.max(b)));
-        assert_close(reduced(&mut engine, Reduction::Sum, floats.clone()), floats.into_iter().map(f64::from).sum(), 1e-6);
+        assert_eq!(
+            reduced(&mut engine, Reduction::Max, floats.clone()),
+            floats.iter().fold(f32::MIN, |a, &b| a.max(b))
+        );
+        assert_close(
+            reduced(&mut engine, Reduction::Sum, floats.clone()),
+            floats.into_iter().map(f64::from).sum(),
+            1e-6,
+        );
     }
 }
 
@@ -102,7 +109,9 @@ fn the_scan_matches_a_running_sum() {
 #[test]
 fn the_histogram_counts_the_keys_that_have_a_bin() {
     let mut engine = engine();
-    for (size, (bins, mask)) in SIZES.into_iter().flat_map(|size| [(1, 0), (200, 0xff), (50_000, 0xffff)].map(|b| (size, b))) {
+    for (size, (bins, mask)) in
+        SIZES.into_iter().flat_map(|size| [(1, 0), (200, 0xff), (50_000, 0xffff)].map(|b| (size, b)))
+    {
         let got = once(&mut engine, move |context| {
             let counts = context.upload(&vec![9; bins])?;
             Ok((ops::histogram(context, &context.upload(&keys(size, mask))?, &counts)?, vec![counts]))
@@ -127,7 +136,11 @@ fn the_sort_is_stable() {
             let sort = RadixSort::new(context, size, bits)?;
             let mut work = ops::copy(context, &context.upload(&keys(size, mask))?, sort.keys())?;
             if pairs {
-                work.append(&ops::copy(context, &context.upload(&Vec::from_iter((0..size).map(value)))?, sort.values())?);
+                work.append(&ops::copy(
+                    context,
+                    &context.upload(&Vec::from_iter((0..size).map(value)))?,
+                    sort.values(),
+                )?);
             }
             work.append(&if pairs { sort.sort_pairs(context)? } else { sort.sort_indices(context)? });
             Ok((work, vec![sort.sorted_keys().clone(), sort.sorted_values().clone()]))

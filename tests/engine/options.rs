@@ -66,7 +66,10 @@ fn columns_and_arrays_that_do_not_fit_are_refused_by_name() {
     let (mut engine, atlas) = (engine(), ForceAtlas2::default);
     for column in ["absent", "word", "signed"] {
         assert_eq!(refused_name(engine.run(&graph, atlas().mass_column(column))), "mass_column");
-        assert_eq!(refused_name(engine.run(&graph, atlas().prevent_overlap(true).radius_column(column))), "radius_column");
+        assert_eq!(
+            refused_name(engine.run(&graph, atlas().prevent_overlap(true).radius_column(column))),
+            "radius_column"
+        );
     }
     for (input, array, name) in [
         ("start", uniform(2, 2, 1.0), "start"),

@@ -41,7 +41,8 @@ fn pulls(graph: &Graph, at: &[Vector], tension: impl Fn(usize, f64) -> f64) -> V
 fn atlas_attraction(options: &ForceAtlas2, graph: &Graph, at: &[Vector]) -> Vec<Vector> {
     let masses = if options.mass_column.is_some() { sizes(graph) } else { Law::force_atlas2(graph).masses };
     let mean_mass = masses.iter().sum::<f64>() / masses.len() as f64;
-    let inverted = |&weight: &f32| f64::from(if options.invert_weights && weight > 0.0 { 1.0 / weight } else { weight });
+    let inverted =
+        |&weight: &f32| f64::from(if options.invert_weights && weight > 0.0 { 1.0 / weight } else { weight });
     let weights: Vec<_> = graph.weights().unwrap().iter().map(inverted).collect();
     let scale = if options.normalize_weights { weights.iter().copied().fold(0.0, f64::max) } else { 1.0 };
     let (radii, networkx) = (sizes(graph), options.swing_mode == SwingMode::Networkx);
@@ -55,7 +56,8 @@ fn atlas_attraction(options: &ForceAtlas2, graph: &Graph, at: &[Vector]) -> Vec<
     let centre = if options.gravity_center == GravityCenter::Centroid { centroid(at) } else { [0.0; 3] };
     let with_gravity = |(node, pull): (usize, Vector)| {
         let inwards = minus(centre, at[node]);
-        let gravity = f64::from(options.gravity) * masses[node] / if options.strong_gravity { 1.0 } else { norm(inwards) };
+        let gravity =
+            f64::from(options.gravity) * masses[node] / if options.strong_gravity { 1.0 } else { norm(inwards) };
         let divisor = if options.dissuade_hubs && networkx { masses[node] } else { 1.0 };
         plus_scaled(pull.map(|value| value / divisor), gravity, inwards)
     };
@@ -101,7 +103,10 @@ fn attraction_is_right_after_the_slots_are_renumbered() {
     let [order, previous] = [engine.inspect::<u32>(job, "node").unwrap(), engine.inspect(job, "previous").unwrap()];
     let before = ["position", "previous"].map(|buffer| by_node(&mut engine, job, buffer, 2).unwrap());
     resume(&mut engine, job, Paused::after_stage(LayoutStage::Attract));
-    assert!(engine.inspect::<u32>(job, "node").unwrap() != order && engine.inspect::<u32>(job, "previous").unwrap() != previous);
+    assert!(
+        engine.inspect::<u32>(job, "node").unwrap() != order
+            && engine.inspect::<u32>(job, "previous").unwrap() != previous
+    );
     assert!(["position", "previous"].map(|buffer| by_node(&mut engine, job, buffer, 2).unwrap()) == before);
     assert_vectors(&by_node(&mut engine, job, "force", 2).unwrap(), &attraction(&model, &graph, &before[0]), 1e-4, "");
 }

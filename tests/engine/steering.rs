@@ -68,7 +68,10 @@ fn moving_a_node_sets_a_settled_layout_going_again() {
         let dragged = run_on(&mut engine, job);
         assert_eq!(dragged.positions.row(0), Some(&far[..]));
         assert!(dragged.iterations > settled.iterations);
-        assert!(dragged.statistics.centroid[0] > settled.statistics.centroid[0] + settled.statistics.rms_radius, "{model:?}");
+        assert!(
+            dragged.statistics.centroid[0] > settled.statistics.centroid[0] + settled.statistics.rms_radius,
+            "{model:?}"
+        );
     }
 }
 
@@ -135,7 +138,12 @@ fn a_changed_option_goes_on_from_the_positions_reached() {
 fn a_changed_graph_keeps_the_layout_and_its_pins_by_id() {
     let (mut engine, ids) = (engine(), Vec::from_iter(0..30));
     let mut edges: Vec<_> = (0..30).map(|id| (id, (id + 1) % 30)).collect();
-    let job = Model::parse("forceatlas2", "").held(&mut engine, &lettered(&ids, &edges), &uniform(30, 2, 50.0), Paused::now());
+    let job = Model::parse("forceatlas2", "").held(
+        &mut engine,
+        &lettered(&ids, &edges),
+        &uniform(30, 2, 50.0),
+        Paused::now(),
+    );
     steer(&mut engine, job).pin(20);
     let before = run_on(&mut engine, job).positions;
 

@@ -3,17 +3,17 @@
 
 const WATCHED = 1024u;
 const WINDOW = 25u; // odd, so that a layout that flips between two states is not taken for still
-const SETTLED_DRIFT = 0.004;
 const SETTLED_STEP = 0.002;
 
 var<storage> slot_of: array<u32>;
 var<storage, read_write> anchors: array<Vec>;
 
-fn watch_drift(age: u32, size: f32, mean_step: f32, lane: u32) {
+// A layout that only slides as a whole looks the same, so nodes are watched from the centroid.
+fn watch_drift(age: u32, centroid: Vec, size: f32, mean_step: f32, lane: u32) {
     if age % WINDOW != 0u { return; }
     var sum = NO_NODES;
     for (var sample = lane; sample < WATCHED; sample += 256u) {
-        let now = position[slot_of[sample_of(sample, WATCHED)]];
+        let now = position[slot_of[sample_of(sample, WATCHED)]] - centroid;
         sum.steps += distance(now, anchors[sample]);
         anchors[sample] = now;
     }
@@ -21,6 +21,6 @@ fn watch_drift(age: u32, size: f32, mean_step: f32, lane: u32) {
     let drift = workgroup_reduce(sum, lane).steps / (f32(WATCHED) * free_share * size);
     if lane == 0u && age > 0u {
         control.residual = drift;
-        if params.may_settle == 1u && drift < SETTLED_DRIFT && mean_step < SETTLED_STEP * size { control.stop = STOP_SETTLED; }
+        if params.may_settle == 1u && drift < params.settled_drift && mean_step < SETTLED_STEP * size { control.stop = STOP_SETTLED; }
     }
 }

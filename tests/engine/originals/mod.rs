@@ -26,7 +26,8 @@ struct Case {
 #[test]
 fn the_exact_tier_follows_the_originals() {
     let expected: Expected = serde_json::from_str(include_str!("expected.json")).unwrap();
-    let graph = Graph::undirected(expected.start.len(), expected.edges).unwrap().with_weights(expected.weights).unwrap();
+    let graph =
+        Graph::undirected(expected.start.len(), expected.edges).unwrap().with_weights(expected.weights).unwrap();
     let mut engine = engine();
     for Case { package, model, options, scale, end } in expected.cases {
         let dim = end[0].len();

@@ -1,50 +1,17 @@
-//! Where the nodes start: at random, where they are told to, or where the job had them before.
+//! Start positions from the host: random ones, and given ones with their gaps filled.
 
 use rayon::prelude::*;
 
-use super::model::Model;
-use super::{Layout, Start};
 use crate::graph::{Csr, Random};
-use crate::schedule::{Array, Input, Planner};
+use crate::layout::model::Model;
+use crate::schedule::{Array, Input};
 use crate::{Error, Graph, Result, View};
 
 /// Squared distances and their sums must stay within `f32`.
-pub(super) const FARTHEST: f32 = 1e12;
-
-pub(super) struct Beginning {
-    /// In node order, packed.
-    pub positions: Vec<f32>,
-    pub source: &'static str,
-    pub resumed: bool,
-}
-
-/// `side` is that of a random start.
-pub(super) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Beginning> {
-    let (graph, given) = (planner.graph()?, planner.input("start"));
-    let mut placer = Placer { graph, dim: model.dim(), side, random: Random::new(model.settings.seed) };
-    let checkpoint = planner.checkpoint::<Layout>().filter(|_| !given.is_some_and(Input::is_new));
-    let (positions, source) = match (checkpoint, given, model.settings.start) {
-        (Some((layout, Some(old_graph))), ..) => {
-            let known = placer.rows_of(&layout.positions, |node| same_node(graph, node, old_graph));
-            (placer.complete(known)?, "checkpoint")
-        }
-        (_, Some(_), Start::Random) => {
-            return Err(Error::invalid("start", "it is Random, but the job was given start positions too"));
-        }
-        (_, Some(input), _) => {
-            let known = placer.rows_of(checked(input, graph)?, Some);
-            (placer.complete(known)?, "given")
-        }
-        (_, None, Start::Given) if !planner.is_warming_up() => {
-            return Err(Error::invalid("start", "it is Given, but there are no start positions (--positions FILE)"));
-        }
-        _ => ((0..graph.node_count() * model.dim()).map(|_| placer.around_zero(side)).collect(), "random"),
-    };
-    Ok(Beginning { positions, source, resumed: checkpoint.is_some() })
-}
+pub(in crate::layout) const FARTHEST: f32 = 1e12;
 
 /// The node of `other` that has the id of `node` in `graph`.
-pub(super) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> {
+pub(in crate::layout) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> {
     let id = graph.id(node);
     // Most changes keep the numbering, and then no index of the ids has to be built.
     if (node as usize) < other.node_count() && other.id(node) == id { Some(node) } else { other.index_of(&id) }
@@ -68,14 +35,33 @@ fn checked<'a>(input: &'a Input, graph: &Graph) -> Result<&'a Array> {
     }
 }
 
-struct Placer<'a> {
+pub(super) struct Placer<'a> {
     graph: &'a Graph,
     dim: usize,
     side: f32,
     random: Random,
 }
 
-impl Placer<'_> {
+impl<'a> Placer<'a> {
+    /// `side` is that of a random start.
+    pub(super) fn new(graph: &'a Graph, model: &Model, side: f32) -> Self {
+        Self { graph, dim: model.dim(), side, random: Random::new(model.settings.seed) }
+    }
+
+    pub(super) fn at_random(&mut self) -> Vec<f32> {
+        (0..self.graph.node_count() * self.dim).map(|_| self.around_zero(self.side)).collect()
+    }
+
+    pub(super) fn take(&mut self, input: &Input) -> Result<Vec<f32>> {
+        self.complete(self.rows_of(checked(input, self.graph)?, Some))
+    }
+
+    /// Each node goes where the node with its id was in `old_graph`.
+    pub(super) fn carry_over(&mut self, positions: &Array, old_graph: &Graph) -> Result<Vec<f32>> {
+        let graph = self.graph;
+        self.complete(self.rows_of(positions, |node| same_node(graph, node, old_graph)))
+    }
+
     fn around_zero(&mut self, width: f32) -> f32 {
         (self.random.unit() - 0.5) as f32 * width
     }

@@ -1,0 +1,33 @@
+// Finds each node's best score in one sweep, and in a second the first neighbour that has it. Strong edges between
+// light nodes score best, which keeps clusters even. Some noise keeps them from growing into long chains.
+
+struct Params {
+    picks: u32,
+    seed: u32,
+}
+
+const NOISE = 0.2;
+
+var<uniform> params: Params;
+var<storage> masses: array<f32>;
+var<storage, read_write> best: array<atomic<u32>>;
+var<storage, read_write> choices: array<atomic<u32>>;
+
+fn wanted(node: u32) -> bool {
+    return true;
+}
+
+fn visit(node: u32, arcs: Arcs) {
+    var top = vec2u(0u, NONE);
+    for (var arc = arcs.first; arc < arcs.end; arc += arcs.stride) {
+        let other = neighbors[arc];
+        let draw = f32(hash_pair(hash_pair(min(node, other), params.seed), max(node, other)) >> 8u) / 16777216.0;
+        let score = bitcast<u32>(f32(count_of(arc)) * (1.0 + NOISE * draw) / masses[other]);
+        if other != node && score > top.x { top = vec2u(score, other); }
+    }
+    if params.picks == 0u {
+        atomicMax(&best[node], top.x);
+    } else if top.x == atomicLoad(&best[node]) {
+        atomicMin(&choices[node], top.y);
+    }
+}

@@ -1,0 +1,59 @@
+//! Connected components on the host, for the work that is planned around them.
+
+use std::cmp::Reverse;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::Graph;
+
+/// Components, numbered by falling size and then by their first node.
+#[derive(Clone, Debug)]
+pub(crate) struct Parts {
+    /// The component of each node.
+    pub labels: Vec<u32>,
+    pub sizes: Vec<u32>,
+}
+
+impl Graph {
+    /// The components that the edges for which `counts` holds make, whichever way they point.
+    pub(crate) fn parts(&self, counts: impl Fn(usize) -> bool + Sync) -> Parts {
+        let forest = Forest((0..self.node_count() as u32).map(AtomicU32::new).collect());
+        self.edges().par_iter().enumerate().filter(|(edge, _)| counts(*edge)).for_each(|(_, &ends)| forest.unite(ends));
+        let roots: Vec<u32> = (0..self.node_count() as u32).into_par_iter().map(|node| forest.root(node)).collect();
+        let mut by_root = vec![0u32; roots.len()];
+        roots.iter().for_each(|&root| by_root[root as usize] += 1);
+        let mut order: Vec<usize> = (0..roots.len()).filter(|&node| by_root[node] > 0).collect();
+        order.sort_by_key(|&root| Reverse(by_root[root]));
+        let sizes = (0..).zip(order).map(|(label, root)| std::mem::replace(&mut by_root[root], label)).collect();
+        Parts { labels: roots.par_iter().map(|&root| by_root[root as usize]).collect(), sizes }
+    }
+}
+
+/// A parent is less than its child, so a root is its tree's first node in whatever order the threads run.
+struct Forest(Vec<AtomicU32>);
+
+impl Forest {
+    fn root(&self, mut node: u32) -> u32 {
+        loop {
+            let parent = self.0[node as usize].load(Relaxed);
+            let grandparent = self.0[parent as usize].load(Relaxed);
+            if parent == grandparent {
+                return parent;
+            }
+            self.0[node as usize].store(grandparent, Relaxed);
+            node = grandparent;
+        }
+    }
+
+    fn unite(&self, ends: [u32; 2]) {
+        loop {
+            let [a, b] = ends.map(|node| self.root(node));
+            let (low, high) = (a.min(b), a.max(b));
+            if low == high || self.0[high as usize].compare_exchange(high, low, Relaxed, Relaxed).is_ok() {
+                return;
+            }
+        }
+    }
+}

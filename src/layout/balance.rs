@@ -1,0 +1,62 @@
+//! Holds the components in place: each loses the share of the force that would move it as a whole, and keeps the rest.
+
+use super::nodes::Nodes;
+use crate::Result;
+use crate::gpu::{Buffer, Recording, kernel};
+use crate::graph::{Parts, counts_to_starts};
+use crate::ops::for_each;
+
+/// The terms that one thread adds. A component with more is summed in rounds, which fixes the order of the sum.
+const RUN: u32 = 16;
+
+pub(super) fn plan(nodes: &Nodes, parts: &Parts) -> Result<Recording> {
+    let context = &nodes.context;
+    let mut counts = vec![0u32; parts.sizes.len()];
+    parts.labels.iter().for_each(|&label| counts[label as usize] += 1);
+    let members = context.upload(&members(&parts.labels, &counts))?;
+
+    let mut work = Recording::default();
+    let mut terms: Option<Buffer<[f32; 4]>> = None;
+    let totals = loop {
+        let starts = cut_into_runs(&mut counts);
+        let (sums, run_starts) = (context.zeroed(starts.len() - 1)?, context.upload(&starts)?);
+        let kernel = nodes.spatial(kernel!("layout/parts/sum_runs")).constant("OF_NODES", terms.is_none());
+        work.push(for_each(context, kernel, sums.len(), |binder| {
+            let binder = nodes.bind(binder).bind("members", &members).bind_some("terms", terms.as_ref());
+            binder.bind("run_starts", &run_starts).bind("sums", &sums).param("count", sums.len() as u32)
+        })?);
+        if sums.len() == counts.len() {
+            break sums;
+        }
+        terms = Some(sums);
+    };
+    let labels = context.upload(&parts.labels)?;
+    work.push(for_each(context, nodes.spatial(kernel!("layout/parts/balance")), nodes.count, |binder| {
+        nodes.bind(binder).bind("labels", &labels).bind("totals", &totals)
+    })?);
+    Ok(work.stage("balance"))
+}
+
+/// The nodes of each component in turn.
+fn members(labels: &[u32], counts: &[u32]) -> Vec<u32> {
+    let mut cursors = counts.to_vec();
+    counts_to_starts(&mut cursors, 0);
+    let mut members = vec![0; labels.len()];
+    for (node, &label) in (0..).zip(labels) {
+        members[cursors[label as usize] as usize] = node;
+        cursors[label as usize] += 1;
+    }
+    members
+}
+
+/// Where each run starts among the terms, and where the last ends. `counts` of terms become counts of runs.
+fn cut_into_runs(counts: &mut [u32]) -> Vec<u32> {
+    let (mut starts, mut first) = (Vec::new(), 0);
+    for count in counts {
+        starts.extend((first..first + *count).step_by(RUN as usize));
+        first += *count;
+        *count = count.div_ceil(RUN);
+    }
+    starts.push(first);
+    starts
+}

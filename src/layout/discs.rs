@@ -1,0 +1,80 @@
+//! Discs, or balls in 3D, that are put down one by one where they touch no other.
+
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
+
+use crate::graph::Random;
+
+pub(super) type Point = [f64; 3];
+
+/// A disc that is in the way first looks this many radii away, and each further try looks `WIDENING` times as far.
+const FIRST_REACH: f64 = 0.05;
+const WIDENING: f64 = 1.05;
+/// Discs are kept this much further apart, so that they stay apart when their positions are printed.
+const SLACK: f64 = 1.0001;
+
+pub(super) fn point_of(coordinates: &[f32]) -> Point {
+    [0, 1, 2].map(|axis| coordinates.get(axis).map_or(0.0, |&value| value.into()))
+}
+
+pub(super) fn set_point(coordinates: &mut [f32], point: Point) {
+    coordinates.iter_mut().zip(point).for_each(|(coordinate, value)| *coordinate = value as f32);
+}
+
+pub(super) fn distance(a: Point, b: Point) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+}
+
+/// The discs put down so far, in one grid for each power of two of their radii.
+pub(super) struct Discs {
+    dim: usize,
+    grids: BTreeMap<i32, HashMap<[i64; 3], Vec<(Point, f64)>>>,
+}
+
+impl Discs {
+    pub(super) fn new(dim: usize) -> Self {
+        Self { dim, grids: BTreeMap::new() }
+    }
+
+    /// No later disc may be larger than `largest_to_come`, or a search of the nearest cells could miss this one.
+    pub(super) fn insert(&mut self, centre: Point, radius: f64, largest_to_come: f64) {
+        let scale = (2.0 * radius.max(largest_to_come)).log2().ceil() as i32;
+        self.grids.entry(scale).or_default().entry(cell_of(centre, scale)).or_default().push((centre, radius));
+    }
+
+    pub(super) fn is_free(&self, centre: Point, radius: f64) -> bool {
+        let depth = self.dim as i64 - 2;
+        self.grids.iter().all(|(&scale, grid)| {
+            let [x, y, z] = cell_of(centre, scale);
+            let rows = (-depth..=depth).flat_map(|dz| (-1..=1).map(move |dy| (y + dy, z + dz)));
+            let cells = rows.flat_map(|(y, z)| (-1..=1).map(move |dx| [x + dx, y, z]));
+            let mut near = cells.filter_map(|cell| grid.get(&cell)).flatten();
+            near.all(|&(other, other_radius)| distance(centre, other) >= radius + other_radius)
+        })
+    }
+}
+
+fn cell_of(point: Point, scale: i32) -> [i64; 3] {
+    point.map(|value| (value / 2f64.powi(scale)).floor() as i64)
+}
+
+/// Moves nodes until no two discs overlap, but for pinned ones. Large discs go first, and each stays where it is or
+/// takes the first free place that it finds in a widening search.
+pub(super) fn separate(positions: &mut [f32], dim: usize, radii: &[f32], is_pinned: impl Fn(usize) -> bool) {
+    let radius = |node: usize| SLACK * f64::from(radii[node]);
+    let mut order: Vec<usize> = (0..radii.len()).collect();
+    order.sort_by(|&a, &b| is_pinned(b).cmp(&is_pinned(a)).then(radii[b].total_cmp(&radii[a])));
+    let largest_free = order.iter().find(|&&node| !is_pinned(node)).map_or(0.0, |&node| radius(node));
+    let (mut discs, mut random) = (Discs::new(dim), Random::new(0));
+    for node in order {
+        let coordinates = &mut positions[node * dim..][..dim];
+        let (home, mut reach) = (point_of(coordinates), FIRST_REACH * radius(node));
+        // The place that is tested is the one that f32 can hold.
+        while !is_pinned(node) && !discs.is_free(point_of(coordinates), radius(node)) {
+            set_point(coordinates, home.map(|value| value + reach * (2.0 * random.unit() - 1.0)));
+            reach *= WIDENING;
+        }
+        discs.insert(point_of(coordinates), radius(node), if is_pinned(node) { largest_free } else { 0.0 });
+    }
+}

@@ -1,0 +1,41 @@
+//! The pass on the host that ends a layout: it separates the discs, and packs the components.
+
+use std::sync::Arc;
+
+use super::discs::separate;
+use super::motion::Gauges;
+use super::nodes::Nodes;
+use super::pack::{Room, pack};
+use super::renumber;
+use crate::Result;
+use crate::gpu::Recording;
+use crate::graph::Parts;
+use crate::schedule::Readback;
+
+pub(super) struct Finish {
+    pub radii: Option<Vec<f32>>,
+    pub parts: Option<Arc<Parts>>,
+    pub unit: f32,
+}
+
+impl Finish {
+    /// The work that puts the finished positions on the device, if there is anything to change.
+    pub(super) fn plan(&self, nodes: &Nodes, gauges: &Gauges, readback: &Readback) -> Result<Option<Recording>> {
+        let pins = readback.get(&nodes.pins)?;
+        // Packing moves every component, and a pinned node must stay.
+        let parts = self.parts.as_deref().filter(|_| pins.iter().all(|&word| word == 0));
+        if parts.is_none() && self.radii.is_none() {
+            return Ok(None);
+        }
+        let mut positions = readback.get(&nodes.published)?;
+        if let Some(parts) = parts {
+            let largest_radius = self.radii.iter().flatten().copied().fold(0.0, f32::max);
+            pack(&mut positions, nodes.dim, parts, Room::ToShow { least_spacing: self.unit.max(largest_radius) });
+        }
+        if let Some(radii) = &self.radii {
+            separate(&mut positions, nodes.dim, radii, |node| pins[node / 32] >> (node % 32) & 1 == 1);
+        }
+        let placing = renumber::place(nodes, &nodes.context.upload(&positions)?)?;
+        Ok(Some([placing, gauges.measure.clone()].into_iter().collect()))
+    }
+}

@@ -1,0 +1,95 @@
+//! Packs the components in rings round the largest, which is put at the origin.
+
+use std::f64::consts::{PI, TAU};
+
+use super::discs::{Discs, Point, distance, point_of, set_point};
+use crate::graph::Parts;
+
+/// How much room each component gets. Nodes of the small ones are as far apart as those of the largest are on
+/// average, and at least `least_spacing`.
+#[derive(Clone, Copy)]
+pub(super) enum Room {
+    /// Twice what it needs, since it is still taking shape.
+    ToGrow { least_spacing: f32 },
+    /// Little more than it needs. One that is denser than the largest is enlarged, or it would look like one dot.
+    ToShow { least_spacing: f32 },
+}
+
+/// Discs share the places of one set of rings until they are this much smaller than the first of them.
+const SIZE_STEP: f64 = 0.8;
+
+pub(super) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room) {
+    let (centres, radii) = enclosing_discs(positions, dim, parts);
+    let (Room::ToGrow { least_spacing } | Room::ToShow { least_spacing }) = room;
+    let side_of = |nodes: u32| f64::from(nodes).powf(1.0 / dim as f64);
+    let spacing = (radii[0] / side_of(parts.sizes[0])).max(least_spacing.into());
+    let (zooms, rooms): (Vec<f64>, Vec<f64>) = (radii.iter().zip(&parts.sizes))
+        .map(|(&radius, &size)| match room {
+            Room::ToGrow { .. } => (1.0, 2.0 * radius.max(spacing * side_of(size))),
+            Room::ToShow { .. } => {
+                let zoom = if radius > 0.0 { (0.7 * spacing * side_of(size - 1) / radius).max(1.0) } else { 1.0 };
+                (zoom, zoom * radius + spacing)
+            }
+        })
+        .unzip();
+    let places = places(&rooms, dim);
+    for (coordinates, &label) in positions.chunks_mut(dim).zip(&parts.labels) {
+        let (point, part) = (point_of(coordinates), label as usize);
+        set_point(
+            coordinates,
+            [0, 1, 2].map(|axis| places[part][axis] + zooms[part] * (point[axis] - centres[part][axis])),
+        );
+    }
+}
+
+/// The middle of each component's box, and the distance from there to its farthest node.
+fn enclosing_discs(positions: &[f32], dim: usize, parts: &Parts) -> (Vec<Point>, Vec<f64>) {
+    let nodes = || positions.chunks(dim).map(point_of).zip(parts.labels.iter().map(|&label| label as usize));
+    let mut boxes = vec![[(f64::MAX, f64::MIN); 3]; parts.sizes.len()];
+    for (point, part) in nodes() {
+        boxes[part].iter_mut().zip(point).for_each(|(span, value)| *span = (span.0.min(value), span.1.max(value)));
+    }
+    let centres: Vec<Point> = boxes.into_iter().map(|spans| spans.map(|(low, high)| low.midpoint(high))).collect();
+    let mut radii = vec![0.0f64; centres.len()];
+    nodes().for_each(|(point, part)| radii[part] = radii[part].max(distance(point, centres[part])));
+    (centres, radii)
+}
+
+/// A centre for each disc. The first is at the origin, and the others take the innermost free place, largest first.
+fn places(radii: &[f64], dim: usize) -> Vec<Point> {
+    let mut order: Vec<usize> = (1..radii.len()).collect();
+    order.sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
+    let (mut places, mut discs) = (vec![Point::default(); radii.len()], Discs::new(dim));
+    let mut waiting = order.into_iter().peekable();
+    while let Some(size) = waiting.peek().map(|&part| radii[part]) {
+        let rings = (0..).map(|ring| radii[0] + size * (1.0 + 2.01 * f64::from(ring)));
+        for place in rings.flat_map(|radius| ring(radius, 2.01 * size, dim)) {
+            let Some(&part) = waiting.peek().filter(|&&part| radii[part] > SIZE_STEP * size) else { break };
+            if discs.is_free(place, radii[part]) {
+                discs.insert(place, radii[part], 0.0);
+                places[part] = place;
+                waiting.next();
+            }
+        }
+    }
+    places
+}
+
+/// Points on a circle, or a sphere, that are about `gap` apart.
+fn ring(radius: f64, gap: f64, dim: usize) -> impl Iterator<Item = Point> {
+    let count = match dim {
+        2 => PI / (0.5 * gap / radius).min(1.0).asin(),
+        _ => 9.0 * (radius / gap).powi(2),
+    };
+    let count = count.floor().max(1.0);
+    (0..count as u64).map(move |index| {
+        let index = index as f64;
+        // On a sphere, turns of the golden angle at even heights spread the points evenly.
+        let (angle, height) = match dim {
+            2 => (TAU * index / count, 0.0),
+            _ => (PI * (3.0 - 5f64.sqrt()) * index, 1.0 - (2.0 * index + 1.0) / count),
+        };
+        let across = radius * (1.0 - height * height).sqrt();
+        [across * angle.cos(), across * angle.sin(), radius * height]
+    })
+}

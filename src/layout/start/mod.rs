@@ -1,0 +1,62 @@
+//! Where the nodes start: at random, where they are told to, where the job had them before, or in a layout that the
+//! job computes in phases of its own.
+
+mod coarsen;
+mod coarsest;
+mod given;
+mod multilevel;
+mod pivot_mds;
+mod relax;
+
+use std::sync::Arc;
+
+use given::Placer;
+pub(super) use given::{FARTHEST, same_node};
+
+use super::model::Model;
+use super::plan::{LayoutPhase, Task};
+use super::{Layout, Start};
+use crate::schedule::{Input, Planner};
+use crate::{Error, Result};
+
+/// Positions are in node order, packed.
+pub(super) enum Beginning {
+    Random(Vec<f32>),
+    Given(Vec<f32>),
+    Resumed(Vec<f32>),
+    Computed(Start),
+}
+
+/// `side` is that of a random start.
+pub(super) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Beginning> {
+    let (graph, given) = (planner.graph()?, planner.input("start"));
+    let mut placer = Placer::new(graph, model, side);
+    let checkpoint = planner.checkpoint::<Layout>().filter(|_| !given.is_some_and(Input::is_new));
+    match (checkpoint, given, model.settings.start) {
+        (Some((layout, Some(old_graph))), ..) if layout.positions.rows() > 0 => {
+            placer.carry_over(&layout.positions, old_graph).map(Beginning::Resumed)
+        }
+        (_, Some(input), Start::Auto | Start::Given) => placer.take(input).map(Beginning::Given),
+        (_, Some(_), start) => {
+            Err(Error::invalid("start", format!("it is {start:?}, but the job was given start positions too")))
+        }
+        (_, None, Start::Given) if !planner.is_warming_up() => {
+            Err(Error::invalid("start", "it is Given, but there are no start positions (--positions FILE)"))
+        }
+        (_, None, start @ (Start::Auto | Start::Multilevel | Start::PivotMds)) if graph.node_count() > 1 => {
+            Ok(Beginning::Computed(start))
+        }
+        _ => Ok(Beginning::Random(placer.at_random())),
+    }
+}
+
+/// The first phase of a computed start.
+pub(super) fn compute(planner: &Planner, task: &Arc<Task>, method: Start) -> LayoutPhase {
+    // Coarsening sorts all arcs at once.
+    let can_coarsen = task.finest.rows.windows().len() == 1;
+    match method {
+        Start::PivotMds => pivot_mds::begin(planner, task, false),
+        Start::Auto if !can_coarsen => pivot_mds::begin(planner, task, true),
+        _ => multilevel::begin(planner, task),
+    }
+}

@@ -1,0 +1,183 @@
+//! Brings a level close to rest in a few dozen iterations. Each node steps by its force over its stiffness, with
+//! momentum, and the one change that would still take thousands, that of the overall size, is solved for directly.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::gpu::{Buffer, Recording, kernel};
+use crate::layout::attraction::Arcs;
+use crate::layout::forces::Forces;
+use crate::layout::level::Level;
+use crate::layout::model::{Model, Pull};
+use crate::layout::nodes::Nodes;
+use crate::layout::plan::{LayoutPhase, Task};
+use crate::layout::renumber;
+use crate::ops::for_each;
+use crate::schedule::{Planner, Steps};
+
+const COARSE_ITERATIONS: u32 = 50;
+const MOST_ITERATIONS: u32 = 300;
+/// The workgroups that sum the virial. One workgroup can add up their sums at once.
+const MOST_GROUPS: usize = 256;
+
+/// One phase of relaxation.
+#[derive(Clone)]
+pub(super) struct Pass {
+    level: Arc<Level>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// With edges that pull much harder when they are long. That spreads a mesh evenly, for every model.
+    Even,
+    /// With the model's own forces.
+    Own,
+    /// Only the size is set.
+    Resize,
+}
+
+impl Pass {
+    pub(super) fn first(task: &Task, level: Arc<Level>) -> Self {
+        // Springs that start shorter than their length buckle, so their last level is spread out first.
+        let is_even = level.finer.is_some() || matches!(task.model.pull, Pull::Spring { .. });
+        Self { level, kind: if is_even { Kind::Even } else { Kind::Own } }
+    }
+
+    pub(super) fn resize(task: &Task) -> Self {
+        Self { level: task.finest.clone(), kind: Kind::Resize }
+    }
+
+    fn next(&self, task: &Task) -> Option<Self> {
+        match (&self.level.finer, self.kind) {
+            (Some((finer, _)), _) => Some(Self::first(task, finer.clone())),
+            (None, Kind::Even) => Some(Self { level: self.level.clone(), kind: Kind::Own }),
+            (None, _) => None,
+        }
+    }
+
+    fn model(&self, task: &Task) -> Model {
+        let (model, level) = (&task.model, &self.level);
+        let tuned = |name, value: u32| crate::layout::tree::tune(name, value as f32) as u32;
+        match self.kind {
+            Kind::Even => model
+                .evened(level.masses.clone(), level.finer.is_some())
+                .relaxing(Steps::Exactly(tuned("ITS", COARSE_ITERATIONS))),
+            Kind::Own => model.relaxing(Steps::AtMost(tuned("FINE", MOST_ITERATIONS))),
+            Kind::Resize => model.relaxing(Steps::Exactly(0)),
+        }
+    }
+}
+
+/// Runs `pass` and those that follow it, and then the model's own iteration. Without `positions`, the level has them.
+pub(super) fn pass(
+    planner: &Planner,
+    task: &Arc<Task>,
+    pass: Pass,
+    positions: Option<Vec<f32>>,
+    start: &'static str,
+) -> LayoutPhase {
+    let (level, model) = (&pass.level, pass.model(task));
+    let nodes = Nodes::new(planner, &model, level.positions.clone(), true)?;
+    let mut setup = Recording::default();
+    if let Some(mut positions) = positions {
+        level.spread(&mut positions, &model);
+        setup = level.write(planner, &positions)?;
+    }
+    if pass.kind != Kind::Even {
+        setup.append(&nodes.share_mass(planner)?);
+    }
+    let Forces { stages, gauges, load, arcs, .. } =
+        Forces::new(planner, &nodes, &model, level, level.parts.as_deref(), model.spacing())?;
+    setup.append(&load);
+    let resizing = Resizing::new(&nodes, &model, level, &arcs)?;
+    // The size follows the logarithm only roughly, and may be far off.
+    for _ in 0..if matches!(model.pull, Pull::Logarithmic) { 3 } else { 0 } {
+        setup.append(&resizing.record(0.0)?);
+    }
+    // The nodes of one cluster start on one point.
+    setup.append(&resizing.record(model.spacing())?);
+    setup.push(gauges.measure.clone());
+    let mut step = Recording::default();
+    if !matches!(model.pull, Pull::Spring { .. }) {
+        step = resizing.record(0.0)?;
+        step.push(gauges.measure.clone());
+    }
+    let step = step.stage("resize").only_when(|iteration| matches!(iteration, 4 | 8 | 16) || iteration % 32 == 31);
+
+    let next = pass.next(task);
+    // Components are packed anew for each pass, since they grow at different rates.
+    let read = next.as_ref().filter(|next| next.level.parts.is_some()).map(|next| next.level.positions.clone());
+    let (shared, buffer) = (task.clone(), read.clone());
+    let plan = task.starting(move |readback, planner| match next.clone() {
+        Some(next) => {
+            self::pass(planner, &shared, next, buffer.as_ref().map(|buffer| readback.get(buffer)).transpose()?, start)
+        }
+        None => shared.iterate(planner, Recording::default(), start, true),
+    });
+    let plan = read.iter().fold(plan, |plan, buffer| plan.read(buffer));
+    let plan = plan.setup(setup).step(step).step(stages.in_order()).steps(model.settings.steps());
+    Ok(plan.publish(renumber::publish(&nodes)?).publish(hand_down(&nodes, level)?))
+}
+
+/// Plans `first` and all that follows it, without running any.
+pub(super) fn warm_up(planner: &Planner, task: &Arc<Task>, first: Pass) -> LayoutPhase {
+    for next in std::iter::successors(Some(first), |pass| pass.next(task)) {
+        drop(pass(planner, task, next, None, "")?);
+    }
+    task.iterate(planner, task.finest.write(planner, &[0.0])?, "", true)
+}
+
+/// Puts the nodes of all finer levels on their clusters. That starts the next level, and lets an app watch.
+fn hand_down(nodes: &Nodes, level: &Level) -> Result<Recording> {
+    let coarse_levels = std::iter::successors(Some(level), |level| level.finer.as_ref().map(|(finer, _)| &**finer));
+    let pairs = coarse_levels.filter_map(|coarse| Some((coarse, coarse.finer.as_ref()?)));
+    let place = |(coarse, (finer, parents)): (&Level, &(Arc<Level>, _))| {
+        for_each(&nodes.context, kernel!("layout/start/hand_down"), finer.positions.len(), |binder| {
+            let binder = binder.bind::<u32>("parents", parents).bind("coarse", &coarse.positions);
+            binder.bind("fine", &finer.positions).param("dim", nodes.dim as u32).even_when_done()
+        })
+    };
+    pairs.map(place).collect()
+}
+
+/// Scales the layout to the size at which the largest component's pull and push balance.
+struct Resizing<'a> {
+    nodes: &'a Nodes,
+    model: &'a Model,
+    measuring: Recording,
+    sums: Buffer<[f32; 8]>,
+}
+
+impl<'a> Resizing<'a> {
+    fn new(nodes: &'a Nodes, model: &'a Model, level: &Level, arcs: &Arcs) -> Result<Self> {
+        let context = &nodes.context;
+        let sums = context.zeroed(nodes.count.div_ceil(256).min(MOST_GROUPS))?;
+        let labels = level.parts.as_ref().map(|parts| context.upload(&parts.labels)).transpose()?;
+        let kernel = kernel!("layout/start/virial", "lib/workgroup_reduce").constant("IN_PARTS", labels.is_some());
+        let sum = nodes.dispatch(&nodes.spatial(kernel)).bind_some("labels", labels.as_ref()).bind("sums", &sums);
+        // Springs are sized by their mean square length, which is the virial of a linear pull.
+        let mut measuring =
+            arcs.attract(if let Pull::Spring { .. } = model.pull { Pull::Linear } else { model.pull })?;
+        measuring.push(sum.param("groups", sums.len() as u32).groups(sums.len())?);
+        Ok(Self { nodes, model, measuring, sums })
+    }
+
+    /// With a `scatter`, it also centres the layout and moves each node by up to that much on each axis.
+    fn record(&self, scatter: f32) -> Result<Recording> {
+        let Self { nodes, model, .. } = self;
+        let per_edge_end = match model.pull {
+            Pull::Spring { rest_length } => model.pull_strength * rest_length * rest_length,
+            _ => 0.0,
+        };
+        let kernel = nodes.spatial(kernel!("layout/start/resize", "lib/workgroup_reduce", "lib/hash"));
+        let resize = (nodes.dispatch(&kernel).bind("sums", &self.sums))
+            .param("groups", self.sums.len() as u32)
+            .param("exponent", 1.0 / (model.pull.exponent() + 1.0))
+            .param("spring_virial", per_edge_end * (model.total_strength / model.total_mass) as f32)
+            .param("scatter", scatter);
+        let mut work = self.measuring.clone();
+        work.push(resize.threads(nodes.count)?);
+        Ok(work)
+    }
+}
