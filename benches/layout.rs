@@ -5,6 +5,7 @@
 
 #[path = "../tests/engine/support/repulsion.rs"]
 mod repulsion;
+mod workload;
 
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use repulsion::Law;
 use springfield::gpu::Gpu;
-use springfield::graph::generate;
+use springfield::layout::Start;
 use springfield::prelude::*;
 use springfield::schedule::{Algorithm, Lap, Profile, Timings};
 
@@ -44,7 +45,7 @@ fn main() -> Result<()> {
         let (source, options) = workload.split_once(',').unwrap_or((workload, ""));
         let graph = match last_graph.take() {
             Some((last, graph)) if last == source => graph,
-            _ => generated(source)?,
+            _ => workload::graph(source)?,
         };
         println!("\n{workload}: {} nodes, {} edges", graph.node_count(), graph.edge_count());
         let options = options.split(',').filter_map(|option| option.split_once('=')).collect();
@@ -52,15 +53,6 @@ fn main() -> Result<()> {
         last_graph = Some((source, graph));
     }
     Ok(())
-}
-
-fn generated(source: &str) -> Result<Graph> {
-    Ok(match source.split_once(':') {
-        Some(("communities", nodes)) => generate::communities(nodes.parse()?, 1)?,
-        Some(("rmat", scale)) => generate::rmat(scale.parse()?, 8, 1)?,
-        Some(("lattice", side)) => generate::lattice(side.parse()?, 1)?,
-        _ => return Err(format!("{source} is not communities:NODES, rmat:SCALE or lattice:SIDE").into()),
-    })
 }
 
 struct Bench<'a> {
@@ -90,10 +82,11 @@ impl Bench<'_> {
             "grid" => Repulsion::Grid,
             _ => Repulsion::Tree,
         };
+        let start = if self.option("start", "random") == "pile" { Start::Given } else { Start::Random };
         macro_rules! measure {
             ($model:ident, $law:ident) => {{
-                let model =
-                    $model::default().dim(dim).iterations(iterations).repulsion(tier).deterministic(deterministic);
+                let model = $model::default().dim(dim).start(start).iterations(iterations).repulsion(tier);
+                let model = model.deterministic(deterministic);
                 self.measure(model, dim as usize, &Law::$law(self.graph))
             }};
         }

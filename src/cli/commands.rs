@@ -73,6 +73,21 @@ Examples:
         #[command(flatten)]
         input: InputFlags,
     },
+    /// Measure how well a layout shows a graph
+    #[command(after_help = "\
+Examples:
+  springfield layout edges.csv -o map.csv && springfield quality edges.csv --positions map.csv
+  springfield quality from-gephi.gexf --json")]
+    Quality {
+        /// The layout: a table of id,x,y[,z], or a graph file that has positions. The default is the graph's own
+        #[arg(long, value_name = "FILE")]
+        positions: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        input: InputFlags,
+    },
     /// Write a graph, or a part of it, in another format
     #[command(after_help = "\
 Examples:

@@ -95,13 +95,7 @@ impl ArraySource {
                 Array::matrix((0..rows * columns).map(|_| (2.0 * random.unit() - 1.0) as f32).collect(), *columns)
             }
             Self::Positions { graph, path } => {
-                let positions = match (path, &scene.graphs[*graph].1.origin) {
-                    (Some(path), Origin::File { options, .. }) => io::read_positions(path, &graphs[*graph], options)?,
-                    (Some(path), _) => io::read_positions(path, &graphs[*graph], &ReadOptions::default())?,
-                    (None, _) => Positions::from_columns(&graphs[*graph]).ok_or_else(|| {
-                        Error::invalid("positions", "the graph has no x and y of its own; name a file (--positions)")
-                    })?,
-                };
+                let positions = positions_of(&graphs[*graph], &scene.graphs[*graph].1.origin, path.as_deref())?;
                 let (missing, unknown) = (positions.missing, positions.unknown);
                 if missing > 0 {
                     observer(Event::Note(&format!(
@@ -126,7 +120,17 @@ fn check_random([rows, columns]: [usize; 2]) -> Result<()> {
     }
 }
 
-pub(super) fn packed(positions: &Positions) -> Result<Array> {
+/// Those in the file at `path`, or without one the graph's own.
+pub(crate) fn positions_of(graph: &Graph, origin: &Origin, path: Option<&Path>) -> Result<Positions> {
+    match (path, origin) {
+        (Some(path), Origin::File { options, .. }) => io::read_positions(path, graph, options),
+        (Some(path), _) => io::read_positions(path, graph, &ReadOptions::default()),
+        (None, _) => Positions::from_columns(graph)
+            .ok_or_else(|| Error::invalid("positions", "the graph has no x and y of its own; name a file (--positions)")),
+    }
+}
+
+pub(crate) fn packed(positions: &Positions) -> Result<Array> {
     let rows = positions.points.iter().flat_map(|point| &point[..positions.dimensions]);
     Array::matrix(rows.copied().collect(), positions.dimensions)
 }

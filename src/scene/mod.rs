@@ -41,7 +41,7 @@ pub(crate) use builtin::{Flags, Role};
 pub(crate) use {array::ArraySource, output::Output, registry::Run, source::GraphSource};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    interrupt::Reached, output::Content, print::ron_of, record::choices, record::nearest, registry::Kind,
+    array::packed, array::positions_of, interrupt::Reached, output::Content, print::ron_of, record::choices, record::nearest, registry::Kind,
     source::Origin,
 };
 

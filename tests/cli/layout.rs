@@ -76,3 +76,17 @@ fn filters_that_keep_nothing_give_a_warning_and_an_empty_table() {
     assert_says(&printed.err, &["warning: the filters keep no node"]);
     assert_eq!(printed.out, "id,x,y\n");
 }
+
+#[test]
+fn quality_measures_a_table_of_positions_or_a_file_with_its_own() {
+    let folder = Folder::new();
+    folder.write("path.csv", "source,target\na,b\nb,c\nc,d\n");
+    folder.write("line.csv", "id,x,y\nd,3,0\nc,2,0\nb,1,0\na,0,0\n");
+    let quality = json(&folder.run("quality path.csv --positions line.csv --json").out);
+    assert_eq!((quality["neighborhood"].as_f64(), quality["stress"].as_f64()), (Some(1.0), Some(0.0)));
+    assert!((quality["edge_length"].as_f64().unwrap() - 0.6).abs() < 1e-12);
+
+    folder.run("layout path.csv --positions line.csv --iterations 0 -o line.gexf");
+    assert_says(&folder.run("quality line.gexf").out, &["edge length   0.6000", "4 of the 4 nodes"]);
+    folder.refuses("quality path.csv", 1, &["--positions"]);
+}

@@ -165,7 +165,13 @@ fn assert_round_cloud(count: usize) {
 
 #[test]
 fn isolated_nodes_make_a_round_cloud() {
-    assert_round_cloud(300);
+    assert_round_cloud(900);
+}
+
+#[test]
+#[ignore = "long"]
+fn thirty_thousand_isolated_nodes_make_a_round_cloud() {
+    assert_round_cloud(30_000);
 }
 
 #[test]

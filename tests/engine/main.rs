@@ -1,13 +1,17 @@
 //! The schedule, the operators and the layouts, on a real adapter.
 
 mod cases;
+mod finish;
 mod grid;
 mod jobs;
 mod operators;
 mod options;
 mod originals;
+mod own_force;
+mod quality;
 mod resources;
 mod stages;
+mod start;
 mod steering;
 mod support;
 mod tree;

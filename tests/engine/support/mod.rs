@@ -143,6 +143,18 @@ pub fn ring(count: usize) -> Graph {
     Graph::undirected(count, (0..count as u32).map(|node| (node, (node + 1) % count as u32))).unwrap()
 }
 
+/// Row by row.
+pub fn lattice(width: u32, height: u32) -> Graph {
+    let along = (0..width * height).filter(|node| node % width > 0).map(|node| (node - 1, node));
+    let across = (width..width * height).map(|node| (node - width, node));
+    Graph::undirected((width * height) as usize, along.chain(across)).unwrap()
+}
+
+/// A lattice of 100 nodes, an edge apart from it, and a lone node.
+pub fn lattice_with_strays() -> Graph {
+    Graph::undirected(103, lattice(10, 10).edges().iter().map(|&[a, b]| (a, b)).chain([(100, 101)])).unwrap()
+}
+
 /// No edges, so that repulsion is not lost in the rounding of a far larger pull.
 pub fn isolated(count: usize) -> Graph {
     Graph::undirected(count, []).unwrap()

@@ -1,0 +1,114 @@
+//! Separate components, and discs that must not overlap.
+
+use springfield::prelude::*;
+use springfield::{Column, graph::generate};
+
+use crate::support::*;
+
+fn width(at: &[Vector]) -> f64 {
+    let span = |axis: usize| {
+        let values = at.iter().map(|point| point[axis]);
+        values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
+    };
+    span(0).max(span(1)).max(span(2))
+}
+
+#[test]
+fn strays_neither_drift_off_nor_squash_the_lattice() {
+    let (mut engine, graph) = (engine(), lattice_with_strays());
+    for options in ["", "dim: 3", "start: Random", "iterations: 600"] {
+        for model in Model::all(options) {
+            let layout = model.run(&mut engine, &graph, None).unwrap();
+            let at = points(&layout.positions);
+            assert_ne!(layout.stop, Some(Stop::IterationCap), "{model:?}");
+            assert!(width(&at[..100]) > 0.5 * width(&at), "{model:?}: {:?}", layout.statistics);
+            assert_close(layout.statistics.high[0], at.iter().map(|point| point[0]).fold(f64::MIN, f64::max), 0.0);
+        }
+    }
+}
+
+#[test]
+fn without_packing_the_strays_are_pushed_away() {
+    let at = points(&engine().run(&lattice_with_strays(), ForceAtlas2::default().pack(false).iterations(600)).unwrap().positions);
+    assert!(width(&at[..100]) < 0.5 * width(&at));
+}
+
+#[test]
+fn components_of_all_sizes_keep_their_shapes_and_stay_apart() {
+    let sizes: Vec<u32> = [120, 110, 40].into_iter().chain((0..60).map(|part| 3 + part % 7)).collect();
+    let firsts: Vec<u32> = sizes.iter().scan(0, |next, size| Some(std::mem::replace(next, *next + size))).collect();
+    let rings = firsts.iter().zip(&sizes).flat_map(|(&first, &size)| (0..size).map(move |node| (first + node, first + (node + 1) % size)));
+    let graph = Graph::undirected(sizes.iter().sum::<u32>() as usize, rings).unwrap();
+    let at = points(&engine().run(&graph, ForceAtlas2::default()).unwrap().positions);
+    let circle = |(&first, &size): (&u32, &u32)| {
+        let ring = &at[first as usize..][..size as usize];
+        let centre = ring.iter().fold([0.0; 3], |sum, &point| plus_scaled(sum, 1.0 / f64::from(size), point));
+        let radii = ring.iter().map(|&point| norm(minus(point, centre)));
+        let (least, most) = (radii.clone().fold(f64::MAX, f64::min), radii.fold(0.0, f64::max));
+        assert!(size > 6 && size < 40 || least > 0.5 * most, "a ring of {size} is from {least} to {most}");
+        (centre, least)
+    };
+    let circles: Vec<_> = firsts.iter().zip(&sizes).map(circle).collect();
+    for (index, (centre, radius)) in circles.iter().enumerate() {
+        assert!(circles[..index].iter().all(|(other, other_radius)| norm(minus(*centre, *other)) > radius + other_radius));
+    }
+    assert!(width(&at[..120]) > 0.3 * width(&at));
+}
+
+#[test]
+fn each_component_loses_its_mean_force_by_mass() {
+    // The sizes lie round the length of a run and its square.
+    let sizes = [1, 15, 16, 17, 256, 257];
+    let part_of: Vec<usize> = sizes.iter().enumerate().flat_map(|(part, &size)| vec![part; size]).collect();
+    let edges = (1..part_of.len()).filter(|&node| part_of[node - 1] == part_of[node]).map(|node| (node as u32 - 1, node as u32));
+    let (mut engine, graph) = (engine(), Graph::undirected(part_of.len(), edges).unwrap());
+    let masses: Vec<f64> = graph.degrees().iter().map(|&degree| f64::from(degree) + 1.0).collect();
+    for dim in [2, 3] {
+        let model = Model::parse("forceatlas2", &format!("dim: {dim}, repulsion: Exact"));
+        let job = model.held(&mut engine, &graph, &uniform(masses.len(), dim, 30.0), Paused::after_stage("K3"));
+        let before = by_node(&mut engine, job, "force", dim).unwrap();
+        let mut totals = [([0.0; 3], 0.0); 6];
+        for (node, &part) in part_of.iter().enumerate() {
+            totals[part] = (plus_scaled(totals[part].0, 1.0, before[node]), totals[part].1 + masses[node]);
+        }
+        let left = |(node, &part): (usize, &usize)| plus_scaled(before[node], -masses[node] / totals[part].1, totals[part].0);
+        resume(&mut engine, job, Paused::after_stage("balance"));
+        let after = by_node(&mut engine, job, "force", dim).unwrap();
+        assert_vectors(&after, &part_of.iter().enumerate().map(left).collect::<Vec<_>>(), 1e-5, dim);
+    }
+}
+
+fn overlapping_pairs(layout: &Layout, radii: &[f64]) -> usize {
+    let at = points(&layout.positions);
+    let overlaps = |a: usize| (0..a).filter(|&b| norm(minus(at[a], at[b])) < radii[a] + radii[b]).count();
+    (0..at.len()).map(overlaps).sum()
+}
+
+#[test]
+fn no_discs_overlap_at_the_end_whatever_their_radii() {
+    let mut engine = engine();
+    for graph in [generate::communities(400, 1).unwrap(), lattice_with_strays()] {
+        let radii: Vec<f64> = (0..graph.node_count()).map(|node| if node % 40 == 0 { 60.0 } else { [0.5, 4.0, 9.0][node % 3] }).collect();
+        let graph = graph.with_column("size", Column::from_numbers(radii.clone())).unwrap();
+        for (dim, cap) in [(2, 0), (2, 100), (3, 20)] {
+            let model = ForceAtlas2::default().dim(dim).prevent_overlap(true).radius_column("size").max_iterations(cap);
+            assert_eq!(overlapping_pairs(&engine.run(&graph, model).unwrap(), &radii), 0, "{dim}, {cap}");
+        }
+    }
+}
+
+#[test]
+fn the_last_pass_keeps_pins_and_the_job_can_go_on_from_it() {
+    let (mut engine, start) = (engine(), uniform(60, 2, 5.0));
+    let model = Model::parse("forceatlas2", "prevent_overlap: true, max_iterations: 2");
+    let job = model.held(&mut engine, &isolated(60), &start, Paused::now());
+    engine.world_mut().entity_mut(job).remove::<Paused>().get_mut::<Steering>().unwrap().pin(33);
+    for iterations in [2, 4] {
+        assert!(matches!(engine.wait(job), Ok(Status::Finished(Stop::IterationCap))));
+        let layout = layout_of(&engine, job);
+        assert_eq!((layout.iterations, layout.positions.row(33)), (iterations, start.row(33)));
+        assert_eq!(overlapping_pairs(&layout, &[10.0; 60]), 0);
+        assert_eq!(by_node(&mut engine, job, "position", 2).unwrap(), points(&layout.positions));
+        engine.world_mut().get_mut::<Steering>(job).unwrap().reheat();
+    }
+}
