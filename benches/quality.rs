@@ -75,7 +75,12 @@ fn measure<A: Algorithm>(engine: &mut Engine, on: OnGraph, graph: &Graph, models
             while engine.advance() {
                 let now = engine.world().get::<Progress>(job).ok_or("none")?.clone();
                 if now.phase != last.phase {
-                    print!("[{} its, {:.0} ms, gpu {:.0}] ", last.iteration, began.elapsed().as_secs_f64() * 1e3, last.gpu_time.as_secs_f64() * 1e3);
+                    print!(
+                        "[{} its, {:.0} ms, gpu {:.0}] ",
+                        last.iteration,
+                        began.elapsed().as_secs_f64() * 1e3,
+                        last.gpu_time.as_secs_f64() * 1e3
+                    );
                 }
                 last = now;
             }

@@ -79,7 +79,9 @@ fn execute() -> Result<(), Failure> {
             print(scene.explain(&mut Engine::with_gpu(Gpu::open()?))?)
         }
         Command::Info { input, json } => print(info::graph(&input.source(), json)?),
-        Command::Quality { input, positions, json } => print(quality::report(&input.source(), positions.as_deref(), json)?),
+        Command::Quality { input, positions, json } => {
+            print(quality::report(&input.source(), positions.as_deref(), json)?)
+        }
         Command::Devices => print(info::devices()?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -125,8 +125,9 @@ pub(crate) fn positions_of(graph: &Graph, origin: &Origin, path: Option<&Path>) 
     match (path, origin) {
         (Some(path), Origin::File { options, .. }) => io::read_positions(path, graph, options),
         (Some(path), _) => io::read_positions(path, graph, &ReadOptions::default()),
-        (None, _) => Positions::from_columns(graph)
-            .ok_or_else(|| Error::invalid("positions", "the graph has no x and y of its own; name a file (--positions)")),
+        (None, _) => Positions::from_columns(graph).ok_or_else(|| {
+            Error::invalid("positions", "the graph has no x and y of its own; name a file (--positions)")
+        }),
     }
 }
 

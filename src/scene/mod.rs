@@ -41,8 +41,8 @@ pub(crate) use builtin::{Flags, Role};
 pub(crate) use {array::ArraySource, output::Output, registry::Run, source::GraphSource};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    array::packed, array::positions_of, interrupt::Reached, output::Content, print::ron_of, record::choices, record::nearest, registry::Kind,
-    source::Origin,
+    array::packed, array::positions_of, interrupt::Reached, output::Content, print::ron_of, record::choices,
+    record::nearest, registry::Kind, source::Origin,
 };
 
 use crate::{Error, Result};

@@ -18,7 +18,8 @@ fn the_pull_is_added_between_repulsion_and_speed() {
     engine.wait(job).unwrap();
     let [at, before] = ["position", "force"].map(|name| by_node(&mut engine, job, name, 2).unwrap());
     resume(&mut engine, job, Paused::after_stage("K4"));
-    let pulled = |node: usize| plus_scaled(before[node], 0.5 * 3.0, minus([homes[node][0].into(), -20.0, 0.0], at[node]));
+    let pulled =
+        |node: usize| plus_scaled(before[node], 0.5 * 3.0, minus([homes[node][0].into(), -20.0, 0.0], at[node]));
     let after = by_node(&mut engine, job, "force", 2).unwrap();
     assert_vectors(&after, &(0..50).map(pulled).collect::<Vec<_>>(), 1e-5, "force");
 }

@@ -9,7 +9,8 @@ use crate::support::*;
 fn plain_quality(graph: &Graph, at: &[Vector]) -> [f64; 3] {
     let nodes = 0..at.len();
     let mut hops = vec![vec![f64::INFINITY; at.len()]; at.len()];
-    let edges: Vec<_> = graph.edges().iter().map(|ends| ends.map(|node| node as usize)).filter(|[a, b]| a != b).collect();
+    let edges: Vec<_> =
+        graph.edges().iter().map(|ends| ends.map(|node| node as usize)).filter(|[a, b]| a != b).collect();
     edges.iter().for_each(|&[a, b]| (hops[a][b], hops[b][a]) = (1.0, 1.0));
     for via in nodes.clone() {
         for (a, b) in nodes.clone().flat_map(|a| nodes.clone().map(move |b| (a, b))) {
@@ -25,7 +26,8 @@ fn plain_quality(graph: &Graph, at: &[Vector]) -> [f64; 3] {
         shared as f64 / (2 * near - shared) as f64
     };
     let mean = |values: Vec<f64>| values.iter().sum::<f64>() / values.len() as f64;
-    let over_pairs = |of: &dyn Fn(usize, usize) -> f64| mean(nodes.clone().flat_map(|a| (0..a).map(move |b| of(a, b))).collect());
+    let over_pairs =
+        |of: &dyn Fn(usize, usize) -> f64| mean(nodes.clone().flat_map(|a| (0..a).map(move |b| of(a, b))).collect());
     let ratio = |a: usize, b: usize| apart(a, b) / hops[a][b];
     [
         mean(nodes.clone().map(jaccard).collect()),

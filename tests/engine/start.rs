@@ -28,7 +28,11 @@ fn a_lattice_comes_out_unfolded_in_every_model() {
     for (seed, name) in Model::NAMES.into_iter().enumerate() {
         let layout = Model::parse(name, &format!("seed: {seed}")).run(&mut engine, &graph, None).unwrap();
         assert_eq!(layout.stop, Some(Stop::Settled), "{name}");
-        assert!(folded_share(&layout, 40) < 0.02 && stress(&graph, &layout) < 0.04, "{name}: {}", stress(&graph, &layout));
+        assert!(
+            folded_share(&layout, 40) < 0.02 && stress(&graph, &layout) < 0.04,
+            "{name}: {}",
+            stress(&graph, &layout)
+        );
     }
 }
 
@@ -51,11 +55,16 @@ fn stars_on_a_ring() -> Graph {
 #[test]
 fn the_multilevel_start_leaves_the_forces_nearly_balanced_by_f64() {
     let (mut engine, graph) = (engine(), stars_on_a_ring());
-    for (model, power) in [(Model::parse("forceatlas2", "gravity: 0, iterations: 0"), 0), (Model::parse("fruchterman-reingold", "k: 1, iterations: 0"), 1)] {
+    for (model, power) in [
+        (Model::parse("forceatlas2", "gravity: 0, iterations: 0"), 0),
+        (Model::parse("fruchterman-reingold", "k: 1, iterations: 0"), 1),
+    ] {
         let at = points(&model.run(&mut engine, &graph, None).unwrap().positions);
-        let masses: Vec<_> = graph.degrees().iter().map(|&degree| if power == 0 { f64::from(degree) + 1.0 } else { 1.0 }).collect();
+        let masses: Vec<_> =
+            graph.degrees().iter().map(|&degree| if power == 0 { f64::from(degree) + 1.0 } else { 1.0 }).collect();
         let push = |node: usize| {
-            let others = (0..at.len()).filter(|&other| other != node).map(|other| (masses[other], minus(at[node], at[other])));
+            let others =
+                (0..at.len()).filter(|&other| other != node).map(|other| (masses[other], minus(at[node], at[other])));
             let scale = f64::from(2 - power) * masses[node];
             others.fold([0.0; 3], |sum, (mass, away)| plus_scaled(sum, scale * mass / norm(away).powi(2), away))
         };
@@ -81,8 +90,9 @@ fn one_star_and_every_option_that_changes_the_pull_give_a_layout_at_rest() {
         (&stars_on_a_ring(), "lin_log: true"),
         (&stars_on_a_ring(), "strong_gravity: true, dissuade_hubs: true, invert_weights: true"),
     ] {
-        let [start, end] = ["iterations: 0", "iterations: 30"]
-            .map(|count| Model::parse("forceatlas2", &format!("{count}, {options}")).run(&mut engine, graph, None).unwrap());
+        let [start, end] = ["iterations: 0", "iterations: 30"].map(|count| {
+            Model::parse("forceatlas2", &format!("{count}, {options}")).run(&mut engine, graph, None).unwrap()
+        });
         assert_close(end.statistics.rms_radius, start.statistics.rms_radius.into(), 0.03);
     }
 }
@@ -92,7 +102,8 @@ fn pivot_mds_straightens_a_path_and_unfolds_a_lattice() {
     let mut engine = engine();
     let model = ForceAtlas2::default().start(Start::PivotMds).iterations(0);
     let path = lattice(100, 1);
-    assert!(stress(&path, &engine.run(&path, model.clone()).unwrap()) < 1e-3);
+    let of_path = stress(&path, &engine.run(&path, model.clone()).unwrap());
+    assert!(of_path < 1e-3, "{of_path}");
     let layout = engine.run(&lattice(30, 20), model.clone()).unwrap();
     assert!(folded_share(&layout, 30) < 0.02 && stress(&lattice(30, 20), &layout) < 0.03);
     let in_parts = engine.run(&lattice_with_strays(), model.dim(3)).unwrap();
@@ -117,7 +128,9 @@ fn an_app_sees_the_phases_and_a_pause_waits_for_their_end() {
     let mut starting_phases = std::collections::BTreeSet::new();
     while engine.advance() || engine.world().get::<Planned>(job).is_none() {
         let entity = engine.world().entity(job);
-        if let Some(planned) = entity.get::<Planned>().filter(|planned| planned.state().is_some_and(LayoutPlan::is_starting)) {
+        if let Some(planned) =
+            entity.get::<Planned>().filter(|planned| planned.state().is_some_and(LayoutPlan::is_starting))
+        {
             assert_eq!(planned.buffer::<[f32; 2]>("layout").unwrap().len(), 900);
             starting_phases.insert(entity.get::<Progress>().unwrap().phase);
         }
