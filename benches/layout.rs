@@ -82,12 +82,11 @@ impl Bench<'_> {
             "grid" => Repulsion::Grid,
             _ => Repulsion::Tree,
         };
-        let start = if self.option("start", "random") == "pile" { Start::Given } else { Start::Random };
         macro_rules! measure {
             ($model:ident, $law:ident) => {{
-                let model = $model::default().dim(dim).start(start).iterations(iterations).repulsion(tier);
+                let model = $model::default().dim(dim).iterations(iterations).repulsion(tier);
                 let model = model.deterministic(deterministic);
-                self.measure(model, dim as usize, &Law::$law(self.graph))
+                self.measure(|start| model.clone().start(start), dim as usize, &Law::$law(self.graph))
             }};
         }
         match self.option("model", "fa2").as_str() {
@@ -97,8 +96,11 @@ impl Bench<'_> {
         }
     }
 
-    fn measure(&mut self, model: impl Algorithm, dim: usize, law: &Law) -> Result<()> {
+    fn measure<A: Algorithm>(&mut self, from: impl Fn(Start) -> A, dim: usize, law: &Law) -> Result<()> {
+        let model = from(if self.option("start", "random") == "pile" { Start::Given } else { Start::Random });
         let (nodes, arcs) = (self.graph.node_count() as f64, 2.0 * self.graph.edge_count() as f64);
+        // An idle GPU takes a moment to raise its clocks.
+        self.timed(model.clone(), dim, Profile::Steps)?;
         let Run { layout, laps, bytes, wall } = self.timed(model.clone(), dim, Profile::Steps)?;
         let mut times: Vec<_> = laps.iter().map(milliseconds).collect();
         let (middle, mean) = (median(&mut times), times.iter().sum::<f64>() / times.len() as f64);
@@ -109,13 +111,13 @@ impl Bench<'_> {
         }
 
         let mut stages = BTreeMap::<_, Vec<_>>::new();
-        for lap in self.timed(model.clone(), dim, Profile::Stages)?.laps {
+        for lap in self.timed(model, dim, Profile::Stages)?.laps {
             stages.entry(lap.stage.clone().unwrap_or_default()).or_default().push(milliseconds(&lap));
         }
         let stages: Vec<_> = stages.iter_mut().map(|(stage, times)| format!("{stage} {:.3}", median(times))).collect();
         println!("  stages, ms: {}", stages.join(", "));
 
-        let forces = repulsion::repulsion(self.engine, self.graph, model, &layout.positions)?;
+        let forces = repulsion::repulsion(self.engine, self.graph, from(Start::Given), &layout.positions)?;
         let error = law.error(&repulsion::points(&layout.positions), &forces, ERROR_SAMPLES);
         let share = bytes as f64 / (128.0 * nodes + 12.0 * arcs);
         println!(

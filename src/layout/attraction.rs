@@ -7,7 +7,6 @@ use super::model::{Hubs, Model, Pull, Weighting};
 use super::nodes::Nodes;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
-use crate::graph::TIER_MIN_DEGREE;
 use crate::ops::{ArcWindow, Reduction, exclusive_scan, reduce};
 
 /// The rows of one workgroup in each degree tier, as `layout/lib/rows.wgsl` shares them out.
@@ -120,10 +119,8 @@ impl<'a> Arcs<'a> {
 
     /// One dispatch for each window of the copy.
     fn over_rows(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
-        let [huge_end, large_end, medium_end, _] =
-            TIER_MIN_DEGREE.map(|degree| self.level.rows.rows_of_at_least(degree));
-        let bounds = [0, huge_end as usize, large_end as usize, medium_end as usize, self.nodes.count];
-        let groups = bounds.windows(2).zip(ROWS_PER_GROUP).map(|(tier, rows)| (tier[1] - tier[0]).div_ceil(rows)).sum();
+        let [_, huge_end, large_end, medium_end, _] = self.level.tier_bounds();
+        let groups = self.level.tier_sizes().iter().zip(ROWS_PER_GROUP).map(|(size, rows)| size.div_ceil(rows)).sum();
         let kernel = (kernel.with(shader!("layout/lib/rows")))
             .constant("TIERED", medium_end > 0)
             .constant("WINDOWED", self.windows.len() > 1);

@@ -1,35 +1,41 @@
 //! A graph to lay out: the job's own, or a coarser one that stands for it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::model::Model;
 use super::pack::{Room, pack};
 use crate::gpu::{Buffer, Context, Recording};
-use crate::graph::Parts;
+use crate::graph::{Parts, TIER_MIN_DEGREE};
 use crate::ops::{SparseRows, copy};
 use crate::schedule::Planner;
-use crate::{Result, View};
+use crate::{Graph, Result, View};
 
 pub(super) struct Level {
     pub rows: SparseRows,
     pub out_degrees: Option<Buffer<u32>>,
     pub masses: Arc<Vec<f32>>,
-    /// The components, if there are several. Their sizes are those in the job's own graph.
-    pub parts: Option<Arc<Parts>>,
+    /// The components, once several have been [found](Self::find_parts). Their sizes are those in the job's own graph.
+    pub parts: OnceLock<Arc<Parts>>,
     /// In node order, packed, as of the last batch.
     pub positions: Buffer<f32>,
-    /// The level that this one was made from, and the node here of each of its nodes.
-    pub finer: Option<(Arc<Level>, Buffer<u32>)>,
+    pub finer: Option<Finer>,
+}
+
+/// The level that another was made from, and the node there of each of its nodes.
+pub(super) struct Finer {
+    pub level: Arc<Level>,
+    pub parents: Buffer<u32>,
+    pub host_parents: Vec<u32>,
 }
 
 impl Level {
-    pub(super) fn finest(planner: &Planner, model: &Model, parts: Option<Parts>) -> Result<Self> {
+    pub(super) fn finest(planner: &Planner, model: &Model) -> Result<Self> {
         let view = planner.view(View::Symmetric)?;
         Ok(Self {
             rows: SparseRows::clone(view),
             out_degrees: view.out_degrees().cloned(),
             masses: model.masses.clone(),
-            parts: parts.map(Arc::new),
+            parts: OnceLock::new(),
             positions: planner.zeroed(view.row_count() * model.dim())?,
             finer: None,
         })
@@ -39,6 +45,43 @@ impl Level {
         self.rows.row_count()
     }
 
+    /// Where each degree tier starts among the slots, and where the last one ends.
+    pub(super) fn tier_bounds(&self) -> [u32; 5] {
+        let [huge, large, medium, _] = TIER_MIN_DEGREE.map(|degree| self.rows.rows_of_at_least(degree));
+        [0, huge, large, medium, self.count() as u32]
+    }
+
+    pub(super) fn tier_sizes(&self) -> [usize; 4] {
+        let bounds = self.tier_bounds();
+        std::array::from_fn(|tier| (bounds[tier + 1] - bounds[tier]) as usize)
+    }
+
+    /// The number of nodes that have an edge.
+    pub(super) fn linked_count(&self) -> usize {
+        self.rows.host_offsets().windows(2).filter(|row| row[1] > row[0]).count()
+    }
+
+    pub(super) fn parts(&self) -> Option<&Parts> {
+        self.parts.get().map(|parts| &**parts)
+    }
+
+    /// Looks for components, on this level and the finer ones. An edge of no strength holds nothing together.
+    pub(super) fn find_parts(&self, graph: &Graph, model: &Model) {
+        let parts = match &self.finer {
+            None => graph.parts(|edge| model.strength_of(graph, edge) > 0.0),
+            Some(Finer { level, host_parents, .. }) => {
+                level.find_parts(graph, model);
+                let Some(finer) = level.parts() else { return };
+                let mut labels = vec![0; self.count()];
+                host_parents.iter().zip(&finer.labels).for_each(|(&parent, &label)| labels[parent as usize] = label);
+                Parts { labels, sizes: finer.sizes.clone() }
+            }
+        };
+        if parts.sizes.len() > 1 {
+            self.parts.get_or_init(|| Arc::new(parts));
+        }
+    }
+
     /// The work that sets the positions.
     pub(super) fn write(&self, context: &Context, positions: &[f32]) -> Result<Recording> {
         copy(context, &context.upload(positions)?, &self.positions)
@@ -46,7 +89,7 @@ impl Level {
 
     /// Moves the components so far apart that they hardly disturb each other while they take shape.
     pub(super) fn spread(&self, positions: &mut [f32], model: &Model) {
-        if let Some(parts) = &self.parts {
+        if let Some(parts) = self.parts() {
             pack(positions, model.dim(), parts, Room::ToGrow { least_spacing: model.spacing() });
         }
     }

@@ -21,6 +21,8 @@ mod forces;
 mod fruchterman_reingold;
 mod grid;
 mod level;
+#[cfg(test)]
+mod mirrors;
 mod model;
 mod motion;
 mod nodes;

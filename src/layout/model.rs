@@ -177,10 +177,14 @@ impl Model {
         self.weighting.map_or(1.0, |_| ((self.total_strength / f64::from(1 << 30)) as f32).max(f32::MIN_POSITIVE))
     }
 
+    /// What dissuading hubs leaves of a typical pull.
+    fn hub_share(&self) -> f64 {
+        if self.hubs == Hubs::ByOwnMass { self.masses.len() as f64 / self.total_mass } else { 1.0 }
+    }
+
     /// The pull of all edges, if each were `d` long.
     fn total_pull(&self, d: f64) -> f64 {
-        let share = if self.hubs == Hubs::ByOwnMass { self.masses.len() as f64 / self.total_mass } else { 1.0 };
-        self.total_strength * share * f64::from(self.pull_strength) * self.pull.at(d)
+        self.total_strength * self.hub_share() * f64::from(self.pull_strength) * self.pull.at(d)
     }
 
     /// The push between all nodes, if each pair were `d` apart.
@@ -214,22 +218,25 @@ impl Model {
         Self { settings, motion: Motion::Relax, radii: None, ..self.clone() }
     }
 
-    /// A steep pull against a push by 1/d, with the same spacing, for nodes of these `masses`. If `counted`, the
-    /// weights are whole numbers of the [`quantum`](Self::quantum).
-    pub(super) fn evened(&self, masses: Arc<Vec<f32>>, counted: bool) -> Self {
+    /// The same forces between clusters of these `masses`, whose weights are whole numbers of the
+    /// [`quantum`](Self::quantum).
+    pub(super) fn between_clusters(self, masses: Arc<Vec<f32>>) -> Self {
+        let weighting = Some(Weighting { scale: self.quantum(), ..Weighting::PLAIN });
+        let pull_strength = self.pull_strength * self.hub_share() as f32;
+        Self { masses, weighting, pull_strength, hubs: Hubs::Free, ..self }
+    }
+
+    /// A steep pull against a push by 1/d, with the same spacing.
+    pub(super) fn evened(&self) -> Self {
         let (length, nodes) = (self.spacing(), self.masses.len() as f64);
-        let counts = Weighting { scale: self.quantum(), ..Weighting::PLAIN };
         Self {
             pull: Pull::Steep { length },
             pull_strength: (0.5 * nodes / self.total_strength.max(1e-20) / f64::from(length).powi(2)) as f32,
-            weighting: if counted { Some(counts) } else { self.weighting },
             hubs: Hubs::Free,
             push_strength: (nodes / self.total_mass).powi(2) as f32,
             inverse_square: false,
             gravity: Gravity::default(),
-            masses,
-            radii: None,
-            ..*self
+            ..self.clone()
         }
     }
 }

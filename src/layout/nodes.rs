@@ -33,6 +33,8 @@ pub(super) struct State {
     pub age: u32,
     pub warm: u32,
     pub pinned: u32,
+    pub watched_radius: f32,
+    padding: u32,
 }
 
 /// One value for each node, in node order and in slot order.

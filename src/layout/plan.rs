@@ -12,7 +12,6 @@ use super::stages::Stages;
 use super::start::{self, Beginning};
 use super::{Layout, Repulsion, Start, renumber, steering};
 use crate::gpu::Recording;
-use crate::graph::Parts;
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps};
 use crate::{Error, Graph, Result};
 
@@ -96,15 +95,15 @@ pub(super) fn plan(planner: &Planner, model: Model) -> LayoutPhase {
     let has_plain_start = settings.start == Start::Random || planner.input("start").is_some();
     let finishes = !(has_plain_start && settings.iterations.is_some());
     let packs = finishes && settings.pack;
-    let parts = (packs || matches!(beginning, Beginning::Computed(_))).then(|| pulling_parts(graph, &model));
-    let finest = Arc::new(Level::finest(planner, &model, parts.filter(|parts| parts.sizes.len() > 1))?);
+    let finest = Arc::new(Level::finest(planner, &model)?);
+    if packs && !matches!(beginning, Beginning::Computed(_)) {
+        finest.find_parts(graph, &model);
+    }
     let task = Arc::new(Task { model, finest, side, packs, finishes });
     match beginning {
         Beginning::Computed(method) => start::compute(planner, &task, method),
         Beginning::Random(mut positions) => {
-            if packs {
-                task.finest.spread(&mut positions, &task.model);
-            }
+            task.finest.spread(&mut positions, &task.model);
             task.iterate(planner, task.finest.write(planner, &positions)?, "random", false)
         }
         Beginning::Given(positions) => task.iterate(planner, task.finest.write(planner, &positions)?, "given", false),
@@ -112,11 +111,6 @@ pub(super) fn plan(planner: &Planner, model: Model) -> LayoutPhase {
             task.iterate(planner, task.finest.write(planner, &positions)?, "checkpoint", true)
         }
     }
-}
-
-/// An edge of no strength holds nothing together.
-fn pulling_parts(graph: &Graph, model: &Model) -> Parts {
-    graph.parts(|edge| model.strength_of(graph, edge) > 0.0)
 }
 
 impl Task {
@@ -137,7 +131,7 @@ impl Task {
     /// layout already.
     pub(super) fn iterate(&self, planner: &Planner, placing: Recording, start: &str, warm: bool) -> LayoutPhase {
         let (model, level) = (&self.model, &self.finest);
-        let parts = level.parts.clone().filter(|_| self.packs);
+        let parts = level.parts.get().cloned().filter(|_| self.packs);
         let nodes = Nodes::new(planner, model, level.positions.clone(), warm)?;
         let weighing = nodes.share_mass(planner)?;
         let Forces { mut stages, gauges, repulsion, load, .. } =
@@ -173,7 +167,7 @@ impl Task {
             .keep_checkpoints()
             .note("start", start)
             .note("repulsion", format!("{repulsion:?}").to_lowercase())
-            .note("rows", level.rows.describe_tiers());
+            .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes()));
         Ok(exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer)))
     }
 }

@@ -12,6 +12,8 @@ const MOST_EXACT: usize = 50_000;
 const SAMPLE: usize = 2_000;
 /// The searches that run together, one in each bit of a word.
 const BATCH: usize = 64;
+/// In a deeper graph, searches seldom reach a node in the same round, and would only crowd the cache.
+const DEEPEST_SHARED: u32 = 30;
 
 /// Measures of a layout, on the graph's largest component. Weights and directions are ignored.
 ///
@@ -59,11 +61,15 @@ impl Quality {
     pub fn measure(graph: &Graph, positions: &Array) -> Result<Self> {
         let points = points_of_largest(graph, positions)?;
         let graph = graph.filter(&Filter::LargestComponent)?;
+        let (graph, points, depth) = in_search_order(&graph, &points)?;
         let (nodes, drawing) = (points.len(), Drawing { rows: Csr::build(&graph, View::Symmetric)?, points });
         let mut sources = Random::new(1).permutation(nodes);
         sources.truncate(if nodes > MOST_EXACT { SAMPLE } else { nodes });
         sources.sort_unstable();
-        let batches: Vec<Sums> = sources.par_chunks(BATCH).map(|sources| drawing.sums(sources)).collect();
+        let batches: Vec<Sums> = sources
+            .par_chunks(if depth > DEEPEST_SHARED { 1 } else { BATCH })
+            .map(|sources| drawing.sums(sources))
+            .collect();
         let total = |part: fn(&Sums) -> f64| batches.iter().map(part).sum::<f64>();
         let (pairs, distances) = ((sources.len() * (nodes - 1)) as f64, total(|sums| sums.distances));
         if distances == 0.0 {
@@ -99,6 +105,25 @@ fn points_of_largest(graph: &Graph, positions: &Array) -> Result<Vec<[f32; 3]>> 
         false => Err(Error::invalid("positions", format!("node {} has none", graph.id(node)))),
     };
     members.map(point).collect()
+}
+
+/// A connected graph renumbered as a search finds its nodes, so that neighbours are near in memory, and that search's depth.
+fn in_search_order(graph: &Graph, points: &[[f32; 3]]) -> Result<(Graph, Vec<[f32; 3]>, u32)> {
+    let rows = Csr::build(graph, View::Symmetric)?;
+    let (mut found, mut numbers) = (vec![(0u32, 0u32)], vec![u32::MAX; points.len()]);
+    numbers[0] = 0;
+    for next in 0..points.len() {
+        let (node, hops) = found[next];
+        for &other in rows.row(node as usize) {
+            if numbers[other as usize] == u32::MAX {
+                numbers[other as usize] = found.len() as u32;
+                found.push((other, hops + 1));
+            }
+        }
+    }
+    let edges = graph.edges().iter().map(|&[a, b]| (numbers[a as usize], numbers[b as usize]));
+    let points = found.iter().map(|&(node, _)| points[node as usize]).collect();
+    Ok((Graph::undirected(found.len(), edges)?, points, found[found.len() - 1].1))
 }
 
 impl Drawing {
@@ -148,7 +173,7 @@ impl Drawing {
         sums
     }
 
-    /// Of nodes at the same distance, the earlier count as nearer.
+    /// Of nodes at the same distance, those of a lower number count as nearer.
     fn jaccard(&self, source: u32, near: &[u32]) -> f64 {
         let rank = |node: u32| (self.squared_distance(source, node).to_bits(), node);
         // Nothing past the farthest of `near` can be among as many nearest.

@@ -17,12 +17,12 @@ pub(super) fn tune(name: &str, default: f32) -> f32 {
     std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
 }
 
-/// When a cell is far enough to stand for its nodes. These are the loosest values that keep the force error within
-/// 0.2% for complex expansions and 1% for Cartesian ones, with a margin, on the hardest point sets of the tests.
+/// When a cell is far enough to stand for its nodes. The values keep the force error within 0.2% for complex
+/// expansions and 1% for Cartesian ones, on the hardest point sets of the tests. A start can do with less.
 struct Accuracy {
-    /// The largest ratio of a cell's radius to its distance, in the far walk and in the near walk.
-    far_theta: f32,
-    near_theta: f32,
+    /// The largest ratio of a cell's radius to its distance, for a round cell and for a thin one, in each walk.
+    far: [f32; 2],
+    near: [f32; 2],
     /// The least gap between a cluster and a cell in its far field, in half sides of the cluster.
     clearance: f32,
 }
@@ -100,16 +100,14 @@ impl Tree<'_> {
     }
 
     fn accuracy(&self) -> Accuracy {
-        let (far_theta, near_theta, clearance) = match (self.is_complex(), self.discs.is_some()) {
-            (_, true) => (0.0, 0.5, 0.0),
-            (true, _) => (0.5, 0.8, 0.8),
-            (false, _) => (0.4, 0.6, 1.0),
+        let is_starting = self.nodes.stiffness.is_some();
+        let (far, near, clearance) = match (self.is_complex(), self.discs.is_some(), is_starting) {
+            (_, true, _) => ([0.0; 2], [0.5; 2], 0.0),
+            (true, _, true) => ([0.7; 2], [1.0; 2], 0.4),
+            (true, _, false) => ([tune("F", 0.6), tune("FT", 0.4)], [tune("N", 0.9), tune("NT", 0.5)], tune("C", 0.8)),
+            (false, ..) => ([tune("CF", 0.4); 2], [tune("CN", 0.6); 2], 1.0),
         };
-        Accuracy {
-            far_theta: tune("FAR_THETA", far_theta),
-            near_theta: tune("NEAR_THETA", near_theta),
-            clearance: tune("CLEARANCE", clearance),
-        }
+        Accuracy { far, near, clearance }
     }
 
     fn dispatch(&self, kernel: Kernel) -> Binder<'_> {
@@ -138,28 +136,29 @@ impl Tree<'_> {
     }
 
     fn walk(&self, stages: &mut Stages) -> Result<()> {
-        let Accuracy { far_theta, near_theta, clearance } = self.accuracy();
+        let Accuracy { far, near, clearance } = self.accuracy();
         let list = tune("LIST", if self.nodes.dim == 2 { 128.0 } else { 256.0 }) as usize;
         let clusters = if self.discs.is_some() { 0 } else { self.shape.width(self.shape.cluster_level()) };
         let far_samples = self.nodes.context.zeroed::<f32>(clusters * LEAF * stride(self.nodes.dim))?;
         let near_lists = self.nodes.context.zeroed::<u32>(clusters * list)?;
-        let walk = |kernel: Kernel, theta: f32| {
+        let walk = |kernel: Kernel, [theta, thin_theta]: [f32; 2]| {
             let kernel = kernel.with(shader!("layout/tree/walk")).writes_control();
-            (self.dispatch(kernel.constant("LIST", list as u32).constant("THETA", theta)))
+            (self.dispatch(kernel.constant("LIST", list as u32)))
                 .bind("far_samples", &far_samples)
                 .bind("near_lists", &near_lists)
                 .param("two", 2u32)
+                .param("theta", theta)
+                .param("thin_theta", thin_theta)
+                .param("clearance", clearance)
         };
         if clusters > 0 {
-            let far = kernel!("layout/tree/far_field")
-                .constant("CLEARANCE", clearance)
-                .constant("OPEN_SHARE", tune("OPEN_SHARE", 0.6));
-            stages.add(Far, walk(far, far_theta).groups(clusters)?);
+            let kernel = kernel!("layout/tree/far_field").constant("OPEN_SHARE", tune("OPEN_SHARE", 0.6));
+            stages.add(Far, walk(kernel, far).groups(clusters)?);
         }
-        let near = kernel!("layout/tree/near_field")
+        let kernel = kernel!("layout/tree/near_field")
             .constant("CLUSTER", 1u32 << (2 * self.shape.cluster_levels))
             .constant("ENCLOSED_SHARE", tune("ENCLOSED_SHARE", 0.4));
-        stages.add(Near, walk(near, near_theta).groups(self.shape.leaves)?);
+        stages.add(Near, walk(kernel, near).groups(self.shape.leaves)?);
         Ok(())
     }
 }

@@ -100,7 +100,7 @@ fn one_star_and_every_option_that_changes_the_pull_give_a_layout_at_rest() {
 #[test]
 fn pivot_mds_straightens_a_path_and_unfolds_a_lattice() {
     let mut engine = engine();
-    let model = ForceAtlas2::default().start(Start::PivotMds).iterations(0);
+    let model = ForceAtlas2::default().start(Start::PivotMds).gravity(0.0).iterations(0);
     let path = lattice(100, 1);
     let of_path = stress(&path, &engine.run(&path, model.clone()).unwrap());
     assert!(of_path < 1e-3, "{of_path}");

@@ -50,7 +50,9 @@ fn a_layout_of_pinned_nodes_settles_where_it_is() {
     let (mut engine, start) = (engine(), uniform(5, 2, 10.0));
     for model in Model::all("") {
         let job = model.held(&mut engine, &ring(5), &start, Paused::now());
-        (0..5).for_each(|node| drop(steer(&mut engine, job).pin(node)));
+        for node in 0..5 {
+            steer(&mut engine, job).pin(node);
+        }
         let layout = run_on(&mut engine, job);
         assert_eq!((layout.positions, layout.stop), (start.clone(), Some(Stop::Settled)));
     }
@@ -118,7 +120,7 @@ fn pausing_and_stepping_do_not_change_the_result() {
 fn unknown_stages_and_buffers_list_the_known_ones() {
     let mut engine = engine();
     let job = Model::parse("forceatlas2", "").held(&mut engine, &ring(5), &uniform(5, 2, 10.0), Paused::now());
-    assert!(engine.inspect::<u32>(job, "pyramid").unwrap_err().to_string().contains("force, mass, node"));
+    assert!(engine.inspect::<u32>(job, "pyramid").unwrap_err().to_string().contains("mass, node, position"));
     engine.world_mut().entity_mut(job).insert(Paused::after_stage(LayoutStage::Far));
     assert!(engine.wait(job).unwrap_err().to_string().contains("K1, K2, K3, K4, K5"));
 }

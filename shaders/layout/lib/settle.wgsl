@@ -4,12 +4,17 @@
 const WATCHED = 1024u;
 const WINDOW = 25u; // odd, so that a layout that flips between two states is not taken for still
 const SETTLED_STEP = 0.002;
+// The communities of a large graph never stop wandering round each other, while the picture stays as good as it is.
+// That is told from progress by a size that changes far less than the nodes move.
+const CROWD = 50000u;
+const WANDERING_DRIFT = 0.025;
+const WANDERING_GROWTH = 0.125;
 
 var<storage> slot_of: array<u32>;
 var<storage, read_write> anchors: array<Vec>;
 
 // A layout that only slides as a whole looks the same, so nodes are watched from the centroid.
-fn watch_drift(age: u32, centroid: Vec, size: f32, mean_step: f32, lane: u32) {
+fn watch_drift(age: u32, centroid: Vec, rms_radius: f32, size: f32, mean_step: f32, lane: u32) {
     if age % WINDOW != 0u { return; }
     var sum = NO_NODES;
     for (var sample = lane; sample < WATCHED; sample += 256u) {
@@ -19,8 +24,12 @@ fn watch_drift(age: u32, centroid: Vec, size: f32, mean_step: f32, lane: u32) {
     }
     let free_share = f32(max(params.count - state.pinned, 1u)) / f32(params.count);
     let drift = workgroup_reduce(sum, lane).steps / (f32(WATCHED) * free_share * size);
-    if lane == 0u && age > 0u {
-        control.residual = drift;
-        if params.may_settle == 1u && drift < params.settled_drift && mean_step < SETTLED_STEP * size { control.stop = STOP_SETTLED; }
-    }
+    if lane > 0u { return; }
+    let growth = abs(rms_radius - state.watched_radius) / max(rms_radius, params.floor);
+    state.watched_radius = rms_radius;
+    if age == 0u { return; }
+    control.residual = drift;
+    let wanders = params.count >= CROWD && state.warm == 1u && drift < WANDERING_DRIFT && growth < WANDERING_GROWTH * drift;
+    let is_still = drift < params.settled_drift || wanders;
+    if params.may_settle == 1u && is_still && mean_step < SETTLED_STEP * size { control.stop = STOP_SETTLED; }
 }

@@ -1,5 +1,6 @@
-// Finds each node's best score in one sweep, and in a second the first neighbour that has it. Strong edges between
-// light nodes score best, which keeps clusters even. Some noise keeps them from growing into long chains.
+// Finds each node's best score in one sweep, and in a second the first neighbour that has it. Strong edges to
+// light nodes that are alike score best, which keeps clusters even and pure. Some noise keeps them from growing into
+// long chains.
 
 struct Params {
     picks: u32,
@@ -10,6 +11,7 @@ const NOISE = 0.2;
 
 var<uniform> params: Params;
 var<storage> masses: array<f32>;
+var<storage> smoothed: array<vec4f>;
 var<storage, read_write> best: array<atomic<u32>>;
 var<storage, read_write> choices: array<atomic<u32>>;
 
@@ -22,7 +24,9 @@ fn visit(node: u32, arcs: Arcs) {
     for (var arc = arcs.first; arc < arcs.end; arc += arcs.stride) {
         let other = neighbors[arc];
         let draw = f32(hash_pair(hash_pair(min(node, other), params.seed), max(node, other)) >> 8u) / 16777216.0;
-        let score = bitcast<u32>(f32(count_of(arc)) * (1.0 + NOISE * draw) / masses[other]);
+        var cost = masses[other];
+        if !COUNTED { cost *= distance(smoothed[node], smoothed[other]) + 1e-6; }
+        let score = bitcast<u32>(f32(count_of(arc)) * (1.0 + NOISE * draw) / cost);
         if other != node && score > top.x { top = vec2u(score, other); }
     }
     if params.picks == 0u {

@@ -13,6 +13,9 @@ fn shifted_moments(child: Cell, offset: Vec, ratio: f32) -> Moments {
     return Moments(centre.low + ratio * ratio * child.low, centre.high + ratio * ratio * vec4f(child.high.xyz, 0.0));
 }
 
+// One order cannot tell how fast the others fall off.
+fn thinness(cell: Cell) -> f32 { return 0.0; }
+
 // `sum` plus the cell's field at offset d from its centre.
 fn add_cell_field(sum: Vec, cell: Cell, d: Vec, falloff: f32) -> Vec {
     let e = widen(d);

@@ -32,6 +32,12 @@ fn shifted_moments(child: Cell, offset: Vec, ratio: f32) -> Moments {
     return Moments(centre.low + low, centre.high + high);
 }
 
+// From 0 for a round cell to 1 for a piece of a line, whose moments fall off slowly and whose errors add up.
+fn thinness(cell: Cell) -> f32 {
+    let even = vec4f(cell.low.xy, cell.high.xy) * (1.0 / body_mass(cell.body));
+    return min(1.0, 500.0 * dot(even.xy, even.xy) * dot(even.zw, even.zw));
+}
+
 // `sum` plus the cell's field at offset d from its centre.
 fn add_cell_field(sum: Vec, cell: Cell, d: Vec, falloff: f32) -> Vec {
     let inverse = d * falloff;

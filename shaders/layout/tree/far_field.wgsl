@@ -10,7 +10,7 @@ fn judge(index: u32, cell: ptr<function, Cell>, box: Box, reach: f32) -> u32 {
     let centre = body_position((*cell).body);
     let radius = cell_radius(*cell);
     let nearest = nearest_in(box, centre);
-    if radius < THETA * nearest && nearest - radius > max(CLEARANCE * reach, law.floor) { return APPLY; }
+    if radius < theta_of(*cell) * nearest && nearest - radius > max(params.clearance * reach, law.floor) { return APPLY; }
     // Within the floor the field is linear, so a point and the interpolation are both exact.
     if farthest_in(box, centre) + radius <= law.floor || radius + reach < POINT_SHARE * law.floor {
         *cell = with_radius(*cell, 0.0);

@@ -61,7 +61,7 @@ fn judge(index: u32, cell: ptr<function, Cell>, leaf: u32, box: Box) -> u32 {
         outer = CONTACTS * (discs[leaf].most + discs[index].most);
         inner = discs[leaf].least + discs[index].least;
     }
-    let needed = max(radius / THETA, radius + outer);
+    let needed = max(radius / theta_of(*cell), radius + outer);
     var nearest = nearest_in(box, centre);
     // A sparse leaf can enclose a dense clump, which is still far from each of its bodies.
     if nearest <= needed && needed < ENCLOSED_SHARE * largest(box.high - box.low) {

@@ -8,6 +8,9 @@ struct Params {
     first_leaf: u32,
     first_cluster: u32,
     two: u32,
+    theta: f32,
+    thin_theta: f32,
+    clearance: f32,
 }
 
 const SKIP = 0u;
@@ -27,6 +30,11 @@ var<storage> boxes: array<Box>;
 var<workgroup> stack: array<u32, STACK>;
 var<workgroup> applied: array<Cell, 32>;
 var<workgroup> votes: array<atomic<u32>, 4>;
+
+// The largest ratio of a cell's radius to its distance at which it may stand for its nodes.
+fn theta_of(cell: Cell) -> f32 {
+    return mix(params.theta, params.thin_theta, thinness(cell));
+}
 
 fn chebyshev(index: u32) -> f32 {
     if SIDE == 3u { return 0.8660254 * (f32(index) - 1.0); }

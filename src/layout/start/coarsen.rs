@@ -1,18 +1,19 @@
 //! One step of coarsening. Every node joins its most attractive neighbour, so the nodes that have edges at least halve,
 //! and a star becomes one node where a matching would take a level for each leaf.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use crate::Result;
 use crate::analytics::components::flatten;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
-use crate::graph::Parts;
-use crate::layout::level::Level;
+use crate::layout::level::{Finer, Level};
 use crate::layout::model::{Model, Weighting};
 use crate::ops::{Contraction, Merge, SparseRows, Sweep, exclusive_scan, fill, for_each, gather, sequence};
 use crate::schedule::Readback;
+
+const SMOOTHING_ROUNDS: u32 = 8;
 
 /// A coarser level that is being made. Its weights are whole numbers of [`Model::quantum`], so their sums are exact.
 pub(super) struct Coarsening {
@@ -48,31 +49,27 @@ impl Coarsening {
         offsets.truncate(count + 1);
         let mut masses = vec![0.0; count];
         parents.iter().zip(&*self.finer.masses).for_each(|(&parent, mass)| masses[parent as usize] += mass);
-        let parts = self.finer.parts.as_deref().map(|Parts { labels: finer, sizes }| {
-            let mut labels = vec![0; count];
-            parents.iter().zip(finer).for_each(|(&parent, &label)| labels[parent as usize] = label);
-            Arc::new(Parts { labels, sizes: sizes.clone() })
-        });
         let rows = self.contraction.rows(context, offsets)?;
-        Ok(self.above(rows, Arc::new(masses), parts, context.zeroed(count * model.dim())?))
+        self.above(context, rows, Arc::new(masses), parents, model)
     }
 
     /// A level of the finer one's shape, which needs the same kernels as a real one and never runs.
-    pub(super) fn stand_in(&self, context: &Context) -> Result<Level> {
-        let finer = &self.finer;
-        let rows = self.contraction.rows(context, finer.rows.host_offsets().to_vec())?;
-        Ok(self.above(rows, finer.masses.clone(), finer.parts.clone(), context.zeroed(finer.positions.len())?))
+    pub(super) fn stand_in(&self, context: &Context, model: &Model) -> Result<Level> {
+        let rows = self.contraction.rows(context, self.finer.rows.host_offsets().to_vec())?;
+        self.above(context, rows, self.finer.masses.clone(), (0..self.finer.count() as u32).collect(), model)
     }
 
     fn above(
         &self,
+        context: &Context,
         rows: SparseRows,
         masses: Arc<Vec<f32>>,
-        parts: Option<Arc<Parts>>,
-        positions: Buffer<f32>,
-    ) -> Level {
-        let finer = Some((self.finer.clone(), self.parents.clone()));
-        Level { rows, out_degrees: None, masses, parts, positions, finer }
+        host_parents: Vec<u32>,
+        model: &Model,
+    ) -> Result<Level> {
+        let finer = Some(Finer { level: self.finer.clone(), parents: self.parents.clone(), host_parents });
+        let positions = context.zeroed(rows.row_count() * model.dim())?;
+        Ok(Level { rows, out_degrees: None, masses, parts: OnceLock::new(), positions, finer })
     }
 }
 
@@ -101,14 +98,32 @@ fn choose_partners(context: &Context, counting: &Counting) -> Result<(Buffer<u32
     let (best, choices) = (context.zeroed::<u32>(level.count())?, context.zeroed(level.count())?);
     let (masses, sweep) = (context.upload(&level.masses)?, Sweep::new(context, &level.rows)?);
     let mut work = fill(context, &choices, u32::MAX)?;
+    // On coarse levels, the weights tell a stray edge from the others.
+    let smoothed = level.finer.is_none().then(|| smooth(context, counting, &mut work)).transpose()?;
     for picks in [false, true] {
         work.append(&sweep.record(counting.specialize(kernel!("layout/start/choose", "lib/hash")), |binder| {
             (counting.bind(binder).bind("masses", &masses).bind("best", &best).bind("choices", &choices))
+                .bind_some("smoothed", smoothed.as_ref())
                 .param("picks", picks)
                 .param("seed", model.settings.short_seed() ^ level.count() as u32)
         })?);
     }
     Ok((choices, work))
+}
+
+/// Adds the work that gives each node its smoothed random numbers: the algebraic distance of Chen and Safro (2011).
+fn smooth(context: &Context, counting: &Counting, work: &mut Recording) -> Result<Buffer<[f32; 4]>> {
+    let (rows, kernel) = (&counting.level.rows, counting.specialize(kernel!("layout/start/smooth", "lib/hash")));
+    let (mut before, mut after) = (context.zeroed(rows.row_count())?, context.zeroed(rows.row_count())?);
+    for round in 0..=crate::layout::tree::tune("SW", SMOOTHING_ROUNDS as f32) as u32 {
+        work.push(for_each(context, kernel.clone(), rows.row_count(), |binder| {
+            (rows.bind_arcs(counting.bind(binder), &rows.windows()[0]).bind("before", &before).bind("after", &after))
+                .param("first", round == 0)
+                .param("seed", counting.model.settings.short_seed())
+        })?);
+        std::mem::swap(&mut before, &mut after);
+    }
+    Ok(before)
 }
 
 /// Numbers the trees that the choices make, in the order of their first nodes.

@@ -10,10 +10,11 @@ use crate::layout::model::Model;
 /// The ends and the strength of an edge.
 pub(super) type Edge = ([u32; 2], f32);
 
-const ROUNDS: u32 = 30;
+const ROUNDS: u32 = 20;
 
-/// Edges come out about as long as the model's spacing. Components are left on top of each other.
-pub(super) fn lay_out(model: &Model, masses: &[f32], edges: Vec<Edge>) -> Vec<f32> {
+/// Edges come out about as long as the model's spacing. Components are left on top of each other. Also says
+/// whether there is only one.
+pub(super) fn lay_out(model: &Model, masses: &[f32], edges: Vec<Edge>) -> (Vec<f32>, bool) {
     let mut strengths = BTreeMap::new();
     for ([a, b], strength) in edges.into_iter().filter(|&([a, b], strength)| a != b && strength > 0.0) {
         *strengths.entry([a.min(b), a.max(b)]).or_insert(0.0) += f64::from(strength);
@@ -33,13 +34,14 @@ pub(super) fn lay_out(model: &Model, masses: &[f32], edges: Vec<Edge>) -> Vec<f3
         lengths[a][b] = f64::from(model.spacing()) * (length(edge) / typical).clamp(0.03, 30.0);
         lengths[b][a] = lengths[a][b];
     }
-    let points = descend(linked.len(), &shortest_paths(lengths), model);
+    let pairs = shortest_paths(lengths);
+    let points = descend(linked.len(), &pairs, model);
 
     let mut positions = vec![0.0; masses.len() * model.dim()];
     for (node, point) in linked.into_iter().zip(points) {
         set_point(&mut positions[node as usize * model.dim()..][..model.dim()], point);
     }
-    positions
+    (positions, 2 * pairs.len() == masses.len() * (masses.len() - 1))
 }
 
 /// Each pair that a path joins, with its length.

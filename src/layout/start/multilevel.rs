@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::coarsen::Coarsening;
 use super::coarsest::{self, Edge};
 use super::relax::{self, Pass};
@@ -23,7 +21,7 @@ pub(super) fn begin(planner: &Planner, task: &Arc<Task>) -> LayoutPhase {
 }
 
 fn descend(planner: &Planner, task: &Arc<Task>, level: Arc<Level>) -> LayoutPhase {
-    if level.rows.host_offsets().par_windows(2).filter(|row| row[1] > row[0]).count() <= COARSEST {
+    if level.linked_count() <= COARSEST {
         return bottom(planner, task, level);
     }
     let (coarsening, work) = Coarsening::record(planner, &task.model, level)?;
@@ -37,7 +35,11 @@ fn descend(planner: &Planner, task: &Arc<Task>, level: Arc<Level>) -> LayoutPhas
 /// Lays out the coarsest level. Its edges have to be read back, unless they are the graph's own.
 fn bottom(planner: &Planner, task: &Arc<Task>, level: Arc<Level>) -> LayoutPhase {
     let ascend = |planner: &Planner, task: &Arc<Task>, level: Arc<Level>, edges: Vec<Edge>| {
-        let positions = coarsest::lay_out(&task.model, &level.masses, edges);
+        let (positions, is_connected) = coarsest::lay_out(&task.model, &level.masses, edges);
+        // Coarsening keeps the components, so this spares a connected graph the search for them.
+        if !is_connected {
+            level.find_parts(planner.graph()?, &task.model);
+        }
         relax::pass(planner, task, Pass::first(task, level), Some(positions), "multilevel")
     };
     let window = level.rows.windows()[0].clone();
@@ -62,7 +64,7 @@ fn bottom(planner: &Planner, task: &Arc<Task>, level: Arc<Level>) -> LayoutPhase
 fn warm_up(planner: &Planner, task: &Arc<Task>) -> LayoutPhase {
     let finest = &task.finest;
     let (coarsening, _) = Coarsening::record(planner, &task.model, finest.clone())?;
-    let coarse = Arc::new(coarsening.stand_in(planner)?);
+    let coarse = Arc::new(coarsening.stand_in(planner, &task.model)?);
     Coarsening::record(planner, &task.model, coarse.clone())?;
     relax::warm_up(planner, task, Pass::first(task, coarse))
 }

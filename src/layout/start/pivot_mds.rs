@@ -32,6 +32,7 @@ struct Pivots {
 
 /// If it `relaxes`, the result is brought close to rest, as the last level of the multilevel start is.
 pub(super) fn begin(planner: &Planner, task: &Arc<Task>, relaxes: bool) -> LayoutPhase {
+    task.finest.find_parts(planner.graph()?, &task.model);
     let count = task.finest.count();
     let columns = planner.zeroed(PIVOTS * count.next_multiple_of(64))?;
     let pivots = Pivots { task: task.clone(), columns, found: 0, nearest: Arc::new(vec![u32::MAX; count]), relaxes };
@@ -48,11 +49,11 @@ pub(super) fn begin(planner: &Planner, task: &Arc<Task>, relaxes: bool) -> Layou
 
 impl Pivots {
     fn is_member(&self, node: usize) -> bool {
-        self.task.finest.parts.as_ref().is_none_or(|parts| parts.labels[node] == 0)
+        self.task.finest.parts().is_none_or(|parts| parts.labels[node] == 0)
     }
 
     fn member_count(&self) -> f64 {
-        self.task.finest.parts.as_ref().map_or(self.nearest.len() as f64, |parts| parts.sizes[0].into())
+        self.task.finest.parts().map_or(self.nearest.len() as f64, |parts| parts.sizes[0].into())
     }
 
     fn matrix(&self) -> Matrix {

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::layout::attraction::Arcs;
 use crate::layout::forces::Forces;
-use crate::layout::level::Level;
+use crate::layout::level::{Finer, Level};
 use crate::layout::model::{Model, Pull};
 use crate::layout::nodes::Nodes;
 use crate::layout::plan::{LayoutPhase, Task};
@@ -15,8 +15,13 @@ use crate::layout::renumber;
 use crate::ops::for_each;
 use crate::schedule::{Planner, Steps};
 
-const COARSE_ITERATIONS: u32 = 50;
-const MOST_ITERATIONS: u32 = 300;
+const EVEN_ITERATIONS: u32 = 50;
+/// The most iterations under the model's own forces. Past `FULL_EFFORT` nodes there are fewer, down to a quarter:
+/// a large level mostly adds detail to what the coarse ones have found.
+const MOST_ITERATIONS: f32 = 300.0;
+const FULL_EFFORT: f32 = 20_000.0;
+/// The clusters of a mesh have fewer neighbours than this, and those of a small world more.
+const SMALL_WORLD_DEGREE: usize = 12;
 /// The workgroups that sum the virial. One workgroup can add up their sums at once.
 const MOST_GROUPS: usize = 256;
 
@@ -39,8 +44,12 @@ enum Kind {
 
 impl Pass {
     pub(super) fn first(task: &Task, level: Arc<Level>) -> Self {
-        // Springs that start shorter than their length buckle, so their last level is spread out first.
-        let is_even = level.finer.is_some() || matches!(task.model.pull, Pull::Spring { .. });
+        // In a mesh, a cluster's edges stand badly for the many short ones within it. In a small world they stand well.
+        let is_mesh = level.finer.is_some()
+            && level.rows.arc_count()
+                < crate::layout::tree::tune("DENSE", SMALL_WORLD_DEGREE as f32) as usize * level.linked_count();
+        // Springs that start shorter than their length buckle, so their last level is spread out first too.
+        let is_even = is_mesh || matches!(task.model.pull, Pull::Spring { .. });
         Self { level, kind: if is_even { Kind::Even } else { Kind::Own } }
     }
 
@@ -50,7 +59,7 @@ impl Pass {
 
     fn next(&self, task: &Task) -> Option<Self> {
         match (&self.level.finer, self.kind) {
-            (Some((finer, _)), _) => Some(Self::first(task, finer.clone())),
+            (Some(finer), _) => Some(Self::first(task, finer.level.clone())),
             (None, Kind::Even) => Some(Self { level: self.level.clone(), kind: Kind::Own }),
             (None, _) => None,
         }
@@ -58,14 +67,15 @@ impl Pass {
 
     fn model(&self, task: &Task) -> Model {
         let (model, level) = (&task.model, &self.level);
-        let tuned = |name, value: u32| crate::layout::tree::tune(name, value as f32) as u32;
-        match self.kind {
-            Kind::Even => model
-                .evened(level.masses.clone(), level.finer.is_some())
-                .relaxing(Steps::Exactly(tuned("ITS", COARSE_ITERATIONS))),
-            Kind::Own => model.relaxing(Steps::AtMost(tuned("FINE", MOST_ITERATIONS))),
-            Kind::Resize => model.relaxing(Steps::Exactly(0)),
-        }
+        let tune = crate::layout::tree::tune;
+        let effort = (tune("FULL", FULL_EFFORT) / level.count() as f32).sqrt().clamp(tune("LEAST", 0.25), 1.0);
+        let (forces, steps) = match self.kind {
+            Kind::Even => (model.evened(), Steps::Exactly(EVEN_ITERATIONS)),
+            Kind::Own => (model.clone(), Steps::AtMost((effort * MOST_ITERATIONS) as u32)),
+            Kind::Resize => (model.clone(), Steps::Exactly(0)),
+        };
+        let forces = if level.finer.is_some() { forces.between_clusters(level.masses.clone()) } else { forces };
+        forces.relaxing(steps)
     }
 }
 
@@ -84,11 +94,11 @@ pub(super) fn pass(
         level.spread(&mut positions, &model);
         setup = level.write(planner, &positions)?;
     }
-    if pass.kind != Kind::Even {
+    if pass.kind != Kind::Even && level.finer.is_none() {
         setup.append(&nodes.share_mass(planner)?);
     }
     let Forces { stages, gauges, load, arcs, .. } =
-        Forces::new(planner, &nodes, &model, level, level.parts.as_deref(), model.spacing())?;
+        Forces::new(planner, &nodes, &model, level, level.parts(), model.spacing())?;
     setup.append(&load);
     let resizing = Resizing::new(&nodes, &model, level, &arcs)?;
     // The size follows the logarithm only roughly, and may be far off.
@@ -107,7 +117,7 @@ pub(super) fn pass(
 
     let next = pass.next(task);
     // Components are packed anew for each pass, since they grow at different rates.
-    let read = next.as_ref().filter(|next| next.level.parts.is_some()).map(|next| next.level.positions.clone());
+    let read = next.as_ref().filter(|next| next.level.parts().is_some()).map(|next| next.level.positions.clone());
     let (shared, buffer) = (task.clone(), read.clone());
     let plan = task.starting(move |readback, planner| match next.clone() {
         Some(next) => {
@@ -123,18 +133,20 @@ pub(super) fn pass(
 /// Plans `first` and all that follows it, without running any.
 pub(super) fn warm_up(planner: &Planner, task: &Arc<Task>, first: Pass) -> LayoutPhase {
     for next in std::iter::successors(Some(first), |pass| pass.next(task)) {
-        drop(pass(planner, task, next, None, "")?);
+        for kind in [Kind::Even, Kind::Own] {
+            drop(pass(planner, task, Pass { kind, ..next.clone() }, None, "")?);
+        }
     }
     task.iterate(planner, task.finest.write(planner, &[0.0])?, "", true)
 }
 
 /// Puts the nodes of all finer levels on their clusters. That starts the next level, and lets an app watch.
 fn hand_down(nodes: &Nodes, level: &Level) -> Result<Recording> {
-    let coarse_levels = std::iter::successors(Some(level), |level| level.finer.as_ref().map(|(finer, _)| &**finer));
+    let coarse_levels = std::iter::successors(Some(level), |level| level.finer.as_ref().map(|finer| &*finer.level));
     let pairs = coarse_levels.filter_map(|coarse| Some((coarse, coarse.finer.as_ref()?)));
-    let place = |(coarse, (finer, parents)): (&Level, &(Arc<Level>, _))| {
+    let place = |(coarse, Finer { level: finer, parents, .. }): (&Level, &Finer)| {
         for_each(&nodes.context, kernel!("layout/start/hand_down"), finer.positions.len(), |binder| {
-            let binder = binder.bind::<u32>("parents", parents).bind("coarse", &coarse.positions);
+            let binder = binder.bind("parents", parents).bind("coarse", &coarse.positions);
             binder.bind("fine", &finer.positions).param("dim", nodes.dim as u32).even_when_done()
         })
     };
@@ -153,7 +165,7 @@ impl<'a> Resizing<'a> {
     fn new(nodes: &'a Nodes, model: &'a Model, level: &Level, arcs: &Arcs) -> Result<Self> {
         let context = &nodes.context;
         let sums = context.zeroed(nodes.count.div_ceil(256).min(MOST_GROUPS))?;
-        let labels = level.parts.as_ref().map(|parts| context.upload(&parts.labels)).transpose()?;
+        let labels = level.parts().map(|parts| context.upload(&parts.labels)).transpose()?;
         let kernel = kernel!("layout/start/virial", "lib/workgroup_reduce").constant("IN_PARTS", labels.is_some());
         let sum = nodes.dispatch(&nodes.spatial(kernel)).bind_some("labels", labels.as_ref()).bind("sums", &sums);
         // Springs are sized by their mean square length, which is the virial of a linear pull.

@@ -84,7 +84,10 @@ impl Law {
             let exact = self.field(positions, node);
             (norm(plus_scaled(exact, -1.0 / self.masses[node], forces[node])).powi(2), norm(exact).powi(2))
         };
-        let sampled = (0..positions.len()).into_par_iter().step_by(positions.len().div_ceil(samples)).map(squares);
+        // Nodes on one point get a kick, which the law knows nothing of.
+        let is_alone = |&node: &usize| positions.iter().filter(|&&other| other == positions[node]).count() == 1;
+        let sampled = (0..positions.len()).into_par_iter().step_by(positions.len().div_ceil(samples));
+        let sampled = sampled.filter(is_alone).map(squares);
         let (errors, exacts) = sampled.reduce(|| (0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
         (errors / exacts).sqrt()
     }
