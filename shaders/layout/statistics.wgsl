@@ -7,6 +7,7 @@ struct Params {
     floor: f32,
     may_settle: u32,
     settled_drift: f32,
+    wandering_drift: f32,
     start_side: f32, // of a random start
     warm_temperature: f32,
     cooling_steps: u32, // 0 for adaptive cooling

@@ -31,7 +31,7 @@ pub(crate) use ids::{Ids, Interner, plain_integer};
 pub(crate) use memory::zeros;
 pub(crate) use random::Random;
 pub(crate) use text::TextList;
-pub(crate) use tiers::{DegreeTiers, TIER_MIN_DEGREE};
+pub(crate) use tiers::{TIER_MIN_DEGREE, tier_order};
 
 use crate::{Error, Result};
 

@@ -61,6 +61,11 @@ impl Level {
         self.rows.host_offsets().windows(2).filter(|row| row[1] > row[0]).count()
     }
 
+    /// Whether its nodes have more neighbours than those of a mesh, as the clusters of a small world do.
+    pub(super) fn is_dense(&self) -> bool {
+        self.rows.arc_count() >= 12 * self.linked_count()
+    }
+
     pub(super) fn parts(&self) -> Option<&Parts> {
         self.parts.get().map(|parts| &**parts)
     }

@@ -253,7 +253,7 @@ impl Pull {
             Self::Logarithmic => 0.2,
             Self::Linear | Self::Spring { .. } => 1.0,
             Self::Quadratic => 2.0,
-            Self::Steep { .. } => super::tree::tune("STEEP", 4.0),
+            Self::Steep { .. } => super::tree::tune("STEEP", 5.0),
         }
     }
 

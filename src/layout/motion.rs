@@ -1,6 +1,6 @@
 //! K1, K4 and K5: the statistics, the speed and the move, which hand sums round from one iteration to the next.
 
-use super::model::{Model, Motion};
+use super::model::{Model, Motion, Pull};
 use super::nodes::{Nodes, stride};
 use super::stages::Stages;
 use super::{LayoutStage, SpeedRecord};
@@ -12,10 +12,8 @@ use crate::schedule::Steps;
 const MOST_GROUPS: usize = 1024;
 /// `WATCHED` of `layout/lib/settle.wgsl`.
 const WATCHED: usize = 1024;
-/// How far nodes may move within a window of iterations, on average and as a share of the layout's size, once it has
-/// settled. Relaxation moves about ten times as fast, so it can end at more.
-const SETTLED_DRIFT: f32 = 0.003;
-const RELAXED_DRIFT: f32 = 0.008;
+/// With fewer nodes, the eye follows single ones, and iterations cost little.
+const CROWD: usize = 2_000;
 const LONGEST_TRACE: usize = 1 << 14;
 
 /// The dispatches that run outside an iteration.
@@ -70,22 +68,27 @@ impl Mover<'_> {
 
     fn statistics(&self, begin: bool, start_side: f32) -> Result<Binder<'_>> {
         let kernel = kernel!("layout/statistics", "layout/lib/summary", "layout/lib/core", "layout/lib/settle");
-        let steps = self.model.settings.steps();
+        let (steps, [settled_drift, wandering_drift]) = (self.model.settings.steps(), self.drifts());
         let cooling_steps = if matches!(self.model.motion, Motion::LinearCooling) { steps.count() } else { 0 };
         Ok((self.dispatch(kernel.constant("BEGIN", begin).writes_control()))
             .bind("anchors", &self.nodes.context.zeroed::<f32>(WATCHED * stride(self.nodes.dim))?)
             .param("may_settle", matches!(steps, Steps::AtMost(_)))
-            .param(
-                "settled_drift",
-                if let Motion::Relax = self.model.motion {
-                    super::tree::tune("RELAXED", RELAXED_DRIFT)
-                } else {
-                    super::tree::tune("SETTLED", SETTLED_DRIFT)
-                },
-            )
+            .param("settled_drift", settled_drift)
+            .param("wandering_drift", wandering_drift)
             .param("start_side", start_side)
             .param("warm_temperature", self.model.unit)
             .param("cooling_steps", cooling_steps))
+    }
+
+    /// How far nodes may move within a window of iterations, on average and as a share of the layout's size: in a
+    /// layout that is still, and in one that only wanders. See `layout/lib/settle.wgsl`.
+    fn drifts(&self) -> [f32; 2] {
+        match (self.model.motion, self.model.pull) {
+            // What is left after that bends a mesh at its rim, and gains the picture nothing.
+            (Motion::Relax, Pull::Quadratic) => [super::tree::tune("RELAXED", 0.04), 0.0],
+            (Motion::Relax, _) => [super::tree::tune("RELAXED", 0.008), 0.0],
+            _ => [0.003, if self.nodes.count >= CROWD { 0.025 } else { 0.0 }],
+        }
     }
 
     /// Returns the trace, which is empty for a model with no speed.

@@ -10,6 +10,8 @@ use crate::ops::RadixSort;
 
 const LEAF: usize = 32;
 const ROOTS: usize = 32;
+/// Leaves share a far field with those under the same cell this many levels up.
+const CLUSTER_LEVELS: u32 = 2;
 const LEVELS_PER_MERGE: u32 = 4;
 const PARENTS_PER_GROUP: usize = 64;
 
@@ -33,16 +35,13 @@ struct Shape {
     leaves: usize,
     /// The level of the leaves. The roots are level 0.
     depth: u32,
-    /// Leaves share a far field with those under the same cell this many levels up.
-    cluster_levels: u32,
 }
 
 impl Shape {
     fn new(nodes: usize) -> Self {
         let leaves = nodes.div_ceil(LEAF);
-        let cluster_levels = tune("CLUSTER_LEVELS", 2.0) as u32;
-        let depth = leaves.div_ceil(ROOTS).next_power_of_two().ilog2().div_ceil(2).max(cluster_levels);
-        Self { leaves, depth, cluster_levels }
+        let depth = leaves.div_ceil(ROOTS).next_power_of_two().ilog2().div_ceil(2).max(CLUSTER_LEVELS);
+        Self { leaves, depth }
     }
 
     fn first(level: u32) -> usize {
@@ -55,7 +54,7 @@ impl Shape {
     }
 
     fn cluster_level(self) -> u32 {
-        self.depth - self.cluster_levels
+        self.depth - CLUSTER_LEVELS
     }
 }
 
@@ -103,9 +102,9 @@ impl Tree<'_> {
         let is_starting = self.nodes.stiffness.is_some();
         let (far, near, clearance) = match (self.is_complex(), self.discs.is_some(), is_starting) {
             (_, true, _) => ([0.0; 2], [0.5; 2], 0.0),
-            (true, _, true) => ([0.7; 2], [1.0; 2], 0.4),
-            (true, _, false) => ([tune("F", 0.6), tune("FT", 0.4)], [tune("N", 0.9), tune("NT", 0.5)], tune("C", 0.8)),
-            (false, ..) => ([tune("CF", 0.4); 2], [tune("CN", 0.6); 2], 1.0),
+            (true, _, true) => ([tune("LF", 0.7); 2], [tune("LN", 1.0); 2], tune("LC", 0.4)),
+            (true, _, false) => ([0.6, 0.4], [0.8, 0.5], 0.8),
+            (false, ..) => ([0.4; 2], [0.6; 2], 1.0),
         };
         Accuracy { far, near, clearance }
     }
@@ -137,7 +136,7 @@ impl Tree<'_> {
 
     fn walk(&self, stages: &mut Stages) -> Result<()> {
         let Accuracy { far, near, clearance } = self.accuracy();
-        let list = tune("LIST", if self.nodes.dim == 2 { 128.0 } else { 256.0 }) as usize;
+        let list = if self.nodes.dim == 2 { 128 } else { 256 };
         let clusters = if self.discs.is_some() { 0 } else { self.shape.width(self.shape.cluster_level()) };
         let far_samples = self.nodes.context.zeroed::<f32>(clusters * LEAF * stride(self.nodes.dim))?;
         let near_lists = self.nodes.context.zeroed::<u32>(clusters * list)?;
@@ -152,12 +151,10 @@ impl Tree<'_> {
                 .param("clearance", clearance)
         };
         if clusters > 0 {
-            let kernel = kernel!("layout/tree/far_field").constant("OPEN_SHARE", tune("OPEN_SHARE", 0.6));
+            let kernel = kernel!("layout/tree/far_field");
             stages.add(Far, walk(kernel, far).groups(clusters)?);
         }
-        let kernel = kernel!("layout/tree/near_field")
-            .constant("CLUSTER", 1u32 << (2 * self.shape.cluster_levels))
-            .constant("ENCLOSED_SHARE", tune("ENCLOSED_SHARE", 0.4));
+        let kernel = kernel!("layout/tree/near_field").constant("CLUSTER", 1u32 << (2 * CLUSTER_LEVELS));
         stages.add(Near, walk(kernel, near).groups(self.shape.leaves)?);
         Ok(())
     }

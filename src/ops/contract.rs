@@ -9,7 +9,7 @@ use super::rows::{RowOrder, Tiering};
 use super::{ArcWindow, RadixSort, SparseRows, Sweep, copy, exclusive_scan, fill, for_each, gather};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
-use crate::graph::DegreeTiers;
+use crate::graph::tier_order;
 
 /// How the `u32` values of merged arcs combine.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +88,7 @@ impl Contraction {
     /// The rows whose offsets were read back, with the merged values as their weights. Empty rows may be cut off the
     /// end of `host_offsets`.
     pub(crate) fn rows(&self, context: &Context, host_offsets: Vec<u32>) -> Result<SparseRows> {
-        let order = DegreeTiers::plan(&host_offsets).order;
+        let order = tier_order(&host_offsets);
         let tiering = match order.is_empty() {
             true => Tiering::Flat,
             false => Tiering::Ordered(RowOrder { device: context.upload(&order)?, host: Arc::new(order) }),

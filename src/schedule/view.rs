@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::gpu::{Buffer, BufferPool};
-use crate::graph::{Csr, DegreeTiers};
+use crate::graph::{Csr, tier_order};
 use crate::ops::{ArcWindow, Pieces, RowOrder, SparseRows, Tiering};
 use crate::{Graph, Result, View};
 
@@ -13,7 +13,6 @@ use crate::{Graph, Result, View};
 pub struct GraphView {
     rows: SparseRows,
     out_degrees: Option<Buffer<u32>>,
-    tier_ends: [u32; 4],
 }
 
 #[derive(Clone, Debug)]
@@ -28,7 +27,6 @@ pub(super) struct Rows {
 pub(super) struct RowTiers {
     tiering: Tiering,
     pieces: Pieces,
-    ends: [u32; 4],
 }
 
 impl GraphView {
@@ -37,14 +35,9 @@ impl GraphView {
         self.out_degrees.as_ref()
     }
 
-    /// Where the rows of at least 1,024, 256, 32 and 1 arcs end in [`tier_order`](SparseRows::tier_order).
-    pub fn tier_ends(&self) -> [u32; 4] {
-        self.tier_ends
-    }
-
     pub(super) fn new(Rows { host_offsets, offsets, windows, out_degrees }: Rows, tiers: RowTiers) -> Self {
         let rows = SparseRows { host_offsets, offsets, windows, tiering: tiers.tiering, pieces: tiers.pieces };
-        Self { rows, out_degrees, tier_ends: tiers.ends }
+        Self { rows, out_degrees }
     }
 
     /// Both steps at once, for a graph that has no entity.
@@ -85,11 +78,11 @@ impl Rows {
 
 impl RowTiers {
     pub(super) fn plan(pool: &BufferPool, offsets: &[u32]) -> Result<Self> {
-        let DegreeTiers { order, ends } = DegreeTiers::plan(offsets);
+        let order = tier_order(offsets);
         let tiering = match order.is_empty() {
             true => Tiering::Flat,
             false => Tiering::Ordered(RowOrder { device: pool.upload(&order)?, host: Arc::new(order) }),
         };
-        Ok(Self { tiering, pieces: Pieces::default(), ends })
+        Ok(Self { tiering, pieces: Pieces::default() })
     }
 }

@@ -38,9 +38,6 @@ fn assert_accurate_on_hard_sets(count: usize) {
         ("spring-electrical", "", 3, 0.01),
     ] {
         let model = Model::parse(name, &format!("repulsion: Tree, dim: {dim}, {options}"));
-        if std::env::var("ONLY").is_ok() && (dim == 3 || name != "forceatlas2") {
-            continue;
-        }
         let errors = HARD_SETS.map(|set| (set, model.force_error(&mut engine, &graph, &hard_set(set, count, dim))));
         println!("{name} in {dim}D, {count} nodes: {:.3?}%", errors.map(|(set, error)| (set, 100.0 * error)));
         failures.extend(errors.into_iter().filter(|(_, error)| !(..limit).contains(error)).map(|set| (name, dim, set)));

@@ -6,8 +6,6 @@ const WINDOW = 25u; // odd, so that a layout that flips between two states is no
 const SETTLED_STEP = 0.002;
 // The communities of a large graph never stop wandering round each other, while the picture stays as good as it is.
 // That is told from progress by a size that changes far less than the nodes move.
-const CROWD = 50000u;
-const WANDERING_DRIFT = 0.025;
 const WANDERING_GROWTH = 0.125;
 
 var<storage> slot_of: array<u32>;
@@ -29,7 +27,7 @@ fn watch_drift(age: u32, centroid: Vec, rms_radius: f32, size: f32, mean_step: f
     state.watched_radius = rms_radius;
     if age == 0u { return; }
     control.residual = drift;
-    let wanders = params.count >= CROWD && state.warm == 1u && drift < WANDERING_DRIFT && growth < WANDERING_GROWTH * drift;
+    let wanders = state.warm == 1u && drift < params.wandering_drift && growth < WANDERING_GROWTH * drift;
     let is_still = drift < params.settled_drift || wanders;
     if params.may_settle == 1u && is_still && mean_step < SETTLED_STEP * size { control.stop = STOP_SETTLED; }
 }

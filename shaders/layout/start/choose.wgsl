@@ -25,7 +25,7 @@ fn visit(node: u32, arcs: Arcs) {
         let other = neighbors[arc];
         let draw = f32(hash_pair(hash_pair(min(node, other), params.seed), max(node, other)) >> 8u) / 16777216.0;
         var cost = masses[other];
-        if !COUNTED { cost *= distance(smoothed[node], smoothed[other]) + 1e-6; }
+        if SMOOTHED { cost *= distance(smoothed[node], smoothed[other]) + 1e-6; }
         let score = bitcast<u32>(f32(count_of(arc)) * (1.0 + NOISE * draw) / cost);
         if other != node && score > top.x { top = vec2u(score, other); }
     }

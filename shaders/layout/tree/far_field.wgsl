@@ -1,6 +1,8 @@
 // G6: the far walk of one cluster of leaves.
 
 const STACK = LIST;
+// A near cell that is smaller than this share of the cluster is left whole for the near walks.
+const OPEN_SHARE = 1.0;
 
 var<storage, read_write> far_samples: array<Vec>; // 32 for each cluster
 var<storage, read_write> near_lists: array<u32>; // LIST for each cluster, starting with the count

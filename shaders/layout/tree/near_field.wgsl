@@ -6,6 +6,8 @@ const STACK = LIST + 160u;
 const RESERVE = 42u;
 // Cells within this many contact distances are opened, since the law of discs is steep there.
 const CONTACTS = 4.0;
+// A cell that needs less than this share of the leaf's side is measured against each body, and not against their box.
+const ENCLOSED_SHARE = 0.4;
 
 var<storage> bodies: array<vec4f>;
 var<storage> body_radii: array<f32>;

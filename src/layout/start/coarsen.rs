@@ -98,10 +98,13 @@ fn choose_partners(context: &Context, counting: &Counting) -> Result<(Buffer<u32
     let (best, choices) = (context.zeroed::<u32>(level.count())?, context.zeroed(level.count())?);
     let (masses, sweep) = (context.upload(&level.masses)?, Sweep::new(context, &level.rows)?);
     let mut work = fill(context, &choices, u32::MAX)?;
-    // On coarse levels, the weights tell a stray edge from the others.
-    let smoothed = level.finer.is_none().then(|| smooth(context, counting, &mut work)).transpose()?;
+    // On coarse levels the weights tell a stray edge from the others. In a mesh, this would make long thin clusters.
+    let smoothed =
+        (level.finer.is_none() && level.is_dense()).then(|| smooth(context, counting, &mut work)).transpose()?;
+    let choose =
+        counting.specialize(kernel!("layout/start/choose", "lib/hash")).constant("SMOOTHED", smoothed.is_some());
     for picks in [false, true] {
-        work.append(&sweep.record(counting.specialize(kernel!("layout/start/choose", "lib/hash")), |binder| {
+        work.append(&sweep.record(choose.clone(), |binder| {
             (counting.bind(binder).bind("masses", &masses).bind("best", &best).bind("choices", &choices))
                 .bind_some("smoothed", smoothed.as_ref())
                 .param("picks", picks)
@@ -115,7 +118,7 @@ fn choose_partners(context: &Context, counting: &Counting) -> Result<(Buffer<u32
 fn smooth(context: &Context, counting: &Counting, work: &mut Recording) -> Result<Buffer<[f32; 4]>> {
     let (rows, kernel) = (&counting.level.rows, counting.specialize(kernel!("layout/start/smooth", "lib/hash")));
     let (mut before, mut after) = (context.zeroed(rows.row_count())?, context.zeroed(rows.row_count())?);
-    for round in 0..=crate::layout::tree::tune("SW", SMOOTHING_ROUNDS as f32) as u32 {
+    for round in 0..=SMOOTHING_ROUNDS {
         work.push(for_each(context, kernel.clone(), rows.row_count(), |binder| {
             (rows.bind_arcs(counting.bind(binder), &rows.windows()[0]).bind("before", &before).bind("after", &after))
                 .param("first", round == 0)

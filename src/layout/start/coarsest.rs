@@ -1,8 +1,6 @@
 //! The coarsest level is laid out on the host, so that distances match those along the edges. Unlike forces, that
 //! hardly ever leaves a fold. The method is stochastic gradient descent on stress (Zheng, Pawar and Goodman, 2018).
 
-use std::collections::BTreeMap;
-
 use crate::graph::Random;
 use crate::layout::discs::{Point, distance, set_point};
 use crate::layout::model::Model;
@@ -10,42 +8,51 @@ use crate::layout::model::Model;
 /// The ends and the strength of an edge.
 pub(super) type Edge = ([u32; 2], f32);
 
-const ROUNDS: u32 = 20;
+const ROUNDS: u32 = 30;
 
 /// Edges come out about as long as the model's spacing. Components are left on top of each other. Also says
 /// whether there is only one.
-pub(super) fn lay_out(model: &Model, masses: &[f32], edges: Vec<Edge>) -> (Vec<f32>, bool) {
-    let mut strengths = BTreeMap::new();
-    for ([a, b], strength) in edges.into_iter().filter(|&([a, b], strength)| a != b && strength > 0.0) {
-        *strengths.entry([a.min(b), a.max(b)]).or_insert(0.0) += f64::from(strength);
+pub(super) fn lay_out(model: &Model, masses: &[f32], mut edges: Vec<Edge>) -> (Vec<f32>, bool) {
+    edges.retain(|&([a, b], strength)| a != b && strength > 0.0);
+    let (mut linked, mut place_of) = (Vec::new(), vec![usize::MAX; masses.len()]);
+    for node in edges.iter().flat_map(|(ends, _)| ends.map(|node| node as usize)) {
+        if place_of[node] == usize::MAX {
+            place_of[node] = linked.len();
+            linked.push(node);
+        }
     }
-    let mut linked: Vec<u32> = strengths.keys().flatten().copied().collect();
-    linked.sort_unstable();
-    linked.dedup();
-
-    // A cluster's width goes with the root of its mass, and many edges hold two clusters close.
-    let length = |(ends, strength): (&[u32; 2], &f64)| {
-        ends.iter().map(|&node| f64::from(masses[node as usize]).sqrt()).sum::<f64>() / strength.sqrt()
-    };
-    let typical = (strengths.iter().map(|edge| length(edge).ln()).sum::<f64>() / strengths.len() as f64).exp();
-    let mut lengths = vec![vec![f64::INFINITY; linked.len()]; linked.len()];
-    for edge in &strengths {
-        let [a, b] = edge.0.map(|node| linked.partition_point(|&other| other < node));
-        lengths[a][b] = f64::from(model.spacing()) * (length(edge) / typical).clamp(0.03, 30.0);
-        lengths[b][a] = lengths[a][b];
+    let mut strengths = vec![vec![0.0f32; linked.len()]; linked.len()];
+    for (ends, strength) in edges {
+        let [a, b] = ends.map(|node| place_of[node as usize]);
+        strengths[a][b] += strength;
+        strengths[b][a] += strength;
     }
+    let lengths = edge_lengths(&strengths, &linked.iter().map(|&node| masses[node]).collect::<Vec<_>>());
     let pairs = shortest_paths(lengths);
     let points = descend(linked.len(), &pairs, model);
 
-    let mut positions = vec![0.0; masses.len() * model.dim()];
+    let (mut positions, spacing) = (vec![0.0; masses.len() * model.dim()], f64::from(model.spacing()));
     for (node, point) in linked.into_iter().zip(points) {
-        set_point(&mut positions[node as usize * model.dim()..][..model.dim()], point);
+        set_point(&mut positions[node * model.dim()..][..model.dim()], point.map(|value| value * spacing));
     }
     (positions, 2 * pairs.len() == masses.len() * (masses.len() - 1))
 }
 
+/// Around 1, and infinite where there is no edge. A cluster's width goes with the root of its mass, and many edges hold
+/// two clusters close.
+fn edge_lengths(strengths: &[Vec<f32>], masses: &[f32]) -> Vec<Vec<f32>> {
+    let row = |(strengths, own): (&Vec<f32>, &f32)| {
+        strengths.iter().zip(masses).map(|(strength, other)| (own.sqrt() + other.sqrt()) / strength.sqrt()).collect()
+    };
+    let mut lengths: Vec<Vec<f32>> = strengths.iter().zip(masses).map(row).collect();
+    let mut edges: Vec<&mut f32> = lengths.iter_mut().flatten().filter(|length| length.is_finite()).collect();
+    let typical = (edges.iter().map(|length| length.ln()).sum::<f32>() / edges.len() as f32).exp();
+    edges.iter_mut().for_each(|length| **length = (**length / typical).clamp(0.03, 30.0));
+    lengths
+}
+
 /// Each pair that a path joins, with its length.
-fn shortest_paths(mut lengths: Vec<Vec<f64>>) -> Vec<(usize, usize, f64)> {
+fn shortest_paths(mut lengths: Vec<Vec<f32>>) -> Vec<(usize, usize, f64)> {
     for via in 0..lengths.len() {
         let onwards = lengths[via].clone();
         for row in &mut lengths {
@@ -54,7 +61,7 @@ fn shortest_paths(mut lengths: Vec<Vec<f64>>) -> Vec<(usize, usize, f64)> {
         }
     }
     let pairs = (0..lengths.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-    pairs.map(|(a, b)| (a, b, lengths[a][b])).filter(|pair| pair.2.is_finite()).collect()
+    pairs.map(|(a, b)| (a, b, f64::from(lengths[a][b]))).filter(|pair| pair.2.is_finite()).collect()
 }
 
 fn descend(count: usize, pairs: &[(usize, usize, f64)], model: &Model) -> Vec<Point> {
@@ -63,10 +70,11 @@ fn descend(count: usize, pairs: &[(usize, usize, f64)], model: &Model) -> Vec<Po
     let mut random = Random::new(model.settings.seed);
     let mut point = |_| [0, 1, 2].map(|axis| if axis < model.dim() { longest * (random.unit() - 0.5) } else { 0.0 });
     let mut points: Vec<Point> = (0..count).map(&mut point).collect();
-    for round in 0..ROUNDS {
+    let orders = [(); 3].map(|()| random.permutation(pairs.len()));
+    for (round, order) in (0..ROUNDS).zip(orders.iter().cycle()) {
         let rate =
             longest.powi(2) * (0.1 * (shortest / longest).powi(2)).powf(f64::from(round) / f64::from(ROUNDS - 1));
-        for (a, b, length) in random.permutation(pairs.len()).into_iter().map(|pair| pairs[pair as usize]) {
+        for (a, b, length) in order.iter().map(|&pair| pairs[pair as usize]) {
             let apart = distance(points[a], points[b]).max(f64::MIN_POSITIVE.sqrt());
             let share = (rate / length.powi(2)).min(1.0) * 0.5 * (apart - length) / apart;
             let step = [0, 1, 2].map(|axis| share * (points[b][axis] - points[a][axis]));

@@ -20,8 +20,6 @@ const EVEN_ITERATIONS: u32 = 50;
 /// a large level mostly adds detail to what the coarse ones have found.
 const MOST_ITERATIONS: f32 = 300.0;
 const FULL_EFFORT: f32 = 20_000.0;
-/// The clusters of a mesh have fewer neighbours than this, and those of a small world more.
-const SMALL_WORLD_DEGREE: usize = 12;
 /// The workgroups that sum the virial. One workgroup can add up their sums at once.
 const MOST_GROUPS: usize = 256;
 
@@ -45,9 +43,7 @@ enum Kind {
 impl Pass {
     pub(super) fn first(task: &Task, level: Arc<Level>) -> Self {
         // In a mesh, a cluster's edges stand badly for the many short ones within it. In a small world they stand well.
-        let is_mesh = level.finer.is_some()
-            && level.rows.arc_count()
-                < crate::layout::tree::tune("DENSE", SMALL_WORLD_DEGREE as f32) as usize * level.linked_count();
+        let is_mesh = level.finer.is_some() && !level.is_dense();
         // Springs that start shorter than their length buckle, so their last level is spread out first too.
         let is_even = is_mesh || matches!(task.model.pull, Pull::Spring { .. });
         Self { level, kind: if is_even { Kind::Even } else { Kind::Own } }
@@ -69,6 +65,7 @@ impl Pass {
         let (model, level) = (&task.model, &self.level);
         let tune = crate::layout::tree::tune;
         let effort = (tune("FULL", FULL_EFFORT) / level.count() as f32).sqrt().clamp(tune("LEAST", 0.25), 1.0);
+        let effort = if level.finer.is_some() { tune("COARSE", 0.5) * effort } else { effort };
         let (forces, steps) = match self.kind {
             Kind::Even => (model.evened(), Steps::Exactly(EVEN_ITERATIONS)),
             Kind::Own => (model.clone(), Steps::AtMost((effort * MOST_ITERATIONS) as u32)),
