@@ -66,7 +66,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         let core = find_core(lane);
         // Strays inflate the RMS radius, and would make a moving core look still.
         let size = max(min(rms_radius, 2.0 * core.radius), params.floor);
-        watch_drift(age, narrow(centroid), rms_radius, size, mean_step, lane);
+        watch_drift(age, narrow(centroid), size, mean_step, lane);
         if lane == 0u { set_frame(core, narrow(sum.low), narrow(sum.high)); }
     }
     storageBarrier();

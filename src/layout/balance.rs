@@ -53,9 +53,9 @@ fn members(labels: &[u32], counts: &[u32]) -> Vec<u32> {
 fn cut_into_runs(counts: &mut [u32]) -> Vec<u32> {
     let (mut starts, mut first) = (Vec::new(), 0);
     for count in counts {
-        starts.extend((first..first + *count).step_by(RUN as usize));
-        first += *count;
-        *count = count.div_ceil(RUN);
+        let runs = count.div_ceil(RUN).max(1);
+        starts.extend((0..runs).map(|run| first + run * RUN));
+        first += std::mem::replace(count, runs);
     }
     starts.push(first);
     starts

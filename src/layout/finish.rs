@@ -29,8 +29,8 @@ impl Finish {
         }
         let mut positions = readback.get(&nodes.published)?;
         if let Some(parts) = parts {
-            let largest_radius = self.radii.iter().flatten().copied().fold(0.0, f32::max);
-            pack(&mut positions, nodes.dim, parts, Room::ToShow { least_spacing: self.unit.max(largest_radius) });
+            let node_radii = self.radii.as_deref().unwrap_or_default();
+            pack(&mut positions, nodes.dim, parts, Room::ToShow { least_spacing: self.unit, node_radii });
         }
         if let Some(radii) = &self.radii {
             separate(&mut positions, nodes.dim, radii, |node| pins[node / 32] >> (node % 32) & 1 == 1);

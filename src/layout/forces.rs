@@ -69,7 +69,7 @@ impl<'a> Forces<'a> {
         if let Some(parts) = parts {
             stages.add(LayoutStage::Speed, balance::plan(nodes, parts)?);
         }
-        let gauges = motion::plan(nodes, model, start_side, &mut stages)?;
+        let gauges = motion::plan(nodes, model, parts, start_side, &mut stages)?;
         let load = renumber::load(nodes, &level.rows, &arcs, level.rows.tier_order())?;
         Ok(Self { stages, gauges, repulsion, load, arcs })
     }

@@ -10,6 +10,8 @@ use crate::{Error, Graph, Result, View};
 
 /// Past this, a strength times a distance could leave the range of `f32`.
 const STRONGEST_EDGE: f32 = 1e15;
+/// A weaker one counts as none, here and in `layout/lib/strength.wgsl`. It could hold nothing within that range.
+const WEAKEST_EDGE: f32 = 1e-20;
 
 #[derive(Clone, Debug)]
 pub(super) struct Model {
@@ -127,7 +129,8 @@ impl Weighting {
 
     pub(super) fn strength(&self, weight: f32) -> f32 {
         let strength = (self.inverted(weight) - self.offset) * self.scale;
-        if self.influence == 1.0 { strength } else { strength.powf(self.influence) }
+        let strength = if self.influence == 1.0 { strength } else { strength.powf(self.influence) };
+        if strength < WEAKEST_EDGE { 0.0 } else { strength }
     }
 }
 

@@ -6,6 +6,7 @@ use super::stages::Stages;
 use super::{LayoutStage, SpeedRecord};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel};
+use crate::graph::Parts;
 use crate::schedule::Steps;
 
 /// Enough workgroups to fill a large GPU, and few enough for one to add up their sums.
@@ -30,11 +31,19 @@ struct Mover<'a> {
     model: &'a Model,
     groups: usize,
     summaries: Buffer<[f32; 12]>,
+    watched: Buffer<u32>,
 }
 
-pub(super) fn plan(nodes: &Nodes, model: &Model, start_side: f32, stages: &mut Stages) -> Result<Gauges> {
+pub(super) fn plan(
+    nodes: &Nodes,
+    model: &Model,
+    parts: Option<&Parts>,
+    start_side: f32,
+    stages: &mut Stages,
+) -> Result<Gauges> {
     let groups = nodes.count.div_ceil(256).min(MOST_GROUPS);
-    let mover = Mover { nodes, model, groups, summaries: nodes.context.zeroed(groups + 1)? };
+    let watched = nodes.context.upload(&watched(nodes.count, parts))?;
+    let mover = Mover { nodes, model, groups, watched, summaries: nodes.context.zeroed(groups + 1)? };
     let (code, drag, time_step) = match model.motion {
         Motion::Swing { .. } => (0, 0.0, 0.0),
         Motion::AdaptiveCooling => (1, 0.0, 0.0),
@@ -57,6 +66,14 @@ pub(super) fn plan(nodes: &Nodes, model: &Model, start_side: f32, stages: &mut S
     Ok(Gauges { measure: moving(u32::MAX).even_when_done().groups(groups)?, report, trace })
 }
 
+/// The nodes whose drift tells whether the layout has settled. Lone nodes that are held in place would tell nothing,
+/// so they are all of the largest component.
+fn watched(count: usize, parts: Option<&Parts>) -> Vec<u32> {
+    let members: Vec<u32> =
+        (0..count as u32).filter(|&node| parts.is_none_or(|parts| parts.labels[node as usize] == 0)).collect();
+    (0..WATCHED).map(|sample| members.get(sample * members.len() / WATCHED).copied().unwrap_or(0)).collect()
+}
+
 impl Mover<'_> {
     fn dispatch(&self, kernel: Kernel) -> Binder<'_> {
         (self.nodes.dispatch(&self.nodes.spatial(kernel.with(crate::gpu::shader!("lib/workgroup_reduce")))))
@@ -71,6 +88,7 @@ impl Mover<'_> {
         let (steps, [settled_drift, wandering_drift]) = (self.model.settings.steps(), self.drifts());
         let cooling_steps = if matches!(self.model.motion, Motion::LinearCooling) { steps.count() } else { 0 };
         Ok((self.dispatch(kernel.constant("BEGIN", begin).writes_control()))
+            .bind("watched", &self.watched)
             .bind("anchors", &self.nodes.context.zeroed::<f32>(WATCHED * stride(self.nodes.dim))?)
             .param("may_settle", matches!(steps, Steps::AtMost(_)))
             .param("settled_drift", settled_drift)

@@ -8,26 +8,31 @@ use crate::graph::Parts;
 /// How much room each component gets. Nodes of the small ones are as far apart as those of the largest are on
 /// average, and at least `least_spacing`.
 #[derive(Clone, Copy)]
-pub(super) enum Room {
+pub(super) enum Room<'a> {
     /// Twice what it needs, since it is still taking shape.
     ToGrow { least_spacing: f32 },
-    /// Little more than it needs. One that is denser than the largest is enlarged, or it would look like one dot.
-    ToShow { least_spacing: f32 },
+    /// Little more than it needs. One that is denser than the largest is enlarged, or it would look like one dot,
+    /// and none is left wider than the largest.
+    ToShow { least_spacing: f32, node_radii: &'a [f32] },
 }
 
 /// Discs share the places of one set of rings until they are this much smaller than the first of them.
 const SIZE_STEP: f64 = 0.8;
 
 pub(super) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room) {
-    let (centres, radii) = enclosing_discs(positions, dim, parts);
-    let (Room::ToGrow { least_spacing } | Room::ToShow { least_spacing }) = room;
+    let (least_spacing, node_radii) = match room {
+        Room::ToGrow { least_spacing } => (least_spacing, &[][..]),
+        Room::ToShow { least_spacing, node_radii } => (least_spacing, node_radii),
+    };
+    let (centres, radii) = enclosing_discs(positions, dim, parts, node_radii);
     let side_of = |nodes: u32| f64::from(nodes).powf(1.0 / dim as f64);
     let spacing = (radii[0] / side_of(parts.sizes[0])).max(least_spacing.into());
     let (zooms, rooms): (Vec<f64>, Vec<f64>) = (radii.iter().zip(&parts.sizes))
         .map(|(&radius, &size)| match room {
             Room::ToGrow { .. } => (1.0, 2.0 * radius.max(spacing * side_of(size))),
             Room::ToShow { .. } => {
-                let zoom = if radius > 0.0 { (0.7 * spacing * side_of(size - 1) / radius).max(1.0) } else { 1.0 };
+                let wanted = radius.max(0.7 * spacing * side_of(size - 1)).min(radii[0]);
+                let zoom = if radius > 0.0 && size > 1 { wanted / radius } else { 1.0 };
                 (zoom, zoom * radius + spacing)
             }
         })
@@ -42,8 +47,8 @@ pub(super) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room)
     }
 }
 
-/// The middle of each component's box, and the distance from there to its farthest node.
-fn enclosing_discs(positions: &[f32], dim: usize, parts: &Parts) -> (Vec<Point>, Vec<f64>) {
+/// The middle of each component's box, and the distance from there to the far side of its farthest node.
+fn enclosing_discs(positions: &[f32], dim: usize, parts: &Parts, node_radii: &[f32]) -> (Vec<Point>, Vec<f64>) {
     let nodes = || positions.chunks(dim).map(point_of).zip(parts.labels.iter().map(|&label| label as usize));
     let mut boxes = vec![[(f64::MAX, f64::MIN); 3]; parts.sizes.len()];
     for (point, part) in nodes() {
@@ -51,7 +56,10 @@ fn enclosing_discs(positions: &[f32], dim: usize, parts: &Parts) -> (Vec<Point>,
     }
     let centres: Vec<Point> = boxes.into_iter().map(|spans| spans.map(|(low, high)| low.midpoint(high))).collect();
     let mut radii = vec![0.0f64; centres.len()];
-    nodes().for_each(|(point, part)| radii[part] = radii[part].max(distance(point, centres[part])));
+    for (node, (point, part)) in nodes().enumerate() {
+        let own_radius = node_radii.get(node).map_or(0.0, |&radius| radius.into());
+        radii[part] = radii[part].max(distance(point, centres[part]) + own_radius);
+    }
     (centres, radii)
 }
 

@@ -1,5 +1,6 @@
 //! Separate components, and discs that must not overlap.
 
+use springfield::layout::{Quality, Start};
 use springfield::prelude::*;
 use springfield::{Column, graph::generate};
 
@@ -122,4 +123,30 @@ fn the_last_pass_keeps_pins_and_the_job_can_go_on_from_it() {
         assert_eq!(by_node(&mut engine, job, "position", 2).unwrap(), points(&layout.positions));
         engine.world_mut().get_mut::<Steering>(job).unwrap().reheat();
     }
+}
+
+#[test]
+fn lone_nodes_do_not_end_a_layout_early() {
+    let path = || (1..30).map(|node| (node - 1, node));
+    let stress = |count: usize| {
+        let graph = Graph::undirected(count, path()).unwrap();
+        let layout = engine().run(&graph, ForceAtlas2::default().start(Start::Random)).unwrap();
+        Quality::measure(&graph, &layout.positions).unwrap().stress
+    };
+    assert!(stress(400) < 0.1, "{}", stress(400));
+}
+
+#[test]
+fn neither_a_weak_pair_nor_a_large_disc_changes_the_largest_component() {
+    let (mut engine, weights) = (engine(), [vec![1.0; 180], vec![1e-9]].concat());
+    let weakly_held = lattice_with_strays().with_weights(weights).unwrap();
+    let at = points(&engine.run(&weakly_held, FruchtermanReingold::default()).unwrap().positions);
+    assert!(width(&at[..100]) > 0.33 * width(&at));
+
+    let [alone, with_strays] = [lattice(10, 10), lattice_with_strays()].map(|graph| {
+        let radii = Column::from_numbers((0..graph.node_count()).map(|node| if node == 0 { 100.0 } else { 1.0 }));
+        let model = ForceAtlas2::default().prevent_overlap(true).radius_column("size").max_iterations(0);
+        width(&points(&engine.run(&graph.with_column("size", radii).unwrap(), model).unwrap().positions)[..100])
+    });
+    assert_close(with_strays, alone, 0.3);
 }

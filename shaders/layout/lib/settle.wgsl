@@ -8,15 +8,26 @@ const SETTLED_STEP = 0.002;
 // That is told from progress by a size that changes far less than the nodes move.
 const WANDERING_GROWTH = 0.125;
 
+var<storage> watched: array<u32>;
 var<storage> slot_of: array<u32>;
 var<storage, read_write> anchors: array<Vec>;
 
-// A layout that only slides as a whole looks the same, so nodes are watched from the centroid.
-fn watch_drift(age: u32, centroid: Vec, rms_radius: f32, size: f32, mean_step: f32, lane: u32) {
+fn watch_drift(age: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane: u32) {
     if age % WINDOW != 0u { return; }
+    var spread = NO_NODES;
+    for (var sample = lane; sample < WATCHED; sample += 256u) {
+        let offset = position[slot_of[watched[sample]]] - centroid;
+        spread.offsets += widen(offset) / f32(WATCHED);
+        spread.squares += dot(offset, offset) / f32(WATCHED);
+    }
+    spread = workgroup_reduce(spread, lane);
+    let rms_radius = sqrt(max(spread.squares - dot(spread.offsets, spread.offsets), 0.0));
+    let size = max(min(whole_size, rms_radius), params.floor);
+
+    // A layout that only slides as a whole looks the same, so nodes are watched from their own middle.
     var sum = NO_NODES;
     for (var sample = lane; sample < WATCHED; sample += 256u) {
-        let now = position[slot_of[sample_of(sample, WATCHED)]] - centroid;
+        let now = position[slot_of[watched[sample]]] - centroid - narrow(spread.offsets);
         sum.steps += distance(now, anchors[sample]);
         anchors[sample] = now;
     }
@@ -29,5 +40,5 @@ fn watch_drift(age: u32, centroid: Vec, rms_radius: f32, size: f32, mean_step: f
     control.residual = drift;
     let wanders = state.warm == 1u && drift < params.wandering_drift && growth < WANDERING_GROWTH * drift;
     let is_still = drift < params.settled_drift || wanders;
-    if params.may_settle == 1u && is_still && mean_step < SETTLED_STEP * size { control.stop = STOP_SETTLED; }
+    if params.may_settle == 1u && is_still && mean_step < SETTLED_STEP * whole_size { control.stop = STOP_SETTLED; }
 }

@@ -21,7 +21,7 @@ struct State {
     age: u32, // iterations since the start or the last reheat
     warm: u32, // the positions are a layout already, so they get less heat
     pinned: u32, // the number of pinned nodes
-    watched_radius: f32, // the RMS radius when the drift was last measured
+    watched_radius: f32, // that of the watched nodes, when the drift was last measured
 }
 
 // The length of a force, whose square may be past the range of f32.

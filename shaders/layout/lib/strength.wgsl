@@ -7,6 +7,8 @@ struct Weighting {
     influence: f32,
 }
 
+const WEAKEST_EDGE = 1e-20;
+
 var<uniform> weighting: Weighting;
 var<storage> weights: array<u32>; // whole numbers if COUNTED, and otherwise the bits of floats
 
@@ -15,5 +17,6 @@ fn strength_of(arc: u32) -> f32 {
     if weighting.invert == 1u && strength > 0.0 { strength = 1.0 / strength; }
     strength = (strength - weighting.weight_offset) * weighting.weight_scale;
     if strength <= 0.0 { return 0.0; }
-    return select(pow(strength, weighting.influence), strength, weighting.influence == 1.0);
+    strength = select(pow(strength, weighting.influence), strength, weighting.influence == 1.0);
+    return select(strength, 0.0, !COUNTED && strength < WEAKEST_EDGE);
 }

@@ -98,9 +98,11 @@ fn choose_partners(context: &Context, counting: &Counting) -> Result<(Buffer<u32
     let (best, choices) = (context.zeroed::<u32>(level.count())?, context.zeroed(level.count())?);
     let (masses, sweep) = (context.upload(&level.masses)?, Sweep::new(context, &level.rows)?);
     let mut work = fill(context, &choices, u32::MAX)?;
-    // On coarse levels the weights tell a stray edge from the others. In a mesh, this would make long thin clusters.
+    // On coarse levels the weights tell a stray edge from the others. In a mesh, which has neither many
+    // edges nor hubs, this would make long thin clusters.
+    let is_small_world = level.is_dense() || level.rows.tier_order().is_some();
     let smoothed =
-        (level.finer.is_none() && level.is_dense()).then(|| smooth(context, counting, &mut work)).transpose()?;
+        (level.finer.is_none() && is_small_world).then(|| smooth(context, counting, &mut work)).transpose()?;
     let choose =
         counting.specialize(kernel!("layout/start/choose", "lib/hash")).constant("SMOOTHED", smoothed.is_some());
     for picks in [false, true] {

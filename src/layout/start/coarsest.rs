@@ -1,6 +1,8 @@
 //! The coarsest level is laid out on the host, so that distances match those along the edges. Unlike forces, that
 //! hardly ever leaves a fold. The method is stochastic gradient descent on stress (Zheng, Pawar and Goodman, 2018).
 
+use rayon::prelude::*;
+
 use crate::graph::Random;
 use crate::layout::discs::{Point, distance, set_point};
 use crate::layout::model::Model;
@@ -9,6 +11,8 @@ use crate::layout::model::Model;
 pub(super) type Edge = ([u32; 2], f32);
 
 const ROUNDS: u32 = 30;
+/// Descent can end in a poor minimum, so the best of several is kept.
+const TRIES: usize = 8;
 
 /// Edges come out about as long as the model's spacing. Components are left on top of each other. Also says
 /// whether there is only one.
@@ -29,7 +33,11 @@ pub(super) fn lay_out(model: &Model, masses: &[f32], mut edges: Vec<Edge>) -> (V
     }
     let lengths = edge_lengths(&strengths, &linked.iter().map(|&node| masses[node]).collect::<Vec<_>>());
     let pairs = shortest_paths(lengths);
-    let points = descend(linked.len(), &pairs, model);
+    let mut random = Random::new(model.settings.seed);
+    let seeds = [(); TRIES].map(|()| random.next_u64());
+    let tries = seeds.par_iter().map(|&seed| descend(linked.len(), &pairs, model.dim(), seed));
+    let tries: Vec<_> = tries.map(|points| (stress(&points, &pairs), points)).collect();
+    let (_, points) = tries.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
 
     let (mut positions, spacing) = (vec![0.0; masses.len() * model.dim()], f64::from(model.spacing()));
     for (node, point) in linked.into_iter().zip(points) {
@@ -64,11 +72,15 @@ fn shortest_paths(mut lengths: Vec<Vec<f32>>) -> Vec<(usize, usize, f64)> {
     pairs.map(|(a, b)| (a, b, f64::from(lengths[a][b]))).filter(|pair| pair.2.is_finite()).collect()
 }
 
-fn descend(count: usize, pairs: &[(usize, usize, f64)], model: &Model) -> Vec<Point> {
+fn stress(points: &[Point], pairs: &[(usize, usize, f64)]) -> f64 {
+    pairs.iter().map(|&(a, b, length)| (distance(points[a], points[b]) / length - 1.0).powi(2)).sum()
+}
+
+fn descend(count: usize, pairs: &[(usize, usize, f64)], dim: usize, seed: u64) -> Vec<Point> {
     let (shortest, longest) =
         pairs.iter().fold((f64::MAX, 0.0f64), |(low, high), pair| (low.min(pair.2), high.max(pair.2)));
-    let mut random = Random::new(model.settings.seed);
-    let mut point = |_| [0, 1, 2].map(|axis| if axis < model.dim() { longest * (random.unit() - 0.5) } else { 0.0 });
+    let mut random = Random::new(seed);
+    let mut point = |_| [0, 1, 2].map(|axis| if axis < dim { longest * (random.unit() - 0.5) } else { 0.0 });
     let mut points: Vec<Point> = (0..count).map(&mut point).collect();
     let orders = [(); 3].map(|()| random.permutation(pairs.len()));
     for (round, order) in (0..ROUNDS).zip(orders.iter().cycle()) {

@@ -17,7 +17,7 @@ use super::model::Model;
 use super::plan::{LayoutPhase, Task};
 use super::{Layout, Start};
 use crate::schedule::{Input, Planner};
-use crate::{Error, Result};
+use crate::{Error, Graph, Result};
 
 /// Positions are in node order, packed.
 pub(super) enum Beginning {
@@ -33,7 +33,7 @@ pub(super) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Begi
     let mut placer = Placer::new(graph, model, side);
     let checkpoint = planner.checkpoint::<Layout>().filter(|_| !given.is_some_and(Input::is_new));
     match (checkpoint, given, model.settings.start) {
-        (Some((layout, Some(old_graph))), ..) if layout.positions.rows() > 0 => {
+        (Some((layout, Some(old_graph))), ..) if shares_a_node(graph, old_graph) => {
             placer.carry_over(&layout.positions, old_graph).map(Beginning::Resumed)
         }
         (_, Some(input), Start::Auto | Start::Given) => placer.take(input).map(Beginning::Given),
@@ -48,6 +48,10 @@ pub(super) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Begi
         }
         _ => Ok(Beginning::Random(placer.at_random())),
     }
+}
+
+fn shares_a_node(graph: &Graph, other: &Graph) -> bool {
+    (0..graph.node_count() as u32).any(|node| same_node(graph, node, other).is_some())
 }
 
 /// The first phase of a computed start.
