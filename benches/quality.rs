@@ -70,22 +70,6 @@ fn measure<A: Algorithm>(engine: &mut Engine, on: OnGraph, graph: &Graph, models
     for (index, model) in models.first().into_iter().chain(&models).enumerate() {
         let began = Instant::now();
         let job = engine.spawn((model.clone(), on));
-        if std::env::var_os("PHASES").is_some() && index == 1 {
-            let mut last = Progress::default();
-            while engine.advance() {
-                let now = engine.world().get::<Progress>(job).ok_or("none")?.clone();
-                if now.phase != last.phase {
-                    print!(
-                        "[{} its, {:.0} ms, gpu {:.0}] ",
-                        last.iteration,
-                        began.elapsed().as_secs_f64() * 1e3,
-                        last.gpu_time.as_secs_f64() * 1e3
-                    );
-                }
-                last = now;
-            }
-            println!();
-        }
         engine.wait(job)?;
         let (seconds, layout) = (began.elapsed().as_secs_f64(), engine.output::<Layout>(job)?);
         if index > 0 {

@@ -256,7 +256,7 @@ impl Pull {
             Self::Logarithmic => 0.2,
             Self::Linear | Self::Spring { .. } => 1.0,
             Self::Quadratic => 2.0,
-            Self::Steep { .. } => super::tree::tune("STEEP", 5.0),
+            Self::Steep { .. } => 5.0,
         }
     }
 

@@ -103,8 +103,8 @@ impl Mover<'_> {
     fn drifts(&self) -> [f32; 2] {
         match (self.model.motion, self.model.pull) {
             // What is left after that bends a mesh at its rim, and gains the picture nothing.
-            (Motion::Relax, Pull::Quadratic) => [super::tree::tune("RELAXED", 0.04), 0.0],
-            (Motion::Relax, _) => [super::tree::tune("RELAXED", 0.008), 0.0],
+            (Motion::Relax, Pull::Quadratic) => [0.04, 0.0],
+            (Motion::Relax, _) => [0.008, 0.0],
             _ => [0.003, if self.nodes.count >= CROWD { 0.025 } else { 0.0 }],
         }
     }

@@ -15,10 +15,6 @@ const CLUSTER_LEVELS: u32 = 2;
 const LEVELS_PER_MERGE: u32 = 4;
 const PARENTS_PER_GROUP: usize = 64;
 
-pub(super) fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
-
 /// When a cell is far enough to stand for its nodes. The values keep the force error within 0.2% for complex
 /// expansions and 1% for Cartesian ones, on the hardest point sets of the tests. A start can do with less.
 struct Accuracy {
@@ -102,7 +98,7 @@ impl Tree<'_> {
         let is_starting = self.nodes.stiffness.is_some();
         let (far, near, clearance) = match (self.is_complex(), self.discs.is_some(), is_starting) {
             (_, true, _) => ([0.0; 2], [0.5; 2], 0.0),
-            (true, _, true) => ([tune("LF", 0.7); 2], [tune("LN", 1.0); 2], tune("LC", 0.4)),
+            (true, _, true) => ([0.7; 2], [1.0; 2], 0.4),
             (true, _, false) => ([0.6, 0.4], [0.8, 0.5], 0.8),
             (false, ..) => ([0.4; 2], [0.6; 2], 1.0),
         };

@@ -63,9 +63,8 @@ impl Pass {
 
     fn model(&self, task: &Task) -> Model {
         let (model, level) = (&task.model, &self.level);
-        let tune = crate::layout::tree::tune;
-        let effort = (tune("FULL", FULL_EFFORT) / level.count() as f32).sqrt().clamp(tune("LEAST", 0.25), 1.0);
-        let effort = if level.finer.is_some() { tune("COARSE", 0.5) * effort } else { effort };
+        let effort = (FULL_EFFORT / level.count() as f32).sqrt().clamp(0.25, 1.0);
+        let effort = if level.finer.is_some() { 0.5 * effort } else { effort };
         let (forces, steps) = match self.kind {
             Kind::Even => (model.evened(), Steps::Exactly(EVEN_ITERATIONS)),
             Kind::Own => (model.clone(), Steps::AtMost((effort * MOST_ITERATIONS) as u32)),
