@@ -93,10 +93,10 @@ fn account_for(
     };
     let time = laps.iter().sum();
     let stop = run.returned(&ticket.batch, control, time)?;
-    let limit = run.limit();
+    let (limit, newest) = (run.limit(), run.control());
 
     if let Some(mut progress) = entity.get_mut::<Progress>() {
-        (progress.iteration, progress.limit, progress.residual) = (control.iteration, limit, control.residual);
+        (progress.iteration, progress.limit, progress.residual) = (newest.iteration, limit, newest.residual);
         progress.gpu_time += time;
     }
     if entity.contains::<Profile>() && !ticket.planned.is_preparatory() {

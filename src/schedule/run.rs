@@ -30,6 +30,9 @@ pub(super) struct Run {
     retiring: bool,
     ended: Option<Stop>,
     in_flight: usize,
+    /// Counts all batches. Where several threads poll one device, they can be reported out of order.
+    sent: u64,
+    newest: Report,
     /// Counts interruptions. A batch from before the last one cannot end the job.
     turn: u64,
     /// Counts batches that did work. The output is up to date when the one delivered is from this version.
@@ -41,6 +44,14 @@ pub(super) struct Run {
     last_checkpoint: Instant,
 }
 
+/// The state of the device after a batch.
+#[derive(Clone, Copy, Default)]
+struct Report {
+    serial: u64,
+    turn: u64,
+    control: Control,
+}
+
 /// What one submit does for one job.
 pub(super) struct Batch {
     pub prelude: Option<Recording>,
@@ -48,7 +59,8 @@ pub(super) struct Batch {
     pub steps: Vec<(u32, Range<usize>)>,
     pub reads_output: bool,
     pub inspects: bool,
-    pub turn: u64,
+    serial: u64,
+    turn: u64,
     pub version: u64,
 }
 
@@ -76,6 +88,8 @@ impl Run {
             retiring: false,
             ended: None,
             in_flight: 0,
+            sent: 0,
+            newest: Report::default(),
             turn: 0,
             version: 1,
             requested: 0,
@@ -192,7 +206,8 @@ impl Run {
         let reads_output =
             self.requested != self.version && (checkpoint_is_due || self.is_resting() && self.owes_output());
         let inspects = inspect && !self.planned.is_preparatory() && (self.is_resting() || !self.is_held());
-        let batch = Batch { prelude, steps, reads_output, inspects, turn: self.turn, version: self.version };
+        let (serial, turn, version) = (self.sent + 1, self.turn, self.version);
+        let batch = Batch { prelude, steps, reads_output, inspects, serial, turn, version };
         if !(batch.works() || reads_output || inspects) {
             return Ok(None);
         }
@@ -200,6 +215,7 @@ impl Run {
             (self.requested, self.last_checkpoint) = (self.version, Instant::now());
         }
         self.in_flight += 1;
+        self.sent = serial;
         Ok(Some(batch))
     }
 
@@ -232,11 +248,15 @@ impl Run {
         if control.done == 0 {
             self.pace.observe(batch.steps.len() as u32, time);
         }
+        if batch.serial > self.newest.serial {
+            self.newest = Report { serial: batch.serial, turn: batch.turn, control };
+        }
+        let Report { turn, control, .. } = self.newest;
         if self.in_flight == 0 && self.next.0 != control.iteration {
             // Steps that were encoded after the end did nothing.
             self.next = (control.iteration, 0);
         }
-        if batch.turn == self.turn {
+        if turn == self.turn {
             self.ended = match (control.done, control.stop, self.planned.0.outline.steps) {
                 (1, STOP_SETTLED, _) => Some(Stop::Settled),
                 (1, ..) => Some(Stop::Converged),
@@ -246,6 +266,11 @@ impl Run {
             };
         }
         Ok(self.ended.filter(|_| batch.version == self.version))
+    }
+
+    /// The control block after the latest batch that has returned.
+    pub(super) fn control(&self) -> Control {
+        self.newest.control
     }
 
     /// Takes note of a decoded output, and says whether it is the newest so far.

@@ -45,7 +45,8 @@ fn components_of_all_sizes_keep_their_shapes_and_stay_apart() {
         .zip(&sizes)
         .flat_map(|(&first, &size)| (0..size).map(move |node| (first + node, first + (node + 1) % size)));
     let graph = Graph::undirected(sizes.iter().sum::<u32>() as usize, rings).unwrap();
-    let at = points(&engine().run(&graph, ForceAtlas2::default()).unwrap().positions);
+    // Gravity would dent rings as small as these.
+    let at = points(&engine().run(&graph, ForceAtlas2::default().gravity(0.0)).unwrap().positions);
     let circle = |(&first, &size): (&u32, &u32)| {
         let ring = &at[first as usize..][..size as usize];
         let centre = ring.iter().fold([0.0; 3], |sum, &point| plus_scaled(sum, 1.0 / f64::from(size), point));

@@ -1,6 +1,6 @@
 //! The life of a job: its order, its batches, and the ways that it ends.
 
-use std::sync::Arc;
+use std::sync::{Arc, Barrier};
 
 use bevy_app::App;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings};
@@ -137,4 +137,36 @@ fn the_plugin_gives_what_the_engine_gives() {
     }
     assert_eq!(app.world().get::<Progress>(job).unwrap().iteration, 40);
     assert_eq!(**app.world().get::<Output<Layout>>(job).unwrap(), engine.run(&ring(50), model).unwrap());
+}
+
+/// Whichever thread polls a device reports its batches. Here one is held up with the first batch in its hands.
+#[test]
+fn batches_that_are_reported_out_of_order_do_not_change_a_result() {
+    let (gpu, start) = (open_gpu(), uniform(8, 2, 5.0));
+    let (mut engine, model) = (Engine::with_gpu(gpu.clone()), Model::parse("fruchterman-reingold", "iterations: 2"));
+    let expected = model.run(&mut engine, &ring(8), Some(&start)).unwrap();
+    let job = model.held(&mut engine, &ring(8), &start, Paused::now());
+    engine.world_mut().insert_resource(FrameBudget::Steps(1));
+    engine.world_mut().entity_mut(job).remove::<Paused>();
+    engine.update();
+
+    let turn = Arc::new(Barrier::new(2));
+    let descriptor =
+        wgpu::BufferDescriptor { label: None, size: 4, usage: wgpu::BufferUsages::MAP_READ, mapped_at_creation: false };
+    let (obstacle, held_up) = (gpu.device().create_buffer(&descriptor), turn.clone());
+    obstacle.map_async(wgpu::MapMode::Read, .., move |_| {
+        held_up.wait();
+        held_up.wait();
+    });
+    std::thread::scope(|scope| {
+        scope.spawn(|| gpu.device().poll(wgpu::PollType::wait_indefinitely()).unwrap());
+        turn.wait();
+        while engine.world().get::<Progress>(job).unwrap().iteration < 2 {
+            engine.update();
+        }
+        turn.wait();
+    });
+    while engine.advance() {}
+    assert_eq!(layout_of(&engine, job), expected);
+    assert_eq!(engine.world().get::<Progress>(job).unwrap().iteration, 2);
 }
