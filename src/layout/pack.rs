@@ -26,7 +26,9 @@ pub(super) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room)
     };
     let (centres, radii) = enclosing_discs(positions, dim, parts, node_radii);
     let side_of = |nodes: u32| f64::from(nodes).powf(1.0 / dim as f64);
-    let spacing = (radii[0] / side_of(parts.sizes[0])).max(least_spacing.into());
+    // Most of the largest one's disc is its thin rim, so where its nodes are seen they are closer than that suggests.
+    let share = if let Room::ToShow { .. } = room { 0.6 } else { 1.0 };
+    let spacing = (share * radii[0] / side_of(parts.sizes[0])).max(least_spacing.into());
     let (zooms, rooms): (Vec<f64>, Vec<f64>) = (radii.iter().zip(&parts.sizes))
         .map(|(&radius, &size)| match room {
             Room::ToGrow { .. } => (1.0, 2.0 * radius.max(spacing * side_of(size))),
