@@ -95,3 +95,12 @@ impl Error {
         Self::Parse { path: path.to_owned(), line, reason: reason.into() }
     }
 }
+
+/// A number of bytes for a message: "1.5 GB".
+pub(crate) fn readable_size(bytes: u64) -> String {
+    let units = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
+    match units.into_iter().find(|&(unit, _)| bytes as f64 >= unit) {
+        Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit),
+        None => format!("{bytes} bytes"),
+    }
+}

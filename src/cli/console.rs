@@ -19,6 +19,16 @@ pub(super) fn say(line: impl Display) {
     let _ = writeln!(std::io::stderr().lock(), "{line}");
 }
 
+/// wgpu panics on a lost device. That becomes an error, which is all that the user needs to read.
+pub(super) fn hide_handled_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::gpu::is_guarded() {
+            report(panic);
+        }
+    }));
+}
+
 pub(super) struct Console {
     quiet: bool,
     /// It is drawn only on a terminal.

@@ -50,6 +50,7 @@ impl Failure {
 /// Runs the program on its arguments. The exit code is 0 for success, 1 for a failure, 2 for wrong usage and 130
 /// after Ctrl-C.
 pub fn main() -> ExitCode {
+    console::hide_handled_panics();
     let (code, message) = match execute() {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Run(error)) => (1, format!("error: {}", console::with_advice(&error))),

@@ -1,24 +1,21 @@
-//! Opening or adopting a device, and turning its failures into errors.
+//! Opening or adopting a device, and handing work to its queue.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use wgpu::{DeviceType, ErrorFilter};
 
+use super::adapter::{self, TENSOR_FEATURES, choose_adapter, has_tensor_cores, ranked_adapters};
 use crate::{Error, Result};
 
-const NO_ADAPTER: &str = "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
-    software driver to run on the CPU (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)";
-
-const TENSOR_FEATURES: wgpu::Features =
-    wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);
+const MEMORY_VARIABLE: &str = "SPRINGFIELD_GPU_MEGABYTES";
 
 /// How to open a device.
 #[derive(Clone, Debug, Default)]
 pub struct GpuOptions {
     adapter: Option<String>,
     limits: Option<wgpu::Limits>,
+    memory_limit: Option<u64>,
     check_shaders: bool,
 }
 
@@ -33,6 +30,13 @@ impl GpuOptions {
     /// Asks for these limits in place of the adapter's best.
     pub fn limits(mut self, limits: wgpu::Limits) -> Self {
         self.limits = Some(limits);
+        self
+    }
+
+    /// Keeps [`Usage::bytes`] to `bytes`, which also stands in for the size that the driver reports. The default is
+    /// `SPRINGFIELD_GPU_MEGABYTES`, and without that whatever the driver gives.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
         self
     }
 
@@ -57,7 +61,7 @@ pub struct Usage {
     pub allocations: u64,
     /// Pipelines compiled.
     pub compilations: u64,
-    /// Submits to the queue.
+    /// Submits of commands to the queue.
     pub submits: u64,
 }
 
@@ -73,7 +77,10 @@ struct Shared {
     limits: wgpu::Limits,
     check_shaders: bool,
     tensor_cores: bool,
+    memory_limit: Option<u64>,
+    memory_size: Option<u64>,
     lost: Arc<OnceLock<String>>,
+    has_unsent_writes: AtomicBool,
     usage: Mutex<Usage>,
 }
 
@@ -85,6 +92,7 @@ impl Gpu {
 
     /// Opens a device as `options` say.
     pub fn open_with(options: GpuOptions) -> Result<Self> {
+        let memory_limit = options.memory_limit.map(Ok).or_else(memory_limit_from_env).transpose()?;
         let adapter = choose_adapter(options.adapter.or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()))?;
         let info = adapter.get_info();
         let tensor_cores = has_tensor_cores(&adapter);
@@ -101,7 +109,7 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::UnsupportedDevice(format!("{} cannot be opened: {error}", info.name)))?;
-        let gpu = Self::wrap(device, queue, info, options.check_shaders, tensor_cores)?;
+        let gpu = Self::wrap(device, queue, info, options.check_shaders, tensor_cores, memory_limit)?;
         let lost = gpu.0.lost.clone();
         gpu.device().set_device_lost_callback(move |reason, message| {
             lost.get_or_init(|| if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
@@ -111,7 +119,7 @@ impl Gpu {
 
     /// Works on a device that the host application owns. No callback is set on it.
     pub fn adopt(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo) -> Result<Self> {
-        Self::wrap(device, queue, info, false, false)
+        Self::wrap(device, queue, info, false, false, None)
     }
 
     fn wrap(
@@ -120,6 +128,7 @@ impl Gpu {
         info: wgpu::AdapterInfo,
         check_shaders: bool,
         tensor_cores: bool,
+        memory_limit: Option<u64>,
     ) -> Result<Self> {
         let limits = device.limits();
         for (what, has, needs) in [
@@ -135,8 +144,21 @@ impl Gpu {
                 )));
             }
         }
-        let (lost, usage) = Default::default();
-        Ok(Self(Arc::new(Shared { device, queue, info, limits, check_shaders, tensor_cores, lost, usage })))
+        let memory_size = memory_limit.or_else(|| adapter::memory_size(&device, info.device_type));
+        let (lost, has_unsent_writes, usage) = Default::default();
+        Ok(Self(Arc::new(Shared {
+            device,
+            queue,
+            info,
+            limits,
+            check_shaders,
+            tensor_cores,
+            memory_limit,
+            memory_size,
+            lost,
+            has_unsent_writes,
+            usage,
+        })))
     }
 
     /// The adapters of this machine, in the order that [`Gpu::open`] prefers them.
@@ -174,10 +196,22 @@ impl Gpu {
         *self.0.usage.lock()
     }
 
-    pub(crate) fn count(&self, change: impl FnOnce(&mut Usage)) {
-        let mut usage = self.0.usage.lock();
-        change(&mut usage);
-        usage.peak_bytes = usage.peak_bytes.max(usage.bytes);
+    pub(super) fn count<T>(&self, change: impl FnOnce(&mut Usage) -> T) -> T {
+        change(&mut self.0.usage.lock())
+    }
+
+    pub(super) fn memory_limit(&self) -> Option<u64> {
+        self.0.memory_limit
+    }
+
+    /// The most bytes that could ever be in use, if that is known.
+    pub(crate) fn memory_size(&self) -> Option<u64> {
+        self.0.memory_size
+    }
+
+    /// The most work for one submit, as [`Dispatch::flops`](super::Dispatch::flops) counts it.
+    pub(crate) fn flops_per_submit(&self) -> u64 {
+        adapter::flops_per_submit(self.info(), self.0.tensor_cores)
     }
 
     pub(crate) fn checks_shaders(&self) -> bool {
@@ -188,56 +222,44 @@ impl Gpu {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Fails once the device is lost.
-    pub(crate) fn alive(&self) -> Result<()> {
-        self.0.lost.get().map_or(Ok(()), |why| Err(Error::DeviceLost(why.clone())))
+    /// Why the device was lost, once it is.
+    pub(super) fn loss(&self) -> &OnceLock<String> {
+        &self.0.lost
     }
 
-    /// Runs `work` and returns what wgpu objects to. Uncaptured, such an error would end the host application.
-    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-        let scopes = filters.map(|filter| self.device().push_error_scope(filter));
-        // wgpu panics where it cannot report: in `poll`, `submit` and mapping, on a lost device.
-        let outcome = catch_unwind(AssertUnwindSafe(work));
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        self.alive()?;
-        match errors.first() {
-            Some(error @ wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory(error.to_string())),
-            Some(error) => Err(Error::Compute(format!("the device refused the work: {error}"))),
-            None => outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))),
-        }
+    /// The write lands at anybody's next submit, and keeps the buffer and a copy of `bytes` alive until then.
+    pub(super) fn write(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
+        self.queue().write_buffer(buffer, offset, bytes);
+        self.0.has_unsent_writes.store(true, Ordering::Release);
+    }
+
+    /// Whether writes were waiting for a submit, which the caller then owes them.
+    pub(crate) fn take_unsent_writes(&self) -> bool {
+        self.0.has_unsent_writes.swap(false, Ordering::AcqRel)
+    }
+
+    pub(crate) fn submit(&self, commands: Vec<wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+        self.take_unsent_writes();
+        self.count(|usage| usage.submits += u64::from(!commands.is_empty()));
+        self.queue().submit(commands)
+    }
+
+    /// Sends the waiting writes and blocks until all submits have run, so that what they held is free.
+    pub(crate) fn flush(&self) -> Result<()> {
+        self.guard(|| Ok(self.submit(Vec::new())))?;
+        self.poll(wgpu::PollType::wait_indefinitely())
+    }
+
+    pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        self.guard(|| match self.device().poll(how) {
+            Ok(_) | Err(wgpu::PollError::Timeout) => Ok(()),
+            Err(error) => Err(Error::DeviceLost(error.to_string())),
+        })
     }
 }
 
-fn has_tensor_cores(adapter: &wgpu::Adapter) -> bool {
-    use wgpu::CooperativeScalarType::{F16, F32};
-    let is_usable = |shape: &wgpu::CooperativeMatrixProperties| {
-        (shape.m_size, shape.n_size, shape.k_size, shape.ab_type, shape.cr_type) == (16, 16, 16, F16, F32)
-    };
-    adapter.features().contains(TENSOR_FEATURES) && adapter.cooperative_matrix_properties().iter().any(is_usable)
-}
-
-fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
-        DeviceType::DiscreteGpu => 0,
-        DeviceType::IntegratedGpu => 1,
-        DeviceType::VirtualGpu | DeviceType::Other => 2,
-        DeviceType::Cpu => 3,
-    });
-    if adapters.is_empty() { Err(Error::UnsupportedDevice(NO_ADAPTER.into())) } else { Ok(adapters) }
-}
-
-fn choose_adapter(wanted: Option<String>) -> Result<wgpu::Adapter> {
-    let mut adapters = ranked_adapters()?;
-    let wanted = wanted.unwrap_or_default();
-    let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
-        Some(index) => Ok(adapters.swap_remove(index)),
-        None => Err(Error::UnsupportedDevice(format!(
-            "no adapter's name contains \"{wanted}\"; choose one of: {}",
-            names.join(", ")
-        ))),
-    }
+fn memory_limit_from_env() -> Option<Result<u64>> {
+    let text = std::env::var(MEMORY_VARIABLE).ok()?;
+    let refusal = |_| Error::invalid(MEMORY_VARIABLE, format!("\"{text}\" is not a whole number, such as 4000"));
+    Some(text.parse().map(|megabytes: u64| megabytes.saturating_mul(1_000_000)).map_err(refusal))
 }

@@ -10,6 +10,9 @@ use super::specialize::Parameter;
 use super::{Buffer, Context, Scalar};
 use crate::{Error, Result};
 
+/// A GPU does about this much arithmetic in the time that a kernel here takes over a byte that it binds.
+const FLOPS_PER_BYTE: u64 = 32;
+
 /// A dispatch that is ready to be encoded, any number of times. It is cheap to clone, and keeps its buffers alive.
 #[derive(Clone, Debug)]
 pub struct Dispatch(Arc<Bound>);
@@ -19,6 +22,7 @@ struct Bound {
     pipeline: Arc<Pipeline>,
     bind_group: wgpu::BindGroup,
     size: Size,
+    flops: u64,
     _buffers: Vec<Buffer<u32>>,
 }
 
@@ -42,6 +46,11 @@ impl Dispatch {
         }
     }
 
+    /// An estimate of its work, as the number of floating-point operations that take as long.
+    pub(crate) fn flops(&self) -> u64 {
+        self.0.flops
+    }
+
     pub(crate) fn encode(&self, pass: &mut wgpu::ComputePass<'_>) -> Result<()> {
         pass.set_pipeline(self.0.pipeline.compiled()?);
         pass.set_bind_group(0, &self.0.bind_group, &[]);
@@ -61,11 +70,12 @@ pub struct Binder<'a> {
     buffers: Vec<(&'a str, Buffer<u32>)>,
     parameters: Vec<(&'a str, Scalar)>,
     when_done: bool,
+    flops: Option<u64>,
 }
 
 impl<'a> Binder<'a> {
     pub(super) fn new(context: &'a Context, pipeline: Result<Arc<Pipeline>>) -> Self {
-        Self { context, pipeline, buffers: Vec::new(), parameters: Vec::new(), when_done: false }
+        Self { context, pipeline, buffers: Vec::new(), parameters: Vec::new(), when_done: false, flops: None }
     }
 
     /// Binds the kernel's variable `name`. A later call for the same name wins.
@@ -91,6 +101,12 @@ impl<'a> Binder<'a> {
     /// Runs even after the job has ended, as a kernel that publishes results must.
     pub fn even_when_done(mut self) -> Self {
         self.when_done = true;
+        self
+    }
+
+    /// States the [work](Dispatch::flops) of a kernel whose time does not follow the size of its buffers.
+    pub(crate) fn flops(mut self, flops: u64) -> Self {
+        self.flops = Some(flops);
         self
     }
 
@@ -149,7 +165,8 @@ impl<'a> Binder<'a> {
         let descriptor =
             wgpu::BindGroupDescriptor { label: Some(&pipeline.name), layout: &pipeline.layout, entries: &entries };
         let bind_group = gpu.guard(|| Ok(gpu.device().create_bind_group(&descriptor)))?;
-        Ok(Dispatch(Arc::new(Bound { pipeline, bind_group, size, _buffers: buffers })))
+        let flops = self.flops.unwrap_or_else(|| FLOPS_PER_BYTE * buffers.iter().map(Buffer::byte_len).sum::<u64>());
+        Ok(Dispatch(Arc::new(Bound { pipeline, bind_group, size, flops, _buffers: buffers })))
     }
 
     /// `Launch` of `lib/launch.wgsl`.

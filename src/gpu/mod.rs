@@ -3,10 +3,12 @@
 //! An [`Algorithm`](crate::schedule::Algorithm) allocates [`Buffer`]s and binds them to [`Kernel`]s through a
 //! [`Context`], and lists the resulting [`Dispatch`]es in [`Recording`]s. The schedule does the rest.
 
+mod adapter;
 mod buffer;
 mod context;
 mod device;
 mod dispatch;
+mod guard;
 mod kernel;
 mod pipeline;
 mod pool;
@@ -23,6 +25,8 @@ pub use kernel::{Kernel, Scalar};
 pub use recording::Recording;
 
 pub(crate) use context::Control;
+#[cfg(feature = "cli")]
+pub(crate) use guard::is_guarded;
 pub(crate) use kernel::{kernel, shader};
 pub(crate) use pipeline::PipelineCache;
 pub(crate) use pool::BufferPool;

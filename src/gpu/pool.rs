@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::{Buffer, Gpu};
+use crate::error::readable_size;
 use crate::{Error, Result};
 
 /// A larger buffer goes back to the driver at once: clearing it would cost more than allocating it.
@@ -49,18 +50,49 @@ impl BufferPool {
             return Err(Error::too_large(format!("a buffer on {}, in bytes,", self.gpu.info().name), requested, limit));
         }
         let size = requested.max(1).next_multiple_of(GRAIN);
-        let buffer = self.gpu.guard(|| Ok(self.reuse(size).unwrap_or_else(|| self.create(size))))?;
-        self.gpu.count(|usage| usage.bytes += size);
+        let in_use = self.reserve(size)?;
+        let buffer = self.gpu.guard(|| Ok(self.reuse(size).unwrap_or_else(|| self.create(size)))).map_err(|error| {
+            self.gpu.count(|usage| usage.bytes -= size);
+            if matches!(error, Error::OutOfMemory(_)) { self.shortage(size, in_use) } else { error }
+        })?;
+        self.gpu.count(|usage| usage.peak_bytes = usage.peak_bytes.max(in_use + size));
         Ok(Buffer::new(Allocation { buffer, requested, pool: self.clone() }, requested))
+    }
+
+    /// Counts `size` as in use, if the limit allows, and returns what was in use before.
+    fn reserve(&self, size: u64) -> Result<u64> {
+        self.gpu.count(|usage| {
+            let in_use = usage.bytes;
+            if self.gpu.memory_limit().is_some_and(|limit| in_use + size > limit) {
+                return Err(self.shortage(size, in_use));
+            }
+            usage.bytes += size;
+            Ok(in_use)
+        })
+    }
+
+    fn shortage(&self, size: u64, in_use: u64) -> Error {
+        let [size, in_use] = [size, in_use].map(readable_size);
+        Error::OutOfMemory(match (self.gpu.memory_limit(), self.gpu.memory_size().map(readable_size)) {
+            (Some(_), Some(limit)) => format!("{size} more is needed, with {in_use} in use and a limit of {limit}"),
+            (None, Some(all)) => format!("the driver refused {size} more, with {in_use} of {all} in use here"),
+            (_, None) => format!("the driver refused {size} more, with {in_use} in use here"),
+        })
+    }
+
+    /// Gives the driver back all that no job holds. It blocks until the device has run what was submitted.
+    pub(crate) fn reclaim(&self) -> Result<()> {
+        self.idle.lock().clear();
+        self.gpu.flush()
     }
 
     pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
         let buffer = self.zeroed(data.len())?;
-        // This write lands at anybody's next submit, which is early enough: no command uses the buffer yet.
+        // The next submit is early enough for this write: no command uses the buffer yet.
         let raw = buffer.raw();
         bytemuck::cast_slice::<_, u8>(data).par_chunks(PIECE).enumerate().try_for_each(|(index, piece)| {
             self.gpu.guard(|| {
-                self.gpu.queue().write_buffer(raw, (index * PIECE) as u64, piece);
+                self.gpu.write(raw, (index * PIECE) as u64, piece);
                 Ok(())
             })
         })?;
@@ -74,7 +106,7 @@ impl BufferPool {
             let index = idle.iter().position(|buffer| buffer.size() == size)?;
             idle.remove(index)?
         };
-        self.gpu.queue().write_buffer(&buffer, 0, &vec![0; size as usize]);
+        self.gpu.write(&buffer, 0, &vec![0; size as usize]);
         Some(buffer)
     }
 

@@ -31,12 +31,13 @@ impl Stopwatch {
         self.ticks.len() / 2
     }
 
-    pub(crate) fn lap(&self, lap: usize) -> wgpu::ComputePassTimestampWrites<'_> {
-        wgpu::ComputePassTimestampWrites {
+    /// What a pass writes that `begins` a lap, `ends` it, or both.
+    pub(crate) fn lap(&self, lap: usize, begins: bool, ends: bool) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        (begins || ends).then(|| wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,
-            beginning_of_pass_write_index: Some(2 * lap as u32),
-            end_of_pass_write_index: Some(2 * lap as u32 + 1),
-        }
+            beginning_of_pass_write_index: begins.then_some(2 * lap as u32),
+            end_of_pass_write_index: ends.then_some(2 * lap as u32 + 1),
+        })
     }
 
     pub(crate) fn resolve(&self, encoder: &mut wgpu::CommandEncoder, laps: usize) {

@@ -3,18 +3,32 @@
 use super::LayoutStage;
 use super::nodes::Nodes;
 use super::stages::Stages;
-use crate::Result;
 use crate::gpu::kernel;
+use crate::{Error, Result};
 
 /// This keeps a thread's loops far below the cap of software drivers.
 const PARTNERS_PER_DISPATCH: usize = 1 << 16;
 const NODES_PER_GROUP: usize = 32;
+/// `TILE` of `layout/exact.wgsl`.
+const TILE: u64 = 512;
+const FLOPS_PER_PAIR: u64 = 32;
+/// An iteration of more would take minutes, and Metal has room for only so many command buffers.
+const MOST_SUBMITS: u64 = 512;
 
 pub(super) fn plan(nodes: &Nodes, stages: &mut Stages) -> Result<()> {
+    let (count, gpu) = (nodes.count as u64, nodes.context.gpu());
+    let pairs_per_submit = gpu.flops_per_submit() / FLOPS_PER_PAIR;
+    let most_nodes = (MOST_SUBMITS * pairs_per_submit).isqrt();
+    if count > most_nodes {
+        let what = format!("the number of nodes for exact repulsion on {} (the tree has no limit)", gpu.info().name);
+        return Err(Error::too_large(what, count, most_nodes));
+    }
+    let partners = PARTNERS_PER_DISPATCH.min((pairs_per_submit / count.max(1) / TILE * TILE) as usize);
     let kernel = nodes.repulsive(kernel!("layout/exact"));
-    for first in (0..nodes.count).step_by(PARTNERS_PER_DISPATCH) {
-        let end = nodes.count.min(first + PARTNERS_PER_DISPATCH);
+    for first in (0..nodes.count).step_by(partners) {
+        let end = nodes.count.min(first + partners);
         let binder = nodes.dispatch(&kernel).param("first_partner", first as u32).param("end_partner", end as u32);
+        let binder = binder.flops(FLOPS_PER_PAIR * count * (end - first) as u64);
         stages.add(LayoutStage::Exact, binder.groups(nodes.count.div_ceil(NODES_PER_GROUP))?);
     }
     Ok(())

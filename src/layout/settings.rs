@@ -117,6 +117,11 @@ macro_rules! layout_model {
                 vec![$crate::View::Symmetric]
             }
 
+            fn least_memory(&self, nodes: u64, arcs: u64) -> u64 {
+                // Four vectors and five words for each node, and the copy of the arcs.
+                4 * (nodes * (4 * u64::from(self.dim) + 5) + arcs)
+            }
+
             fn plan(&self, planner: &Planner) -> Result<$crate::schedule::Plan<Self::State>> {
                 super::plan::plan(planner, self.model(planner)?.totalled(planner.graph()?))
             }

@@ -15,7 +15,7 @@ use crate::{Error, Result, View};
 
 /// A kind of job. The implementing type holds its options, and is the component that makes an entity such a job.
 ///
-/// All but `validate`, `views` and `build` run on worker threads, so they may take their time.
+/// All but `validate`, `views`, `least_memory` and `build` run on worker threads, so they may take their time.
 pub trait Algorithm: Component + Clone {
     /// The name in reports and messages.
     const NAME: &'static str;
@@ -41,6 +41,12 @@ pub trait Algorithm: Component + Clone {
     /// The views of the graph that must be resident for planning. A job that names none needs no graph.
     fn views(&self) -> Vec<View> {
         Vec::new()
+    }
+
+    /// The bytes that the job is sure to allocate, given the nodes and the arcs of its largest view. A graph that does
+    /// not leave this much of the device's memory is refused before it is uploaded.
+    fn least_memory(&self, _nodes: u64, _arcs: u64) -> u64 {
+        0
     }
 
     /// Allocates and binds everything that the job will run.
@@ -142,6 +148,7 @@ pub(super) trait Request: Any + Send + Sync {
     fn chains(&self) -> bool;
     fn validate(&self) -> Result<()>;
     fn views(&self) -> Vec<View>;
+    fn least_memory(&self, nodes: u64, arcs: u64) -> u64;
     fn plan(&self, planner: &Planner) -> Result<Outline>;
     fn next_phase(&self, outline: &Outline, readback: &Readback, planner: &Planner) -> Result<Option<Outline>>;
     fn amend(&self, outline: &Outline, readback: &Readback) -> Result<Option<Recording>>;
@@ -174,6 +181,10 @@ impl<A: Algorithm> Request for A {
 
     fn views(&self) -> Vec<View> {
         Algorithm::views(self)
+    }
+
+    fn least_memory(&self, nodes: u64, arcs: u64) -> u64 {
+        Algorithm::least_memory(self, nodes, arcs)
     }
 
     fn plan(&self, planner: &Planner) -> Result<Outline> {

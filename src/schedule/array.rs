@@ -130,7 +130,7 @@ pub(super) fn upload_arrays(
         if wanted.contains(&entity) && (array.is_changed() || !(resident || uploading)) {
             let (pool, array, stamp) = (pool.0.clone(), Array::clone(&array), serial.next());
             commands.entity(entity).insert(Uploading(stamp));
-            mailbox.spawn(
+            mailbox.spawn_allocating(
                 move || DeviceArray::new(pool.upload(array.values())?, array.columns),
                 move |world, uploaded| receive_array(world, entity, stamp, uploaded),
             );

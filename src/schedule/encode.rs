@@ -1,4 +1,4 @@
-//! Turns each job's step into a batch of commands, and submits the frame's batches together.
+//! Turns each job's step into a batch of commands, and submits the frame's batches together, as far as that is brief.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 
 use super::job::{Job, fail};
 use super::mailbox::Mailbox;
+use super::pace::Meter;
 use super::receive::receive_batch;
 use super::resources::{Adopted, Staging};
 use super::run::{Batch, Run};
@@ -17,11 +18,14 @@ use crate::gpu::{Buffer, Dispatch, Download, Recording, StagingRing};
 /// Batches between encoding and their return.
 #[derive(Resource, Default)]
 pub(super) struct Outbox {
-    encoded: Vec<(wgpu::CommandBuffer, Download, Ticket)>,
+    encoded: Vec<(Vec<Piece>, Download, Ticket)>,
     /// The submit of each batch in flight, oldest first.
     pub in_flight: VecDeque<wgpu::SubmissionIndex>,
     pub submitted_last_frame: bool,
 }
+
+/// As much of a batch as one submit may hold, with its flops.
+type Piece = (wgpu::CommandBuffer, u64);
 
 /// Travels with a batch, and keeps what it uses from going back to the pool.
 pub(super) struct Ticket {
@@ -66,8 +70,8 @@ pub(super) fn encode_batches(
             let mut ticket = Ticket { entity, epoch, planned, batch, laps: Vec::new(), inspected, encoded_at, _step };
             // Each job has an encoder and an error scope of its own, so that it fails alone.
             let gpu = run.planned().context().gpu();
-            let (buffer, download) = gpu.guard(|| encode(&run, step, profile, &staging.0, &mut ticket))?;
-            outbox.encoded.push((buffer, download, ticket));
+            let (pieces, download) = gpu.guard(|| encode(&run, step, profile, *budget, &staging.0, &mut ticket))?;
+            outbox.encoded.push((pieces, download, ticket));
             Ok(())
         });
         if let Err(error) = encoded {
@@ -80,19 +84,27 @@ fn encode(
     run: &Run,
     step: &Recording,
     profile: Option<Profile>,
+    budget: FrameBudget,
     staging: &StagingRing,
     ticket: &mut Ticket,
-) -> Result<(wgpu::CommandBuffer, Download)> {
+) -> Result<(Vec<Piece>, Download)> {
     let planned = run.planned();
-    let label = Some(planned.name());
-    let mut encoder =
-        planned.context().gpu().device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
-    let dispatches = dispatches(planned, &ticket.batch, step, profile);
-    for pass in dispatches.chunk_by(|a, b| a.0 == b.0) {
-        let timestamp_writes = run.stopwatch().map(|stopwatch| stopwatch.lap(ticket.laps.len()));
-        ticket.laps.push(pass[0].0.map(|(iteration, stage)| (iteration, stage.map(String::from))));
-        let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
-        pass.iter().try_for_each(|(_, dispatch)| dispatch.encode(&mut compute))?;
+    let (label, gpu) = (Some(planned.name()), planned.context().gpu());
+    let new_encoder = || gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
+    let (mut pieces, mut encoder) = (Vec::new(), new_encoder());
+    let (commands, last_flops) = commands(planned, &ticket.batch, step, profile, budget);
+    for lap in commands.chunk_by(|a, b| a.lap == b.lap) {
+        let passes: Vec<_> = lap.chunk_by(|_, next| next.ends_piece.is_none()).collect();
+        for (index, pass) in passes.iter().enumerate() {
+            if let Some(flops) = pass[0].ends_piece {
+                pieces.push((std::mem::replace(&mut encoder, new_encoder()).finish(), flops));
+            }
+            let (begins, ends) = (index == 0, index + 1 == passes.len());
+            let timestamp_writes = run.stopwatch().and_then(|stopwatch| stopwatch.lap(ticket.laps.len(), begins, ends));
+            let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
+            pass.iter().try_for_each(|command| command.dispatch.encode(&mut compute))?;
+        }
+        ticket.laps.push(lap[0].lap.map(|(iteration, stage)| (iteration, stage.map(String::from))));
     }
     if let Some(stopwatch) = run.stopwatch().filter(|_| !ticket.laps.is_empty()) {
         stopwatch.resolve(&mut encoder, ticket.laps.len());
@@ -101,18 +113,33 @@ fn encode(
     let outputs = planned.0.outline.reads.iter().filter(|_| ticket.batch.reads_output);
     let download =
         staging.download(&mut encoder, gauges.iter().chain(outputs).chain(ticket.inspected.values().flatten()))?;
-    Ok((encoder.finish(), download))
+    pieces.push((encoder.finish(), last_flops));
+    Ok((pieces, download))
 }
 
-/// The batch's dispatches in order, each with the lap that it is timed in.
-fn dispatches<'a>(
+struct Command<'a> {
+    dispatch: &'a Dispatch,
+    /// The lap that it is timed in.
+    lap: Option<(u32, Option<&'a str>)>,
+    /// If it begins a new piece, the flops of the one before.
+    ends_piece: Option<u64>,
+}
+
+/// The batch's dispatches in order, and the flops of its last piece.
+fn commands<'a>(
     planned: &'a Planned,
     batch: &'a Batch,
     step: &'a Recording,
     profile: Option<Profile>,
-) -> Vec<(Option<(u32, Option<&'a str>)>, &'a Dispatch)> {
-    let untimed = |recording: &'a Recording| recording.entries().iter().map(|entry| (None, &entry.dispatch));
-    let mut dispatches: Vec<_> = batch.prelude.iter().flat_map(untimed).collect();
+    budget: FrameBudget,
+) -> (Vec<Command<'a>>, u64) {
+    let (mut commands, mut meter) = (Vec::new(), Meter::new(planned.context().gpu()));
+    let mut push = |dispatch: &'a Dispatch, lap, is_metered: bool| {
+        commands.push(Command { dispatch, lap, ends_piece: meter.add(if is_metered { dispatch.flops() } else { 0 }) });
+    };
+    batch.prelude.iter().flat_map(Recording::entries).for_each(|entry| push(&entry.dispatch, None, true));
+    // A budget of time gives a batch several steps only once they have been measured to be brief.
+    let is_metered = batch.steps.len() == 1 || matches!(budget, FrameBudget::Steps(_));
     for (iteration, range) in &batch.steps {
         let mut lap = profile.map(|_| (*iteration, None));
         let entries = step.entries().iter().take(range.end).skip(range.start);
@@ -120,16 +147,16 @@ fn dispatches<'a>(
             if profile == Some(Profile::Stages) {
                 lap = Some((*iteration, Some(entry.stage())));
             }
-            dispatches.push((lap, &entry.dispatch));
+            push(&entry.dispatch, lap, is_metered);
         }
         if range.end > step.len() {
-            dispatches.push((lap, &planned.0.end_step));
+            push(&planned.0.end_step, lap, false);
         }
     }
     if batch.works() {
-        dispatches.extend(untimed(&planned.0.outline.publish));
+        planned.0.outline.publish.entries().iter().for_each(|entry| push(&entry.dispatch, None, true));
     }
-    dispatches
+    (commands, meter.flops)
 }
 
 pub(super) fn submit_batches(
@@ -140,12 +167,18 @@ pub(super) fn submit_batches(
 ) {
     outbox.submitted_last_frame = !outbox.encoded.is_empty();
     let Some(Adopted(gpu)) = gpu.as_deref().filter(|_| outbox.submitted_last_frame) else { return };
-    let (buffers, batches): (Vec<_>, Vec<_>) =
-        outbox.encoded.drain(..).map(|(buffer, download, ticket)| (buffer, (download, ticket))).unzip();
+    let (pieces, batches): (Vec<_>, Vec<_>) =
+        outbox.encoded.drain(..).map(|(pieces, download, ticket)| (pieces, (download, ticket))).unzip();
     let entities: Vec<_> = batches.iter().map(|(_, ticket)| ticket.entity).collect();
-    gpu.count(|usage| usage.submits += 1);
     let submitted = gpu.guard(|| {
-        let submission = gpu.queue().submit(buffers);
+        let (mut buffers, mut meter) = (Vec::new(), Meter::new(gpu));
+        for (buffer, flops) in pieces.into_iter().flatten() {
+            if meter.add(flops).is_some() {
+                gpu.submit(std::mem::take(&mut buffers));
+            }
+            buffers.push(buffer);
+        }
+        let submission = gpu.submit(buffers);
         for (download, ticket) in batches {
             outbox.in_flight.push_back(submission.clone());
             let promise = mailbox.promise();

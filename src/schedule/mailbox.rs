@@ -1,13 +1,16 @@
 //! Work that would stall a frame runs on workers or on the device, and replies through one channel.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use crossbeam_channel::{Receiver, Select, Sender, unbounded};
+use parking_lot::Mutex;
 
+use super::resources::Pool;
 use crate::{Error, Result};
 
 /// The heavy parts of a task use rayon, so these only need to keep a long task from holding up short ones.
@@ -18,14 +21,24 @@ type Task = Box<dyn FnOnce() + Send>;
 
 #[derive(Resource)]
 pub(super) struct Mailbox {
-    replies: (Sender<Reply>, Receiver<Reply>),
-    expected: AtomicUsize,
+    replies: (Sender<(u64, Reply)>, Receiver<(u64, Reply)>),
+    expected: Mutex<Expected>,
+    /// Work that ran out of memory. The first in line starts once the promises before `retry_after` have been kept.
+    retries: Mutex<VecDeque<Reply>>,
+    retry_after: u64,
     tasks: (Sender<Task>, Receiver<Task>),
     workers: Vec<JoinHandle<()>>,
 }
 
+/// The promises that have yet to be delivered, numbered in the order that they were made.
+#[derive(Default)]
+struct Expected {
+    open: BTreeSet<u64>,
+    next: u64,
+}
+
 /// Exactly one reply. Dropping it sends an empty one, so nobody waits for ever.
-pub(super) struct Promise(Option<Sender<Reply>>);
+pub(super) struct Promise(u64, Option<Sender<(u64, Reply)>>);
 
 impl Promise {
     pub(super) fn keep(mut self, reply: impl FnOnce(&mut World) + Send + 'static) {
@@ -33,9 +46,9 @@ impl Promise {
     }
 
     fn send(&mut self, reply: Reply) {
-        if let Some(sender) = self.0.take() {
+        if let Some(sender) = self.1.take() {
             // It fails only when the world is gone.
-            sender.send(reply).ok();
+            sender.send((self.0, reply)).ok();
         }
     }
 }
@@ -54,14 +67,23 @@ impl Default for Mailbox {
             std::thread::Builder::new().name("springfield".into()).spawn(move || queue.iter().for_each(|task| task()))
         };
         let workers = (0..WORKERS).flat_map(start).collect();
-        Self { replies: unbounded(), expected: AtomicUsize::new(0), tasks, workers }
+        Self {
+            replies: unbounded(),
+            expected: Mutex::default(),
+            retries: Mutex::default(),
+            retry_after: 0,
+            tasks,
+            workers,
+        }
     }
 }
 
 impl Mailbox {
     pub(super) fn promise(&self) -> Promise {
-        self.expected.fetch_add(1, Ordering::Relaxed);
-        Promise(Some(self.replies.0.clone()))
+        let Expected { open, next } = &mut *self.expected.lock();
+        open.insert(*next);
+        *next += 1;
+        Promise(*next - 1, Some(self.replies.0.clone()))
     }
 
     /// Runs `work` on a worker, and `then` on the world in a later frame.
@@ -82,8 +104,33 @@ impl Mailbox {
         self.tasks.0.send(Box::new(task)).ok();
     }
 
+    /// As [`spawn`](Self::spawn), for work that takes device memory. Cancelled jobs and those that are about to fail
+    /// hold theirs a little longer, so work that finds none has a second try once they are gone.
+    pub(super) fn spawn_allocating<T: Send + 'static>(
+        &self,
+        work: impl Fn() -> Result<T> + Send + Sync + 'static,
+        then: impl FnOnce(&mut World, Result<T>) + Send + 'static,
+    ) {
+        let work = Arc::new(work);
+        let again = work.clone();
+        self.spawn(
+            move || work(),
+            |world, outcome| {
+                if !matches!(outcome, Err(Error::OutOfMemory(_))) {
+                    return then(world, outcome);
+                }
+                let mut mailbox = world.resource_mut::<Self>();
+                mailbox.retry_after = mailbox.expected.get_mut().next;
+                mailbox.retries.get_mut().push_back(Box::new(|world| {
+                    let pool = world.resource::<Pool>().0.clone();
+                    world.resource::<Self>().spawn(move || pool.reclaim().and_then(|()| again()), then);
+                }));
+            },
+        );
+    }
+
     pub(super) fn expects_replies(&self) -> bool {
-        self.expected.load(Ordering::Relaxed) > 0
+        !self.expected.lock().open.is_empty()
     }
 
     /// Whether a reply is there, or comes within `timeout`.
@@ -104,8 +151,17 @@ impl Drop for Mailbox {
 }
 
 pub(super) fn deliver_replies(world: &mut World) {
-    let mailbox = world.resource::<Mailbox>();
-    let replies: Vec<_> = mailbox.replies.1.try_iter().collect();
-    mailbox.expected.fetch_sub(replies.len(), Ordering::Relaxed);
-    replies.into_iter().for_each(|reply| reply(world));
+    let replies: Vec<_> = world.resource::<Mailbox>().replies.1.try_iter().collect();
+    for (promise, reply) in replies {
+        world.resource::<Mailbox>().expected.lock().open.remove(&promise);
+        reply(world);
+    }
+    // Second tries go one at a time, so that they do not fail each other.
+    let mut mailbox = world.resource_mut::<Mailbox>();
+    let is_clear = mailbox.expected.lock().open.first().is_none_or(|&oldest| oldest >= mailbox.retry_after);
+    if let Some(retry) = mailbox.retries.get_mut().pop_front_if(|_| is_clear) {
+        retry(world);
+        let mut mailbox = world.resource_mut::<Mailbox>();
+        mailbox.retry_after = mailbox.expected.get_mut().next;
+    }
 }

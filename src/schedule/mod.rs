@@ -9,6 +9,7 @@ mod algorithm;
 mod array;
 mod chain;
 mod encode;
+mod fit;
 mod job;
 mod mailbox;
 mod pace;
@@ -90,7 +91,7 @@ pub(crate) fn install(app: &mut SubApp, device: DeviceSource) {
         (residency::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
         planning::begin_steps.after(Plan).before(Record),
         (requests::take_requests, chain::hold_chains, encode::encode_batches).chain().in_set(Encode),
-        (encode::submit_batches, receive::publish_status).chain().in_set(Submit),
+        (encode::submit_batches, receive::flush_uploads, receive::publish_status).chain().in_set(Submit),
     ));
     app.add_schedule(schedule).init_resource::<mailbox::Mailbox>().init_resource::<encode::Outbox>();
     app.init_resource::<job::Serial>().init_resource::<FrameBudget>();

@@ -1,8 +1,9 @@
-//! How many steps fit in a batch.
+//! How many steps fit in a batch, and how much work in a submit.
 
 use std::time::Duration;
 
 use super::FrameBudget;
+use crate::gpu::Gpu;
 
 /// More would only add to the idle steps that follow the end of a job.
 const MOST_STEPS: u32 = 256;
@@ -32,5 +33,25 @@ impl Pace {
             self.step_time = Some(time / steps);
             self.largest_batch = self.largest_batch.max(steps).min(MOST_STEPS);
         }
+    }
+}
+
+/// Cuts a run of work into submits that each stay far from a driver's watchdog.
+pub(super) struct Meter {
+    limit: u64,
+    pub flops: u64,
+}
+
+impl Meter {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self { limit: gpu.flops_per_submit(), flops: 0 }
+    }
+
+    /// Adds work. If that must begin a new submit, returns the work of the one that it ends.
+    pub(super) fn add(&mut self, flops: u64) -> Option<u64> {
+        let is_full = self.flops > 0 && flops > 0 && self.flops + flops > self.limit;
+        let ended = is_full.then(|| std::mem::take(&mut self.flops));
+        self.flops += flops;
+        ended
     }
 }

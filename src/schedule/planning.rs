@@ -111,14 +111,14 @@ pub(super) fn plan_jobs(
             if warming {
                 return warm_up(&request, &context, &pool).map(|()| None);
             }
-            let planner = Planner { context, sources };
+            let planner = Planner { context, sources: sources.clone() };
             let mut outline = request.plan(&planner)?;
             if kept {
                 keep_on_device(&*request, &mut outline)?;
             }
-            Run::new(Planned::new(request, planner, outline, true)?, &staging, profiled).map(Some)
+            Run::new(Planned::new(request.clone(), planner, outline, true)?, &staging, profiled).map(Some)
         };
-        mailbox.spawn(plan, move |world, planned| {
+        mailbox.spawn_allocating(plan, move |world, planned| {
             let Some(mut entity) = current(world, entity, epoch) else { return };
             match planned {
                 Ok(Some(run)) => begin_run(entity.remove::<Timings>(), run),

@@ -13,8 +13,8 @@ use super::planning::begin_run;
 use super::resources::{Adopted, Staging};
 use super::run::Run;
 use super::{DeviceArray, Inspection, Lap, Planned, Profile, Progress, Readback, Status, Timings};
-use crate::gpu::{Control, Downloaded, Gpu, Recording};
-use crate::{Error, Result};
+use crate::Result;
+use crate::gpu::{Control, Downloaded, Recording};
 
 pub(super) fn poll_device(
     gpu: Option<Res<Adopted>>,
@@ -23,7 +23,7 @@ pub(super) fn poll_device(
     mut commands: Commands,
 ) {
     let Some(Adopted(gpu)) = gpu.as_deref().filter(|_| !outbox.in_flight.is_empty()) else { return };
-    if let Err(error) = poll(gpu, wgpu::PollType::Poll) {
+    if let Err(error) = gpu.poll(wgpu::PollType::Poll) {
         outbox.in_flight.clear();
         for (entity, _) in jobs.iter().filter(|(_, status)| !matches!(status, Status::Finished(_))) {
             commands.entity(entity).queue(fail(error.clone()));
@@ -31,11 +31,20 @@ pub(super) fn poll_device(
     }
 }
 
-fn poll(gpu: &Gpu, how: wgpu::PollType) -> Result<()> {
-    gpu.guard(|| match gpu.device().poll(how) {
-        Ok(_) | Err(wgpu::PollError::Timeout) => Ok(()),
-        Err(error) => Err(Error::DeviceLost(error.to_string())),
-    })
+/// Uploads for jobs that failed or were cancelled keep their memory until a submit, and none may come.
+pub(super) fn flush_uploads(gpu: Option<Res<Adopted>>, mailbox: Res<Mailbox>) {
+    if let Some(Adopted(gpu)) = gpu.as_deref().filter(|gpu| !mailbox.expects_replies() && gpu.0.take_unsent_writes()) {
+        let gpu = gpu.clone();
+        // A failure shows again in the next job.
+        mailbox.spawn(move || gpu.flush(), |_, _| {});
+    }
+}
+
+impl Drop for Adopted {
+    /// A batch in flight and its device keep each other alive until it returns, and nobody would poll for it.
+    fn drop(&mut self) {
+        self.0.flush().ok();
+    }
 }
 
 /// Whether another frame could change anything.
@@ -56,7 +65,7 @@ pub(crate) fn wait_for_activity(world: &World, timeout: Duration) -> Activity {
         match (world.get_resource::<Adopted>(), outbox.in_flight.front()) {
             (Some(Adopted(gpu)), Some(oldest)) => {
                 // A failure shows again in the next frame's poll.
-                poll(gpu, wgpu::PollType::Wait { submission_index: Some(oldest.clone()), timeout: Some(timeout) }).ok();
+                gpu.poll(wgpu::PollType::Wait { submission_index: Some(oldest.clone()), timeout: Some(timeout) }).ok();
             }
             _ => drop(mailbox.has_reply(timeout)),
         }
@@ -147,7 +156,7 @@ fn decode(job: &EntityWorldMut, epoch: u64, planned: Planned, version: u64, read
         }
         request.output(outline, &readback).map(Outcome::Output)
     };
-    job.resource::<Mailbox>().spawn(work, move |world, outcome| {
+    job.resource::<Mailbox>().spawn_allocating(work, move |world, outcome| {
         let Some(mut job) = running(world, entity, epoch, &planned) else { return };
         match outcome {
             Ok(Outcome::Output(decoded)) => publish_output(&mut job, &planned, version, decoded),

@@ -1,13 +1,14 @@
 //! A graph's views on the device: each is uploaded once, shared by the graph's jobs, and freed with its entity.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use bevy_ecs::component::{Mutable, StorageType};
 use bevy_ecs::prelude::*;
 
 use super::admit::fail_admitted;
-use super::job::{Job, Serial, Stage};
+use super::fit::check_fit;
+use super::job::{Job, Serial, Stage, fail};
 use super::mailbox::Mailbox;
 use super::resources::Pool;
 use super::view::{GraphView, RowTiers, Rows};
@@ -67,22 +68,29 @@ pub(super) fn evict_changed_graphs(
 }
 
 pub(super) fn upload_views(
-    jobs: Query<&Job>,
+    jobs: Query<(Entity, &Job)>,
     mut graphs: Query<&mut Resident>,
     pool: Option<Res<Pool>>,
     mailbox: Res<Mailbox>,
+    mut commands: Commands,
 ) {
     let Some(pool) = pool else { return };
-    for job in jobs.iter().filter(|job| job.stage == Stage::Admitted) {
+    for (job_entity, job) in jobs.iter().filter(|(_, job)| job.stage == Stage::Admitted) {
         let Some((entity, Ok(mut resident))) = job.graph.map(|entity| (entity, graphs.get_mut(entity))) else {
             continue;
         };
-        for view in job.request.views() {
-            let view = view.canonical(&resident.graph);
+        let views: HashSet<_> = job.request.views().iter().map(|view| view.canonical(&resident.graph)).collect();
+        if views.iter().any(|view| !resident.views.contains_key(view))
+            && let Err(error) = check_fit(pool.0.gpu(), &resident.graph, &views, &*job.request)
+        {
+            commands.entity(job_entity).queue(fail(error));
+            continue;
+        }
+        for view in views {
             if let Entry::Vacant(slot) = resident.views.entry(view) {
                 slot.insert(None);
                 let (pool, graph, stamp) = (pool.0.clone(), resident.graph.clone(), resident.stamp);
-                mailbox.spawn(
+                mailbox.spawn_allocating(
                     move || Rows::upload(&pool, &graph, view),
                     store(entity, stamp, view, |resident: &mut Resident| &mut resident.views),
                 );
@@ -104,7 +112,7 @@ pub(super) fn plan_tiers(
             if let Some(rows) = rows.as_ref().filter(|_| !tiers.0.contains_key(&view)) {
                 tiers.0.insert(view, None);
                 let (pool, offsets) = (pool.0.clone(), rows.host_offsets.clone());
-                mailbox.spawn(
+                mailbox.spawn_allocating(
                     move || RowTiers::plan(&pool, &offsets),
                     store(entity, resident.stamp, view, |tiers: &mut Tiers| &mut tiers.0),
                 );

@@ -2,6 +2,8 @@
 
 mod analyze;
 #[cfg(target_os = "linux")]
+mod device_faults;
+#[cfg(target_os = "linux")]
 mod faults;
 mod files;
 mod layout;

@@ -23,7 +23,7 @@ impl Blas<'_> {
             .constant("ROW_QUADS", tile.quads[0] as u32)
             .constant("COLUMN_QUADS", tile.quads[1] as u32);
         let work = self.in_layers(kernel, &product.output, layers, |binder| {
-            bind_operands(binder, a, b).param("share", share as u32).groups(tiles * layers)
+            bind_operands(binder, a, b).param("share", share as u32).flops(product.flops()).groups(tiles * layers)
         })?;
         Ok(work.stage(stage(tier, a.is_aligned() && b.is_aligned())))
     }

@@ -63,11 +63,22 @@ impl Product {
         Self { a: self.a.in_columns(depths), b: self.b.in_rows(depths), a_band, output }
     }
 
-    /// Two products that do this one's work, if one of its matrices is too much for a storage binding.
+    pub(super) fn flops(&self) -> u64 {
+        2 * self.output.c.rows() as u64 * self.output.c.columns() as u64 * self.depth() as u64
+    }
+
+    /// Two products that do this one's work, if it is too much for a submit or one of its matrices for a binding.
     fn halved(&self, blas: &Blas) -> Option<[Self; 2]> {
         let c = &self.output.c;
+        let is_brief = self.flops() <= blas.context.gpu().flops_per_submit() || blas.takes_tensor_cores(self);
         Some(match [&self.a, &self.b, c].map(|view| view.oversized_axis(blas.context)) {
-            [None, None, None] => return None,
+            [None, None, None] if is_brief => return None,
+            [None, None, None] if c.rows() >= c.columns().max(self.depth()) => {
+                halves(c.rows()).map(|rows| self.in_rows(&rows))
+            }
+            [None, None, None] if self.depth() > c.columns() => {
+                halves(self.depth()).map(|depths| self.in_depths(&depths))
+            }
             [Some(0), _, _] | [_, _, Some(0)] => halves(c.rows()).map(|rows| self.in_rows(&rows)),
             [Some(_), _, _] | [_, Some(0), _] => halves(self.depth()).map(|depths| self.in_depths(&depths)),
             _ => halves(c.columns()).map(|columns| self.transposed().in_rows(&columns).transposed()),

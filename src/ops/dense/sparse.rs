@@ -12,6 +12,8 @@ use crate::ops::SparseRows;
 const WIDEST: usize = 32;
 /// A hub gets more threads, at the cost of width, until each has at most this many arcs.
 const MOST_ARCS: usize = 1 << 16;
+/// The time of gathering one element, in arithmetic.
+const FLOPS_PER_TERM: u64 = 64;
 
 impl Blas<'_> {
     /// `C = alpha A B + beta C`, where A is sparse: row v of the product is the sum of B's rows at the neighbours of v,
@@ -28,7 +30,9 @@ impl Blas<'_> {
             let (before, beta) = if a.windows().len() > 1 { (beta, 1.0) } else { (1.0, beta) };
             let output = Output { alpha, beta, c: c.clone(), band: Band::ALL };
             let hub = a.host_offsets().windows(2).map(|row| (row[1] - row[0]) as usize).max().unwrap_or(0);
-            let columns = 4 * (256 / hub.div_ceil(MOST_ARCS).next_power_of_two()).clamp(1, WIDEST);
+            let quad_flops = 4 * FLOPS_PER_TERM * a.windows()[0].arcs().len().max(1) as u64;
+            let in_a_submit = 1 << (self.context.gpu().flops_per_submit() / quad_flops).clamp(1, WIDEST as u64).ilog2();
+            let columns = 4 * (256 / hub.div_ceil(MOST_ARCS).next_power_of_two()).clamp(1, in_a_submit);
             let strips = (0..c.columns()).step_by(columns).map(|first| first..c.columns().min(first + columns));
             let strips = strips.map(|strip| self.gather(a, &b.in_columns(&strip), &output.in_columns(&strip)));
             in_turn(std::iter::once(self.scale(before, &c, Band::ALL)).chain(strips))
@@ -41,8 +45,9 @@ impl Blas<'_> {
             .constant("A_ALONG_DEPTH", false)
             .constant("B_ALONG_DEPTH", false);
         let (width, b) = (b.columns().div_ceil(4).next_power_of_two() as u32, b.transposed());
-        a.dispatch(self.context, kernel, |binder, _| {
-            Ok(bind_operands(output.bind(binder), &b, &b).param("width", width))
+        a.dispatch(self.context, kernel, |binder, window| {
+            let flops = FLOPS_PER_TERM * (window.arcs().len() + a.row_count()) as u64 * b.rows() as u64;
+            Ok(bind_operands(output.bind(binder), &b, &b).param("width", width).flops(flops))
         })
     }
 }

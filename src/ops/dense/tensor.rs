@@ -30,7 +30,8 @@ impl Blas<'_> {
 
     pub(super) fn on_tensor_cores(&self, product: &Product) -> Result<Recording> {
         let binding = self.context.gpu().limits().max_storage_buffer_binding_size as usize / size_of::<f32>();
-        let side = (binding.isqrt().min(PART_SIDE) / TILE[0]).max(1) * TILE[0];
+        let in_a_submit = 1 << ((self.context.gpu().flops_per_submit() / 2).ilog2() / 3);
+        let side = (binding.isqrt().min(PART_SIDE).min(in_a_submit) / TILE[0]).max(1) * TILE[0];
         let depth = product.depth().min(side);
         let [rows, columns] = product.output.c.shape;
         let shape = [0, 1].map(|axis| [rows, columns][axis].min(side).next_multiple_of(TILE[axis]));
@@ -68,6 +69,7 @@ impl Blas<'_> {
             .param("blocks", product.depth().div_ceil(16) as u32)
             .param("c_lowest", lowest)
             .param("c_highest", highest)
+            .flops(product.flops())
             .groups(tiles[0] * tiles[1])?;
         let exponents = Some([a.exponents.clone(), b.exponents.clone()]);
         let dispatches = [

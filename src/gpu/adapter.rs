@@ -1,0 +1,82 @@
+//! Choosing an adapter, and finding out what it can do.
+
+use wgpu::DeviceType;
+
+use crate::{Error, Result};
+
+const NO_ADAPTER: &str = "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
+    software driver to run on the CPU (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)";
+
+pub(super) const TENSOR_FEATURES: wgpu::Features =
+    wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);
+
+pub(super) fn has_tensor_cores(adapter: &wgpu::Adapter) -> bool {
+    use wgpu::CooperativeScalarType::{F16, F32};
+    let is_usable = |shape: &wgpu::CooperativeMatrixProperties| {
+        (shape.m_size, shape.n_size, shape.k_size, shape.ab_type, shape.cr_type) == (16, 16, 16, F16, F32)
+    };
+    adapter.features().contains(TENSOR_FEATURES) && adapter.cooperative_matrix_properties().iter().any(is_usable)
+}
+
+pub(super) fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    });
+    if adapters.is_empty() { Err(Error::UnsupportedDevice(NO_ADAPTER.into())) } else { Ok(adapters) }
+}
+
+pub(super) fn choose_adapter(wanted: Option<String>) -> Result<wgpu::Adapter> {
+    let mut adapters = ranked_adapters()?;
+    let wanted = wanted.unwrap_or_default();
+    let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
+        Some(index) => Ok(adapters.swap_remove(index)),
+        None => Err(Error::UnsupportedDevice(format!(
+            "no adapter's name contains \"{wanted}\"; choose one of: {}",
+            names.join(", ")
+        ))),
+    }
+}
+
+/// The bytes of memory that the device has, where its driver tells.
+#[cfg(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd"))]
+pub(super) fn memory_size(device: &wgpu::Device, kind: DeviceType) -> Option<u64> {
+    /// `VK_MEMORY_HEAP_DEVICE_LOCAL_BIT`
+    const ON_DEVICE: u32 = 1;
+    // SAFETY: both handles are those of `device`, which is alive. The call only reads, and nothing is destroyed.
+    #[expect(unsafe_code)]
+    let memory = unsafe {
+        let device = device.as_hal::<wgpu::hal::api::Vulkan>()?;
+        device.shared_instance().raw_instance().get_physical_device_memory_properties(device.raw_physical_device())
+    };
+    let heaps = memory.memory_heaps_as_slice().iter();
+    match kind {
+        DeviceType::DiscreteGpu => {
+            Some(heaps.filter(|heap| heap.flags.as_raw() & ON_DEVICE != 0).map(|heap| heap.size).sum())
+        }
+        DeviceType::IntegratedGpu => Some(heaps.map(|heap| heap.size).sum()),
+        // A software driver names a size, and allocates past it.
+        _ => None,
+    }
+}
+
+#[cfg(not(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd")))]
+pub(super) fn memory_size(_: &wgpu::Device, _: DeviceType) -> Option<u64> {
+    None
+}
+
+/// The work that keeps the slowest device of this kind busy for about half a second. Windows resets it after two.
+pub(super) fn flops_per_submit(info: &wgpu::AdapterInfo, tensor_cores: bool) -> u64 {
+    match info.device_type {
+        DeviceType::Cpu => 1 << 32,
+        DeviceType::DiscreteGpu if tensor_cores => 1 << 40,
+        DeviceType::DiscreteGpu => 1 << 38,
+        _ if info.name.starts_with("Apple") => 1 << 38,
+        _ => 1 << 36,
+    }
+}
