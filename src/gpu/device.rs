@@ -246,8 +246,9 @@ impl Gpu {
 
     /// Sends the waiting writes and blocks until all submits have run, so that what they held is free.
     pub(crate) fn flush(&self) -> Result<()> {
-        self.guard(|| Ok(self.submit(Vec::new())))?;
-        self.poll(wgpu::PollType::wait_indefinitely())
+        let sent = self.guard(|| Ok(self.submit(Vec::new())));
+        // A destroyed device takes no submit, and still lets go of its last ones.
+        sent.and(self.poll(wgpu::PollType::wait_indefinitely()))
     }
 
     pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<()> {

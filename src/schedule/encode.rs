@@ -1,6 +1,7 @@
 //! Turns each job's step into a batch of commands, and submits the frame's batches together, as far as that is brief.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::time::Instant;
 
 use bevy_ecs::prelude::*;
@@ -22,6 +23,8 @@ pub(super) struct Outbox {
     /// The submit of each batch in flight, oldest first.
     pub in_flight: VecDeque<wgpu::SubmissionIndex>,
     pub submitted_last_frame: bool,
+    /// Replacing the outbox gives up on its batches.
+    witness: Arc<()>,
 }
 
 /// As much of a batch as one submit may hold, with its flops.
@@ -181,7 +184,7 @@ pub(super) fn submit_batches(
         let submission = gpu.submit(buffers);
         for (download, ticket) in batches {
             outbox.in_flight.push_back(submission.clone());
-            let promise = mailbox.promise();
+            let promise = mailbox.promise_while(&outbox.witness);
             download.on_arrival(move |downloaded| {
                 let waited = ticket.encoded_at.elapsed();
                 promise.keep(move |world| receive_batch(world, ticket, downloaded, waited));

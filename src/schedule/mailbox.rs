@@ -1,8 +1,8 @@
 //! Work that would stall a frame runs on workers or on the device, and replies through one channel.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -33,7 +33,8 @@ pub(super) struct Mailbox {
 /// The promises that have yet to be delivered, numbered in the order that they were made.
 #[derive(Default)]
 struct Expected {
-    open: BTreeSet<u64>,
+    /// Each with what it is void without, if anything.
+    open: BTreeMap<u64, Option<Weak<()>>>,
     next: u64,
 }
 
@@ -80,8 +81,17 @@ impl Default for Mailbox {
 
 impl Mailbox {
     pub(super) fn promise(&self) -> Promise {
+        self.expect(None)
+    }
+
+    /// A promise that nobody waits for once `witness` is dropped. A lost device neither keeps nor drops its own.
+    pub(super) fn promise_while(&self, witness: &Arc<()>) -> Promise {
+        self.expect(Some(Arc::downgrade(witness)))
+    }
+
+    fn expect(&self, witness: Option<Weak<()>>) -> Promise {
         let Expected { open, next } = &mut *self.expected.lock();
-        open.insert(*next);
+        open.insert(*next, witness);
         *next += 1;
         Promise(*next - 1, Some(self.replies.0.clone()))
     }
@@ -156,9 +166,11 @@ pub(super) fn deliver_replies(world: &mut World) {
         world.resource::<Mailbox>().expected.lock().open.remove(&promise);
         reply(world);
     }
-    // Second tries go one at a time, so that they do not fail each other.
     let mut mailbox = world.resource_mut::<Mailbox>();
-    let is_clear = mailbox.expected.lock().open.first().is_none_or(|&oldest| oldest >= mailbox.retry_after);
+    let open = &mut mailbox.expected.get_mut().open;
+    open.retain(|_, witness| witness.as_ref().is_none_or(|witness| witness.strong_count() > 0));
+    // Second tries go one at a time, so that they do not fail each other.
+    let is_clear = open.keys().next().copied().is_none_or(|oldest| oldest >= mailbox.retry_after);
     if let Some(retry) = mailbox.retries.get_mut().pop_front_if(|_| is_clear) {
         retry(world);
         let mut mailbox = world.resource_mut::<Mailbox>();

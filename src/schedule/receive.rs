@@ -24,7 +24,7 @@ pub(super) fn poll_device(
 ) {
     let Some(Adopted(gpu)) = gpu.as_deref().filter(|_| !outbox.in_flight.is_empty()) else { return };
     if let Err(error) = gpu.poll(wgpu::PollType::Poll) {
-        outbox.in_flight.clear();
+        *outbox = Outbox::default();
         for (entity, _) in jobs.iter().filter(|(_, status)| !matches!(status, Status::Finished(_))) {
             commands.entity(entity).queue(fail(error.clone()));
         }

@@ -21,7 +21,7 @@ static int (*real_counter)(void *, uint64_t, uint64_t *);
 static int (*real_allocate)(void *, Allocation *, void *, void *);
 static void (*real_properties)(void *, Properties *);
 static void (*real_memory)(void *, Memory *);
-static _Atomic uint64_t submits;
+static _Atomic uint64_t submits, allocations;
 
 static uint64_t setting(const char *name) {
     return getenv(name) ? strtoull(getenv(name), NULL, 10) : UINT64_MAX;
@@ -36,6 +36,7 @@ static int counter(void *device, uint64_t semaphore, uint64_t *value) {
 }
 
 static int allocate(void *device, Allocation *wanted, void *allocator, void *memory) {
+    allocations++;
     if (wanted->size > setting("LARGEST_ALLOCATION")) return OUT_OF_DEVICE_MEMORY;
     return real_allocate(device, wanted, allocator, memory);
 }
@@ -47,7 +48,8 @@ static void properties(void *adapter, Properties *out) {
 
 static void memory(void *adapter, Memory *out) {
     real_memory(adapter, out);
-    for (uint32_t heap = 0; getenv("HEAP_BYTES") && heap < out->heap_count; heap++) {
+    // wgpu asks first, and could not open a device as small as a quick test needs.
+    for (uint32_t heap = 0; allocations && getenv("HEAP_BYTES") && heap < out->heap_count; heap++) {
         out->heaps[heap].size = setting("HEAP_BYTES");
         out->heaps[heap].flags = heap == 0 ? DEVICE_LOCAL : 0;
     }
