@@ -36,6 +36,7 @@
 //! | [`analytics`] | rankings, centralities, paths, components and communities |
 //! | [`blas`] | dense linear algebra, and a graph's adjacency times a matrix |
 //! | [`scene`] | graphs, jobs and outputs described in RON |
+//! | `render` | with the feature of that name: drawing, picking and scenes in a Bevy app |
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
 //! | [`gpu`], [`ops`] | buffers, kernels and parallel building blocks, for an algorithm of your own |
 
@@ -53,12 +54,16 @@ pub mod layout;
 pub mod ops;
 mod options;
 pub mod picture;
+mod plugin;
+#[cfg(feature = "render")]
+pub mod render;
 pub mod scene;
 pub mod schedule;
 
-pub use engine::{Engine, SpringfieldPlugin};
+pub use engine::Engine;
 pub use error::{Error, Result};
 pub use graph::{Column, Graph, View};
+pub use plugin::SpringfieldPlugin;
 
 /// The names that most programs need.
 pub mod prelude {
@@ -68,7 +73,11 @@ pub mod prelude {
         StrongComponents, Triangles,
     };
     pub use crate::layout::{ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering};
-    pub use crate::schedule::{AddAlgorithm, Array, Inputs, OnGraph, Output, Paused, Progress, Status, Stop};
+    #[cfg(feature = "render")]
+    pub use crate::render::{Appearance, AtNode, FullyDrawn, Highlight, KeepInView, LiveScene, Picked, Picking};
+    pub use crate::schedule::{
+        AddAlgorithm, Array, Failed, Finished, Inputs, OnGraph, Output, Paused, Progress, Status, Stop,
+    };
     pub use crate::{Engine, Graph, SpringfieldPlugin};
 }
 

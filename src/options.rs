@@ -22,6 +22,7 @@ macro_rules! options {
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
         #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name {

@@ -30,8 +30,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let cover = take(4u * pixel + 3u);
     let edges = cover / strip.unit;
     let color = mix(ink / max(cover, 1.0), unpack4x8unorm(params.tint).rgb, params.lean);
-    let exposure = pow(params.gain * max(edges, 1.0), params.contrast);
-    let opacity = params.ceiling * exposure / (1.0 + exposure) * min(edges, 1.0);
+    let opacity = edge_opacity(edges, params.gain, params.ceiling, params.contrast);
     let developed = mix(unpack4x8unorm(params.background).rgb, color, opacity);
     page[(rows.x - params.top) * strip.width + pixel] = pack4x8unorm(vec4f(developed, 1.0));
 }

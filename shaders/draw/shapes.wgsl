@@ -1,4 +1,4 @@
-// The coverage of lines, rings and arrowheads, as `raster/density.rs` has it on the CPU.
+// Adds the coverage of lines, rings and arrowheads to `sums`, as `raster/density.rs` does on the CPU.
 
 struct Pen {
     channel: u32,
@@ -6,6 +6,14 @@ struct Pen {
     shares: u32,
     seed: u32,
     rows: vec2u,
+    width: u32,
+    unit: f32, // what one whole edge over a pixel adds to its sums
+}
+
+struct Node {
+    center: vec2f,
+    radius: f32,
+    color: u32,
 }
 
 const ARROW_INK = 3.0;
@@ -19,9 +27,9 @@ fn tone_of(color: u32) -> f32 {
 
 // Rounds up or down by lot, or edges far shorter than a pixel would all add nothing.
 fn add(pixel: vec2u, ink: f32) {
-    let place = pixel.y * strip.width + pixel.x;
-    let amount = u32(ink * strip.unit + f32(hash(pen.seed + place) >> 20u) / 4096.0);
-    if amount > 0u { atomicAdd(&sums[(place - pen.rows.x * strip.width) * 4u + pen.channel], amount); }
+    let place = pixel.y * pen.width + pixel.x;
+    let amount = u32(ink * pen.unit + f32(hash(pen.seed + place) >> 20u) / 4096.0);
+    if amount > 0u { atomicAdd(&sums[(place - pen.rows.x * pen.width) * 4u + pen.channel], amount); }
 }
 
 // The first pixel within `limits` that an interval touches, and the one after the last.
@@ -43,7 +51,7 @@ fn add_line(start: vec2f, end: vec2f, end_tones: vec2f, width: f32) {
     let thickness = width * sqrt(1.0 + slope * slope);
     // A hairline is spread over one pixel's width, and is fainter for it.
     let spread = select(thickness, 1.0, width <= 1.0);
-    let columns = vec2u(0u, strip.width);
+    let columns = vec2u(0u, pen.width);
     let across = select(pen.rows, columns, steep);
     let band = vec2f(across) + vec2f(-spread, spread);
     if max(a.y, b.y) < band.x || min(a.y, b.y) > band.y { return; }
@@ -67,9 +75,9 @@ fn add_line(start: vec2f, end: vec2f, end_tones: vec2f, width: f32) {
     }
 }
 
-// The strip's pixels that a rectangle touches: left, top, width and the number of them.
+// The pen's pixels that a rectangle touches: left, top, width and the number of them.
 fn box(low: vec2f, high: vec2f) -> vec4u {
-    let columns = touched(low.x, high.x, vec2u(0u, strip.width));
+    let columns = touched(low.x, high.x, vec2u(0u, pen.width));
     let rows = touched(low.y, high.y, pen.rows);
     return vec4u(columns.x, rows.x, columns.y - columns.x, (columns.y - columns.x) * (rows.y - rows.x));
 }

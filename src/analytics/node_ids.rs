@@ -7,6 +7,7 @@ use crate::{Error, Graph, Result};
 
 /// A list of nodes by their ids. It converts from an array or a `Vec` of strings or numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[serde(transparent)]
 pub struct NodeIds(Vec<String>);
 

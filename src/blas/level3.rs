@@ -9,6 +9,7 @@ use crate::options::options;
 
 /// Where the symmetric or triangular matrix stands in a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 pub enum Side {
     /// `a b`.
     Left,

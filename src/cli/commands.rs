@@ -17,6 +17,7 @@ use crate::scene::Origin;
 Examples:
   springfield layout edges.csv -o map.png -o map.csv
   springfield analyze edges.csv pagerank degree -o scores.csv
+  springfield view edges.csv
   springfield generate communities --node-count 5000 -o graph.gexf
 
 `springfield COMMAND --help` lists a command's flags."
@@ -36,6 +37,15 @@ Examples:
   springfield layout mesh.mtx --model spring-electrical --dim 3 -o mesh.gexf
   springfield layout edges.csv --positions map.csv --iterations 0 --theme light -o print.png")]
     Layout(Layout),
+    /// Watch a layout unfold in a window, and explore and steer it
+    ///
+    /// Press ? in the window for the keys. A scene (.ron) takes no flag but -o, and is read again when it changes.
+    #[command(after_help = "\
+Examples:
+  springfield view edges.csv --undirected --color communities
+  springfield view mesh.mtx --dim 3 -o mesh.png -o mesh.gexf
+  springfield view scenes/communities.ron")]
+    View(View),
     /// Compute measures of the nodes, such as PageRank
     #[command(after_help = "\
 Examples:
@@ -122,11 +132,28 @@ Examples:
 
 #[derive(Args)]
 pub(super) struct Layout {
+    #[command(flatten)]
+    pub running: Running,
+    #[command(flatten)]
+    pub mapping: Mapping,
+}
+
+#[derive(Args)]
+#[command(
+    mut_arg("graph", |graph| graph.value_name("GRAPH|SCENE").help("A graph file in any known format, or a scene")),
+    mut_arg("output", |output| output.help("A picture, table or graph file for the key S to write; may be repeated \
+        [default: NAME-map.png and NAME-map.csv]"))
+)]
+pub(super) struct View {
+    #[command(flatten)]
+    pub mapping: Mapping,
+}
+
+#[derive(Args)]
+pub(super) struct Mapping {
     /// Start from these positions: a table of id,x,y[,z], or a graph file that has some
     #[arg(long, value_name = "FILE", help_heading = "Layout")]
     pub positions: Option<PathBuf>,
-    #[command(flatten)]
-    pub running: Running,
     #[command(flatten)]
     pub outputs: OutputFlags,
     #[command(flatten)]

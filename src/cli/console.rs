@@ -113,7 +113,7 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner())
 }
 
-fn counts(graph: &Graph) -> String {
+pub(super) fn counts(graph: &Graph) -> String {
     format!("{}, {}", crate::io::counted(graph.node_count(), "node"), crate::io::counted(graph.edge_count(), "edge"))
 }
 

@@ -12,7 +12,7 @@ use crate::scene::{GraphSource, Origin};
 pub(super) struct InputFlags {
     /// The graph file, in any known format, compressed or not; - is standard input
     #[arg(index = 1, help_heading = None::<&str>)]
-    graph: PathBuf,
+    pub graph: PathBuf,
     #[command(flatten)]
     read: ReadFlags,
     #[command(flatten)]

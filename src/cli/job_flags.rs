@@ -19,11 +19,15 @@ pub(super) struct JobFlags {
 
 /// A name in kebab case. Clap wants names that live for ever, and there are a few dozen.
 pub(super) fn kebab(name: &str) -> &'static str {
+    to_kebab(name).leak()
+}
+
+pub(super) fn to_kebab(name: &str) -> String {
     let words = name.char_indices().flat_map(|(at, letter)| match letter {
         '_' => [None, Some('-')],
         _ => [(at > 0 && letter.is_uppercase()).then_some('-'), Some(letter.to_ascii_lowercase())],
     });
-    words.flatten().collect::<String>().leak()
+    words.flatten().collect()
 }
 
 /// The variant that a flag's value stands for.

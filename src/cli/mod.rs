@@ -9,6 +9,8 @@ mod job_flags;
 mod outputs;
 mod quality;
 mod scenes;
+#[cfg(feature = "render")]
+mod view;
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -23,6 +25,10 @@ use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
 use console::Console;
 use job_flags::JobFlags;
+
+#[cfg(not(feature = "render"))]
+const NO_VIEWER: &str = "this build has no viewer. To get it, install springfield again with `--features render`, as \
+    in `cargo install --path . --features render`. For a picture, run `springfield layout GRAPH -o map.png`";
 
 /// Why the program fails, which decides its exit code.
 enum Failure {
@@ -65,12 +71,19 @@ fn execute() -> Result<(), Failure> {
     let registry = Registry::default();
     let [models, measures] = [Role::Model, Role::Measure].map(|role| JobFlags::new(&registry, role));
     let mut grammar = (Cli::command().mut_subcommand("layout", |layout| models.add_to(layout)))
+        .mut_subcommand("view", |view| models.add_to(view))
         .mut_subcommand("analyze", |analyze| measures.add_to(analyze));
     let matches = grammar.get_matches_mut();
     let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let flags = matches.subcommand().map_or(&matches, |(_, flags)| flags);
     match command {
-        Command::Layout(layout) => run(&layout.scene(&registry, models.runs(flags)?)?, &layout.running),
+        Command::Layout(layout) => run(&layout.mapping.scene(&registry, models.runs(flags)?)?, &layout.running),
+        #[cfg(feature = "render")]
+        Command::View(view) => {
+            Ok(view::run(view::Viewing::new(&view.mapping, &registry, models.runs(flags)?, flags)?)?)
+        }
+        #[cfg(not(feature = "render"))]
+        Command::View(_) => Err(Error::UnsupportedDevice(NO_VIEWER.into()).into()),
         Command::Analyze(analyze) => run(&analyze.scene(&registry, measures.runs(flags)?)?, &analyze.running),
         Command::Convert(convert) => run(&convert.scene(&registry, Vec::new())?, &convert.running),
         Command::Generate { kind } => run(&kind.scene(&registry)?, &kind.common().running),

@@ -102,6 +102,18 @@ impl OutputFlags {
         Ok(outputs)
     }
 
+    /// The picture that the flags describe, and the files that they name.
+    #[cfg(feature = "render")]
+    pub(super) fn for_viewer(&self) -> Result<(Picture, Vec<Output>), Failure> {
+        let picture = self.picture.picture();
+        picture.validate().map_err(Failure::usage)?;
+        let outputs = self.output.iter().map(|path| self.output(path, Rows::Nodes, &picture));
+        match outputs.collect::<Result<Vec<_>, _>>()? {
+            outputs if outputs.iter().any(Output::is_stream) => Err(Failure::Usage("the viewer saves to files".into())),
+            outputs => Ok((picture, outputs)),
+        }
+    }
+
     fn output(&self, path: &Path, rows: Rows, picture: &Picture) -> Result<Output, Failure> {
         let options = WriteOptions::default().formula_guard(!self.no_formula_guard);
         let format = if path == Path::new("-") { Ok(Format::Csv) } else { Format::for_output(path) };

@@ -1,7 +1,7 @@
 //! The scene that each command's flags stand for.
 
 use super::Failure;
-use super::commands::{Analyze, Generate, Generating, Layout};
+use super::commands::{Analyze, Generate, Generating, Mapping};
 use super::outputs::{OutputFlags, Rows};
 use crate::scene::{ArraySource, GraphSource, Input, Job, Origin, Registry, Run, Scene};
 
@@ -13,9 +13,12 @@ fn job(run: Run) -> Job {
     Job { name: run.kind.job_name(), graph: Some(0), run, inputs: Vec::new() }
 }
 
-impl Layout {
+impl Mapping {
     pub(super) fn scene(&self, registry: &Registry, runs: Vec<Run>) -> Result<Scene, Failure> {
-        let mut scene = scene(registry, self.input.source(), &self.outputs, Rows::Nodes)?;
+        self.with_layouts(scene(registry, self.input.source(), &self.outputs, Rows::Nodes)?, runs)
+    }
+
+    pub(super) fn with_layouts(&self, mut scene: Scene, runs: Vec<Run>) -> Result<Scene, Failure> {
         for mut job in runs.into_iter().map(job) {
             let start = job.run.field("start");
             if self.positions.is_some() && start.is_some_and(|start| !matches!(start, "Auto" | "Given")) {

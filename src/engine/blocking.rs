@@ -9,8 +9,8 @@ use bytemuck::Pod;
 
 use crate::gpu::{Gpu, GpuOptions};
 use crate::schedule::{
-    Activity, AddAlgorithm, Algorithm, Array, Device, DeviceSource, EngineSchedule, FrameBudget, Inputs, Inspect,
-    Inspection, OnGraph, Output, Status, WarmUp, wait_for_activity,
+    Activity, AddAlgorithm, Algorithm, Array, Device, EngineSchedule, FrameBudget, Inputs, Inspect, Inspection,
+    OnGraph, Output, Status, WarmUp, open_device, wait_for_activity,
 };
 use crate::{Error, Graph, Result};
 
@@ -44,19 +44,23 @@ impl Engine {
     /// Starts to open the fastest adapter and returns at once, so a file can be read meanwhile. If there is no
     /// adapter, the first job says so.
     pub fn new() -> Self {
-        Self::on(DeviceSource::Open(GpuOptions::default()))
+        let engine = Self::without_device();
+        open_device(engine.world(), GpuOptions::default());
+        engine
     }
 
     /// An engine on `gpu`.
     pub fn with_gpu(gpu: Gpu) -> Self {
-        Self::on(DeviceSource::Given(gpu))
+        let mut engine = Self::without_device();
+        engine.world_mut().insert_resource(Device::new(gpu));
+        engine
     }
 
-    fn on(device: DeviceSource) -> Self {
+    fn without_device() -> Self {
         let mut app = SubApp::new();
         app.update_schedule = Some(EngineSchedule.intern());
         app.insert_resource(FrameBudget::Time(BATCH_TIME));
-        super::install(&mut app, device);
+        super::install(&mut app);
         Self { app, graph: None }
     }
 

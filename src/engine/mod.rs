@@ -1,20 +1,17 @@
-//! The two ways to drive the schedule: a plugin for Bevy apps, and a blocking engine for everything else.
+//! The schedule with every built-in algorithm, and a blocking engine that drives it.
 
 mod blocking;
-mod plugin;
 
 pub use blocking::Engine;
-pub use plugin::SpringfieldPlugin;
 
 use bevy_app::SubApp;
 
 use crate::analytics::*;
 use crate::layout::{ForceAtlas2, FruchtermanReingold, SpringElectrical};
-use crate::schedule::{self, AddAlgorithm, DeviceSource};
+use crate::schedule::{self, AddAlgorithm};
 
-/// The schedule with every built-in algorithm.
-fn install(app: &mut SubApp, device: DeviceSource) {
-    schedule::install(app, device);
+pub(crate) fn install(app: &mut SubApp) {
+    schedule::install(app);
     app.add_algorithm::<ForceAtlas2>().add_algorithm::<FruchtermanReingold>().add_algorithm::<SpringElectrical>();
     crate::blas::install(app);
     app.add_algorithm::<Degree>().add_algorithm::<SegmentedReduce>();

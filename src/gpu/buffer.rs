@@ -59,6 +59,11 @@ impl<T: Pod> Buffer<T> {
         self.allocation.buffer()
     }
 
+    #[cfg(feature = "render")]
+    pub(crate) fn gpu(&self) -> &super::Gpu {
+        self.allocation.gpu()
+    }
+
     pub(crate) fn offset(&self) -> u64 {
         self.bytes.start
     }

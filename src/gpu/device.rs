@@ -57,6 +57,8 @@ pub struct Usage {
     pub peak_bytes: u64,
     /// Bytes copied from the host.
     pub uploaded_bytes: u64,
+    /// Bytes read back.
+    pub downloaded_bytes: u64,
     /// Buffers created, staging buffers included.
     pub allocations: u64,
     /// Pipelines compiled.
@@ -119,7 +121,7 @@ impl Gpu {
 
     /// Works on a device that the host application owns. No callback is set on it.
     pub fn adopt(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo) -> Result<Self> {
-        Self::wrap(device, queue, info, false, false, None)
+        Self::wrap(device, queue, info, false, false, memory_limit_from_env().transpose()?)
     }
 
     fn wrap(

@@ -60,6 +60,21 @@ impl Dispatch {
         }
         Ok(())
     }
+
+    /// Encodes the first workgroups, enough for `threads`. The kernel must not rely on `idle` to stop the rest.
+    #[cfg(feature = "render")]
+    pub(crate) fn encode_first(&self, pass: &mut wgpu::ComputePass<'_>, threads: usize) -> Result<()> {
+        let groups = threads.div_ceil(self.0.pipeline.interface.workgroup_size as usize) as u64;
+        let [width, height, _] = if let Size::Direct { folded, .. } = self.0.size { folded } else { [0; 3] };
+        let room = u64::from(width) * u64::from(height);
+        if groups > room {
+            return Err(Error::too_large("a dispatch, in workgroups,", groups, room));
+        }
+        pass.set_pipeline(self.0.pipeline.compiled()?);
+        pass.set_bind_group(0, &self.0.bind_group, &[]);
+        pass.dispatch_workgroups(width.min(groups as u32), (groups as u32).div_ceil(width.max(1)), 1);
+        Ok(())
+    }
 }
 
 /// Builds a [`Dispatch`]. What the kernel does not use is ignored, so one call site can serve all its variants.

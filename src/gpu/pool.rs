@@ -123,6 +123,11 @@ impl Allocation {
         &self.buffer
     }
 
+    #[cfg(feature = "render")]
+    pub(super) fn gpu(&self) -> &Gpu {
+        &self.pool.gpu
+    }
+
     pub(super) fn requested(&self) -> u64 {
         self.requested
     }

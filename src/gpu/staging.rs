@@ -54,6 +54,7 @@ impl StagingRing {
         let slots = self.lease_all(sources)?;
         for Slot { source, staging, .. } in &slots {
             encoder.copy_buffer_to_buffer(source.raw(), source.offset(), staging, 0, source.byte_len());
+            self.gpu.count(|usage| usage.downloaded_bytes += source.byte_len());
         }
         Ok(Download(slots))
     }

@@ -7,6 +7,7 @@ use crate::Result;
 
 /// Which way the edges of a graph are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 pub enum View {
     /// A node's row holds the targets of its edges.
     Forward,

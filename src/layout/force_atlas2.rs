@@ -17,6 +17,7 @@ const RADII: RangeInclusive<f32> = 0.01..=1e6;
 
 /// The point that gravity pulls towards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum GravityCenter {
     /// The origin, as in Gephi.
@@ -28,6 +29,7 @@ pub enum GravityCenter {
 
 /// Whose rule measures the swing that limits the speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum SwingMode {
     /// The change of each force since the last iteration.

@@ -13,6 +13,7 @@ const LINEAR_ITERATIONS: u32 = 50;
 
 /// How the limit on a node's step falls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Cooling {
     /// It falls when the energy rises, and rises when the energy keeps falling.

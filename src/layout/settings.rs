@@ -7,6 +7,7 @@ use crate::{Error, Result};
 
 /// How repulsion between all pairs of nodes is computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Repulsion {
     /// Exact for small graphs and the tree for large ones, whichever is faster on the adapter.
@@ -22,6 +23,7 @@ pub enum Repulsion {
 
 /// Where the nodes start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Start {
     /// The input `start` if the job has it, and otherwise the best that the adapter allows: `Multilevel`, or for a

@@ -57,6 +57,14 @@ impl Steering {
         self.reheat()
     }
 
+    /// Lets every pinned node move again, and reheats.
+    pub fn unpin_all(&mut self) -> &mut Self {
+        for node in self.pinned.iter().chain(self.queued.keys()).copied().collect::<Vec<_>>() {
+            self.unpin(node);
+        }
+        self.reheat()
+    }
+
     /// Puts `node` at `position`, which has as many coordinates as the layout, and reheats. Pin it to keep it there.
     pub fn move_to(&mut self, node: u32, position: &[f32]) -> &mut Self {
         self.queued.entry(node).or_default().position = Some(position.to_vec());

@@ -6,6 +6,7 @@ use crate::gpu::{Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
 
 /// How values are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Reduction {
     /// The sum, which is 0 for no values. Integers wrap.

@@ -16,9 +16,9 @@
 //! # }
 //! ```
 
-mod font;
+pub(crate) mod font;
 mod options;
-mod raster;
+pub(crate) mod raster;
 pub(crate) mod style;
 mod svg;
 

@@ -53,6 +53,7 @@ pub struct Picture {
 
 /// The background of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Theme {
     /// Glowing colours on near black, for screens and posters.
@@ -64,6 +65,7 @@ pub enum Theme {
 
 /// How a column's values become colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum ColorScale {
     /// Groups for text and class labels, a ramp for quantities, logarithmic if they are skewed.

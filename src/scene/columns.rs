@@ -5,7 +5,7 @@ use super::registry::{Kind, Meaning};
 use super::run::{Loaded, Spawned};
 use super::{Job, Run, Scene};
 use crate::io::Positions;
-use crate::picture::Picture;
+use crate::picture::{ColorScale, Picture};
 use crate::schedule::Array;
 use crate::{Column, Error, Graph, Result};
 
@@ -20,8 +20,19 @@ pub(super) struct Named {
     index: usize,
 }
 
+impl Meaning {
+    /// What `ColorScale::Auto` stands for in a computed column.
+    pub(super) fn scale(self, column: &Column) -> ColorScale {
+        if self == Self::NodeValues && column.is_numeric() {
+            ColorScale::for_quantity(column)
+        } else {
+            ColorScale::Groups
+        }
+    }
+}
+
 /// A layout's positions as named columns.
-pub(super) fn axes(positions: &Array) -> impl Iterator<Item = (String, Column)> {
+pub(crate) fn axes(positions: &Array) -> impl Iterator<Item = (String, Column)> {
     let column = |axis| Column::from_numbers(positions.values().chunks(positions.columns()).map(|row| row[axis]));
     (0..positions.columns()).zip(AXES).map(move |(axis, name)| (name.to_owned(), column(axis)))
 }
@@ -91,7 +102,7 @@ impl Scene {
     }
 
     /// Adds a job of the first kind that is `wanted`, with its defaults. Returns whether there is such a kind.
-    fn imply(&mut self, graph: usize, wanted: impl Fn(&Kind) -> bool) -> Result<bool> {
+    pub(super) fn imply(&mut self, graph: usize, wanted: impl Fn(&Kind) -> bool) -> Result<bool> {
         let Some(kind) = self.registry.kinds().find(|kind| wanted(kind)) else { return Ok(false) };
         self.jobs.push(Job { name: kind.job_name(), graph: Some(graph), run: Run::new(kind, &[])?, inputs: vec![] });
         Ok(true)
@@ -99,7 +110,7 @@ impl Scene {
 }
 
 /// The names by which a picture can ask for a job of this kind.
-fn measure_names(kind: &Kind) -> impl Iterator<Item = String> {
+pub(super) fn measure_names(kind: &Kind) -> impl Iterator<Item = String> {
     let columns = kind.columns.iter().filter(|column| column.meaning != Meaning::EdgeValues && !kind.is_layout);
     columns.clone().take(1).map(|_| kind.job_name()).chain(columns.filter_map(|column| column.name.map(String::from)))
 }
@@ -108,7 +119,7 @@ impl Loaded {
     /// The array that a finished job gives.
     pub(super) fn array_of(&self, spawned: Option<&Spawned>, job: usize) -> Result<Array> {
         let Job { name, run, .. } = &self.scene.jobs[job];
-        let array = spawned.map(|spawned| (run.kind.array)(spawned.engine, spawned.jobs[job])).transpose()?;
+        let array = spawned.map(|spawned| (run.kind.array)(&spawned.output(&run.kind, job)?)).transpose()?;
         array.flatten().ok_or_else(|| Error::invalid("output", format!("the job {name} gives no array")))
     }
 
@@ -118,7 +129,7 @@ impl Loaded {
         for named in self.scene.columns(graph) {
             let kind = &self.scene.jobs[named.job].run.kind;
             let column = match named.index.checked_sub(if kind.is_layout { AXES.len() } else { 0 }) {
-                Some(index) => (kind.columns[index].read)(done.engine, done.jobs[named.job], &self.graphs[graph])?,
+                Some(index) => (kind.columns[index].read)(&done.output(kind, named.job)?, &self.graphs[graph])?,
                 None => match axes(&self.array_of(spawned, named.job)?).nth(named.index) {
                     Some((_, column)) => column,
                     None => continue,

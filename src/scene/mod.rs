@@ -19,6 +19,10 @@ mod builtin;
 mod columns;
 mod explain;
 mod interrupt;
+#[cfg(feature = "render")]
+pub(crate) mod live;
+#[cfg(feature = "render")]
+pub(crate) mod measures;
 mod output;
 mod parse;
 mod print;
@@ -38,6 +42,8 @@ pub use report::{Event, JobReport, Report, Seconds};
 
 #[cfg(feature = "cli")]
 pub(crate) use builtin::{Flags, Role};
+#[cfg(all(feature = "render", feature = "cli"))]
+pub(crate) use columns::axes;
 pub(crate) use {array::ArraySource, output::Output, registry::Run, source::GraphSource};
 #[cfg(feature = "cli")]
 pub(crate) use {
@@ -85,10 +91,15 @@ impl Scene {
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Error::io(path, error))?;
+        Self::decode(&bytes, path, registry)
+    }
+
+    /// The scene that the file at `path` holds as `bytes`.
+    pub(crate) fn decode(bytes: &[u8], path: &Path, registry: &Registry) -> Result<Self> {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::parse(path, None, "a scene is at most 1 MiB; keep large graphs in files of their own"));
         }
-        match encoding_rs::UTF_8.decode(&bytes) {
+        match encoding_rs::UTF_8.decode(bytes) {
             (_, _, true) => Err(Error::parse(path, None, "this is not UTF-8 text; save the scene as UTF-8")),
             (text, ..) => parse::scene(&text, path, registry),
         }

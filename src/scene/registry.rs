@@ -1,15 +1,20 @@
 //! The kinds of job that a scene can name, and what each one gives to tables and pictures.
 
+use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use bevy_ecs::entity::Entity;
+use bevy_app::SubApp;
+use bevy_ecs::prelude::*;
 use serde::de::DeserializeOwned;
 
 use super::record::{Parsed, Record};
-use crate::schedule::{AddAlgorithm, Algorithm, Array};
-use crate::{Column, Engine, Graph, Result};
+use crate::schedule::{AddAlgorithm, Algorithm, Array, Output};
+use crate::{Column, Error, Graph, Result};
+
+/// The [`Output`] of a job of some kind. It can be read away from the job's world.
+pub(super) type AnyOutput = Box<dyn Any + Send + Sync>;
 
 /// The kinds of job that scenes can name. The default has all the built-in ones.
 #[derive(Clone)]
@@ -80,8 +85,12 @@ pub(crate) struct Kind {
     pub(super) can_sample: bool,
     #[cfg(feature = "cli")]
     pub flags: Option<super::builtin::Flags>,
-    pub(super) array: fn(&Engine, Entity) -> Result<Option<Array>>,
-    pub(super) remark: Option<Box<dyn Fn(&Engine, Entity) -> Result<String> + Send + Sync>>,
+    pub install: fn(&mut SubApp),
+    #[cfg(feature = "render")]
+    pub(super) component: std::any::TypeId,
+    output: fn(EntityRef) -> Option<AnyOutput>,
+    pub(super) array: fn(&AnyOutput) -> Result<Option<Array>>,
+    pub(super) remark: Option<Box<dyn Fn(&AnyOutput) -> Result<String> + Send + Sync>>,
     options: for<'a> fn(&Record<'a>) -> Parsed<'a, Arc<dyn Options>>,
 }
 
@@ -89,7 +98,7 @@ pub(crate) struct ColumnKind {
     /// Without one, the column takes the job's name.
     pub(super) name: Option<&'static str>,
     pub meaning: Meaning,
-    pub(super) read: Box<dyn Fn(&Engine, Entity, &Graph) -> Result<Column> + Send + Sync>,
+    pub(super) read: Box<dyn Fn(&AnyOutput, &Graph) -> Result<Column> + Send + Sync>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,7 +122,13 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             can_sample: false,
             #[cfg(feature = "cli")]
             flags: None,
-            array: |engine, job| Ok(A::host_array(engine.output(job)?)),
+            install: |app| {
+                app.add_algorithm::<A>();
+            },
+            #[cfg(feature = "render")]
+            component: std::any::TypeId::of::<A>(),
+            output: |job| Some(Box::new(job.get::<Output<A::Output>>()?.clone())),
+            array: |output| Ok(A::host_array(typed::<A>(output)?)),
             remark: None,
             options: |record| Ok(Arc::new(record.rest::<A>()?)),
         };
@@ -152,7 +167,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
 
     /// Adds a few words about the whole result to the job's report, such as "modularity 0.81".
     pub fn remark(mut self, remark: impl Fn(&A::Output) -> String + Send + Sync + 'static) -> Self {
-        self.0.remark = Some(Box::new(move |engine, job| Ok(remark(engine.output(job)?))));
+        self.0.remark = Some(Box::new(move |output| Ok(remark(typed::<A>(output)?))));
         self
     }
 
@@ -172,13 +187,23 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
         meaning: Meaning,
         read: impl Fn(&A::Output, &Graph) -> Column + Send + Sync + 'static,
     ) -> Self {
-        let read = Box::new(move |engine: &Engine, job, graph: &Graph| Ok(read(engine.output(job)?, graph)));
+        let read = Box::new(move |output: &AnyOutput, graph: &Graph| Ok(read(typed::<A>(output)?, graph)));
         self.0.columns.push(ColumnKind { name, meaning, read });
         self
     }
 }
 
+fn typed<A: Algorithm>(output: &AnyOutput) -> Result<&A::Output> {
+    let foreign = || Error::Compute(format!("{} was handed another job's output", A::NAME));
+    Ok(output.downcast_ref::<Output<A::Output>>().ok_or_else(foreign)?)
+}
+
 impl Kind {
+    pub(super) fn output(&self, world: &World, job: Entity) -> Result<AnyOutput> {
+        let missing = || Error::NotLoaded(format!("the {} job has no output yet", self.label));
+        world.get_entity(job).ok().and_then(self.output).ok_or_else(missing)
+    }
+
     /// The name of a job that is given none.
     pub(crate) fn job_name(&self) -> String {
         self.label.replace('-', "_")
@@ -195,7 +220,9 @@ impl Kind {
 pub(super) trait Options: Send + Sync {
     fn validate(&self) -> Result<()>;
     fn needs_graph(&self) -> bool;
-    fn spawn(&self, engine: &mut Engine) -> Entity;
+    fn insert(&self, job: &mut EntityWorldMut);
+    #[cfg(feature = "render")]
+    fn remove(&self, job: &mut EntityWorldMut);
 }
 
 impl<A: Algorithm> Options for A {
@@ -207,8 +234,13 @@ impl<A: Algorithm> Options for A {
         !self.views().is_empty()
     }
 
-    fn spawn(&self, engine: &mut Engine) -> Entity {
-        engine.add_algorithm::<A>().spawn(self.clone())
+    fn insert(&self, job: &mut EntityWorldMut) {
+        job.insert(self.clone());
+    }
+
+    #[cfg(feature = "render")]
+    fn remove(&self, job: &mut EntityWorldMut) {
+        job.remove::<A>();
     }
 }
 
@@ -236,7 +268,7 @@ impl Run {
     /// From fields whose values are RON.
     pub(crate) fn new(kind: &Arc<Kind>, fields: &[(&str, String)]) -> Result<Self> {
         let record = Record::of(kind.name, fields.iter().map(|(name, text)| (*name, text.as_str())));
-        let run = Self::parse(kind, &record).map_err(|fault| crate::Error::invalid(kind.label, fault.reason))?;
+        let run = Self::parse(kind, &record).map_err(|fault| Error::invalid(kind.label, fault.reason))?;
         run.options.validate()?;
         Ok(run)
     }

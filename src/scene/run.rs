@@ -7,6 +7,7 @@ use bevy_ecs::entity::Entity;
 
 use super::interrupt::{IsInterrupted, Reached};
 use super::output::Content;
+use super::registry::{AnyOutput, Kind};
 use super::{Event, Input, Job, JobReport, Report, Scene};
 use crate::gpu::Gpu;
 use crate::schedule::{Array, Inputs, KeepOnDevice, OnGraph, Progress, Status};
@@ -109,19 +110,16 @@ impl Loaded {
         let arrays: Vec<_> = self.arrays.iter().map(|array| engine.spawn(array.clone())).collect();
         let mut jobs = Vec::new();
         for job in &self.scene.jobs {
-            let inputs = job.inputs.iter().fold(Inputs::default(), |inputs, (name, input)| match *input {
-                Input::Array(array) => inputs.with(name, arrays[array]),
-                Input::Job(earlier) => inputs.with(name, jobs[earlier]),
-            });
-            let entity = job.run.options.spawn(engine);
-            engine.world_mut().entity_mut(entity).insert(inputs);
+            (job.run.kind.install)(engine.app_mut());
+            let mut entity = engine.world_mut().spawn(job.inputs_among(&arrays, &jobs));
+            job.run.options.insert(&mut entity);
             if let Some(graph) = job.graph {
-                engine.world_mut().entity_mut(entity).insert(OnGraph(graphs[graph]));
+                entity.insert(OnGraph(graphs[graph]));
             }
             if self.scene.only_feeds_a_chain(jobs.len()) {
-                engine.world_mut().entity_mut(entity).insert(KeepOnDevice);
+                entity.insert(KeepOnDevice);
             }
-            jobs.push(entity);
+            jobs.push(entity.id());
         }
         Spawned { engine, jobs, others: [graphs, arrays].concat() }
     }
@@ -154,13 +152,13 @@ impl Loaded {
                 match self.status(spawned, job, is_busy)? {
                     Status::Waiting => continue,
                     Status::Finished(stop) => {
-                        let (progress, remark) = (spawned.progress(job), &self.scene.jobs[job].run.kind.remark);
+                        let (progress, kind) = (spawned.progress(job), &self.scene.jobs[job].run.kind);
                         observer(Event::Finished(slot.insert(JobReport {
                             name: self.scene.jobs[job].name.clone(),
                             iterations: progress.iteration,
                             stop,
                             gpu_ms: progress.gpu_time.as_secs_f64() * 1e3,
-                            remark: remark.as_ref().map(|read| read(spawned.engine, spawned.jobs[job])).transpose()?,
+                            remark: kind.remark.as_ref().map(|read| read(&spawned.output(kind, job)?)).transpose()?,
                         })));
                     }
                     _ => {}
@@ -191,7 +189,21 @@ impl Loaded {
     }
 }
 
+impl Job {
+    /// Its inputs, given the entities of the scene's arrays and of its earlier jobs.
+    pub(super) fn inputs_among(&self, arrays: &[Entity], jobs: &[Entity]) -> Inputs {
+        self.inputs.iter().fold(Inputs::default(), |inputs, (name, input)| match *input {
+            Input::Array(array) => inputs.with(name, arrays[array]),
+            Input::Job(earlier) => inputs.with(name, jobs[earlier]),
+        })
+    }
+}
+
 impl Spawned<'_> {
+    pub(super) fn output(&self, kind: &Kind, job: usize) -> Result<AnyOutput> {
+        kind.output(self.engine.world(), self.jobs[job])
+    }
+
     fn progress(&self, job: usize) -> Progress {
         self.engine.world().get(self.jobs[job]).copied().unwrap_or_default()
     }

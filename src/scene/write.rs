@@ -135,10 +135,7 @@ impl Loaded {
                 continue;
             };
             if let Some(scale) = scale.filter(|scale| **scale == ColorScale::Auto) {
-                *scale = match named.meaning == Meaning::NodeValues && column.is_numeric() {
-                    true => ColorScale::for_quantity(column),
-                    false => ColorScale::Groups,
-                };
+                *scale = named.meaning.scale(column);
             }
             graph = graph.with_column(&named.name, column.clone())?;
             *name = Some(named.name.clone());

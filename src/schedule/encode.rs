@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bevy_ecs::prelude::*;
 
@@ -14,18 +14,30 @@ use super::resources::{Adopted, Staging};
 use super::run::{Batch, Run};
 use super::{FrameBudget, Inspect, Inspection, Planned, Profile, Step};
 use crate::Result;
-use crate::gpu::{Buffer, Dispatch, Download, Recording, StagingRing};
+use crate::gpu::{Buffer, Dispatch, Download, Downloaded, Recording, StagingRing};
 
 /// Batches between encoding and their return.
 #[derive(Resource, Default)]
 pub(super) struct Outbox {
-    encoded: Vec<(Vec<Piece>, Download, Ticket)>,
+    pub encoded: Vec<Parcel>,
     /// The submit of each batch in flight, oldest first.
     pub in_flight: VecDeque<wgpu::SubmissionIndex>,
     pub submitted_last_frame: bool,
     /// Replacing the outbox gives up on its batches.
     witness: Arc<()>,
 }
+
+/// Commands that wait for their submit, and what to do when they have run, given the time since it.
+pub(super) struct Parcel {
+    pub pieces: Vec<Piece>,
+    pub download: Download,
+    pub reply: Box<dyn FnOnce(&mut World, Result<Downloaded>, Duration) + Send + Sync>,
+}
+
+/// The host submits, at a time that suits its own use of the queue.
+#[derive(Resource)]
+#[cfg_attr(not(feature = "render"), expect(dead_code))]
+pub(super) struct HostSubmits;
 
 /// As much of a batch as one submit may hold, with its flops.
 type Piece = (wgpu::CommandBuffer, u64);
@@ -39,7 +51,6 @@ pub(super) struct Ticket {
     /// What each compute pass ran, where that is a step or a stage of a profiled job.
     pub laps: Vec<Option<(u32, Option<String>)>>,
     pub inspected: BTreeMap<String, Result<Buffer<u32>>>,
-    pub encoded_at: Instant,
     _step: Recording,
 }
 
@@ -69,12 +80,14 @@ pub(super) fn encode_batches(
                 inspected.extend(names.iter().map(|name| (name.clone(), planned.buffer(name))));
                 commands.entity(entity).remove::<(Inspect, Inspection)>();
             }
-            let (epoch, encoded_at, _step) = (job.epoch, Instant::now(), Recording::clone(step));
-            let mut ticket = Ticket { entity, epoch, planned, batch, laps: Vec::new(), inspected, encoded_at, _step };
+            let (epoch, _step) = (job.epoch, Recording::clone(step));
+            let mut ticket = Ticket { entity, epoch, planned, batch, laps: Vec::new(), inspected, _step };
             // Each job has an encoder and an error scope of its own, so that it fails alone.
             let gpu = run.planned().context().gpu();
             let (pieces, download) = gpu.guard(|| encode(&run, step, profile, *budget, &staging.0, &mut ticket))?;
-            outbox.encoded.push((pieces, download, ticket));
+            let reply =
+                Box::new(|world: &mut World, downloaded, waited| receive_batch(world, ticket, downloaded, waited));
+            outbox.encoded.push(Parcel { pieces, download, reply });
             Ok(())
         });
         if let Err(error) = encoded {
@@ -170,9 +183,9 @@ pub(super) fn submit_batches(
 ) {
     outbox.submitted_last_frame = !outbox.encoded.is_empty();
     let Some(Adopted(gpu)) = gpu.as_deref().filter(|_| outbox.submitted_last_frame) else { return };
-    let (pieces, batches): (Vec<_>, Vec<_>) =
-        outbox.encoded.drain(..).map(|(pieces, download, ticket)| (pieces, (download, ticket))).unzip();
-    let entities: Vec<_> = batches.iter().map(|(_, ticket)| ticket.entity).collect();
+    let (pieces, returns): (Vec<_>, Vec<_>) =
+        outbox.encoded.drain(..).map(|parcel| (parcel.pieces, (parcel.download, parcel.reply))).unzip();
+    let (sent_at, mut returns) = (Instant::now(), returns.into_iter());
     let submitted = gpu.guard(|| {
         let (mut buffers, mut meter) = (Vec::new(), Meter::new(gpu));
         for (buffer, flops) in pieces.into_iter().flatten() {
@@ -181,20 +194,30 @@ pub(super) fn submit_batches(
             }
             buffers.push(buffer);
         }
-        let submission = gpu.submit(buffers);
-        for (download, ticket) in batches {
-            outbox.in_flight.push_back(submission.clone());
-            let promise = mailbox.promise_while(&outbox.witness);
-            download.on_arrival(move |downloaded| {
-                let waited = ticket.encoded_at.elapsed();
-                promise.keep(move |world| receive_batch(world, ticket, downloaded, waited));
-            });
-        }
-        Ok(())
+        Ok(gpu.submit(buffers))
     });
-    if let Err(error) = submitted {
-        for entity in entities {
-            commands.entity(entity).queue(fail(error.clone()));
+    let awaited = submitted.and_then(|submission| {
+        gpu.guard(|| {
+            for (download, reply) in returns.by_ref() {
+                outbox.in_flight.push_back(submission.clone());
+                let (promise, gpu) = (mailbox.promise_while(&outbox.witness), gpu.clone());
+                download.on_arrival(move |downloaded| {
+                    let waited = sent_at.elapsed();
+                    promise.keep(move |world| {
+                        if world.get_resource::<Adopted>().is_some_and(|adopted| adopted.0.is_same(&gpu)) {
+                            world.resource_mut::<Outbox>().in_flight.pop_front();
+                        }
+                        reply(world, Ok(downloaded), waited);
+                    });
+                });
+            }
+            Ok(())
+        })
+    });
+    if let Err(error) = awaited {
+        for (_, reply) in returns {
+            let error = error.clone();
+            commands.queue(move |world: &mut World| reply(world, Err(error), Duration::ZERO));
         }
     }
 }

@@ -9,7 +9,10 @@ mod algorithm;
 mod array;
 mod chain;
 mod encode;
+mod events;
 mod fit;
+#[cfg(feature = "render")]
+pub(crate) mod guest;
 mod job;
 mod mailbox;
 mod pace;
@@ -30,6 +33,7 @@ use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 pub use algorithm::{AddAlgorithm, Algorithm};
 pub use array::{Array, DeviceArray, Inputs};
 pub use chain::KeepOnDevice;
+pub use events::{Failed, Finished};
 pub use job::{Jobs, OnGraph, Output, Progress, Status, Step, Stop};
 pub use plan::{Plan, Planned, Readback, Steps};
 pub use planner::{Input, Planner};
@@ -39,8 +43,9 @@ pub use view::GraphView;
 
 pub(crate) use receive::{Activity, wait_for_activity};
 pub(crate) use residency::resident_graph;
-
-use crate::gpu::{Gpu, GpuOptions};
+pub(crate) use resources::open_device;
+#[cfg(feature = "render")]
+pub(crate) use resources::refuse_jobs;
 
 /// The label of the engine's schedule.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,22 +71,15 @@ pub enum EngineSet {
     Submit,
 }
 
-/// Where the engine's device comes from.
-#[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "an engine has one")]
-pub(crate) enum DeviceSource {
-    /// It is opened on a worker, and jobs wait for it.
-    Open(GpuOptions),
-    Given(Gpu),
-}
-
-/// Adds the schedule and its resources, with no algorithms.
-pub(crate) fn install(app: &mut SubApp, device: DeviceSource) {
+/// Adds the schedule and its resources, with no algorithms. Jobs wait for a [`Device`].
+pub(crate) fn install(app: &mut SubApp) {
     use EngineSet::*;
     let mut schedule = Schedule::new(EngineSchedule);
     // The systems are brief and form one chain, so threads would only add their cost.
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.configure_sets((Receive, Admit, Upload, Plan, Record, Encode, Submit).chain());
+    let submit = (encode::submit_batches, receive::flush_uploads).chain();
+    let submit = submit.run_if(not(resource_exists::<encode::HostSubmits>));
     schedule.add_systems((
         (receive::poll_device, mailbox::deliver_replies, resources::adopt_device, receive::publish_status)
             .chain()
@@ -91,12 +89,8 @@ pub(crate) fn install(app: &mut SubApp, device: DeviceSource) {
         (residency::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
         planning::begin_steps.after(Plan).before(Record),
         (requests::take_requests, chain::hold_chains, encode::encode_batches).chain().in_set(Encode),
-        (encode::submit_batches, receive::flush_uploads, receive::publish_status).chain().in_set(Submit),
+        (submit, receive::publish_status, events::announce_endings).chain().in_set(Submit),
     ));
     app.add_schedule(schedule).init_resource::<mailbox::Mailbox>().init_resource::<encode::Outbox>();
     app.init_resource::<job::Serial>().init_resource::<FrameBudget>();
-    match device {
-        DeviceSource::Open(options) => resources::open_device(app.world(), options),
-        DeviceSource::Given(gpu) => app.world_mut().insert_resource(Device::new(gpu)),
-    }
 }

@@ -73,12 +73,10 @@ pub(crate) fn wait_for_activity(world: &World, timeout: Duration) -> Activity {
     Activity::Busy
 }
 
-pub(super) fn receive_batch(world: &mut World, ticket: Ticket, downloaded: Downloaded, waited: Duration) {
-    if world.get_resource::<Adopted>().is_some_and(|gpu| gpu.0.is_same(ticket.planned.context().gpu())) {
-        world.resource_mut::<Outbox>().in_flight.pop_front();
-    }
+pub(super) fn receive_batch(world: &mut World, ticket: Ticket, downloaded: Result<Downloaded>, waited: Duration) {
     let Some(mut entity) = running(world, ticket.entity, ticket.epoch, &ticket.planned) else { return };
-    if let Err(error) = account_for(&mut entity, ticket, Arc::new(downloaded), waited) {
+    if let Err(error) = downloaded.and_then(|downloaded| account_for(&mut entity, ticket, Arc::new(downloaded), waited))
+    {
         fail(error).apply(entity);
     }
 }

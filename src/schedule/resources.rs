@@ -62,15 +62,21 @@ impl Default for FrameBudget {
     }
 }
 
-pub(super) fn open_device(world: &World, options: GpuOptions) {
+/// Opens it on a worker, and jobs wait for it.
+pub(crate) fn open_device(world: &World, options: GpuOptions) {
     world.resource::<Mailbox>().spawn(
         || Gpu::open_with(options),
         |world, opened| match opened {
             _ if world.contains_resource::<Device>() => {}
             Ok(gpu) => world.insert_resource(Device(gpu)),
-            Err(error) => world.insert_resource(NoDevice(error)),
+            Err(error) => refuse_jobs(world, error),
         },
     );
+}
+
+/// Has new jobs fail with `error`, until there is another device.
+pub(crate) fn refuse_jobs(world: &mut World, error: Error) {
+    world.insert_resource(NoDevice(error));
 }
 
 pub(super) fn adopt_device(

@@ -113,6 +113,11 @@ impl Run {
         self.stopwatch.as_ref()
     }
 
+    #[cfg(feature = "render")]
+    pub(super) fn batches(&self) -> u64 {
+        self.sent
+    }
+
     pub(super) fn limit(&self) -> u32 {
         self.limit
     }

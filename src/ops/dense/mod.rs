@@ -67,6 +67,7 @@ impl<'a> Blas<'a> {
 
 /// One half of a matrix, with the diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 pub enum Triangle {
     /// The elements with column <= row.
     Lower,
@@ -84,6 +85,7 @@ impl Triangle {
 
 /// The diagonal of a triangular matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 pub enum Diagonal {
     /// It is as the matrix has it.
     Stored,

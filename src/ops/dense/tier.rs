@@ -6,6 +6,7 @@ use crate::gpu::Gpu;
 
 /// How a product of two matrices is shared among workgroups. Tiers differ in speed and in the last bits of the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Tier {
     /// The one that should be fastest for the shape.

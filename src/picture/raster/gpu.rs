@@ -6,21 +6,17 @@ use bevy_ecs::component::Component;
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::EdgeTone;
+use super::strokes::{edge_shares, packed, sum_unit, with_strokes};
 use crate::gpu::{Binder, Buffer, kernel};
 use crate::ops::ArcWindow;
-use crate::picture::style::{Rgb, Style, WEIGHTED_WIDTHS};
+use crate::picture::style::Style;
 use crate::schedule::{AddAlgorithm, Algorithm, OnGraph, Plan, Planner, Readback, Steps, resident_graph};
-use crate::{Engine, Error, Graph, Result, View};
+use crate::{Engine, Graph, Result, View};
 
 /// A strip's sums take at most this, so that they mostly stay in a large GPU's cache.
 const STRIP_BYTES: u64 = 32 << 20;
 /// The work of one step, which stays far below a driver's watchdog on a small GPU.
 const THREADS_PER_STEP: usize = 1 << 24;
-/// Some software drivers end a thread's loops after 65,535 turns in all.
-const TURNS_PER_THREAD: f32 = 40_000.0;
-/// Finer sums would not change a pixel.
-const FINEST_UNIT: f64 = 4096.0;
 
 /// The background with the edges on it, in pages that each fit one binding.
 #[derive(Clone)]
@@ -56,17 +52,13 @@ struct DrawEdges {
     resident: bool,
 }
 
-/// `Node` of `draw/edges.wgsl`.
+/// `Node` of `draw/shapes.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Node {
     center: [f32; 2],
     radius: f32,
     color: u32,
-}
-
-fn packed([red, green, blue]: Rgb) -> u32 {
-    u32::from_le_bytes([red, green, blue, u8::MAX])
 }
 
 /// As many edges, or arcs of the symmetric view, as fit one binding.
@@ -115,26 +107,6 @@ impl DrawEdges {
         };
         ArcWindow::ranges(planner.gpu(), 2 * self.graph.edge_count()).map(upload).collect()
     }
-
-    /// The finest unit at which a pixel that every edge crosses still fits 32 bits.
-    fn unit(&self) -> Result<f32> {
-        // A diagonal hairline covers the most, and an arrowhead adds its ink. Each may be rounded up by one.
-        let (cover, rounding) = if self.style.edges.arrows { (4.5, 2.0) } else { (1.5, 1.0) };
-        let (edges, room) = (self.graph.edge_count() as u64, f64::from(u32::MAX));
-        match ((room / edges as f64 - rounding) / cover).floor().min(FINEST_UNIT) {
-            unit if unit >= 1.0 => Ok(unit as f32),
-            _ => Err(Error::too_large("the number of edges to draw", edges, (room / (cover + rounding)) as u64)),
-        }
-    }
-
-    /// How many threads must share an edge so that none loops too long, even on the largest shapes.
-    fn shares(&self) -> usize {
-        let Style { width, height, edges, nodes, .. } = &*self.style;
-        let line = *width.max(height) as f32 * (1.5 * edges.widest() + 3.0);
-        let radius = nodes.par_iter().map(|node| node.radius).reduce(|| 0.0, f32::max);
-        let [ring, arrowhead] = [1.5 * radius + edges.widest(), 2.0 * edges.reach()].map(|side| (side + 4.0).powi(2));
-        ((line + ring + arrowhead) / TURNS_PER_THREAD).ceil() as usize
-    }
 }
 
 impl Algorithm for DrawEdges {
@@ -153,16 +125,18 @@ impl Algorithm for DrawEdges {
         let rows = (binding.min(STRIP_BYTES) as usize / (16 * width)).clamp(1, height);
         let page_rows = (binding as usize / (4 * width * rows)).max(1) * rows;
 
-        let (windows, shares) = (self.windows(planner)?, self.shares());
+        let radius = style.nodes.par_iter().map(|node| node.radius).reduce(|| 0.0, f32::max);
+        let (windows, shares) = (self.windows(planner)?, edge_shares(&style.edges, width.max(height), radius));
+        let unit = sum_unit(self.graph.edge_count(), style.edges.arrows)?;
         let slices = (4 * shares * windows.iter().map(|window| window.count).sum::<usize>()).div_ceil(THREADS_PER_STEP);
         let sums = planner.zeroed(4 * width * rows)?;
         let size = [style.width, style.height];
-        let strip = Strip { sums, size, rows: rows as u32, slices: slices as u32, unit: self.unit()? };
+        let strip = Strip { sums, size, rows: rows as u32, slices: slices as u32, unit };
 
         let node = |node: &super::Node| Node { center: node.center, radius: node.radius, color: packed(node.color) };
         let nodes = planner.upload(&style.nodes.par_iter().map(node).collect::<Vec<_>>())?;
         let view = self.resident.then(|| planner.view(View::Symmetric)).transpose()?;
-        let kernel = kernel!("draw/edges", "draw/shapes", "draw/strip", "lib/hash")
+        let kernel = with_strokes(kernel!("draw/edges", "draw/strip"))
             .constant("RESIDENT", self.resident)
             .constant("WEIGHTED", style.edges.mean_weight > 0.0);
         let tops = (0..height).step_by(page_rows);
@@ -184,12 +158,10 @@ impl Algorithm for DrawEdges {
                 .param("node_count", nodes.len() as u32)
                 .param("line_width", style.edges.width)
                 .param("mean_weight", style.edges.mean_weight)
-                .param("thinnest", WEIGHTED_WIDTHS[0])
-                .param("widest", WEIGHTED_WIDTHS[1])
                 .param("arrows", style.edges.arrows);
             plan = plan.step(binder.threads(4 * shares * per_slice)?);
         }
-        let (tone, develop) = (EdgeTone::of(style), kernel!("draw/develop", "draw/strip"));
+        let (tone, develop) = (style.edges.tone(), kernel!("draw/develop", "draw/strip", "draw/tone"));
         for (top, page) in tops.zip(&pages) {
             let binder = (strip.bind(planner.dispatch(&develop)).bind("page", page))
                 .param("top", top as u32)

@@ -7,12 +7,15 @@ mod band;
 mod density;
 mod gpu;
 mod marks;
+#[cfg(all(feature = "render", feature = "cli"))]
+pub(crate) mod sticker;
+pub(crate) mod strokes;
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::style::{EdgeStyle, Mark, Node, Rgb, Stroke, Style};
+use super::style::{EdgeTone, Mark, Node, Rgb, SpeckTone, Stroke, Style};
 use crate::graph::Graph;
 use band::Band;
 use density::Density;
@@ -49,7 +52,7 @@ pub(super) fn paint(graph: &Graph, style: &Style, drawn: Option<&EdgeLayer>) -> 
         .map(|mark| if let Mark::Text(text) = mark { Some(Lettering::new(text, &style.font)) } else { None })
         .collect();
 
-    let tone = EdgeTone::of(style);
+    let tone = style.edges.tone();
     let mut pixels = vec![[0; 3]; width * height];
     pixels.par_chunks_mut(width * rows).enumerate().with_max_len(1).for_each(|(index, pixels)| {
         let rows = index * rows..index * rows + pixels.len() / width;
@@ -121,22 +124,7 @@ fn add_stroke(density: &mut Density, stroke: Stroke, from: &Node, to: &Node) {
     }
 }
 
-/// Maps the number of edges over a pixel to an opacity. It nears the ceiling so slowly that
-/// a hundredfold range of density stays readable.
-struct EdgeTone {
-    tint: Rgb,
-    lean: f32,
-    gain: f32,
-    ceiling: f32,
-    contrast: f32,
-}
-
 impl EdgeTone {
-    fn of(style: &Style) -> Self {
-        let EdgeStyle { opacity, ceiling, contrast, tint: (tint, lean), .. } = style.edges;
-        Self { tint, lean, gain: opacity.min(0.99) / (ceiling - opacity.min(0.99)), ceiling, contrast }
-    }
-
     fn apply(&self, color: [f32; 3], edges: f32) -> ([f32; 3], f32) {
         // Less than one edge is a soft fringe, which fades evenly.
         let exposure = (self.gain * edges.max(1.0)).powf(self.contrast);
@@ -148,9 +136,7 @@ impl EdgeTone {
 /// Maps the number of specks over a pixel to an opacity, and tints crowds by the logarithm of their density.
 fn speck_tone(style: &Style) -> impl Fn([f32; 3], f32) -> ([f32; 3], f32) {
     let glow = style.palette.glow.map(f32::from);
-    let peak = (2.0 * style.peak_cover).clamp(6.0, 1e6);
-    // A lone speck is dimmed only as far as there are crowds to tell it from.
-    let lone = 0.5 + 0.5 / (1.0 + style.peak_cover / 4.0);
+    let SpeckTone { peak, lone } = SpeckTone::of(style.peak_cover);
     move |color, specks| {
         let level = (specks.ln_1p() / peak.ln_1p()).min(1.0);
         let opacity = (1.0 - (-1.7 * specks).exp()) * (lone + 0.9 * level).min(1.0);

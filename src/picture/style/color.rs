@@ -5,12 +5,13 @@ use std::hash::Hash;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
+use super::crowding::says_more_than_degree;
 use super::palette::{NAMED_COLORS, Palette, Rgb, rgb};
 use super::values::{Values, all_whole, range, short};
 use super::{quantile, sample};
 use crate::Result;
 use crate::graph::{Column, Graph};
-use crate::picture::ColorScale;
+use crate::picture::{ColorScale, Picture};
 
 /// Words in a column's name which say that its whole numbers name groups.
 const GROUP_WORDS: &str = "\
@@ -34,7 +35,16 @@ pub(super) struct Coloring {
 }
 
 impl Coloring {
-    pub(super) fn new(graph: &Graph, values: &Values, scale: ColorScale, palette: &Palette) -> Result<Self> {
+    /// The colouring that `picture` asks for. `crowding` gives each node's share of the way from sparse to dense.
+    pub(super) fn of(picture: &Picture, graph: &Graph, crowding: impl FnOnce() -> Vec<f32>) -> Result<Self> {
+        let palette = Palette::of(picture.theme);
+        match (&picture.color, picture.color_scale) {
+            (None, ColorScale::Auto) if says_more_than_degree(graph) => Ok(Self::by_density(&crowding(), palette)),
+            (name, scale) => Self::new(graph, &Values::of(graph, "color", name)?, scale, palette),
+        }
+    }
+
+    fn new(graph: &Graph, values: &Values, scale: ColorScale, palette: &Palette) -> Result<Self> {
         let rows = 0..graph.node_count();
         let mut coloring = Self { title: values.name.to_owned(), colors: vec![], ticks: None, swatches: vec![] };
         let by_bits = |numbers: &[f64], row: usize| (!numbers[row].is_nan()).then(|| (numbers[row] + 0.0).to_bits());
@@ -58,8 +68,7 @@ impl Coloring {
         Ok(coloring)
     }
 
-    /// Colours by each node's share of the way from sparse to dense.
-    pub(super) fn by_density(shares: &[f32], palette: &Palette) -> Self {
+    fn by_density(shares: &[f32], palette: &Palette) -> Self {
         let ramp = tabulated_ramp(palette);
         Self {
             title: "node density".to_owned(),

@@ -32,37 +32,82 @@ pub(crate) enum Stroke {
     Ring { center: [f32; 2], radius: f32, width: f32 },
 }
 
-impl EdgeStyle {
+/// Maps the number of edges over a pixel to an opacity. It nears the ceiling so slowly that
+/// a hundredfold range of density stays readable.
+pub(crate) struct EdgeTone {
+    pub(crate) tint: Rgb,
+    pub(crate) lean: f32,
+    pub(crate) gain: f32,
+    pub(crate) ceiling: f32,
+    pub(crate) contrast: f32,
+}
+
+/// What an [`EdgeStyle`] follows from. The first three depend on the scale of the picture.
+#[derive(Clone, Copy)]
+pub(super) struct EdgeFacts {
+    pub(super) density: f32,
+    /// Of a typical node.
+    pub(super) radius: f32,
+    pub(super) unit: f32,
+    node_count: usize,
+    palette: &'static Palette,
+    on_ramp: bool,
+    opacity: Option<f32>,
+    arrows: bool,
+    mean_weight: f32,
+}
+
+impl EdgeFacts {
     pub(super) fn new(
         picture: &Picture,
         graph: &Graph,
         nodes: &[Node],
         canvas: &Canvas,
         radius: f32,
-        palette: &Palette,
         on_ramp: bool,
     ) -> Self {
-        let density = typical_density(graph.edges(), nodes, canvas);
-        // Sparse edges are the picture, as in a road map, and are drawn bolder. Dense ones are hairlines.
-        let least = canvas.unit * (0.4 + 0.6 / (1.0 + 2.0 * density * canvas.unit));
-        let least = if density * canvas.unit > 20.0 { least.min(1.0) } else { least };
-        let width = (0.12 * radius).clamp(least, 2.4 * canvas.unit);
-        let layers = width * density;
-        // In a very large graph edges merge to a fog, which must not drown nodes as small as a pixel.
-        let fog = 0.8 + 1.5 * nodes.len() as f32 / (200_000.0 + nodes.len() as f32);
-        let opacity = picture.edge_opacity.unwrap_or(0.55 / (1.0 + 0.8 * layers * fog));
         let weights = graph.weights().unwrap_or_default();
         let total: f64 = weights.iter().map(|&weight| f64::from(weight.abs())).sum();
         Self {
-            width,
-            opacity,
-            ceiling: palette.edge_ceiling.max(opacity.sqrt()),
-            contrast: if picture.edge_opacity.is_some() { 1.0 } else { 1.0 - 0.25 * layers / (2.0 + layers) },
-            // Where many edges cross, their colours would average to mud.
-            tint: (palette.haze, if on_ramp { 0.7 } else { 0.3 } * layers / (2.0 + layers)),
+            density: typical_density(graph.edges(), nodes, canvas),
+            radius,
+            unit: canvas.unit,
+            node_count: nodes.len(),
+            palette: Palette::of(picture.theme),
+            on_ramp,
+            opacity: picture.edge_opacity,
             arrows: picture.arrows && graph.is_directed(),
             mean_weight: (total / weights.len().max(1) as f64) as f32,
         }
+    }
+
+    pub(super) fn style(self) -> EdgeStyle {
+        let Self { density, radius, unit, palette, arrows, mean_weight, .. } = self;
+        // Sparse edges are the picture, as in a road map, and are drawn bolder. Dense ones are hairlines.
+        let least = unit * (0.4 + 0.6 / (1.0 + 2.0 * density * unit));
+        let least = if density * unit > 20.0 { least.min(1.0) } else { least };
+        let width = (0.12 * radius).clamp(least, 2.4 * unit);
+        let layers = width * density;
+        // In a very large graph edges merge to a fog, which must not drown nodes as small as a pixel.
+        let fog = 0.8 + 1.5 * self.node_count as f32 / (200_000.0 + self.node_count as f32);
+        let opacity = self.opacity.unwrap_or(0.55 / (1.0 + 0.8 * layers * fog));
+        EdgeStyle {
+            width,
+            opacity,
+            ceiling: palette.edge_ceiling.max(opacity.sqrt()),
+            contrast: if self.opacity.is_some() { 1.0 } else { 1.0 - 0.25 * layers / (2.0 + layers) },
+            // Where many edges cross, their colours would average to mud.
+            tint: (palette.haze, if self.on_ramp { 0.7 } else { 0.3 } * layers / (2.0 + layers)),
+            arrows,
+            mean_weight,
+        }
+    }
+}
+
+impl EdgeStyle {
+    pub(crate) fn tone(&self) -> EdgeTone {
+        let Self { opacity, ceiling, contrast, tint: (tint, lean), .. } = *self;
+        EdgeTone { tint, lean, gain: opacity.min(0.99) / (ceiling - opacity.min(0.99)), ceiling, contrast }
     }
 
     /// The shape of an edge between two nodes.

@@ -88,6 +88,10 @@ impl Canvas {
             (None, None) => [DEFAULT_SIDE * aspect.min(1.0), DEFAULT_SIDE / aspect.max(1.0)],
         };
         let [width, height] = sides.map(|side| (side.round() as u32).clamp(*SIDES.start(), *SIDES.end()));
+        Self::sized(width, height)
+    }
+
+    pub(super) fn sized(width: u32, height: u32) -> Self {
         let side = (width as f32 * height as f32).sqrt().min(1.4 * width.min(height) as f32);
         Self { width, height, unit: side / 1000.0 }
     }

@@ -1,11 +1,13 @@
 //! Labels for the largest nodes, placed greedily so that none overlaps another or leaves the picture.
 
+use std::borrow::Cow;
+
 use super::frame::Canvas;
 use super::size::Sizing;
 use super::values::find_column;
 use super::{Mark, Node, Palette, Rect, Text};
 use crate::Result;
-use crate::graph::Graph;
+use crate::graph::{Column, Graph};
 use crate::picture::Picture;
 use crate::picture::font::Font;
 
@@ -24,6 +26,37 @@ const LEADS: [f32; 8] = [0.0, 1.2, 2.4, 3.6, 5.0, 6.5, 8.0, 10.0];
 const SIDES: [[f32; 2]; 8] =
     [[1.0, 0.0], [-1.0, 0.0], [0.0, -1.0], [0.0, 1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [-1.0, 1.0]];
 
+/// What each node is called.
+pub(crate) struct Names<'a> {
+    graph: &'a Graph,
+    column: Option<&'a Column>,
+}
+
+impl<'a> Names<'a> {
+    pub(crate) fn of(picture: &Picture, graph: &'a Graph) -> Result<Self> {
+        let column = match &picture.label {
+            Some(name) => Some(find_column(graph, "label", name)?),
+            None => graph.columns().find(|(name, _)| name.eq_ignore_ascii_case("label")).map(|found| found.1),
+        };
+        Ok(Self { graph, column })
+    }
+
+    pub(crate) fn get(&self, node: usize) -> Cow<'a, str> {
+        let label = self.column.and_then(|column| column.text(node));
+        label.filter(|label| !label.trim().is_empty()).unwrap_or_else(|| self.graph.id(node as u32))
+    }
+
+    /// How many labels suit the graph, given its largest nodes.
+    pub(crate) fn worth_showing(&self, ranking: &[usize]) -> usize {
+        match self.graph.node_count() {
+            count @ ..=SMALL_GRAPH => count,
+            // In a large graph, bare numbers are clutter.
+            _ if ranking.iter().take(SMALL_GRAPH).all(|&node| self.get(node).parse::<u64>().is_ok()) => 0,
+            _ => 30,
+        }
+    }
+}
+
 pub(super) struct Labeler<'a> {
     pub(super) graph: &'a Graph,
     pub(super) nodes: &'a [Node],
@@ -41,23 +74,10 @@ impl Labeler<'_> {
         marks: &mut Vec<Mark>,
         notes: &mut Vec<String>,
     ) -> Result<()> {
-        let column = match &picture.label {
-            Some(name) => Some(find_column(self.graph, "label", name)?),
-            None => self.graph.columns().find(|(name, _)| name.eq_ignore_ascii_case("label")).map(|found| found.1),
-        };
-        let name = |node: usize| {
-            let label = column.and_then(|column| column.text(node));
-            label.filter(|label| !label.trim().is_empty()).unwrap_or_else(|| self.graph.id(node as u32))
-        };
+        let names = Names::of(picture, self.graph)?;
         let ranking = largest(sizing.numbers, picture.labels.unwrap_or(0).max(AVOIDED_NODES));
         let count = self.nodes.len();
-        let wanted = picture.labels.unwrap_or_else(|| match count {
-            ..=SMALL_GRAPH => count,
-            // In a large graph, bare numbers are clutter.
-            _ if ranking[..SMALL_GRAPH].iter().all(|&node| name(node).parse::<u64>().is_ok()) => 0,
-            _ => 30,
-        });
-        let wanted = wanted.min(count);
+        let wanted = picture.labels.unwrap_or_else(|| names.worth_showing(&ranking)).min(count);
         let avoided: Vec<&Node> = ranking.iter().take(AVOIDED_NODES).map(|&node| &self.nodes[node]).collect();
 
         let cores =
@@ -69,7 +89,7 @@ impl Labeler<'_> {
         for (rank, &index) in ranking[..wanted].iter().enumerate() {
             let node = &self.nodes[index];
             let size = self.canvas.font_size(base * (0.75 + 0.45 * node.radius / sizing.largest()));
-            let text = Text::new(&name(index), MAX_LETTERS, size, self.palette.text, self.font);
+            let text = Text::new(&names.get(index), MAX_LETTERS, size, self.palette.text, self.font);
             let leads = if rank < LED_LABELS { &LEADS[..] } else { &LEADS[..1] };
             let Some(spot) = leads.iter().find_map(|lead| self.best_spot(&text, node, lead * size, &taken, &avoided))
             else {
@@ -145,7 +165,7 @@ fn dots([a, b]: [[f32; 2]; 2], size: f32) -> impl Iterator<Item = Rect> {
 }
 
 /// The nodes of the `count` largest values, largest first. Missing values come last.
-fn largest(values: &[f64], count: usize) -> Vec<usize> {
+pub(super) fn largest(values: &[f64], count: usize) -> Vec<usize> {
     let value = |node: usize| values[node].max(f64::NEG_INFINITY);
     let order = |a: &usize, b: &usize| value(*b).total_cmp(&value(*a)).then(a.cmp(b));
     let mut nodes: Vec<usize> = (0..values.len()).collect();

@@ -12,7 +12,7 @@ const MARGIN: f32 = 28.0;
 
 /// Marks laid out downwards from the origin.
 pub(super) struct Legend<'a> {
-    marks: Vec<Mark>,
+    pub(super) marks: Vec<Mark>,
     height: f32,
     /// The font size, which all lengths follow.
     em: f32,

@@ -4,8 +4,10 @@ mod color;
 mod crowding;
 mod edges;
 mod frame;
-mod labels;
+pub(crate) mod labels;
 mod legend;
+#[cfg(feature = "render")]
+pub(crate) mod looks;
 mod marks;
 mod palette;
 mod projection;
@@ -14,15 +16,16 @@ mod values;
 
 use rayon::prelude::*;
 
-pub(crate) use edges::{EdgeStyle, Stroke, WEIGHTED_WIDTHS};
+pub(crate) use edges::{EdgeStyle, EdgeTone, Stroke, WEIGHTED_WIDTHS};
 pub(crate) use marks::{Mark, Rect, Text, one_line};
 pub(crate) use palette::{Palette, Rgb, mix};
 
 use super::font::Font;
-use super::{ColorScale, Framing, Picture};
+use super::{Framing, Picture};
 use crate::Result;
 use crate::graph::Graph;
 use color::Coloring;
+use edges::EdgeFacts;
 use frame::{Bounds, Canvas, Frame};
 use legend::Legend;
 use projection::Projection;
@@ -30,7 +33,7 @@ use size::Sizing;
 use values::Values;
 
 /// Nodes of a smaller radius, in pixels, are specks: they add up to a density, where larger ones cover each other.
-const SPECK_RADIUS: f32 = 1.2;
+pub(crate) const SPECK_RADIUS: f32 = 1.2;
 
 /// One node as it is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +51,21 @@ impl Node {
     /// The width of the darker rim, inside the radius, that sets a node off from those under it.
     pub(crate) fn rim(&self) -> f32 {
         0.11 * self.radius
+    }
+}
+
+/// How the number of specks over a pixel becomes its opacity.
+pub(crate) struct SpeckTone {
+    /// The number that glows the most.
+    pub(crate) peak: f32,
+    /// The opacity of a speck on its own.
+    pub(crate) lone: f32,
+}
+
+impl SpeckTone {
+    pub(crate) fn of(peak_cover: f32) -> Self {
+        // A lone speck is dimmed only as far as there are crowds to tell it from.
+        Self { peak: (2.0 * peak_cover).clamp(6.0, 1e6), lone: 0.5 + 0.5 / (1.0 + peak_cover / 4.0) }
     }
 }
 
@@ -79,12 +97,7 @@ impl Style {
         let size_values = Values::of(graph, "size", &picture.size)?;
 
         let bounds = if picture.framing == Framing::All { Bounds::of(&points) } else { Bounds::of_bulk(&points) };
-        let coloring = match (&picture.color, picture.color_scale) {
-            (None, ColorScale::Auto) if crowding::says_more_than_degree(graph) => {
-                Coloring::by_density(&crowding::crowding(&points, bounds), palette)
-            }
-            (name, scale) => Coloring::new(graph, &Values::of(graph, "color", name)?, scale, palette)?,
-        };
+        let coloring = Coloring::of(picture, graph, || crowding::crowding(&points, bounds))?;
         let canvas = Canvas::new(picture, &bounds);
         let spacing = size::Spacing::of(&points, Frame::fit(bounds, canvas.inside(0.0)).scale);
         let sizing = Sizing::new(&size_values, &spacing, canvas.unit, picture.node_scale)?;
@@ -131,8 +144,7 @@ impl Style {
             notes.push("the font lacks some letters, which a PNG shows as boxes; set font, or write SVG".to_owned());
         }
 
-        let edges =
-            EdgeStyle::new(picture, graph, &nodes, &canvas, sizing.typical(), palette, coloring.ticks.is_some());
+        let edges = EdgeFacts::new(picture, graph, &nodes, &canvas, sizing.typical(), coloring.ticks.is_some()).style();
         let peak_cover = spacing.peak_cover(sizing.typical());
         let (width, height) = (canvas.width, canvas.height);
         Ok(Self { width, height, palette, font, nodes, scale: frame.scale, discs, peak_cover, edges, marks, notes })

@@ -1,0 +1,41 @@
+// Blends a layer into a camera's target. On the theme's background the result is the layer's own colours.
+
+struct Layer {
+    corner: vec2i,   // in pixels of the target
+    size: vec2i,
+    background: u32,
+    has_depth: u32,  // each colour is followed by a depth. Otherwise the layer is in front of everything
+    is_linear: u32,  // the target blends linear light
+}
+
+struct Fragment {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+@group(0) @binding(0) var<uniform> layer: Layer;
+@group(0) @binding(1) var<storage> pixels: array<u32>;
+
+fn for_blending(srgb: vec3f) -> vec3f {
+    let linear = select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
+    return select(srgb, linear, layer.is_linear != 0u);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> Fragment {
+    let pixel = clamp(vec2i(position.xy) - layer.corner, vec2i(0), layer.size - 1);
+    let place = u32(pixel.y * layer.size.x + pixel.x) << layer.has_depth;
+    let stored = unpack4x8unorm(pixels[place]);
+    let color = for_blending(stored.rgb);
+    let background = for_blending(unpack4x8unorm(layer.background).rgb);
+    // The layer was blended in sRGB, which darkens more than its opacity alone would in linear light.
+    let ratio = color / max(background, vec3f(1e-6));
+    let clear = min(1.0 - stored.a, min(ratio.r, min(ratio.g, ratio.b)));
+    let depth = select(1.0, bitcast<f32>(pixels[place + layer.has_depth]), layer.has_depth != 0u);
+    return Fragment(vec4f(max(color - clear * background, vec3f(0.0)), 1.0 - clear), depth);
+}

@@ -1,0 +1,50 @@
+//! What the viewer's arguments ask for.
+
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+
+use crate::cli::Failure;
+use crate::cli::commands::Mapping;
+use crate::scene::{Content, Output, Registry, Run, Scene};
+
+pub(in crate::cli) struct Viewing {
+    pub scene: Scene,
+    pub path: PathBuf,
+    pub is_scene: bool,
+    /// The files that the key S writes.
+    pub saves: Vec<Output>,
+}
+
+impl Viewing {
+    pub(in crate::cli) fn new(
+        args: &Mapping,
+        registry: &Registry,
+        runs: Vec<Run>,
+        flags: &ArgMatches,
+    ) -> Result<Self, Failure> {
+        let ((picture, saves), path) = (args.outputs.for_viewer()?, args.input.graph.clone());
+        let is_scene = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+        // The groups of flags have ids too, which are their types' names.
+        let is_given = |id: &clap::Id| {
+            flags.value_source(id.as_str()) == Some(ValueSource::CommandLine)
+                && id.as_str().starts_with(char::is_lowercase)
+                && !["graph", "output", "no_formula_guard"].contains(&id.as_str())
+        };
+        let scene = match is_scene {
+            true if flags.ids().any(is_given) => {
+                return Err(Failure::Usage("a scene takes no flag but -o; set the others in its file".into()));
+            }
+            true => Scene::load(&path, registry)?,
+            false => {
+                let shown =
+                    Output { path: PathBuf::new(), content: Content::Picture { graph: 0, layout: None, picture } };
+                let graphs = vec![("graph".into(), args.input.source())];
+                args.with_layouts(Scene { graphs, outputs: vec![shown], ..Scene::empty(registry) }, runs)?
+            }
+        };
+        Scene { outputs: saves.clone(), ..scene.clone() }.check_outputs(None)?;
+        Ok(Self { scene, path, is_scene, saves })
+    }
+}

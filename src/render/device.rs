@@ -1,0 +1,57 @@
+//! Runs the engine on the renderer's device, and follows it to a new one.
+
+use bevy::ecs::change_detection::Tick;
+use bevy::ecs::schedule::InternedScheduleLabel;
+use bevy::prelude::*;
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
+use bevy::render::{MainWorld, RenderApp};
+
+use super::{DrawSet, RunEngine};
+use crate::gpu::Gpu;
+use crate::schedule::{Device, guest, refuse_jobs};
+
+#[derive(Resource, Default)]
+struct Shared {
+    gpu: Option<Gpu>,
+    /// When the renderer's device was inserted. Devices of two instances can compare equal, so this names it.
+    since: Option<Tick>,
+}
+
+pub(super) fn share(app: &mut App, host_schedule: InternedScheduleLabel) {
+    app.init_resource::<Shared>().add_systems(host_schedule, adopt_render_device.before(RunEngine));
+    // During extraction the render thread is at rest, so a submit cannot meet the resizing of a window.
+    guest::defer_submits(app.world_mut());
+    let submit = |mut main: ResMut<MainWorld>| guest::submit(&mut main);
+    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, submit.in_set(DrawSet));
+}
+
+pub(crate) fn shares_device(world: &World) -> bool {
+    world.contains_resource::<Shared>()
+}
+
+/// The engine's handle of the device that the renderer has now, once it has one.
+pub(super) fn render_gpu(world: &World) -> Option<&Gpu> {
+    let shared = world.get_resource::<Shared>()?;
+    shared.gpu.as_ref().filter(|_| shared.since == inserted_at(world))
+}
+
+fn inserted_at(world: &World) -> Option<Tick> {
+    world.get_resource_ref::<RenderDevice>().map(|device| device.last_changed())
+}
+
+fn adopt_render_device(world: &mut World) {
+    let since = inserted_at(world);
+    let (Some(device), Some(queue), Some(info)) = (
+        world.get_resource::<RenderDevice>().filter(|_| world.resource::<Shared>().since != since),
+        world.get_resource::<RenderQueue>(),
+        world.get_resource::<RenderAdapterInfo>(),
+    ) else {
+        return;
+    };
+    let adopted = Gpu::adopt(device.wgpu_device().clone(), wgpu::Queue::clone(queue), wgpu::AdapterInfo::clone(info));
+    world.insert_resource(Shared { gpu: adopted.as_ref().ok().cloned(), since });
+    match adopted {
+        Ok(gpu) => world.insert_resource(Device::new(gpu)),
+        Err(error) => refuse_jobs(world, error),
+    }
+}

@@ -1,0 +1,10 @@
+//! Real Bevy apps with no window, and the viewer in a virtual one.
+
+mod cameras;
+mod device;
+mod pictures;
+mod pointing;
+mod scenes;
+mod support;
+#[cfg(target_os = "linux")]
+mod viewer;
