@@ -56,7 +56,7 @@ macro_rules! options {
     (@type $type:ty) => { Option<$type> };
     (@type $type:ty, $default:expr) => { $type };
     (@argument String) => { impl Into<String> };
-    (@argument NodeIds) => { impl Into<$crate::analytics::NodeIds> };
+    (@argument NodeIds) => { impl Into<NodeIds> };
     (@argument $type:ident) => { $type };
     (@default) => { None };
     (@default $default:expr) => { $default };

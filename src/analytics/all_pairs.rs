@@ -67,7 +67,7 @@ fn edge_lengths(graph: &Graph) -> Vec<f32> {
     for (edge, &[a, b]) in graph.edges().iter().enumerate() {
         for [from, to] in [[a, b], [b, a]].into_iter().take(if graph.is_directed() { 1 } else { 2 }) {
             let length = &mut lengths[from as usize * nodes + to as usize];
-            *length = length.min(graph.weights().map_or(1.0, |weights| weights[edge]));
+            *length = length.min(graph.weight(edge));
         }
     }
     lengths

@@ -1,13 +1,12 @@
 //! Connected components by Afforest: two arcs of each node unite most of a giant component, whose other arcs are then
 //! never read.
 
-use rayon::prelude::*;
-
-use super::phase::{Phase, Phased, phases};
+use super::Partition;
+use super::phase::{Phased, phases};
 use crate::gpu::{Buffer, Context, Dispatch, Recording, kernel};
-use crate::ops::{SparseRows, Sweep, for_each, number_by_size, sequence};
+use crate::ops::{SparseRows, Sweep, for_each, sequence};
 use crate::options::options;
-use crate::schedule::{Algorithm, Plan, Planner};
+use crate::schedule::{Algorithm, Planner};
 use crate::{Result, View};
 
 const SAMPLED_ARCS: u32 = 2;
@@ -16,18 +15,6 @@ options! {
     /// Connected components: the groups of nodes that paths join, whichever way their edges point.
     #[derive(bevy_ecs::component::Component)]
     pub struct Components {}
-}
-
-/// Groups of nodes. They are numbered from 0 by falling size, and then by their first node.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Partition {
-    /// The group of each node.
-    pub labels: Vec<u32>,
-    /// The number of groups.
-    pub count: usize,
-    /// For [`Communities`](super::Communities), their modularity at the resolution that was asked for.
-    pub modularity: Option<f64>,
 }
 
 impl Algorithm for Components {
@@ -41,24 +28,6 @@ impl Algorithm for Components {
     fn plan(&self, planner: &Planner) -> Phased<Partition> {
         let (roots, work) = connect(planner, planner.view(View::Symmetric)?, None)?;
         Partition::plan(planner, work, &roots, |_| None)
-    }
-}
-
-impl Partition {
-    /// A last phase that runs `work`, and numbers the groups that it leaves in `labels`.
-    pub(super) fn plan(
-        context: &Context,
-        work: Recording,
-        labels: &Buffer<u32>,
-        modularity: impl Fn(&Self) -> Option<f64> + Send + Sync + 'static,
-    ) -> Result<Plan<Phase<Self>>> {
-        let numbered = context.zeroed(labels.len())?;
-        let plan = Phase::of(&numbered, move |labels: Vec<u32>| {
-            let count = labels.par_iter().max().map_or(0, |&last| last as usize + 1);
-            let partition = Self { labels, count, modularity: None };
-            Ok(Self { modularity: modularity(&partition), ..partition })
-        });
-        Ok(plan.step(work).step(number_by_size(context, labels, &numbered)?))
     }
 }
 

@@ -2,14 +2,15 @@
 
 use crate::gpu::Buffer;
 use crate::ops::{Reduction, Snippet, segmented_reduce};
+use crate::options::options;
 use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback};
 use crate::{Error, Graph, Result, View};
 
-/// The number of edge ends at each node, and their total weight. As the input of another job, it gives the latter.
-#[derive(bevy_ecs::component::Component, Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Degree {}
+options! {
+    /// The number of edge ends at each node, and their total weight. As the input of another job, it gives the latter.
+    #[derive(bevy_ecs::component::Component)]
+    pub struct Degree {}
+}
 
 /// The result of [`Degree`], in node order. In an undirected graph the three counts are the same.
 #[derive(Clone, Debug, PartialEq)]

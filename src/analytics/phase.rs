@@ -3,11 +3,9 @@
 use bytemuck::Pod;
 
 use crate::gpu::{Buffer, Recording};
-use crate::schedule::{Array, DeviceArray, Plan, Planner, Readback, Steps};
+use crate::ops::STEPS_PER_BATCH;
+use crate::schedule::{Plan, Planner, Readback, Steps};
 use crate::{Error, Result};
-
-/// The batch of a search is about a millisecond of dispatches that find nothing to do.
-const STEPS_PER_BATCH: u32 = 16;
 
 /// The [`State`](crate::schedule::Algorithm::State) of a measure with the output `O`.
 pub struct Phase<O>(Sequel<O>);
@@ -84,19 +82,3 @@ macro_rules! phases {
 }
 
 pub(super) use phases;
-
-/// A value for each node.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scores {
-    /// The values, in node order.
-    pub scores: Array,
-}
-
-impl Scores {
-    /// The last phase of a measure that leaves its result in `scores`.
-    pub(super) fn plan(scores: &Buffer<f32>) -> Phased<Self> {
-        let plan = Phase::of(scores, |scores| Ok(Self { scores: Array::vector(scores) }));
-        Ok(plan.provide(DeviceArray::new(scores.clone(), 1)?))
-    }
-}

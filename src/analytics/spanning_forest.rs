@@ -77,7 +77,7 @@ impl Forest {
         let edges = 0..graph.edge_count();
         let in_forest: Vec<_> =
             edges.clone().into_par_iter().map(|edge| bits[edge / 32] >> (edge % 32) & 1 == 1).collect();
-        let weight_of = |edge: usize| graph.weights().map_or(1.0, |weights| f64::from(weights[edge]));
+        let weight_of = |edge: usize| f64::from(graph.weight(edge));
         Self { weight: edges.filter(|&edge| in_forest[edge]).fold(0.0, |sum, edge| sum + weight_of(edge)), in_forest }
     }
 }

@@ -124,7 +124,7 @@ mod with_petgraph {
             }
             for (edge, ends) in graph.edges().iter().enumerate() {
                 let [source, target] = ends.map(|node| NodeIndex::new(node as usize));
-                let weight = graph.weights().map_or(1.0, |weights| weights[edge]);
+                let weight = graph.weight(edge);
                 result.add_edge(source, target, weight);
                 if Direction::is_directed() && !graph.is_directed() && source != target {
                     result.add_edge(target, source, weight);

@@ -193,6 +193,16 @@ pub(crate) fn counts_to_starts(counts: &mut [u32], mut start: u32) {
     }
 }
 
+/// The indices of `labels`, which are under `count`, by rising label and then by index.
+pub(crate) fn order_by_label(labels: &[u32], count: usize) -> Vec<u32> {
+    let mut cursors = vec![0; count];
+    labels.iter().for_each(|&label| cursors[label as usize] += 1);
+    counts_to_starts(&mut cursors, 0);
+    let mut order = vec![0; labels.len()];
+    (0..).zip(labels).for_each(|(index, &label)| order[take_next(&mut cursors[label as usize])] = index);
+    order
+}
+
 /// Cuts `items` into consecutive slices that threads can fill apart.
 pub(crate) fn split_by_lengths<T>(mut items: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
     lengths.map(|length| items.split_off_mut(..length).expect("the lengths add up to the whole")).collect()

@@ -8,6 +8,7 @@ mod filter;
 pub mod generate;
 mod ids;
 mod memory;
+mod named_columns;
 mod random;
 mod rebuild;
 mod tally;
@@ -25,10 +26,11 @@ pub(crate) use column::{CellType, parse_number, spell};
 pub(crate) use components::Parts;
 pub use convert::CsrArrays;
 pub use csr::View;
-pub(crate) use csr::{Csr, counts_to_starts, split_by_lengths};
+pub(crate) use csr::{Csr, counts_to_starts, order_by_label, split_by_lengths};
 pub use filter::Filter;
 pub(crate) use ids::{Ids, Interner, plain_integer};
 pub(crate) use memory::zeros;
+use named_columns::NamedColumns;
 pub(crate) use random::Random;
 pub(crate) use text::TextList;
 pub(crate) use tiers::{TIER_MIN_DEGREE, tier_order};
@@ -186,10 +188,15 @@ impl Graph {
         self.weights.as_deref().map(Vec::as_slice)
     }
 
+    /// An edge's weight, which is 1 in a graph without weights.
+    pub(crate) fn weight(&self, edge: usize) -> f32 {
+        self.weights().map_or(1.0, |weights| weights[edge])
+    }
+
     /// A node's id, or its index when the graph has no ids.
     ///
     /// # Panics
-    /// If the graph has no such node.
+    /// If `node` is not under [`node_count`](Self::node_count), as an index past the end of a slice does.
     pub fn id(&self, node: u32) -> Cow<'_, str> {
         assert!((node as usize) < self.node_count, "node {node} is not in 0..{}", self.node_count);
         self.ids.get(node)
@@ -255,29 +262,6 @@ impl fmt::Debug for Graph {
             .field("directed", &self.directed)
             .field("weighted", &self.weights.is_some())
             .finish_non_exhaustive()
-    }
-}
-
-#[derive(Clone, Default)]
-struct NamedColumns(Arc<Vec<(String, Column)>>);
-
-impl NamedColumns {
-    fn set(&mut self, name: String, column: Column, rows: usize, unit: &str) -> Result<()> {
-        check_length(&format!("column {name:?}"), column.len(), rows, unit)?;
-        let columns = Arc::make_mut(&mut self.0);
-        match columns.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, known)) => *known = column,
-            None => columns.push((name, column)),
-        }
-        Ok(())
-    }
-
-    fn get(&self, name: &str) -> Option<&Column> {
-        self.iter().find_map(|(known, column)| (known == name).then_some(column))
-    }
-
-    fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Column)> {
-        self.0.iter().map(|(name, column)| (name.as_str(), column))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Graph, Ids, NamedColumns};
+use super::{Graph, Ids};
 
 impl Graph {
     /// The graph of these edges, in this order. An edge may be named twice.
@@ -52,11 +52,5 @@ impl Graph {
         let ends = Arc::make_mut(&mut self.edges).as_flattened_mut();
         ends.par_iter_mut().for_each(|node| *node = numbers[*node as usize]);
         Self { node_count: origins.len(), ids: Arc::new(ids), columns: self.columns.select(origins), ..self }
-    }
-}
-
-impl NamedColumns {
-    fn select(&self, rows: &[u32]) -> Self {
-        Self(Arc::new(self.0.par_iter().map(|(name, column)| (name.clone(), column.select(rows))).collect()))
     }
 }

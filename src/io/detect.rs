@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::formats::{dimacs, dot, gml, matrix_market, metis, xml};
-use super::input::{Source, excerpt};
+use super::source::{Source, excerpt};
 use crate::Result;
 
 /// Whatever is no other format is a table, which [`Format::EdgeList`] stands for here.

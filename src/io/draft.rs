@@ -1,10 +1,9 @@
 //! A graph while it is being read. Every reader fills one, so direction and weights are settled in one place.
 
 use super::ReadOptions;
-use super::input::{Source, excerpt};
-use super::sheet::{Sheet, parse_single, why_misfit};
+use super::sheet::{Domain, Sheet, parse_single, why_misfit};
+use super::source::{Source, excerpt};
 use super::summary::counted;
-use super::write::Rows;
 use crate::graph::{CellType, Column, Ids, Interner};
 use crate::{Graph, Result};
 
@@ -65,8 +64,8 @@ impl<'a> Draft<'a> {
         self.options
     }
 
-    pub(super) fn sheet(&mut self, rows: Rows) -> &mut Sheet<'a> {
-        if rows == Rows::Nodes { &mut self.node_sheet } else { &mut self.edge_sheet }
+    pub(super) fn sheet(&mut self, domain: Domain) -> &mut Sheet<'a> {
+        if domain == Domain::Nodes { &mut self.node_sheet } else { &mut self.edge_sheet }
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {

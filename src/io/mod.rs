@@ -13,20 +13,26 @@
 
 mod detect;
 mod draft;
+mod export;
 mod format;
 mod formats;
 mod input;
+mod mirror;
+mod npy_array;
+mod numbering;
 mod options;
 mod output;
 mod positions;
+mod python;
 mod read;
 mod sheet;
+mod source;
 mod summary;
 mod table;
 mod write;
 
 pub use format::Format;
-pub use formats::npy::{NpyArray, read_npy, write_npy};
+pub use npy_array::{NpyArray, read_npy, write_npy};
 pub use options::{ReadOptions, WriteOptions};
 pub(crate) use output::write_atomically;
 pub use positions::{Positions, read_positions};

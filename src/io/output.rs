@@ -4,8 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -65,26 +63,3 @@ fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Resul
     temporary.as_file().sync_data()?;
     temporary.persist(&path).map(drop).map_err(|failure| failure.error)
 }
-
-/// Writes the text of each of `count` rows in order, formatting them in parallel.
-pub(super) fn write_rows(out: &mut dyn Write, count: usize, row: impl Fn(usize, &mut String) + Sync) -> io::Result<()> {
-    const ROWS_PER_TASK: usize = 4096;
-    let starts: Vec<usize> = (0..count).step_by(ROWS_PER_TASK).collect();
-    let format = |&start: &usize| {
-        let mut text = String::new();
-        (start..count.min(start + ROWS_PER_TASK)).for_each(|index| row(index, &mut text));
-        text
-    };
-    for batch in starts.chunks(4 * rayon::current_num_threads()) {
-        batch.par_iter().map(format).collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
-    }
-    Ok(())
-}
-
-/// Appends formatted text to a `String`, which cannot fail.
-macro_rules! push {
-    ($text:expr, $($format:tt)*) => {{
-        let _ = std::fmt::Write::write_fmt($text, format_args!($($format)*));
-    }};
-}
-pub(super) use push;

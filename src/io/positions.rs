@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::input::{self, Source};
+use super::input;
+use super::source::Source;
 use super::table::NodeTable;
 use super::{Format, ReadOptions, detect, read};
 use crate::{Column, Error, Graph, Result};

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use super::draft::{Draft, Findings};
 use super::formats::{adjacency_list, dimacs, dot, gexf, gml, graphml, json, matrix_market, metis, npy, pajek};
-use super::input::{self, Source};
+use super::input;
+use super::source::{Source, excerpt};
 use super::table::{self, NodeTable};
-use super::{Format, ReadOptions, Summary, detect};
+use super::{Format, ReadOptions, Summary, detect, npy_array};
 use crate::graph::parse_number;
 use crate::{Column, Error, Graph, Result};
 
@@ -62,7 +63,7 @@ fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOpti
 }
 
 pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<(Format, Graph, Findings)> {
-    let is_npy = options.format.map_or(bytes.starts_with(npy::MAGIC), |format| format == Format::Npy);
+    let is_npy = options.format.map_or(bytes.starts_with(npy_array::MAGIC), |format| format == Format::Npy);
     let source = Source::decode(path, if is_npy { &[] } else { bytes }, options.encoding.as_deref())?;
     let mut draft = Draft::new(&source, options);
     let mut format = match options.format {
@@ -100,7 +101,7 @@ fn why_text(name: &str, column: &Column) -> Option<String> {
     let numbers = cells().take(100).filter(|cell| parse_number(cell).is_some()).count();
     let culprit =
         (2 * numbers > cells().take(100).count()).then(|| cells().find(|cell| parse_number(cell).is_none()))??;
-    Some(format!("the column {name:?} is text, because of cells such as {}", input::excerpt(&culprit)))
+    Some(format!("the column {name:?} is text, because of cells such as {}", excerpt(&culprit)))
 }
 
 fn summarize(format: Format, graph: &Graph, findings: Findings) -> Result<Summary> {

@@ -1,8 +1,15 @@
 //! Attributes as a reader meets them, one cell at a time, until they become columns.
 
-use super::input::{Source, excerpt};
+use super::source::{Source, excerpt};
 use crate::Result;
 use crate::graph::{CellType, Column, Interner, TextList, parse_number};
+
+/// What the rows of a sheet or of a table stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Domain {
+    Nodes,
+    Edges,
+}
 
 /// The attributes of all nodes, or of all edges.
 pub(super) struct Sheet<'a> {

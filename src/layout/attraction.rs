@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::level::Level;
-use super::model::{Hubs, Model, Pull, Weighting};
+use super::model::{Hubs, Model, Pull};
 use super::nodes::Nodes;
+use super::weighting::Weighting;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
 use crate::ops::{ArcWindow, Reduction, exclusive_scan, reduce};

@@ -3,7 +3,7 @@
 use super::nodes::Nodes;
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
-use crate::graph::{Parts, counts_to_starts};
+use crate::graph::{Parts, order_by_label};
 use crate::ops::for_each;
 
 /// The terms that one thread adds. A component with more is summed in rounds, which fixes the order of the sum.
@@ -13,7 +13,7 @@ pub(super) fn plan(nodes: &Nodes, parts: &Parts) -> Result<Recording> {
     let context = &nodes.context;
     let mut counts = vec![0u32; parts.sizes.len()];
     parts.labels.iter().for_each(|&label| counts[label as usize] += 1);
-    let members = context.upload(&members(&parts.labels, &counts))?;
+    let members = context.upload(&order_by_label(&parts.labels, counts.len()))?;
 
     let mut work = Recording::default();
     let mut terms: Option<Buffer<[f32; 4]>> = None;
@@ -35,18 +35,6 @@ pub(super) fn plan(nodes: &Nodes, parts: &Parts) -> Result<Recording> {
         nodes.bind(binder).bind("labels", &labels).bind("totals", &totals)
     })?);
     Ok(work.stage("balance"))
-}
-
-/// The nodes of each component in turn.
-fn members(labels: &[u32], counts: &[u32]) -> Vec<u32> {
-    let mut cursors = counts.to_vec();
-    counts_to_starts(&mut cursors, 0);
-    let mut members = vec![0; labels.len()];
-    for (node, &label) in (0..).zip(labels) {
-        members[cursors[label as usize] as usize] = node;
-        cursors[label as usize] += 1;
-    }
-    members
 }
 
 /// Where each run starts among the terms, and where the last ends. `counts` of terms become counts of runs.

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::model::{Gravity, Hubs, Model, Motion, Pull, Weighting};
+use super::model::{Gravity, Hubs, Model, Motion, Pull};
 use super::settings::{Settings, layout_model};
+use super::weighting::Weighting;
 use super::{Repulsion, Start};
 use crate::Result;
 use crate::options::require_within;

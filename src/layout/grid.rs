@@ -1,8 +1,9 @@
 //! G1 to G7 of the grid tier: bin the nodes, sum a pyramid of cells, and take a fixed set of cells on each level.
 
 use super::LayoutStage::{Centroids, Far, Key, Near, Pyramid, Ranges, Sort};
+use super::bodies::Bodies;
 use super::model::Model;
-use super::nodes::{Bodies, Nodes};
+use super::nodes::Nodes;
 use super::stages::Stages;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};

@@ -13,6 +13,7 @@
 
 mod attraction;
 mod balance;
+mod bodies;
 mod discs;
 mod exact;
 mod finish;
@@ -25,6 +26,7 @@ mod level;
 mod mirrors;
 mod model;
 mod motion;
+mod node_values;
 mod nodes;
 mod output;
 mod pack;
@@ -37,6 +39,7 @@ mod stages;
 mod start;
 mod steering;
 mod tree;
+mod weighting;
 
 pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
 pub use fruchterman_reingold::{Cooling, FruchtermanReingold};

@@ -3,9 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::model::{Model, Motion};
-use super::stages::Stages;
 use crate::Result;
-use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
+use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
 use crate::ops::{Reduction, reduce};
 use crate::schedule::Planner;
 
@@ -162,34 +161,5 @@ impl Nodes {
             .param("floor", self.floor)
             .param("floor_squared", self.floor * self.floor)
             .param("seed", self.seed)
-    }
-}
-
-/// The nodes in the order of a spatial sort, which the grid and the tree both work on.
-pub(super) struct Bodies {
-    /// The slot of each body.
-    order: Buffer<u32>,
-    bodies: Buffer<[f32; 4]>,
-    radii: Option<Buffer<f32>>,
-}
-
-impl Bodies {
-    pub(super) fn new(nodes: &Nodes, order: &Buffer<u32>) -> Result<Self> {
-        let padded = nodes.count.next_multiple_of(32);
-        let radii = nodes.radius.as_ref().map(|_| nodes.context.zeroed(padded)).transpose()?;
-        Ok(Self { order: order.clone(), bodies: nodes.context.zeroed(padded)?, radii })
-    }
-
-    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
-        binder.bind("order", &self.order).bind("bodies", &self.bodies).bind_some("body_radii", self.radii.as_ref())
-    }
-
-    pub(super) fn gather(&self, nodes: &Nodes) -> Result<Dispatch> {
-        self.bind(nodes.dispatch(&nodes.sized(kernel!("layout/gather_bodies")))).threads(self.bodies.len())
-    }
-
-    pub(super) fn expose(&self, stages: &mut Stages) {
-        stages.expose("sorted_idx", &self.order);
-        stages.expose("bodies", &self.bodies);
     }
 }

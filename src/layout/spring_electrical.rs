@@ -1,7 +1,8 @@
 //! Springs, charges and drag, as in ngraph.forcelayout.
 
-use super::model::{Gravity, Hubs, Model, Motion, Pull, degrees, refuse_negative_weights};
+use super::model::{Gravity, Hubs, Model, Motion, Pull, degrees};
 use super::settings::layout_model;
+use super::weighting::refuse_negative_weights;
 use super::{Repulsion, Start};
 use crate::Result;
 use crate::options::require_within;

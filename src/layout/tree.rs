@@ -1,7 +1,8 @@
 //! G1 to G7 of the tree tier: sort the nodes along a Hilbert curve, build a tree over runs of them, and walk it.
 
 use super::LayoutStage::{Centroids, Far, Key, Near, Pyramid, Ranges, Sort};
-use super::nodes::{Bodies, Nodes, stride};
+use super::bodies::Bodies;
+use super::nodes::{Nodes, stride};
 use super::renumber::curve_key;
 use super::stages::Stages;
 use crate::Result;

@@ -10,6 +10,8 @@ use crate::gpu::{Binder, Context, Kernel, Recording, shader};
 
 /// Enough that the end of a step costs little, and few enough that a short search wastes little.
 pub(crate) const WAVES_PER_STEP: usize = 8;
+/// More would mostly run after a search's end. These are about a millisecond of dispatches that find nothing to do.
+pub(crate) const STEPS_PER_BATCH: u32 = 16;
 /// The nodes and arcs for which another workgroup pays. Even an idle one slows each wave of a long search.
 const ITEMS_PER_GROUP: usize = 16_384;
 /// About as many as a large GPU runs at once.

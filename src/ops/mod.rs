@@ -3,6 +3,7 @@
 
 mod contract;
 mod dense;
+mod each;
 mod element;
 mod fill;
 mod frontier;
@@ -17,6 +18,7 @@ mod snippet;
 mod sort;
 mod spmv;
 mod sweep;
+mod until_still;
 mod vote;
 
 pub use dense::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
@@ -24,7 +26,6 @@ pub use element::Element;
 pub use fill::{copy, fill, sequence};
 pub use histogram::histogram;
 pub use reduce::{Reduction, reduce};
-pub use renumber::Numbering;
 pub use rows::{ArcWindow, SparseRows};
 pub use scan::exclusive_scan;
 pub use segmented_reduce::{segmented_accumulate, segmented_reduce};
@@ -33,10 +34,13 @@ pub use sort::RadixSort;
 pub use spmv::Spmv;
 
 pub(crate) use contract::{Contraction, Merge};
-pub(crate) use frontier::{WAVES_PER_STEP, search};
+pub(crate) use each::{for_each, gather};
+pub(crate) use frontier::{STEPS_PER_BATCH, WAVES_PER_STEP, search};
 pub(crate) use groups::number_by_size;
+pub(crate) use renumber::Numbering;
 pub(crate) use rows::{RowOrder, Tiering};
-pub(crate) use sweep::{Pieces, Sweep, for_each, gather, until_still};
+pub(crate) use sweep::{Pieces, Sweep};
+pub(crate) use until_still::until_still;
 pub(crate) use vote::Vote;
 
 use crate::gpu::Buffer;

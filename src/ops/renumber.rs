@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// A slot for each node. Nodes of high degree come first.
 #[derive(Clone, Debug)]
-pub struct Numbering {
+pub(crate) struct Numbering {
     count: usize,
     /// The node in each slot and the slot of each node, unless the two are the same.
     maps: Option<(RowOrder, Buffer<u32>)>,
@@ -21,7 +21,7 @@ pub struct Numbering {
 
 impl Numbering {
     /// Numbers the nodes in the [tier order](SparseRows::tier_order) of `rows`.
-    pub fn by_degree(context: &Context, rows: &SparseRows) -> Result<Self> {
+    pub(crate) fn by_degree(context: &Context, rows: &SparseRows) -> Result<Self> {
         let invert = |order: &RowOrder| {
             let mut slots = vec![0u32; order.host.len()];
             (0..).zip(order.host.iter()).for_each(|(slot, &node)| slots[node as usize] = slot);
@@ -31,12 +31,12 @@ impl Numbering {
     }
 
     /// The slot of each node. There is none if every node keeps its number.
-    pub fn slots(&self) -> Option<&Buffer<u32>> {
+    pub(crate) fn slots(&self) -> Option<&Buffer<u32>> {
         self.maps.as_ref().map(|(_, slots)| slots)
     }
 
     /// A value for each slot, from a function of the node that is in it.
-    pub fn arrange<T: Send>(&self, value_of: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+    pub(crate) fn arrange<T: Send>(&self, value_of: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
         match &self.maps {
             Some((order, _)) => order.host.par_iter().map(|&node| value_of(node as usize)).collect(),
             None => (0..self.count).into_par_iter().map(value_of).collect(),
@@ -47,7 +47,7 @@ impl Numbering {
 impl SparseRows {
     /// A copy with its rows numbered [by degree](Numbering::by_degree) and its columns by `columns`, and the work
     /// that fills it. Where neither changes a number, these same rows are returned with no work.
-    pub fn renumbered(&self, context: &Context, columns: &Numbering) -> Result<(Self, Recording)> {
+    pub(crate) fn renumbered(&self, context: &Context, columns: &Numbering) -> Result<(Self, Recording)> {
         if columns.count != self.row_count() {
             let reason = format!("it numbers {} nodes, and there are {}", columns.count, self.row_count());
             return Err(Error::invalid("columns", reason));

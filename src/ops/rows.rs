@@ -89,7 +89,7 @@ impl SparseRows {
     }
 
     /// The host's copy of [`offsets`](Self::offsets).
-    pub fn host_offsets(&self) -> &[u32] {
+    pub(crate) fn host_offsets(&self) -> &[u32] {
         &self.host_offsets
     }
 
@@ -104,7 +104,7 @@ impl SparseRows {
     }
 
     /// The rows by falling degree. There is none if no row has 32 arcs, or if the rows are in that order already.
-    pub fn tier_order(&self) -> Option<&Buffer<u32>> {
+    pub(crate) fn tier_order(&self) -> Option<&Buffer<u32>> {
         self.order().map(|order| &order.device)
     }
 

@@ -33,7 +33,7 @@ impl RadixSort {
     }
 
     /// A sort of keys of another width, in the same buffers.
-    pub fn with_bits(&self, bits: u32) -> Result<Self> {
+    pub(crate) fn with_bits(&self, bits: u32) -> Result<Self> {
         Ok(Self { passes: passes(bits)?, ..self.clone() })
     }
 

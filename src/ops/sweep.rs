@@ -1,12 +1,12 @@
-//! Kernels that call a functor for every index, or for the arcs of every row. They keep no order among the calls, so
-//! they suit work that ends in integer atomics.
+//! Kernels that call a functor for the arcs of every row. They keep no order among the calls, so they suit work that
+//! ends in integer atomics.
 
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::{ArcWindow, SparseRows};
-use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
+use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, shader};
 use crate::{Error, Result};
 
 /// The most arcs in a row that is dealt out whole, and the threads that share such a row.
@@ -14,33 +14,6 @@ pub(super) const SHORT: u32 = 64;
 const SHORT_LANES: u32 = 4;
 /// The most arcs in one piece of a longer row.
 pub(super) const PIECE: u32 = 256;
-
-/// Calls the `each(index)` of `kernel` for `0..count`. `bind` adds the kernel's own buffers.
-pub(crate) fn for_each<'a>(
-    context: &'a Context,
-    kernel: Kernel,
-    count: usize,
-    bind: impl FnOnce(Binder<'a>) -> Binder<'a>,
-) -> Result<Dispatch> {
-    bind(context.dispatch(&kernel.with(shader!("ops/each")))).param("count", count as u32).threads(count)
-}
-
-/// Sets `gathered[i]` to `table[indices[i]]`.
-pub(crate) fn gather(
-    context: &Context,
-    table: &Buffer<u32>,
-    indices: &Buffer<u32>,
-    gathered: &Buffer<u32>,
-) -> Result<Dispatch> {
-    for_each(context, kernel!("ops/gather"), indices.len(), |binder| {
-        binder.bind("table", table).bind("indices", indices).bind("gathered", gathered)
-    })
-}
-
-/// Ends the plan after a step that has added at most `few` to `changes[0]`. `changes[1]` adds up all steps.
-pub(crate) fn until_still(context: &Context, changes: &Buffer<u32>, few: u32) -> Result<Dispatch> {
-    context.dispatch(&kernel!("ops/until_still").writes_control()).bind("changes", changes).param("few", few).groups(1)
-}
 
 /// The node and the first arc of each piece of the long rows. The first sweep lists them, for all that follow.
 pub(crate) type Pieces = Arc<OnceLock<Buffer<[u32; 2]>>>;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::graph::{Csr, Random, counts_to_starts};
+use crate::graph::{Csr, Random, counts_to_starts, order_by_label};
 
 /// A pass that adds less modularity than this is the last.
 const LEAST_GAIN: f64 = 1e-5;
@@ -43,14 +43,7 @@ impl Network {
 
     /// A node for each of the `count` parts.
     fn contract(&self, parts: &[u32], count: usize) -> Self {
-        let mut cursors = vec![0; count];
-        parts.iter().for_each(|&part| cursors[part as usize] += 1);
-        counts_to_starts(&mut cursors, 0);
-        let mut by_part = vec![0; self.len()];
-        for (node, &part) in parts.iter().enumerate() {
-            by_part[cursors[part as usize] as usize] = node;
-            cursors[part as usize] += 1;
-        }
+        let by_part: Vec<usize> = order_by_label(parts, count).into_iter().map(|node| node as usize).collect();
         let mut coarse = Self { offsets: vec![0], arcs: Vec::new(), volumes: Vec::new() };
         let mut links = Links::new(count);
         for members in by_part.chunk_by(|&a, &b| parts[a] == parts[b]) {

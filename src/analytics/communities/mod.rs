@@ -6,11 +6,13 @@
 
 mod host;
 mod level;
+mod modularity;
 
 use rayon::prelude::*;
 
 use self::host::{Network, leiden};
 use self::level::{Level, Rules};
+use self::modularity::modularity;
 use super::Partition;
 use super::components::connect;
 use super::phase::{Phase, Phased, phases};
@@ -19,7 +21,7 @@ use crate::gpu::{Buffer, Recording};
 use crate::graph::{Csr, Random};
 use crate::ops::gather;
 use crate::options::{options, require_within};
-use crate::schedule::{Algorithm, Planner, Steps};
+use crate::schedule::{Algorithm, Plan, Planner, Steps};
 use crate::{Graph, Result, View};
 
 /// A level of at most this many arcs is the host's.
@@ -29,7 +31,6 @@ const MOST_SWEEPS: u32 = 32;
 const MOST_PASSES: u32 = 4;
 /// Moves of fewer than one in this many nodes end a level's sweeps, and the passes.
 const FEW: usize = 500;
-const MOST_TASKS: usize = 16;
 
 options! {
     /// Communities by the Leiden method: connected groups of nodes, chosen to give a high modularity.
@@ -127,7 +128,7 @@ impl Course {
     }
 
     /// The host ends the pass, and its communities start the next.
-    fn hand_over(self, level: Level) -> crate::schedule::Plan<Phase<Partition>> {
+    fn hand_over(self, level: Level) -> Plan<Phase<Partition>> {
         let last = level.clone();
         level.read(Phase::then(move |readback, planner| {
             let labels = leiden(&last.network(readback)?, readback.get(&last.labels)?, self.resolution, self.seed);
@@ -145,31 +146,4 @@ fn finish(planner: &Planner, labels: &Buffer<u32>, resolution: f32) -> Phased<Pa
     Partition::plan(planner, work, &roots, move |partition| {
         Some(modularity(&graph, &partition.labels, partition.count, resolution))
     })
-}
-
-/// With the graph's own weights, in double precision. It is 0 if they add up to 0. Labels are under `count`.
-fn modularity(graph: &Graph, labels: &[u32], count: usize, resolution: f32) -> f64 {
-    // The split depends on the input alone, so the sums do not depend on the number of threads.
-    let tasks = (graph.edge_count() / (4 * count).max(1)).clamp(1, MOST_TASKS);
-    let size = graph.edge_count().div_ceil(tasks).max(1);
-    let add_up = |(task, edges): (usize, &[[u32; 2]])| {
-        let (mut inside, mut volumes) = (0.0, vec![0.0; count]);
-        for (edge, ends) in (task * size..).zip(edges) {
-            let [a, b] = ends.map(|node| labels[node as usize] as usize);
-            let weight = graph.weights().map_or(1.0, |weights| f64::from(weights[edge]));
-            inside += if a == b { 2.0 * weight } else { 0.0 };
-            volumes[a] += weight;
-            volumes[b] += weight;
-        }
-        (inside, volumes)
-    };
-    let (inside, parts): (Vec<f64>, Vec<_>) = graph.edges().par_chunks(size).enumerate().map(add_up).unzip();
-    let volumes = (0..count).map(|label| parts.iter().map(|part| part[label]).sum::<f64>());
-    let (total, squares) =
-        volumes.fold((0.0, 0.0), |(total, squares), volume| (total + volume, squares + volume * volume));
-    if total > 0.0 {
-        inside.iter().sum::<f64>() / total - f64::from(resolution) * squares / (total * total)
-    } else {
-        0.0
-    }
 }

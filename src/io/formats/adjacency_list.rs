@@ -1,9 +1,10 @@
 //! Adjacency lists: a node, perhaps a colon, and its neighbours on each line.
 
-use super::Mirror;
 use crate::Result;
 use crate::io::draft::Draft;
-use crate::io::table::{Delimiter, Row, Rows, integers};
+use crate::io::mirror::Mirror;
+use crate::io::numbering;
+use crate::io::table::{Delimiter, Row, Rows};
 
 pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
     let source = draft.source;
@@ -28,6 +29,6 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
             }
         }
     }
-    integers::number_in_order(draft);
+    numbering::number_in_order(draft);
     Ok(())
 }

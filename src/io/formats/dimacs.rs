@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::io::draft::Draft;
-use crate::io::input::{Source, excerpt};
+use crate::io::source::{Source, excerpt};
 
 pub(in crate::io) fn is_start(source: &Source) -> bool {
     source.lines(&['c']).next().is_some_and(

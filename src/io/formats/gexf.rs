@@ -8,10 +8,9 @@ use super::color;
 use super::xml::{self, Element, Escaped, Xml};
 use crate::graph::CellType;
 use crate::io::draft::Draft;
-use crate::io::input::excerpt;
-use crate::io::output::{push, write_rows};
-use crate::io::sheet::unique_name;
-use crate::io::write::{Columns, Export, Rows, cells};
+use crate::io::export::{Columns, Export, cells, push, write_rows};
+use crate::io::sheet::{Domain, unique_name};
+use crate::io::source::excerpt;
 use crate::{Column, Result};
 
 /// Keeps labels and viz apart from declared attributes while reading. No XML text can hold it.
@@ -28,14 +27,14 @@ struct Reader<'a, 'b> {
 pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
     let mut reader = Reader { xml: Xml::open(draft.source, "gexf")?, draft, attributes: Default::default() };
     reader.children(None)?;
-    [Rows::Nodes, Rows::Edges].into_iter().for_each(|rows| name_own_fields(draft, rows));
+    [Domain::Nodes, Domain::Edges].into_iter().for_each(|domain| name_own_fields(draft, domain));
     if draft.directed.is_some() { Ok(()) } else { Err(draft.source.fault("there is no <graph>")) }
 }
 
 /// Gives what GEXF has its own place for the plain names, and numbers any declared attribute that had one of them.
-fn name_own_fields(draft: &mut Draft, rows: Rows) {
+fn name_own_fields(draft: &mut Draft, domain: Domain) {
     for name in ["label", "kind", "start", "end", "x", "y", "z", "size", "thickness", "shape", "color"] {
-        let sheet = draft.sheet(rows);
+        let sheet = draft.sheet(domain);
         let Some(own) = sheet.find(&format!("{OWN}{name}")) else { continue };
         sheet.field(own).name = name.to_owned();
         if let Some(declared) = sheet.find(name).filter(|&found| found != own && sheet.get(found).name == name) {
@@ -64,14 +63,14 @@ impl Reader<'_, '_> {
                 }
                 "nodes" | "edges" => self.children(parent)?,
                 "attributes" => {
-                    self.declarations(if element.get("class") == Some("edge") { Rows::Edges } else { Rows::Nodes })?
+                    self.declarations(if element.get("class") == Some("edge") { Domain::Edges } else { Domain::Nodes })?
                 }
                 "node" => {
                     let node = self.draft.declare(element.require("id", source)?, element.offset)?;
                     if let Some(parent) = element.get("pid").or(parent) {
                         self.draft.node_sheet.put("parent", node, parent, Some(CellType::Text), element.offset)?;
                     }
-                    self.content(&element, Rows::Nodes, node)?;
+                    self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
                     let edge = self
@@ -83,7 +82,7 @@ impl Reader<'_, '_> {
                         .map(|weight| self.draft.weigh_last(weight.trim(), element.offset))
                         .transpose()?;
                     self.draft.name_last(element.get("id"), element.offset)?;
-                    self.content(&element, Rows::Edges, edge)?;
+                    self.content(&element, Domain::Edges, edge)?;
                 }
                 _ => self.xml.skip()?,
             }
@@ -91,28 +90,28 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn declarations(&mut self, rows: Rows) -> Result<()> {
+    fn declarations(&mut self, domain: Domain) -> Result<()> {
         while let Some(attribute) = self.xml.child()? {
             let (id, default) = (attribute.require("id", self.draft.source)?, self.xml.default()?);
-            let field = self.draft.sheet(rows).add(attribute.get("title").unwrap_or(id));
-            self.draft.sheet(rows).field(field).declare(xml::cell_type(attribute.get("type")), &default);
-            self.attributes[rows as usize].insert(id.to_owned(), field);
+            let field = self.draft.sheet(domain).add(attribute.get("title").unwrap_or(id));
+            self.draft.sheet(domain).field(field).declare(xml::cell_type(attribute.get("type")), &default);
+            self.attributes[domain as usize].insert(id.to_owned(), field);
         }
         Ok(())
     }
 
-    fn content(&mut self, owner: &Element, rows: Rows, row: u32) -> Result<()> {
+    fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
         let (source, text) = (self.draft.source, Some(CellType::Text));
         for (name, kind) in [("label", text), ("kind", text), ("start", None), ("end", None)] {
             owner
                 .get(name)
-                .map(|cell| self.draft.sheet(rows).put(&format!("{OWN}{name}"), row, cell, kind, owner.offset))
+                .map(|cell| self.draft.sheet(domain).put(&format!("{OWN}{name}"), row, cell, kind, owner.offset))
                 .transpose()?;
         }
         while let Some(child) = self.xml.child()? {
             let mut put = |name: &str, cell: Option<&str>, kind| {
                 cell.map_or(Ok(()), |cell| {
-                    self.draft.sheet(rows).put(&format!("{OWN}{name}"), row, cell, kind, child.offset)
+                    self.draft.sheet(domain).put(&format!("{OWN}{name}"), row, cell, kind, child.offset)
                 })
             };
             match child.name.as_str() {
@@ -127,7 +126,7 @@ impl Reader<'_, '_> {
                     put("color", Some(&color::to_hex(color_of(&child).ok_or_else(unreadable)?)), text)?;
                 }
                 "attvalues" => {
-                    self.values(rows, row)?;
+                    self.values(domain, row)?;
                     continue;
                 }
                 "nodes" | "edges" => {
@@ -141,18 +140,18 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn values(&mut self, rows: Rows, row: u32) -> Result<()> {
+    fn values(&mut self, domain: Domain, row: u32) -> Result<()> {
         let source = self.draft.source;
         while let Some(value) = self.xml.child()? {
             // GEXF 1.0 and older exports say `id` where later ones say `for`.
             let id = value.get("id").map_or_else(|| value.require("for", source), Ok)?;
-            let field = match self.attributes[rows as usize].get(id) {
+            let field = match self.attributes[domain as usize].get(id) {
                 Some(&field) => field,
                 // Gephi leaves its dynamic weight undeclared.
-                None if id == "weight" => self.draft.sheet(rows).index(id),
+                None if id == "weight" => self.draft.sheet(domain).index(id),
                 None => return Err(source.error_at(value.offset, format!("no <attribute> has the id {}", excerpt(id)))),
             };
-            self.draft.sheet(rows).set(field, row, value.require("value", source)?, value.offset)?;
+            self.draft.sheet(domain).set(field, row, value.require("value", source)?, value.offset)?;
             self.xml.skip()?;
         }
         Ok(())
@@ -180,21 +179,21 @@ struct Viz<'a> {
 }
 
 impl<'a> Viz<'a> {
-    fn take(export: &mut Export<'a>, rows: Rows) -> Self {
-        let (extent, shapes) = match rows {
-            Rows::Nodes => ("size", ["disc", "square", "triangle", "diamond"]),
-            Rows::Edges => ("thickness", ["solid", "dotted", "dashed", "double"]),
+    fn take(export: &mut Export<'a>, domain: Domain) -> Self {
+        let (extent, shapes) = match domain {
+            Domain::Nodes => ("size", ["disc", "square", "triangle", "diamond"]),
+            Domain::Edges => ("thickness", ["solid", "dotted", "dashed", "double"]),
         };
         let is_shape =
             |column: &Column| (0..column.len()).all(|row| column.text(row).is_none_or(|cell| shapes.contains(&&*cell)));
         Self {
             label: export
-                .take(rows, "label", |_| true)
-                .or(export.graph.column("Label").filter(|_| rows == Rows::Nodes)),
-            color: export.take(rows, "color", color::is_color_column),
-            extent: (extent, export.take(rows, extent, Column::is_numeric)),
-            shape: export.take(rows, "shape", is_shape),
-            position: if rows == Rows::Nodes { export.take_position() } else { Vec::new() },
+                .take(domain, "label", |_| true)
+                .or(export.graph.column("Label").filter(|_| domain == Domain::Nodes)),
+            color: export.take(domain, "color", color::is_color_column),
+            extent: (extent, export.take(domain, extent, Column::is_numeric)),
+            shape: export.take(domain, "shape", is_shape),
+            position: if domain == Domain::Nodes { export.take_position() } else { Vec::new() },
         }
     }
 
@@ -228,9 +227,9 @@ impl<'a> Viz<'a> {
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     xml::note_forbidden(export);
     let (node_viz, edge_viz, edge_ids) =
-        (Viz::take(export, Rows::Nodes), Viz::take(export, Rows::Edges), export.take_edge_ids());
-    export.reserve(Rows::Nodes, &[], str::to_owned);
-    export.reserve(Rows::Edges, &[], str::to_owned);
+        (Viz::take(export, Domain::Nodes), Viz::take(export, Domain::Edges), export.take_edge_ids());
+    export.reserve(Domain::Nodes, &[], str::to_owned);
+    export.reserve(Domain::Edges, &[], str::to_owned);
     let Export { graph, node_columns, edge_columns, .. } = &*export;
 
     let namespace = "http://www.gexf.net/1.2draft";

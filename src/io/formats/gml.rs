@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use crate::graph::{CellType, Interner, parse_number, plain_integer};
 use crate::io::draft::Draft;
-use crate::io::input::{Source, excerpt};
-use crate::io::output::{push, write_rows};
-use crate::io::write::{Columns, Export, Rows, cells};
+use crate::io::export::{Columns, Export, cells, push, write_rows};
+use crate::io::sheet::Domain;
+use crate::io::source::{Source, excerpt};
 use crate::{Column, Result};
 
 /// GML ids are integers, so any other id travels under this key.
@@ -134,7 +134,7 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
                 if references.intern(&id) != node {
                     return Err(source.error(key, format!("a second node has the id {}", excerpt(&id))));
                 }
-                store(draft, Rows::Nodes, node, &values)?;
+                store(draft, Domain::Nodes, node, &values)?;
             }
             "edge" => {
                 ends.extend([
@@ -143,7 +143,7 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
                 ]);
                 let edge = draft.add_edge([0, 0]);
                 take("directed").inspect(|flag| draft.direct_last(flag != "0"));
-                store(draft, Rows::Edges, edge, &values)?;
+                store(draft, Domain::Edges, edge, &values)?;
             }
             _ => {}
         }
@@ -158,12 +158,12 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
 }
 
 /// A key that is repeated at once makes a list, which becomes one cell of text.
-fn store(draft: &mut Draft, rows: Rows, row: u32, values: &[(Cow<str>, &str)]) -> Result<()> {
+fn store(draft: &mut Draft, domain: Domain, row: u32, values: &[(Cow<str>, &str)]) -> Result<()> {
     for run in values.chunk_by(|first, second| first.0 == second.0) {
         let ((name, first), offset) = (&run[0], draft.source.offset_of(run[0].1));
         let kind = if run.len() > 1 || first.starts_with('"') { CellType::Text } else { CellType::Real };
         let cell = run.iter().map(|(_, value)| unquote(value)).collect::<Vec<_>>().join(", ");
-        draft.sheet(rows).put(name, row, &cell, Some(kind), offset)?;
+        draft.sheet(domain).put(name, row, &cell, Some(kind), offset)?;
     }
     Ok(())
 }
@@ -223,11 +223,11 @@ fn legal_key(name: &str) -> String {
     if key.starts_with(|first: char| first.is_ascii_alphabetic()) { key } else { format!("a{key}") }
 }
 
-fn take_graphics<'a>(export: &mut Export<'a>, rows: Rows) -> Columns<'a> {
+fn take_graphics<'a>(export: &mut Export<'a>, domain: Domain) -> Columns<'a> {
     let fits = |key: &str, column: &Column| column.is_numeric() != (key == "fill");
     GRAPHICS
         .iter()
-        .filter_map(|&(key, name)| Some((key.to_owned(), export.take(rows, name, |column| fits(key, column))?)))
+        .filter_map(|&(key, name)| Some((key.to_owned(), export.take(domain, name, |column| fits(key, column))?)))
         .collect()
 }
 
@@ -249,10 +249,10 @@ fn write_cells(text: &mut String, columns: &Columns, graphics: &Columns, row: us
 }
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    let (graph, labels) = (export.graph, export.take(Rows::Nodes, "label", |_| true));
-    let (node_graphics, edge_graphics) = (take_graphics(export, Rows::Nodes), take_graphics(export, Rows::Edges));
-    export.reserve(Rows::Nodes, &["id", "label", "graphics", TEXT_ID], legal_key);
-    export.reserve(Rows::Edges, &["source", "target", "graphics", "directed"], legal_key);
+    let (graph, labels) = (export.graph, export.take(Domain::Nodes, "label", |_| true));
+    let (node_graphics, edge_graphics) = (take_graphics(export, Domain::Nodes), take_graphics(export, Domain::Edges));
+    export.reserve(Domain::Nodes, &["id", "label", "graphics", TEXT_ID], legal_key);
+    export.reserve(Domain::Edges, &["source", "target", "graphics", "directed"], legal_key);
     let is_integer = |node: u32| plain_integer(graph.id(node).as_bytes()).is_some_and(|id| id <= i32::MAX as u64);
     let has_integer_ids = (0..graph.node_count() as u32).all(is_integer);
     let reference = |node: u32| if has_integer_ids { graph.id(node) } else { node.to_string().into() };

@@ -9,9 +9,9 @@ use super::xml::{self, Element, Escaped, Xml};
 use crate::Result;
 use crate::graph::CellType;
 use crate::io::draft::Draft;
-use crate::io::input::excerpt;
-use crate::io::output::{push, write_rows};
-use crate::io::write::{Export, Rows, cells};
+use crate::io::export::{Export, cells, push, write_rows};
+use crate::io::sheet::Domain;
+use crate::io::source::excerpt;
 
 struct Reader<'a, 'b> {
     draft: &'b mut Draft<'a>,
@@ -41,12 +41,12 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
 impl Reader<'_, '_> {
     fn key(&mut self, key: &Element) -> Result<()> {
         let (id, default) = (key.require("id", self.draft.source)?, self.xml.default()?);
-        for (rows, domain) in [(Rows::Nodes, "node"), (Rows::Edges, "edge")] {
-            if key.get("for").is_none_or(|stated| stated == domain || stated == "all") {
+        for (domain, word) in [(Domain::Nodes, "node"), (Domain::Edges, "edge")] {
+            if key.get("for").is_none_or(|stated| stated == word || stated == "all") {
                 // networkx gives one name a key for each type that its values have.
-                let field = self.draft.sheet(rows).index(key.get("attr.name").unwrap_or(id));
-                self.draft.sheet(rows).field(field).declare(xml::cell_type(key.get("attr.type")), &default);
-                self.keys[rows as usize].insert(id.to_owned(), field);
+                let field = self.draft.sheet(domain).index(key.get("attr.name").unwrap_or(id));
+                self.draft.sheet(domain).field(field).declare(xml::cell_type(key.get("attr.type")), &default);
+                self.keys[domain as usize].insert(id.to_owned(), field);
             }
         }
         Ok(())
@@ -63,7 +63,7 @@ impl Reader<'_, '_> {
                     if let Some(parent) = parent {
                         self.draft.node_sheet.put("parent", node, parent, Some(CellType::Text), element.offset)?;
                     }
-                    self.content(&element, Rows::Nodes, node)?;
+                    self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
                     let edge = self
@@ -78,7 +78,7 @@ impl Reader<'_, '_> {
                         self.draft.direct_last(directed);
                     }
                     self.draft.name_last(element.get("id"), element.offset)?;
-                    self.content(&element, Rows::Edges, edge)?;
+                    self.content(&element, Domain::Edges, edge)?;
                 }
                 "hyperedge" => {
                     return Err(source.error_at(
@@ -92,10 +92,10 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn content(&mut self, owner: &Element, rows: Rows, row: u32) -> Result<()> {
+    fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
         let source = self.draft.source;
         if let Some(label) = owner.get("label") {
-            self.draft.sheet(rows).put("label", row, label, Some(CellType::Text), owner.offset)?;
+            self.draft.sheet(domain).put("label", row, label, Some(CellType::Text), owner.offset)?;
         }
         while let Some(child) = self.xml.child()? {
             match child.name.as_str() {
@@ -104,16 +104,16 @@ impl Reader<'_, '_> {
                     let (key, mut text, mut seen) = (child.require("key", source)?, String::new(), Vec::new());
                     let mut is_plain = true;
                     while let Some(inner) = self.xml.next(Some(&mut text))? {
-                        self.yed(&inner, rows, row, &mut seen)?;
+                        self.yed(&inner, domain, row, &mut seen)?;
                         is_plain = false;
                     }
                     if is_plain {
                         // Some tools use keys that they never declare.
-                        let field = self.keys[rows as usize]
+                        let field = self.keys[domain as usize]
                             .get(key)
                             .copied()
-                            .unwrap_or_else(|| self.draft.sheet(rows).index(key));
-                        self.draft.sheet(rows).set(field, row, &text, child.offset)?;
+                            .unwrap_or_else(|| self.draft.sheet(domain).index(key));
+                        self.draft.sheet(domain).set(field, row, &text, child.offset)?;
                     } else if !text.trim().is_empty() {
                         return Err(source.error_at(
                             child.offset,
@@ -128,7 +128,7 @@ impl Reader<'_, '_> {
     }
 
     /// Takes the first geometry, fill and label from yEd's drawing of a node or an edge.
-    fn yed(&mut self, element: &Element, rows: Rows, row: u32, seen: &mut Vec<&'static str>) -> Result<()> {
+    fn yed(&mut self, element: &Element, domain: Domain, row: u32, seen: &mut Vec<&'static str>) -> Result<()> {
         let wanted = ["Geometry", "Fill", "NodeLabel", "EdgeLabel"]
             .into_iter()
             .find(|name| *name == element.name && !seen.contains(name));
@@ -139,7 +139,7 @@ impl Reader<'_, '_> {
         let found = match wanted {
             None => {
                 while let Some(child) = self.xml.child()? {
-                    self.yed(&child, rows, row, seen)?;
+                    self.yed(&child, domain, row, seen)?;
                 }
                 return Ok(());
             }
@@ -154,7 +154,7 @@ impl Reader<'_, '_> {
         let label = Some(self.xml.text()?.trim().to_owned()).filter(|label| !label.is_empty());
         for (name, cell) in found.into_iter().chain([("label", label)]) {
             let kind = matches!(name, "label" | "color").then_some(CellType::Text);
-            cell.map(|cell| self.draft.sheet(rows).put(name, row, &cell, kind, element.offset)).transpose()?;
+            cell.map(|cell| self.draft.sheet(domain).put(name, row, &cell, kind, element.offset)).transpose()?;
         }
         Ok(())
     }
@@ -191,8 +191,8 @@ fn merge_channels(draft: &mut Draft) -> Result<()> {
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     xml::note_forbidden(export);
     let edge_ids = export.take_edge_ids();
-    export.reserve(Rows::Nodes, &[], str::to_owned);
-    export.reserve(Rows::Edges, &[], str::to_owned);
+    export.reserve(Domain::Nodes, &[], str::to_owned);
+    export.reserve(Domain::Edges, &[], str::to_owned);
     let Export { graph, node_columns, edge_columns, .. } = &*export;
     let has_channels = node_columns.iter().any(|(name, _)| matches!(name.as_str(), "r" | "g" | "b"));
     let colors =

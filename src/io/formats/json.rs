@@ -9,9 +9,9 @@ use serde_json::value::RawValue;
 
 use crate::graph::{CellType, plain_integer, spell};
 use crate::io::draft::Draft;
-use crate::io::input::{Source, excerpt};
-use crate::io::output::{push, write_rows};
-use crate::io::write::{Columns, Export, Rows, cells};
+use crate::io::export::{Columns, Export, cells, push, write_rows};
+use crate::io::sheet::Domain;
+use crate::io::source::{Source, excerpt};
 use crate::{Column, Result};
 
 /// The members of an object, in order. Values stay as written, so a number keeps every digit.
@@ -63,7 +63,7 @@ impl<'a> Object<'a> {
         self.0.iter().any(|(known, _)| known == name)
     }
 
-    fn store(self, draft: &mut Draft, rows: Rows, row: u32) -> Result<()> {
+    fn store(self, draft: &mut Draft, domain: Domain, row: u32) -> Result<()> {
         let source = draft.source;
         for (name, value) in self.0.into_iter().filter(|&(_, value)| value != "null") {
             let kind = match value.as_bytes()[0] {
@@ -71,7 +71,7 @@ impl<'a> Object<'a> {
                 b'"' | b'[' | b'{' => CellType::Text,
                 _ => CellType::Real,
             };
-            draft.sheet(rows).put(&name, row, &text_of(source, value)?, Some(kind), source.offset_of(value))?;
+            draft.sheet(domain).put(&name, row, &text_of(source, value)?, Some(kind), source.offset_of(value))?;
         }
         Ok(())
     }
@@ -141,7 +141,7 @@ fn read_nodes<'a>(draft: &mut Draft, nodes: &'a str) -> Result<Vec<(Cow<'a, str>
     if nodes.starts_with('{') {
         for (id, node) in parse::<Object>(source, nodes)?.0 {
             let row = draft.declare(&id, source.offset_of(node))?;
-            Object::flat(source, node)?.store(draft, Rows::Nodes, row)?;
+            Object::flat(source, node)?.store(draft, Domain::Nodes, row)?;
         }
         return Ok(names);
     }
@@ -153,7 +153,7 @@ fn read_nodes<'a>(draft: &mut Draft, nodes: &'a str) -> Result<Vec<(Cow<'a, str>
             names.push((text_of(source, name)?, index));
         }
         let row = draft.declare(&id.unwrap_or_else(|| index.to_string().into()), source.offset_of(node))?;
-        members.store(draft, Rows::Nodes, row)?;
+        members.store(draft, Domain::Nodes, row)?;
     }
     names.sort();
     Ok(names)
@@ -186,7 +186,7 @@ fn read_edges(draft: &mut Draft, edges: &str, names: &[(Cow<str>, u32)]) -> Resu
             draft.direct_last((name == "directed") == (members.0[flag].1 == "true"));
             members.0.remove(flag);
         }
-        members.store(draft, Rows::Edges, edge)?;
+        members.store(draft, Domain::Edges, edge)?;
     }
     // Older d3 files refer to nodes by their place in the array, even if the nodes have ids.
     let index_of = |end: &str| plain_integer(end.as_bytes()).filter(|&index| index < declared as u64);
@@ -213,8 +213,8 @@ fn quoted(text: &str) -> String {
 
 /// Writes networkx's form. Ids are strings, since JavaScript would round a long number.
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    export.reserve(Rows::Nodes, &["id"], str::to_owned);
-    export.reserve(Rows::Edges, &["source", "target", "directed", "undirected"], str::to_owned);
+    export.reserve(Domain::Nodes, &["id"], str::to_owned);
+    export.reserve(Domain::Edges, &["source", "target", "directed", "undirected"], str::to_owned);
     let graph = export.graph;
     let (nodes, edges) = (Members::new(&export.node_columns), Members::new(&export.edge_columns));
     let multigraph = graph.duplicate_edge_count() > 0;

@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use crate::Result;
 use crate::graph::parse_number;
 use crate::io::draft::Draft;
-use crate::io::input::Source;
-use crate::io::output::{push, write_rows};
+use crate::io::export::{Export, push, write_rows};
+use crate::io::source::Source;
 use crate::io::table::{Delimiter, integers};
-use crate::io::write::Export;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Symmetry {

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::graph::Random;
 use crate::io::Format;
 use crate::io::draft::Draft;
-use crate::io::input::Source;
+use crate::io::source::Source;
 
 struct Header<'a> {
     line: &'a str,

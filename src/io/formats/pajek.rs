@@ -1,10 +1,10 @@
 //! Pajek `.net` networks, and the first network of a `.paj` project with its partitions and vectors.
 
-use super::Mirror;
 use crate::Result;
 use crate::graph::{CellType, parse_number};
 use crate::io::draft::Draft;
-use crate::io::input::excerpt;
+use crate::io::mirror::Mirror;
+use crate::io::source::excerpt;
 use crate::io::table::{Delimiter, Row, Rows};
 
 const SHAPES: [&str; 10] =

@@ -3,23 +3,15 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use encoding_rs::Encoding;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::graph::CellType;
-use crate::io::input::{Source, excerpt};
-use crate::io::write::Export;
+use crate::io::export::Export;
+use crate::io::source::{Source, excerpt};
 use crate::{Error, Result};
 
 pub(super) const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
-
-/// The encoding that an XML declaration names. One that could be read this way is not UTF-16, whatever it says.
-pub(in crate::io) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let declaration = bytes.starts_with(b"<?xml").then(|| Reader::from_reader(bytes).read_event())?;
-    let Ok(Event::Decl(declaration)) = declaration else { return None };
-    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).map(Encoding::output_encoding)
-}
 
 /// The name of the root element if the text is XML, which a table of `<iri>` cells is not.
 pub(in crate::io) fn root_name(text: &str) -> Option<&str> {

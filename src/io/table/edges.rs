@@ -3,11 +3,11 @@
 use super::header::{EdgeHeader, named_ends, normalize, paired_columns};
 use super::integers::{self, Pairs};
 use super::layout::{Layout, is_number, skipped_note};
-use super::{Delimiter, Row, matrix, python};
+use super::{Delimiter, Row, matrix};
 use crate::Result;
-use crate::io::Format;
 use crate::io::draft::Draft;
-use crate::io::input::{Source, excerpt};
+use crate::io::source::{Source, excerpt};
+use crate::io::{Format, numbering, python};
 
 /// What each column holds.
 struct Roles {
@@ -134,11 +134,11 @@ fn read_integers(draft: &mut Draft, layout: &Layout, roles: &Roles) -> bool {
     }
     if let Some(mut pairs) = integers::parse::<u32>(layout.body, layout.delimiter, weighted) {
         keep(draft, layout, &mut pairs);
-        draft.numbered = Some(integers::rank(pairs.ends.as_flattened_mut()));
+        draft.numbered = Some(numbering::rank(pairs.ends.as_flattened_mut()));
         draft.edges = pairs.ends;
     } else if let Some(mut pairs) = integers::parse::<u64>(layout.body, layout.delimiter, weighted) {
         keep(draft, layout, &mut pairs);
-        draft.numbered = Some(integers::rank(pairs.ends.as_flattened_mut()));
+        draft.numbered = Some(numbering::rank(pairs.ends.as_flattened_mut()));
         draft.edges = pairs.ends.iter().map(|ends| ends.map(|node| node as u32)).collect();
     } else {
         return false;
@@ -198,7 +198,7 @@ fn read_rows<'a>(draft: &mut Draft<'a>, layout: &Layout<'a>, roles: &Roles) -> R
     if roles.two_sided {
         draft.note("the two sides of the graph share their numbers, so the ids start with left- and right-");
     }
-    integers::number_in_order(draft);
+    numbering::number_in_order(draft);
     Ok(())
 }
 

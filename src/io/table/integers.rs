@@ -1,12 +1,9 @@
 //! The fast path for edges between plain integers, parsed in parallel.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use rayon::prelude::*;
 
 use super::Delimiter;
-use crate::graph::{Ids, plain_integer, split_by_lengths};
-use crate::io::draft::Draft;
+use crate::graph::split_by_lengths;
 use crate::io::sheet::parse_single;
 
 const BYTES_PER_TASK: usize = 1 << 20;
@@ -123,55 +120,5 @@ impl Scanner<'_> {
         }
         let digits = self.at - start;
         ((1..=19).contains(&digits) && (first != b'0' || digits == 1)).then(|| value.try_into().ok())?
-    }
-}
-
-/// Puts the nodes in numeric order if every id is a plain integer, so that the order is the fast path's.
-pub(in crate::io) fn number_in_order(draft: &mut Draft) {
-    let ids = (0..draft.names.len() as u32).map(|node| plain_integer(draft.names.get(node).as_bytes()));
-    if let Some(mut ranks) = ids.collect::<Option<Vec<u64>>>() {
-        draft.numbered = Some(rank(&mut ranks));
-        draft.edges.as_flattened_mut().par_iter_mut().for_each(|node| *node = ranks[*node as usize] as u32);
-    }
-}
-
-/// Replaces each id by its rank among the distinct ids, and returns those with their count.
-pub(in crate::io) fn rank<T>(ends: &mut [T]) -> (Ids, usize)
-where
-    T: Into<u64> + From<u32> + Copy + Ord + Send + Sync,
-{
-    let words = ends.par_iter().max().map_or(0, |&largest| largest.into() / 64 + 1);
-    // A bit for every id up to the largest is fastest, as long as that is no more memory than the edges take.
-    let ids: Vec<u64> = if words <= ends.len() as u64 / 4 {
-        let seen: Vec<AtomicU64> = (0..words).map(|_| AtomicU64::new(0)).collect();
-        let locate = |id: T| ((id.into() / 64) as usize, 1u64 << (id.into() % 64));
-        ends.par_iter().map(|&id| locate(id)).for_each(|(word, bit)| {
-            if seen[word].load(Ordering::Relaxed) & bit == 0 {
-                seen[word].fetch_or(bit, Ordering::Relaxed);
-            }
-        });
-        let mut ids = Vec::new();
-        let index = |(word, bits): (u64, AtomicU64)| {
-            let (bits, before) = (bits.into_inner(), ids.len() as u32);
-            ids.extend((0..64).filter(|bit| bits >> bit & 1 == 1).map(|bit| word * 64 + bit));
-            (bits, before)
-        };
-        let ranks: Vec<(u64, u32)> = (0..).zip(seen).map(index).collect();
-        ends.par_iter_mut().for_each(|id| {
-            let (word, bit) = locate(*id);
-            *id = (ranks[word].1 + (ranks[word].0 & (bit - 1)).count_ones()).into();
-        });
-        ids
-    } else {
-        let mut ids = ends.to_vec();
-        ids.par_sort_unstable();
-        ids.dedup();
-        ends.par_iter_mut().for_each(|id| *id = (ids.partition_point(|known| known < id) as u32).into());
-        ids.iter().map(|&id| id.into()).collect()
-    };
-    let count = ids.len();
-    match ids[..] {
-        [first, .., last] if last - first + 1 == count as u64 => (Ids::Counted { first }, count),
-        _ => (Ids::Sorted(ids), count),
     }
 }

@@ -3,7 +3,7 @@
 use super::rows::is_comment;
 use super::{Delimiter, Row, Rows};
 use crate::graph::parse_number;
-use crate::io::input::{Source, excerpt};
+use crate::io::source::{Source, excerpt};
 use crate::io::summary::counted;
 use crate::{Error, Result};
 

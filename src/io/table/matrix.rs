@@ -4,8 +4,8 @@ use super::layout::{Layout, is_number};
 use crate::Result;
 use crate::graph::parse_number;
 use crate::io::draft::Draft;
-use crate::io::formats::Mirror;
-use crate::io::input::excerpt;
+use crate::io::mirror::Mirror;
+use crate::io::source::excerpt;
 
 /// Reads the table if it is such a matrix, and says whether it was.
 pub(super) fn read_if_labelled<'a>(draft: &mut Draft<'a>, layout: &Layout<'a>) -> Result<bool> {

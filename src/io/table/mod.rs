@@ -7,7 +7,6 @@ pub(super) mod integers;
 mod layout;
 mod matrix;
 mod nodes;
-pub(super) mod python;
 mod rows;
 mod write;
 

@@ -7,8 +7,9 @@ use super::layout::{HeaderRule, Layout, is_number};
 use super::{Delimiter, Row};
 use crate::graph::{Ids, Interner};
 use crate::io::ReadOptions;
-use crate::io::input::{self, Source, excerpt};
+use crate::io::input;
 use crate::io::sheet::Sheet;
+use crate::io::source::{Source, excerpt};
 use crate::io::summary::counted;
 use crate::{Column, Error, Graph, Result};
 

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::guard;
 use crate::Result;
-use crate::io::input::Source;
+use crate::io::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::io) enum Delimiter {

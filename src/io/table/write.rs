@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::guard;
 use super::rows::is_comment;
 use crate::io::Format;
-use crate::io::output::write_rows;
-use crate::io::write::{Export, Rows};
+use crate::io::export::{Export, write_rows};
+use crate::io::sheet::Domain;
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let (graph, is_list) = (export.graph, export.format == Format::EdgeList);
@@ -19,8 +19,8 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
         guard: export.formula_guard && !is_list,
     };
     let mut header = String::new();
-    if export.rows == Rows::Nodes {
-        export.reserve(Rows::Nodes, &["id"], str::to_owned);
+    if export.domain == Domain::Nodes {
+        export.reserve(Domain::Nodes, &["id"], str::to_owned);
         let columns = &export.node_columns;
         style.row(&mut header, ["id"].into_iter().chain(columns.iter().map(|(name, _)| name.as_str())));
         out.write_all(header.as_bytes())?;
@@ -30,7 +30,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
         });
     }
 
-    export.reserve(Rows::Edges, &["source", "target"], str::to_owned);
+    export.reserve(Domain::Edges, &["source", "target"], str::to_owned);
     export.note_dropped(graph.degrees().iter().filter(|&&degree| degree == 0).count(), "isolated node");
     export.note_dropped(export.node_columns.len(), "node column");
     if is_list {

@@ -87,16 +87,15 @@ impl<'a> Placer<'a> {
             return Ok(positions);
         }
         let (dim, csr) = (self.dim, Csr::build(self.graph, View::Symmetric)?);
-        let row = |node: usize| csr.neighbors[csr.offsets[node] as usize..csr.offsets[node + 1] as usize].iter();
         let (centre, width) = self.extent(&positions);
         let spacing = self.typical_edge(&positions).unwrap_or(width / (self.graph.node_count() as f32).sqrt());
         let mut reached: Vec<_> = positions.chunks(dim).map(|position| !position[0].is_nan()).collect();
         let mut queue: std::collections::VecDeque<_> = (0..reached.len()).filter(|&node| reached[node]).collect();
         while let Some(node) = queue.pop_front() {
-            for neighbor in row(node).map(|&neighbor| neighbor as usize) {
+            for neighbor in csr.row(node).iter().map(|&neighbor| neighbor as usize) {
                 if !std::mem::replace(&mut reached[neighbor], true) {
                     for axis in 0..dim {
-                        let placed = row(neighbor).map(|&other| positions[other as usize * dim + axis]);
+                        let placed = csr.row(neighbor).iter().map(|&other| positions[other as usize * dim + axis]);
                         let (sum, count) = (placed.filter(|value| !value.is_nan()))
                             .fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
                         positions[neighbor * dim + axis] = (sum / count) as f32 + self.around_zero(spacing);

@@ -11,13 +11,11 @@ use crate::analytics::bfs::HopSearch;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::graph::Random;
 use crate::layout::plan::{LayoutPhase, Task};
-use crate::ops::{Blas, Matrix, Triangle, for_each};
+use crate::ops::{Blas, Matrix, STEPS_PER_BATCH, Triangle, for_each};
 use crate::schedule::{Planner, Steps};
 
 const PIVOTS: usize = 32;
 const POWER_ROUNDS: usize = 500;
-/// As for any search: more steps in a batch would mostly run after its end.
-const STEPS_PER_BATCH: u32 = 16;
 
 #[derive(Clone)]
 struct Pivots {

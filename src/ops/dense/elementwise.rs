@@ -1,7 +1,7 @@
 //! The routines that change each element by itself.
 
+use super::checks::{require_apart, require_rows, require_shape};
 use super::product::in_turn;
-use super::routines::{require_apart, require_rows, require_shape};
 use super::strided::{Strided, halves};
 use super::{Blas, Matrix, Vector};
 use crate::Result;
@@ -67,6 +67,24 @@ impl Blas<'_> {
     pub fn rotm(&self, x: &Vector, y: &Vector, h: [[f32; 2]; 2]) -> Result<Recording> {
         let (x, y) = pair(x, y)?;
         if h == UNMIXED { Ok(Recording::default()) } else { self.elementwise(Routine::Rotate, &x, &y, h) }
+    }
+
+    /// Runs `work`, which reads `inputs` and writes `output`. A dispatch cannot bind one buffer for both, so an input
+    /// from the output's buffer is first copied out of it.
+    pub(super) fn reading<const N: usize>(
+        &self,
+        mut inputs: [Strided; N],
+        output: &Strided,
+        work: impl FnOnce(&[Strided; N]) -> Result<Recording>,
+    ) -> Result<Recording> {
+        let mut copies = Recording::default();
+        for input in inputs.iter_mut().filter(|input| input.shares_buffer(output)) {
+            require_apart(output, input)?;
+            let copy = input.scratch_like(self.context)?;
+            copies.append(&self.assign(Routine::Copy, input, &copy)?);
+            *input = copy;
+        }
+        in_turn([Ok(copies), work(&inputs)])
     }
 
     /// Runs one of the routines that do no arithmetic.

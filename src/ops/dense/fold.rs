@@ -1,6 +1,6 @@
 //! The routines that make one number of a vector or two.
 
-use super::routines::require_rows;
+use super::checks::require_rows;
 use super::strided::Strided;
 use super::{Blas, Vector};
 use crate::Result;

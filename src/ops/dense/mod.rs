@@ -1,5 +1,6 @@
 //! The BLAS routines, on views of buffers.
 
+mod checks;
 mod elementwise;
 mod fold;
 mod gemm;

@@ -1,11 +1,12 @@
-//! The routines that are one or two products, and the checks of arguments that all routines share.
+//! The routines that are one or two products.
 
+use super::checks::{require_apart, require_rows, require_shape, square};
 use super::elementwise::Routine;
 use super::product::{Product, in_turn};
 use super::strided::{Band, Strided};
 use super::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
+use crate::Result;
 use crate::gpu::Recording;
-use crate::{Error, Result};
 
 impl Blas<'_> {
     /// `C = alpha A B + beta C`.
@@ -153,58 +154,4 @@ impl Blas<'_> {
         let first = self.update(Band::of(triangle), alpha, [a.clone(), b.transposed()], beta, c);
         in_turn([first, self.update(Band::of(triangle), alpha, [b, a.transposed()], 1.0, c)])
     }
-
-    /// Runs `work`, which reads `inputs` and writes `output`. A dispatch cannot bind one buffer for both, so an input
-    /// from the output's buffer is first copied out of it.
-    pub(super) fn reading<const N: usize>(
-        &self,
-        mut inputs: [Strided; N],
-        output: &Strided,
-        work: impl FnOnce(&[Strided; N]) -> Result<Recording>,
-    ) -> Result<Recording> {
-        let mut copies = Recording::default();
-        for input in inputs.iter_mut().filter(|input| input.shares_buffer(output)) {
-            require_apart(output, input)?;
-            let copy = input.scratch_like(self.context)?;
-            copies.append(&self.assign(Routine::Copy, input, &copy)?);
-            *input = copy;
-        }
-        in_turn([Ok(copies), work(&inputs)])
-    }
-}
-
-/// The argument `a`, which must be square.
-pub(super) fn square(a: &Matrix) -> Result<Strided> {
-    match a.checked("a")? {
-        Strided { shape: [rows, columns], .. } if rows != columns => {
-            Err(Error::invalid("a", format!("it is {rows} x {columns} and must be square")))
-        }
-        a => Ok(a),
-    }
-}
-
-pub(super) fn require_rows(view: &Strided, rows: usize) -> Result<()> {
-    match view.shape {
-        [has, columns] if has != rows && columns != 1 => {
-            let reason = format!("it is {has} x {columns} after any transposition, and must have {rows} rows");
-            Err(Error::invalid(view.name, format!("{reason} to fit the other arguments")))
-        }
-        [_, columns] => require_shape(view, [rows, columns]),
-    }
-}
-
-pub(super) fn require_shape(view: &Strided, shape: [usize; 2]) -> Result<()> {
-    let reason = match (view.shape, shape) {
-        _ if view.shape == shape => return Ok(()),
-        ([has, 1], [needs, 1]) => format!("it has {has} elements and must have {needs}"),
-        ([rows, columns], [m, n]) => format!("it is {rows} x {columns} and must be {m} x {n}"),
-    };
-    Err(Error::invalid(view.name, format!("{reason} to fit the other arguments")))
-}
-
-pub(super) fn require_apart(output: &Strided, other: &Strided) -> Result<()> {
-    if output.overlaps(other) {
-        return Err(Error::invalid(output.name, format!("it is written, and shares elements with {}", other.name)));
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! A graph's adjacency matrix times a dense one.
 
+use super::checks::{require_rows, require_shape};
 use super::product::{Output, bind_operands, in_turn};
-use super::routines::{require_rows, require_shape};
 use super::strided::{Band, Strided};
 use super::{Blas, Matrix};
 use crate::Result;

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
+use super::checks::{require_rows, square};
 use super::product::{Product, in_turn};
-use super::routines::{require_rows, square};
 use super::strided::{Band, Strided, halves};
 use super::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 use crate::Result;

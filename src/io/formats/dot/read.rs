@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::tokens::Tokens;
 use crate::Result;
 use crate::io::draft::Draft;
-use crate::io::input::Source;
+use crate::io::source::Source;
 
 type Attributes<'a> = Vec<(Cow<'a, str>, Cow<'a, str>)>;
 

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use crate::io::output::{push, write_rows};
-use crate::io::write::{Columns, Export, Rows, cells};
+use crate::io::export::{Columns, Export, cells, push, write_rows};
+use crate::io::sheet::Domain;
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let (graph, position) = (export.graph, export.take_position());
-    export.reserve(Rows::Nodes, &["pos"], str::to_owned);
-    export.reserve(Rows::Edges, &[], str::to_owned);
+    export.reserve(Domain::Nodes, &["pos"], str::to_owned);
+    export.reserve(Domain::Edges, &[], str::to_owned);
     let (keyword, arrow) = if graph.is_directed() { ("digraph", "->") } else { ("graph", "--") };
     writeln!(out, "{keyword} {{")?;
     write_rows(out, graph.node_count(), |node, text| {

@@ -1,9 +1,9 @@
-//! The dictionary that networkx writes after each edge: `a b {'weight': 2.5, 'kind': 'road'}`.
+//! Python's dictionaries, as in the header of a `.npy` file and after networkx's edges: `a b {'weight': 2.5}`.
 
 use crate::graph::CellType;
 
 /// Each key with its value and the value's type, or `None` if this is no dictionary.
-pub(in crate::io) fn entries(cell: &str) -> Option<Vec<(&str, &str, Option<CellType>)>> {
+pub(super) fn entries(cell: &str) -> Option<Vec<(&str, &str, Option<CellType>)>> {
     let mut rest = cell.strip_prefix('{')?.strip_suffix('}')?;
     let mut entries = Vec::new();
     while !rest.trim().is_empty() {

@@ -1,0 +1,162 @@
+//! A graph on its way into a file: the columns that each writer takes from, and the writing of rows.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::sheet::{Domain, unique_name};
+use super::summary::counted;
+use super::{Format, WriteOptions};
+use crate::graph::check_length;
+use crate::{Column, Error, Graph, Result};
+
+pub(super) type Columns<'a> = Vec<(String, &'a Column)>;
+
+pub(super) struct Export<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) format: Format,
+    pub(super) domain: Domain,
+    pub(super) formula_guard: bool,
+    pub(super) node_columns: Columns<'a>,
+    pub(super) edge_columns: Columns<'a>,
+    /// How many of the node columns, from the first, are computed.
+    pub(super) computed: usize,
+    pub(super) notes: Vec<String>,
+}
+
+impl<'a> Export<'a> {
+    pub(super) fn new(
+        graph: &'a Graph,
+        computed: &'a [(String, Column)],
+        domain: Domain,
+        options: &WriteOptions,
+        path: Option<&Path>,
+    ) -> Result<Self> {
+        let format = match (options.format, path) {
+            (Some(format), _) if !format.is_writable() => {
+                return Err(Error::invalid("format", format!("{format} can be read but not written")));
+            }
+            (Some(format), _) => format,
+            (None, Some(path)) => Format::for_output(path)?,
+            (None, None) => Format::Csv,
+        };
+        let (mut node_columns, mut notes) = (Columns::new(), Vec::new());
+        for (name, column) in computed {
+            check_length(&format!("column {name:?}"), column.len(), graph.node_count(), "nodes")?;
+            node_columns.push((name.clone(), column));
+        }
+        let is_computed = |name: &str| computed.iter().any(|(known, _)| known == name);
+        for (name, column) in graph.columns() {
+            if is_computed(name) {
+                notes.push(format!("the computed column {name:?} replaces the input's"));
+            } else if name == "z" && is_computed("x") && is_computed("y") {
+                // With it, a flat layout would read back with the depths of an older one.
+                notes.push("the input's column \"z\" is left out, as the new positions are flat".to_owned());
+            } else {
+                node_columns.push((name.to_owned(), column));
+            }
+        }
+        let edge_columns = graph.edge_columns().map(|(name, column)| (name.to_owned(), column)).collect();
+        let (formula_guard, computed) = (options.formula_guard, computed.len());
+        Ok(Self { graph, format, domain, formula_guard, node_columns, edge_columns, computed, notes })
+    }
+
+    /// Renames the columns whose names the format uses itself or, by `legal`, does not allow.
+    pub(super) fn reserve(&mut self, domain: Domain, reserved: &[&str], legal: impl Fn(&str) -> String) {
+        let weight = domain == Domain::Edges && self.graph.weights().is_some();
+        let mut used: hashbrown::HashSet<String> =
+            reserved.iter().chain(weight.then_some(&"weight")).map(|&name| name.into()).collect();
+        for (name, _) in if domain == Domain::Nodes { &mut self.node_columns } else { &mut self.edge_columns } {
+            let mut new = legal(if name.trim().is_empty() { "unnamed" } else { name });
+            if used.contains(&new) {
+                new = unique_name(&new, 2, |name| used.contains(name));
+            }
+            used.insert(new.clone());
+            if new != *name {
+                self.notes.push(format!("the column {name:?} is written as {new:?}"));
+                *name = new;
+            }
+        }
+    }
+
+    /// Takes out the column of this name if it `fits` a place that the format has for it.
+    pub(super) fn take(&mut self, domain: Domain, name: &str, fits: impl Fn(&Column) -> bool) -> Option<&'a Column> {
+        let columns = if domain == Domain::Nodes { &mut self.node_columns } else { &mut self.edge_columns };
+        let index = columns.iter().position(|(known, column)| known == name && fits(column))?;
+        Some(columns.remove(index).1)
+    }
+
+    /// Takes out `x`, `y` and, if it is there, `z`, provided that a node has either all of them or none.
+    pub(super) fn take_position(&mut self) -> Vec<&'a Column> {
+        let Some(&(_, x)) = self.node_columns.iter().find(|(name, x)| name == "x" && x.is_numeric()) else {
+            return Vec::new();
+        };
+        let fits = |axis: &Column| {
+            axis.is_numeric() && (0..x.len()).all(|row| axis.number(row).is_some() == x.number(row).is_some())
+        };
+        let Some(y) = self.take(Domain::Nodes, "y", fits) else { return Vec::new() };
+        [self.take(Domain::Nodes, "x", fits), Some(y), self.take(Domain::Nodes, "z", fits)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// Takes out the edges' `id` column if its cells are distinct, with an edge's number standing in for a missing one.
+    pub(super) fn take_edge_ids(&mut self) -> Option<&'a Column> {
+        self.take(Domain::Edges, "id", |column| {
+            let mut ids = crate::graph::Interner::default();
+            (0..column.len())
+                .all(|edge| ids.intern(&column.text(edge).unwrap_or_else(|| edge.to_string().into())) as usize == edge)
+        })
+    }
+
+    pub(super) fn direction(&self) -> &'static str {
+        if self.graph.is_directed() { "directed" } else { "undirected" }
+    }
+
+    /// Tells the user what a format that holds only numbered nodes leaves out.
+    pub(super) fn note_numbering(&mut self, first: usize) {
+        if (0..self.graph.node_count()).any(|node| self.graph.id(node as u32) != (node + first).to_string()) {
+            self.notes.push(format!("{} has no ids, so the nodes are numbered in order from {first}", self.format));
+        }
+        self.note_dropped(self.node_columns.len() + self.edge_columns.len(), "column");
+    }
+
+    pub(super) fn note_dropped(&mut self, count: usize, noun: &str) {
+        if count > 0 {
+            self.notes.push(format!(
+                "the file has no place for {}; .gexf and .graphml keep everything",
+                counted(count, noun)
+            ));
+        }
+    }
+}
+
+/// The cells of one row that are not missing, with the index of each one's column.
+pub(super) fn cells<'a>(columns: &'a Columns, row: usize) -> impl Iterator<Item = (usize, std::borrow::Cow<'a, str>)> {
+    columns.iter().enumerate().filter_map(move |(index, (_, column))| Some((index, column.text(row)?)))
+}
+
+/// Writes the text of each of `count` rows in order, formatting them in parallel.
+pub(super) fn write_rows(out: &mut dyn Write, count: usize, row: impl Fn(usize, &mut String) + Sync) -> io::Result<()> {
+    const ROWS_PER_TASK: usize = 4096;
+    let starts: Vec<usize> = (0..count).step_by(ROWS_PER_TASK).collect();
+    let format = |&start: &usize| {
+        let mut text = String::new();
+        (start..count.min(start + ROWS_PER_TASK)).for_each(|index| row(index, &mut text));
+        text
+    };
+    for batch in starts.chunks(4 * rayon::current_num_threads()) {
+        batch.par_iter().map(format).collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
+    }
+    Ok(())
+}
+
+/// Appends formatted text to a `String`, which cannot fail.
+macro_rules! push {
+    ($text:expr, $($format:tt)*) => {{
+        let _ = std::fmt::Write::write_fmt($text, format_args!($($format)*));
+    }};
+}
+pub(super) use push;

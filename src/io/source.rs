@@ -1,0 +1,178 @@
+//! A file's decoded text, with the errors that point into it and the limits on what it may cost.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::events::Event;
+
+use crate::{Error, Result};
+
+/// Defaults, sparse attributes and DOT's edge products may take this many bytes for each of the file, plus the floor.
+const MAX_EXPANSION_RATIO: u64 = 64;
+const EXPANSION_FLOOR: u64 = 256 << 20;
+/// A header may declare this many nodes, or one for each byte of the file if that is more.
+const DECLARED_NODES_FLOOR: u64 = 1 << 24;
+/// How deep elements, lists and subgraphs may nest.
+const MAX_DEPTH: usize = 100;
+const MAX_COLUMNS: usize = 20_000;
+
+/// A file's text, which makes the errors that point into it.
+pub(super) struct Source<'a> {
+    pub(super) path: &'a Path,
+    text: Cow<'a, str>,
+    spent: Cell<u64>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn decode(path: &'a Path, bytes: &'a [u8], label: Option<&str>) -> Result<Self> {
+        let encoding = match label {
+            Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+                Error::invalid(
+                    "encoding",
+                    format!("{label:?} is unknown; try utf-8, utf-16le, windows-1252 or shift_jis"),
+                )
+            })?,
+            None => declared_encoding(bytes).unwrap_or(UTF_8),
+        };
+        if let Some(kind) = foreign_kind(bytes) {
+            return Err(Error::parse(path, None, format!("this is {kind}")));
+        }
+        let (mut text, encoding, malformed) = encoding.decode(bytes);
+        // Spreadsheets on a Mac end lines with a carriage return alone.
+        let first_break = memchr::memchr2(b'\r', b'\n', text.as_bytes());
+        if first_break.is_some_and(|end| !text[end..].trim_start_matches('\r').starts_with('\n')) {
+            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        }
+        let source = Self { path, text, spent: Cell::new(0) };
+        let fault = if malformed { source.text.find('\u{fffd}') } else { memchr::memchr(0, source.text.as_bytes()) };
+        let Some(offset) = fault else { return Ok(source) };
+        let reason = format!(
+            "this is not {} text{}; save it as UTF-8, or name its encoding, such as \
+             --encoding windows-1252 or utf-16le",
+            encoding.name(),
+            if malformed { "" } else { " (it has a NUL byte)" }
+        );
+        Err(source.error_at(offset, reason))
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where `part`, a slice of the text, starts.
+    pub(super) fn offset_of(&self, part: &str) -> usize {
+        part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr())
+    }
+
+    pub(super) fn line_at(&self, offset: usize) -> u64 {
+        memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count() as u64 + 1
+    }
+
+    pub(super) fn error_at(&self, offset: usize, reason: impl Into<String>) -> Error {
+        Error::parse(self.path, Some(self.line_at(offset)), reason)
+    }
+
+    /// An error on the line of `part`, a slice of the text.
+    pub(super) fn error(&self, part: &str, reason: impl Into<String>) -> Error {
+        self.error_at(self.offset_of(part), reason)
+    }
+
+    /// An error about the file as a whole.
+    pub(super) fn fault(&self, reason: impl Into<String>) -> Error {
+        Error::parse(self.path, None, reason)
+    }
+
+    /// The lines that hold anything, trimmed, without those that start with one of `comments`.
+    pub(super) fn lines(&self, comments: &'static [char]) -> impl Iterator<Item = &str> + Clone {
+        self.text.lines().map(str::trim_ascii).filter(move |line| !line.is_empty() && !line.starts_with(comments))
+    }
+
+    /// Parses the next of a line's `words` as a count or an index.
+    pub(super) fn integer(&self, line: &str, word: Option<&str>, what: &str) -> Result<u64> {
+        let word = word.ok_or_else(|| self.error(line, format!("the line ends before {what}")))?;
+        word.parse()
+            .map_err(|_| self.error(line, format!("expected {what}, a whole number, but found {}", excerpt(word))))
+    }
+
+    pub(super) fn expect_end(&self, line: &str, word: Option<&str>) -> Result<()> {
+        word.map_or(Ok(()), |word| Err(self.error(line, format!("the line should end before {}", excerpt(word)))))
+    }
+
+    pub(super) fn miscount(&self, header: &str, declared: u64, listed: u64) -> Error {
+        let cause = if listed < declared { "; is it cut short?" } else { "" };
+        self.error(header, format!("the header declares {declared} entries, but the file has {listed}{cause}"))
+    }
+
+    pub(super) fn check_depth(&self, depth: usize, offset: usize) -> Result<()> {
+        if depth > MAX_DEPTH {
+            return Err(self.error_at(offset, format!("the nesting is deeper than the limit of {MAX_DEPTH} levels")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_columns(&self, count: usize) -> Result<()> {
+        if count > MAX_COLUMNS {
+            return Err(self.fault(format!("there are {count} columns or attributes; the limit is {MAX_COLUMNS}")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_declared_nodes(&self, line: &str, count: u64) -> Result<usize> {
+        let limit = DECLARED_NODES_FLOOR.max(self.text.len() as u64).min(crate::graph::MAX_COUNT);
+        if count > limit {
+            return Err(self.error(
+                line,
+                format!("the header declares {count} nodes; the limit for a file of this size is {limit}"),
+            ));
+        }
+        Ok(count as usize)
+    }
+
+    /// Accounts for memory that a reader is about to take.
+    pub(super) fn spend(&self, bytes: usize) -> Result<()> {
+        let spent = self.spent.get().saturating_add(bytes as u64);
+        self.spent.set(spent);
+        let limit = EXPANSION_FLOOR + MAX_EXPANSION_RATIO * self.text.len() as u64;
+        if spent > limit {
+            return Err(Error::too_large(
+                format!("the graph that {} expands to, in bytes,", self.path.display()),
+                spent,
+                limit,
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The encoding that an XML declaration names. One that could be read this way is not UTF-16, whatever it says.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.starts_with(b"<?xml").then(|| quick_xml::Reader::from_reader(bytes).read_event())?;
+    let Ok(Event::Decl(declaration)) = declaration else { return None };
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).map(Encoding::output_encoding)
+}
+
+/// Files that people mistake for ones we read.
+fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => Some("a zip archive or a workbook; unpack it, or export the sheet as CSV"),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Some("an Excel workbook; export the sheet as CSV"),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] | [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            Some("compressed with bzip2 or xz; decompress it first, as only gzip and zstd are read")
+        }
+        [b'P', b'A', b'R', b'1', 0x15, ..] => Some("a Parquet file; export it as CSV"),
+        _ if bytes.get(257..263).is_some_and(|magic| magic == b"ustar\0" || bytes[257..].starts_with(b"ustar  \0")) => {
+            Some("a tar archive; unpack it first")
+        }
+        _ => None,
+    }
+}
+
+/// A piece of a file, quoted and short enough for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

@@ -1,0 +1,58 @@
+//! Masses and radii from a graph's columns or a job's inputs, with errors that name the node.
+
+use std::ops::RangeInclusive;
+
+use super::model::degrees;
+use crate::schedule::{Array, Planner};
+use crate::{Error, Graph, Result};
+
+const MASSES: RangeInclusive<f32> = 1e-9..=1e9;
+const SHARES: RangeInclusive<f32> = 0.0..=1e25;
+
+pub(super) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
+    let graph = planner.graph()?;
+    match (planner.input("mass"), column) {
+        (Some(_), Some(_)) => Err(Error::invalid("mass_column", "the job has the input `mass` too; give only one")),
+        (None, Some(name)) => numbers_in(graph, "mass_column", &name, MASSES),
+        (input, None) => {
+            if let Some(input) = input {
+                input.require_vector("mass", graph.node_count())?;
+                // The device checks them too, but cannot name the node.
+                let check = |shares: &Array| within(graph, "mass", SHARES, |node| Some(shares.values()[node]));
+                input.host().map(check).transpose()?;
+            }
+            // The input shares out the same total anew: see `Nodes::share_mass`.
+            Ok(degrees(planner)?.into_iter().map(|degree| degree as f32 + 1.0).collect())
+        }
+    }
+}
+
+pub(super) fn numbers_in(graph: &Graph, option: &str, name: &str, range: RangeInclusive<f32>) -> Result<Vec<f32>> {
+    let column = graph.column(name).ok_or_else(|| {
+        let names: Vec<_> = graph.columns().map(|(name, _)| name).collect();
+        Error::invalid(option, format!("the graph has no node column \"{name}\"; it has {names:?}"))
+    })?;
+    if !column.is_numeric() {
+        return Err(Error::invalid(option, format!("the column \"{name}\" holds text, and must hold numbers")));
+    }
+    within(graph, option, range, |node| column.number(node).map(|value| value as f32))
+}
+
+fn within(
+    graph: &Graph,
+    option: &str,
+    range: RangeInclusive<f32>,
+    value_of: impl Fn(usize) -> Option<f32>,
+) -> Result<Vec<f32>> {
+    let checked = |node: usize| match value_of(node) {
+        Some(value) if range.contains(&value) => Ok(value),
+        value => {
+            let (id, value) = (graph.id(node as u32), value.map_or("no value".into(), |value| format!("{value:?}")));
+            Err(Error::invalid(
+                option,
+                format!("node {id} has {value}; all must be from {:?} to {:?}", range.start(), range.end()),
+            ))
+        }
+    };
+    (0..graph.node_count()).map(checked).collect()
+}
