@@ -75,8 +75,7 @@ impl Format {
     }
 
     pub(super) fn of_extension(path: &Path) -> Option<Self> {
-        let inner = if Compression::of(path).is_some() { Path::new(path.file_stem()?) } else { path };
-        inner.extension()?.to_str()?.parse().ok()
+        Compression::strip(path).extension()?.to_str()?.parse().ok()
     }
 
     pub(super) fn is_writable(self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
@@ -13,7 +13,12 @@ pub(super) enum Compression {
 }
 
 impl Compression {
-    pub(super) fn of(path: &Path) -> Option<Self> {
+    /// `path` without the extension that names a compression.
+    pub(super) fn strip(path: &Path) -> PathBuf {
+        if Self::of(path).is_some() { path.with_extension("") } else { path.to_owned() }
+    }
+
+    fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "gz" => Some(Self::Gzip),
             "zst" | "zstd" => Some(Self::Zstd),

@@ -25,10 +25,7 @@ pub struct Positions {
 impl Positions {
     /// The positions in a graph's own numeric `x`, `y` and `z` columns, where a file such as GEXF puts them.
     pub fn from_columns(graph: &Graph) -> Option<Self> {
-        let named =
-            |axis| graph.columns().find(|(name, column)| name.eq_ignore_ascii_case(axis) && column.is_numeric());
-        let [x, y, z] = ["x", "y", "z"].map(|axis| graph.column(axis).or(named(axis).map(|(_, column)| column)));
-        let axes = [x.filter(|x| x.is_numeric()), y.filter(|y| y.is_numeric()), z];
+        let axes = axes_of(graph);
         axes[0].and(axes[1]).map(|_| Self::gather(axes, 0..graph.node_count(), 0))
     }
 
@@ -60,6 +57,12 @@ impl Positions {
     }
 }
 
+/// The numeric columns `x`, `y` and `z`, or else those of these names in capitals.
+fn axes_of(graph: &Graph) -> [Option<&Column>; 3] {
+    let numeric = |name| graph.column(name).filter(|column| column.is_numeric());
+    [["x", "X"], ["y", "Y"], ["z", "Z"]].map(|names| names.into_iter().find_map(numeric))
+}
+
 /// Reads positions for the nodes of `graph`, by id, from an `id,x,y[,z]` table or from a graph file that has some.
 ///
 /// Of the options, only the encoding and the decimal comma apply.
@@ -74,8 +77,7 @@ pub fn read_positions(path: impl AsRef<Path>, graph: &Graph, options: &ReadOptio
     } else {
         let options = ReadOptions { encoding: options.encoding.clone(), no_weights: true, ..ReadOptions::default() };
         let (_, other, _) = read::parse(&bytes, path, &options)?;
-        let axes = ["x", "y", "z"].map(|axis| other.column(axis));
-        Positions::join(graph, axes, (0..other.node_count() as u32).map(|node| other.id(node)))
+        Positions::join(graph, axes_of(&other), (0..other.node_count() as u32).map(|node| other.id(node)))
     };
     if positions.missing == graph.node_count() && graph.node_count() > 0 {
         let reason = format!("it gives no node of the graph an x and a y; the graph's ids are like {:?}", graph.id(0));

@@ -1,11 +1,12 @@
 //! Reading a graph, whatever its format.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, Findings};
 use super::formats::{adjacency_list, dimacs, dot, gexf, gml, graphml, json, matrix_market, metis, npy, pajek};
 use super::input;
+use super::output::Compression;
 use super::source::{Source, excerpt};
 use super::table::{self, NodeTable};
 use super::{Format, ReadOptions, Summary, detect, npy_array};
@@ -25,16 +26,32 @@ pub struct Loaded {
 /// Reads a graph file, compressed or not. The path `-` is standard input.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let path = path.as_ref();
-    let bytes = input::load(path)?;
-    let vertices = path.with_extension("v");
-    let is_ldbc =
-        options.format == Some(Format::Ldbc) || (path.extension().is_some_and(|end| end == "e") && vertices.is_file());
-    load(bytes, input::name_of(path), is_ldbc.then_some(&vertices), options)
+    load(input::load(path)?, input::name_of(path), ldbc_vertices(path, options).as_deref(), options)
 }
 
 /// Reads a graph from a stream, compressed or not. Messages call it `name`.
+///
+/// ```
+/// use springfield::io::{self, ReadOptions};
+///
+/// let table = "from,to,km\nRome,Pisa,360\nPisa,Lucca,20\n";
+/// let loaded = io::read_from(table.as_bytes(), "roads", &ReadOptions::default().directed(false).weight("km"))?;
+/// assert_eq!(loaded.graph.id(2), "Lucca");
+/// assert_eq!(loaded.graph.weights(), Some(&[360.0, 20.0][..]));
+/// # Ok::<(), springfield::Error>(())
+/// ```
 pub fn read_from(reader: impl Read, name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     load(input::load_from(reader, name.as_ref())?, name.as_ref(), None, options)
+}
+
+/// The `.v` file that goes with an LDBC `.e` file. Either may be compressed.
+fn ldbc_vertices(edges: &Path, options: &ReadOptions) -> Option<PathBuf> {
+    let edges = Compression::strip(edges);
+    let found = ["v", "v.gz", "v.zst"].map(|end| edges.with_extension(end)).into_iter().find(|path| path.is_file());
+    match options.format {
+        Some(Format::Ldbc) => Some(found.unwrap_or_else(|| edges.with_extension("v"))),
+        _ => found.filter(|_| edges.extension().is_some_and(|end| end == "e")),
+    }
 }
 
 fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOptions) -> Result<Loaded> {

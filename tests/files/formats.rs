@@ -22,6 +22,13 @@ fn line_endings_and_byte_order_marks_change_nothing() {
 }
 
 #[test]
+fn an_edge_may_state_its_own_direction() {
+    let json = r#"{"directed": true, "links": [{"source": 1, "target": 2, "redirected": true, "directed": false}]}"#;
+    expect(json, Format::Json, 2, "1-2");
+    expect(r#"graph [ directed 1 edge [ source 1 target 2 directed "false" ] ]"#, Format::Gml, 2, "1-2");
+}
+
+#[test]
 fn adjacency_list() {
     let options = ReadOptions::default().format(Format::AdjacencyList);
     for text in ["1 2 3\n2 1\n4\n", "1: 2, 3\n2: 1\n4:\n", "1;2;3\n2;1\n4\n"] {

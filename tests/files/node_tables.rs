@@ -56,6 +56,18 @@ fn ldbc_edges_find_their_vertices() {
 }
 
 #[test]
+fn compressed_ldbc_edges_find_their_vertices() {
+    let folder = Folder::new();
+    let edges = folder.file("g.e.zst", zstd::encode_all(&b"3 1\n"[..], 0).unwrap());
+    let ldbc = ReadOptions::default().format(Format::Ldbc);
+    assert_fails(io::read(&edges, &ldbc), "g.v");
+    folder.file("g.v.zst", zstd::encode_all(&b"1\n2\n3\n"[..], 0).unwrap());
+    for options in [ReadOptions::default(), ldbc] {
+        assert_eq!(ids(&io::read(&edges, &options).unwrap().graph), ["1", "2", "3"]);
+    }
+}
+
+#[test]
 fn positions_are_joined_by_id() {
     let (folder, graph) = (Folder::new(), read("a b\nb c\n").graph);
     let positions = |text: &str| io::read_positions(folder.file("start", text), &graph, &ReadOptions::default());
@@ -68,6 +80,8 @@ fn positions_are_joined_by_id() {
         assert!(found.points[2].iter().all(|axis| axis.is_nan()));
     }
     assert_eq!(positions(samples::GEXF).unwrap().points[..2], [[1.5, -2.0, 0.0], [3.0, 4.0, 0.0]]);
+    let capitals = r#"{"nodes": [{"id": "a", "X": 1, "Y": 2}], "links": []}"#;
+    assert_eq!(positions(capitals).unwrap().points[0], [1.0, 2.0, 0.0]);
     assert_eq!(positions("id,x,y,z\na,1,2,3\n").unwrap().dimensions, 3);
     assert_fails(positions("id,x,y\na,1,2\nb,inf,2\n"), "start:3: \"x\" is \"inf\"");
     assert_fails(positions("id,lat,lon\na,1,2\n"), "id, x and y");

@@ -127,7 +127,7 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
         };
         let missing = |name: &str| source.error(key, format!("the {key} has no {name}"));
         match key {
-            "directed" => draft.directed = Some(!matches!(&*unquote(value), "0" | "false")),
+            "directed" => draft.directed = Some(is_set(&unquote(value))),
             "node" => {
                 let id = take("id").ok_or_else(|| missing("id"))?;
                 let node = draft.declare(&take(TEXT_ID).unwrap_or_else(|| id.clone()), source.offset_of(key))?;
@@ -142,7 +142,7 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
                     take("target").ok_or_else(|| missing("target"))?,
                 ]);
                 let edge = draft.add_edge([0, 0]);
-                take("directed").inspect(|flag| draft.direct_last(flag != "0"));
+                take("directed").inspect(|flag| draft.direct_last(is_set(flag)));
                 store(draft, Domain::Edges, edge, &values)?;
             }
             _ => {}
@@ -155,6 +155,10 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
         draft.note("the file has several graphs; only the first is read");
     }
     Ok(())
+}
+
+fn is_set(flag: &str) -> bool {
+    !matches!(flag, "0" | "false")
 }
 
 /// A key that is repeated at once makes a list, which becomes one cell of text.

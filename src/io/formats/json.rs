@@ -179,12 +179,12 @@ fn read_edges(draft: &mut Draft, edges: &str, names: &[(Cow<str>, u32)]) -> Resu
             });
         }
         let edge = draft.add_edge([0, 0]);
-        if let Some(flag) =
-            members.0.iter().position(|(name, value)| name.ends_with("directed") && matches!(*value, "true" | "false"))
-            && let name @ ("directed" | "undirected") = members.0[flag].0.as_str()
-        {
-            draft.direct_last((name == "directed") == (members.0[flag].1 == "true"));
-            members.0.remove(flag);
+        let is_direction = |(name, value): &(String, &str)| {
+            matches!(name.as_str(), "directed" | "undirected") && matches!(*value, "true" | "false")
+        };
+        if let Some(flag) = members.0.iter().position(is_direction) {
+            let (name, value) = members.0.remove(flag);
+            draft.direct_last((name == "directed") == (value == "true"));
         }
         members.store(draft, Domain::Edges, edge)?;
     }

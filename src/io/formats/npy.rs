@@ -60,7 +60,7 @@ fn read_adjacency(draft: &mut Draft, array: &Array) {
 
 pub(in crate::io) fn check(export: &Export) -> Result<()> {
     let nodes = export.graph.node_count() as u64;
-    match (export.rows, export.node_columns[..export.computed].iter().find(|(_, column)| !column.is_numeric())) {
+    match (export.domain, export.node_columns[..export.computed].iter().find(|(_, column)| !column.is_numeric())) {
         (Domain::Edges, _) if nodes > MAX_DENSE_NODES => {
             Err(Error::too_large("a dense adjacency matrix, in nodes,", nodes, MAX_DENSE_NODES))
         }
