@@ -13,6 +13,15 @@ ranking_options! {
     ///
     /// The walk restarts at any node, at those in `personalize`, or in proportion to the input `personalization`.
     /// It also restarts from a node with no way out.
+    ///
+    /// ```
+    /// use springfield::prelude::*;
+    ///
+    /// let web = Graph::directed(3, [(0, 1), (1, 0), (2, 0)])?.with_ids(["home", "about", "orphan"])?;
+    /// let ranking = Engine::new().run(&web, PageRank::default().personalize(["home"]))?;
+    /// assert_eq!(ranking.scores.values()[2], 0.0);
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
     pub struct PageRank {
         /// The probability that the walk follows an edge and does not restart.
         damping: f32 = 0.85,

@@ -20,6 +20,15 @@ const SAMPLED_WEIGHTS: usize = 1024;
 
 options! {
     /// Single-source shortest paths: the least total weight of a path from one node to each other.
+    ///
+    /// ```
+    /// use springfield::prelude::*;
+    ///
+    /// let roads = Graph::directed(4, [(0, 1), (1, 2), (0, 2)])?.with_weights(vec![1.0, 2.0, 5.0])?;
+    /// let found = Engine::new().run(&roads, Sssp::default().source("0"))?;
+    /// assert_eq!(found.distances.values(), [0.0, 1.0, 3.0, f32::INFINITY]);
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
     #[derive(bevy_ecs::component::Component)]
     pub struct Sssp {
         /// The id of the node at which paths start.

@@ -35,7 +35,7 @@ impl Dispatch {
     }
 
     /// The number of workgroups, unless a buffer decides it.
-    pub fn groups(&self) -> Option<u32> {
+    pub(crate) fn groups(&self) -> Option<u32> {
         match self.0.size {
             Size::Direct { groups, .. } => Some(groups),
             Size::Indirect(_) => None,

@@ -91,7 +91,7 @@ impl Kernel {
     }
 
     /// Declares `name` as an alias of a WGSL type.
-    pub fn alias(self, name: &str, wgsl_type: &str) -> Self {
+    pub(crate) fn alias(self, name: &str, wgsl_type: &str) -> Self {
         self.with(format!("alias {name} = {wgsl_type};"))
     }
 

@@ -7,6 +7,15 @@ use std::sync::Arc;
 use super::{TextList, plain_integer};
 
 /// A column of numbers or of text, in which any cell may be missing. A clone shares the cells.
+///
+/// ```
+/// use springfield::{Column, Graph};
+///
+/// let graph = Graph::undirected(2, [(0, 1)])?.with_column("age", Column::from_numbers([34.0, f64::NAN]))?;
+/// let ages = graph.column("age").unwrap();
+/// assert_eq!((ages.number(0), ages.number(1)), (Some(34.0), None));
+/// # Ok::<(), springfield::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Column(Arc<Cells>);
 

@@ -29,6 +29,10 @@ impl Graph {
         let sizes = (0..).zip(order).map(|(label, root)| std::mem::replace(&mut by_root[root], label)).collect();
         Parts { labels: roots.par_iter().map(|&root| by_root[root as usize]).collect(), sizes }
     }
+
+    pub(crate) fn largest_of(&self, parts: &Parts) -> Self {
+        self.induced(&parts.labels.iter().map(|&label| label == 0).collect::<Vec<_>>())
+    }
 }
 
 /// A parent is less than its child, so a root is its tree's first node in whatever order the threads run.

@@ -2,6 +2,12 @@
 //!
 //! Each is undirected, has no loops, parallel edges or isolated nodes, and numbers its nodes in a shuffled order, as
 //! real data would. A seed gives the same graph on any number of threads.
+//!
+//! ```
+//! let grid = springfield::graph::generate::lattice(10, 1)?;
+//! assert_eq!((grid.node_count(), grid.edge_count()), (100, 180));
+//! # Ok::<(), springfield::Error>(())
+//! ```
 
 use rayon::prelude::*;
 

@@ -43,6 +43,18 @@ pub fn write_nodes(
 }
 
 /// Writes results for the nodes of a graph to a stream, as [`write_nodes`] does to a file.
+///
+/// ```
+/// use springfield::io::{self, WriteOptions};
+/// use springfield::{Column, Graph};
+///
+/// let graph = Graph::directed(2, [(0, 1)])?.with_ids(["a", "b"])?;
+/// let computed = [("degree".to_owned(), Column::from_numbers(graph.degrees()))];
+/// let mut table = Vec::new();
+/// io::write_nodes_to(&mut table, &graph, &computed, &WriteOptions::default())?;
+/// assert_eq!(table, b"id,degree\na,1\nb,1\n");
+/// # Ok::<(), springfield::Error>(())
+/// ```
 pub fn write_nodes_to(
     out: impl Write,
     graph: &Graph,

@@ -44,6 +44,15 @@ layout_model! {
     ///
     /// The input `mass`, such as a ranking, takes the place of the degrees. Its scale does not matter: a node's mass
     /// is 1 plus its share of the sum of all degrees.
+    ///
+    /// ```
+    /// use springfield::prelude::*;
+    ///
+    /// let graph = springfield::graph::generate::communities(300, 1)?;
+    /// let layout = Engine::new().run(&graph, ForceAtlas2::default().lin_log(true).dim(3).iterations(20))?;
+    /// assert_eq!((layout.positions.rows(), layout.positions.columns()), (300, 3));
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
     pub struct ForceAtlas2("forceatlas2", inputs: &["start", "mass"]) {
         /// The strength of repulsion. More makes a sparser layout.
         scaling: f32 = 2.0,

@@ -1,6 +1,6 @@
 //! Force-directed layout: [`ForceAtlas2`], [`FruchtermanReingold`] and [`SpringElectrical`], in 2D and 3D.
 //!
-//! The models share every kernel, and differ in constants. All take these [`Inputs`](crate::schedule::Inputs):
+//! The models share every kernel, and differ in constants. They take these [`Inputs`](crate::schedule::Inputs):
 //!
 //! | name | array |
 //! |---|---|

@@ -1,4 +1,4 @@
-//! Masses and radii from a graph's columns or a job's inputs, with errors that name the node.
+//! Values for each node from a graph's columns or a job's inputs, checked.
 
 use std::ops::RangeInclusive;
 
@@ -8,6 +8,14 @@ use crate::{Error, Graph, Result};
 
 const MASSES: RangeInclusive<f32> = 1e-9..=1e9;
 const SHARES: RangeInclusive<f32> = 0.0..=1e25;
+
+pub(super) fn require_positions(name: &str, array: &Array, graph: &Graph) -> Result<()> {
+    let (rows, columns, nodes) = (array.rows(), array.columns(), graph.node_count());
+    if rows == nodes && (2..=3).contains(&columns) {
+        return Ok(());
+    }
+    Err(Error::invalid(name, format!("the array is {rows} x {columns}, and must be {nodes} x 2 or {nodes} x 3")))
+}
 
 pub(super) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
     let graph = planner.graph()?;

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::graph::{Csr, Filter, Random};
+use super::node_values::require_positions;
+use crate::graph::{Csr, Random};
 use crate::schedule::Array;
 use crate::{Error, Graph, Result, View};
 
@@ -59,8 +60,7 @@ struct Drawing {
 impl Quality {
     /// Measures `positions`, which has a row of 2 or 3 coordinates for each node. This runs on the host.
     pub fn measure(graph: &Graph, positions: &Array) -> Result<Self> {
-        let points = points_of_largest(graph, positions)?;
-        let graph = graph.filter(&Filter::LargestComponent)?;
+        let (graph, points) = largest_component(graph, positions)?;
         let (graph, points, depth) = in_search_order(&graph, &points)?;
         let (nodes, drawing) = (points.len(), Drawing { rows: Csr::build(&graph, View::Symmetric)?, points });
         let mut sources = Random::new(1).permutation(nodes);
@@ -87,27 +87,22 @@ impl Quality {
     }
 }
 
-fn points_of_largest(graph: &Graph, positions: &Array) -> Result<Vec<[f32; 3]>> {
-    let (rows, dim, nodes) = (positions.rows(), positions.columns(), graph.node_count());
-    if rows != nodes || !(2..=3).contains(&dim) {
-        return Err(Error::invalid(
-            "positions",
-            format!("they are {rows} x {dim}, and must be {nodes} x 2 or {nodes} x 3"),
-        ));
-    }
+fn largest_component(graph: &Graph, positions: &Array) -> Result<(Graph, Vec<[f32; 3]>)> {
+    require_positions("positions", positions, graph)?;
     let parts = graph.parts(|_| true);
     if parts.sizes.first().is_none_or(|&size| size < 2) {
         return Err(Error::invalid("graph", "no edge joins two nodes, so there is nothing to measure"));
     }
-    let members = (0..).zip(positions.values().chunks(dim)).filter(|&(node, _)| parts.labels[node as usize] == 0);
+    let members =
+        (0..).zip(positions.values().chunks(positions.columns())).filter(|&(node, _)| parts.labels[node as usize] == 0);
     let point = |(node, row): (u32, &[f32])| match row.iter().all(|value| value.is_finite()) {
         true => Ok([0, 1, 2].map(|axis| row.get(axis).copied().unwrap_or(0.0))),
         false => Err(Error::invalid("positions", format!("node {} has none", graph.id(node)))),
     };
-    members.map(point).collect()
+    Ok((graph.largest_of(&parts), members.map(point).collect::<Result<_>>()?))
 }
 
-/// A connected graph renumbered as a search finds its nodes, so that neighbours are near in memory, and that search's depth.
+/// A connected graph renumbered as a search finds its nodes, so that neighbours are near in memory, and its depth.
 fn in_search_order(graph: &Graph, points: &[[f32; 3]]) -> Result<(Graph, Vec<[f32; 3]>, u32)> {
     let rows = Csr::build(graph, View::Symmetric)?;
     let (mut found, mut numbers) = (vec![(0u32, 0u32)], vec![u32::MAX; points.len()]);

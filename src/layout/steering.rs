@@ -17,6 +17,19 @@ use crate::{Error, Graph, Result};
 /// while it is paused, and gives it a fresh allowance of iterations. Nodes are named by their index in the graph.
 ///
 /// Pins outlast a change of options or of the graph, where they follow the nodes' ids.
+///
+/// ```
+/// use springfield::prelude::*;
+///
+/// let mut engine = Engine::new();
+/// let graph = engine.spawn(Graph::undirected(3, [(0, 1), (1, 2)])?);
+/// let mut steering = Steering::default();
+/// steering.move_to(0, &[5.0, 5.0]).pin(0);
+/// let job = engine.spawn((SpringElectrical::default().iterations(10), OnGraph(graph), steering));
+/// engine.wait(job)?;
+/// assert_eq!(engine.output::<Layout>(job)?.positions.row(0), Some(&[5.0, 5.0][..]));
+/// # Ok::<(), springfield::Error>(())
+/// ```
 #[derive(Component, Clone, Debug, Default)]
 pub struct Steering {
     queued: BTreeMap<u32, Request>,

@@ -1,5 +1,8 @@
 //! Parallel building blocks. Each call allocates its scratch memory and returns a [`Recording`](crate::gpu::Recording)
 //! that can be replayed for as long as the buffers live. All of them give the same bits on every run.
+//!
+//! They are called while an [`Algorithm`](crate::schedule::Algorithm) plans, as in the example of
+//! [`SparseRows::dispatch_reduction`].
 
 mod contract;
 mod dense;

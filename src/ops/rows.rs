@@ -158,6 +158,57 @@ impl SparseRows {
     ///
     /// The kernel declares the scalar type `Reduced`, its `IDENTITY`, `combine(a, b)` and `term(row, arc, neighbor)`.
     /// All its threads call `reduce_row(share, lane)`, and the one that `writes` gets the result for this window.
+    ///
+    /// ```
+    /// use springfield::View;
+    /// use springfield::gpu::{Buffer, Kernel};
+    /// use springfield::prelude::*;
+    /// use springfield::schedule::{Algorithm, Plan, Planner, Readback};
+    ///
+    /// const WGSL: &str = "
+    ///     alias Reduced = u32;
+    ///     const IDENTITY = 0u;
+    ///     var<storage, read_write> last: array<u32>;
+    ///
+    ///     fn combine(a: u32, b: u32) -> u32 { return max(a, b); }
+    ///     fn term(row: u32, arc: u32, neighbor: u32) -> u32 { return neighbor; }
+    ///
+    ///     @compute @workgroup_size(256)
+    ///     fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+    ///         if idle(group_index(id)) { return; }
+    ///         let share = share_of(group_index(id), lane);
+    ///         let found = reduce_row(share, lane);
+    ///         if share.writes { last[share.row] = max(last[share.row], found); }
+    ///     }";
+    ///
+    /// #[derive(bevy_ecs::component::Component, Clone)]
+    /// struct LastNeighbor;
+    ///
+    /// impl Algorithm for LastNeighbor {
+    ///     const NAME: &'static str = "last-neighbor";
+    ///     type State = Buffer<u32>;
+    ///     type Output = Vec<u32>;
+    ///
+    ///     fn views(&self) -> Vec<View> {
+    ///         vec![View::Forward]
+    ///     }
+    ///
+    ///     fn plan(&self, planner: &Planner) -> springfield::Result<Plan<Buffer<u32>>> {
+    ///         let rows = planner.view(View::Forward)?;
+    ///         let (last, kernel) = (planner.zeroed(rows.row_count())?, Kernel::new(Self::NAME, WGSL));
+    ///         let work = rows.dispatch_reduction(planner, kernel, |binder, _| Ok(binder.bind("last", &last)))?;
+    ///         Ok(Plan::new(last.clone()).step(work).read(&last))
+    ///     }
+    ///
+    ///     fn output(&self, last: &Buffer<u32>, readback: &Readback) -> springfield::Result<Vec<u32>> {
+    ///         readback.get(last)
+    ///     }
+    /// }
+    ///
+    /// let graph = Graph::undirected(3, [(0, 2), (0, 1)])?;
+    /// assert_eq!(Engine::new().run(&graph, LastNeighbor)?, [2, 0, 0]);
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
     pub fn dispatch_reduction<'a>(
         &self,
         context: &'a Context,

@@ -103,7 +103,7 @@ fn counts(values: &[u32]) -> Column {
 }
 
 #[cfg(feature = "cli")]
-pub(crate) use flags::{Flags, NoFields, Role};
+pub(crate) use flags::{Flags, Role};
 
 #[cfg(feature = "cli")]
 mod flags {
@@ -128,13 +128,6 @@ mod flags {
         /// The variants that a field takes, if it is an enum.
         pub choices: fn(Option<&str>) -> Vec<String>,
     }
-
-    /// Serves an algorithm without options. One declared through `options!` has its own `FIELDS`, which wins.
-    pub(crate) trait NoFields {
-        const FIELDS: &[Field] = &[];
-    }
-
-    impl<A> NoFields for A {}
 
     impl Flags {
         pub(super) fn of<A>(role: Role, fields: &'static [Field]) -> Self

@@ -128,7 +128,7 @@ impl<S: Send + Sync + 'static> Plan<S> {
 
     /// Marks a phase that only prepares the next. A pause, an interruption or an inspection waits for a later phase,
     /// and a profile leaves this one out.
-    pub fn preparatory(mut self) -> Self {
+    pub(crate) fn preparatory(mut self) -> Self {
         self.outline.preparatory = true;
         self
     }

@@ -34,6 +34,14 @@ const FEW: usize = 500;
 
 options! {
     /// Communities by the Leiden method: connected groups of nodes, chosen to give a high modularity.
+    ///
+    /// ```
+    /// use springfield::prelude::*;
+    ///
+    /// let two_triangles = Graph::undirected(6, [(0, 1), (1, 2), (2, 0), (2, 3), (3, 4), (4, 5), (5, 3)])?;
+    /// assert_eq!(Engine::new().run(&two_triangles, Communities::default())?.labels, [0, 0, 0, 1, 1, 1]);
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
     #[derive(bevy_ecs::component::Component)]
     pub struct Communities {
         /// A higher resolution gives more and smaller communities.

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use crate::graph::{Csr, Random};
 use crate::layout::model::Model;
+use crate::layout::node_values::require_positions;
 use crate::schedule::{Array, Input};
 use crate::{Error, Graph, Result, View};
 
@@ -19,16 +20,10 @@ pub(in crate::layout) fn same_node(graph: &Graph, node: u32, other: &Graph) -> O
 
 fn checked<'a>(input: &'a Input, graph: &Graph) -> Result<&'a Array> {
     let array = input.host().ok_or_else(|| Error::invalid("start", "the array must be on the host too"))?;
-    let (rows, columns, nodes) = (array.rows(), array.columns(), graph.node_count());
-    if rows != nodes || !(2..=3).contains(&columns) {
-        return Err(Error::invalid(
-            "start",
-            format!("it is {rows} x {columns}, and must be {nodes} x 2 or {nodes} x 3"),
-        ));
-    }
+    require_positions("start", array, graph)?;
     match array.values().iter().position(|value| value.abs() > FARTHEST) {
         Some(index) => {
-            let (id, value) = (graph.id((index / columns) as u32), array.values()[index]);
+            let (id, value) = (graph.id((index / array.columns()) as u32), array.values()[index]);
             Err(Error::invalid("start", format!("node {id} is at {value:e}; no coordinate may be past {FARTHEST:e}")))
         }
         None => Ok(array),
