@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use crate::graph::{Csr, Random};
 use crate::layout::model::Model;
+use crate::layout::node_values::require_positions;
 use crate::schedule::{Array, Input};
 use crate::{Error, Graph, Result, View};
 
@@ -19,16 +20,10 @@ pub(in crate::layout) fn same_node(graph: &Graph, node: u32, other: &Graph) -> O
 
 fn checked<'a>(input: &'a Input, graph: &Graph) -> Result<&'a Array> {
     let array = input.host().ok_or_else(|| Error::invalid("start", "the array must be on the host too"))?;
-    let (rows, columns, nodes) = (array.rows(), array.columns(), graph.node_count());
-    if rows != nodes || !(2..=3).contains(&columns) {
-        return Err(Error::invalid(
-            "start",
-            format!("it is {rows} x {columns}, and must be {nodes} x 2 or {nodes} x 3"),
-        ));
-    }
+    require_positions("start", array, graph)?;
     match array.values().iter().position(|value| value.abs() > FARTHEST) {
         Some(index) => {
-            let (id, value) = (graph.id((index / columns) as u32), array.values()[index]);
+            let (id, value) = (graph.id((index / array.columns()) as u32), array.values()[index]);
             Err(Error::invalid("start", format!("node {id} is at {value:e}; no coordinate may be past {FARTHEST:e}")))
         }
         None => Ok(array),
@@ -87,16 +82,15 @@ impl<'a> Placer<'a> {
             return Ok(positions);
         }
         let (dim, csr) = (self.dim, Csr::build(self.graph, View::Symmetric)?);
-        let row = |node: usize| csr.neighbors[csr.offsets[node] as usize..csr.offsets[node + 1] as usize].iter();
         let (centre, width) = self.extent(&positions);
         let spacing = self.typical_edge(&positions).unwrap_or(width / (self.graph.node_count() as f32).sqrt());
         let mut reached: Vec<_> = positions.chunks(dim).map(|position| !position[0].is_nan()).collect();
         let mut queue: std::collections::VecDeque<_> = (0..reached.len()).filter(|&node| reached[node]).collect();
         while let Some(node) = queue.pop_front() {
-            for neighbor in row(node).map(|&neighbor| neighbor as usize) {
+            for neighbor in csr.row(node).iter().map(|&neighbor| neighbor as usize) {
                 if !std::mem::replace(&mut reached[neighbor], true) {
                     for axis in 0..dim {
-                        let placed = row(neighbor).map(|&other| positions[other as usize * dim + axis]);
+                        let placed = csr.row(neighbor).iter().map(|&other| positions[other as usize * dim + axis]);
                         let (sum, count) = (placed.filter(|value| !value.is_nan()))
                             .fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
                         positions[neighbor * dim + axis] = (sum / count) as f32 + self.around_zero(spacing);
