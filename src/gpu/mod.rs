@@ -12,10 +12,15 @@ mod guard;
 mod kernel;
 mod pipeline;
 mod pool;
+mod prune;
 mod recording;
 mod specialize;
 mod staging;
 mod stopwatch;
+#[cfg(test)]
+mod translations;
+
+use wgpu::naga;
 
 pub use buffer::Buffer;
 pub use context::Context;

@@ -45,6 +45,8 @@ impl PipelineCache {
 
 impl Pipeline {
     fn new(gpu: &Gpu, kernel: &Kernel) -> Result<Self> {
+        #[cfg(test)]
+        super::translations::note(kernel);
         let (mut module, mut interface) = specialize(kernel)?;
         if gpu.info().device_type == wgpu::DeviceType::Cpu {
             avoid_uniforms(&mut module, &mut interface, gpu.limits().max_storage_buffers_per_shader_stage as usize);

@@ -1,9 +1,10 @@
 //! From a kernel's text to the module that is compiled: constant branches pruned, and bindings assigned.
 
 use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
-use wgpu::naga::{self, AddressSpace, Block, Expression, Literal, Module, ScalarKind, Statement, TypeInner};
+use wgpu::naga::{self, AddressSpace, Module, ScalarKind, TypeInner};
 
 use super::Kernel;
+use super::prune::prune;
 use crate::{Error, Result};
 
 /// A buffer that a kernel uses. Its binding is its place in [`Interface::slots`].
@@ -39,7 +40,7 @@ pub(super) fn specialize(kernel: &Kernel) -> Result<(Module, Interface)> {
     let [entry] = &module.entry_points[..] else { return Err(broken("it must have one entry point".into())) };
     let mut interface = Interface { workgroup_size: entry.workgroup_size.iter().product(), ..Interface::default() };
 
-    prune_module(&mut module);
+    prune(&mut module);
     for (_, variable) in module.global_variables.iter_mut() {
         let kind = match variable.space {
             AddressSpace::Uniform => wgpu::BufferBindingType::Uniform,
@@ -79,43 +80,4 @@ fn parameters(types: &naga::UniqueArena<naga::Type>, params: naga::Handle<naga::
         _ => None,
     };
     members.iter().map(parameter).collect()
-}
-
-/// Without this, a buffer in a dead branch would still need a binding, and WebGPU promises only eight.
-fn prune_module(module: &mut Module) {
-    let helpers = module.functions.iter_mut().map(|(_, function)| function);
-    for function in helpers.chain(module.entry_points.iter_mut().map(|entry| &mut entry.function)) {
-        let known = |condition| {
-            let value = match &function.expressions[condition] {
-                Expression::Constant(constant) => &module.global_expressions[module.constants[*constant].init],
-                other => other,
-            };
-            if let Expression::Literal(Literal::Bool(value)) = value { Some(*value) } else { None }
-        };
-        prune_block(&mut function.body, &known);
-        // A name keeps an expression alive.
-        function.named_expressions.clear();
-    }
-    naga::compact::compact(module, naga::compact::KeepUnused::No);
-}
-
-fn prune_block(block: &mut Block, known: &impl Fn(naga::Handle<Expression>) -> Option<bool>) {
-    for statement in block.iter_mut() {
-        match statement {
-            Statement::If { condition, accept, reject } => {
-                prune_block(accept, known);
-                prune_block(reject, known);
-                if let Some(value) = known(*condition) {
-                    *statement = Statement::Block(std::mem::take(if value { accept } else { reject }));
-                }
-            }
-            Statement::Block(inner) => prune_block(inner, known),
-            Statement::Loop { body, continuing, .. } => {
-                prune_block(body, known);
-                prune_block(continuing, known);
-            }
-            Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| prune_block(&mut case.body, known)),
-            _ => {}
-        }
-    }
 }

@@ -43,7 +43,7 @@ fn kind<A: Algorithm<Output: Debug>>(inputs: &'static [&'static str], options: f
     Kind {
         name: A::NAME,
         inputs,
-        is_layout: A::INPUTS.contains(&"mass"),
+        is_layout: A::INPUTS.contains(&"start"),
         insert: Box::new(move |job, choice| _ = job.insert(options(choice as u32))),
         remove: |job| _ = job.remove::<A>(),
         result: |engine, job| format!("{:?}", engine.output::<A::Output>(job).unwrap()),
