@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Prints the library's public API, as rustdoc shows it. Arguments go to `cargo doc`.
 
-    scripts/public_api.py --features petgraph > docs/public-api.txt
-    scripts/public_api.py --features petgraph | diff -u docs/public-api.txt -
+    scripts/public_api.py --all-features > docs/public-api.txt
+    scripts/public_api.py --all-features | diff -u docs/public-api.txt -
 
 A line that disappears from the listing or changes may break a user's code.
 """

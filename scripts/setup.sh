@@ -47,6 +47,19 @@ need_python() {
     export PATH="$PWD/.venv/bin:$PATH"
 }
 
+need_virtual_display() {
+    if [ "$(uname)" = Linux ] && ! { command -v Xvfb && command -v xdotool && has_libraries xkbcommon-x11 Xcursor Xi X11-xcb; } >/dev/null; then
+        add_packages "The viewer's tests need a virtual display" xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+    fi
+}
+
+has_libraries() {
+    local name
+    for name; do
+        /sbin/ldconfig -p | grep "lib$name\.so" || return 1
+    done
+}
+
 need_blas_testers() {
     if [ "$(uname)" = Linux ] && [ -z "${NETLIB_TESTERS:-}" ] && ! compgen -G '/usr/lib/*/blas/xblat3s' >/dev/null; then
         add_packages "The BLAS tests run Netlib's testers" libblas-test

@@ -81,7 +81,7 @@ pub mod prelude {
     pub use crate::{Engine, Graph, SpringfieldPlugin};
 }
 
-/// Compiles the README's examples.
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+/// Compiles the examples of the manual.
+#[cfg(all(doctest, feature = "render"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/bevy.md"))]
+struct Manual;

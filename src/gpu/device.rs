@@ -83,10 +83,14 @@ struct Shared {
     memory_size: Option<u64>,
     lost: Arc<OnceLock<String>>,
     has_unsent_writes: AtomicBool,
+    is_hosted: AtomicBool,
     usage: Mutex<Usage>,
 }
 
 impl Gpu {
+    /// For one batch. More would take minutes, and Metal has room for only so many command buffers.
+    pub(crate) const MOST_SUBMITS: u64 = 512;
+
     /// Opens the fastest adapter. `WGPU_ADAPTER_NAME` and `WGPU_BACKEND` narrow the choice.
     pub fn open() -> Result<Self> {
         Self::open_with(GpuOptions::default())
@@ -147,7 +151,7 @@ impl Gpu {
             }
         }
         let memory_size = memory_limit.or_else(|| adapter::memory_size(&device, info.device_type));
-        let (lost, has_unsent_writes, usage) = Default::default();
+        let (lost, has_unsent_writes, is_hosted, usage) = Default::default();
         Ok(Self(Arc::new(Shared {
             device,
             queue,
@@ -159,6 +163,7 @@ impl Gpu {
             memory_size,
             lost,
             has_unsent_writes,
+            is_hosted,
             usage,
         })))
     }
@@ -246,9 +251,15 @@ impl Gpu {
         self.queue().submit(commands)
     }
 
+    /// The host submits in every frame, and a submit from a worker could meet its resizing of a window.
+    #[cfg(feature = "render")]
+    pub(crate) fn leave_flushing_to_host(&self) {
+        self.0.is_hosted.store(true, Ordering::Relaxed);
+    }
+
     /// Sends the waiting writes and blocks until all submits have run, so that what they held is free.
     pub(crate) fn flush(&self) -> Result<()> {
-        let sent = self.guard(|| Ok(self.submit(Vec::new())));
+        let sent = self.guard(|| Ok((!self.0.is_hosted.load(Ordering::Relaxed)).then(|| self.submit(Vec::new()))));
         // A destroyed device takes no submit, and still lets go of its last ones.
         sent.and(self.poll(wgpu::PollType::wait_indefinitely()))
     }

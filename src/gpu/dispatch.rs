@@ -22,8 +22,8 @@ struct Bound {
     pipeline: Arc<Pipeline>,
     bind_group: wgpu::BindGroup,
     size: Size,
-    flops: u64,
-    _buffers: Vec<Buffer<u32>>,
+    stated_flops: Option<u64>,
+    buffers: Vec<Buffer<u32>>,
 }
 
 #[derive(Debug)]
@@ -48,7 +48,12 @@ impl Dispatch {
 
     /// An estimate of its work, as the number of floating-point operations that take as long.
     pub(crate) fn flops(&self) -> u64 {
-        self.0.flops
+        self.0.stated_flops.unwrap_or_else(|| FLOPS_PER_BYTE * self.0.buffers.iter().map(Buffer::byte_len).sum::<u64>())
+    }
+
+    /// Its work, where that is known and no guess from the size of its buffers.
+    pub(crate) fn stated_flops(&self) -> Option<u64> {
+        self.0.stated_flops
     }
 
     pub(crate) fn encode(&self, pass: &mut wgpu::ComputePass<'_>) -> Result<()> {
@@ -180,8 +185,7 @@ impl<'a> Binder<'a> {
         let descriptor =
             wgpu::BindGroupDescriptor { label: Some(&pipeline.name), layout: &pipeline.layout, entries: &entries };
         let bind_group = gpu.guard(|| Ok(gpu.device().create_bind_group(&descriptor)))?;
-        let flops = self.flops.unwrap_or_else(|| FLOPS_PER_BYTE * buffers.iter().map(Buffer::byte_len).sum::<u64>());
-        Ok(Dispatch(Arc::new(Bound { pipeline, bind_group, size, flops, _buffers: buffers })))
+        Ok(Dispatch(Arc::new(Bound { pipeline, bind_group, size, stated_flops: self.flops, buffers })))
     }
 
     /// `Launch` of `lib/launch.wgsl`.

@@ -17,7 +17,8 @@ mod recording;
 mod specialize;
 mod staging;
 mod stopwatch;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli", feature = "render"))]
+#[path = "../../tests/translations/gather.rs"]
 mod translations;
 
 use wgpu::naga;

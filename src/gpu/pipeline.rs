@@ -45,7 +45,7 @@ impl PipelineCache {
 
 impl Pipeline {
     fn new(gpu: &Gpu, kernel: &Kernel) -> Result<Self> {
-        #[cfg(test)]
+        #[cfg(all(test, feature = "cli", feature = "render"))]
         super::translations::note(kernel);
         let (mut module, mut interface) = specialize(kernel)?;
         if gpu.info().device_type == wgpu::DeviceType::Cpu {

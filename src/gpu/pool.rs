@@ -19,6 +19,9 @@ const MOST_KEPT: usize = 64;
 const GRAIN: u64 = 64;
 /// One thread cannot fill the bus, so a large upload is copied in pieces by many.
 const PIECE: usize = 16 << 20;
+/// Each piece is staged in a copy until it has been sent. Where the device shares the host's memory, no more than this
+/// is staged at once, since wgpu gives up a device that has no room for a staging buffer.
+const MOST_STAGED: usize = 16 * PIECE;
 
 #[derive(Clone, Debug)]
 pub(crate) struct BufferPool {
@@ -89,13 +92,20 @@ impl BufferPool {
     pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
         let buffer = self.zeroed(data.len())?;
         // The next submit is early enough for this write: no command uses the buffer yet.
-        let raw = buffer.raw();
-        bytemuck::cast_slice::<_, u8>(data).par_chunks(PIECE).enumerate().try_for_each(|(index, piece)| {
-            self.gpu.guard(|| {
-                self.gpu.write(raw, (index * PIECE) as u64, piece);
-                Ok(())
-            })
-        })?;
+        let (raw, bytes) = (buffer.raw(), bytemuck::cast_slice::<_, u8>(data));
+        let at_once =
+            if self.gpu.info().device_type == wgpu::DeviceType::DiscreteGpu { usize::MAX } else { MOST_STAGED };
+        for (round, staged) in bytes.chunks(at_once).enumerate() {
+            if round > 0 {
+                self.gpu.flush()?;
+            }
+            staged.par_chunks(PIECE).enumerate().try_for_each(|(index, piece)| {
+                self.gpu.guard(|| {
+                    self.gpu.write(raw, (round * at_once + index * PIECE) as u64, piece);
+                    Ok(())
+                })
+            })?;
+        }
         self.gpu.count(|usage| usage.uploaded_bytes += buffer.byte_len());
         Ok(buffer)
     }

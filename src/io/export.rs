@@ -9,7 +9,7 @@ use super::sheet::{Domain, unique_name};
 use super::summary::counted;
 use super::{Format, WriteOptions};
 use crate::graph::check_length;
-use crate::{Column, Error, Graph, Result};
+use crate::{Column, Graph, Result};
 
 pub(super) type Columns<'a> = Vec<(String, &'a Column)>;
 
@@ -34,10 +34,7 @@ impl<'a> Export<'a> {
         path: Option<&Path>,
     ) -> Result<Self> {
         let format = match (options.format, path) {
-            (Some(format), _) if !format.is_writable() => {
-                return Err(Error::invalid("format", format!("{format} can be read but not written")));
-            }
-            (Some(format), _) => format,
+            (Some(format), _) => format.for_writing()?,
             (None, Some(path)) => Format::for_output(path)?,
             (None, None) => Format::Csv,
         };

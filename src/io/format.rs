@@ -78,7 +78,13 @@ impl Format {
         Compression::strip(path).extension()?.to_str()?.parse().ok()
     }
 
-    pub(super) fn is_writable(self) -> bool {
+    /// This format, or an error if it is read only.
+    pub(crate) fn for_writing(self) -> Result<Self> {
+        let refusal = || Error::invalid("format", format!("{self} can be read but not written"));
+        Some(self).filter(|format| format.is_writable()).ok_or_else(refusal)
+    }
+
+    fn is_writable(self) -> bool {
         !matches!(self, Self::Ldbc | Self::AdjacencyList | Self::Metis | Self::Dimacs | Self::Pajek)
     }
 }

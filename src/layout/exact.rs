@@ -3,7 +3,7 @@
 use super::LayoutStage;
 use super::nodes::Nodes;
 use super::stages::Stages;
-use crate::gpu::kernel;
+use crate::gpu::{Gpu, kernel};
 use crate::{Error, Result};
 
 /// This keeps a thread's loops far below the cap of software drivers.
@@ -12,17 +12,18 @@ const NODES_PER_GROUP: usize = 32;
 /// `TILE` of `layout/exact.wgsl`.
 const TILE: u64 = 512;
 const FLOPS_PER_PAIR: u64 = 32;
-/// An iteration of more would take minutes, and Metal has room for only so many command buffers.
-const MOST_SUBMITS: u64 = 512;
+
+pub(super) fn check_size(gpu: &Gpu, count: usize) -> Result<()> {
+    let most_nodes = (Gpu::MOST_SUBMITS * gpu.flops_per_submit() / FLOPS_PER_PAIR).isqrt();
+    if count as u64 <= most_nodes {
+        return Ok(());
+    }
+    let what = format!("the number of nodes for exact repulsion on {} (the tree has no limit)", gpu.info().name);
+    Err(Error::too_large(what, count as u64, most_nodes))
+}
 
 pub(super) fn plan(nodes: &Nodes, stages: &mut Stages) -> Result<()> {
-    let (count, gpu) = (nodes.count as u64, nodes.context.gpu());
-    let pairs_per_submit = gpu.flops_per_submit() / FLOPS_PER_PAIR;
-    let most_nodes = (MOST_SUBMITS * pairs_per_submit).isqrt();
-    if count > most_nodes {
-        let what = format!("the number of nodes for exact repulsion on {} (the tree has no limit)", gpu.info().name);
-        return Err(Error::too_large(what, count, most_nodes));
-    }
+    let (count, pairs_per_submit) = (nodes.count as u64, nodes.context.gpu().flops_per_submit() / FLOPS_PER_PAIR);
     let partners = PARTNERS_PER_DISPATCH.min((pairs_per_submit / count.max(1) / TILE * TILE) as usize);
     let kernel = nodes.repulsive(kernel!("layout/exact"));
     for first in (0..nodes.count).step_by(partners) {

@@ -10,7 +10,7 @@ use super::motion::Gauges;
 use super::nodes::Nodes;
 use super::stages::Stages;
 use super::start::{self, Beginning};
-use super::{Layout, Repulsion, Start, renumber, steering};
+use super::{Layout, Repulsion, Start, exact, renumber, steering};
 use crate::gpu::Recording;
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps};
 use crate::{Error, Graph, Result};
@@ -89,6 +89,9 @@ pub(super) struct Task {
 
 pub(super) fn plan(planner: &Planner, model: Model) -> LayoutPhase {
     let graph = planner.graph()?;
+    if model.settings.repulsion == Repulsion::Exact {
+        exact::check_size(planner.gpu(), graph.node_count())?;
+    }
     let side = model.balanced_side();
     let beginning = start::choose(planner, &model, side)?;
     let settings = model.settings;

@@ -6,7 +6,7 @@ use super::composite::Layers;
 use super::drawing::Canvases;
 use super::picking::{Picked, PickedAt};
 use super::styling::Styled;
-use super::survey::Extent;
+use super::survey::{Extent, Surveyed};
 use crate::picture::style::Palette;
 use crate::picture::{ColorScale, Picture, Theme};
 
@@ -117,5 +117,7 @@ pub struct Highlight(pub u32);
 pub struct FullyDrawn;
 
 pub(super) fn stop_drawing(removed: On<Remove, Appearance>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(Styled, Canvases, Layers, Extent, Picked, PickedAt, FullyDrawn)>();
+    commands
+        .entity(removed.entity)
+        .try_remove::<(Styled, Canvases, Layers, Extent, Surveyed, Picked, PickedAt, FullyDrawn)>();
 }

@@ -104,8 +104,8 @@ fn queue_layers(
             let (format, samples) = (view.target_format, msaa.samples());
             let pipeline =
                 pipelines.entry((format, samples)).or_insert_with(|| pipeline(gpu.device(), format, samples));
-            let is_linear = camera.compositing_space != Some(CompositingSpace::Srgb);
-            let Some(blend) = Blend::new(gpu.device(), pipeline, layer, view.viewport, is_linear) else { continue };
+            let space = camera.compositing_space.unwrap_or(CompositingSpace::Linear);
+            let Some(blend) = Blend::new(gpu.device(), pipeline, layer, view.viewport, space) else { continue };
             blends.insert((view_entity, *entity), blend);
 
             let (mesh_center, depth_bias) = match layer.place {
@@ -147,7 +147,7 @@ impl Blend {
         pipeline: &wgpu::RenderPipeline,
         layer: &Layer,
         view: UVec4,
-        is_linear: bool,
+        space: CompositingSpace,
     ) -> Option<Self> {
         let viewport = URect::from_corners(view.xy(), view.xy() + view.zw());
         let (offset, has_depth) = match layer.place {
@@ -159,9 +159,13 @@ impl Blend {
         if area.is_empty() {
             return None;
         }
+        let space = match space {
+            CompositingSpace::Srgb => 0,
+            CompositingSpace::Linear => 1,
+            CompositingSpace::Oklab => 2,
+        };
         // `Layer` of `live/composite.wgsl`.
-        let words =
-            [corner.x, corner.y, size.x, size.y, layer.background.cast_signed(), has_depth.into(), is_linear.into(), 0];
+        let words = [corner.x, corner.y, size.x, size.y, layer.background.cast_signed(), has_depth.into(), space, 0];
         let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
             contents: bytemuck::cast_slice(&words),

@@ -49,6 +49,7 @@ fn adopt_render_device(world: &mut World) {
         return;
     };
     let adopted = Gpu::adopt(device.wgpu_device().clone(), wgpu::Queue::clone(queue), wgpu::AdapterInfo::clone(info));
+    let adopted = adopted.inspect(Gpu::leave_flushing_to_host);
     world.insert_resource(Shared { gpu: adopted.as_ref().ok().cloned(), since });
     match adopted {
         Ok(gpu) => world.insert_resource(Device::new(gpu)),

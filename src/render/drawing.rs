@@ -31,6 +31,14 @@ pub(crate) struct Canvases {
     pub magnification: f32,
 }
 
+impl Canvases {
+    /// Whether a camera has no picture, and will get none as things are.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_failed(&self) -> bool {
+        self.by_camera.values().any(|easel| easel.canvas.is_none())
+    }
+}
+
 /// A canvas, and how far its picture has come.
 pub(super) struct Easel {
     /// It is absent if it could not be made, which is not tried again for the same kit and size.
@@ -91,7 +99,7 @@ pub(super) fn draw_layouts(
                 match made.and_then(|()| easel.advance(view, source.version, [entity, *camera], &mut guest)) {
                     Ok(is_done) => is_complete &= is_done,
                     Err(error) => {
-                        easel.canvas = None;
+                        (easel.canvas, is_complete) = (None, false);
                         commands.trigger(Failed { entity, error });
                     }
                 }
@@ -107,8 +115,8 @@ pub(super) fn draw_layouts(
             }
         }
         match (layout.was_complete, is_complete) {
-            (false, true) => _ = commands.entity(entity).insert(FullyDrawn),
-            (true, false) => _ = commands.entity(entity).remove::<FullyDrawn>(),
+            (false, true) => _ = commands.entity(entity).try_insert(FullyDrawn),
+            (true, false) => _ = commands.entity(entity).try_remove::<FullyDrawn>(),
             _ => {}
         }
     }
@@ -132,7 +140,7 @@ impl Easel {
         (Self { canvas, made_for, shown: None, written: None, pictures, slices_drawn: 0, pace }, made.map(drop))
     }
 
-    /// Draws what this frame has time for. Returns whether there was nothing to do.
+    /// Draws what this frame has time for. Returns whether the picture was complete already.
     fn advance(
         &mut self,
         view: View,
@@ -140,7 +148,7 @@ impl Easel {
         [layout, camera]: [Entity; 2],
         guest: &mut Guest,
     ) -> crate::Result<bool> {
-        let Some(canvas) = &self.canvas else { return Ok(true) };
+        let Some(canvas) = &self.canvas else { return Ok(false) };
         let has_moved = self.shown.is_none_or(|(shown, of)| !shown.is_same(&view) || of != version);
         if !has_moved && self.slices_drawn == SLICES || Arc::strong_count(canvas) > MOST_IN_FLIGHT {
             return Ok(!has_moved && self.slices_drawn == SLICES);

@@ -41,7 +41,7 @@ pub(super) fn keep_in_view(
             _ => (distance - bulge) * height_per_unit,
         };
         let gap = (height / wanted).ln().abs().max(aside.length() / wanted);
-        if gap < 1e-4 {
+        if gap < 1e-4 || !wanted.is_normal() {
             continue;
         }
         // Easing is for small changes, and must come to an end.

@@ -41,13 +41,8 @@ pub(crate) struct PickedAt {
     /// The camera, the pointer, and which of the camera's pictures it was over.
     asked: (Entity, Vec2, u64),
     in_flight: Arc<()>,
-}
-
-impl PickedAt {
-    /// The pointer that the entity's [`Picked`], or its absence, is about.
-    pub(crate) fn answered(&self) -> Option<Vec2> {
-        (Arc::strong_count(&self.in_flight) == 1).then_some(self.asked.1)
-    }
+    /// The pointer that the entity's [`Picked`], or its absence, is about. It outlasts the next search's start.
+    pub answered: Option<Vec2>,
 }
 
 pub(super) fn pick_nodes(
@@ -66,7 +61,7 @@ pub(super) fn pick_nodes(
             (Picking::Cursor, _) => None,
         };
     for (entity, canvases, last) in
-        layouts.iter().filter(|(.., last)| last.is_none_or(|last| last.answered().is_some()))
+        layouts.iter().filter(|(.., last)| last.is_none_or(|last| Arc::strong_count(&last.in_flight) == 1))
     {
         let pointing = cameras.iter().find_map(|(camera, lens, target, picking)| {
             let (easel, viewport) = (canvases.by_camera.get(&camera)?, lens.logical_viewport_rect()?);
@@ -76,7 +71,7 @@ pub(super) fn pick_nodes(
             Some((easel.canvas.clone()?, view, (camera, pointer, easel.pictures)))
         });
         let Some((canvas, view, asked)) = pointing else {
-            last.inspect(|_| _ = commands.entity(entity).remove::<(Picked, PickedAt)>());
+            last.inspect(|_| _ = commands.entity(entity).try_remove::<(Picked, PickedAt)>());
             continue;
         };
         if last.is_some_and(|last| last.asked == asked) {
@@ -91,15 +86,21 @@ pub(super) fn pick_nodes(
             move |world, downloaded| {
                 let (canvas, _in_flight) = held;
                 let Ok(mut layout) = world.get_entity_mut(entity) else { return };
+                let Some(mut search) = layout.get_mut::<PickedAt>() else { return };
+                search.answered = Some(asked.1);
                 match downloaded.and_then(|downloaded| downloaded.get(&canvas.picked)).as_deref() {
-                    Ok(&[x, y, z, node]) if node != NO_NODE && layout.contains::<PickedAt>() => {
+                    Ok(&[x, y, z, node]) if node != NO_NODE => {
                         layout.insert(Picked { node, position: [x, y, z].map(f32::from_bits).into(), camera: asked.0 })
                     }
                     _ => layout.remove::<Picked>(),
                 };
             },
         );
-        commands.entity(entity).insert(PickedAt { asked, in_flight });
+        commands.entity(entity).try_insert(PickedAt {
+            asked,
+            in_flight,
+            answered: last.and_then(|last| last.answered),
+        });
         if let Err(error) = sent {
             commands.trigger(Failed { entity, error });
         }

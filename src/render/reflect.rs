@@ -4,8 +4,9 @@ use bevy::ecs::reflect::ReflectComponent;
 use bevy::prelude::{App, ReflectDefault};
 
 use super::{Appearance, AtNode, Highlight, KeepInView, LiveScene, Picking};
+use crate::analytics::*;
 use crate::blas::*;
-use crate::prelude::*;
+use crate::layout::{ForceAtlas2, FruchtermanReingold, SpringElectrical};
 
 pub(super) fn register(app: &mut App) {
     macro_rules! jobs {

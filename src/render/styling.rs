@@ -11,11 +11,11 @@ use super::drawing::Canvases;
 use super::kit::{Kit, Order};
 use super::source::{Positions, Source};
 use super::{Appearance, Kinds};
-use crate::Error;
 use crate::layout::Layout;
 use crate::scene::measures::Measure;
 use crate::schedule::guest::{Guest, in_background};
 use crate::schedule::{Failed, OnGraph, Output, Planned, Status};
+use crate::{Error, Graph};
 
 /// The old picture stays this long for a measure, so that a graph that changes does not flicker through plain colours.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -82,7 +82,15 @@ fn style_layout(world: &mut World, entity: Entity) -> Option<()> {
         report(world, entity, &appearance, Error::UnsupportedDevice(reason.into()));
         return None;
     }
-    let lookups = [(0, &appearance.color), (1, &appearance.size)]
+    if outlives_its_graph(world, entity, &positions, &appearance) == Some(true) {
+        world.get_mut::<Styled>(entity)?.waiting_since = None;
+        return None;
+    }
+    let options = [(0, &appearance.color), (1, &appearance.size)];
+    for (option, name) in options {
+        drop_stale_measure(world, entity, option, name.as_deref());
+    }
+    let lookups = options
         .map(|(option, name)| look_up(world, entity, option, name.as_deref(), &positions).unwrap_or(Lookup::Broken));
     let output = world.get_entity(entity).ok()?.get_ref::<Output<Layout>>();
     let basis = Basis {
@@ -124,6 +132,22 @@ fn style_layout(world: &mut World, entity: Entity) -> Option<()> {
     Some(())
 }
 
+/// The graph has been replaced, and its measures with it, so a new kit for the old positions would lose its colours.
+fn outlives_its_graph(
+    world: &World,
+    entity: Entity,
+    positions: &Arc<Positions>,
+    appearance: &Appearance,
+) -> Option<bool> {
+    let ordered = world.get::<Styled>(entity)?.ordered.as_ref()?;
+    let graph = world.get::<Graph>(world.get::<OnGraph>(entity)?.0)?;
+    Some(
+        Arc::ptr_eq(&ordered.positions, positions)
+            && ordered.appearance == *appearance
+            && !graph.is_same(&positions.graph),
+    )
+}
+
 fn deliver(world: &mut World, entity: Entity, appearance: &Appearance, kit: crate::Result<Kit>) -> Option<()> {
     let mut styled = world.get_mut::<Styled>(entity)?;
     styled.is_on_order = false;
@@ -141,7 +165,7 @@ fn report(world: &mut World, entity: Entity, appearance: &Appearance, error: Err
     Some(())
 }
 
-fn look_up(world: &mut World, entity: Entity, option: usize, name: Option<&str>, of: &Positions) -> Option<Lookup> {
+fn drop_stale_measure(world: &mut World, entity: Entity, option: usize, name: Option<&str>) -> Option<()> {
     let graph = world.get::<OnGraph>(entity)?.0;
     let is_stale = |(old, job): &(String, Option<Entity>)| {
         Some(old.as_str()) != name || job.is_some_and(|job| world.get(job) != Some(&OnGraph(graph)))
@@ -151,6 +175,11 @@ fn look_up(world: &mut World, entity: Entity, option: usize, name: Option<&str>,
     {
         world.try_despawn(job).ok();
     }
+    Some(())
+}
+
+fn look_up(world: &mut World, entity: Entity, option: usize, name: Option<&str>, of: &Positions) -> Option<Lookup> {
+    let graph = world.get::<OnGraph>(entity)?.0;
     let Some(name) = name else { return Some(Lookup::Plain) };
     match world.resource::<Kinds>().0.measure(world, graph, name) {
         Some(measure) => {

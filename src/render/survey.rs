@@ -102,7 +102,7 @@ pub(super) fn survey_layouts(
                 layout.insert(extent);
             }
         });
-        commands.entity(entity).insert(Surveyed {
+        commands.entity(entity).try_insert(Surveyed {
             positions: kit.positions.clone(),
             version: source.version,
             in_flight,

@@ -80,7 +80,9 @@ impl View {
         } else {
             0.0
         };
-        let zoomed = looks.zoomed(size, (zoom / center.w.max(near).max(least_w)).clamp(1e-6, 1e9));
+        // A transform with a scale of zero gives no number.
+        let at_center = Some(zoom / center.w.max(near).max(least_w)).filter(|zoom| !zoom.is_nan()).unwrap_or(1.0);
+        let zoomed = looks.zoomed(size, at_center.clamp(1e-6, 1e9));
         let growth = if least_w > 0.0 { zoomed.most_growth } else { zoomed.growth };
         let radius = (looks.largest * zoomed.radius_scale * growth).max(LIT_RADIUS);
         let area = (2.0 * radius + 2.0).powi(2).min(sight.size.element_product() as f32);

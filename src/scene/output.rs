@@ -118,7 +118,7 @@ impl Output {
     pub(super) fn format(&self) -> Result<Format> {
         match &self.content {
             Content::Table { options: WriteOptions { format: Some(format), .. }, .. }
-            | Content::Graph { options: WriteOptions { format: Some(format), .. }, .. } => Ok(*format),
+            | Content::Graph { options: WriteOptions { format: Some(format), .. }, .. } => format.for_writing(),
             _ if self.is_stream() => Ok(Format::Csv),
             _ => Format::for_output(&self.path),
         }

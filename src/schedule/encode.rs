@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 
 use super::job::{Job, fail};
 use super::mailbox::Mailbox;
-use super::pace::Meter;
+use super::pace::{Meter, steps_in_batch};
 use super::receive::receive_batch;
 use super::resources::{Adopted, Staging};
 use super::run::{Batch, Run};
@@ -68,7 +68,8 @@ pub(super) fn encode_batches(
     for (entity, job, mut run, step, inspect, profile) in jobs {
         let laps = run.stopwatch().map_or(0, |stopwatch| stopwatch.laps());
         let profile = profile.copied().filter(|_| laps > step.len() + 3);
-        let mut most_steps = run.steps_in_budget(*budget, running);
+        let mut most_steps =
+            run.steps_in_budget(*budget, running).min(steps_in_batch(run.planned().context().gpu(), step));
         if profile.is_some() {
             most_steps = most_steps.min(((laps - 2) / (step.len() + 1)) as u32);
         }
@@ -151,10 +152,11 @@ fn commands<'a>(
 ) -> (Vec<Command<'a>>, u64) {
     let (mut commands, mut meter) = (Vec::new(), Meter::new(planned.context().gpu()));
     let mut push = |dispatch: &'a Dispatch, lap, is_metered: bool| {
-        commands.push(Command { dispatch, lap, ends_piece: meter.add(if is_metered { dispatch.flops() } else { 0 }) });
+        let flops = if is_metered { dispatch.flops() } else { dispatch.stated_flops().unwrap_or(0) };
+        commands.push(Command { dispatch, lap, ends_piece: meter.add(flops) });
     };
     batch.prelude.iter().flat_map(Recording::entries).for_each(|entry| push(&entry.dispatch, None, true));
-    // A budget of time gives a batch several steps only once they have been measured to be brief.
+    // A budget of time gives a batch several steps only once they have been measured to be brief, which beats a guess.
     let is_metered = batch.steps.len() == 1 || matches!(budget, FrameBudget::Steps(_));
     for (iteration, range) in &batch.steps {
         let mut lap = profile.map(|_| (*iteration, None));

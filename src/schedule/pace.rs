@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::FrameBudget;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Recording};
 
 /// More would only add to the idle steps that follow the end of a job.
 const MOST_STEPS: u32 = 256;
@@ -34,6 +34,12 @@ impl Pace {
             self.largest_batch = self.largest_batch.max(steps).min(MOST_STEPS);
         }
     }
+}
+
+/// The most steps whose submits fit one batch.
+pub(super) fn steps_in_batch(gpu: &Gpu, step: &Recording) -> u32 {
+    let flops: u64 = step.entries().iter().map(|entry| entry.dispatch.flops()).sum();
+    (Gpu::MOST_SUBMITS * gpu.flops_per_submit() / flops.max(1)).clamp(1, u32::MAX.into()) as u32
 }
 
 /// Cuts a run of work into submits that each stay far from a driver's watchdog.

@@ -44,7 +44,7 @@ fn ctrl_c_saves_positions_that_a_run_goes_on_from() {
     folder.write("map.csv", "older");
     folder.write("map.interrupted.csv", "older");
     folder.write("at.csv", "id,x,y\nann,0,0\nbob,0,1\ncy,1,0\n007,2,0\n7,3,0\neve,3,1\n");
-    // The first layout is under way by the time that the second has finished, and the third never starts.
+    // The first layout is under way by the time that two more have finished in turn, and the last never starts.
     folder.write(
         "long.ron",
         r#"Scene(
@@ -52,7 +52,8 @@ fn ctrl_c_saves_positions_that_a_run_goes_on_from() {
             arrays: { "at": Positions(path: "at.csv") },
             jobs: [
                 (name: "long", run: ForceAtlas2(iterations: 4000000000), inputs: { "start": "at" }),
-                (name: "short", run: ForceAtlas2(iterations: 300), inputs: { "start": "at" }),
+                (name: "before", run: ForceAtlas2(iterations: 300), inputs: { "start": "at" }),
+                (name: "short", run: ForceAtlas2(iterations: 300), inputs: { "start": "before" }),
                 (name: "never", run: ForceAtlas2(), inputs: { "start": "long" }),
             ],
             outputs: [Table(path: "map.csv")],

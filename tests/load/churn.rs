@@ -53,10 +53,12 @@ impl<'a> Churn<'a> {
         (self.random >> 33) as usize % end
     }
 
-    /// Goes on until `count` more jobs have been spawned, and all have ended.
+    /// Goes on until at least `count` more jobs have been spawned, and all have ended.
     fn run(&mut self, count: usize) {
         let end = self.tally.spawned + count;
-        while self.tally.spawned < end {
+        // The draws depend on when jobs end, so the mix is waited for.
+        let is_mixed = |tally: &Tally| tally.compared > end / 2 && tally.changed.min(tally.cancelled) > end / 20;
+        while self.tally.spawned < end || !is_mixed(&self.tally) {
             match self.below(100) {
                 0..35 if self.jobs.len() < MOST_JOBS => self.spawn(),
                 35..47 if !self.jobs.is_empty() => self.change_job(),
@@ -186,8 +188,6 @@ impl<'a> Churn<'a> {
             self.engine.world_mut().despawn(entity);
         }
         while self.engine.advance() {}
-        let Tally { spawned, changed, cancelled, compared } = self.tally;
-        assert!(compared > spawned / 2 && changed.min(cancelled) > spawned / 20, "{:?}", self.tally);
         self.engine
     }
 }

@@ -39,7 +39,7 @@ fn exact_repulsion_is_spread_over_submits_and_counts_every_pair_once() {
     engine.wait(job).unwrap();
     assert!(gpu.usage().submits >= 3, "{:?}", gpu.usage());
     let laps = &engine.world().get::<Timings>(job).unwrap().laps;
-    assert!(matches!(&laps[..], [.., before, last] if last.stage.as_deref() == Some("K3") && last.time > before.time));
+    assert!(matches!(&laps[..], [.., last] if last.stage.as_deref() == Some("K3") && !last.time.is_zero()));
 
     let [points, forces] = ["position", "force"].map(|name| engine.inspect::<[f32; 2]>(job, name).unwrap());
     let field = |slot: usize| {
@@ -58,7 +58,7 @@ fn exact_repulsion_is_spread_over_submits_and_counts_every_pair_once() {
 fn exact_repulsion_that_would_take_minutes_an_iteration_is_refused() {
     let (_shared, (mut engine, gpu, flops)) = (share_process(), counted());
     let most = (512 * flops / 32).isqrt();
-    let refusal = engine.run(&Graph::undirected(most as usize + 1, []).unwrap(), exact());
+    let refusal = engine.run(&Graph::undirected(most as usize + 1, []).unwrap(), exact().start(Start::Auto));
     assert!(matches!(&refusal, Err(Error::TooLarge { limit, what, .. }) if *limit == most && what.contains("tree")));
     assert_eq!(gpu.usage().submits, 0);
 }

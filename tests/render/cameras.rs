@@ -1,7 +1,7 @@
 //! The pixels are where Bevy's cameras put the nodes.
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::camera::{Camera3dDepthLoadOp, Viewport};
+use bevy::camera::{Camera3dDepthLoadOp, CompositingSpace, Viewport};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use springfield::graph::generate;
@@ -50,6 +50,37 @@ fn hidden_layouts_and_those_on_other_layers_are_not_drawn() {
     assert!(stage.finished_picture(layout) == drawn);
     stage.entity(layout).remove::<Appearance>();
     assert!(stage.screenshot().inked().is_empty());
+    stage.entity(layout).insert(Appearance::default()).remove::<Appearance>().insert(Appearance::default());
+    stage.finished_picture(layout);
+    stage.entity(layout).remove::<Appearance>().insert(Appearance::default().color("paint"));
+    assert!(stage.finished_picture(layout) == drawn);
+}
+
+#[test]
+fn a_layout_can_grow_from_a_scale_of_zero() {
+    let mut stage = Stage::new();
+    let layout = stage.hold_painted_path();
+    stage.entity(stage.camera).insert(KeepInView(layout));
+    for scale in [0.0, 1.0] {
+        stage.entity(layout).insert(Transform::from_scale(Vec3::splat(scale)));
+        stage.finished_picture(layout);
+    }
+    stage.finished_picture(layout).assert_disc(COLORS[3], stage.node_on_screen(3));
+    stage.entity(stage.camera).remove::<KeepInView>().insert(Transform::from_scale(vec3(2.0, 2.0, 0.0)));
+    stage.finished_picture(layout);
+}
+
+#[test]
+fn the_colours_are_the_same_in_every_compositing_space() {
+    let mut stage = Stage::new();
+    let layout = stage.hold_painted_path();
+    let plain = stage.finished_picture(layout);
+    for space in [CompositingSpace::Srgb, CompositingSpace::Oklab] {
+        stage.entity(stage.camera).insert(space);
+        let pixels = stage.finished_picture(layout);
+        let gaps = pixels.rgb.as_flattened().iter().zip(plain.rgb.as_flattened()).map(|(a, b)| a.abs_diff(*b));
+        assert!(gaps.clone().all(|gap| gap <= 8), "{space:?}: {:?}", gaps.max());
+    }
 }
 
 fn use_3d_camera(stage: &mut Stage, transform: Transform) {

@@ -78,16 +78,19 @@ fn a_graph_too_large_for_the_device_is_reported_and_the_old_picture_stays() {
     let render_creation = WgpuSettings { constrained_limits: Some(limits), ..default() }.into();
     let renderer = RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() };
     let mut stage = Stage::with(plugins().set(renderer).disable::<PipelinedRenderingPlugin>(), default());
-    let layout = stage.hold_painted_path();
+    let layout = stage.hold(painted_path(), POINTS.as_flattened(), Appearance::default().color("components"));
     let (before, graph) = (stage.finished_picture(layout), stage.get::<OnGraph>(layout).0);
 
     stage.entity(graph).insert(Graph::undirected(600_000, []).unwrap());
     let failed = stage.next_failure();
-    assert!(failed.entity == layout && matches!(failed.error, Error::TooLarge { .. }), "{failed:?}");
+    let failures = [failed, stage.next_failure()];
+    let is_ours = |failed: &Failed| failed.entity == layout && matches!(failed.error, Error::TooLarge { .. });
+    assert!(failures.iter().any(is_ours), "{failures:?}");
     assert!(stage.finished_picture(layout) == before);
 
     stage.resize(UVec2::splat(400));
     assert!(stage.next_failure().error.to_string().contains("a camera's view"));
+    assert!(!stage.entity(layout).contains::<FullyDrawn>());
     stage.resize(SIZE);
     stage.entity(graph).insert(painted_path());
     assert!(stage.finished_picture(layout) == before);

@@ -136,6 +136,16 @@ fn a_user_drags_searches_saves_and_edits_the_scene() {
 }
 
 #[test]
+fn a_node_can_be_caught_while_the_layout_runs() {
+    let desk = Desk::new();
+    desk.write("alone.csv", "source,target\nme,me\n");
+    let _viewer = desk.open(&mut desk.viewer("alone.csv --iterations 4000000000 -o saved.csv"));
+    let before = desk.save_until(|_| true)["me"];
+    desk.act("sleep 3 mousemove 640 400 mousedown 1 mousemove 940 400 mouseup 1");
+    desk.save_until(|at| at["me"].x > before.x + 100.0);
+}
+
+#[test]
 fn a_layout_that_runs_out_of_memory_is_reported_and_the_last_one_stays() {
     let desk = Desk::new();
     let _viewer = desk.open(desk.viewer("map.ron -o saved.csv").env("SPRINGFIELD_GPU_MEGABYTES", "60"));

@@ -50,15 +50,15 @@ fn for_metal(module: &Module, info: &ModuleInfo, checks: bool) -> Result<String>
     let options = msl::Options {
         // That of macOS 10.13.
         lang_version: (2, 0),
-        per_entry_point_map: [(module.entry_points[0].name.clone(), slots)].into(),
+        per_entry_point_map: module.entry_points.iter().map(|entry| (entry.name.clone(), slots.clone())).collect(),
         fake_missing_bindings: false,
         bounds_check_policies: BoundsCheckPolicies { index: policy, buffer: policy, ..Default::default() },
         zero_initialize_workgroup_memory: checks,
         force_loop_bounding: checks,
         ..Default::default()
     };
-    let (text, mut written) = msl::write_string(module, info, &options, &Default::default())?;
-    written.entry_point_names.remove(0)?;
+    let (text, written) = msl::write_string(module, info, &options, &Default::default())?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
     Ok(text)
 }
 
@@ -72,7 +72,7 @@ fn for_directx(module: &Module, info: &ModuleInfo, checks: bool) -> Result<Strin
         ..Default::default()
     };
     let mut text = String::new();
-    let mut written = hlsl::Writer::new(&mut text, &options, &Default::default()).write(module, info, None)?;
-    written.entry_point_names.remove(0)?;
+    let written = hlsl::Writer::new(&mut text, &options, &Default::default()).write(module, info, None)?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
     Ok(text)
 }

@@ -37,14 +37,15 @@ pub(super) fn press_keys(
         let letter = if let Key::Character(text) = key { text.to_lowercase() } else { String::new() };
         let mut toggle = |panel: Mode| *mode = if *mode == panel { Mode::Looking } else { panel };
         match (key, letter.as_str()) {
+            (_, "+" | "=") => rig.zoom(2.0, None),
+            (_, "-") => rig.zoom(-2.0, None),
+            _ if press.repeat && direction(key).is_none() => {}
             (Key::F1, _) | (_, "?" | "h") => toggle(Mode::Help),
             (_, "o") => toggle(Mode::Tuning),
             (_, "/") => (*mode, *search) = (Mode::Searching, default()),
             (_, "q") => _ = commands.write_message(AppExit::Success),
             (_, "l") => labels.are_toggled ^= true,
             (_, "s") => saving.is_asked = true,
-            (_, "+" | "=") => rig.zoom(2.0, None),
-            (_, "-") => rig.zoom(-2.0, None),
             (Key::Escape, _) if *mode != Mode::Looking => *mode = Mode::Looking,
             _ => {
                 let Ok((mut layout, Runs(run))) = shown.single_mut() else { continue };

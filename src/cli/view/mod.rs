@@ -29,10 +29,11 @@ pub(super) use viewing::Viewing;
 use super::console::{self, Console};
 use crate::gpu::Gpu;
 use crate::layout::Steering;
+use crate::picture::Picture;
 use crate::picture::style::labels::Names;
 use crate::render::{
-    Appearance, DrawSet, FullyDrawn, Highlight, KeepInView, Kit, LiveScene, Picked, Picking, SceneAsset, ShownAs,
-    Styled,
+    Appearance, Canvases, DrawSet, FullyDrawn, Highlight, KeepInView, Kit, LiveScene, Picked, Picking, SceneAsset,
+    ShownAs, Styled,
 };
 use crate::scene::Event;
 use crate::scene::live::Staged;
@@ -68,9 +69,12 @@ impl ShownReadOnlyItem<'_, '_> {
     }
 
     fn names(&self) -> Option<Names<'_>> {
-        let graph = &self.kit()?.measured.0;
-        Names::of(&self.picture.0, graph).or_else(|_| Names::of(&default(), graph)).ok()
+        names_in(self.kit()?, &self.picture.0).ok()
     }
+}
+
+fn names_in<'k>(kit: &'k Kit, picture: &Picture) -> crate::Result<Names<'k>> {
+    Names::of(picture, &kit.measured.0).or_else(|_| Names::of(&default(), &kit.measured.0))
 }
 
 /// Which panel has the keyboard.
@@ -115,8 +119,8 @@ pub(super) fn run(viewing: Viewing) -> crate::Result<()> {
     let mut app = open_window(&path)?;
     app.add_plugins(SpringfieldPlugin::default());
     app.insert_resource(WinitSettings {
-        focused_mode: UpdateMode::reactive(IDLE_WAIT),
-        unfocused_mode: UpdateMode::reactive(IDLE_WAIT),
+        focused_mode: UpdateMode::reactive_low_power(IDLE_WAIT),
+        unfocused_mode: UpdateMode::reactive_low_power(IDLE_WAIT),
     });
     app.insert_resource(RenderErrorHandler(|error, main, _| {
         FAULT.get_or_init(|| match error.ty {
@@ -179,9 +183,9 @@ fn begin_showing(added: On<Add, ShownAs>, camera: Single<Entity, With<Camera>>, 
     commands.entity(*camera).insert(KeepInView(added.entity));
 }
 
-/// Frames stop once the picture is still, so that an open viewer costs nothing.
+/// Frames become rare once the picture is still, so that an open viewer costs next to nothing.
 fn stay_awake(
-    unfinished: Query<&Status, (With<ShownAs>, Without<FullyDrawn>)>,
+    unfinished: Query<(&Status, &Canvases), (With<ShownAs>, Without<FullyDrawn>)>,
     mut input: MessageReader<WindowEvent>,
     mut last_input: Local<Option<Instant>>,
     mut redraw: MessageWriter<RequestRedraw>,
@@ -189,7 +193,8 @@ fn stay_awake(
     if input.read().any(|event| !matches!(event, WindowEvent::RequestRedraw(_))) {
         *last_input = Some(Instant::now());
     }
-    let is_busy = unfinished.iter().any(|status| !matches!(status, Status::Failed(_)));
+    let is_busy =
+        unfinished.iter().any(|(status, canvases)| !matches!(status, Status::Failed(_)) && !canvases.has_failed());
     if is_busy || last_input.is_some_and(|then| then.elapsed() < AFTERGLOW) {
         redraw.write(RequestRedraw);
     }

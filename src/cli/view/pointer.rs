@@ -142,7 +142,7 @@ pub(super) fn move_pointer(
     **picking = Picking::Cursor;
     let Ok((mut layout, extent, picked_at)) = shown.single_mut() else { return gestures.clear() };
     let Some(gesture) = gestures.front_mut() else { return };
-    if gesture.grabbed.is_none() && picked_at.and_then(PickedAt::answered) == Some(gesture.from) {
+    if gesture.grabbed.is_none() && picked_at.and_then(|search| search.answered) == Some(gesture.from) {
         gesture.grabbed = Some(layout.picked.map(|picked| (picked.node, picked.position)));
     }
     let is_in_window = Rect::from_corners(Vec2::ZERO, rig.window.size()).contains(gesture.from);

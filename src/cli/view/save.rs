@@ -19,6 +19,8 @@ use crate::schedule::{Array, Inspect, Inspection, OnGraph, Output, Status};
 #[derive(Resource)]
 pub(super) struct Saving {
     pub is_asked: bool,
+    /// Two saves at once would pick the same names.
+    is_writing: bool,
     /// What the command line named. Without any, each save gets new files.
     outputs: Vec<scene::Output>,
     stem: String,
@@ -35,7 +37,12 @@ struct Snapshot {
 impl Saving {
     pub(super) fn new(input: &Path, outputs: Vec<scene::Output>) -> Self {
         let name = input.file_prefix().unwrap_or_default().to_string_lossy();
-        Self { is_asked: false, outputs, stem: format!("{}-map", if name == "-" { "graph" } else { &name }) }
+        Self {
+            is_asked: false,
+            is_writing: false,
+            outputs,
+            stem: format!("{}-map", if name == "-" { "graph" } else { &name }),
+        }
     }
 
     fn outputs(&self) -> Vec<scene::Output> {
@@ -56,12 +63,12 @@ impl Saving {
 }
 
 pub(super) fn save_when_ready(world: &mut World) {
-    if !world.resource::<Saving>().is_asked {
+    if !matches!(world.resource(), Saving { is_asked: true, is_writing: false, .. }) {
         return;
     }
     let Some(snapshot) = Snapshot::take(world) else { return };
     let mut saving = world.resource_mut::<Saving>();
-    saving.is_asked = false;
+    (saving.is_asked, saving.is_writing) = (false, true);
     let outputs = saving.outputs();
     let names: Vec<_> = outputs.iter().map(|output| output.path.display().to_string()).collect();
     world.resource_mut::<Notice>().tell("saving");
@@ -69,6 +76,7 @@ pub(super) fn save_when_ready(world: &mut World) {
         world,
         move || snapshot.write(&outputs),
         move |world, written| {
+            world.resource_mut::<Saving>().is_writing = false;
             let mut notice = world.resource_mut::<Notice>();
             match written {
                 Ok(()) => notice.record(format!("wrote {}", names.join(" and "))),

@@ -11,8 +11,8 @@ use crate::picture::Picture;
 use crate::scene::{Registry, Scene};
 use crate::{Engine, Graph};
 
-/// Only Vulkan offers the tensor cores that the first two are for. The last is for drawing in a Bevy app.
-const LEFT_OUT: [&str; 3] = ["blas/tensor_gemm.wgsl", "blas/split_halves.wgsl", "live"];
+/// Only Vulkan offers the tensor cores that these are for.
+const LEFT_OUT: [&str; 2] = ["blas/tensor_gemm.wgsl", "blas/split_halves.wgsl"];
 
 /// The name and the source of each kernel that this process has asked for.
 static KERNELS: Mutex<BTreeSet<(String, String)>> = Mutex::new(BTreeSet::new());
@@ -41,10 +41,43 @@ fn use_every_kernel() {
     Picture::default().draw(&edge, &[0.0, 0.0, 1.0, 1.0]).unwrap().draw_edges_on(&mut engine).unwrap();
 }
 
+fn draw_in_an_app() {
+    use bevy::prelude::*;
+
+    use crate::prelude::*;
+
+    let windows = WindowPlugin { primary_window: None, ..default() };
+    let plugins = DefaultPlugins.set(windows).disable::<bevy::winit::WinitPlugin>().disable::<bevy::log::LogPlugin>();
+    let mut app = App::new();
+    app.add_plugins((plugins, SpringfieldPlugin::default()));
+    while app.plugins_state() == bevy::app::PluginsState::Adding {
+        bevy::tasks::tick_global_task_pools_on_main_thread();
+    }
+    app.finish();
+    app.cleanup();
+    app.add_observer(|failed: On<Failed>| assert_eq!(failed.error.to_string(), ""));
+    let world = app.world_mut();
+    let image = Image::new_target_texture(64, 64, wgpu::TextureFormat::Rgba8UnormSrgb, None);
+    let image = world.resource_mut::<Assets<Image>>().add(image);
+    world.spawn((Camera2d, bevy::camera::RenderTarget::from(image)));
+    let graph = world.spawn(Graph::directed(3, [(0, 1), (1, 2)]).unwrap().with_weights(vec![1.0, 3.0]).unwrap()).id();
+    for dim in [2, 3] {
+        let job = (ForceAtlas2::default().dim(dim).iterations(1), OnGraph(graph), Appearance::default());
+        let layout = app.world_mut().spawn(job).id();
+        let follower = app.world_mut().spawn(AtNode { layout, node: 0 }).id();
+        while app.world().get::<FullyDrawn>(layout).is_none() || app.world().get(follower) == Some(&Transform::IDENTITY)
+        {
+            app.update();
+        }
+    }
+    KERNELS.lock().insert(("composite".into(), super::shader!("live/composite").into()));
+}
+
 #[test]
 #[ignore = "long"]
 fn every_kernel_translates_for_metal_and_directx() {
     use_every_kernel();
+    draw_in_an_app();
     let kernels = KERNELS.lock().clone();
     let mut unused = shader_files(project("shaders"));
     unused.retain(|file| {
