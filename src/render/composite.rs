@@ -14,7 +14,6 @@ use bevy::render::render_phase::{
 use bevy::render::render_resource::CachedRenderPipelineId;
 use bevy::render::view::ExtractedView;
 use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
-use wgpu::util::DeviceExt;
 
 use super::DrawSet;
 use super::device::render_gpu;
@@ -105,7 +104,7 @@ fn queue_layers(
             let pipeline =
                 pipelines.entry((format, samples)).or_insert_with(|| pipeline(gpu.device(), format, samples));
             let space = camera.compositing_space.unwrap_or(CompositingSpace::Linear);
-            let Some(blend) = Blend::new(gpu.device(), pipeline, layer, view.viewport, space) else { continue };
+            let Some(blend) = Blend::new(gpu, pipeline, layer, view.viewport, space) else { continue };
             blends.insert((view_entity, *entity), blend);
 
             let (mesh_center, depth_bias) = match layer.place {
@@ -143,7 +142,7 @@ fn queue_layers(
 impl Blend {
     /// None if the layer lies outside the view.
     fn new(
-        device: &wgpu::Device,
+        gpu: &Gpu,
         pipeline: &wgpu::RenderPipeline,
         layer: &Layer,
         view: UVec4,
@@ -166,11 +165,15 @@ impl Blend {
         };
         // `Layer` of `live/composite.wgsl`.
         let words = [corner.x, corner.y, size.x, size.y, layer.background.cast_signed(), has_depth.into(), space, 0];
-        let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        // Filling a mapped buffer would panic on a lost device.
+        let device = gpu.device();
+        let uniform = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            contents: bytemuck::cast_slice(&words),
-            usage: wgpu::BufferUsages::UNIFORM,
+            size: size_of_val(&words) as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
         });
+        gpu.queue().write_buffer(&uniform, 0, bytemuck::cast_slice(&words));
         let entries = [(0, &uniform), (1, layer.pixels.raw())]
             .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
         let layout = &pipeline.get_bind_group_layout(0);

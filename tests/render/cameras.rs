@@ -1,7 +1,7 @@
 //! The pixels are where Bevy's cameras put the nodes.
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::camera::{Camera3dDepthLoadOp, CompositingSpace, Viewport};
+use bevy::camera::{Camera3dDepthLoadOp, CompositingSpace, Hdr, Viewport};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use springfield::graph::generate;
@@ -77,6 +77,10 @@ fn the_colours_are_the_same_in_every_compositing_space() {
     let plain = stage.finished_picture(layout);
     for space in [CompositingSpace::Srgb, CompositingSpace::Oklab] {
         stage.entity(stage.camera).insert(space);
+        if space == CompositingSpace::Oklab {
+            // Its coordinates can be negative.
+            stage.entity(stage.camera).insert(Hdr);
+        }
         let pixels = stage.finished_picture(layout);
         let gaps = pixels.rgb.as_flattened().iter().zip(plain.rgb.as_flattened()).map(|(a, b)| a.abs_diff(*b));
         assert!(gaps.clone().all(|gap| gap <= 8), "{space:?}: {:?}", gaps.max());

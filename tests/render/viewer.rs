@@ -125,9 +125,10 @@ fn a_user_drags_searches_saves_and_edits_the_scene() {
     desk.write("map.ron", "Scene(grphs: {})");
     desk.hear("graphs", 1);
     desk.act("key space t c");
-    let moved = desk.save_until(|at| at["s"].y != -50.0);
+    let is_light = || std::fs::read_to_string(desk.path("saved.svg")).unwrap().contains("#ffffff");
+    assert!(!is_light());
+    let moved = desk.save_until(|at| at["s"].y != -50.0 && is_light());
     assert_eq!((moved["hub"], moved["n"]), (hub, north));
-    assert!(std::fs::read_to_string(desk.path("saved.svg")).unwrap().contains("#ffffff"));
     desk.act("key u");
     desk.save_until(|at| at["n"] != north);
 
