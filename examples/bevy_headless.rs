@@ -15,6 +15,7 @@ use bevy::window::ExitCondition;
 use springfield::prelude::*;
 use springfield::render::SceneAsset;
 use springfield::scene::{Registry, Scene};
+use springfield::schedule::FrameBudget;
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
 const SCENE: &str = r#"Scene(
@@ -42,18 +43,19 @@ fn main() -> Result<AppExit, Box<dyn Error>> {
     #[cfg(feature = "cli")]
     let plugins = plugins.disable::<bevy::winit::WinitPlugin>();
     let mut app = App::new();
-    app.add_plugins((plugins, ScheduleRunnerPlugin::run_loop(Duration::ZERO), SpringfieldPlugin::default()));
+    app.add_plugins((plugins, ScheduleRunnerPlugin::run_loop(Duration::from_millis(2)), SpringfieldPlugin::default()));
 
     let target = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
     let image = app.world_mut().resource_mut::<Assets<Image>>().add(target);
     app.world_mut().spawn((Camera2d, RenderTarget::from(image.clone())));
-    app.insert_resource(Shot { image, path });
+    app.insert_resource(Shot { image, path }).insert_resource(FrameBudget::Time(Duration::from_millis(100)));
 
     let asset = SceneAsset::new(&scene)?;
     app.add_systems(Startup, move |mut scenes: ResMut<Assets<SceneAsset>>, mut commands: Commands| {
         commands.spawn(LiveScene(scenes.add(asset.clone())));
     });
     app.add_systems(PostUpdate, require_layout.run_if(run_once)).add_observer(frame_layout).add_observer(take_shot);
+    app.add_systems(Update, look_when_at_rest);
     app.add_observer(|_: On<Failed>, mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::error()));
     Ok(app.run())
 }
@@ -63,6 +65,11 @@ fn require_layout(drawn: Query<&Appearance>, mut exit: MessageWriter<AppExit>) {
         error!("the scene has no graph to draw");
         exit.write(AppExit::error());
     }
+}
+
+/// Nobody watches the frames before.
+fn look_when_at_rest(layout: Single<&Status, With<Appearance>>, mut camera: Single<&mut Camera>) {
+    camera.is_active = !matches!(*layout, Status::Waiting | Status::Running);
 }
 
 fn frame_layout(

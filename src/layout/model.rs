@@ -1,5 +1,6 @@
 //! A force model as the kernels see it: laws and their constants, resolved for one graph.
 
+use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use super::Repulsion;
@@ -45,6 +46,25 @@ pub(super) enum Pull {
     Spring {
         rest_length: f32,
     },
+}
+
+/// How large a model's layouts are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Scale {
+    law: Discriminant<Pull>,
+    side: f32,
+}
+
+impl Scale {
+    pub(super) fn new(model: &Model, side: f32) -> Self {
+        Self { law: discriminant(&model.pull), side }
+    }
+
+    /// What fits a layout of the `old` scale to this one. Laws differ so much in size that one would tear another's
+    /// layout apart. Within a law, the forces do the fitting.
+    pub(super) fn factor_from(self, old: Self) -> f32 {
+        Some(self.side / old.side).filter(|factor| self.law != old.law && factor.is_normal()).unwrap_or(1.0)
+    }
 }
 
 /// What weakens the pull of heavy nodes.

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Repulsion;
+use super::model::Scale;
 use super::plan::Iteration;
 use crate::Result;
 use crate::schedule::{Array, Readback, Stop};
@@ -23,6 +24,7 @@ pub struct Layout {
     pub statistics: Statistics,
     /// ForceAtlas2's speed in each iteration, or in the last 16,384 of more. Other models leave it empty.
     pub trace: Vec<SpeedRecord>,
+    pub(super) scale: Scale,
 }
 
 /// The extent of a layout. In 2D, the third coordinates are 0.
@@ -77,6 +79,7 @@ impl Layout {
                 mean_step: state.mean_step,
             },
             trace,
+            scale: plan.scale,
         })
     }
 }

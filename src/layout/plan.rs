@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::finish::Finish;
 use super::forces::Forces;
 use super::level::Level;
-use super::model::Model;
+use super::model::{Model, Scale};
 use super::motion::Gauges;
 use super::nodes::Nodes;
 use super::stages::Stages;
@@ -37,6 +37,7 @@ pub(super) struct Iteration {
     pub stages: Stages,
     pub gauges: Gauges,
     pub repulsion: Repulsion,
+    pub scale: Scale,
     finish: Finish,
 }
 
@@ -153,8 +154,8 @@ impl Task {
         let (exposed, trace, measure) =
             (std::mem::take(&mut stages.exposed), gauges.trace.clone(), gauges.measure.clone());
         let finish = Finish { radii: model.radii.clone().filter(|_| self.finishes), parts, unit: model.unit };
-        let graph = planner.graph()?.clone();
-        let iteration = Iteration { graph, nodes: nodes.clone(), stages, gauges, repulsion, finish };
+        let (graph, scale) = (planner.graph()?.clone(), Scale::new(model, self.side));
+        let iteration = Iteration { graph, nodes: nodes.clone(), stages, gauges, repulsion, scale, finish };
         let plan = (self.phase(Phase::Iterating(Box::new(iteration))))
             .setup(placing)
             .setup(weighing)

@@ -78,8 +78,9 @@ pub(super) fn track_sources(
             Some(source) if source.batches == batches && !plan.is_changed() => {}
             Some(mut source) => (source.version, source.batches) = (*versions, batches),
             None => {
-                let source = |positions| Source { positions: Arc::new(positions), version: *versions, batches };
-                Positions::of(planned, buffer).map(|positions| _ = commands.entity(entity).insert(source(positions)));
+                if let Some(positions) = Positions::of(planned, buffer).map(Arc::new) {
+                    commands.entity(entity).insert(Source { positions, version: *versions, batches });
+                }
             }
         }
     }

@@ -36,7 +36,6 @@ pub(super) struct Parcel {
 
 /// The host submits, at a time that suits its own use of the queue.
 #[derive(Resource)]
-#[cfg_attr(not(feature = "render"), expect(dead_code))]
 pub(super) struct HostSubmits;
 
 /// As much of a batch as one submit may hold, with its flops.

@@ -170,3 +170,25 @@ fn missing_start_positions_are_placed_between_their_neighbours() {
     let at = points(&layout.unwrap().positions);
     assert!(at[..25] == start[..25] && norm(minus(at[25], [25.0, 100.0, 0.0])) < 1.0);
 }
+
+#[test]
+fn another_model_takes_over_a_layout_without_tangling_it() {
+    let (mut engine, lattice) = (engine(), springfield::graph::generate::lattice(15, 1).unwrap());
+    let graph = engine.spawn(lattice.clone());
+    let job = engine.spawn((FruchtermanReingold::default(), OnGraph(graph)));
+    let stress = |engine: &mut Engine| {
+        engine.wait(job).unwrap();
+        springfield::layout::Quality::measure(&lattice, &engine.output::<Layout>(job).unwrap().positions)
+            .unwrap()
+            .stress
+    };
+    assert!(stress(&mut engine) < 0.05);
+    engine
+        .world_mut()
+        .entity_mut(job)
+        .remove::<FruchtermanReingold>()
+        .insert(SpringElectrical::default().iterations(10));
+    assert!(stress(&mut engine) < 0.05);
+    engine.world_mut().entity_mut(job).remove::<SpringElectrical>().insert(ForceAtlas2::default().iterations(10));
+    assert!(stress(&mut engine) < 0.05);
+}

@@ -77,7 +77,9 @@ fn a_reload_changes_only_what_differs_and_a_bad_one_nothing() {
     project.stage.until(|stage| stage.entity(map).contains::<SpringElectrical>());
     project.stage.finished_picture(map);
     assert!(!project.stage.entity(map).contains::<ForceAtlas2>() && laid_out(&mut project.stage) != at_first);
-    assert_eq!(project.stage.get::<Output<Layout>>(map).positions, positions);
+    let scaled = project.stage.get::<Output<Layout>>(map).positions.values();
+    let factor = scaled[0] / positions.values()[0];
+    assert!(scaled.iter().zip(positions.values()).all(|(new, old)| (new / old / factor - 1.0).abs() < 1e-5));
 
     project.rewrite("edges.csv", &format!("{edges}d,e\n"));
     project.stage.until(|stage| stage.get::<Graph>(graph).node_count() == 5);

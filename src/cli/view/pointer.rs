@@ -9,6 +9,7 @@ use bevy::window::WindowEvent;
 
 use super::{Notice, Shown};
 use crate::render::{Extent, Highlight, KeepInView, PickedAt, Picking};
+use crate::scene::live::Runs;
 
 /// A press that moves less than this many pixels is a click.
 const SLACK: f32 = 4.0;
@@ -77,9 +78,18 @@ fn rotation((azimuth, elevation): (f32, f32)) -> Quat {
     Quat::from_euler(EulerRot::YXZ, azimuth.to_radians(), -elevation.clamp(-89.0, 89.0).to_radians(), 0.0)
 }
 
-/// Turns the camera when the layout gains or loses its depth.
-pub(super) fn face_layout(shown: Query<Shown>, mut rig: Rig, mut faced: Local<usize>) {
-    let Ok(layout) = shown.single() else { return };
+/// Turns the camera when the layout gains or loses its depth, and fits it again to another model, which has another size.
+pub(super) fn face_layout(
+    shown: Query<(Shown, &Runs)>,
+    mut rig: Rig,
+    mut faced: Local<usize>,
+    mut model: Local<String>,
+) {
+    let Ok((layout, Runs(run))) = shown.single() else { return };
+    if *model != run.kind.label {
+        *model = run.kind.label.into();
+        rig.fit(layout.entity);
+    }
     if let Some(dim) = layout.kit().map(|kit| kit.positions.dim).filter(|dim| *dim != *faced) {
         rig.camera.1.rotation = if dim == 3 { rotation(layout.picture.0.view.unwrap_or(TILT)) } else { default() };
         rig.camera.1.translation.z = 0.0;

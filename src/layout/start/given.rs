@@ -52,9 +52,10 @@ impl<'a> Placer<'a> {
     }
 
     /// Each node goes where the node with its id was in `old_graph`.
-    pub(super) fn carry_over(&mut self, positions: &Array, old_graph: &Graph) -> Result<Vec<f32>> {
+    pub(super) fn carry_over(&mut self, positions: &Array, old_graph: &Graph, factor: f32) -> Result<Vec<f32>> {
         let graph = self.graph;
-        self.complete(self.rows_of(positions, |node| same_node(graph, node, old_graph)))
+        let known = self.rows_of(positions, |node| same_node(graph, node, old_graph));
+        self.complete(known.into_iter().map(|value| (value * factor).clamp(-FARTHEST, FARTHEST)).collect())
     }
 
     fn around_zero(&mut self, width: f32) -> f32 {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use given::Placer;
 pub(super) use given::{FARTHEST, same_node};
 
-use super::model::Model;
+use super::model::{Model, Scale};
 use super::plan::{LayoutPhase, Task};
 use super::{Layout, Start};
 use crate::schedule::{Input, Planner};
@@ -34,7 +34,8 @@ pub(super) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Begi
     let checkpoint = planner.checkpoint::<Layout>().filter(|_| !given.is_some_and(Input::is_new));
     match (checkpoint, given, model.settings.start) {
         (Some((layout, Some(old_graph))), ..) if shares_a_node(graph, old_graph) => {
-            placer.carry_over(&layout.positions, old_graph).map(Beginning::Resumed)
+            let factor = Scale::new(model, side).factor_from(layout.scale);
+            placer.carry_over(&layout.positions, old_graph, factor).map(Beginning::Resumed)
         }
         (_, Some(input), Start::Auto | Start::Given) => placer.take(input).map(Beginning::Given),
         (_, Some(_), start) => {
