@@ -20,7 +20,9 @@ static SHIM: LazyLock<PathBuf> = LazyLock::new(|| {
     env::var_os("NETLIB_SHIM").map(PathBuf::from).unwrap_or_else(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--example", "netlib_shim", "--message-format", "json-render-diagnostics"]);
+        // With other features than the test's own, the whole library would be built again.
         cargo.args(cfg!(feature = "petgraph").then_some("--features=petgraph"));
+        cargo.args(cfg!(feature = "render").then_some("--features=render"));
         let built = cargo.output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         let mut messages =

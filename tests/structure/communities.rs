@@ -64,7 +64,8 @@ fn the_device_does_as_well_as_the_planted_communities() {
     let planted: Vec<_> = (0..graph.node_count()).map(|node| column.number(node).unwrap() as u32).collect();
     let found = checked(&mut engine, &graph, Communities::default()).modularity.unwrap();
     assert!(found > modularity(&graph, &planted, 1.0) - 1e-4, "{found}");
-    assert_fails(narrow().run(&graph, Communities::default()), &["communities cannot use arc windows"]);
+    let dense = Graph::undirected(600, (0..300_000).map(|edge| (edge % 600, edge / 600))).unwrap();
+    assert_fails(narrow().run(&dense, Communities::default()), &["communities cannot use arc windows"]);
 }
 
 /// The figures are those of igraph's Leiden, after ten iterations.
