@@ -1,6 +1,6 @@
 //! The trait that every kind of job implements, the built-in ones included.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -115,7 +115,21 @@ fn open_job<A: Algorithm>(added: On<Add, A>, options: Query<&A>, mut serial: Res
     if let Ok(options) = options.get(added.entity) {
         let job = Job::new(Arc::new(options.clone()), serial.next());
         let mut entity = commands.entity(added.entity);
-        entity.try_remove::<job::Derived>().try_insert((job, Status::Waiting, Progress::default()));
+        entity.queue_silenced(drop_output_unless::<A::Output>).try_remove::<job::Derived>();
+        let kind =
+            OutputKind(TypeId::of::<A::Output>(), |entity| _ = entity.remove::<(Output<A::Output>, job::Checkpoint)>());
+        entity.try_insert((job, Status::Waiting, Progress::default(), kind));
+    }
+}
+
+/// The output type of the last algorithm that the entity had, and how to remove such an output.
+#[derive(Component)]
+struct OutputKind(TypeId, fn(&mut EntityWorldMut));
+
+/// An output of another type would never be replaced, and would pass for a result of the new job.
+fn drop_output_unless<O: 'static>(mut entity: EntityWorldMut) {
+    if let Some(&OutputKind(_, remove)) = entity.get::<OutputKind>().filter(|kind| kind.0 != TypeId::of::<O>()) {
+        remove(&mut entity);
     }
 }
 

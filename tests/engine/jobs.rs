@@ -170,3 +170,16 @@ fn batches_that_are_reported_out_of_order_do_not_change_a_result() {
     assert_eq!(layout_of(&engine, job), expected);
     assert_eq!(engine.world().get::<Progress>(job).unwrap().iteration, 2);
 }
+
+#[test]
+fn a_job_that_changes_its_kind_keeps_no_output_of_the_old_one() {
+    let mut engine = engine();
+    let graph = engine.spawn(ring(5));
+    let job = engine.spawn((ForceAtlas2::default().iterations(1), OnGraph(graph)));
+    engine.wait(job).unwrap();
+    assert!(engine.world_mut().entity_mut(job).remove::<ForceAtlas2>().contains::<Output<Layout>>());
+    engine.world_mut().entity_mut(job).insert(PageRank::default());
+    engine.wait(job).unwrap();
+    let job = engine.world().entity(job);
+    assert!(job.contains::<Output<Ranking>>() && !job.contains::<Output<Layout>>());
+}

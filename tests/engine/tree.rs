@@ -53,7 +53,9 @@ fn the_force_error_is_small_on_hard_point_sets() {
 #[test]
 #[ignore = "long"]
 fn the_force_error_is_small_on_large_hard_point_sets() {
-    assert_accurate_on_hard_sets(200_000);
+    // A larger clump passes a software driver's loop cap.
+    let is_software = open_gpu().info().device_type == wgpu::DeviceType::Cpu;
+    assert_accurate_on_hard_sets(if is_software { 50_000 } else { 200_000 });
 }
 
 #[test]

@@ -201,14 +201,15 @@ fn check_memory_is_flat(kinds: usize, jobs: usize) {
     let mut churn = Churn::new(engine, &catalog, 1);
     let held = [(); ROUNDS].map(|()| {
         churn.run(jobs / ROUNDS);
-        [host_bytes(), device_bytes(&gpu)]
+        [host_bytes(), device_bytes(&gpu), churn.engine.world().archetypes().len() as u64]
     });
-    println!("{:?}; bytes on the host and the device after each round: {held:?}", churn.tally);
+    println!("{:?}; bytes on the host and the device, and archetypes, after each round: {held:?}", churn.tally);
     let _engine = churn.finish();
     assert_eq!(gpu.usage().bytes, 0);
     // Tables and pools fill in the first rounds, and what the pools hold varies.
-    let ([early_host, early_device], [host, device]) = (held[1], held[ROUNDS - 1]);
-    assert!(host < early_host + (1 << 20) && device < early_device + (1 << 20), "{held:?}");
+    let [host, device, archetypes] = [0, 1, 2].map(|what| held[ROUNDS - 1][what].saturating_sub(held[1][what]));
+    // The world keeps about 11 kB for each set of components that it has seen. Only so many sets can occur.
+    assert!(host < (1 << 20) + 12_000 * archetypes && device < 1 << 20 && archetypes < 250, "{held:?}");
 }
 
 #[test]
