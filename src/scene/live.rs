@@ -7,7 +7,7 @@ use std::path::Path;
 use bevy_ecs::prelude::*;
 
 use super::run::{Loaded, Observer};
-use super::{ArraySource, Content, GraphSource, Input, Job, Run, Scene, source::Origin};
+use super::{ArraySource, GraphSource, Input, Job, Run, Scene, output::Content, source::Origin};
 use crate::Result;
 use crate::io::Positions;
 use crate::picture::Picture;
