@@ -19,10 +19,11 @@ struct Shared {
 
 pub(super) fn share(app: &mut App, host_schedule: InternedScheduleLabel) {
     app.init_resource::<Shared>().add_systems(host_schedule, adopt_render_device.before(RunEngine));
-    // During extraction the render thread is at rest, so a submit cannot meet the resizing of a window.
-    guest::defer_submits(app.world_mut());
-    let submit = |mut main: ResMut<MainWorld>| guest::submit(&mut main);
-    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, submit.in_set(DrawSet));
+    // During extraction the render thread is at rest. At other times a submit could meet its resizing of a window, and
+    // a poll would wait for the lock that wgpu holds while it submits and presents.
+    guest::share_queue(app.world_mut());
+    let use_queue = |mut main: ResMut<MainWorld>| guest::poll_and_submit(&mut main);
+    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, use_queue.in_set(DrawSet));
 }
 
 pub(crate) fn shares_device(world: &World) -> bool {

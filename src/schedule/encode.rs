@@ -34,9 +34,9 @@ pub(super) struct Parcel {
     pub reply: Box<dyn FnOnce(&mut World, Result<Downloaded>, Duration) + Send + Sync>,
 }
 
-/// The host submits, at a time that suits its own use of the queue.
+/// The host polls and submits, at a time that suits its own use of the queue.
 #[derive(Resource)]
-pub(super) struct HostSubmits;
+pub(super) struct SharedQueue;
 
 /// As much of a batch as one submit may hold, with its flops.
 type Piece = (wgpu::CommandBuffer, u64);

@@ -4,8 +4,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 
-use super::encode::{Outbox, Parcel, submit_batches};
+use super::encode::{Outbox, Parcel, SharedQueue, submit_batches};
 use super::mailbox::Mailbox;
+use super::receive::poll_device;
 use super::resources::{Adopted, Pipelines, Pool, Staging};
 use super::run::Run;
 use super::{Planned, Planner};
@@ -80,12 +81,13 @@ impl Planned {
     }
 }
 
-/// Leaves submitting to [`submit`], for a host whose renderer uses the queue on another thread during the frame.
-pub(crate) fn defer_submits(world: &mut World) {
-    world.insert_resource(super::encode::HostSubmits);
+/// Leaves the queue to [`poll_and_submit`], for a host whose renderer uses it on another thread during the frame.
+pub(crate) fn share_queue(world: &mut World) {
+    world.insert_resource(SharedQueue);
 }
 
-pub(crate) fn submit(world: &mut World) {
-    // All that the system needs is optional or always there.
+pub(crate) fn poll_and_submit(world: &mut World) {
+    // All that the systems need is optional or always there.
+    world.run_system_cached(poll_device).ok();
     world.run_system_cached(submit_batches).ok();
 }

@@ -78,12 +78,11 @@ pub(crate) fn install(app: &mut SubApp) {
     // The systems are brief and form one chain, so threads would only add their cost.
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.configure_sets((Receive, Admit, Upload, Plan, Record, Encode, Submit).chain());
-    let submit = (encode::submit_batches, receive::flush_uploads).chain();
-    let submit = submit.run_if(not(resource_exists::<encode::HostSubmits>));
+    let owns_queue = || not(resource_exists::<encode::SharedQueue>);
+    let poll = receive::poll_device.run_if(owns_queue());
+    let submit = (encode::submit_batches, receive::flush_uploads).chain().run_if(owns_queue());
     schedule.add_systems((
-        (receive::poll_device, mailbox::deliver_replies, resources::adopt_device, receive::publish_status)
-            .chain()
-            .in_set(Receive),
+        (poll, mailbox::deliver_replies, resources::adopt_device, receive::publish_status).chain().in_set(Receive),
         (admit::notice_changes, chain::restart_chains, admit::admit_jobs).chain().in_set(Admit),
         (residency::evict_changed_graphs, residency::upload_views, array::upload_arrays).chain().in_set(Upload),
         (residency::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
