@@ -12,10 +12,16 @@ use springfield::prelude::*;
 
 /// With `SPRINGFIELD_TEST_FLOOR` set, every test runs under WebGPU's lowest limits and with all of wgpu's checks.
 pub fn open_gpu() -> Gpu {
-    match std::env::var_os("SPRINGFIELD_TEST_FLOOR") {
-        Some(_) => floor_gpu(wgpu::Limits::defaults()),
-        None => Gpu::open().unwrap(),
+    let gpu = Gpu::open().unwrap();
+    if std::env::var_os("SPRINGFIELD_TEST_FLOOR").is_none() {
+        return gpu;
     }
+    let mut limits = wgpu::Limits::defaults();
+    if gpu.info().device_type == wgpu::DeviceType::Cpu {
+        // Without room for uniforms as storage, lavapipe compiles in every iteration. `translations` has this limit.
+        limits.max_storage_buffers_per_shader_stage = gpu.limits().max_storage_buffers_per_shader_stage;
+    }
+    floor_gpu(limits)
 }
 
 pub fn floor_gpu(limits: wgpu::Limits) -> Gpu {
