@@ -18,8 +18,10 @@ fn wanted(node: u32) -> bool {
 fn visit(node: u32, arcs: Arcs) {
     for (var arc = arcs.first; arc < arcs.end; arc += arcs.stride) {
         let mapped = map_arc(node, arc, neighbors[arc]);
-        arc_rows[arc] = min(mapped.x, goal.dropped);
-        arc_columns[arc] = mapped.y;
-        if VALUED { arc_values[arc] = mapped.z; }
+        if LISTS_ENDS {
+            arc_rows[arc] = min(mapped.x, goal.dropped);
+            arc_columns[arc] = mapped.y;
+        }
+        if LISTS_VALUES { arc_values[arc] = mapped.z; }
     }
 }

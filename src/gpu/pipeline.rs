@@ -48,6 +48,9 @@ impl Pipeline {
         #[cfg(all(test, feature = "cli", feature = "render"))]
         super::translations::note(kernel);
         let (mut module, mut interface) = specialize(kernel)?;
+        if kernel.trusted && (cfg!(test) || gpu.checks_shaders()) {
+            debug_assert!(interface.storage_buffers() <= 8, "{} binds more than WebGPU promises", kernel.name);
+        }
         if gpu.info().device_type == wgpu::DeviceType::Cpu {
             avoid_uniforms(&mut module, &mut interface, gpu.limits().max_storage_buffers_per_shader_stage as usize);
         }

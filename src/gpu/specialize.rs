@@ -29,6 +29,12 @@ pub(super) struct Interface {
     pub workgroup_size: u32,
 }
 
+impl Interface {
+    pub(super) fn storage_buffers(&self) -> usize {
+        self.slots.iter().filter(|slot| slot.kind != wgpu::BufferBindingType::Uniform).count()
+    }
+}
+
 pub(super) fn specialize(kernel: &Kernel) -> Result<(Module, Interface)> {
     let source = kernel.source();
     let broken = |report: String| Error::Compute(format!("kernel {} does not compile:\n{report}", kernel.name));
@@ -63,7 +69,7 @@ pub(super) fn specialize(kernel: &Kernel) -> Result<(Module, Interface)> {
 /// every iteration, at a tenth of a second each.
 pub(super) fn avoid_uniforms(module: &mut Module, interface: &mut Interface, most: usize) {
     let is_uniform = |slot: &Slot| slot.kind == wgpu::BufferBindingType::Uniform;
-    let room = most.saturating_sub(interface.slots.iter().filter(|slot| !is_uniform(slot)).count());
+    let room = most.saturating_sub(interface.storage_buffers());
     let variables = module.global_variables.iter_mut().filter(|(_, variable)| variable.binding.is_some());
     for ((_, variable), slot) in variables.zip(&mut interface.slots).filter(|(_, slot)| is_uniform(slot)).take(room) {
         variable.space = AddressSpace::Storage { access: naga::StorageAccess::LOAD };

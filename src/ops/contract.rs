@@ -41,10 +41,19 @@ impl Contraction {
         let (arc_rows, arc_columns) = (context.zeroed(arcs)?, context.zeroed(arcs)?);
         let arc_values = merge.map(|_| context.zeroed::<u32>(arcs)).transpose()?;
         let map = kernel.with(shader!("ops/map_arcs")).constant("VALUED", merge.is_some());
-        let mut work = Sweep::new(context, rows)?.record(map, |binder| {
-            let binder = bind(binder).bind("arc_rows", &arc_rows).bind("arc_columns", &arc_columns);
-            binder.bind_some("arc_values", arc_values.as_ref()).param("dropped", nodes as u32)
-        })?;
+        // Beside weights, WebGPU's limit on buffers leaves no room for all three lists.
+        let passes: &[_] = match merge.is_some() {
+            true if rows.is_weighted() => &[(true, false), (false, true)],
+            valued => &[(true, valued)],
+        };
+        let (sweep, mut work) = (Sweep::new(context, rows)?, Recording::default());
+        for &(ends, values) in passes {
+            let map = map.clone().constant("LISTS_ENDS", ends).constant("LISTS_VALUES", values);
+            work.append(&sweep.record(map, |binder| {
+                let binder = bind(binder).bind("arc_rows", &arc_rows).bind("arc_columns", &arc_columns);
+                binder.bind_some("arc_values", arc_values.as_ref()).param("dropped", nodes as u32)
+            })?);
+        }
 
         let sort = RadixSort::new(context, arcs, bits_for(nodes))?;
         let (sorted_rows, origins) = (sort.sorted_keys(), sort.sorted_values());

@@ -140,6 +140,17 @@ fn an_app_sees_the_phases_and_a_pause_waits_for_their_end() {
     assert!(layout_of(&engine, job).iterations == 0 && folded_share(&layout_of(&engine, job), 30) < 0.02);
 }
 
+/// Weights and smoothing make coarsening bind the most buffers, which checked kernels count.
+#[test]
+fn a_weighted_small_world_coarsens_within_the_lowest_limits() {
+    let graph = springfield::graph::generate::communities(3_000, 1).unwrap();
+    let graph = graph.clone().with_weights((0..graph.edge_count()).map(|edge| 1.0 + (edge % 3) as f32).collect());
+    let (graph, job) = (graph.unwrap(), ForceAtlas2::default().start(Start::Multilevel).iterations(0));
+    let mut checked = Engine::with_gpu(floor_gpu(engine().gpu().unwrap().limits().clone()));
+    let [checked, plain] = [&mut checked, &mut engine()].map(|engine| engine.run(&graph, job.clone()).unwrap());
+    assert!((stress(&graph, &checked) / stress(&graph, &plain) - 1.0).abs() < 0.1);
+}
+
 #[test]
 fn arcs_in_several_windows_start_from_pivots_or_are_refused() {
     let limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 18, ..wgpu::Limits::defaults() };

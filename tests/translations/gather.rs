@@ -18,11 +18,6 @@ const LEFT_OUT: [&str; 2] = ["blas/tensor_gemm.wgsl", "blas/split_halves.wgsl"];
 static KERNELS: Mutex<BTreeSet<(String, String)>> = Mutex::new(BTreeSet::new());
 
 pub(super) fn note(kernel: &Kernel) {
-    if let Ok((_, interface)) = super::specialize::specialize(kernel) {
-        let storage = interface.slots.iter().filter(|slot| slot.kind != wgpu::BufferBindingType::Uniform).count();
-        let most = wgpu::Limits::defaults().max_storage_buffers_per_shader_stage as usize;
-        assert!(storage <= most, "{} binds {storage} storage buffers, and WebGPU promises {most}", kernel.name);
-    }
     KERNELS.lock().insert((kernel.name.replace('/', "-"), kernel.source()));
 }
 

@@ -12,8 +12,7 @@ const NOISE = 0.2;
 var<uniform> params: Params;
 var<storage> masses: array<f32>;
 var<storage> smoothed: array<vec4f>;
-var<storage, read_write> best: array<atomic<u32>>;
-var<storage, read_write> choices: array<atomic<u32>>;
+var<storage, read_write> choices: array<atomic<u32>>; // each node's partner, then each node's best score
 
 fn wanted(node: u32) -> bool {
     return true;
@@ -29,9 +28,10 @@ fn visit(node: u32, arcs: Arcs) {
         let score = bitcast<u32>(f32(count_of(arc)) * (1.0 + NOISE * draw) / cost);
         if other != node && score > top.x { top = vec2u(score, other); }
     }
+    let best = span.row_count + node;
     if params.picks == 0u {
-        atomicMax(&best[node], top.x);
-    } else if top.x == atomicLoad(&best[node]) {
+        atomicMax(&choices[best], top.x);
+    } else if top.x == atomicLoad(&choices[best]) {
         atomicMin(&choices[node], top.y);
     }
 }

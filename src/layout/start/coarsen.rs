@@ -96,7 +96,8 @@ impl Counting<'_> {
 /// Each node's partner, or `u32::MAX` if it has no edge.
 fn choose_partners(context: &Context, counting: &Counting) -> Result<(Buffer<u32>, Recording)> {
     let Counting { model, level } = counting;
-    let (best, choices) = (context.zeroed::<u32>(level.count())?, context.zeroed(level.count())?);
+    let with_scores = context.zeroed(2 * level.count())?;
+    let choices = with_scores.slice(0..level.count())?;
     let (masses, sweep) = (context.upload(&level.masses)?, Sweep::new(context, &level.rows)?);
     let mut work = fill(context, &choices, u32::MAX)?;
     // On coarse levels the weights tell a stray edge from the others. In a mesh, which has neither many
@@ -108,7 +109,7 @@ fn choose_partners(context: &Context, counting: &Counting) -> Result<(Buffer<u32
         counting.specialize(kernel!("layout/start/choose", "lib/hash")).constant("SMOOTHED", smoothed.is_some());
     for picks in [false, true] {
         work.append(&sweep.record(choose.clone(), |binder| {
-            (counting.bind(binder).bind("masses", &masses).bind("best", &best).bind("choices", &choices))
+            (counting.bind(binder).bind("masses", &masses).bind("choices", &with_scores))
                 .bind_some("smoothed", smoothed.as_ref())
                 .param("picks", picks)
                 .param("seed", model.settings.short_seed() ^ level.count() as u32)

@@ -18,7 +18,7 @@ pub fn open_gpu() -> Gpu {
     }
     let mut limits = wgpu::Limits::defaults();
     if gpu.info().device_type == wgpu::DeviceType::Cpu {
-        // Without room for uniforms as storage, lavapipe compiles in every iteration. `translations` has this limit.
+        // Without room for uniforms as storage, lavapipe compiles in every iteration. Checked kernels assert the limit.
         limits.max_storage_buffers_per_shader_stage = gpu.limits().max_storage_buffers_per_shader_stage;
     }
     floor_gpu(limits)
