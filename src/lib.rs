@@ -51,6 +51,7 @@ pub mod gpu;
 pub mod graph;
 pub mod io;
 pub mod layout;
+mod memory;
 pub mod ops;
 mod options;
 pub mod picture;

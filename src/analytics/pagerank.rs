@@ -49,10 +49,11 @@ impl Algorithm for PageRank {
         let graph = planner.graph()?;
         weights::require_strengths(graph, Self::NAME)?;
         let restarts = self.restarts(planner)?;
-        let inflow = Inflow::new(planner)?;
+        let view = planner.view(View::Reverse)?;
+        let (inflow, strengths) = rayon::join(|| Inflow::new(planner), || weights::out_strengths(graph, view));
+        let inflow = inflow?;
         let uniform = (graph.node_count() as f32).recip();
         let start = inflow.numbering.arrange(|node| restarts.as_ref().map_or(uniform, |restarts| restarts[node]));
-        let strengths = weights::out_strengths(graph, planner.view(View::Reverse)?);
         let shares =
             inflow.numbering.arrange(|node| if strengths[node] > 0.0 { strengths[node].recip() as f32 } else { 0.0 });
         let rank = Iterate::new(planner, &inflow.numbering, &start)?.with_shares(&shares)?;

@@ -6,12 +6,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytemuck::Pod;
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
 use super::{Buffer, Gpu};
+use crate::memory::zeros;
 use crate::{Error, Result};
 
 const MOST_IDLE_BYTES: u64 = 256 << 20;
 const MOST_IDLE_SLOTS: usize = 256;
+/// The first touch of a page costs more than the copy, so threads share a large one in pieces of this size.
+const PIECE: usize = 1 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct StagingRing {
@@ -130,8 +134,11 @@ impl Downloaded {
             if !slot.mapped.load(Ordering::Relaxed) {
                 return Err(Error::DeviceLost("a result could not be read".into()));
             }
-            let bytes = slot.staging.get_mapped_range(..);
-            Ok(bytemuck::pod_collect_to_vec(&bytes[..source.len() * size_of::<T>()]))
+            let (mapped, mut values) = (slot.staging.get_mapped_range(..), zeros(source.len()));
+            let bytes: &[u8] = &mapped;
+            let pieces = bytemuck::cast_slice_mut::<T, u8>(&mut values).par_chunks_mut(PIECE);
+            pieces.zip(bytes.par_chunks(PIECE)).for_each(|(to, from)| to.copy_from_slice(&from[..to.len()]));
+            Ok(values)
         })
     }
 }

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{Graph, check_length, zeros};
+use super::{Graph, check_length};
+use crate::memory::zeros;
 use crate::{Error, Result};
 
 const EDGES_PER_TASK: usize = 1 << 19;

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{Graph, MAX_COUNT, check_count, zeros};
+use super::{Graph, MAX_COUNT, check_count};
 use crate::Result;
+use crate::memory::zeros;
 
 /// Which way the edges of a graph are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -12,7 +12,8 @@
 use rayon::prelude::*;
 
 use super::csr::{counts_to_starts, split_by_lengths};
-use super::{Column, Csr, Graph, Random, zeros};
+use super::{Column, Csr, Graph, Random};
+use crate::memory::zeros;
 use crate::{Error, Result};
 
 /// The most edges that a generator draws. Their arcs still fit 32-bit offsets.

@@ -3,7 +3,8 @@
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::{Graph, zeros};
+use super::Graph;
+use crate::memory::zeros;
 
 const MOST_TASKS: usize = 16;
 const MIN_EDGES_PER_TASK: usize = 1 << 16;

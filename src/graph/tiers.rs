@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
+use crate::memory::zeros;
+
 /// The smallest degree in each tier.
 pub(crate) const TIER_MIN_DEGREE: [u32; 4] = [1024, 256, 32, 1];
 
@@ -20,7 +22,7 @@ pub(crate) fn tier_order(offsets: &[u32]) -> Vec<u32> {
     let mut cursors = vec![0u32; top as usize + 1];
     (0..rows).for_each(|row| cursors[bin(degree(row))] += 1);
     super::csr::counts_to_starts(&mut cursors, 0);
-    let mut order = vec![0; rows as usize];
+    let mut order = zeros(rows as usize);
     for row in 0..rows {
         let cursor = &mut cursors[bin(degree(row))];
         order[*cursor as usize] = row;

@@ -69,8 +69,8 @@ pub(super) fn plan(
 /// The nodes whose drift tells whether the layout has settled. Lone nodes that are held in place would tell nothing,
 /// so they are all of the largest component.
 fn watched(count: usize, parts: Option<&Parts>) -> Vec<u32> {
-    let members: Vec<u32> =
-        (0..count as u32).filter(|&node| parts.is_none_or(|parts| parts.labels[node as usize] == 0)).collect();
+    let Some(parts) = parts else { return (0..WATCHED).map(|sample| (sample * count / WATCHED) as u32).collect() };
+    let members: Vec<u32> = (0..count as u32).filter(|&node| parts.labels[node as usize] == 0).collect();
     (0..WATCHED).map(|sample| members.get(sample * members.len() / WATCHED).copied().unwrap_or(0)).collect()
 }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::rows::{RowOrder, Tiering};
 use super::{ArcWindow, SparseRows};
 use crate::gpu::{Buffer, Context, Recording, kernel};
+use crate::memory::zeros;
 use crate::{Error, Result};
 
 /// A slot for each node. Nodes of high degree come first.
@@ -23,7 +24,7 @@ impl Numbering {
     /// Numbers the nodes in the [tier order](SparseRows::tier_order) of `rows`.
     pub(crate) fn by_degree(context: &Context, rows: &SparseRows) -> Result<Self> {
         let invert = |order: &RowOrder| {
-            let mut slots = vec![0u32; order.host.len()];
+            let mut slots = zeros::<u32>(order.host.len());
             (0..).zip(order.host.iter()).for_each(|(slot, &node)| slots[node as usize] = slot);
             Ok((order.clone(), context.upload(&slots)?))
         };
