@@ -62,8 +62,12 @@ fn row_pull(share: Share, own: Vec) -> Vec {
     if OVERLAP { own_radius = radius[share.slot]; }
     var sum = Vec();
     let span = span_of(share.slot);
+    var next = vec4u();
+    if span.first + share.lane < span.end { next = arcs[span.first + share.lane]; }
     for (var four = span.first + share.lane; four < span.end; four += share.lanes) {
-        let other = arcs[four];
+        // The next four are on their way while these are gathered.
+        let other = next;
+        if four + share.lanes < span.end { next = arcs[four + share.lanes]; }
         var strength = vec4f(1.0);
         if WEIGHTED { strength = strengths[four]; }
         sum += (strength.x * pull_of(other.x, own, own_radius) + strength.y * pull_of(other.y, own, own_radius))

@@ -28,10 +28,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if idle(cluster) { return; }
     let box = boxes[params.first_cluster + cluster];
     let half = 0.5 * (box.high - box.low);
-    let grid_point = vec3f(chebyshev(lane % SIDE), chebyshev(lane / SIDE % SIDE), chebyshev(lane / (SIDE * SIDE) % SIDE));
-    let from_low = half * (narrow(grid_point) + 1.0);
+    for (var own = 0u; own < TEAMS; own++) {
+        let axes = held_by(lane, own) / vec3u(1u, SIDE, SIDE * SIDE) % SIDE;
+        held[own] = half * (narrow(vec3f(chebyshev(axes.x), chebyshev(axes.y), chebyshev(axes.z))) + 1.0);
+    }
 
-    var field = Vec();
     var depth = ROOTS;
     var kept = 0u;
     stack[lane] = lane;
@@ -54,7 +55,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         let opened = min(countOneBits(masks.z), (LIST - 1u - kept - depth - undecided) / 3u);
         let open_rank = rank_in(masks.z, lane);
         if verdict == APPLY {
-            applied[rank_in(masks.x, lane)] = cell;
+            shelve(rank_in(masks.x, lane), cell);
         } else if verdict == OPEN && open_rank < opened {
             push_children(index, depth + 4u * open_rank);
         } else if verdict != SKIP {
@@ -64,13 +65,16 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         kept += undecided - opened;
         workgroupBarrier();
 
-        for (var place = 0u; place < countOneBits(masks.x); place++) {
-            let source = applied[place];
-            let d = (box.low - body_position(source.body)) + from_low;
-            field = add_cell_field(field, source, d, falloff(dot(d, d)));
+        for (var place = lane / TEAM_SIZE; place < countOneBits(masks.x); place += TEAMS) {
+            let source = shelved(place);
+            for (var own = 0u; own < TEAMS; own++) {
+                // The points count from the box's corner, so that a small box far from the origin keeps its precision.
+                let d = (box.low - body_position(source.body)) + held[own];
+                fields[own] = add_cell_field(fields[own], source, d, falloff(dot(d, d)));
+            }
         }
     }
-    far_samples[cluster * 32u + lane] = field;
+    far_samples[cluster * 32u + lane] = sum_teams(lane);
     if lane == 0u { near_lists[cluster * LIST] = kept; }
     check_loops();
 }

@@ -1,7 +1,8 @@
-// G7: the near walk of one leaf, with a lane for each of its bodies. Discs push by their own radii, which a shared
-// far field cannot express, so with OVERLAP this walk starts at the roots.
+// G7: the near walk of one leaf. Discs push by their own radii, which a shared far field cannot express, so with
+// OVERLAP this walk starts at the roots.
 
-const STACK = LIST + 160u;
+// A larger stack lets fewer walks run at once, and a smaller one leaves lanes idle.
+const STACK = 192u;
 // Room to go down one cell at a time through the deepest tree.
 const RESERVE = 42u;
 // Cells within this many contact distances are opened, since the law of discs is steep there.
@@ -18,9 +19,10 @@ var<storage> order: array<u32>;
 var<storage, read_write> force: array<Vec>;
 
 var<workgroup> own_positions: array<Vec, 32>;
-var<workgroup> tile: array<vec4f, 32>;
 var<workgroup> tile_radii: array<f32, 32>;
 var<workgroup> near_leaves: array<u32, 32>;
+
+var<private> held_radii: array<f32, TEAMS>;
 
 fn lagrange(index: u32, t: f32) -> f32 {
     var weight = 1.0;
@@ -35,7 +37,7 @@ fn lagrange(index: u32, t: f32) -> f32 {
 }
 
 fn far_field(cluster: u32, own: Vec, lane: u32) -> Vec {
-    tile[lane] = body_of(far_samples[cluster * 32u + lane], 0.0);
+    shelf[lane] = body_of(far_samples[cluster * 32u + lane], 0.0);
     let box = boxes[params.first_cluster + cluster];
     let t = widen(2.0 * (own - box.low) / max(box.high - box.low, Vec(1e-30)) - 1.0);
     var weights: array<vec3f, SIDE>;
@@ -46,7 +48,7 @@ fn far_field(cluster: u32, own: Vec, lane: u32) -> Vec {
     var field = Vec();
     for (var row = 0u; row < select(SIDE * SIDE, SIDE, DIM == 2u); row++) {
         var sum = Vec();
-        for (var column = 0u; column < SIDE; column++) { sum += weights[column].x * body_position(tile[row * SIDE + column]); }
+        for (var column = 0u; column < SIDE; column++) { sum += weights[column].x * body_position(shelf[row * SIDE + column]); }
         field += sum * (weights[row % SIDE].y * select(weights[row / SIDE].z, 1.0, DIM == 2u));
     }
     return field;
@@ -82,40 +84,42 @@ fn judge(index: u32, cell: ptr<function, Cell>, leaf: u32, box: Box) -> u32 {
     return select(OPEN, KEEP, index >= params.first_leaf);
 }
 
-fn add_cells(sum: Vec, count: u32, own: Vec, own_radius: f32) -> Vec {
-    var field = sum;
-    for (var place = 0u; place < count; place++) {
-        let cell = applied[place];
-        let d = own - body_position(cell.body);
-        let d2 = dot(d, d);
-        if OVERLAP {
-            field += add_cell_field(Vec(), cell, d, falloff(d2)) * (disc_falloff(d2, own_radius + tile_radii[place]) / falloff(d2));
-        } else {
-            field = add_cell_field(field, cell, d, falloff(d2));
+fn add_cells(count: u32, team: u32) {
+    for (var place = team; place < count; place += TEAMS) {
+        let cell = shelved(place);
+        for (var own = 0u; own < TEAMS; own++) {
+            let d = held[own] - body_position(cell.body);
+            let d2 = dot(d, d);
+            if OVERLAP {
+                let between_discs = disc_falloff(d2, held_radii[own] + tile_radii[place]);
+                fields[own] += add_cell_field(Vec(), cell, d, falloff(d2)) * (between_discs / falloff(d2));
+            } else {
+                fields[own] = add_cell_field(fields[own], cell, d, falloff(d2));
+            }
         }
     }
-    return field;
 }
 
-fn add_leaves(sum: Vec, count: u32, own: Vec, own_radius: f32, lane: u32) -> Vec {
-    var field = sum;
+fn add_leaves(count: u32, lane: u32) {
     var next = vec4f();
     if count > 0u { next = bodies[near_leaves[0] + lane]; }
     for (var place = 0u; place < count; place++) {
         workgroupBarrier();
-        tile[lane] = next;
+        shelf[lane] = next;
         if OVERLAP { tile_radii[lane] = body_radii[near_leaves[place] + lane]; }
         workgroupBarrier();
         if place + 1u < count { next = bodies[near_leaves[place + 1u] + lane]; }
-        for (var other = 0u; other < 32u; other++) {
-            let body = tile[other];
-            let d = own - body_position(body);
-            var contact = 0.0;
-            if OVERLAP { contact = own_radius + tile_radii[other]; }
-            field += d * (body_mass(body) * disc_falloff(dot(d, d), contact));
+        for (var step = 0u; step < TEAM_SIZE; step++) {
+            let other = step * TEAMS + lane / TEAM_SIZE;
+            let body = shelf[other];
+            for (var own = 0u; own < TEAMS; own++) {
+                let d = held[own] - body_position(body);
+                var contact = 0.0;
+                if OVERLAP { contact = held_radii[own] + tile_radii[other]; }
+                fields[own] += d * (body_mass(body) * disc_falloff(dot(d, d), contact));
+            }
         }
     }
-    return field;
 }
 
 // Coincident nodes sort together. Kicks from a few of them break up a pile, and all of them would cost n².
@@ -138,35 +142,47 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let own = body_position(body);
     let box = boxes[params.first_leaf + leaf];
     own_positions[lane] = own;
-    var own_radius = 0.0;
+    for (var own = 0u; own < TEAMS; own++) {
+        let index = leaf * 32u + held_by(lane, own);
+        held[own] = body_position(bodies[index]);
+        if OVERLAP { held_radii[own] = body_radii[index]; }
+    }
+    // The force is loaded early, so that the walk hides the wait.
+    let slot = order[min(leaf * 32u + lane, params.count - 1u)];
+    let before = force[slot];
     var field = kicks(leaf * 32u + lane, own);
-    var depth = ROOTS;
-    if OVERLAP {
-        own_radius = body_radii[leaf * 32u + lane];
-        stack[lane] = lane;
-    } else {
-        let cluster = leaf / CLUSTER;
-        depth = near_lists[cluster * LIST];
-        for (var place = lane; place < depth; place += 32u) { stack[place] = near_lists[cluster * LIST + 1u + place]; }
+    // The cells that wait are those on the stack, and then those that are still listed.
+    let cluster = leaf / CLUSTER;
+    var listed = ROOTS;
+    var depth = 0u;
+    if !OVERLAP {
+        listed = near_lists[cluster * LIST];
         field += far_field(cluster, own, lane);
     }
     workgroupBarrier();
 
-    while depth > 0u {
-        let room = (STACK - RESERVE - min(depth, STACK - RESERVE)) / 3u;
-        let taken = clamp(room, 1u, min(depth, 32u));
-        depth -= taken;
+    while depth + listed > 0u {
+        let room = (STACK - RESERVE - min(depth, STACK - RESERVE)) / 4u;
+        let taken = clamp(room, 1u, min(depth + listed, 32u));
+        let popped = min(taken, depth);
+        depth -= popped;
+        listed -= taken - popped;
         var verdict = SKIP;
         var index = 0u;
         var cell = Cell();
         if lane < taken {
-            index = stack[depth + lane];
+            if lane < popped {
+                index = stack[depth + lane];
+            } else {
+                index = listed + lane - popped;
+                if !OVERLAP { index = near_lists[cluster * LIST + 1u + index]; }
+            }
             cell = cells[index];
             verdict = judge(index, &cell, params.first_leaf + leaf, box);
         }
         let masks = ballots(verdict, lane);
         if verdict == APPLY {
-            applied[rank_in(masks.x, lane)] = cell;
+            shelve(rank_in(masks.x, lane), cell);
             if OVERLAP { tile_radii[rank_in(masks.x, lane)] = discs[index].mean; }
         } else if verdict == KEEP {
             near_leaves[rank_in(masks.y, lane)] = 32u * (index - params.first_leaf);
@@ -175,9 +191,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         }
         depth += 4u * countOneBits(masks.z);
         workgroupBarrier();
-        field = add_cells(field, countOneBits(masks.x), own, own_radius);
-        field = add_leaves(field, countOneBits(masks.y), own, own_radius, lane);
+        add_cells(countOneBits(masks.x), lane / TEAM_SIZE);
+        add_leaves(countOneBits(masks.y), lane);
     }
-    if leaf * 32u + lane < params.count { force[order[leaf * 32u + lane]] += law.push_strength * body_mass(body) * field; }
+    field += sum_teams(lane);
+    if leaf * 32u + lane < params.count { force[slot] = before + law.push_strength * body_mass(body) * field; }
     check_loops();
 }

@@ -2,6 +2,9 @@
 //
 // The far walk serves a cluster of leaves. It sums the field of distant cells at a few Chebyshev points of the cluster's
 // box, which works for any law. The near walk of each leaf interpolates that, and takes up the cells that were left.
+//
+// Loading a source takes longer than applying it to one point. So the lanes form teams that each take a share of the
+// sources, and within a team each lane holds several of the 32 points.
 
 struct Params {
     count: u32,
@@ -22,14 +25,20 @@ const OPEN = 3u;
 const SIDE = select(3u, 5u, DIM == 2u);
 // A cell smaller than this share of the floor is a point, so a pile costs no more than one node.
 const POINT_SHARE = 0.0625;
+const TEAMS = 4u;
+const TEAM_SIZE = 32u / TEAMS;
 
 var<uniform> params: Params;
 var<storage> cells: array<Cell>;
 var<storage> boxes: array<Box>;
 
 var<workgroup> stack: array<u32, STACK>;
-var<workgroup> applied: array<Cell, 32>;
+// The cells to apply, and at other times a tile of 32 values. Workgroup memory decides how many walks run at once.
+var<workgroup> shelf: array<vec4f, 96>;
 var<workgroup> votes: array<atomic<u32>, 4>;
+
+var<private> held: array<Vec, TEAMS>;
+var<private> fields: array<Vec, TEAMS>;
 
 // The largest ratio of a cell's radius to its distance at which it may stand for its nodes.
 fn theta_of(cell: Cell) -> f32 {
@@ -57,6 +66,30 @@ fn rank_in(mask: u32, lane: u32) -> u32 {
 
 fn push_children(cell: u32, place: u32) {
     for (var child = 0u; child < 4u; child++) { stack[place + child] = first_child(cell) + child; }
+}
+
+fn shelve(place: u32, cell: Cell) {
+    shelf[3u * place] = cell.body;
+    shelf[3u * place + 1u] = cell.low;
+    shelf[3u * place + 2u] = cell.high;
+}
+
+fn shelved(place: u32) -> Cell { return Cell(shelf[3u * place], shelf[3u * place + 1u], shelf[3u * place + 2u]); }
+
+fn held_by(lane: u32, own: u32) -> u32 { return own * TEAM_SIZE + lane % TEAM_SIZE; }
+
+// What all teams found at the point with the lane's own number.
+fn sum_teams(lane: u32) -> Vec {
+    var sum = Vec();
+    for (var own = 0u; own < TEAMS; own++) {
+        workgroupBarrier();
+        shelf[lane] = body_of(fields[own], 0.0);
+        workgroupBarrier();
+        if own == lane / TEAM_SIZE {
+            for (var team = 0u; team < TEAMS; team++) { sum += body_position(shelf[held_by(lane, team)]); }
+        }
+    }
+    return sum;
 }
 
 // Some software drivers silently end all loops of a thread that has run too many. This one then ends early too.
