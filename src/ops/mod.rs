@@ -15,6 +15,7 @@ mod histogram;
 mod reduce;
 mod renumber;
 mod rows;
+mod sample_sort;
 mod scan;
 mod segmented_reduce;
 mod snippet;

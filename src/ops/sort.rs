@@ -1,6 +1,7 @@
 //! A stable radix sort of key-value pairs, eight bits a pass.
 
 use super::count;
+use super::sample_sort::{MOST_KEYS, sample_sort};
 use crate::gpu::{Buffer, Context, Kernel, Recording, kernel};
 use crate::{Error, Result};
 
@@ -64,6 +65,10 @@ impl RadixSort {
 
     /// Sorts the keys, with the index of each as its value.
     pub fn sort_indices(&self, context: &Context) -> Result<Recording> {
+        // After four passes the result is where the input was, as that of a sample sort is.
+        if self.passes == 4 && (1..=MOST_KEYS).contains(&self.keys().len()) {
+            return sample_sort(context, self.keys(), self.values());
+        }
         self.record(context, false)
     }
 

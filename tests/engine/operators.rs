@@ -153,6 +153,34 @@ fn the_sort_is_stable() {
 }
 
 #[test]
+fn indices_sort_whatever_the_pattern_of_the_keys() {
+    const MOST_FOR_SAMPLE_SORT: usize = 1 << 22;
+    let patterns: [(&str, fn(u32) -> u32); 6] = [
+        ("scattered", |index| index.wrapping_mul(0x9e37_79b9)),
+        ("all the largest", |_| u32::MAX),
+        ("all zero", |_| 0),
+        ("rising", |index| index),
+        ("falling", |index| !index),
+        ("periodic", |index| (index % 512) << 23),
+    ];
+    let sizes = [2, 31, 32, 33, 1000, 4607, 4608, 300_000];
+    let small = sizes.into_iter().flat_map(|size| patterns.map(|pattern| (size, pattern)));
+    let mut engine = engine();
+    for (size, (name, key)) in small.chain([0, 1].map(|more| (MOST_FOR_SAMPLE_SORT + more, patterns[0]))) {
+        let mut order: Vec<u32> = (0..size as u32).collect();
+        let keys: Vec<u32> = order.iter().copied().map(key).collect();
+        let got = once(&mut engine, move |context| {
+            let sort = RadixSort::new(context, size, 32)?;
+            let mut work = ops::copy(context, &context.upload(&keys)?, sort.keys())?;
+            work.append(&sort.sort_indices(context)?);
+            Ok((work, vec![sort.sorted_keys().clone(), sort.sorted_values().clone()]))
+        });
+        order.sort_by_key(|&index| key(index));
+        assert!(got.unwrap() == [order.iter().copied().map(key).collect(), order], "{size} keys, {name}");
+    }
+}
+
+#[test]
 fn a_short_destination_is_refused_by_name() {
     let short = once(&mut engine(), |context| {
         Ok((ops::copy(context, &context.zeroed::<u32>(5)?, &context.zeroed(4)?)?, Vec::new()))
