@@ -7,7 +7,7 @@ var<workgroup> row_lanes: array<Reduced, 256>;
 // Four arcs at a time, with no branch between their loads, so that these overlap.
 fn reduce_four(share: Share, first: u32) -> Reduced {
     let arcs = first + share.lanes * vec4u(0u, 1u, 2u, 3u);
-    let within = min(arcs, vec4u(share.end - 1u));
+    let within = clamp(arcs, vec4u(share.first), vec4u(share.end - 1u));
     let others = vec4u(neighbors[within.x], neighbors[within.y], neighbors[within.z], neighbors[within.w]);
     let terms = vec4(
         term(share.row, within.x, others.x),
@@ -23,7 +23,8 @@ fn reduce_four(share: Share, first: u32) -> Reduced {
 fn reduce_row(share: Share, lane: u32) -> Reduced {
     var result = IDENTITY;
     let stride = 4u * share.lanes;
-    var first = share.first + share.lane;
+    // Loads that start on a multiple of the lanes touch fewer cache lines.
+    var first = select(share.end, (share.first & ~(share.lanes - 1u)) + share.lane, share.first < share.end);
     // A hub is summed in runs, since one long f32 sum drifts.
     while first < share.end {
         let end = min(share.end, first + 32u * stride);

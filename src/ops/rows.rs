@@ -7,7 +7,7 @@ use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Gpu, Kernel, Recording, shader};
 
 /// The smallest degree in each tier, and the number of threads that share one of its rows.
-const TIERS: [(u32, u32); 4] = [(2048, 256), (128, 32), (16, 8), (0, 1)];
+const TIERS: [(u32, u32); 4] = [(4096, 256), (64, 32), (8, 8), (0, 1)];
 const WORKGROUP: u32 = 256;
 /// Windows start at multiples of this, so that an array with a value for each arc can be bound from there.
 const WINDOW_ALIGNMENT: u64 = 64;
