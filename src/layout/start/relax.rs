@@ -16,7 +16,7 @@ use crate::ops::for_each;
 use crate::schedule::{Planner, Steps};
 
 const EVEN_ITERATIONS: u32 = 50;
-/// The most iterations under the model's own forces. Past `FULL_EFFORT` nodes there are fewer, down to a quarter:
+/// The most iterations under the model's own forces. Past `FULL_EFFORT` nodes there are fewer, down to a third:
 /// a large level mostly adds detail to what the coarse ones have found.
 const MOST_ITERATIONS: f32 = 300.0;
 const FULL_EFFORT: f32 = 20_000.0;
@@ -63,7 +63,7 @@ impl Pass {
 
     fn model(&self, task: &Task) -> Model {
         let (model, level) = (&task.model, &self.level);
-        let effort = (FULL_EFFORT / level.count() as f32).sqrt().clamp(0.25, 1.0);
+        let effort = (FULL_EFFORT / level.count() as f32).sqrt().clamp(1.0 / 3.0, 1.0);
         let effort = if level.finer.is_some() { 0.5 * effort } else { effort };
         let (forces, steps) = match self.kind {
             Kind::Even => (model.evened(), Steps::Exactly(EVEN_ITERATIONS)),
