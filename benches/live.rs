@@ -13,9 +13,9 @@ use bevy::camera::RenderTarget;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
 use bevy::render::render_resource::TextureFormat;
-use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
+use bevy::render::{Render, RenderPlugin, RenderSystems};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use springfield::prelude::*;
@@ -34,10 +34,8 @@ struct Ours {
     since: Option<Instant>,
 }
 
-/// An app whose frames end as they would with a window: when the frame before has left the device.
 struct Frames {
     app: App,
-    last_submit: Option<wgpu::SubmissionIndex>,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -46,7 +44,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut frames = Frames::new();
     let adapter = frames.app.world().resource::<RenderAdapterInfo>();
     println!("{}: {} nodes, {} edges", adapter.name, graph.node_count(), graph.edge_count());
-    println!("{:24} {:>7} {:>9} {:>9} {:>9} {:>14}", "ms", "frames", "median", "99%", "longest", "ours, median");
+    println!(
+        "{:24} {:>7} {:>9} {:>9} {:>9} {:>14} {:>11}",
+        "ms", "frames", "median", "99%", "longest", "ours, median", "ours, 99%"
+    );
     frames.measure("warming up Bevy", |_, count| count == 30)?;
     frames.measure("empty", |_, count| count == 60)?;
 
@@ -93,11 +94,12 @@ impl Frames {
             move |mut main: ResMut<bevy::render::MainWorld>| _ = main.run_system_once(system)
         };
         render_app.add_systems(ExtractSchedule, (in_main(start).before(DrawSet), in_main(stop).after(DrawSet)));
+        render_app.add_systems(Render, finish_frame.in_set(RenderSystems::Cleanup));
         app.cleanup();
         let image = Image::new_target_texture(1920, 1080, TextureFormat::Rgba8UnormSrgb, None);
         let image = app.world_mut().resource_mut::<Assets<Image>>().add(image);
         app.world_mut().spawn((Camera2d, RenderTarget::from(image)));
-        Self { app, last_submit: None }
+        Self { app }
     }
 
     fn measure(&mut self, name: &str, is_done: impl Fn(&World, usize) -> bool) -> Result<(), Box<dyn Error>> {
@@ -109,18 +111,20 @@ impl Frames {
             if let Some(Status::Failed(error)) = world.query::<&Status>().iter(world).next() {
                 return Err(error.clone().into());
             }
-            if let Some(last) = self.last_submit.replace(world.resource::<RenderQueue>().submit([])) {
-                world
-                    .resource::<RenderDevice>()
-                    .poll(wgpu::PollType::Wait { submission_index: Some(last), timeout: None })?;
-            }
             whole.push(start.elapsed());
             ours.push(std::mem::take(&mut world.resource_mut::<Ours>().time));
         }
         let [median, most, longest] = [0.5, 0.99, 1.0].map(|share| quantile(&mut whole, share));
-        println!("{name:24} {:7} {median:9.2} {most:9.2} {longest:9.2} {:14.3}", whole.len(), quantile(&mut ours, 0.5));
+        let [our_median, our_most] = [0.5, 0.99].map(|share| quantile(&mut ours, share));
+        println!("{name:24} {:7} {median:9.2} {most:9.2} {longest:9.2} {our_median:14.3} {our_most:11.3}", whole.len());
         Ok(())
     }
+}
+
+/// No window holds the app back, so each frame waits for all of its own work on the device.
+fn finish_frame(device: Res<RenderDevice>) -> bevy::ecs::error::Result {
+    device.poll(wgpu::PollType::wait_indefinitely())?;
+    Ok(())
 }
 
 fn quantile(times: &mut [Duration], share: f64) -> f64 {

@@ -4,10 +4,11 @@ use bevy::ecs::change_detection::Tick;
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
-use bevy::render::{MainWorld, RenderApp};
+use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 
 use super::{DrawSet, RunEngine};
 use crate::gpu::Gpu;
+use crate::schedule::guest::Consignment;
 use crate::schedule::{Device, guest, refuse_jobs};
 
 #[derive(Resource, Default)]
@@ -17,13 +18,29 @@ struct Shared {
     since: Option<Tick>,
 }
 
+/// In the render world: the work that the main world ordered in this frame.
+#[derive(Resource, Default)]
+struct Unsent(Option<Consignment>);
+
 pub(super) fn share(app: &mut App, host_schedule: InternedScheduleLabel) {
     app.init_resource::<Shared>().add_systems(host_schedule, adopt_render_device.before(RunEngine));
-    // During extraction the render thread is at rest. At other times a submit could meet its resizing of a window, and
-    // a poll would wait for the lock that wgpu holds while it submits and presents.
     guest::share_queue(app.world_mut());
-    let use_queue = |mut main: ResMut<MainWorld>| guest::poll_and_submit(&mut main);
-    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, use_queue.in_set(DrawSet));
+    let send = send_work.after(RenderSystems::ExtractCommands).before(RenderSystems::PrepareAssets);
+    let render_app = app.sub_app_mut(RenderApp).init_resource::<Unsent>();
+    render_app.add_systems(ExtractSchedule, extract_work.in_set(DrawSet)).add_systems(Render, send);
+}
+
+/// During extraction the render thread is at rest. At other times a poll would wait for the lock that wgpu holds while
+/// it submits and presents.
+fn extract_work(mut main: ResMut<MainWorld>, mut unsent: ResMut<Unsent>) {
+    // Jobs go on while the renderer has stopped.
+    unsent.0.take().into_iter().for_each(Consignment::send);
+    unsent.0 = guest::poll_and_consign(&mut main);
+}
+
+/// It takes the world, since a submit must not meet another system's resizing of a window.
+fn send_work(world: &mut World) {
+    world.resource_mut::<Unsent>().0.take().into_iter().for_each(Consignment::send);
 }
 
 pub(crate) fn shares_device(world: &World) -> bool {

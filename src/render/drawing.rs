@@ -16,10 +16,11 @@ use super::styling::Styled;
 use super::survey::{Extent, Surveyed};
 use super::view::{Sight, View};
 use super::{FullyDrawn, Highlight};
+use crate::gpu::Downloaded;
 use crate::schedule::guest::Guest;
 use crate::schedule::{Failed, Status};
 
-/// Where nothing paces the app, frames would otherwise pile up on the device.
+/// Where nothing paces the app, frames would otherwise pile up on the device. Each holds a `Weak` of its canvas.
 const MOST_IN_FLIGHT: usize = 4;
 
 #[derive(Component, Default)]
@@ -96,13 +97,10 @@ pub(super) fn draw_layouts(
             for (camera, sight) in &sights {
                 let (mut easel, made) = Easel::for_kit(easels.remove(camera), kit, sight.size);
                 let (view, magnification) = View::new(kit, extent, sight, layout.highlight.map(|node| node.0));
-                match made.and_then(|()| easel.advance(view, source.version, [entity, *camera], &mut guest)) {
-                    Ok(is_done) => is_complete &= is_done,
-                    Err(error) => {
-                        (easel.canvas, is_complete) = (None, false);
-                        commands.trigger(Failed { entity, error });
-                    }
+                if let Err(error) = made {
+                    commands.trigger(Failed { entity, error });
                 }
+                is_complete &= easel.advance(view, source.version, [entity, *camera], &mut guest);
                 layout.layers.0.extend(easel.canvas.as_ref().map(|canvas| Layer {
                     camera: *camera,
                     pixels: canvas.sheet.pixels.cast(),
@@ -141,17 +139,11 @@ impl Easel {
     }
 
     /// Draws what this frame has time for. Returns whether the picture was complete already.
-    fn advance(
-        &mut self,
-        view: View,
-        version: u64,
-        [layout, camera]: [Entity; 2],
-        guest: &mut Guest,
-    ) -> crate::Result<bool> {
-        let Some(canvas) = &self.canvas else { return Ok(false) };
+    fn advance(&mut self, view: View, version: u64, [layout, camera]: [Entity; 2], guest: &mut Guest) -> bool {
+        let Some(canvas) = &self.canvas else { return false };
         let has_moved = self.shown.is_none_or(|(shown, of)| !shown.is_same(&view) || of != version);
-        if !has_moved && self.slices_drawn == SLICES || Arc::strong_count(canvas) > MOST_IN_FLIGHT {
-            return Ok(!has_moved && self.slices_drawn == SLICES);
+        if !has_moved && self.slices_drawn == SLICES || Arc::weak_count(canvas) >= MOST_IN_FLIGHT {
+            return !has_moved && self.slices_drawn == SLICES;
         }
         if has_moved {
             (self.shown, self.slices_drawn) = (Some((view, version)), 0);
@@ -167,20 +159,19 @@ impl Easel {
         let arcs = if view.gain > 0.0 { arc_count as f32 * slices as f32 / SLICES as f32 } else { 0.0 };
         // Something must come back, to tell that the frame has run.
         let gauge = canvas.stopwatch.as_ref().map_or_else(|| canvas.picked.clone(), |stopwatch| stopwatch.buffer());
-        let held = canvas.clone();
-        guest.send(
-            |encoder| canvas.draw(encoder, view),
-            &[gauge],
-            move |world, downloaded| {
-                if let Some((stopwatch, downloaded)) = held.stopwatch.as_ref().zip(downloaded.ok())
-                    && let Ok([time]) = stopwatch.times(&downloaded, 1).as_deref()
-                    && let Some(easel) =
-                        world.get_mut::<Canvases>(layout).and_then(|all| all.into_inner().by_camera.get_mut(&camera))
-                {
-                    easel.pace.observe(arcs, *time);
+        let (drawn, held, view, in_flight) = (canvas.clone(), canvas.clone(), *view, Arc::downgrade(canvas));
+        let reply = move |world: &mut World, downloaded: crate::Result<Downloaded>| {
+            let easel = world.get_mut::<Canvases>(layout).and_then(|all| all.into_inner().by_camera.get_mut(&camera));
+            let Some(easel) = easel else { return };
+            match (downloaded, &held.stopwatch) {
+                (Ok(downloaded), Some(stopwatch)) => {
+                    stopwatch.times(&downloaded, 1).iter().flatten().for_each(|&time| easel.pace.observe(arcs, time));
                 }
-            },
-        )?;
-        Ok(false)
+                (Ok(_), None) => {}
+                (Err(_), _) => drop(easel.canvas.take_if(|canvas| Arc::as_ptr(canvas) == in_flight.as_ptr())),
+            }
+        };
+        guest.send(layout, move |encoder| drawn.draw(encoder, &view), gauge, reply);
+        false
     }
 }

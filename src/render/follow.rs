@@ -112,10 +112,7 @@ pub(super) fn gather_positions(
             });
         } else if let Some(gather) = state.gather.clone().filter(|_| state.version != Some(source.version)) {
             (state.is_busy, state.is_unused, state.version) = (true, false, Some(source.version));
-            if let Err(error) = run(gather, entity, &mut guest) {
-                state.is_busy = false;
-                commands.trigger(Failed { entity, error });
-            }
+            run(gather, entity, &mut guest);
         }
     }
 }
@@ -129,17 +126,17 @@ fn adopt(world: &mut World, entity: Entity, made: crate::Result<Gather>) {
     }
 }
 
-fn run(gather: Arc<Gather>, layout: Entity, guest: &mut Guest) -> crate::Result<()> {
-    let (dispatch, reads) = (gather.dispatch.clone(), [gather.gathered.cast()]);
+fn run(gather: Arc<Gather>, layout: Entity, guest: &mut Guest) {
+    let (dispatch, read) = (gather.dispatch.clone(), gather.gathered.cast());
     guest.send(
-        |encoder| dispatch.encode(&mut encoder.begin_compute_pass(&default())),
-        &reads,
+        layout,
+        move |encoder| dispatch.encode(&mut encoder.begin_compute_pass(&default())),
+        read,
         move |world, downloaded| {
             world.get_mut::<Gathering>(layout).into_iter().for_each(|mut state| state.is_busy = false);
-            // A device that fails has failed the job too.
             if let Ok(points) = downloaded.and_then(|downloaded| downloaded.get(&gather.gathered)) {
                 gather.place(world, layout, &points);
             }
         },
-    )
+    );
 }

@@ -62,7 +62,7 @@ use crate::scene::Registry;
 use crate::schedule::Failed;
 
 /// The systems that draw, pick and follow nodes: in `Last`, and in the render app's `ExtractSchedule`, where they also
-/// submit the frame's work. A system in `Last` that moves a camera or changes an [`Appearance`] belongs before them.
+/// hand over the frame's work. A system in `Last` that moves a camera or changes an [`Appearance`] belongs before them.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DrawSet;
 

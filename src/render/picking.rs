@@ -8,7 +8,6 @@ use bevy::window::PrimaryWindow;
 
 use super::drawing::Canvases;
 use super::view::NO_NODE;
-use crate::schedule::Failed;
 use crate::schedule::guest::Guest;
 
 /// On a camera, has each layout that it draws get a [`Picked`] while one of its nodes is under this point.
@@ -79,10 +78,11 @@ pub(super) fn pick_nodes(
         }
         let in_flight = Arc::new(());
         let held = (canvas.clone(), in_flight.clone());
-        let reads = std::slice::from_ref(&canvas.picked);
-        let sent = guest.send(
-            |encoder| canvas.pick(encoder, &view),
-            reads,
+        let read = canvas.picked.clone();
+        guest.send(
+            entity,
+            move |encoder| canvas.pick(encoder, &view),
+            read,
             move |world, downloaded| {
                 let (canvas, _in_flight) = held;
                 let Ok(mut layout) = world.get_entity_mut(entity) else { return };
@@ -101,8 +101,5 @@ pub(super) fn pick_nodes(
             in_flight,
             answered: last.and_then(|last| last.answered),
         });
-        if let Err(error) = sent {
-            commands.trigger(Failed { entity, error });
-        }
     }
 }

@@ -7,7 +7,6 @@ use bevy::prelude::*;
 use super::source::{Positions, Source};
 use super::styling::Styled;
 use crate::gpu::{Buffer, Context, Dispatch, Downloaded, kernel};
-use crate::schedule::Failed;
 use crate::schedule::guest::Guest;
 
 /// The box round all nodes but those far from the rest, in the layout's own space.
@@ -87,14 +86,13 @@ pub(super) fn survey_layouts(
         }
         *number += 1;
         let (number, in_flight) = (*number, last.map(|last| last.in_flight.clone()).unwrap_or_default());
-        let held = (kit.clone(), in_flight.clone());
-        let encode = |encoder: &mut wgpu::CommandEncoder| {
+        let (held, passes) = ((kit.clone(), in_flight.clone()), kit.survey.passes.clone());
+        let encode = move |encoder: &mut wgpu::CommandEncoder| {
             let mut pass = encoder.begin_compute_pass(&default());
-            kit.survey.passes.iter().try_for_each(|dispatch| dispatch.encode(&mut pass))
+            passes.iter().try_for_each(|dispatch| dispatch.encode(&mut pass))
         };
-        let sent = guest.send(encode, std::slice::from_ref(&kit.survey.bounds), move |world, downloaded| {
+        guest.send(entity, encode, kit.survey.bounds.clone(), move |world, downloaded| {
             let (kit, _in_flight) = held;
-            // A device that fails has failed the job too.
             if let Ok(extent) = downloaded.and_then(|downloaded| kit.survey.read(&downloaded, number))
                 && let Ok(mut layout) = world.get_entity_mut(entity)
                 && layout.get::<Extent>().is_none_or(|old| old.number < number)
@@ -107,8 +105,5 @@ pub(super) fn survey_layouts(
             version: source.version,
             in_flight,
         });
-        if let Err(error) = sent {
-            commands.trigger(Failed { entity, error });
-        }
     }
 }

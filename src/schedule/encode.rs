@@ -1,45 +1,19 @@
-//! Turns each job's step into a batch of commands, and submits the frame's batches together, as far as that is brief.
+//! Turns each job's step into a batch of commands.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 
 use super::job::{Job, fail};
 use super::mailbox::Mailbox;
+use super::outbox::{Encoded, Outbox, Reply};
 use super::pace::{Meter, steps_in_batch};
 use super::receive::receive_batch;
-use super::resources::{Adopted, Staging};
+use super::resources::Staging;
 use super::run::{Batch, Run};
 use super::{FrameBudget, Inspect, Inspection, Planned, Profile, Step};
 use crate::Result;
-use crate::gpu::{Buffer, Dispatch, Download, Downloaded, Recording, StagingRing};
-
-/// Batches between encoding and their return.
-#[derive(Resource, Default)]
-pub(super) struct Outbox {
-    pub encoded: Vec<Parcel>,
-    /// The submit of each batch in flight, oldest first.
-    pub in_flight: VecDeque<wgpu::SubmissionIndex>,
-    pub submitted_last_frame: bool,
-    /// Replacing the outbox gives up on its batches.
-    witness: Arc<()>,
-}
-
-/// Commands that wait for their submit, and what to do when they have run, given the time since it.
-pub(super) struct Parcel {
-    pub pieces: Vec<Piece>,
-    pub download: Download,
-    pub reply: Box<dyn FnOnce(&mut World, Result<Downloaded>, Duration) + Send + Sync>,
-}
-
-/// The host polls and submits, at a time that suits its own use of the queue.
-#[derive(Resource)]
-pub(super) struct SharedQueue;
-
-/// As much of a batch as one submit may hold, with its flops.
-type Piece = (wgpu::CommandBuffer, u64);
+use crate::gpu::{Buffer, Dispatch, Recording, StagingRing, Stopwatch};
 
 /// Travels with a batch, and keeps what it uses from going back to the pool.
 pub(super) struct Ticket {
@@ -50,13 +24,23 @@ pub(super) struct Ticket {
     /// What each compute pass ran, where that is a step or a stage of a profiled job.
     pub laps: Vec<Option<(u32, Option<String>)>>,
     pub inspected: BTreeMap<String, Result<Buffer<u32>>>,
-    _step: Recording,
+    step: Recording,
 }
 
-pub(super) fn encode_batches(
+/// What encoding needs besides the ticket.
+struct Setting {
+    stopwatch: Option<Stopwatch>,
+    gauges: Vec<Buffer<u32>>,
+    profile: Option<Profile>,
+    budget: FrameBudget,
+    staging: StagingRing,
+}
+
+pub(super) fn order_batches(
     mut jobs: Query<(Entity, &Job, &mut Run, &Step, Option<&Inspect>, Option<&Profile>)>,
     staging: Option<Res<Staging>>,
     budget: Res<FrameBudget>,
+    mailbox: Res<Mailbox>,
     mut outbox: ResMut<Outbox>,
     mut commands: Commands,
 ) {
@@ -72,43 +56,39 @@ pub(super) fn encode_batches(
         if profile.is_some() {
             most_steps = most_steps.min(((laps - 2) / (step.len() + 1)) as u32);
         }
-        let encoded = run.next_batch(step, most_steps, inspect.is_some()).and_then(|batch| {
-            let Some(batch) = batch else { return Ok(()) };
-            let planned = run.planned().clone();
-            let mut inspected = BTreeMap::new();
-            if let Some(Inspect(names)) = inspect.filter(|_| batch.inspects) {
-                inspected.extend(names.iter().map(|name| (name.clone(), planned.buffer(name))));
-                commands.entity(entity).remove::<(Inspect, Inspection)>();
+        let batch = match run.next_batch(step, most_steps, inspect.is_some()) {
+            Ok(Some(batch)) => batch,
+            Ok(None) => continue,
+            Err(error) => {
+                commands.entity(entity).queue(fail(error));
+                continue;
             }
-            let (epoch, _step) = (job.epoch, Recording::clone(step));
-            let mut ticket = Ticket { entity, epoch, planned, batch, laps: Vec::new(), inspected, _step };
-            // Each job has an encoder and an error scope of its own, so that it fails alone.
-            let gpu = run.planned().context().gpu();
-            let (pieces, download) = gpu.guard(|| encode(&run, step, profile, *budget, &staging.0, &mut ticket))?;
-            let reply =
-                Box::new(|world: &mut World, downloaded, waited| receive_batch(world, ticket, downloaded, waited));
-            outbox.encoded.push(Parcel { pieces, download, reply });
-            Ok(())
-        });
-        if let Err(error) = encoded {
-            commands.entity(entity).queue(fail(error));
+        };
+        let planned = run.planned().clone();
+        let mut inspected = BTreeMap::new();
+        if let Some(Inspect(names)) = inspect.filter(|_| batch.inspects) {
+            inspected.extend(names.iter().map(|name| (name.clone(), planned.buffer(name))));
+            commands.entity(entity).remove::<(Inspect, Inspection)>();
         }
+        let (epoch, step, gpu) = (job.epoch, Recording::clone(step), planned.context().gpu().clone());
+        let mut ticket = Ticket { entity, epoch, planned, batch, laps: Vec::new(), inspected, step };
+        let (stopwatch, gauges) = (run.stopwatch().cloned(), run.gauges());
+        let setting = Setting { stopwatch, gauges, profile, budget: *budget, staging: staging.0.clone() };
+        outbox.order(&mailbox, move || {
+            // Each job has an encoder and an error scope of its own, so that it fails alone.
+            let encoded = gpu.guard(|| encode(&mut ticket, &setting));
+            let reply: Reply = Box::new(|world, downloaded, waited| receive_batch(world, ticket, downloaded, waited));
+            (encoded, reply)
+        });
     }
 }
 
-fn encode(
-    run: &Run,
-    step: &Recording,
-    profile: Option<Profile>,
-    budget: FrameBudget,
-    staging: &StagingRing,
-    ticket: &mut Ticket,
-) -> Result<(Vec<Piece>, Download)> {
-    let planned = run.planned();
+fn encode(ticket: &mut Ticket, setting: &Setting) -> Result<Encoded> {
+    let (planned, stopwatch) = (&ticket.planned, setting.stopwatch.as_ref());
     let (label, gpu) = (Some(planned.name()), planned.context().gpu());
     let new_encoder = || gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
     let (mut pieces, mut encoder) = (Vec::new(), new_encoder());
-    let (commands, last_flops) = commands(planned, &ticket.batch, step, profile, budget);
+    let (commands, last_flops) = commands(planned, &ticket.batch, &ticket.step, setting.profile, setting.budget);
     for lap in commands.chunk_by(|a, b| a.lap == b.lap) {
         let passes: Vec<_> = lap.chunk_by(|_, next| next.ends_piece.is_none()).collect();
         for (index, pass) in passes.iter().enumerate() {
@@ -116,21 +96,20 @@ fn encode(
                 pieces.push((std::mem::replace(&mut encoder, new_encoder()).finish(), flops));
             }
             let (begins, ends) = (index == 0, index + 1 == passes.len());
-            let timestamp_writes = run.stopwatch().and_then(|stopwatch| stopwatch.lap(ticket.laps.len(), begins, ends));
+            let timestamp_writes = stopwatch.and_then(|stopwatch| stopwatch.lap(ticket.laps.len(), begins, ends));
             let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
             pass.iter().try_for_each(|command| command.dispatch.encode(&mut compute))?;
         }
         ticket.laps.push(lap[0].lap.map(|(iteration, stage)| (iteration, stage.map(String::from))));
     }
-    if let Some(stopwatch) = run.stopwatch().filter(|_| !ticket.laps.is_empty()) {
+    if let Some(stopwatch) = stopwatch.filter(|_| !ticket.laps.is_empty()) {
         stopwatch.resolve(&mut encoder, ticket.laps.len());
     }
-    let gauges = run.gauges();
     let outputs = planned.0.outline.reads.iter().filter(|_| ticket.batch.reads_output);
-    let download =
-        staging.download(&mut encoder, gauges.iter().chain(outputs).chain(ticket.inspected.values().flatten()))?;
+    let reads = setting.gauges.iter().chain(outputs).chain(ticket.inspected.values().flatten());
+    let download = setting.staging.download(&mut encoder, reads)?;
     pieces.push((encoder.finish(), last_flops));
-    Ok((pieces, download))
+    Ok(Encoded { pieces, download })
 }
 
 struct Command<'a> {
@@ -174,51 +153,4 @@ fn commands<'a>(
         planned.0.outline.publish.entries().iter().for_each(|entry| push(&entry.dispatch, None, true));
     }
     (commands, meter.flops)
-}
-
-pub(super) fn submit_batches(
-    gpu: Option<Res<Adopted>>,
-    mailbox: Res<Mailbox>,
-    mut outbox: ResMut<Outbox>,
-    mut commands: Commands,
-) {
-    outbox.submitted_last_frame = !outbox.encoded.is_empty();
-    let Some(Adopted(gpu)) = gpu.as_deref().filter(|_| outbox.submitted_last_frame) else { return };
-    let (pieces, returns): (Vec<_>, Vec<_>) =
-        outbox.encoded.drain(..).map(|parcel| (parcel.pieces, (parcel.download, parcel.reply))).unzip();
-    let (sent_at, mut returns) = (Instant::now(), returns.into_iter());
-    let submitted = gpu.guard(|| {
-        let (mut buffers, mut meter) = (Vec::new(), Meter::new(gpu));
-        for (buffer, flops) in pieces.into_iter().flatten() {
-            if meter.add(flops).is_some() {
-                gpu.submit(std::mem::take(&mut buffers));
-            }
-            buffers.push(buffer);
-        }
-        Ok(gpu.submit(buffers))
-    });
-    let awaited = submitted.and_then(|submission| {
-        gpu.guard(|| {
-            for (download, reply) in returns.by_ref() {
-                outbox.in_flight.push_back(submission.clone());
-                let (promise, gpu) = (mailbox.promise_while(&outbox.witness), gpu.clone());
-                download.on_arrival(move |downloaded| {
-                    let waited = sent_at.elapsed();
-                    promise.keep(move |world| {
-                        if world.get_resource::<Adopted>().is_some_and(|adopted| adopted.0.is_same(&gpu)) {
-                            world.resource_mut::<Outbox>().in_flight.pop_front();
-                        }
-                        reply(world, Ok(downloaded), waited);
-                    });
-                });
-            }
-            Ok(())
-        })
-    });
-    if let Err(error) = awaited {
-        for (_, reply) in returns {
-            let error = error.clone();
-            commands.queue(move |world: &mut World| reply(world, Err(error), Duration::ZERO));
-        }
-    }
 }

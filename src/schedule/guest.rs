@@ -4,12 +4,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 
-use super::encode::{Outbox, Parcel, SharedQueue, submit_batches};
 use super::mailbox::Mailbox;
+use super::outbox::{Encoded, Order, Outbox, Reply, SharedQueue, is_adopted, submit};
 use super::receive::poll_device;
 use super::resources::{Adopted, Pipelines, Pool, Staging};
 use super::run::Run;
-use super::{Planned, Planner};
+use super::{Failed, Planned, Planner};
 use crate::Result;
 use crate::gpu::{Buffer, Context, Downloaded, Gpu};
 
@@ -19,6 +19,7 @@ pub(crate) struct Guest<'w> {
     pipelines: Res<'w, Pipelines>,
     pool: Res<'w, Pool>,
     staging: Res<'w, Staging>,
+    mailbox: Res<'w, Mailbox>,
     outbox: ResMut<'w, Outbox>,
 }
 
@@ -31,23 +32,32 @@ impl Guest<'_> {
         Context::new(&self.gpu.0, &self.pipelines.0, &self.pool.0)
     }
 
-    /// Submits what `encode` writes after the frame's batches, and hands `reads` to `reply` once it has run. The reply
-    /// must own the buffers that the commands use, so that they do not go back to the pool before.
+    /// Submits what `encode` writes after the frame's batches, and hands `read` to `reply` once it has run. If it fails,
+    /// so does `entity`. The reply must own the buffers that the commands use, so that they do not go back to the pool
+    /// before.
     pub(crate) fn send(
         &mut self,
-        encode: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>,
-        reads: &[Buffer<u32>],
+        entity: Entity,
+        encode: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()> + Send + Sync + 'static,
+        read: Buffer<u32>,
         reply: impl FnOnce(&mut World, Result<Downloaded>) + Send + Sync + 'static,
-    ) -> Result<()> {
-        let (commands, download) = self.gpu.0.guard(|| {
-            let mut encoder = self.gpu.0.device().create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-            encode(&mut encoder)?;
-            let download = self.staging.0.download(&mut encoder, reads)?;
-            Ok((encoder.finish(), download))
-        })?;
-        let reply = Box::new(|world: &mut World, downloaded, _| reply(world, downloaded));
-        self.outbox.encoded.push(Parcel { pieces: vec![(commands, 0)], download, reply });
-        Ok(())
+    ) {
+        let (gpu, staging) = (self.gpu.0.clone(), self.staging.0.clone());
+        self.outbox.order(&self.mailbox, move || {
+            let encoded = gpu.guard(|| {
+                let mut encoder = gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+                encode(&mut encoder)?;
+                let download = staging.download(&mut encoder, [&read])?;
+                Ok(Encoded { pieces: vec![(encoder.finish(), 0)], download })
+            });
+            let reply: Reply = Box::new(move |world, downloaded, _| {
+                if let Some(error) = downloaded.as_ref().err().filter(|_| is_adopted(world, &gpu)) {
+                    world.trigger(Failed { entity, error: error.clone() });
+                }
+                reply(world, downloaded);
+            });
+            (encoded, reply)
+        });
     }
 }
 
@@ -81,13 +91,27 @@ impl Planned {
     }
 }
 
-/// Leaves the queue to [`poll_and_submit`], for a host whose renderer uses it on another thread during the frame.
+/// Leaves the queue to [`poll_and_consign`], for a host whose renderer uses it on another thread during the frame.
 pub(crate) fn share_queue(world: &mut World) {
     world.insert_resource(SharedQueue);
 }
 
-pub(crate) fn poll_and_submit(world: &mut World) {
-    // All that the systems need is optional or always there.
+/// A frame's work, which any thread can encode and submit.
+pub(crate) struct Consignment {
+    gpu: Gpu,
+    orders: Vec<Order>,
+}
+
+pub(crate) fn poll_and_consign(world: &mut World) -> Option<Consignment> {
+    // All that the system needs is optional or always there.
     world.run_system_cached(poll_device).ok();
-    world.run_system_cached(submit_batches).ok();
+    let gpu = world.get_resource::<Adopted>()?.0.clone();
+    let orders = std::mem::take(&mut world.resource_mut::<Outbox>().ordered);
+    (!orders.is_empty()).then_some(Consignment { gpu, orders })
+}
+
+impl Consignment {
+    pub(crate) fn send(self) {
+        submit(&self.gpu, self.orders.into_iter().map(Order::encode).collect());
+    }
 }

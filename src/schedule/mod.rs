@@ -15,6 +15,7 @@ mod fit;
 pub(crate) mod guest;
 mod job;
 mod mailbox;
+mod outbox;
 mod pace;
 mod plan;
 mod planner;
@@ -78,18 +79,19 @@ pub(crate) fn install(app: &mut SubApp) {
     // The systems are brief and form one chain, so threads would only add their cost.
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.configure_sets((Receive, Admit, Upload, Plan, Record, Encode, Submit).chain());
-    let owns_queue = || not(resource_exists::<encode::SharedQueue>);
+    let owns_queue = || not(resource_exists::<outbox::SharedQueue>);
     let poll = receive::poll_device.run_if(owns_queue());
-    let submit = (encode::submit_batches, receive::flush_uploads).chain().run_if(owns_queue());
+    let encode = outbox::encode_orders.run_if(owns_queue());
+    let submit = (outbox::submit_parcels, receive::flush_uploads).chain().run_if(owns_queue());
     schedule.add_systems((
         (poll, mailbox::deliver_replies, resources::adopt_device, receive::publish_status).chain().in_set(Receive),
         (admit::notice_changes, chain::restart_chains, admit::admit_jobs).chain().in_set(Admit),
         (residency::evict_changed_graphs, residency::upload_views, array::upload_arrays).chain().in_set(Upload),
         (residency::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
         planning::begin_steps.after(Plan).before(Record),
-        (requests::take_requests, chain::hold_chains, encode::encode_batches).chain().in_set(Encode),
+        (requests::take_requests, chain::hold_chains, encode::order_batches, encode).chain().in_set(Encode),
         (submit, receive::publish_status, events::announce_endings).chain().in_set(Submit),
     ));
-    app.add_schedule(schedule).init_resource::<mailbox::Mailbox>().init_resource::<encode::Outbox>();
+    app.add_schedule(schedule).init_resource::<mailbox::Mailbox>().init_resource::<outbox::Outbox>();
     app.init_resource::<job::Serial>().init_resource::<FrameBudget>();
 }

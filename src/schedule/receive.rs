@@ -6,9 +6,10 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 
 use super::algorithm::Decoded;
-use super::encode::{Outbox, Ticket};
+use super::encode::Ticket;
 use super::job::{Checkpoint, current, fail};
 use super::mailbox::Mailbox;
+use super::outbox::Outbox;
 use super::planning::begin_run;
 use super::resources::{Adopted, Staging};
 use super::run::Run;
@@ -22,7 +23,7 @@ pub(super) fn poll_device(
     jobs: Query<(Entity, &Status), With<Run>>,
     mut commands: Commands,
 ) {
-    let Some(Adopted(gpu)) = gpu.as_deref().filter(|_| !outbox.in_flight.is_empty()) else { return };
+    let Some(Adopted(gpu)) = gpu.as_deref().filter(|_| outbox.is_awaited()) else { return };
     if let Err(error) = gpu.poll(wgpu::PollType::Poll) {
         *outbox = Outbox::default();
         for (entity, _) in jobs.iter().filter(|(_, status)| !matches!(status, Status::Finished(_))) {

@@ -6,9 +6,9 @@ use bevy_ecs::prelude::*;
 
 use super::DeviceArray;
 use super::array::Uploading;
-use super::encode::Outbox;
 use super::job::{Derived, Job};
 use super::mailbox::Mailbox;
+use super::outbox::Outbox;
 use super::residency::{Resident, Tiers};
 use crate::Error;
 use crate::gpu::{BufferPool, Gpu, GpuOptions, PipelineCache, StagingRing};
