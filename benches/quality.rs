@@ -66,17 +66,19 @@ fn main() -> Result<()> {
 
 /// The range of each figure over `models`. A run that is not timed comes first, to upload and to compile.
 fn measure<A: Algorithm>(engine: &mut Engine, on: OnGraph, graph: &Graph, models: Vec<A>) -> Result<String> {
-    let mut runs = Vec::new();
-    for (index, model) in models.first().into_iter().chain(&models).enumerate() {
+    let mut timed = Vec::new();
+    for model in models.first().into_iter().chain(&models) {
         let began = Instant::now();
         let job = engine.spawn((model.clone(), on));
         engine.wait(job)?;
-        let (seconds, layout) = (began.elapsed().as_secs_f64(), engine.output::<Layout>(job)?);
-        if index > 0 {
-            let Quality { neighborhood, stress, edge_length, .. } = Quality::measure(graph, &layout.positions)?;
-            runs.push([seconds, layout.iterations.into(), neighborhood, stress, edge_length]);
-        }
+        timed.push((began.elapsed().as_secs_f64(), engine.output::<Layout>(job)?.clone()));
         engine.world_mut().despawn(job);
+    }
+    // Judging comes last, since it takes long enough for the GPU to lower its clocks.
+    let mut runs = Vec::new();
+    for (seconds, layout) in timed.into_iter().skip(1) {
+        let Quality { neighborhood, stress, edge_length, .. } = Quality::measure(graph, &layout.positions)?;
+        runs.push([seconds, layout.iterations.into(), neighborhood, stress, edge_length]);
     }
     let figures = [("seconds", 3), ("iterations", 0), ("neighbourhood", 4), ("stress", 4), ("edge length", 5)];
     let describe = |(index, (name, digits)): (usize, (&str, usize))| {

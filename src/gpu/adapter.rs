@@ -1,11 +1,17 @@
 //! Choosing an adapter, and finding out what it can do.
 
+use std::sync::LazyLock;
+
 use wgpu::DeviceType;
 
 use crate::{Error, Result};
 
 const NO_ADAPTER: &str = "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
     software driver to run on the CPU (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)";
+
+/// There is one, and it is never dropped: NVIDIA's driver crashes if threads make and destroy instances at once.
+static INSTANCE: LazyLock<wgpu::Instance> =
+    LazyLock::new(|| wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()));
 
 pub(super) const TENSOR_FEATURES: wgpu::Features =
     wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);
@@ -19,8 +25,7 @@ pub(super) fn has_tensor_cores(adapter: &wgpu::Adapter) -> bool {
 }
 
 pub(super) fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = pollster::block_on(INSTANCE.enumerate_adapters(wgpu::Backends::all()));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,

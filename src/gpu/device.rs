@@ -10,6 +10,9 @@ use crate::{Error, Result};
 
 const MEMORY_VARIABLE: &str = "SPRINGFIELD_GPU_MEGABYTES";
 
+/// Drivers and the Vulkan loader are known to race when threads list adapters or open devices at once.
+static OPENING: Mutex<()> = Mutex::new(());
+
 /// How to open a device.
 #[derive(Clone, Debug, Default)]
 pub struct GpuOptions {
@@ -99,6 +102,7 @@ impl Gpu {
     /// Opens a device as `options` say.
     pub fn open_with(options: GpuOptions) -> Result<Self> {
         let memory_limit = options.memory_limit.map(Ok).or_else(memory_limit_from_env).transpose()?;
+        let _alone = OPENING.lock();
         let adapter = choose_adapter(options.adapter.or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()))?;
         let info = adapter.get_info();
         let tensor_cores = has_tensor_cores(&adapter);
@@ -170,6 +174,7 @@ impl Gpu {
 
     /// The adapters of this machine, in the order that [`Gpu::open`] prefers them.
     pub fn adapters() -> Result<Vec<wgpu::AdapterInfo>> {
+        let _alone = OPENING.lock();
         Ok(ranked_adapters()?.iter().map(wgpu::Adapter::get_info).collect())
     }
 

@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use springfield::gpu::Gpu;
+
 use crate::support::{Folder, assert_says, ends_with, project};
 
 /// Runs `line` on the driver of `faulty_vulkan.c`, and checks that it fails in one line and touches no file.
@@ -25,7 +27,7 @@ fn fails_with(fault: (&str, &str), line: &str, parts: &[&str]) {
 }
 
 fn real_loader() -> String {
-    let _loaded = springfield::gpu::Gpu::open().unwrap();
+    let _loaded = Gpu::open().unwrap();
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
     maps.split_whitespace().find(|word| word.contains("/libvulkan.so")).unwrap().to_owned()
 }
@@ -40,10 +42,14 @@ fn a_lost_device() {
 
 #[test]
 fn a_driver_that_has_no_memory_left() {
+    // The matrix must fit a binding, and be larger than the blocks that wgpu allocates for small buffers.
+    let has_large_bindings = Gpu::open().unwrap().device().limits().max_storage_buffer_binding_size > 400_000_000;
+    let (side, largest, refused) =
+        if has_large_bindings { (100, "300000000", "refused 400.0 MB") } else { (75, "100000000", "refused 126.6 MB") };
     let folder = Folder::new();
-    folder.run("generate lattice --side 75 -o grid.csv");
+    folder.run(&format!("generate lattice --side {side} -o grid.csv"));
     let line = format!("analyze {} all-pairs", folder.path("grid.csv").display());
-    fails_with(("LARGEST_ALLOCATION", "100000000"), &line, &["error: the GPU is out of memory", "refused 126.6 MB"]);
+    fails_with(("LARGEST_ALLOCATION", largest), &line, &["error: the GPU is out of memory", refused]);
 }
 
 #[test]

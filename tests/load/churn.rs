@@ -240,3 +240,18 @@ fn engines_work_in_several_threads_on_one_device_and_on_their_own() {
     });
     assert_eq!(gpu.usage().bytes, 0);
 }
+
+#[test]
+fn threads_open_use_and_drop_devices_at_once() {
+    let (_shared, path) = (crate::share_process(), Graph::undirected(3, [(0, 1), (1, 2)]).unwrap());
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| {
+                for _ in 0..5 {
+                    assert!(!Gpu::adapters().unwrap().is_empty());
+                    assert_eq!(Engine::new().run(&path, Components::default()).unwrap().count, 1);
+                }
+            });
+        }
+    });
+}
