@@ -59,10 +59,12 @@ impl<'a> Forces<'a> {
             exact::plan(nodes, &mut stages)?;
         } else {
             let sort = RadixSort::new(planner, nodes.count, 32)?;
-            stages.add(LayoutStage::Attract, renumber::renumber(nodes, &level.rows, &arcs, &sort)?);
+            // A recorded sort holds scratch memory, so the tree and renumbering share one.
+            let sorting = sort.sort_indices(planner)?;
+            stages.add(LayoutStage::Attract, renumber::renumber(nodes, &level.rows, &arcs, &sort, &sorting)?);
             match repulsion {
                 Repulsion::Grid => grid::plan(nodes, model, &sort, &mut stages)?,
-                _ => tree::plan(nodes, &sort, &mut stages)?,
+                _ => tree::plan(nodes, &sort, sorting, &mut stages)?,
             }
         }
         stages.add(LayoutStage::Attract, arcs.attract(model.pull)?);

@@ -43,11 +43,17 @@ pub(super) fn place(nodes: &Nodes, positions: &Buffer<f32>) -> Result<Dispatch> 
     permute(nodes, true, positions, &nodes.position, nodes.dim).even_when_done().threads(nodes.count)
 }
 
-pub(super) fn renumber(nodes: &Nodes, rows: &SparseRows, arcs: &Arcs, sort: &RadixSort) -> Result<Recording> {
+pub(super) fn renumber(
+    nodes: &Nodes,
+    rows: &SparseRows,
+    arcs: &Arcs,
+    sort: &RadixSort,
+    sorting: &Recording,
+) -> Result<Recording> {
     let park_previous = permute(nodes, false, &nodes.force, &nodes.previous, nodes.dim).threads(nodes.count)?;
     let keys = nodes.dispatch(&curve_key(nodes, true)).bind("offsets", rows.offsets()).bind("keys", sort.keys());
     let mut recording: Recording = [publish(nodes)?, park_previous, keys.threads(nodes.count)?].into_iter().collect();
-    recording.append(&sort.sort_indices(&nodes.context)?);
+    recording.append(sorting);
     recording.append(&load(nodes, rows, arcs, Some(sort.sorted_values()))?);
     Ok(recording.stage("renumber").only_when(is_due))
 }

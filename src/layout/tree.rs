@@ -6,7 +6,7 @@ use super::nodes::{Nodes, stride};
 use super::renumber::curve_key;
 use super::stages::Stages;
 use crate::Result;
-use crate::gpu::{Binder, Buffer, Kernel, kernel, shader};
+use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
 use crate::ops::RadixSort;
 
 const LEAF: usize = 32;
@@ -64,7 +64,7 @@ struct Tree<'a> {
     discs: Option<Buffer<[f32; 3]>>,
 }
 
-pub(super) fn plan(nodes: &Nodes, sort: &RadixSort, stages: &mut Stages) -> Result<()> {
+pub(super) fn plan(nodes: &Nodes, sort: &RadixSort, sorting: Recording, stages: &mut Stages) -> Result<()> {
     let context = &nodes.context;
     let shape = Shape::new(nodes.count);
     let cell_count = Shape::first(shape.depth) + shape.leaves.next_multiple_of(4);
@@ -78,7 +78,7 @@ pub(super) fn plan(nodes: &Nodes, sort: &RadixSort, stages: &mut Stages) -> Resu
     };
     // Every iteration sorts: an order that is a few iterations old makes wide leaves, and the walk many times slower.
     stages.add(Key, nodes.dispatch(&curve_key(nodes, false)).bind("keys", sort.keys()).threads(nodes.count)?);
-    stages.add(Sort, sort.sort_indices(context)?);
+    stages.add(Sort, sorting);
     stages.add(Ranges, tree.bodies.gather(nodes)?);
     tree.build(stages)?;
     tree.walk(stages)?;

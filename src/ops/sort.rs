@@ -63,7 +63,8 @@ impl RadixSort {
         self.record(context, true)
     }
 
-    /// Sorts the keys, with the index of each as its value.
+    /// Sorts the keys, with the index of each as its value. Up to 2²² keys of more than 24 bits take a faster sample sort
+    /// with the same result, whose recording holds 16 more bytes for each key.
     pub fn sort_indices(&self, context: &Context) -> Result<Recording> {
         // After four passes the result is where the input was, as that of a sample sort is.
         if self.passes == 4 && (1..=MOST_KEYS).contains(&self.keys().len()) {
