@@ -20,7 +20,7 @@ use crate::gpu::Downloaded;
 use crate::schedule::guest::Guest;
 use crate::schedule::{Failed, Status};
 
-/// Where nothing paces the app, frames would otherwise pile up on the device. Each holds a `Weak` of its canvas.
+/// Where nothing paces the app, frames would otherwise pile up on the device.
 const MOST_IN_FLIGHT: usize = 4;
 
 #[derive(Component, Default)]
@@ -53,6 +53,8 @@ pub(super) struct Easel {
     pub pictures: u64,
     slices_drawn: u32,
     pace: EdgePace,
+    /// Each frame on the device holds a clone.
+    in_flight: Arc<()>,
 }
 
 #[derive(QueryData)]
@@ -134,15 +136,18 @@ impl Easel {
         };
         let sheet = sheet.map_or_else(|| Sheet::new(&kit.context, size).map(Arc::new), Ok);
         let made = sheet.and_then(|sheet| Canvas::new(kit.clone(), sheet).map(Arc::new));
-        let (canvas, made_for) = (made.as_ref().ok().cloned(), (kit.clone(), size));
-        (Self { canvas, made_for, shown: None, written: None, pictures, slices_drawn: 0, pace }, made.map(drop))
+        let (canvas, made_for, in_flight) = (made.as_ref().ok().cloned(), (kit.clone(), size), Arc::default());
+        (
+            Self { canvas, made_for, shown: None, written: None, pictures, slices_drawn: 0, pace, in_flight },
+            made.map(drop),
+        )
     }
 
     /// Draws what this frame has time for. Returns whether the picture was complete already.
     fn advance(&mut self, view: View, version: u64, [layout, camera]: [Entity; 2], guest: &mut Guest) -> bool {
         let Some(canvas) = &self.canvas else { return false };
         let has_moved = self.shown.is_none_or(|(shown, of)| !shown.is_same(&view) || of != version);
-        if !has_moved && self.slices_drawn == SLICES || Arc::weak_count(canvas) >= MOST_IN_FLIGHT {
+        if !has_moved && self.slices_drawn == SLICES || Arc::strong_count(&self.in_flight) > MOST_IN_FLIGHT {
             return !has_moved && self.slices_drawn == SLICES;
         }
         if has_moved {
@@ -159,16 +164,17 @@ impl Easel {
         let arcs = if view.gain > 0.0 { arc_count as f32 * slices as f32 / SLICES as f32 } else { 0.0 };
         // Something must come back, to tell that the frame has run.
         let gauge = canvas.stopwatch.as_ref().map_or_else(|| canvas.picked.clone(), |stopwatch| stopwatch.buffer());
-        let (drawn, held, view, in_flight) = (canvas.clone(), canvas.clone(), *view, Arc::downgrade(canvas));
+        let (drawn, view, held) = (canvas.clone(), *view, (canvas.clone(), self.in_flight.clone()));
         let reply = move |world: &mut World, downloaded: crate::Result<Downloaded>| {
+            let (canvas, _in_flight) = held;
             let easel = world.get_mut::<Canvases>(layout).and_then(|all| all.into_inner().by_camera.get_mut(&camera));
             let Some(easel) = easel else { return };
-            match (downloaded, &held.stopwatch) {
+            match (downloaded, &canvas.stopwatch) {
                 (Ok(downloaded), Some(stopwatch)) => {
                     stopwatch.times(&downloaded, 1).iter().flatten().for_each(|&time| easel.pace.observe(arcs, time));
                 }
                 (Ok(_), None) => {}
-                (Err(_), _) => drop(easel.canvas.take_if(|canvas| Arc::as_ptr(canvas) == in_flight.as_ptr())),
+                (Err(_), _) => drop(easel.canvas.take_if(|current| Arc::ptr_eq(current, &canvas))),
             }
         };
         guest.send(layout, move |encoder| drawn.draw(encoder, &view), gauge, reply);
