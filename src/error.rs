@@ -8,6 +8,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Everything that can go wrong. Each message names the cause and, where there is one, the way out.
 #[derive(Clone, Debug, thiserror::Error)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect), reflect(opaque, Clone, Debug))]
 #[non_exhaustive]
 pub enum Error {
     /// An option or an input has a value that cannot be used.

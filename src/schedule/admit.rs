@@ -20,7 +20,7 @@ pub(super) fn notice_changes(
         if graph.is_none() && job.graph.take().is_some() {
             if matches!(status, Status::Finished(_) | Status::Failed(_)) && !job.outdated {
                 // The result stays, and the plan lets go of the graph's buffers.
-                commands.entity(entity).remove::<(Planned, Run, Step)>();
+                commands.entity(entity).remove::<(super::plan::PlanComponents, Planned, Run, Step)>();
             } else {
                 job.outdated = false;
                 commands.entity(entity).queue(fail(Error::Disposed("the job's graph was despawned".into())));

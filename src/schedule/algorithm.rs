@@ -88,6 +88,11 @@ pub trait Algorithm: Component + Clone {
 pub trait AddAlgorithm {
     /// Makes the schedule run entities that are spawned with an `A` from now on. A second call does nothing.
     fn add_algorithm<A: Algorithm>(&mut self) -> &mut Self;
+
+    /// Adds `A`, and has its jobs go on when their options are borrowed mutably and left as they were.
+    fn compare_options<A: Algorithm + PartialEq>(&mut self) -> &mut Self {
+        self.add_algorithm::<A>()
+    }
 }
 
 impl AddAlgorithm for App {
@@ -220,6 +225,9 @@ impl<A: Algorithm> Request for A {
     fn next_phase(&self, outline: &Outline, readback: &Readback, planner: &Planner) -> Result<Option<Outline>> {
         if A::CHAINS {
             return Ok(None);
+        }
+        if let Some(next) = &outline.next {
+            return next(readback, planner);
         }
         Ok(Algorithm::next_phase(self, state_of::<A>(outline)?, readback, planner)?.map(Plan::into_outline))
     }

@@ -29,6 +29,7 @@ pub struct Jobs(Vec<Entity>);
 
 /// Where a job stands.
 #[derive(Component, Clone, Debug)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Status {
     /// It waits for the device, its graph, its inputs, its plan, or the memory that other jobs use.
@@ -45,6 +46,7 @@ pub enum Status {
 
 /// Why a job finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Stop {
@@ -71,6 +73,7 @@ impl fmt::Display for Stop {
 
 /// How far a job has come, as of the last batch that returned.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Progress {
     /// The phase, counted from 0. Most jobs have one.
@@ -185,7 +188,7 @@ pub(super) struct Checkpoint {
 }
 
 /// What a job holds on the device. It is dropped whenever the job starts again.
-pub(super) type Derived = (Planned, Run, Step, DeviceArray, Array, Uploading);
+pub(super) type Derived = (super::plan::PlanComponents, Planned, Run, Step, DeviceArray, Array, Uploading);
 
 /// The job's entity, unless it is gone or has started again since `epoch`.
 pub(super) fn current(world: &mut World, entity: Entity, epoch: u64) -> Option<EntityWorldMut<'_>> {

@@ -22,7 +22,7 @@ pub(super) fn release_finished_plans(mut jobs: Query<(&mut Run, &mut Planned, &m
 
 /// Frees all that a finished job holds but its result, even if it could be set going again.
 pub(crate) fn drop_plan(job: &mut EntityWorldMut) {
-    job.remove::<(Planned, Run, Step)>().world_scope(|world| {
+    job.remove::<(super::plan::PlanComponents, Planned, Run, Step)>().world_scope(|world| {
         // The next job may have been started in the frame in which this one ended, while its views were in use.
         if world.query::<&Job>().iter(world).any(|job| job.has_turn) {
             world.run_system_cached(evict_unused).ok();

@@ -51,6 +51,8 @@ pub(super) struct Outline {
     pub checkpoints: bool,
     pub preparatory: bool,
     pub keeps_on_device: bool,
+    pub next: Option<Box<dyn Fn(&Readback, &Planner) -> Result<Option<Outline>> + Send + Sync>>,
+    pub components: Vec<(Box<dyn Fn(&mut EntityWorldMut) + Send + Sync>, fn(&mut EntityWorldMut))>,
     exposed: BTreeMap<&'static str, Buffer<u32>>,
     notes: Vec<(&'static str, String)>,
 }
@@ -58,8 +60,17 @@ pub(super) struct Outline {
 impl<S: Send + Sync + 'static> Plan<S> {
     /// An empty plan that keeps `state`.
     pub fn new(state: S) -> Self {
+        let mut plan = Self::intermediate();
+        plan.outline.state = Box::new(state);
+        plan
+    }
+
+    /// An empty plan without a state, for a phase that is [followed](Self::then) by another.
+    pub fn intermediate() -> Self {
         let outline = Outline {
-            state: Box::new(state),
+            state: Box::new(Released),
+            next: None,
+            components: Vec::new(),
             setup: Recording::default(),
             step: Recording::default(),
             publish: Recording::default(),
@@ -74,6 +85,29 @@ impl<S: Send + Sync + 'static> Plan<S> {
             notes: Vec::new(),
         };
         Self { outline, state: PhantomData }
+    }
+
+    /// Has the job go on with the plan that `next` makes, once this one has run to its end.
+    pub fn then(self, next: impl Fn(&Readback, &Planner) -> Result<Self> + Send + Sync + 'static) -> Self {
+        self.then_maybe(move |readback, planner| next(readback, planner).map(Some))
+    }
+
+    /// As [`then`](Self::then), but this plan is the last if `next` makes none.
+    pub fn then_maybe(
+        mut self,
+        next: impl Fn(&Readback, &Planner) -> Result<Option<Self>> + Send + Sync + 'static,
+    ) -> Self {
+        self.outline.next =
+            Some(Box::new(move |readback, planner| Ok(next(readback, planner)?.map(Self::into_outline))));
+        self
+    }
+
+    /// Gives the job's entity `components` for as long as this is its plan.
+    pub fn insert<B: Bundle<Effect: bevy_ecs::bundle::NoBundleEffect> + Clone>(mut self, components: B) -> Self {
+        self.outline
+            .components
+            .push((Box::new(move |job| _ = job.insert(components.clone())), |job| _ = job.remove::<B>()));
+        self
     }
 
     /// Adds work that runs once, before the first step.
@@ -155,6 +189,17 @@ impl<S: Send + Sync + 'static> Plan<S> {
 /// that keeps no checkpoints has finished, only the notes and the exposed buffers are left.
 #[derive(Component, Clone)]
 pub struct Planned(pub(super) Arc<Ready>);
+
+/// How to remove the components of a job's plan.
+#[derive(Component)]
+#[component(on_remove = remove_components)]
+pub(super) struct PlanComponents(pub Vec<fn(&mut EntityWorldMut)>);
+
+fn remove_components(mut world: bevy_ecs::world::DeferredWorld, context: bevy_ecs::lifecycle::HookContext) {
+    let removers = world.get::<PlanComponents>(context.entity).map(|it| it.0.clone()).unwrap_or_default();
+    let remove = move |mut job: EntityWorldMut| removers.iter().for_each(|remove| remove(&mut job));
+    world.commands().entity(context.entity).queue_silenced(remove);
+}
 
 pub(super) struct Ready {
     pub request: Arc<dyn Request>,

@@ -142,6 +142,9 @@ pub(super) fn begin_run(entity: &mut EntityWorldMut, run: Run) {
     if let Some(array) = ready.outline.provides.clone().filter(|_| ready.request.chains()) {
         entity.insert(array);
     }
+    entity.remove::<super::plan::PlanComponents>();
+    ready.outline.components.iter().for_each(|(insert, _)| insert(entity));
+    entity.insert(super::plan::PlanComponents(ready.outline.components.iter().map(|&(_, remove)| remove).collect()));
     entity.insert((run.planned().clone(), run, Step::default()));
 }
 
