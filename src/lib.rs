@@ -60,6 +60,8 @@ mod plugin;
 pub mod render;
 pub mod scene;
 pub mod schedule;
+#[cfg(all(feature = "render", feature = "cli"))]
+mod viewer;
 
 pub use engine::Engine;
 pub use error::{Error, Result};

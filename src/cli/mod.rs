@@ -83,9 +83,7 @@ fn execute() -> Result<(), Failure> {
     match command {
         Command::Layout(layout) => run(&layout.mapping.scene(&registry, models.runs(flags)?)?, &layout.running),
         #[cfg(feature = "render")]
-        Command::View(view) => {
-            Ok(view::run(view::Viewing::new(&view.mapping, &registry, models.runs(flags)?, flags)?)?)
-        }
+        Command::View(view) => view::run(&view.mapping, &registry, models.runs(flags)?, flags),
         #[cfg(not(feature = "render"))]
         Command::View(_) => Err(Error::UnsupportedDevice(NO_VIEWER.into()).into()),
         Command::Analyze(analyze) => run(&analyze.scene(&registry, measures.runs(flags)?)?, &analyze.running),

@@ -163,7 +163,7 @@ impl Blend {
             CompositingSpace::Linear => 1,
             CompositingSpace::Oklab => 2,
         };
-        // `Layer` of `live/composite.wgsl`.
+        // `Layer` of `render/composite.wgsl`.
         let words = [corner.x, corner.y, size.x, size.y, layer.background.cast_signed(), has_depth.into(), space, 0];
         // Filling a mapped buffer would panic on a lost device.
         let device = gpu.device();
@@ -208,7 +208,7 @@ impl<P: PhaseItem> Draw<P> for DrawLayer {
 
 fn pipeline(device: &wgpu::Device, format: wgpu::TextureFormat, samples: u32) -> wgpu::RenderPipeline {
     let label = Some("springfield composite");
-    let source = wgpu::ShaderSource::Wgsl(shader!("live/composite").into());
+    let source = wgpu::ShaderSource::Wgsl(shader!("render/composite").into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

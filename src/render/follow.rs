@@ -55,7 +55,7 @@ impl Gather {
         let listed = context.upload(&followers.iter().map(|&(_, node)| node).collect::<Vec<_>>())?;
         let gathered = context.zeroed(listed.len())?;
         let binder =
-            positions.dispatch(context, kernel!("live/gather")).bind("listed", &listed).bind("gathered", &gathered);
+            positions.dispatch(context, kernel!("render/gather")).bind("listed", &listed).bind("gathered", &gathered);
         let dispatch = binder.param("count", listed.len() as u32).threads(listed.len())?;
         context.compile()?;
         Ok(Self { positions, followers, dispatch, gathered })

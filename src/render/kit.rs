@@ -43,7 +43,7 @@ pub(crate) struct Kit {
     /// Why the defaults stand in for the appearance.
     pub(super) fault: Option<Error>,
     pub(super) context: Context,
-    /// `Look` of `live/view.wgsl` for each node.
+    /// `Look` of `render/view.wgsl` for each node.
     pub(super) node_looks: Buffer<[u32; 2]>,
     pub(super) sum_unit: f32,
     pub(super) kernels: Kernels,
@@ -112,18 +112,18 @@ impl Order {
 impl Kernels {
     fn new(positions: &Positions, by_weight: bool) -> Self {
         let lit = |kernel: Kernel| {
-            let kernel = kernel.with(shader!("live/view")).with(shader!("live/lit"));
+            let kernel = kernel.with(shader!("render/view")).with(shader!("render/lit"));
             kernel.constant("SPECK_RADIUS", SPECK_RADIUS).constant("LIT_RADIUS", LIT_RADIUS)
         };
-        let edges = with_strokes(kernel!("live/edges", "live/view"))
+        let edges = with_strokes(kernel!("render/edges", "render/view"))
             .constant("SLICES", SLICES)
             .constant("WEIGHTED", by_weight && positions.rows.is_weighted());
         Self {
-            nodes: lit(kernel!("live/nodes")),
+            nodes: lit(kernel!("render/nodes")),
             edges: edges.clone().constant("LIT", false),
             lit_edges: edges.constant("LIT", true),
-            develop: lit(kernel!("live/develop", "draw/tone")),
-            pick: [false, true].map(|report| lit(kernel!("live/pick")).constant("REPORT", report)),
+            develop: lit(kernel!("render/develop", "picture/tone")),
+            pick: [false, true].map(|report| lit(kernel!("render/pick")).constant("REPORT", report)),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Positions {
     }
 
     pub(super) fn kernel(&self, kernel: Kernel) -> Kernel {
-        kernel.with(shader!("live/positions")).constant("DIM", self.dim as u32)
+        kernel.with(shader!("render/positions")).constant("DIM", self.dim as u32)
     }
 
     #[cfg(feature = "cli")]

@@ -59,7 +59,10 @@ impl Survey {
         };
         let passes = match count {
             0 => Vec::new(),
-            _ => vec![pass(kernel!("live/fence", "lib/hash"), 1)?, pass(kernel!("live/extent"), count.div_ceil(4096))?],
+            _ => vec![
+                pass(kernel!("render/fence", "lib/hash"), 1)?,
+                pass(kernel!("render/extent"), count.div_ceil(4096))?,
+            ],
         };
         Ok(Self { passes, bounds })
     }

@@ -14,7 +14,7 @@ pub(super) const NO_NODE: u32 = u32::MAX;
 const PIXELS_PER_THREAD: f32 = 256.0;
 const NODE_THREADS: usize = 1 << 18;
 
-/// `View` of `live/view.wgsl`.
+/// `View` of `render/view.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct View {

@@ -75,7 +75,7 @@ fn draw_in_an_app() {
             app.update();
         }
     }
-    KERNELS.lock().insert(("composite".into(), super::shader!("live/composite").into()));
+    KERNELS.lock().insert(("composite".into(), super::shader!("render/composite").into()));
 }
 
 #[test]

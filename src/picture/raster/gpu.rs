@@ -52,7 +52,7 @@ struct DrawEdges {
     resident: bool,
 }
 
-/// `Node` of `draw/shapes.wgsl`.
+/// `Node` of `picture/shapes.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Node {
@@ -69,7 +69,7 @@ struct Window {
     weights: Option<Buffer<f32>>,
 }
 
-/// How the work is cut up: `Strip` of `draw/strip.wgsl`.
+/// How the work is cut up: `Strip` of `picture/strip.wgsl`.
 struct Strip {
     sums: Buffer<u32>,
     size: [u32; 2],
@@ -136,7 +136,7 @@ impl Algorithm for DrawEdges {
         let node = |node: &super::Node| Node { center: node.center, radius: node.radius, color: packed(node.color) };
         let nodes = planner.upload(&style.nodes.par_iter().map(node).collect::<Vec<_>>())?;
         let view = self.resident.then(|| planner.view(View::Symmetric)).transpose()?;
-        let kernel = with_strokes(kernel!("draw/edges", "draw/strip"))
+        let kernel = with_strokes(kernel!("picture/edges", "picture/strip"))
             .constant("RESIDENT", self.resident)
             .constant("WEIGHTED", style.edges.mean_weight > 0.0);
         let tops = (0..height).step_by(page_rows);
@@ -161,7 +161,7 @@ impl Algorithm for DrawEdges {
                 .param("arrows", style.edges.arrows);
             plan = plan.step(binder.threads(4 * shares * per_slice)?);
         }
-        let (tone, develop) = (style.edges.tone(), kernel!("draw/develop", "draw/strip", "draw/tone"));
+        let (tone, develop) = (style.edges.tone(), kernel!("picture/develop", "picture/strip", "picture/tone"));
         for (top, page) in tops.zip(&pages) {
             let binder = (strip.bind(planner.dispatch(&develop)).bind("page", page))
                 .param("top", top as u32)

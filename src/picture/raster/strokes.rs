@@ -10,7 +10,7 @@ pub(crate) const TURNS_PER_THREAD: f32 = 40_000.0;
 const FINEST_UNIT: f64 = 4096.0;
 
 pub(crate) fn with_strokes(kernel: Kernel) -> Kernel {
-    let kernel = kernel.with(shader!("draw/stroke")).with(shader!("draw/shapes")).with(shader!("lib/hash"));
+    let kernel = kernel.with(shader!("picture/stroke")).with(shader!("picture/shapes")).with(shader!("lib/hash"));
     kernel.constant("THINNEST", WEIGHTED_WIDTHS[0]).constant("WIDEST", WEIGHTED_WIDTHS[1])
 }
 

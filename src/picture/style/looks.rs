@@ -99,7 +99,7 @@ impl Looks {
         let (mut edges, unit) = (self.edges, Canvas::sized(width, height).unit);
         let radius_scale = unit / edges.unit;
         let most_growth = (LARGEST_ZOOMED * edges.unit / self.largest).max(1.5);
-        // As `growth` in `live/view.wgsl`.
+        // As `growth` in `render/view.wgsl`.
         let growth = zoom.sqrt().min(std::f32::consts::SQRT_2 * zoom).min(most_growth);
         // People zoom in on the crowded parts, so what they see thins out more slowly than the whole.
         let spread = zoom.min(zoom.sqrt());

@@ -1,10 +1,10 @@
 //! The panel that changes the model and its options. Its rows come from the same fields as the flags.
 
 use bevy::prelude::*;
+use heck::ToKebabCase;
 
 use super::Notice;
 use super::sticker::Row;
-use crate::cli::job_flags::to_kebab;
 use crate::options::Field;
 use crate::render::Kinds;
 use crate::scene::live::Runs;
@@ -24,8 +24,12 @@ pub(super) struct Tuning {
 impl Tuning {
     pub(super) fn rows(&self, run: &Run) -> Vec<Row> {
         let options = fields(run).map(|field| {
-            let value = value(run, field);
-            Row::new(field.name.replace('_', " "), if value == "None" { "auto".into() } else { to_kebab(&value) })
+            let value = match value(run, field) {
+                none if none == "None" => "auto".into(),
+                variant if variant.starts_with(char::is_uppercase) => variant.to_kebab_case(),
+                other => other,
+            };
+            Row::new(field.name.replace('_', " "), value)
         });
         let rows = [Row::new("model", run.kind.label)].into_iter().chain(options).enumerate();
         rows.map(|(index, row)| row.marked(index == self.row)).chain([Row::line("↑ ↓ choose, ← → change")]).collect()

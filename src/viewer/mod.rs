@@ -9,7 +9,6 @@ mod save;
 mod search;
 mod sticker;
 mod tuning;
-mod viewing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -24,9 +23,6 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 
-pub(super) use viewing::Viewing;
-
-use super::console::{self, Console};
 use crate::gpu::Gpu;
 use crate::layout::Steering;
 use crate::picture::Picture;
@@ -35,8 +31,8 @@ use crate::render::{
     Appearance, Canvases, DrawSet, FullyDrawn, Highlight, KeepInView, Kit, LiveScene, Picked, Picking, SceneAsset,
     ShownAs, Styled,
 };
-use crate::scene::Event;
 use crate::scene::live::Staged;
+use crate::scene::{Event, Output, Scene};
 use crate::schedule::{Failed, FrameBudget, Paused, Status};
 use crate::{Error, SpringfieldPlugin};
 
@@ -88,8 +84,8 @@ enum Mode {
 }
 
 /// The last thing that the viewer has to say, and until when.
-#[derive(Resource, Default)]
-struct Notice(Option<(String, Instant)>);
+#[derive(Resource)]
+struct Notice(Option<(String, Instant)>, Terminal);
 
 impl Notice {
     fn tell(&mut self, text: impl Into<String>) {
@@ -100,51 +96,73 @@ impl Notice {
 
     /// Also on the terminal, where it stays.
     fn record(&mut self, text: String) {
-        console::say(&text);
+        (self.1.say)(&text);
         self.tell(text);
     }
 
     fn error(&mut self, error: &Error) {
-        self.record(format!("error: {}", console::with_advice(error)));
+        self.record(format!("error: {}", (self.1.explain)(error)));
     }
 }
 
-pub(super) fn run(viewing: Viewing) -> crate::Result<()> {
-    let Viewing { scene, path, is_scene, saves } = viewing;
-    let watched = is_scene.then(|| reload::Watched::new(path.clone()));
-    let mut console = Console::new(false);
-    let asset = SceneAsset(Arc::new(Staged::new(&scene, &mut |event| console.show(event))?));
-    Gpu::adapters()?;
+/// How the program that opens the viewer talks to its user outside the window.
+#[derive(Clone, Copy)]
+pub(crate) struct Terminal {
+    pub show: fn(Event),
+    pub say: fn(&str),
+    /// An error's message, with any advice.
+    pub explain: fn(&Error) -> String,
+}
 
-    let mut app = open_window(&path)?;
-    app.add_plugins(SpringfieldPlugin::default());
-    app.insert_resource(WinitSettings {
-        focused_mode: UpdateMode::reactive_low_power(IDLE_WAIT),
-        unfocused_mode: UpdateMode::reactive_low_power(IDLE_WAIT),
-    });
-    app.insert_resource(RenderErrorHandler(|error, main, _| {
-        FAULT.get_or_init(|| match error.ty {
-            ErrorType::DeviceLost => Error::DeviceLost(error.description.clone()),
-            ErrorType::OutOfMemory => Error::OutOfMemory("there is none left for the window".into()),
-            _ => Error::Compute(format!("the window cannot be drawn: {}", error.description)),
+pub(crate) struct Viewer {
+    pub scene: Scene,
+    pub path: PathBuf,
+    /// Whether `path` is the scene's own file, which is then watched.
+    pub is_scene: bool,
+    /// The files that the key S writes.
+    pub saves: Vec<Output>,
+    pub terminal: Terminal,
+}
+
+impl Viewer {
+    pub(crate) fn run(self) -> crate::Result<()> {
+        let Self { scene, path, is_scene, saves, terminal } = self;
+        let watched = is_scene.then(|| reload::Watched::new(path.clone()));
+        let asset = SceneAsset(Arc::new(Staged::new(&scene, &mut |event| (terminal.show)(event))?));
+        Gpu::adapters()?;
+
+        let mut app = open_window(&path)?;
+        app.add_plugins(SpringfieldPlugin::default());
+        app.insert_resource(WinitSettings {
+            focused_mode: UpdateMode::reactive_low_power(IDLE_WAIT),
+            unfocused_mode: UpdateMode::reactive_low_power(IDLE_WAIT),
         });
-        main.write_message(AppExit::error());
-        RenderErrorPolicy::StopRendering
-    }));
-    app.init_resource::<Mode>().init_resource::<Notice>().insert_resource(save::Saving::new(&path, saves));
-    app.init_resource::<search::Search>().init_resource::<tuning::Tuning>().init_resource::<labels::Labels>();
-    app.insert_resource(sticker::Lettering::new()?);
-    watched.map(|watched| app.insert_resource(watched));
-    app.add_observer(|failed: On<Failed>, mut notice: ResMut<Notice>| notice.error(&failed.error));
-    app.add_observer(begin_showing);
-    app.add_systems(Startup, move |world: &mut World| start(world, asset.clone()));
-    let input = (keys::press_keys, pointer::move_pointer, pointer::face_layout, search::center_on_match);
-    let files = (reload::watch_scene, save::save_when_ready);
-    let output = (hud::write_panels, labels::spawn_labels, sticker::paint_stickers, stay_awake);
-    app.add_systems(Update, (input.chain(), files.chain(), output.chain()).chain());
-    app.add_systems(Last, (labels::place_labels, sticker::place_stickers).chain().after(DrawSet));
-    app.run();
-    FAULT.get().cloned().map_or(Ok(()), Err)
+        app.insert_resource(RenderErrorHandler(|error, main, _| {
+            FAULT.get_or_init(|| match error.ty {
+                ErrorType::DeviceLost => Error::DeviceLost(error.description.clone()),
+                ErrorType::OutOfMemory => Error::OutOfMemory("there is none left for the window".into()),
+                _ => Error::Compute(format!("the window cannot be drawn: {}", error.description)),
+            });
+            main.write_message(AppExit::error());
+            RenderErrorPolicy::StopRendering
+        }));
+        app.init_resource::<Mode>()
+            .insert_resource(Notice(None, terminal))
+            .insert_resource(save::Saving::new(&path, saves));
+        app.init_resource::<search::Search>().init_resource::<tuning::Tuning>().init_resource::<labels::Labels>();
+        app.insert_resource(sticker::Lettering::new()?);
+        watched.map(|watched| app.insert_resource(watched));
+        app.add_observer(|failed: On<Failed>, mut notice: ResMut<Notice>| notice.error(&failed.error));
+        app.add_observer(begin_showing);
+        app.add_systems(Startup, move |world: &mut World| start(world, asset.clone()));
+        let input = (keys::press_keys, pointer::move_pointer, pointer::face_layout, search::center_on_match);
+        let files = (reload::watch_scene, save::save_when_ready);
+        let output = (hud::write_panels, labels::spawn_labels, sticker::paint_stickers, stay_awake);
+        app.add_systems(Update, (input.chain(), files.chain(), output.chain()).chain());
+        app.add_systems(Last, (labels::place_labels, sticker::place_stickers).chain().after(DrawSet));
+        app.run();
+        FAULT.get().cloned().map_or(Ok(()), Err)
+    }
 }
 
 /// Bevy panics where there is no display to open a window on.
@@ -168,7 +186,7 @@ fn open_window(path: &std::path::Path) -> crate::Result<App> {
 
 fn start(world: &mut World, asset: SceneAsset) {
     let adapter = world.resource::<RenderAdapterInfo>();
-    Console::new(false).show(Event::Adapter(adapter));
+    (world.resource::<Notice>().1.show)(Event::Adapter(adapter));
     // A software driver takes so long over a frame that a brief budget would starve the layout.
     let budget = if adapter.device_type == wgpu::DeviceType::Cpu { 60 } else { 8 };
     world.insert_resource(FrameBudget::Time(Duration::from_millis(budget)));

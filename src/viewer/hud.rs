@@ -8,7 +8,7 @@ use super::search::Search;
 use super::sticker::{Anchor, Content, LegendOf, Row, Sticker};
 use super::tuning::Tuning;
 use super::{Mode, Notice, Shown, ShownReadOnlyItem};
-use crate::cli::console::counts;
+use crate::io::counted;
 use crate::layout::LayoutPlan;
 use crate::scene::live::Runs;
 use crate::schedule::{Planned, Progress, Status};
@@ -96,7 +96,9 @@ fn status(layout: &ShownReadOnlyItem, Runs(run): &Runs, progress: &Progress, pla
         Status::Finished(stop) => stop.to_string(),
         _ => format!("iteration {}", progress.iteration),
     };
-    let size = layout.kit().map(|kit| Row::line(counts(&kit.positions.graph)));
+    let size = layout.kit().map(|kit| &kit.positions.graph).map(|graph| {
+        Row::line(format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.edge_count(), "edge")))
+    });
     size.into_iter().chain([Row::new(run.kind.label, state)]).collect()
 }
 

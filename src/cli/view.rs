@@ -1,0 +1,41 @@
+//! Opens the viewer on what its arguments ask for.
+
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+
+use super::Failure;
+use super::commands::Mapping;
+use super::console::{self, Console};
+use crate::scene::{Content, Output, Registry, Run, Scene};
+use crate::viewer::{Terminal, Viewer};
+
+pub(super) fn run(args: &Mapping, registry: &Registry, runs: Vec<Run>, flags: &ArgMatches) -> Result<(), Failure> {
+    let ((picture, saves), path) = (args.outputs.for_viewer()?, args.input.graph.clone());
+    let is_scene = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    // The groups of flags have ids too, which are their types' names.
+    let is_given = |id: &clap::Id| {
+        flags.value_source(id.as_str()) == Some(ValueSource::CommandLine)
+            && id.as_str().starts_with(char::is_lowercase)
+            && !["graph", "output", "no_formula_guard"].contains(&id.as_str())
+    };
+    let scene = match is_scene {
+        true if flags.ids().any(is_given) => {
+            return Err(Failure::Usage("a scene takes no flag but -o; set the others in its file".into()));
+        }
+        true => Scene::load(&path, registry)?,
+        false => {
+            let shown = Output { path: PathBuf::new(), content: Content::Picture { graph: 0, layout: None, picture } };
+            let graphs = vec![("graph".into(), args.input.source())];
+            args.with_layouts(Scene { graphs, outputs: vec![shown], ..Scene::empty(registry) }, runs)?
+        }
+    };
+    Scene { outputs: saves.clone(), ..scene.clone() }.check_saves()?;
+    let terminal = Terminal {
+        show: |event| Console::new(false).show(event),
+        say: |line| console::say(line),
+        explain: console::with_advice,
+    };
+    Ok(Viewer { scene, path, is_scene, saves, terminal }.run()?)
+}
