@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::model::Model;
-use super::pack::{Room, pack};
 use crate::gpu::{Buffer, Context, Recording};
 use crate::graph::{Csr, Parts, TIER_MIN_DEGREE};
+use crate::layout::finish::pack::{Room, pack};
+use crate::layout::models::model::Model;
 use crate::ops::{SparseRows, copy};
 use crate::schedule::Planner;
 use crate::{Graph, Result, View};
 
-pub(super) struct Level {
+pub(crate) struct Level {
     pub rows: SparseRows,
     pub out_degrees: Option<Buffer<u32>>,
     pub masses: Arc<Vec<f32>>,
@@ -22,7 +22,7 @@ pub(super) struct Level {
 }
 
 /// The level that another was made from, and the node there of each of its nodes.
-pub(super) struct Finer {
+pub(crate) struct Finer {
     pub level: Arc<Level>,
     pub parents: Buffer<u32>,
     pub host_parents: Vec<u32>,
@@ -43,7 +43,7 @@ fn with_strengths(planner: &Planner, rows: &SparseRows, model: &Model) -> Result
 }
 
 impl Level {
-    pub(super) fn finest(planner: &Planner, model: &Model) -> Result<Self> {
+    pub(crate) fn finest(planner: &Planner, model: &Model) -> Result<Self> {
         let view = planner.view(View::Symmetric)?;
         Ok(Self {
             rows: with_strengths(planner, view, model)?,
@@ -55,37 +55,37 @@ impl Level {
         })
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.rows.row_count()
     }
 
     /// Where each degree tier starts among the slots, and where the last one ends.
-    pub(super) fn tier_bounds(&self) -> [u32; 5] {
+    pub(crate) fn tier_bounds(&self) -> [u32; 5] {
         let [huge, large, medium, _] = TIER_MIN_DEGREE.map(|degree| self.rows.rows_of_at_least(degree));
         [0, huge, large, medium, self.count() as u32]
     }
 
-    pub(super) fn tier_sizes(&self) -> [usize; 4] {
+    pub(crate) fn tier_sizes(&self) -> [usize; 4] {
         let bounds = self.tier_bounds();
         std::array::from_fn(|tier| (bounds[tier + 1] - bounds[tier]) as usize)
     }
 
     /// The number of nodes that have an edge.
-    pub(super) fn linked_count(&self) -> usize {
+    pub(crate) fn linked_count(&self) -> usize {
         self.rows.host_offsets().windows(2).filter(|row| row[1] > row[0]).count()
     }
 
     /// Whether its nodes have more neighbours than those of a mesh, as the clusters of a small world do.
-    pub(super) fn is_dense(&self) -> bool {
+    pub(crate) fn is_dense(&self) -> bool {
         self.rows.arc_count() >= 12 * self.linked_count()
     }
 
-    pub(super) fn parts(&self) -> Option<&Parts> {
+    pub(crate) fn parts(&self) -> Option<&Parts> {
         self.parts.get().map(|parts| &**parts)
     }
 
     /// Looks for components, on this level and the finer ones. An edge of no strength holds nothing together.
-    pub(super) fn find_parts(&self, graph: &Graph, model: &Model) {
+    pub(crate) fn find_parts(&self, graph: &Graph, model: &Model) {
         let parts = match &self.finer {
             None => graph.parts(|edge| model.strength_of(edge) > 0.0),
             Some(Finer { level, host_parents, .. }) => {
@@ -102,12 +102,12 @@ impl Level {
     }
 
     /// The work that sets the positions.
-    pub(super) fn write(&self, context: &Context, positions: &[f32]) -> Result<Recording> {
+    pub(crate) fn write(&self, context: &Context, positions: &[f32]) -> Result<Recording> {
         copy(context, &context.upload(positions)?, &self.positions)
     }
 
     /// Moves the components so far apart that they hardly disturb each other while they take shape.
-    pub(super) fn spread(&self, positions: &mut [f32], model: &Model) {
+    pub(crate) fn spread(&self, positions: &mut [f32], model: &Model) {
         if let Some(parts) = self.parts() {
             pack(positions, model.dim(), parts, Room::ToGrow { least_spacing: model.spacing() });
         }

@@ -4,9 +4,9 @@ use std::mem::offset_of;
 
 use wgpu::naga::{TypeInner, front::wgsl};
 
-use super::nodes::State;
-use super::steering::Edit;
 use crate::gpu::{Control, shader};
+use crate::layout::nodes::State;
+use crate::layout::steering::Edit;
 
 /// The members of the struct `name` with their offsets, and then its size.
 fn members(source: &str, name: &str) -> (Vec<(String, usize)>, usize) {

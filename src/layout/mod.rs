@@ -11,48 +11,27 @@
 //! exposes are in slot order, and the buffer `node` says which node is in each slot. [`Layout`] is in node order, and
 //! so is the buffer `layout`, which has the packed positions after the last batch.
 
-mod attraction;
-mod balance;
-mod bodies;
-mod discs;
-mod edges;
-mod exact;
 mod finish;
-mod force_atlas2;
-mod forces;
-mod fruchterman_reingold;
-mod grid;
-mod landmarks;
 mod level;
 #[cfg(test)]
 mod mirrors;
-mod missing;
-mod model;
-mod motion;
-mod node_values;
+mod models;
 mod nodes;
 mod output;
-mod pack;
 mod plan;
 mod quality;
-mod renumber;
-mod settings;
-mod spring_electrical;
 mod stages;
 mod start;
 mod steering;
-mod stress;
-mod tree;
-mod weighting;
 
-pub(crate) use discs::{any_overlap, separate};
-pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
-pub use fruchterman_reingold::{Cooling, FruchtermanReingold};
-pub(crate) use missing::place_missing;
+pub(crate) use finish::discs::{any_overlap, separate};
+pub use models::force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
+pub use models::fruchterman_reingold::{Cooling, FruchtermanReingold};
+pub use models::settings::{Repulsion, Start};
+pub use models::spring_electrical::SpringElectrical;
 pub use output::{Layout, SpeedRecord, Statistics};
 pub use plan::LayoutPlan;
 pub use quality::Quality;
-pub use settings::{Repulsion, Start};
-pub use spring_electrical::SpringElectrical;
-pub use stages::LayoutStage;
+pub use stages::stage::LayoutStage;
+pub(crate) use start::missing::place_missing;
 pub use steering::Steering;

@@ -2,16 +2,16 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::model::{Model, Motion};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
+use crate::layout::models::model::{Model, Motion};
 use crate::ops::{Reduction, reduce};
 use crate::schedule::Planner;
 
 /// `State` of `layout/lib/state.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct State {
+pub(crate) struct State {
     pub centroid: [f32; 3],
     pub rms_radius: f32,
     pub low: [f32; 3],
@@ -38,13 +38,13 @@ pub(super) struct State {
 
 /// One value for each node, in node order and in slot order.
 #[derive(Clone)]
-pub(super) struct Attribute {
+pub(crate) struct Attribute {
     pub by_node: Buffer<f32>,
     pub by_slot: Buffer<f32>,
 }
 
 #[derive(Clone)]
-pub(super) struct Nodes {
+pub(crate) struct Nodes {
     pub context: Context,
     pub count: usize,
     pub dim: usize,
@@ -69,12 +69,12 @@ pub(super) struct Nodes {
 }
 
 /// The number of `f32` that a vector takes in a kernel's array, where three are padded to four.
-pub(super) fn stride(dim: usize) -> usize {
+pub(crate) fn stride(dim: usize) -> usize {
     dim.next_power_of_two()
 }
 
 impl Nodes {
-    pub(super) fn new(context: &Context, model: &Model, published: Buffer<f32>, warm: bool) -> Result<Self> {
+    pub(crate) fn new(context: &Context, model: &Model, published: Buffer<f32>, warm: bool) -> Result<Self> {
         let (count, dim) = (model.masses.len(), model.dim());
         let vectors = || context.zeroed(count * stride(dim));
         let attribute =
@@ -105,7 +105,7 @@ impl Nodes {
 
     /// The work that sets the masses from the input `mass`, if the job has it. Their total stays that of degree + 1,
     /// so the host can size the layout without reading them.
-    pub(super) fn share_mass(&self, planner: &Planner) -> Result<Recording> {
+    pub(crate) fn share_mass(&self, planner: &Planner) -> Result<Recording> {
         let Some(input) = planner.input("mass") else { return Ok(Recording::default()) };
         let (shares, total) = (input.require_vector("mass", self.count)?, planner.zeroed(1)?);
         let mut work = reduce(planner, Reduction::Sum, shares, &total)?;
@@ -119,32 +119,32 @@ impl Nodes {
     }
 
     /// `kernel` with the vectors of this layout's dimension, and the layout's state.
-    pub(super) fn spatial(&self, kernel: Kernel) -> Kernel {
+    pub(crate) fn spatial(&self, kernel: Kernel) -> Kernel {
         let dimension = if self.dim == 2 { shader!("layout/lib/plane") } else { shader!("layout/lib/space") };
         kernel.with(dimension).with(shader!("layout/lib/state"))
     }
 
     /// As [`spatial`](Self::spatial), for a kernel that treats discs differently from points.
-    pub(super) fn sized(&self, kernel: Kernel) -> Kernel {
+    pub(crate) fn sized(&self, kernel: Kernel) -> Kernel {
         self.spatial(kernel).constant("OVERLAP", self.radius.is_some())
     }
 
     /// As [`sized`](Self::sized), with the law of repulsion.
-    pub(super) fn repulsive(&self, kernel: Kernel) -> Kernel {
+    pub(crate) fn repulsive(&self, kernel: Kernel) -> Kernel {
         let kernel = self.sized(kernel).with(shader!("layout/lib/push")).with(shader!("lib/hash"));
         kernel.constant("INVERSE_SQUARE", self.inverse_square)
     }
 
-    pub(super) fn is_inverse_square(&self) -> bool {
+    pub(crate) fn is_inverse_square(&self) -> bool {
         self.inverse_square
     }
 
     /// Starts a dispatch with everything here bound under its own name.
-    pub(super) fn dispatch(&self, kernel: &Kernel) -> Binder<'_> {
+    pub(crate) fn dispatch(&self, kernel: &Kernel) -> Binder<'_> {
         self.bind(self.context.dispatch(kernel))
     }
 
-    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+    pub(crate) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
         (binder.bind("node", &self.node))
             .bind("slot_of", &self.slot_of)
             .bind("published", &self.published)

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Repulsion;
-use super::model::Scale;
-use super::plan::Iteration;
 use crate::Result;
+use crate::layout::Repulsion;
+use crate::layout::models::model::Scale;
+use crate::layout::plan::Iteration;
 use crate::schedule::{Array, Readback, Stop};
 
 /// The output of every layout model.
@@ -24,7 +24,7 @@ pub struct Layout {
     pub statistics: Statistics,
     /// ForceAtlas2's speed in each iteration, or in the last 16,384 of more. Other models leave it empty.
     pub trace: Vec<SpeedRecord>,
-    pub(super) scale: Scale,
+    pub(crate) scale: Scale,
     /// It was asked to keep nodes from overlapping, so a picture of it should too.
     pub(crate) prevents_overlap: bool,
 }
@@ -61,7 +61,7 @@ pub struct SpeedRecord {
 }
 
 impl Layout {
-    pub(super) fn read(plan: &Iteration, readback: &Readback) -> Result<Self> {
+    pub(crate) fn read(plan: &Iteration, readback: &Readback) -> Result<Self> {
         let state = readback.get(&plan.nodes.state)?[0];
         let iterations = readback.iterations();
         let mut trace = readback.get(&plan.gauges.trace)?;

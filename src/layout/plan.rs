@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::finish::Finish;
-use super::forces::Forces;
-use super::level::Level;
-use super::model::{Model, Scale};
-use super::motion::Gauges;
-use super::nodes::Nodes;
-use super::stages::Stages;
-use super::start::{self, Beginning};
-use super::{Layout, Repulsion, exact, renumber, steering};
 use crate::gpu::Recording;
+use crate::layout::finish::last_pass::Finish;
+use crate::layout::level::Level;
+use crate::layout::models::model::{Model, Scale};
+use crate::layout::nodes::Nodes;
+use crate::layout::stages::forces::Forces;
+use crate::layout::stages::motion::Gauges;
+use crate::layout::stages::stage::Stages;
+use crate::layout::start::{self, Beginning};
+use crate::layout::{Layout, Repulsion, stages::exact, stages::renumber, steering};
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps};
 use crate::{Error, Graph, Result};
 
@@ -22,7 +22,7 @@ pub struct LayoutPlan {
     phase: Phase,
 }
 
-pub(super) type LayoutPhase = Result<Plan<LayoutPlan>>;
+pub(crate) type LayoutPhase = Result<Plan<LayoutPlan>>;
 
 enum Phase {
     /// A part of the start, and what follows it.
@@ -31,7 +31,7 @@ enum Phase {
 }
 
 /// The last phase, which runs the model's stages and can be steered.
-pub(super) struct Iteration {
+pub(crate) struct Iteration {
     pub graph: Graph,
     pub nodes: Nodes,
     pub stages: Stages,
@@ -57,26 +57,26 @@ impl LayoutPlan {
         self.iteration().is_none()
     }
 
-    pub(super) fn iteration(&self) -> Option<&Iteration> {
+    pub(crate) fn iteration(&self) -> Option<&Iteration> {
         if let Phase::Iterating(iteration) = &self.phase { Some(iteration) } else { None }
     }
 
-    pub(super) fn next(&self, readback: &Readback, planner: &Planner) -> Result<Option<Plan<Self>>> {
+    pub(crate) fn next(&self, readback: &Readback, planner: &Planner) -> Result<Option<Plan<Self>>> {
         if let Phase::Starting(next) = &self.phase { next(readback, planner).map(Some) } else { Ok(None) }
     }
 
-    pub(super) fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
+    pub(crate) fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
         self.iteration().map_or(Ok(None), |last| last.finish.plan(&last.nodes, &last.gauges, readback))
     }
 
-    pub(super) fn output(&self, readback: &Readback) -> Result<Layout> {
+    pub(crate) fn output(&self, readback: &Readback) -> Result<Layout> {
         let iteration = self.iteration().ok_or_else(|| Error::NotLoaded("the layout is still starting".into()))?;
         Layout::read(iteration, readback)
     }
 }
 
 /// What all phases of one job share.
-pub(super) struct Task {
+pub(crate) struct Task {
     pub model: Model,
     /// The job's own graph.
     pub finest: Arc<Level>,
@@ -88,7 +88,7 @@ pub(super) struct Task {
     finishes: bool,
 }
 
-pub(super) fn plan(planner: &Planner, model: Model) -> LayoutPhase {
+pub(crate) fn plan(planner: &Planner, model: Model) -> LayoutPhase {
     let graph = planner.graph()?;
     if model.settings.repulsion == Repulsion::Exact {
         exact::check_size(planner.gpu(), graph.node_count())?;
@@ -118,7 +118,7 @@ pub(super) fn plan(planner: &Planner, model: Model) -> LayoutPhase {
 
 impl Task {
     /// An empty phase of the start, which `next` follows.
-    pub(super) fn starting(
+    pub(crate) fn starting(
         &self,
         next: impl Fn(&Readback, &Planner) -> LayoutPhase + Send + Sync + 'static,
     ) -> Plan<LayoutPlan> {
@@ -132,7 +132,7 @@ impl Task {
 
     /// The last phase. `placing` leaves the start in the finest level's positions, which are `warm` if they are a
     /// layout already.
-    pub(super) fn iterate(&self, planner: &Planner, placing: Recording, start: &str, warm: bool) -> LayoutPhase {
+    pub(crate) fn iterate(&self, planner: &Planner, placing: Recording, start: &str, warm: bool) -> LayoutPhase {
         let (model, level) = (&self.model, &self.finest);
         let parts = level.parts.get().cloned().filter(|_| self.packs);
         let nodes = Nodes::new(planner, model, level.positions.clone(), warm)?;

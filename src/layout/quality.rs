@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::node_values::require_positions;
 use crate::graph::{Csr, Random};
+use crate::layout::models::node_values::require_positions;
 use crate::schedule::Array;
 use crate::{Error, Graph, Result, View};
 

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_ecs::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use super::LayoutPlan;
-use super::nodes::Nodes;
-use super::plan::Iteration;
-use super::start::{FARTHEST, same_node};
 use crate::gpu::{Kernel, Recording, kernel};
+use crate::layout::LayoutPlan;
+use crate::layout::nodes::Nodes;
+use crate::layout::plan::Iteration;
+use crate::layout::start::{FARTHEST, same_node};
 use crate::schedule::{Interrupt, Planned, Status};
 use crate::{Error, Graph, Result};
 
@@ -49,7 +49,7 @@ struct Request {
 /// `Edit` of `layout/steer.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Edit {
+pub(crate) struct Edit {
     pub position: [f32; 3],
     pub moved: u32,
     pub node: u32,
@@ -164,11 +164,11 @@ impl Request {
     }
 }
 
-pub(super) fn kernel(nodes: &Nodes) -> Kernel {
+pub(crate) fn kernel(nodes: &Nodes) -> Kernel {
     nodes.spatial(kernel!("layout/steer"))
 }
 
-pub(super) fn steer_layouts(mut jobs: Query<(Entity, Ref<Planned>, &Status, &mut Steering)>, mut commands: Commands) {
+pub(crate) fn steer_layouts(mut jobs: Query<(Entity, Ref<Planned>, &Status, &mut Steering)>, mut commands: Commands) {
     for (entity, planned, status, mut steering) in &mut jobs {
         let Some(plan) = planned.state().and_then(LayoutPlan::iteration) else { continue };
         if planned.is_changed() {

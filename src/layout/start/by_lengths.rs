@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::relax::{self, Pass};
 use crate::graph::{Csr, order_by_label, split_by_lengths};
-use crate::layout::discs::{Point, set_point};
-use crate::layout::landmarks::{self, Rows};
+use crate::layout::finish::discs::{Point, set_point};
 use crate::layout::plan::{LayoutPhase, Task};
+use crate::layout::start::landmarks::{self, Rows};
 use crate::schedule::Planner;
 use crate::{Graph, View};
 

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::analytics::components::flatten;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
 use crate::layout::level::{Finer, Level};
-use crate::layout::model::Model;
+use crate::layout::models::model::Model;
 use crate::ops::{Contraction, Merge, SparseRows, Sweep, exclusive_scan, fill, for_each, gather, sequence};
 use crate::schedule::Readback;
 

@@ -1,8 +1,8 @@
 //! The coarsest level is laid out on the host, by stress.
 
-use crate::layout::discs::set_point;
-use crate::layout::model::Model;
-use crate::layout::stress::{self, Pair};
+use crate::layout::finish::discs::set_point;
+use crate::layout::models::model::Model;
+use crate::layout::start::stress::{self, Pair};
 
 /// The ends and the strength of an edge.
 pub(super) type Edge = ([u32; 2], f32);

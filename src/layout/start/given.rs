@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use crate::graph::{Csr, Random};
-use crate::layout::discs::{distance, point_of};
-use crate::layout::model::Model;
-use crate::layout::node_values::require_positions;
+use crate::layout::finish::discs::{distance, point_of};
+use crate::layout::models::model::Model;
+use crate::layout::models::node_values::require_positions;
 use crate::schedule::{Array, Input};
 use crate::{Error, Graph, Result, View};
 

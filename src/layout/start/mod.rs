@@ -5,18 +5,21 @@ mod by_lengths;
 mod coarsen;
 mod coarsest;
 mod given;
+pub(super) mod landmarks;
+pub(super) mod missing;
 mod multilevel;
 mod pivot_mds;
 mod relax;
+pub(super) mod stress;
 
 use std::sync::Arc;
 
 use given::Placer;
 pub(super) use given::{FARTHEST, same_node};
 
-use super::model::{Model, Scale};
-use super::plan::{LayoutPhase, Task};
-use super::{Layout, Start};
+use crate::layout::models::model::{Model, Scale};
+use crate::layout::plan::{LayoutPhase, Task};
+use crate::layout::{Layout, Start};
 use crate::schedule::{Input, Planner};
 use crate::{Error, Graph, Result};
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
-use crate::layout::attraction::Arcs;
-use crate::layout::forces::Forces;
 use crate::layout::level::{Finer, Level};
-use crate::layout::model::{Model, Pull};
+use crate::layout::models::model::{Model, Pull};
 use crate::layout::nodes::Nodes;
 use crate::layout::plan::{LayoutPhase, Task};
-use crate::layout::renumber;
+use crate::layout::stages::attraction::Arcs;
+use crate::layout::stages::forces::Forces;
+use crate::layout::stages::renumber;
 use crate::ops::for_each;
 use crate::schedule::{Planner, Steps};
 

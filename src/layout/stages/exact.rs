@@ -1,9 +1,9 @@
 //! K3: repulsion between all pairs.
 
-use super::LayoutStage;
-use super::nodes::Nodes;
-use super::stages::Stages;
 use crate::gpu::{Gpu, kernel};
+use crate::layout::LayoutStage;
+use crate::layout::nodes::Nodes;
+use crate::layout::stages::stage::Stages;
 use crate::{Error, Result};
 
 /// This keeps a thread's loops far below the cap of software drivers.
@@ -13,7 +13,7 @@ const NODES_PER_GROUP: usize = 32;
 const TILE: u64 = 512;
 const FLOPS_PER_PAIR: u64 = 32;
 
-pub(super) fn check_size(gpu: &Gpu, count: usize) -> Result<()> {
+pub(crate) fn check_size(gpu: &Gpu, count: usize) -> Result<()> {
     let most_nodes = (Gpu::MOST_SUBMITS * gpu.flops_per_submit() / FLOPS_PER_PAIR).isqrt();
     if count as u64 <= most_nodes {
         return Ok(());
@@ -22,7 +22,7 @@ pub(super) fn check_size(gpu: &Gpu, count: usize) -> Result<()> {
     Err(Error::too_large(what, count as u64, most_nodes))
 }
 
-pub(super) fn plan(nodes: &Nodes, stages: &mut Stages) -> Result<()> {
+pub(crate) fn plan(nodes: &Nodes, stages: &mut Stages) -> Result<()> {
     let (count, pairs_per_submit) = (nodes.count as u64, nodes.context.gpu().flops_per_submit() / FLOPS_PER_PAIR);
     let partners = PARTNERS_PER_DISPATCH.min((pairs_per_submit / count.max(1) / TILE * TILE) as usize);
     let kernel = nodes.repulsive(kernel!("layout/exact"));

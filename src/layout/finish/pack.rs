@@ -2,13 +2,13 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::discs::{Discs, Point, distance, point_of, set_point};
 use crate::graph::Parts;
+use crate::layout::finish::discs::{Discs, Point, distance, point_of, set_point};
 
 /// How much room each component gets. Nodes of the small ones are as far apart as those of the largest are on
 /// average, and at least `least_spacing`.
 #[derive(Clone, Copy)]
-pub(super) enum Room<'a> {
+pub(crate) enum Room<'a> {
     /// Twice what it needs, since it is still taking shape.
     ToGrow { least_spacing: f32 },
     /// Little more than it needs. One that is denser than the largest is enlarged, or it would look like one dot,
@@ -19,7 +19,7 @@ pub(super) enum Room<'a> {
 /// Discs share the places of one set of rings until they are this much smaller than the first of them.
 const SIZE_STEP: f64 = 0.8;
 
-pub(super) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room) {
+pub(crate) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room) {
     let (least_spacing, node_radii) = match room {
         Room::ToGrow { least_spacing } => (least_spacing, &[][..]),
         Room::ToShow { least_spacing, node_radii, .. } => (least_spacing, node_radii),
@@ -50,7 +50,7 @@ pub(super) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room)
 }
 
 /// The middle of each component's box, and the distance from there to the far side of its farthest node.
-pub(super) fn enclosing_discs(
+pub(crate) fn enclosing_discs(
     positions: &[f32],
     dim: usize,
     parts: &Parts,
@@ -71,7 +71,7 @@ pub(super) fn enclosing_discs(
 }
 
 /// A centre for each disc. The first is at the origin, and the others take the innermost free place, largest first.
-pub(super) fn places(radii: &[f64], dim: usize) -> Vec<Point> {
+pub(crate) fn places(radii: &[f64], dim: usize) -> Vec<Point> {
     let mut order: Vec<usize> = (1..radii.len()).collect();
     order.sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
     let (mut places, mut discs) = (vec![Point::default(); radii.len()], Discs::new(dim));

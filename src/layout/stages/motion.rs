@@ -1,12 +1,12 @@
 //! K1, K4 and K5: the statistics, the speed and the move, which hand sums round from one iteration to the next.
 
-use super::model::{Model, Motion, Pull};
-use super::nodes::{Nodes, stride};
-use super::stages::Stages;
-use super::{LayoutStage, SpeedRecord};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel};
 use crate::graph::Parts;
+use crate::layout::models::model::{Model, Motion, Pull};
+use crate::layout::nodes::{Nodes, stride};
+use crate::layout::stages::stage::Stages;
+use crate::layout::{LayoutStage, SpeedRecord};
 use crate::schedule::Steps;
 
 /// Enough workgroups to fill a large GPU, and few enough for one to add up their sums.
@@ -18,7 +18,7 @@ const CROWD: usize = 2_000;
 const LONGEST_TRACE: usize = 1 << 14;
 
 /// The dispatches that run outside an iteration.
-pub(super) struct Gauges {
+pub(crate) struct Gauges {
     /// Sums the positions as they are, after they were set from outside.
     pub measure: Dispatch,
     /// Brings the statistics up to date with the last move.
@@ -34,7 +34,7 @@ struct Mover<'a> {
     watched: Buffer<u32>,
 }
 
-pub(super) fn plan(
+pub(crate) fn plan(
     nodes: &Nodes,
     model: &Model,
     parts: Option<&Parts>,

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use crate::graph::Random;
 
-pub(super) type Point = [f64; 3];
+pub(crate) type Point = [f64; 3];
 
 /// A disc that is in the way first looks this many radii away, and each further try looks `WIDENING` times as far.
 const FIRST_REACH: f64 = 0.05;
@@ -14,36 +14,36 @@ const WIDENING: f64 = 1.05;
 /// Discs are kept this much further apart, so that they stay apart when their positions are printed.
 const SLACK: f64 = 1.0001;
 
-pub(super) fn point_of(coordinates: &[f32]) -> Point {
+pub(crate) fn point_of(coordinates: &[f32]) -> Point {
     [0, 1, 2].map(|axis| coordinates.get(axis).map_or(0.0, |&value| value.into()))
 }
 
-pub(super) fn set_point(coordinates: &mut [f32], point: Point) {
+pub(crate) fn set_point(coordinates: &mut [f32], point: Point) {
     coordinates.iter_mut().zip(point).for_each(|(coordinate, value)| *coordinate = value as f32);
 }
 
-pub(super) fn distance(a: Point, b: Point) -> f64 {
+pub(crate) fn distance(a: Point, b: Point) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
 }
 
 /// The discs put down so far, in one grid for each power of two of their radii.
-pub(super) struct Discs {
+pub(crate) struct Discs {
     dim: usize,
     grids: BTreeMap<i32, HashMap<[i64; 3], Vec<(Point, f64)>>>,
 }
 
 impl Discs {
-    pub(super) fn new(dim: usize) -> Self {
+    pub(crate) fn new(dim: usize) -> Self {
         Self { dim, grids: BTreeMap::new() }
     }
 
     /// No later disc may be larger than `largest_to_come`, or a search of the nearest cells could miss this one.
-    pub(super) fn insert(&mut self, centre: Point, radius: f64, largest_to_come: f64) {
+    pub(crate) fn insert(&mut self, centre: Point, radius: f64, largest_to_come: f64) {
         let scale = (2.0 * radius.max(largest_to_come)).log2().ceil() as i32;
         self.grids.entry(scale).or_default().entry(cell_of(centre, scale)).or_default().push((centre, radius));
     }
 
-    pub(super) fn is_free(&self, centre: Point, radius: f64) -> bool {
+    pub(crate) fn is_free(&self, centre: Point, radius: f64) -> bool {
         let depth = self.dim as i64 - 2;
         self.grids.iter().all(|(&scale, grid)| {
             let [x, y, z] = cell_of(centre, scale);

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::model::{Gravity, Hubs, Model, Pull};
-use super::weighting::{Range, mean_of_ties, refuse_negative_weights};
+use crate::layout::models::model::{Gravity, Hubs, Model, Pull};
+use crate::layout::models::weighting::{Range, mean_of_ties, refuse_negative_weights};
 use crate::schedule::Planner;
 use crate::{Graph, Result};
 
@@ -13,7 +13,7 @@ const STRETCH: f64 = 0.1;
 
 /// How a model's edges differ.
 #[derive(Clone, Debug)]
-pub(super) enum Edges {
+pub(crate) enum Edges {
     Alike,
     /// The graph with their strengths for weights. A spring's length goes with one over the root of its strength.
     Strengths(Graph),
@@ -22,21 +22,21 @@ pub(super) enum Edges {
 }
 
 impl Edges {
-    pub(super) fn weighted(&self) -> Option<&Graph> {
+    pub(crate) fn weighted(&self) -> Option<&Graph> {
         match self {
             Self::Alike => None,
             Self::Strengths(graph) | Self::Lengths(graph) => Some(graph),
         }
     }
 
-    pub(super) fn are_to_scale(&self) -> bool {
+    pub(crate) fn are_to_scale(&self) -> bool {
         matches!(self, Self::Lengths(_))
     }
 }
 
 impl Model {
     /// Fills in the edges and the totals, which the models leave open.
-    pub(super) fn weighed(self, planner: &Planner) -> Result<Self> {
+    pub(crate) fn weighed(self, planner: &Planner) -> Result<Self> {
         let graph = planner.graph()?;
         let edges = self.edges_of(planner)?;
         let total_strength = match &edges {
@@ -49,7 +49,7 @@ impl Model {
     }
 
     /// The graph of the springs and the length of one of strength 1, if the layout is to scale.
-    pub(super) fn springs_to_scale(&self) -> Option<(&Graph, f32)> {
+    pub(crate) fn springs_to_scale(&self) -> Option<(&Graph, f32)> {
         match (&self.edges, self.pull) {
             (Edges::Lengths(springs), Pull::Spring { rest_length }) => Some((springs, rest_length)),
             _ => None,

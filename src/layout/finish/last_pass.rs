@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::discs::separate;
-use super::motion::Gauges;
-use super::nodes::Nodes;
-use super::pack::{Room, pack};
-use super::renumber;
 use crate::Result;
 use crate::gpu::Recording;
 use crate::graph::Parts;
+use crate::layout::finish::discs::separate;
+use crate::layout::finish::pack::{Room, pack};
+use crate::layout::nodes::Nodes;
+use crate::layout::stages::motion::Gauges;
+use crate::layout::stages::renumber;
 use crate::schedule::Readback;
 
-pub(super) struct Finish {
+pub(crate) struct Finish {
     pub radii: Option<Vec<f32>>,
     pub parts: Option<Arc<Parts>>,
     pub unit: f32,
@@ -21,7 +21,7 @@ pub(super) struct Finish {
 
 impl Finish {
     /// The work that puts the finished positions on the device, if there is anything to change.
-    pub(super) fn plan(&self, nodes: &Nodes, gauges: &Gauges, readback: &Readback) -> Result<Option<Recording>> {
+    pub(crate) fn plan(&self, nodes: &Nodes, gauges: &Gauges, readback: &Readback) -> Result<Option<Recording>> {
         let pins = readback.get(&nodes.pins)?;
         // Packing moves every component, and a pinned node must stay.
         let parts = self.parts.as_deref().filter(|_| pins.iter().all(|&word| word == 0));

@@ -6,8 +6,8 @@ use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 use bytemuck::Pod;
 
-use super::{LayoutPlan, steering};
 use crate::gpu::{Buffer, Recording};
+use crate::layout::{LayoutPlan, steering};
 use crate::schedule::{EngineSchedule, EngineSet, Planned, Step};
 
 /// The sets inside [`EngineSet::Record`] that write a layout's iteration, in the order listed. A job runs either
@@ -74,24 +74,24 @@ impl From<LayoutStage> for String {
 
 /// Each stage's dispatches, and the buffers that can be inspected between them.
 #[derive(Default)]
-pub(super) struct Stages {
+pub(crate) struct Stages {
     work: BTreeMap<LayoutStage, Recording>,
     pub exposed: Vec<(&'static str, Buffer<u32>)>,
 }
 
 impl Stages {
-    pub(super) fn add(&mut self, stage: LayoutStage, work: impl Into<Recording>) {
+    pub(crate) fn add(&mut self, stage: LayoutStage, work: impl Into<Recording>) {
         self.work.entry(stage).or_default().append(&work.into().stage(stage.label()));
     }
 
     /// All of them as one step, for a phase that no system records.
-    pub(super) fn in_order(&self) -> Recording {
+    pub(crate) fn in_order(&self) -> Recording {
         let mut step = Recording::default();
         self.work.values().for_each(|work| step.append(work));
         step
     }
 
-    pub(super) fn expose<T: Pod>(&mut self, name: &'static str, buffer: &Buffer<T>) {
+    pub(crate) fn expose<T: Pod>(&mut self, name: &'static str, buffer: &Buffer<T>) {
         self.exposed.push((name, buffer.cast()));
     }
 }
@@ -100,7 +100,7 @@ impl Stages {
 struct SystemsAdded;
 
 /// The models share these systems, so only the first one to be added brings them.
-pub(super) fn add_systems(app: &mut SubApp) {
+pub(crate) fn add_systems(app: &mut SubApp) {
     if app.world().contains_resource::<SystemsAdded>() {
         return;
     }

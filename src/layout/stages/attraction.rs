@@ -2,18 +2,18 @@
 
 use rayon::prelude::*;
 
-use super::level::Level;
-use super::model::{Hubs, Model, Pull};
-use super::nodes::Nodes;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
+use crate::layout::level::Level;
+use crate::layout::models::model::{Hubs, Model, Pull};
+use crate::layout::nodes::Nodes;
 use crate::ops::{ArcWindow, Reduction, exclusive_scan, reduce};
 
 /// The rows of one workgroup in each degree tier, as `layout/lib/rows.wgsl` shares them out.
 const ROWS_PER_GROUP: [usize; 4] = [1, 8, 32, 256];
 
 /// Rows are padded to whole fours, which a thread loads at once.
-pub(super) struct Arcs<'a> {
+pub(crate) struct Arcs<'a> {
     nodes: &'a Nodes,
     model: &'a Model,
     level: &'a Level,
@@ -29,7 +29,7 @@ struct Window {
 }
 
 impl<'a> Arcs<'a> {
-    pub(super) fn new(nodes: &'a Nodes, model: &'a Model, level: &'a Level) -> Result<Self> {
+    pub(crate) fn new(nodes: &'a Nodes, model: &'a Model, level: &'a Level) -> Result<Self> {
         let context = &nodes.context;
         let padded =
             level.rows.host_offsets().par_windows(2).map(|row| ((row[1] - row[0]) as usize).next_multiple_of(4));
@@ -48,7 +48,7 @@ impl<'a> Arcs<'a> {
     }
 
     /// Makes the copy, once slots are assigned and `row_start` holds the rows' lengths.
-    pub(super) fn copy(&self) -> Result<Recording> {
+    pub(crate) fn copy(&self) -> Result<Recording> {
         let context = &self.nodes.context;
         let mut recording = exclusive_scan(context, &self.row_start)?;
         recording.append(&self.over_view(kernel!("layout/copy_arcs"), |binder| binder)?);
@@ -70,7 +70,7 @@ impl<'a> Arcs<'a> {
         Ok(recording)
     }
 
-    pub(super) fn attract(&self, pull: Pull) -> Result<Recording> {
+    pub(crate) fn attract(&self, pull: Pull) -> Result<Recording> {
         let Model { pull_strength, hubs, gravity, .. } = *self.model;
         let (law, pull_length) = match pull {
             Pull::Linear => (0u32, 0.0),

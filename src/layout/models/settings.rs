@@ -41,7 +41,7 @@ pub enum Start {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub dim: u32,
     pub repulsion: Repulsion,
     pub start: Start,
@@ -53,7 +53,7 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         match self.dim {
             2 | 3 => Ok(()),
             dim => Err(Error::invalid("dim", format!("a layout has 2 or 3 dimensions, not {dim}"))),
@@ -61,16 +61,16 @@ impl Settings {
     }
 
     /// The seed as kernels take it.
-    pub(super) fn short_seed(&self) -> u32 {
+    pub(crate) fn short_seed(&self) -> u32 {
         (self.seed ^ (self.seed >> 32)) as u32
     }
 
     /// Whether the job is some iterations of the model from a random or given start, and nothing else.
-    pub(super) fn is_plain(&self, planner: &Planner) -> bool {
+    pub(crate) fn is_plain(&self, planner: &Planner) -> bool {
         self.iterations.is_some() && (self.start == Start::Random || planner.input("start").is_some())
     }
 
-    pub(super) fn steps(&self) -> Steps {
+    pub(crate) fn steps(&self) -> Steps {
         self.iterations.map_or(Steps::AtMost(self.max_iterations), Steps::Exactly)
     }
 }
@@ -103,17 +103,17 @@ macro_rules! layout_model {
         }
 
         impl $name {
-            fn settings(&self) -> super::settings::Settings {
+            fn settings(&self) -> $crate::layout::models::settings::Settings {
                 let Self { dim, repulsion, start, iterations, max_iterations, seed, deterministic, pack, .. } = *self;
-                super::settings::Settings { dim, repulsion, start, iterations, max_iterations, seed, deterministic, pack }
+                $crate::layout::models::settings::Settings { dim, repulsion, start, iterations, max_iterations, seed, deterministic, pack }
             }
         }
 
         impl $crate::schedule::Algorithm for $name {
             const NAME: &'static str = $label;
             const INPUTS: &'static [&'static str] = $inputs;
-            type State = super::LayoutPlan;
-            type Output = super::Layout;
+            type State = $crate::layout::LayoutPlan;
+            type Output = $crate::layout::Layout;
 
             fn validate(&self) -> Result<()> {
                 self.settings().validate()?;
@@ -130,7 +130,7 @@ macro_rules! layout_model {
             }
 
             fn plan(&self, planner: &Planner) -> Result<$crate::schedule::Plan<Self::State>> {
-                super::plan::plan(planner, self.model(planner)?.weighed(planner)?)
+                $crate::layout::plan::plan(planner, self.model(planner)?.weighed(planner)?)
             }
 
             fn next_phase(
@@ -159,10 +159,10 @@ macro_rules! layout_model {
             }
 
             fn build(app: &mut bevy_app::SubApp) {
-                super::stages::add_systems(app);
+                $crate::layout::stages::stage::add_systems(app);
             }
         }
     };
 }
 
-pub(super) use layout_model;
+pub(crate) use layout_model;

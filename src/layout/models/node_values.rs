@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::model::degrees;
+use crate::layout::models::model::degrees;
 use crate::schedule::{Array, Planner};
 use crate::{Error, Graph, Result};
 
 const MASSES: RangeInclusive<f32> = 1e-9..=1e9;
 const SHARES: RangeInclusive<f32> = 0.0..=1e25;
 
-pub(super) fn require_positions(name: &str, array: &Array, graph: &Graph) -> Result<()> {
+pub(crate) fn require_positions(name: &str, array: &Array, graph: &Graph) -> Result<()> {
     let (rows, columns, nodes) = (array.rows(), array.columns(), graph.node_count());
     if rows == nodes && (2..=3).contains(&columns) {
         return Ok(());
@@ -17,7 +17,7 @@ pub(super) fn require_positions(name: &str, array: &Array, graph: &Graph) -> Res
     Err(Error::invalid(name, format!("the array is {rows} x {columns}, and must be {nodes} x 2 or {nodes} x 3")))
 }
 
-pub(super) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
+pub(crate) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
     let graph = planner.graph()?;
     match (planner.input("mass"), column) {
         (Some(_), Some(_)) => Err(Error::invalid("mass_column", "the job has the input `mass` too; give only one")),
@@ -35,7 +35,7 @@ pub(super) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f3
     }
 }
 
-pub(super) fn numbers_in(graph: &Graph, option: &str, name: &str, range: RangeInclusive<f32>) -> Result<Vec<f32>> {
+pub(crate) fn numbers_in(graph: &Graph, option: &str, name: &str, range: RangeInclusive<f32>) -> Result<Vec<f32>> {
     let column = graph.column(name).ok_or_else(|| {
         let names: Vec<_> = graph.columns().map(|(name, _)| name).collect();
         Error::invalid(option, format!("the graph has no node column \"{name}\"; it has {names:?}"))

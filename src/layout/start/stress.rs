@@ -3,18 +3,18 @@
 
 use rayon::prelude::*;
 
-use super::discs::{Point, distance};
 use crate::graph::Random;
+use crate::layout::finish::discs::{Point, distance};
 
 /// Two points, and how far apart they should be.
-pub(super) type Pair = (usize, usize, f64);
+pub(crate) type Pair = (usize, usize, f64);
 
 const ROUNDS: u32 = 30;
 /// Descent can end in a poor minimum, so the best of several is kept.
 const TRIES: usize = 8;
 
 /// `count` points, of which the first are the `fixed` ones.
-pub(super) fn lay_out(count: usize, fixed: &[Point], pairs: &[Pair], dim: usize, seed: u64) -> Vec<Point> {
+pub(crate) fn lay_out(count: usize, fixed: &[Point], pairs: &[Pair], dim: usize, seed: u64) -> Vec<Point> {
     let mut random = Random::new(seed);
     let seeds = [(); TRIES].map(|()| random.next_u64());
     let tries = seeds.par_iter().map(|&seed| descend(count, fixed, pairs, dim, seed));
@@ -53,7 +53,7 @@ fn descend(count: usize, fixed: &[Point], pairs: &[Pair], dim: usize, seed: u64)
 
 /// One step of majorization for a point at `own`, towards the place that is best for its `others`. Each is a point, the
 /// distance wanted from it, and its weight.
-pub(super) fn majorized(own: Point, others: impl Iterator<Item = (Point, f64, f64)>) -> Point {
+pub(crate) fn majorized(own: Point, others: impl Iterator<Item = (Point, f64, f64)>) -> Point {
     let (mut sum, mut total) = (Point::default(), 0.0);
     for (other, length, weight) in others {
         let stretch = length / distance(own, other).max(f64::MIN_POSITIVE.sqrt());

@@ -1,11 +1,11 @@
 //! Springs, charges and drag, as in ngraph.forcelayout.
 
-use super::edges::Edges;
-use super::model::{Gravity, Hubs, Model, Motion, Pull, degrees};
-use super::settings::layout_model;
-use super::weighting::Weighting;
-use super::{Repulsion, Start};
 use crate::Result;
+use crate::layout::models::edges::Edges;
+use crate::layout::models::model::{Gravity, Hubs, Model, Motion, Pull, degrees};
+use crate::layout::models::settings::layout_model;
+use crate::layout::models::weighting::Weighting;
+use crate::layout::{Repulsion, Start};
 use crate::options::require_within;
 use crate::schedule::Planner;
 

@@ -6,22 +6,22 @@ use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
 
-use super::discs::Point;
-use super::stress::{self, majorized};
 use crate::graph::Random;
+use crate::layout::finish::discs::Point;
+use crate::layout::start::stress::{self, majorized};
 
 /// The neighbours of each node, with the length of the edge. Lengths are positive.
-pub(super) type Rows = Vec<Vec<(u32, f32)>>;
+pub(crate) type Rows = Vec<Vec<(u32, f32)>>;
 
 const PLACING_ROUNDS: usize = 20;
 
 /// How many landmarks each component of a graph of this size can afford.
-pub(super) fn count_for(nodes: usize, edges: usize) -> usize {
+pub(crate) fn count_for(nodes: usize, edges: usize) -> usize {
     (8_000_000 / (nodes + edges / 2).max(1)).clamp(32, 200)
 }
 
 /// The first nodes are the `fixed` ones, and stay where they are. There are up to `most` other landmarks.
-pub(super) fn lay_out(rows: &Rows, fixed: &[Point], most: usize, dim: usize, seed: u64) -> Vec<Point> {
+pub(crate) fn lay_out(rows: &Rows, fixed: &[Point], most: usize, dim: usize, seed: u64) -> Vec<Point> {
     let anchors: Vec<usize> = (0..fixed.len()).step_by(fixed.len().div_ceil(most).max(1)).collect();
     let anchor_points: Vec<Point> = anchors.iter().map(|&node| fixed[node]).collect();
     let (landmarks, distances) = choose(rows, anchors, fixed.len(), most);

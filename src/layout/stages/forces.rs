@@ -2,20 +2,22 @@
 
 use wgpu::DeviceType;
 
-use super::attraction::Arcs;
-use super::level::Level;
-use super::model::Model;
-use super::motion::{self, Gauges};
-use super::nodes::Nodes;
-use super::stages::Stages;
-use super::{LayoutStage, Repulsion, balance, exact, grid, renumber, tree};
 use crate::Result;
 use crate::gpu::{Gpu, Recording};
 use crate::graph::Parts;
+use crate::layout::level::Level;
+use crate::layout::models::model::Model;
+use crate::layout::nodes::Nodes;
+use crate::layout::stages::attraction::Arcs;
+use crate::layout::stages::motion::{self, Gauges};
+use crate::layout::stages::stage::Stages;
+use crate::layout::{
+    LayoutStage, Repulsion, stages::balance, stages::exact, stages::grid, stages::renumber, stages::tree,
+};
 use crate::ops::RadixSort;
 use crate::schedule::Planner;
 
-pub(super) struct Forces<'a> {
+pub(crate) struct Forces<'a> {
     pub stages: Stages,
     pub gauges: Gauges,
     /// The tier that was chosen.
@@ -36,7 +38,7 @@ fn crossover(gpu: &Gpu) -> usize {
 
 impl<'a> Forces<'a> {
     /// With `parts`, no component moves as a whole.
-    pub(super) fn new(
+    pub(crate) fn new(
         planner: &Planner,
         nodes: &'a Nodes,
         model: &'a Model,

@@ -3,15 +3,15 @@
 use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
-use super::Repulsion;
-use super::edges::Edges;
-use super::settings::Settings;
-use super::weighting::Weighting;
+use crate::layout::Repulsion;
+use crate::layout::models::edges::Edges;
+use crate::layout::models::settings::Settings;
+use crate::layout::models::weighting::Weighting;
 use crate::schedule::{Planner, Steps};
 use crate::{Result, View};
 
 #[derive(Clone, Debug)]
-pub(super) struct Model {
+pub(crate) struct Model {
     pub settings: Settings,
     /// The length at which the model's forces are of order one.
     pub unit: f32,
@@ -37,7 +37,7 @@ pub(super) struct Model {
 
 /// How an edge's pull grows with its length.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Pull {
+pub(crate) enum Pull {
     Linear,
     Logarithmic,
     Quadratic,
@@ -52,33 +52,33 @@ pub(super) enum Pull {
 
 /// How large a model's layouts are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Scale {
+pub(crate) struct Scale {
     law: (Discriminant<Pull>, Discriminant<Motion>),
     side: f32,
 }
 
 impl Scale {
-    pub(super) fn new(model: &Model, side: f32) -> Self {
+    pub(crate) fn new(model: &Model, side: f32) -> Self {
         Self { law: (discriminant(&model.pull), discriminant(&model.motion)), side }
     }
 
     /// What fits a layout of the `old` scale to this one. Laws differ so much in size that one would tear another's
     /// layout apart. Within a law, the forces do the fitting.
-    pub(super) fn factor_from(self, old: Self) -> f32 {
+    pub(crate) fn factor_from(self, old: Self) -> f32 {
         Some(self.side / old.side).filter(|factor| self.law != old.law && factor.is_normal()).unwrap_or(1.0)
     }
 }
 
 /// What weakens the pull of heavy nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Hubs {
+pub(crate) enum Hubs {
     Free,
     BySourceMass,
     ByOwnMass,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Gravity {
+pub(crate) struct Gravity {
     pub strength: f32,
     pub strong: bool,
     pub about_centroid: bool,
@@ -86,7 +86,7 @@ pub(super) struct Gravity {
 
 /// How a force becomes a step.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Motion {
+pub(crate) enum Motion {
     Swing {
         tolerance: f32,
         networkx: bool,
@@ -102,27 +102,27 @@ pub(super) enum Motion {
 }
 
 /// As [`Graph::degrees`](crate::Graph::degrees), but from the rows where that can be done, which is many times faster.
-pub(super) fn degrees(planner: &Planner) -> Result<Vec<u32>> {
+pub(crate) fn degrees(planner: &Planner) -> Result<Vec<u32>> {
     let (graph, offsets) = (planner.graph()?, planner.view(View::Symmetric)?.host_offsets());
     let has_loops = offsets[graph.node_count()] as usize != 2 * graph.edge_count();
     Ok(if has_loops { graph.degrees() } else { offsets.windows(2).map(|row| row[1] - row[0]).collect() })
 }
 
 impl Model {
-    pub(super) fn dim(&self) -> usize {
+    pub(crate) fn dim(&self) -> usize {
         self.settings.dim as usize
     }
 
-    pub(super) fn has_springs(&self) -> bool {
+    pub(crate) fn has_springs(&self) -> bool {
         matches!(self.pull, Pull::Spring { .. })
     }
 
-    pub(super) fn strength_of(&self, edge: usize) -> f32 {
+    pub(crate) fn strength_of(&self, edge: usize) -> f32 {
         self.edges.weighted().map_or(1.0, |graph| graph.weight(edge))
     }
 
     /// The strength that coarse levels count their weights in. The counts of all arcs fit a `u32`.
-    pub(super) fn quantum(&self) -> f32 {
+    pub(crate) fn quantum(&self) -> f32 {
         self.edges
             .weighted()
             .map_or(1.0, |_| ((self.total_strength / f64::from(1 << 30)) as f32).max(f32::MIN_POSITIVE))
@@ -144,13 +144,13 @@ impl Model {
     }
 
     /// How far apart neighbours would be if only their own push held them apart.
-    pub(super) fn spacing(&self) -> f32 {
+    pub(crate) fn spacing(&self) -> f32 {
         let holds = |d| self.total_pull(d) * self.masses.len() as f64 >= self.total_push(d);
         least_distance(self.floor, holds).map_or(self.unit, |d| d as f32)
     }
 
     /// The side of the cube in which random nodes are pulled in as hard as they are pushed out.
-    pub(super) fn balanced_side(&self) -> f32 {
+    pub(crate) fn balanced_side(&self) -> f32 {
         let nodes = self.masses.len().max(1) as f64;
         let gravity = |d: f64| f64::from(self.gravity.strength) * if self.gravity.strong { 0.5 * d } else { 0.7 };
         let holds = |d| self.total_pull(d) + self.total_mass * gravity(d) >= self.total_push(d) * (1.0 - 1.0 / nodes);
@@ -162,7 +162,7 @@ impl Model {
     }
 
     /// The same forces between points, for a phase of the start.
-    pub(super) fn relaxing(&self, steps: Steps) -> Self {
+    pub(crate) fn relaxing(&self, steps: Steps) -> Self {
         let iterations = matches!(steps, Steps::Exactly(_)).then_some(steps.count());
         let settings =
             Settings { repulsion: Repulsion::Auto, iterations, max_iterations: steps.count(), ..self.settings };
@@ -171,13 +171,13 @@ impl Model {
 
     /// The same forces between clusters of these `masses`, whose weights are whole numbers of the
     /// [`quantum`](Self::quantum).
-    pub(super) fn between_clusters(self, masses: Arc<Vec<f32>>) -> Self {
+    pub(crate) fn between_clusters(self, masses: Arc<Vec<f32>>) -> Self {
         let pull_strength = self.pull_strength * self.hub_share() as f32;
         Self { masses, pull_strength, hubs: Hubs::Free, ..self }
     }
 
     /// A steep pull against a push by 1/d, with the same spacing.
-    pub(super) fn evened(&self) -> Self {
+    pub(crate) fn evened(&self) -> Self {
         let (length, nodes) = (self.spacing(), self.masses.len() as f64);
         Self {
             pull: Pull::Steep { length },
@@ -198,7 +198,7 @@ fn least_distance(least: f32, holds: impl Fn(f64) -> bool) -> Option<f64> {
 
 impl Pull {
     /// The power of an edge's length that its pull grows with, roughly.
-    pub(super) fn exponent(self) -> f32 {
+    pub(crate) fn exponent(self) -> f32 {
         match self {
             Self::Logarithmic => 0.2,
             Self::Linear | Self::Spring { .. } => 1.0,

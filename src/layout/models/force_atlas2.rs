@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::edges::Edges;
-use super::model::{Gravity, Hubs, Model, Motion, Pull};
-use super::node_values::{masses, numbers_in};
-use super::settings::layout_model;
-use super::weighting::Weighting;
-use super::{Repulsion, Start};
+use crate::layout::models::edges::Edges;
+use crate::layout::models::model::{Gravity, Hubs, Model, Motion, Pull};
+use crate::layout::models::node_values::{masses, numbers_in};
+use crate::layout::models::settings::layout_model;
+use crate::layout::models::weighting::Weighting;
+use crate::layout::{Repulsion, Start};
 use crate::options::require_within;
 use crate::schedule::Planner;
 use crate::{Error, Result};

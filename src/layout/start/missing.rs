@@ -3,12 +3,12 @@
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::discs::{Point, distance, point_of, set_point};
-use super::landmarks::{self, Rows};
-use super::pack::{enclosing_discs, places};
-use super::stress::majorized;
 use crate::Graph;
 use crate::graph::{Parts, Random};
+use crate::layout::finish::discs::{Point, distance, point_of, set_point};
+use crate::layout::finish::pack::{enclosing_discs, places};
+use crate::layout::start::landmarks::{self, Rows};
+use crate::layout::start::stress::majorized;
 
 const SMOOTHING_ROUNDS: usize = 40;
 

@@ -1,12 +1,12 @@
 //! G1 to G7 of the grid tier: bin the nodes, sum a pyramid of cells, and take a fixed set of cells on each level.
 
-use super::LayoutStage::{Centroids, Far, Key, Near, Pyramid, Ranges, Sort};
-use super::bodies::Bodies;
-use super::model::Model;
-use super::nodes::Nodes;
-use super::stages::Stages;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
+use crate::layout::LayoutStage::{Centroids, Far, Key, Near, Pyramid, Ranges, Sort};
+use crate::layout::models::model::Model;
+use crate::layout::nodes::Nodes;
+use crate::layout::stages::bodies::Bodies;
+use crate::layout::stages::stage::Stages;
 use crate::ops::{self, RadixSort};
 
 /// A cell with more nodes is summed by a whole workgroup.
@@ -31,12 +31,12 @@ struct Grid<'a> {
 }
 
 /// About two cells to a node along each axis, up to a limit that fixes the pyramid's cost.
-pub(super) fn side(nodes: usize, dim: usize) -> usize {
+pub(crate) fn side(nodes: usize, dim: usize) -> usize {
     let limit = if dim == 2 { 512 } else { 128 };
     (3..).map(|bits| 1usize << bits).find(|&side| side >= limit || (side / 2).pow(dim as u32) >= nodes).unwrap_or(limit)
 }
 
-pub(super) fn plan(nodes: &Nodes, model: &Model, sort: &RadixSort, stages: &mut Stages) -> Result<()> {
+pub(crate) fn plan(nodes: &Nodes, model: &Model, sort: &RadixSort, stages: &mut Stages) -> Result<()> {
     let grid = Grid::new(nodes, model, sort)?;
     let context = &nodes.context;
     stages.add(Key, grid.dispatch(nodes.spatial(kernel!("layout/grid/cell_key"))).threads(nodes.count)?);

@@ -1,12 +1,12 @@
 //! G1 to G7 of the tree tier: sort the nodes along a Hilbert curve, build a tree over runs of them, and walk it.
 
-use super::LayoutStage::{Centroids, Far, Key, Near, Pyramid, Ranges, Sort};
-use super::bodies::Bodies;
-use super::nodes::{Nodes, stride};
-use super::renumber::curve_key;
-use super::stages::Stages;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
+use crate::layout::LayoutStage::{Centroids, Far, Key, Near, Pyramid, Ranges, Sort};
+use crate::layout::nodes::{Nodes, stride};
+use crate::layout::stages::bodies::Bodies;
+use crate::layout::stages::renumber::curve_key;
+use crate::layout::stages::stage::Stages;
 use crate::ops::RadixSort;
 
 const LEAF: usize = 32;
@@ -64,7 +64,7 @@ struct Tree<'a> {
     discs: Option<Buffer<[f32; 3]>>,
 }
 
-pub(super) fn plan(nodes: &Nodes, sort: &RadixSort, sorting: Recording, stages: &mut Stages) -> Result<()> {
+pub(crate) fn plan(nodes: &Nodes, sort: &RadixSort, sorting: Recording, stages: &mut Stages) -> Result<()> {
     let context = &nodes.context;
     let shape = Shape::new(nodes.count);
     let cell_count = Shape::first(shape.depth) + shape.leaves.next_multiple_of(4);

@@ -1,11 +1,11 @@
 //! The nodes in the order of a spatial sort, which the grid and the tree both work on.
 
-use super::nodes::Nodes;
-use super::stages::Stages;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, kernel};
+use crate::layout::nodes::Nodes;
+use crate::layout::stages::stage::Stages;
 
-pub(super) struct Bodies {
+pub(crate) struct Bodies {
     /// The slot of each body.
     order: Buffer<u32>,
     bodies: Buffer<[f32; 4]>,
@@ -13,21 +13,21 @@ pub(super) struct Bodies {
 }
 
 impl Bodies {
-    pub(super) fn new(nodes: &Nodes, order: &Buffer<u32>) -> Result<Self> {
+    pub(crate) fn new(nodes: &Nodes, order: &Buffer<u32>) -> Result<Self> {
         let padded = nodes.count.next_multiple_of(32);
         let radii = nodes.radius.as_ref().map(|_| nodes.context.zeroed(padded)).transpose()?;
         Ok(Self { order: order.clone(), bodies: nodes.context.zeroed(padded)?, radii })
     }
 
-    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+    pub(crate) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
         binder.bind("order", &self.order).bind("bodies", &self.bodies).bind_some("body_radii", self.radii.as_ref())
     }
 
-    pub(super) fn gather(&self, nodes: &Nodes) -> Result<Dispatch> {
+    pub(crate) fn gather(&self, nodes: &Nodes) -> Result<Dispatch> {
         self.bind(nodes.dispatch(&nodes.sized(kernel!("layout/gather_bodies")))).threads(self.bodies.len())
     }
 
-    pub(super) fn expose(&self, stages: &mut Stages) {
+    pub(crate) fn expose(&self, stages: &mut Stages) {
         stages.expose("sorted_idx", &self.order);
         stages.expose("bodies", &self.bodies);
     }

@@ -1,11 +1,11 @@
 //! Which node is in which slot: by degree tier, and within a tier along the curve, so that a row's neighbours are
 //! near each other in memory.
 
-use super::attraction::Arcs;
-use super::nodes::{Nodes, stride};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, Kernel, Recording, kernel};
 use crate::graph::TIER_MIN_DEGREE;
+use crate::layout::nodes::{Nodes, stride};
+use crate::layout::stages::attraction::Arcs;
 use crate::ops::{RadixSort, SparseRows};
 
 /// Renumbering costs about as much as an iteration. Neighbours gather early on, and drift slowly after that. The
@@ -15,7 +15,7 @@ fn is_due(iteration: u32) -> bool {
 }
 
 /// Fills the slots from node order. `order` lists the nodes, or they keep their own numbers.
-pub(super) fn load(nodes: &Nodes, rows: &SparseRows, arcs: &Arcs, order: Option<&Buffer<u32>>) -> Result<Recording> {
+pub(crate) fn load(nodes: &Nodes, rows: &SparseRows, arcs: &Arcs, order: Option<&Buffer<u32>>) -> Result<Recording> {
     let assign = (nodes.dispatch(&kernel!("layout/assign_slots").constant("ORDERED", order.is_some())))
         .bind_some("order", order)
         .bind("offsets", rows.offsets())
@@ -34,16 +34,16 @@ pub(super) fn load(nodes: &Nodes, rows: &SparseRows, arcs: &Arcs, order: Option<
 }
 
 /// Writes the positions in node order.
-pub(super) fn publish(nodes: &Nodes) -> Result<Dispatch> {
+pub(crate) fn publish(nodes: &Nodes) -> Result<Dispatch> {
     permute(nodes, false, &nodes.published, &nodes.position, nodes.dim).even_when_done().threads(nodes.count)
 }
 
 /// Sets the positions from some in node order, also after the end.
-pub(super) fn place(nodes: &Nodes, positions: &Buffer<f32>) -> Result<Dispatch> {
+pub(crate) fn place(nodes: &Nodes, positions: &Buffer<f32>) -> Result<Dispatch> {
     permute(nodes, true, positions, &nodes.position, nodes.dim).even_when_done().threads(nodes.count)
 }
 
-pub(super) fn renumber(
+pub(crate) fn renumber(
     nodes: &Nodes,
     rows: &SparseRows,
     arcs: &Arcs,
@@ -58,7 +58,7 @@ pub(super) fn renumber(
     Ok(recording.stage("renumber").only_when(is_due))
 }
 
-pub(super) fn curve_key(nodes: &Nodes, by_node: bool) -> Kernel {
+pub(crate) fn curve_key(nodes: &Nodes, by_node: bool) -> Kernel {
     let [huge, large, medium, _] = TIER_MIN_DEGREE;
     let kernel = nodes.spatial(kernel!("layout/curve_key")).constant("BY_NODE", by_node);
     kernel.constant("HUGE_DEGREE", huge).constant("LARGE_DEGREE", large).constant("MEDIUM_DEGREE", medium)

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::edges::Edges;
-use super::model::{Gravity, Hubs, Model, Motion, Pull};
-use super::settings::{Settings, layout_model};
-use super::weighting::Weighting;
-use super::{Repulsion, Start};
 use crate::Result;
+use crate::layout::models::edges::Edges;
+use crate::layout::models::model::{Gravity, Hubs, Model, Motion, Pull};
+use crate::layout::models::settings::{Settings, layout_model};
+use crate::layout::models::weighting::Weighting;
+use crate::layout::{Repulsion, Start};
 use crate::options::require_within;
 use crate::schedule::Planner;
 
