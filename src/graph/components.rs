@@ -10,7 +10,7 @@ use super::Graph;
 
 /// Components, numbered by falling size and then by their first node.
 #[derive(Clone, Debug)]
-pub(crate) struct Parts {
+pub(crate) struct ComponentLabels {
     /// The component of each node.
     pub labels: Vec<u32>,
     pub sizes: Vec<u32>,
@@ -18,7 +18,7 @@ pub(crate) struct Parts {
 
 impl Graph {
     /// The components that the edges for which `counts` holds make, whichever way they point.
-    pub(crate) fn parts(&self, counts: impl Fn(usize) -> bool + Sync) -> Parts {
+    pub(crate) fn component_labels(&self, counts: impl Fn(usize) -> bool + Sync) -> ComponentLabels {
         let forest = Forest((0..self.node_count() as u32).map(AtomicU32::new).collect());
         self.edges().par_iter().enumerate().filter(|(edge, _)| counts(*edge)).for_each(|(_, &ends)| forest.unite(ends));
         let roots: Vec<u32> = (0..self.node_count() as u32).into_par_iter().map(|node| forest.root(node)).collect();
@@ -27,11 +27,11 @@ impl Graph {
         let mut order: Vec<usize> = (0..roots.len()).filter(|&node| by_root[node] > 0).collect();
         order.sort_by_key(|&root| Reverse(by_root[root]));
         let sizes = (0..).zip(order).map(|(label, root)| std::mem::replace(&mut by_root[root], label)).collect();
-        Parts { labels: roots.par_iter().map(|&root| by_root[root as usize]).collect(), sizes }
+        ComponentLabels { labels: roots.par_iter().map(|&root| by_root[root as usize]).collect(), sizes }
     }
 
-    pub(crate) fn largest_of(&self, parts: &Parts) -> Self {
-        self.induced(&parts.labels.iter().map(|&label| label == 0).collect::<Vec<_>>())
+    pub(crate) fn largest_of(&self, components: &ComponentLabels) -> Self {
+        self.induced(&components.labels.iter().map(|&label| label == 0).collect::<Vec<_>>())
     }
 }
 

@@ -57,7 +57,7 @@ impl Graph {
     /// The part of the graph that `filter` keeps, with its ids, weights and columns, in the same order.
     pub fn filter(&self, filter: &Filter) -> Result<Self> {
         Ok(match filter {
-            Filter::LargestComponent => self.largest_of(&self.parts(|_| true)),
+            Filter::LargestComponent => self.largest_of(&self.component_labels(|_| true)),
             Filter::Degree { min, max } => {
                 let range = bounds("degree filter", min.unwrap_or(0), max.unwrap_or(u32::MAX))?;
                 self.induced(&self.degrees().iter().map(|degree| range.contains(degree)).collect::<Vec<_>>())

@@ -25,7 +25,7 @@ use rayon::prelude::*;
 
 pub use column::Column;
 pub(crate) use column::{CellType, parse_number, round_to_digits, spell};
-pub(crate) use components::Parts;
+pub(crate) use components::ComponentLabels;
 pub use convert::CsrArrays;
 pub use csr::View;
 pub(crate) use csr::{Csr, counts_to_starts, order_by_label, split_by_lengths};

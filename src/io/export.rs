@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::sheet::{Domain, unique_name};
+use super::attributes::{Domain, unique_name};
 use super::summary::counted;
 use super::weight_names::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
 use super::{Format, WriteOptions};

@@ -11,8 +11,9 @@
 //! # Ok::<(), springfield::Error>(())
 //! ```
 
+mod attributes;
+mod builder;
 mod detect;
-mod draft;
 mod export;
 mod format;
 mod formats;
@@ -25,7 +26,6 @@ mod output;
 mod positions;
 mod python;
 mod read;
-mod sheet;
 mod source;
 mod summary;
 mod table;

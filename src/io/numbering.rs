@@ -4,15 +4,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::draft::Draft;
+use super::builder::GraphBuilder;
 use crate::graph::{Ids, plain_integer};
 
 /// Puts the nodes in numeric order if every id is a plain integer, so that the order is the fast path's.
-pub(super) fn number_in_order(draft: &mut Draft) {
-    let ids = (0..draft.names.len() as u32).map(|node| plain_integer(draft.names.get(node).as_bytes()));
+pub(super) fn number_in_order(builder: &mut GraphBuilder) {
+    let ids = (0..builder.names.len() as u32).map(|node| plain_integer(builder.names.get(node).as_bytes()));
     if let Some(mut ranks) = ids.collect::<Option<Vec<u64>>>() {
-        draft.numbered = Some(rank(&mut ranks));
-        draft.edges.as_flattened_mut().par_iter_mut().for_each(|node| *node = ranks[*node as usize] as u32);
+        builder.numbered = Some(rank(&mut ranks));
+        builder.edges.as_flattened_mut().par_iter_mut().for_each(|node| *node = ranks[*node as usize] as u32);
     }
 }
 

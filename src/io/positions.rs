@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::draft::Draft;
+use super::builder::GraphBuilder;
 use super::input;
 use super::source::{Source, excerpt};
 use super::table::{NodeTable, is_missing};
@@ -113,8 +113,8 @@ fn as_numbers(column: &Column) -> Option<Column> {
 }
 
 /// A `y` from a program in which it grows downwards, negated digit for digit.
-pub(super) fn upright(draft: &mut Draft, y: &str) -> String {
-    draft.note("y points down in this file and up here, so its sign is changed");
+pub(super) fn upright(builder: &mut GraphBuilder, y: &str) -> String {
+    builder.note("y points down in this file and up here, so its sign is changed");
     let y = y.trim();
     match y.strip_prefix('-') {
         _ if !y.parse::<f64>().is_ok_and(|y| y.abs() > 0.0) => y.to_owned(),

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, Findings};
+use super::builder::{GraphBuilder, ReadNotes};
 use super::formats::{
     adjacency_list, dimacs, dl, dot, gdf, gexf, gml, graphml, json, lgl, matrix_market, metis, npy, pajek, sif, xgmml,
 };
@@ -61,30 +61,30 @@ fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOpti
     if options.no_weights && options.weight.is_some() {
         return Err(Error::invalid("weight", "--weight and --no-weights contradict each other"));
     }
-    let (mut format, mut graph, mut findings) = parse(&bytes, path, options)?;
+    let (mut format, mut graph, mut notes) = parse(&bytes, path, options)?;
     drop(bytes);
     let is_unweighted_table = format == Format::Csv && graph.weights().is_none() && !options.no_weights;
     if is_unweighted_table && let Some(name) = likely_weights(&graph) {
-        findings
-            .notes
+        notes
+            .messages
             .push(format!("no column is called weight; to weigh the edges, pass for example --weight {name:?}"));
     }
     if let Some(vertices) = vertices {
-        graph = NodeTable::read(vertices, &graph, options, Some(false))?.join(graph, &mut findings.notes)?;
+        graph = NodeTable::read(vertices, &graph, options, Some(false))?.join(graph, &mut notes.messages)?;
         format = Format::Ldbc;
     }
     if let Some(nodes) = &options.nodes {
-        graph = NodeTable::read(nodes, &graph, options, None)?.join(graph, &mut findings.notes)?;
+        graph = NodeTable::read(nodes, &graph, options, None)?.join(graph, &mut notes.messages)?;
     }
     let graph = positions::settle(graph, options.nodes.as_deref().map_or(path, input::name_of))?;
-    findings.notes.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)));
-    Ok(Loaded { summary: summarize(format, &graph, findings)?, graph })
+    notes.messages.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)));
+    Ok(Loaded { summary: summarize(format, &graph, notes)?, graph })
 }
 
-pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<(Format, Graph, Findings)> {
+pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<(Format, Graph, ReadNotes)> {
     let is_npy = options.format.map_or(bytes.starts_with(npy_array::MAGIC), |format| format == Format::Npy);
     let source = Source::decode(path, if is_npy { &[] } else { bytes }, options.encoding.as_deref())?;
-    let mut draft = Draft::new(&source, options);
+    let mut builder = GraphBuilder::new(&source, options);
     let columns = [&options.source_column, &options.target_column];
     let has_table_options =
         columns.iter().any(|column| column.is_some()) || options.header.is_some() || options.delimiter.is_some();
@@ -99,26 +99,26 @@ pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<
         return Err(source.fault(reason));
     }
     match format {
-        Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc => format = table::read_edges(&mut draft)?,
-        Format::AdjacencyList => adjacency_list::read(&mut draft)?,
-        Format::Metis => metis::read(&mut draft)?,
-        Format::Dimacs => dimacs::read(&mut draft)?,
-        Format::Pajek => pajek::read(&mut draft)?,
-        Format::MatrixMarket => matrix_market::read(&mut draft)?,
-        Format::GraphMl => graphml::read(&mut draft)?,
-        Format::Gexf => gexf::read(&mut draft)?,
-        Format::Gml => gml::read(&mut draft)?,
-        Format::Dot => dot::read(&mut draft)?,
-        Format::Json => json::read(&mut draft)?,
-        Format::Npy => npy::read(&mut draft, bytes)?,
-        Format::Sif => sif::read(&mut draft)?,
-        Format::Gdf => gdf::read(&mut draft)?,
-        Format::Dl => dl::read(&mut draft)?,
-        Format::Xgmml => xgmml::read(&mut draft)?,
-        Format::Lgl => lgl::read(&mut draft)?,
+        Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc => format = table::read_edges(&mut builder)?,
+        Format::AdjacencyList => adjacency_list::read(&mut builder)?,
+        Format::Metis => metis::read(&mut builder)?,
+        Format::Dimacs => dimacs::read(&mut builder)?,
+        Format::Pajek => pajek::read(&mut builder)?,
+        Format::MatrixMarket => matrix_market::read(&mut builder)?,
+        Format::GraphMl => graphml::read(&mut builder)?,
+        Format::Gexf => gexf::read(&mut builder)?,
+        Format::Gml => gml::read(&mut builder)?,
+        Format::Dot => dot::read(&mut builder)?,
+        Format::Json => json::read(&mut builder)?,
+        Format::Npy => npy::read(&mut builder, bytes)?,
+        Format::Sif => sif::read(&mut builder)?,
+        Format::Gdf => gdf::read(&mut builder)?,
+        Format::Dl => dl::read(&mut builder)?,
+        Format::Xgmml => xgmml::read(&mut builder)?,
+        Format::Lgl => lgl::read(&mut builder)?,
     }
-    let (graph, findings) = draft.finish()?;
-    Ok((format, graph, findings))
+    let (graph, notes) = builder.finish()?;
+    Ok((format, graph, notes))
 }
 
 /// The last numeric edge column whose name does not say that it holds ids or dates.

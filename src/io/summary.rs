@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::Format;
-use super::draft::Findings;
+use super::builder::ReadNotes;
 use crate::{Graph, Result, WeightKind};
 
 /// What a file held and how it was understood. It prints as one line, and one more for each note.
@@ -48,30 +48,30 @@ pub struct Summary {
     pub notes: Vec<String>,
 }
 
-pub(super) fn summarize(format: Format, graph: &Graph, findings: Findings) -> Result<Summary> {
-    let edges = graph.edge_count() - findings.return_edges;
-    let listed = match findings.return_edges {
+pub(super) fn summarize(format: Format, graph: &Graph, notes: ReadNotes) -> Result<Summary> {
+    let edges = graph.edge_count() - notes.return_edges;
+    let listed = match notes.return_edges {
         0 => graph.clone(),
         _ => Graph::new(graph.node_count(), graph.edges()[..edges].to_vec(), true)?,
     };
-    let [source_column, target_column] = findings.end_columns.map_or([None, None], |names| names.map(Some));
+    let [source_column, target_column] = notes.end_columns.map_or([None, None], |names| names.map(Some));
     Ok(Summary {
         format,
         directed: graph.is_directed(),
-        direction_assumed: findings.direction_assumed,
+        direction_assumed: notes.direction_assumed,
         nodes: graph.node_count(),
         edges,
         self_loops: listed.self_loop_count(),
-        duplicate_edges: findings.duplicate_edges.unwrap_or_else(|| listed.duplicate_edge_count()),
-        merged_edges: findings.merged_edges,
+        duplicate_edges: notes.duplicate_edges.unwrap_or_else(|| listed.duplicate_edge_count()),
+        merged_edges: notes.merged_edges,
         weighted: graph.weights().is_some(),
         weights_are: graph.weight_kind(),
         source_column,
         target_column,
-        weight_column: findings.weight_column,
+        weight_column: notes.weight_column,
         node_columns: graph.columns().map(|(name, _)| name.to_owned()).collect(),
         edge_columns: graph.edge_columns().map(|(name, _)| name.to_owned()).collect(),
-        notes: findings.notes,
+        notes: notes.messages,
     })
 }
 

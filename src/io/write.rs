@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::attributes::Domain;
 use super::export::Export;
 use super::formats::{dot, gexf, gml, graphml, json, matrix_market, npy};
-use super::sheet::Domain;
 use super::{Format, WriteOptions, table, write_atomically};
 use crate::{Column, Error, Graph, Result};
 

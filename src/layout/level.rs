@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::gpu::{Buffer, Context, Recording};
-use crate::graph::{Csr, Parts, TIER_MIN_DEGREE};
+use crate::graph::{ComponentLabels, Csr, TIER_MIN_DEGREE};
 use crate::layout::finish::pack::{Room, pack};
 use crate::layout::models::model::Model;
 use crate::ops::{SparseRows, copy};
@@ -15,7 +15,7 @@ pub(crate) struct Level {
     pub out_degrees: Option<Buffer<u32>>,
     pub masses: Arc<Vec<f32>>,
     /// The components, once several have been [found](Self::find_parts). Their sizes are those in the job's own graph.
-    pub parts: OnceLock<Arc<Parts>>,
+    pub parts: OnceLock<Arc<ComponentLabels>>,
     /// In node order, packed, as of the last batch.
     pub positions: Buffer<f32>,
     pub finer: Option<Finer>,
@@ -80,20 +80,20 @@ impl Level {
         self.rows.arc_count() >= 12 * self.linked_count()
     }
 
-    pub(crate) fn parts(&self) -> Option<&Parts> {
+    pub(crate) fn parts(&self) -> Option<&ComponentLabels> {
         self.parts.get().map(|parts| &**parts)
     }
 
     /// Looks for components, on this level and the finer ones. An edge of no strength holds nothing together.
     pub(crate) fn find_parts(&self, graph: &Graph, model: &Model) {
         let parts = match &self.finer {
-            None => graph.parts(|edge| model.strength_of(edge) > 0.0),
+            None => graph.component_labels(|edge| model.strength_of(edge) > 0.0),
             Some(Finer { level, host_parents, .. }) => {
                 level.find_parts(graph, model);
                 let Some(finer) = level.parts() else { return };
                 let mut labels = vec![0; self.count()];
                 host_parents.iter().zip(&finer.labels).for_each(|(&parent, &label)| labels[parent as usize] = label);
-                Parts { labels, sizes: finer.sizes.clone() }
+                ComponentLabels { labels, sizes: finer.sizes.clone() }
             }
         };
         if parts.sizes.len() > 1 {

@@ -89,7 +89,7 @@ impl Quality {
 
 fn largest_component(graph: &Graph, positions: &Array) -> Result<(Graph, Vec<[f32; 3]>)> {
     require_positions("positions", positions, graph)?;
-    let parts = graph.parts(|_| true);
+    let parts = graph.component_labels(|_| true);
     if parts.sizes.first().is_none_or(|&size| size < 2) {
         return Err(Error::invalid("graph", "no edge joins two nodes, so there is nothing to measure"));
     }

@@ -1,12 +1,12 @@
 //! Adjacency lists: a node, perhaps a colon, and its neighbours on each line.
 
 use crate::Result;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::numbering;
 use crate::io::table::{Delimiter, Row, Rows};
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
     let is_between_ids = |delimiter: &u8| {
         let has_colon = source.lines(&['#', '%']).next().is_some_and(|line| line.contains(": "));
         !has_colon && source.lines(&['#', '%']).take(100).any(|line| line.contains(char::from(*delimiter)))
@@ -18,13 +18,13 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
         if id.is_empty() {
             return Err(source.error(row.text, "the line does not start with a node"));
         }
-        let node = draft.names.intern(id);
+        let node = builder.names.intern(id);
         let neighbors = row.cells[1..].iter().map(|cell| cell.trim_end_matches(','));
         for neighbor in neighbors.filter(|&cell| !cell.is_empty() && cell != ":") {
-            let ends = [node, draft.names.intern(neighbor)];
-            draft.add_edge(ends);
+            let ends = [node, builder.names.intern(neighbor)];
+            builder.add_edge(ends);
         }
     }
-    numbering::number_in_order(draft);
+    numbering::number_in_order(builder);
     Ok(())
 }

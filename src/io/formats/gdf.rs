@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{color, xml};
 use crate::Result;
-use crate::io::draft::Draft;
-use crate::io::sheet::Domain;
+use crate::io::attributes::Domain;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::{Source, excerpt};
 
 const TYPES: [&str; 12] =
@@ -32,26 +32,26 @@ pub(in crate::io) fn is_start(source: &Source) -> bool {
     source.lines(&['#', '%']).next().and_then(heading).is_some()
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
     if !is_start(source) {
         return Err(source.fault("a GDF file starts with `nodedef>`"));
     }
-    draft.directed = Some(false);
+    builder.directed = Some(false);
     let (mut domain, mut roles) = (Domain::Nodes, Vec::new());
     // An id may be a hashtag, so a comment in a table needs a space after its sign.
     let lines = source.lines(&[]).skip_while(|line| heading(line).is_none());
     for line in lines.filter(|line| *line != "#" && !line.starts_with("# ")) {
         match heading(line) {
-            Some((opened, header)) => (domain, roles) = (opened, read_header(draft, opened, header)?),
-            None => read_row(draft, domain, &roles, line)?,
+            Some((opened, header)) => (domain, roles) = (opened, read_header(builder, opened, header)?),
+            None => read_row(builder, domain, &roles, line)?,
         }
     }
     Ok(())
 }
 
 /// A column is `name [TYPE] [default VALUE]`, and its name may have spaces.
-fn read_header(draft: &mut Draft, domain: Domain, header: &str) -> Result<Vec<Role>> {
+fn read_header(builder: &mut GraphBuilder, domain: Domain, header: &str) -> Result<Vec<Role>> {
     let ids = if domain == Domain::Nodes { 1 } else { 2 };
     let mut roles = Vec::new();
     for (index, column) in split_header(header).into_iter().enumerate() {
@@ -66,17 +66,17 @@ fn read_header(draft: &mut Draft, domain: Domain, header: &str) -> Result<Vec<Ro
         let (name, kind) = typed.map_or((column, None), |(name, kind)| (name, xml::cell_type(Some(&kind))));
         let name = unquote(name);
         let mut add = |name: &str, default: &str| {
-            let field = draft.sheet(domain).add(name);
-            draft.sheet(domain).field(field).declare(kind, default);
+            let field = builder.attributes(domain).add(name);
+            builder.attributes(domain).field(field).declare(kind, default);
             field
         };
         roles.push(match (name.to_ascii_lowercase().as_str(), domain) {
             _ if index < ids => Role::Id,
             ("node1" | "node2", Domain::Edges) => {
-                return Err(draft.source.error(header, "node1 and node2 must be the first two columns"));
+                return Err(builder.source.error(header, "node1 and node2 must be the first two columns"));
             }
             ("directed", Domain::Edges) => {
-                draft.directed = Some(default.eq_ignore_ascii_case("true"));
+                builder.directed = Some(default.eq_ignore_ascii_case("true"));
                 Role::Directed
             }
             ("color", _) => Role::Color(add("color", &color_text(default))),
@@ -88,7 +88,7 @@ fn read_header(draft: &mut Draft, domain: Domain, header: &str) -> Result<Vec<Ro
         });
     }
     if roles.len() < ids {
-        return Err(draft.source.error(header, "edges need the columns node1 and node2"));
+        return Err(builder.source.error(header, "edges need the columns node1 and node2"));
     }
     Ok(roles)
 }
@@ -118,8 +118,8 @@ fn color_text(cell: &str) -> Cow<'_, str> {
     color::parse(&format!("rgb({cell})")).map_or(cell.into(), |color| color::to_hex(color).into())
 }
 
-fn read_row(draft: &mut Draft, domain: Domain, roles: &[Role], line: &str) -> Result<()> {
-    let (source, offset) = (draft.source, draft.source.offset_of(line));
+fn read_row(builder: &mut GraphBuilder, domain: Domain, roles: &[Role], line: &str) -> Result<()> {
+    let (source, offset) = (builder.source, builder.source.offset_of(line));
     let cells = split_row(line).ok_or_else(|| source.error(line, "a quote opens a cell and is not closed"))?;
     if cells.len() > roles.len() {
         return Err(source.error(line, format!("the row has {} cells, and its header {}", cells.len(), roles.len())));
@@ -129,19 +129,19 @@ fn read_row(draft: &mut Draft, domain: Domain, roles: &[Role], line: &str) -> Re
     };
     let row = match domain {
         _ if cells.is_empty() => return Ok(()),
-        Domain::Nodes => draft.declare(id(0)?, offset)?,
-        Domain::Edges => draft.add_named_edge(id(0)?, id(1)?),
+        Domain::Nodes => builder.declare(id(0)?, offset)?,
+        Domain::Edges => builder.add_named_edge(id(0)?, id(1)?),
     };
     for (role, cell) in roles.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty()) {
         match *role {
             Role::Id => {}
             Role::Directed => match cell.to_ascii_lowercase().as_str() {
-                "true" | "1" => draft.direct_last(true),
-                "false" | "0" => draft.direct_last(false),
+                "true" | "1" => builder.direct_last(true),
+                "false" | "0" => builder.direct_last(false),
                 _ => return Err(source.error(line, format!("directed is {}, and not true or false", excerpt(cell)))),
             },
-            Role::Color(field) => draft.sheet(domain).set(field, row, &color_text(cell), offset)?,
-            Role::Field(field) => draft.sheet(domain).set(field, row, cell, offset)?,
+            Role::Color(field) => builder.attributes(domain).set(field, row, &color_text(cell), offset)?,
+            Role::Field(field) => builder.attributes(domain).set(field, row, cell, offset)?,
         }
     }
     Ok(())

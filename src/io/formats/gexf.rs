@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 use super::xml::{self, Element, Escaped, Xml};
 use super::{color, networkx};
 use crate::graph::CellType;
-use crate::io::draft::Draft;
+use crate::io::attributes::{Domain, unique_name};
+use crate::io::builder::GraphBuilder;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
-use crate::io::sheet::{Domain, unique_name};
 use crate::io::source::excerpt;
 use crate::{Column, Result};
 
@@ -20,29 +20,31 @@ const KEY: &str = "key";
 const DIRECTIONS: [(&str, bool); 3] = [("directed", true), ("undirected", false), ("mutual", false)];
 
 struct Reader<'a, 'b> {
-    draft: &'b mut Draft<'a>,
+    builder: &'b mut GraphBuilder<'a>,
     xml: Xml<'a>,
     /// The field of each attribute id, for nodes and for edges.
     attributes: [HashMap<String, usize>; 2],
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let mut reader = Reader { xml: Xml::open(draft.source, "gexf")?.0, draft, attributes: Default::default() };
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let mut reader = Reader { xml: Xml::open(builder.source, "gexf")?.0, builder, attributes: Default::default() };
     reader.children(None)?;
-    [Domain::Nodes, Domain::Edges].into_iter().for_each(|domain| name_own_fields(draft, domain));
-    if draft.directed.is_some() { Ok(()) } else { Err(draft.source.fault("there is no <graph>")) }
+    [Domain::Nodes, Domain::Edges].into_iter().for_each(|domain| name_own_fields(builder, domain));
+    if builder.directed.is_some() { Ok(()) } else { Err(builder.source.fault("there is no <graph>")) }
 }
 
 /// Gives what GEXF has its own place for the plain names, and numbers any declared attribute that had one of them.
-fn name_own_fields(draft: &mut Draft, domain: Domain) {
+fn name_own_fields(builder: &mut GraphBuilder, domain: Domain) {
     for name in ["label", "kind", "start", "end", "x", "y", "z", "size", "thickness", "shape", "color"] {
-        let sheet = draft.sheet(domain);
-        let Some(own) = sheet.find(&format!("{OWN}{name}")) else { continue };
-        sheet.field(own).name = name.to_owned();
-        if let Some(declared) = sheet.find(name).filter(|&found| found != own && sheet.get(found).name == name) {
-            let new = unique_name(name, 2, |name| sheet.find(name).is_some());
-            sheet.field(declared).name.clone_from(&new);
-            draft.note(format!("the attribute {name:?} is read as {new:?}, since GEXF's own {name} is there too"));
+        let attributes = builder.attributes(domain);
+        let Some(own) = attributes.find(&format!("{OWN}{name}")) else { continue };
+        attributes.field(own).name = name.to_owned();
+        if let Some(declared) =
+            attributes.find(name).filter(|&found| found != own && attributes.get(found).name == name)
+        {
+            let new = unique_name(name, 2, |name| attributes.find(name).is_some());
+            attributes.field(declared).name.clone_from(&new);
+            builder.note(format!("the attribute {name:?} is read as {new:?}, since GEXF's own {name} is there too"));
         }
     }
 }
@@ -50,14 +52,14 @@ fn name_own_fields(draft: &mut Draft, domain: Domain) {
 impl Reader<'_, '_> {
     /// Reads the content of an element that holds the graph, its nodes or its edges.
     fn children(&mut self, parent: Option<&str>) -> Result<()> {
-        let source = self.draft.source;
+        let source = self.builder.source;
         while let Some(element) = self.xml.child()? {
             match element.name.as_str() {
                 "graph" => {
-                    self.draft.directed =
+                    self.builder.directed =
                         Some(element.choice("defaultedgetype", &DIRECTIONS, source)?.unwrap_or(false));
                     if element.get("mode") == Some("dynamic") {
-                        self.draft.note(
+                        self.builder.note(
                             "the graph is dynamic; all its nodes and edges are read, with each attribute's last value",
                         );
                     }
@@ -68,22 +70,30 @@ impl Reader<'_, '_> {
                     self.declarations(if element.get("class") == Some("edge") { Domain::Edges } else { Domain::Nodes })?
                 }
                 "node" => {
-                    let node = self.draft.declare(element.require("id", source)?, element.offset)?;
+                    let node = self.builder.declare(element.require("id", source)?, element.offset)?;
                     if let Some(parent) = element.get("pid").or(parent) {
-                        self.draft.node_sheet.put("parent", node, parent, Some(CellType::Text), element.offset)?;
+                        self.builder.node_attributes.put(
+                            "parent",
+                            node,
+                            parent,
+                            Some(CellType::Text),
+                            element.offset,
+                        )?;
                     }
                     self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
                     let edge = self
-                        .draft
+                        .builder
                         .add_named_edge(element.require("source", source)?, element.require("target", source)?);
-                    element.choice("type", &DIRECTIONS, source)?.inspect(|&directed| self.draft.direct_last(directed));
+                    element
+                        .choice("type", &DIRECTIONS, source)?
+                        .inspect(|&directed| self.builder.direct_last(directed));
                     element
                         .get("weight")
-                        .map(|weight| self.draft.weigh_last(weight.trim(), element.offset))
+                        .map(|weight| self.builder.weigh_last(weight.trim(), element.offset))
                         .transpose()?;
-                    self.draft.name_last(element.get("id"), element.offset)?;
+                    self.builder.name_last(element.get("id"), element.offset)?;
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 _ => self.xml.skip()?,
@@ -94,29 +104,31 @@ impl Reader<'_, '_> {
 
     fn declarations(&mut self, domain: Domain) -> Result<()> {
         while let Some(attribute) = self.xml.child()? {
-            let (id, default) = (attribute.require("id", self.draft.source)?, self.xml.default()?);
+            let (id, default) = (attribute.require("id", self.builder.source)?, self.xml.default()?);
             let is_retitled =
                 |title: &&str| id == KEY && title.strip_prefix("key_").is_some_and(|n| n.parse::<u32>().is_ok());
-            let field =
-                self.draft.sheet(domain).add(attribute.get("title").filter(|title| !is_retitled(title)).unwrap_or(id));
-            self.draft.sheet(domain).field(field).declare(xml::cell_type(attribute.get("type")), &default);
+            let field = self
+                .builder
+                .attributes(domain)
+                .add(attribute.get("title").filter(|title| !is_retitled(title)).unwrap_or(id));
+            self.builder.attributes(domain).field(field).declare(xml::cell_type(attribute.get("type")), &default);
             self.attributes[domain as usize].insert(id.to_owned(), field);
         }
         Ok(())
     }
 
     fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
-        let (source, text) = (self.draft.source, Some(CellType::Text));
+        let (source, text) = (self.builder.source, Some(CellType::Text));
         for (name, kind) in [("label", text), ("kind", text), ("start", None), ("end", None)] {
             owner
                 .get(name)
-                .map(|cell| self.draft.sheet(domain).put(&format!("{OWN}{name}"), row, cell, kind, owner.offset))
+                .map(|cell| self.builder.attributes(domain).put(&format!("{OWN}{name}"), row, cell, kind, owner.offset))
                 .transpose()?;
         }
         while let Some(child) = self.xml.child()? {
             let mut put = |name: &str, cell: Option<&str>, kind| {
                 cell.map_or(Ok(()), |cell| {
-                    self.draft.sheet(domain).put(&format!("{OWN}{name}"), row, cell, kind, child.offset)
+                    self.builder.attributes(domain).put(&format!("{OWN}{name}"), row, cell, kind, child.offset)
                 })
             };
             match child.name.as_str() {
@@ -146,17 +158,17 @@ impl Reader<'_, '_> {
     }
 
     fn values(&mut self, domain: Domain, row: u32) -> Result<()> {
-        let source = self.draft.source;
+        let source = self.builder.source;
         while let Some(value) = self.xml.child()? {
             // GEXF 1.0 and older exports say `id` where later ones say `for`.
             let id = value.get("id").map_or_else(|| value.require("for", source), Ok)?;
             let field = match self.attributes[domain as usize].get(id) {
                 Some(&field) => field,
                 // Gephi leaves its dynamic weight undeclared.
-                None if id == "weight" => self.draft.sheet(domain).index(id),
+                None if id == "weight" => self.builder.attributes(domain).index(id),
                 None => return Err(source.error_at(value.offset, format!("no <attribute> has the id {}", excerpt(id)))),
             };
-            self.draft.sheet(domain).set(field, row, value.require("value", source)?, value.offset)?;
+            self.builder.attributes(domain).set(field, row, value.require("value", source)?, value.offset)?;
             self.xml.skip()?;
         }
         Ok(())

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 
 use super::{markup, networkx};
 use crate::graph::{CellType, Interner, plain_integer};
-use crate::io::draft::Draft;
+use crate::io::attributes::Domain;
+use crate::io::builder::GraphBuilder;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
 use crate::io::positions::upright;
-use crate::io::sheet::Domain;
 use crate::io::source::{Source, excerpt};
 use crate::{Column, Result};
 
@@ -114,13 +114,13 @@ pub(in crate::io) fn is_start(source: &Source) -> bool {
     first.is_some_and(|(key, value)| key.eq_ignore_ascii_case("graph") && value == "[")
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
     let mut tokens = Tokens::new(source);
     if !tokens.find_graph()? {
         return Err(source.fault("there is no `graph [`"));
     }
-    draft.directed = Some(false);
+    builder.directed = Some(false);
     let is_downward = tokens.creator == "y" || DOWNWARD.iter().any(|name| tokens.creator.starts_with(name));
     // The ids by which edges refer to the nodes, in the nodes' order. Edges may come first, so their ends wait.
     let (mut references, mut ends, mut values) = (Interner::default(), Vec::new(), Vec::new());
@@ -133,25 +133,25 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
             |name: &str| values.iter().position(|(known, _)| known == name).map(|index| values.remove(index).1);
         let missing = |name: &str| source.error(key, format!("the {key} has no {name}"));
         match key {
-            "directed" => draft.directed = Some(is_set(&unquote(value))),
+            "directed" => builder.directed = Some(is_set(&unquote(value))),
             "node" => {
                 let id = take("id").ok_or_else(|| missing("id"))?;
-                let node = draft.declare(&unquote(take(TEXT_ID).unwrap_or(id)), source.offset_of(key))?;
+                let node = builder.declare(&unquote(take(TEXT_ID).unwrap_or(id)), source.offset_of(key))?;
                 if references.intern(&reference(id)) != node {
                     return Err(source.error(key, format!("a second node has the id {}", excerpt(&unquote(id)))));
                 }
                 let (label, y) = (take(TRUE_LABEL), is_downward.then(|| take("y")).flatten());
                 // yEd shows the text of a label's graphics.
                 let shown = values.iter().find(|(name, _)| is_downward && name == "LabelGraphics_text").map(|it| it.1);
-                store(draft, Domain::Nodes, node, &values)?;
+                store(builder, Domain::Nodes, node, &values)?;
                 let offset = source.offset_of(key);
                 if let Some(label) = label.or(shown).map(unquote) {
                     let is_html = is_downward && label.starts_with("<html>");
                     let label = if is_html { markup::shown_text(&label).into() } else { label };
-                    draft.node_sheet.put("label", node, &label, Some(CellType::Text), offset)?;
+                    builder.node_attributes.put("label", node, &label, Some(CellType::Text), offset)?;
                 }
-                if let Some(y) = y.map(|y| upright(draft, &unquote(y))) {
-                    draft.node_sheet.put("y", node, &y, Some(CellType::Real), offset)?;
+                if let Some(y) = y.map(|y| upright(builder, &unquote(y))) {
+                    builder.node_attributes.put("y", node, &y, Some(CellType::Real), offset)?;
                 }
             }
             "edge" => {
@@ -159,22 +159,22 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
                     take("source").ok_or_else(|| missing("source"))?,
                     take("target").ok_or_else(|| missing("target"))?,
                 ]);
-                let edge = draft.add_edge([0, 0]);
-                take("directed").inspect(|flag| draft.direct_last(is_set(&unquote(flag))));
-                store(draft, Domain::Edges, edge, &values)?;
+                let edge = builder.add_edge([0, 0]);
+                take("directed").inspect(|flag| builder.direct_last(is_set(&unquote(flag))));
+                store(builder, Domain::Edges, edge, &values)?;
             }
             _ => {}
         }
     }
-    for (slot, id) in draft.edges.as_flattened_mut().iter_mut().zip(ends) {
+    for (slot, id) in builder.edges.as_flattened_mut().iter_mut().zip(ends) {
         let known = references.find(&reference(id)).or_else(|| references.find(&unquote(id)));
-        *slot = known.unwrap_or_else(|| draft.names.intern(&reference(id)));
+        *slot = known.unwrap_or_else(|| builder.names.intern(&reference(id)));
     }
     if tokens.creator.starts_with("igraph") {
-        draft.node_sheet.label_by_name(draft.node_count())?;
+        builder.node_attributes.label_by_name(builder.node_count())?;
     }
     if tokens.find_graph()? {
-        draft.note("the file has several graphs; only the first is read");
+        builder.note("the file has several graphs; only the first is read");
     }
     Ok(())
 }
@@ -193,12 +193,12 @@ fn is_set(flag: &str) -> bool {
 }
 
 /// A key that is repeated at once makes a list, which becomes one cell of text.
-fn store(draft: &mut Draft, domain: Domain, row: u32, values: &[(Cow<str>, &str)]) -> Result<()> {
+fn store(builder: &mut GraphBuilder, domain: Domain, row: u32, values: &[(Cow<str>, &str)]) -> Result<()> {
     for run in values.chunk_by(|first, second| first.0 == second.0) {
-        let ((name, first), offset) = (&run[0], draft.source.offset_of(run[0].1));
+        let ((name, first), offset) = (&run[0], builder.source.offset_of(run[0].1));
         let kind = if run.len() > 1 || first.starts_with('"') { CellType::Text } else { CellType::Real };
         let cell = run.iter().map(|(_, value)| unquote(value)).collect::<Vec<_>>().join(", ");
-        draft.sheet(domain).put(name, row, &cell, Some(kind), offset)?;
+        builder.attributes(domain).put(name, row, &cell, Some(kind), offset)?;
     }
     Ok(())
 }

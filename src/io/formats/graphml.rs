@@ -8,21 +8,21 @@ use super::xml::{self, Element, Escaped, Xml};
 use super::{color, markup, networkx};
 use crate::Result;
 use crate::graph::CellType;
-use crate::io::draft::Draft;
+use crate::io::attributes::Domain;
+use crate::io::builder::GraphBuilder;
 use crate::io::export::{Export, cells, push, write_rows};
 use crate::io::positions::upright;
-use crate::io::sheet::Domain;
 use crate::io::source::excerpt;
 
 struct Reader<'a, 'b> {
-    draft: &'b mut Draft<'a>,
+    builder: &'b mut GraphBuilder<'a>,
     xml: Xml<'a>,
     /// The field of each key, for nodes and for edges.
     keys: [HashMap<String, usize>; 2],
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let mut reader = Reader { xml: Xml::open(draft.source, "graphml")?.0, draft, keys: Default::default() };
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let mut reader = Reader { xml: Xml::open(builder.source, "graphml")?.0, builder, keys: Default::default() };
     let mut has_graph = false;
     while let Some(element) = reader.xml.child()? {
         match element.name.as_str() {
@@ -30,7 +30,7 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
             "graph" if !std::mem::replace(&mut has_graph, true) => reader.graph(&element, None)?,
             name => {
                 if name == "graph" {
-                    reader.draft.note("the file has several graphs; only the first is read");
+                    reader.builder.note("the file has several graphs; only the first is read");
                 }
                 reader.xml.skip()?;
             }
@@ -39,19 +39,19 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
     // The keys under which Cytoscape and igraph write what they show.
     let shows_names = ["name", "v_name"].iter().any(|key| reader.keys[Domain::Nodes as usize].contains_key(*key));
     if shows_names {
-        draft.node_sheet.label_by_name(draft.node_count())?;
+        builder.node_attributes.label_by_name(builder.node_count())?;
     }
-    if has_graph { merge_channels(draft) } else { Err(draft.source.fault("there is no <graph>")) }
+    if has_graph { merge_channels(builder) } else { Err(builder.source.fault("there is no <graph>")) }
 }
 
 impl Reader<'_, '_> {
     fn key(&mut self, key: &Element) -> Result<()> {
-        let (id, default) = (key.require("id", self.draft.source)?, self.xml.default()?);
+        let (id, default) = (key.require("id", self.builder.source)?, self.xml.default()?);
         for (domain, word) in [(Domain::Nodes, "node"), (Domain::Edges, "edge")] {
             if key.get("for").is_none_or(|stated| stated == word || stated == "all") {
                 // networkx gives one name a key for each type that its values have.
-                let field = self.draft.sheet(domain).index(key.get("attr.name").unwrap_or(id));
-                self.draft.sheet(domain).field(field).declare(xml::cell_type(key.get("attr.type")), &default);
+                let field = self.builder.attributes(domain).index(key.get("attr.name").unwrap_or(id));
+                self.builder.attributes(domain).field(field).declare(xml::cell_type(key.get("attr.type")), &default);
                 self.keys[domain as usize].insert(id.to_owned(), field);
             }
         }
@@ -59,31 +59,37 @@ impl Reader<'_, '_> {
     }
 
     fn graph(&mut self, graph: &Element, parent: Option<&str>) -> Result<()> {
-        let source = self.draft.source;
+        let source = self.builder.source;
         let stated = graph.choice("edgedefault", &[("directed", true), ("undirected", false)], source)?;
-        self.draft.directed = self.draft.directed.or(stated);
+        self.builder.directed = self.builder.directed.or(stated);
         while let Some(element) = self.xml.child()? {
             match element.name.as_str() {
                 "node" => {
-                    let node = self.draft.declare(element.require("id", source)?, element.offset)?;
+                    let node = self.builder.declare(element.require("id", source)?, element.offset)?;
                     if let Some(parent) = parent {
-                        self.draft.node_sheet.put("parent", node, parent, Some(CellType::Text), element.offset)?;
+                        self.builder.node_attributes.put(
+                            "parent",
+                            node,
+                            parent,
+                            Some(CellType::Text),
+                            element.offset,
+                        )?;
                     }
                     self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
                     let edge = self
-                        .draft
+                        .builder
                         .add_named_edge(element.require("source", source)?, element.require("target", source)?);
                     let own = element.choice(
                         "directed",
                         &[("true", true), ("false", false), ("1", true), ("0", false)],
                         source,
                     )?;
-                    if let Some(directed) = own.or(stated).filter(|&directed| Some(directed) != self.draft.directed) {
-                        self.draft.direct_last(directed);
+                    if let Some(directed) = own.or(stated).filter(|&directed| Some(directed) != self.builder.directed) {
+                        self.builder.direct_last(directed);
                     }
-                    self.draft.name_last(element.get("id"), element.offset)?;
+                    self.builder.name_last(element.get("id"), element.offset)?;
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 "hyperedge" => {
@@ -99,9 +105,9 @@ impl Reader<'_, '_> {
     }
 
     fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
-        let source = self.draft.source;
+        let source = self.builder.source;
         if let Some(label) = owner.get("label") {
-            self.draft.sheet(domain).put("label", row, label, Some(CellType::Text), owner.offset)?;
+            self.builder.attributes(domain).put("label", row, label, Some(CellType::Text), owner.offset)?;
         }
         while let Some(child) = self.xml.child()? {
             match child.name.as_str() {
@@ -118,8 +124,8 @@ impl Reader<'_, '_> {
                         let field = self.keys[domain as usize]
                             .get(key)
                             .copied()
-                            .unwrap_or_else(|| self.draft.sheet(domain).index(key));
-                        self.draft.sheet(domain).set(field, row, &text, child.offset)?;
+                            .unwrap_or_else(|| self.builder.attributes(domain).index(key));
+                        self.builder.attributes(domain).set(field, row, &text, child.offset)?;
                     } else if !text.trim().is_empty() {
                         return Err(source.error_at(
                             child.offset,
@@ -151,7 +157,7 @@ impl Reader<'_, '_> {
             }
             Some("Geometry") => vec![
                 ("x", middle("x", "width")),
-                ("y", middle("y", "height").map(|y| upright(self.draft, &y))),
+                ("y", middle("y", "height").map(|y| upright(self.builder, &y))),
                 ("size", element.get("width").map(Into::into)),
             ],
             Some("Fill") => vec![("color", element.get("color").map(Into::into))],
@@ -162,17 +168,17 @@ impl Reader<'_, '_> {
             .filter(|label| !label.is_empty());
         for (name, cell) in found.into_iter().chain([("label", label)]) {
             let kind = matches!(name, "label" | "color").then_some(CellType::Text);
-            cell.map(|cell| self.draft.sheet(domain).put(name, row, &cell, kind, element.offset)).transpose()?;
+            cell.map(|cell| self.builder.attributes(domain).put(name, row, &cell, kind, element.offset)).transpose()?;
         }
         Ok(())
     }
 }
 
 /// Replaces Gephi's `r`, `g` and `b` by a `color`, unless they are something else or there is another colour.
-fn merge_channels(draft: &mut Draft) -> Result<()> {
-    let (nodes, sheet) = (draft.node_count(), &mut draft.node_sheet);
-    let [Some(red), Some(green), Some(blue)] = ["r", "g", "b"].map(|name| sheet.find(name)) else { return Ok(()) };
-    let [reds, greens, blues] = [red, green, blue].map(|field| sheet.get(field).dense(nodes));
+fn merge_channels(builder: &mut GraphBuilder) -> Result<()> {
+    let (nodes, attributes) = (builder.node_count(), &mut builder.node_attributes);
+    let [Some(red), Some(green), Some(blue)] = ["r", "g", "b"].map(|name| attributes.find(name)) else { return Ok(()) };
+    let [reds, greens, blues] = [red, green, blue].map(|field| attributes.get(field).dense(nodes));
     let merge = |((red, green), blue): ((&str, &str), &str)| match [red, green, blue] {
         ["", "", ""] => Some(None),
         _ => Some(Some([red.parse().ok()?, green.parse().ok()?, blue.parse().ok()?, u8::MAX])),
@@ -180,18 +186,20 @@ fn merge_channels(draft: &mut Draft) -> Result<()> {
     let Some(colors) = reds.zip(greens).zip(blues).map(merge).collect::<Option<Vec<Option<[u8; 4]>>>>() else {
         return Ok(());
     };
-    if let Some(field) = sheet.find("color") {
+    if let Some(field) = attributes.find("color") {
         let opaque = |cell| color::parse(cell).map(|[red, green, blue, _]| [red, green, blue, u8::MAX]);
-        if !sheet.get(field).dense(nodes).map(opaque).eq(colors) {
+        if !attributes.get(field).dense(nodes).map(opaque).eq(colors) {
             return Ok(());
         }
     } else {
         for (node, color) in (0..).zip(colors) {
-            color.map(|color| sheet.put("color", node, &color::to_hex(color), Some(CellType::Text), 0)).transpose()?;
+            color
+                .map(|color| attributes.put("color", node, &color::to_hex(color), Some(CellType::Text), 0))
+                .transpose()?;
         }
     }
     for field in [red, green, blue] {
-        sheet.take(field);
+        attributes.take(field);
     }
     Ok(())
 }

@@ -9,10 +9,10 @@ use serde_json::value::RawValue;
 
 use super::networkx;
 use crate::graph::{CellType, plain_integer, spell};
-use crate::io::draft::Draft;
+use crate::io::attributes::Domain;
+use crate::io::builder::GraphBuilder;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
 use crate::io::positions::upright;
-use crate::io::sheet::Domain;
 use crate::io::source::{Source, excerpt};
 use crate::{Column, Result};
 
@@ -77,15 +77,21 @@ impl<'a> Object<'a> {
         self.get(name).is_some()
     }
 
-    fn store(self, draft: &mut Draft, domain: Domain, row: u32) -> Result<()> {
-        let source = draft.source;
+    fn store(self, builder: &mut GraphBuilder, domain: Domain, row: u32) -> Result<()> {
+        let source = builder.source;
         for (name, value) in self.0.into_iter().filter(|&(_, value)| value != "null") {
             let kind = match value.as_bytes()[0] {
                 b't' | b'f' => CellType::Boolean,
                 b'"' | b'[' | b'{' => CellType::Text,
                 _ => CellType::Real,
             };
-            draft.sheet(domain).put(&name, row, &text_of(source, value)?, Some(kind), source.offset_of(value))?;
+            builder.attributes(domain).put(
+                &name,
+                row,
+                &text_of(source, value)?,
+                Some(kind),
+                source.offset_of(value),
+            )?;
         }
         Ok(())
     }
@@ -126,10 +132,10 @@ fn text_of<'a>(source: &Source, value: &'a str) -> Result<Cow<'a, str>> {
     })
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let (source, text) = (draft.source, draft.source.text().trim_ascii());
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let (source, text) = (builder.source, builder.source.text().trim_ascii());
     if text.starts_with('[') {
-        return read_elements(draft, text);
+        return read_elements(builder, text);
     }
     let mut top: Object = parse(source, text)?;
     let mut is_cytoscape = false;
@@ -137,21 +143,21 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
         is_cytoscape = top.has("elements");
         let inner = match (top.take(&["elements", "graph", "network"]), top.take(&["graphs"])) {
             (Some(elements), _) if is_cytoscape && elements.starts_with('[') => {
-                draft.directed = top.get("directed").and_then(|flag| flag.parse().ok());
-                return read_elements(draft, elements);
+                builder.directed = top.get("directed").and_then(|flag| flag.parse().ok());
+                return read_elements(builder, elements);
             }
             (Some(inner), _) => inner,
-            (None, Some(graphs)) => first_graph(draft, graphs)?,
+            (None, Some(graphs)) => first_graph(builder, graphs)?,
             (None, None) => break,
         };
         source.spend(8 * inner.len())?;
         top.0.extend(parse::<Object>(source, inner)?.0);
     }
     if let Some(nodes) = top.get("items").filter(|_| !top.has("nodes")) {
-        return read_vosviewer(draft, nodes, top.get("links"));
+        return read_vosviewer(builder, nodes, top.get("links"));
     }
     let options = top.take(&["options"]).and_then(|options| parse::<Object>(source, options).ok()?.take(&["type"]));
-    draft.directed = match (top.take(&["directed"]), options) {
+    builder.directed = match (top.take(&["directed"]), options) {
         (Some("true"), _) | (_, Some(r#""directed""# | r#""mixed""#)) => Some(true),
         (Some("false"), _) | (_, Some(r#""undirected""#)) => Some(false),
         _ => None,
@@ -161,24 +167,24 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
         return Err(source.fault("the JSON has neither \"links\" nor \"edges\""));
     }
     let names = match top.take(&["nodes"]) {
-        Some(nodes) if nodes.starts_with('{') => read_node_map(draft, nodes).map(|()| Vec::new())?,
-        Some(nodes) => read_nodes(draft, items(source, nodes)?)?,
+        Some(nodes) if nodes.starts_with('{') => read_node_map(builder, nodes).map(|()| Vec::new())?,
+        Some(nodes) => read_nodes(builder, items(source, nodes)?)?,
         None => Vec::new(),
     };
-    read_edges(draft, edges.map_or(Ok(Vec::new()), |edges| items(source, edges))?, &names)
+    read_edges(builder, edges.map_or(Ok(Vec::new()), |edges| items(source, edges))?, &names)
 }
 
-fn first_graph<'a>(draft: &mut Draft, graphs: &'a str) -> Result<&'a str> {
-    let graphs = items(draft.source, graphs)?;
+fn first_graph<'a>(builder: &mut GraphBuilder, graphs: &'a str) -> Result<&'a str> {
+    let graphs = items(builder.source, graphs)?;
     if graphs.len() > 1 {
-        draft.note("the file has several graphs; only the first is read");
+        builder.note("the file has several graphs; only the first is read");
     }
-    graphs.first().copied().ok_or_else(|| draft.source.fault("the list of graphs is empty"))
+    graphs.first().copied().ok_or_else(|| builder.source.fault("the list of graphs is empty"))
 }
 
 /// An array of edges, among which Cytoscape also has the nodes.
-fn read_elements(draft: &mut Draft, array: &str) -> Result<()> {
-    let (source, mut nodes, mut edges) = (draft.source, Vec::new(), Vec::new());
+fn read_elements(builder: &mut GraphBuilder, array: &str) -> Result<()> {
+    let (source, mut nodes, mut edges) = (builder.source, Vec::new(), Vec::new());
     for text in items(source, array)? {
         let mut is_node = false;
         if text.starts_with('{') && text.contains(r#""data""#) {
@@ -195,35 +201,35 @@ fn read_elements(draft: &mut Draft, array: &str) -> Result<()> {
         }
         if is_node { &mut nodes } else { &mut edges }.push(text);
     }
-    let names = read_nodes(draft, nodes)?;
-    read_edges(draft, edges, &names)
+    let names = read_nodes(builder, nodes)?;
+    read_edges(builder, edges, &names)
 }
 
 /// VOSviewer's links have no direction, and their weight is `strength`.
-fn read_vosviewer(draft: &mut Draft, nodes: &str, links: Option<&str>) -> Result<()> {
-    let source = draft.source;
+fn read_vosviewer(builder: &mut GraphBuilder, nodes: &str, links: Option<&str>) -> Result<()> {
+    let source = builder.source;
     let nodes = items(source, nodes)?;
     if links.is_none() && !nodes.first().is_some_and(|node| node.contains(r#""label""#)) {
         return Err(source.fault("the JSON has neither \"links\" nor \"edges\""));
     }
-    read_nodes(draft, nodes)?;
-    draft.directed = Some(false);
-    read_edges(draft, links.map_or(Ok(Vec::new()), |links| items(source, links))?, &[])?;
-    draft.weight_field = draft.edge_sheet.find("strength").filter(|_| draft.options().weight.is_none());
+    read_nodes(builder, nodes)?;
+    builder.directed = Some(false);
+    read_edges(builder, links.map_or(Ok(Vec::new()), |links| items(source, links))?, &[])?;
+    builder.weight_field = builder.edge_attributes.find("strength").filter(|_| builder.options().weight.is_none());
     Ok(())
 }
 
-fn read_node_map(draft: &mut Draft, nodes: &str) -> Result<()> {
-    let source = draft.source;
+fn read_node_map(builder: &mut GraphBuilder, nodes: &str) -> Result<()> {
+    let source = builder.source;
     parse::<Object>(source, nodes)?.0.into_iter().try_for_each(|(id, node)| {
-        let row = draft.declare(&id, source.offset_of(node))?;
-        Object::flat(source, node)?.store(draft, Domain::Nodes, row)
+        let row = builder.declare(&id, source.offset_of(node))?;
+        Object::flat(source, node)?.store(builder, Domain::Nodes, row)
     })
 }
 
 /// Returns the `name` of each node that has no id, by which links may refer to it.
-fn read_nodes<'a>(draft: &mut Draft, nodes: Vec<&'a str>) -> Result<Vec<(Cow<'a, str>, u32)>> {
-    let (source, mut names, mut shows_names) = (draft.source, Vec::new(), false);
+fn read_nodes<'a>(builder: &mut GraphBuilder, nodes: Vec<&'a str>) -> Result<Vec<(Cow<'a, str>, u32)>> {
+    let (source, mut names, mut shows_names) = (builder.source, Vec::new(), false);
     for (index, node) in (0u32..).zip(nodes) {
         let mut members =
             if node.starts_with('{') { Object::flat(source, node)? } else { Object(vec![("id".into(), node)]) };
@@ -231,8 +237,8 @@ fn read_nodes<'a>(draft: &mut Draft, nodes: Vec<&'a str>) -> Result<Vec<(Cow<'a,
         if let Some((_, name)) = members.0.iter().find(|(member, _)| id.is_none() && member == "name") {
             names.push((text_of(source, name)?, index));
         }
-        let row = draft.declare(&id.unwrap_or_else(|| index.to_string().into()), source.offset_of(node))?;
-        members.store(draft, Domain::Nodes, row)?;
+        let row = builder.declare(&id.unwrap_or_else(|| index.to_string().into()), source.offset_of(node))?;
+        members.store(builder, Domain::Nodes, row)?;
         // Cytoscape wraps a node's attributes in `data`. It shows the name, and its y grows downwards.
         let element = (node.starts_with('{') && node.contains(r#""data""#)).then(|| parse::<Object>(source, node));
         if let Some(element) =
@@ -244,20 +250,20 @@ fn read_nodes<'a>(draft: &mut Draft, nodes: Vec<&'a str>) -> Result<Vec<(Cow<'a,
                 position.into_iter().flat_map(|position| position.0).filter(|(_, value)| *value != "null")
             {
                 let cell = text_of(source, value)?;
-                let cell = if axis == "y" { upright(draft, &cell).into() } else { cell };
-                draft.node_sheet.put(&axis, row, &cell, None, source.offset_of(value))?;
+                let cell = if axis == "y" { upright(builder, &cell).into() } else { cell };
+                builder.node_attributes.put(&axis, row, &cell, None, source.offset_of(value))?;
             }
         }
     }
     if shows_names || !names.is_empty() {
-        draft.node_sheet.label_by_name(draft.node_count())?;
+        builder.node_attributes.label_by_name(builder.node_count())?;
     }
     names.sort();
     Ok(names)
 }
 
-fn read_edges(draft: &mut Draft, edges: Vec<&str>, names: &[(Cow<str>, u32)]) -> Result<()> {
-    let (source, declared, mut ends) = (draft.source, draft.node_count(), Vec::new());
+fn read_edges(builder: &mut GraphBuilder, edges: Vec<&str>, names: &[(Cow<str>, u32)]) -> Result<()> {
+    let (source, declared, mut ends) = (builder.source, builder.node_count(), Vec::new());
     for text in edges {
         let mut members = match text.starts_with('[') {
             true => {
@@ -275,30 +281,30 @@ fn read_edges(draft: &mut Draft, edges: Vec<&str>, names: &[(Cow<str>, u32)]) ->
                 end
             });
         }
-        let edge = draft.add_edge([0, 0]);
+        let edge = builder.add_edge([0, 0]);
         let is_direction = |(name, value): &(String, &str)| {
             matches!(name.as_str(), "directed" | "undirected") && matches!(*value, "true" | "false")
         };
         if let Some(flag) = members.0.iter().position(is_direction) {
             let (name, value) = members.0.remove(flag);
-            draft.direct_last((name == "directed") == (value == "true"));
+            builder.direct_last((name == "directed") == (value == "true"));
         }
-        members.store(draft, Domain::Edges, edge)?;
+        members.store(builder, Domain::Edges, edge)?;
     }
     // Older d3 files refer to nodes by their place in the array, even if the nodes have ids.
     let index_of = |end: &str| plain_integer(end.as_bytes()).filter(|&index| index < declared as u64);
     let by_index =
-        ends.iter().all(|end| index_of(end).is_some()) && ends.iter().any(|end| draft.names.find(end).is_none());
+        ends.iter().all(|end| index_of(end).is_some()) && ends.iter().any(|end| builder.names.find(end).is_none());
     if by_index {
-        draft.note("the edges do not use the nodes' ids, so their ends are taken as places in the array of nodes");
+        builder.note("the edges do not use the nodes' ids, so their ends are taken as places in the array of nodes");
     }
-    for (slot, end) in draft.edges.as_flattened_mut().iter_mut().zip(ends) {
+    for (slot, end) in builder.edges.as_flattened_mut().iter_mut().zip(ends) {
         let id = text_of(source, end)?;
         let named = names.binary_search_by(|(name, _)| name.cmp(&id)).ok().filter(|_| end.starts_with('"'));
         *slot = match (index_of(end).filter(|_| by_index), named) {
             (Some(index), _) => index as u32,
             (None, Some(found)) => names[found].1,
-            (None, None) => draft.names.intern(&id),
+            (None, None) => builder.names.intern(&id),
         };
     }
     Ok(())

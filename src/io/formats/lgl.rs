@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use crate::Result;
 use crate::graph::{parse_number, plain_integer};
 use crate::io::Format;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::Source;
 
 /// LGL with weights is also an edge list with comments. It is an error if the file could be either.
@@ -45,17 +45,17 @@ pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
     }
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let (source, mut head) = (draft.source, None);
-    draft.directed = Some(false);
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let (source, mut head) = (builder.source, None);
+    builder.directed = Some(false);
     for line in source.lines(&[]) {
         let mut words = line.strip_prefix('#').unwrap_or(line).split_ascii_whitespace();
-        let node = draft.names.intern(words.next().ok_or_else(|| source.error(line, "the # names no node"))?);
+        let node = builder.names.intern(words.next().ok_or_else(|| source.error(line, "the # names no node"))?);
         if line.starts_with('#') {
             head = Some(node);
         } else {
-            draft.add_edge([head.ok_or_else(|| source.error(line, "an LGL file starts with `# NODE`"))?, node]);
-            words.next().map(|weight| draft.weigh_last(weight, source.offset_of(line))).transpose()?;
+            builder.add_edge([head.ok_or_else(|| source.error(line, "an LGL file starts with `# NODE`"))?, node]);
+            words.next().map(|weight| builder.weigh_last(weight, source.offset_of(line))).transpose()?;
         }
         source.expect_end(line, words.next())?;
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::graph::parse_number;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::export::{Export, push, write_rows};
 use crate::io::source::{Source, excerpt};
 use crate::io::table::{Delimiter, integers};
@@ -53,13 +53,13 @@ fn commented_size(source: &Source) -> Option<Error> {
     Some(source.error(line, format!("the matrix's size is in the comment {}; remove the %", excerpt(line))))
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    draft.weight_kind = comments(draft.source).any(|line| line == LENGTHS).then_some(WeightKind::Lengths);
-    read_matrix(draft).map_err(|error| commented_size(draft.source).unwrap_or(error))
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    builder.weight_kind = comments(builder.source).any(|line| line == LENGTHS).then_some(WeightKind::Lengths);
+    read_matrix(builder).map_err(|error| commented_size(builder.source).unwrap_or(error))
 }
 
-fn read_matrix(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
+fn read_matrix(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
     let banner = banner(source).unwrap_or_default();
     let words = banner.trim_start_matches('%').to_ascii_lowercase();
     let expected = || source.error(banner, "expected a banner such as `%%MatrixMarket matrix coordinate real general`");
@@ -71,7 +71,7 @@ fn read_matrix(draft: &mut Draft) -> Result<()> {
     let value_words = match field {
         "pattern" if storage == "coordinate" => 0,
         "real" | "double" | "integer" | "unsigned-integer" => 1,
-        "complex" if draft.options().no_weights => 2,
+        "complex" if builder.options().no_weights => 2,
         "complex" => {
             return Err(source.error(banner, "complex values cannot be weights; pass --no-weights to read the pattern"));
         }
@@ -90,31 +90,31 @@ fn read_matrix(draft: &mut Draft) -> Result<()> {
     let rows = source.integer(size_line, sizes.next(), "the number of rows")?;
     let columns = source.integer(size_line, sizes.next(), "the number of columns")?;
     let matrix = Matrix { size_line, rows, columns, value_words, symmetry };
-    draft.declare_numbered(size_line, matrix.first_column().saturating_add(columns))?;
-    draft.directed = Some(symmetry != Symmetry::Symmetric);
+    builder.declare_numbered(size_line, matrix.first_column().saturating_add(columns))?;
+    builder.directed = Some(symmetry != Symmetry::Symmetric);
     if rows != columns {
         if symmetry != Symmetry::General {
             return Err(source.error(size_line, "a symmetric matrix must be square"));
         }
-        draft.note(format!("the matrix is not square, so the graph is bipartite: column j is node {rows} + j"));
+        builder.note(format!("the matrix is not square, so the graph is bipartite: column j is node {rows} + j"));
     }
     if storage == "array" {
-        matrix.read_array(draft, lines)?;
+        matrix.read_array(builder, lines)?;
     } else {
         let declared = source.integer(size_line, sizes.next(), "the number of entries")?;
-        if !matrix.read_in_parallel(draft) {
-            lines.into_iter().try_for_each(|line| matrix.read_entry(draft, line))?;
+        if !matrix.read_in_parallel(builder) {
+            lines.into_iter().try_for_each(|line| matrix.read_entry(builder, line))?;
         }
-        if draft.edges.len() as u64 != declared {
-            return Err(source.miscount(size_line, declared, draft.edges.len() as u64));
+        if builder.edges.len() as u64 != declared {
+            return Err(source.miscount(size_line, declared, builder.edges.len() as u64));
         }
     }
     if symmetry == Symmetry::Skew {
-        draft.edges.extend_from_within(..);
-        draft.weights.extend_from_within(..);
-        let (edges, weights) = (draft.edges.len() / 2, draft.weights.len() / 2);
-        draft.edges[edges..].iter_mut().for_each(|edge| edge.reverse());
-        draft.weights[weights..].iter_mut().for_each(|weight| *weight = -*weight);
+        builder.edges.extend_from_within(..);
+        builder.weights.extend_from_within(..);
+        let (edges, weights) = (builder.edges.len() / 2, builder.weights.len() / 2);
+        builder.edges[edges..].iter_mut().for_each(|edge| edge.reverse());
+        builder.weights[weights..].iter_mut().for_each(|weight| *weight = -*weight);
     }
     Ok(())
 }
@@ -131,8 +131,8 @@ impl Matrix<'_> {
     }
 
     /// Says whether every entry was plain and in range. If not, the serial reader finds the line to blame.
-    fn read_in_parallel(&self, draft: &mut Draft) -> bool {
-        let body = &draft.source.text()[draft.source.offset_of(self.size_line) + self.size_line.len()..];
+    fn read_in_parallel(&self, builder: &mut GraphBuilder) -> bool {
+        let body = &builder.source.text()[builder.source.offset_of(self.size_line) + self.size_line.len()..];
         let pairs =
             (self.value_words < 2).then(|| integers::parse::<u32>(body, Delimiter::Spaces, self.value_words == 1));
         let Some(mut pairs) = pairs.flatten() else { return false };
@@ -141,32 +141,32 @@ impl Matrix<'_> {
             .iter_mut()
             .all(|ends| self.ends(ends[0].into(), ends[1].into()).map(|nodes| *ends = nodes).is_some());
         if is_inside {
-            (draft.edges, draft.weights) = (pairs.ends, pairs.weights);
+            (builder.edges, builder.weights) = (pairs.ends, pairs.weights);
         }
         is_inside
     }
 
-    fn read_entry(&self, draft: &mut Draft, line: &str) -> Result<()> {
-        let (source, mut words) = (draft.source, line.split_ascii_whitespace());
+    fn read_entry(&self, builder: &mut GraphBuilder, line: &str) -> Result<()> {
+        let (source, mut words) = (builder.source, line.split_ascii_whitespace());
         let (row, column) =
             (source.integer(line, words.next(), "a row")?, source.integer(line, words.next(), "a column")?);
         let outside = || {
             format!("({row}, {column}) is outside the {} by {} matrix, which counts from 1", self.rows, self.columns)
         };
-        draft.add_edge(self.ends(row, column).ok_or_else(|| source.error(line, outside()))?);
+        builder.add_edge(self.ends(row, column).ok_or_else(|| source.error(line, outside()))?);
         for _ in 0..self.value_words {
             let value = words
                 .next()
                 .ok_or_else(|| source.error(line, "the entry has no value, and the banner does not say pattern"))?;
             // Fortran writes the exponent of a double with a D.
-            draft.weigh_last(&value.replace(['D', 'd'], "e"), source.offset_of(line))?;
+            builder.weigh_last(&value.replace(['D', 'd'], "e"), source.offset_of(line))?;
         }
         source.expect_end(line, words.next())
     }
 
     /// Dense values come column by column, and only from the diagonal down if the matrix is symmetric.
-    fn read_array<'a>(&self, draft: &mut Draft, lines: impl Iterator<Item = &'a str>) -> Result<()> {
-        let source = draft.source;
+    fn read_array<'a>(&self, builder: &mut GraphBuilder, lines: impl Iterator<Item = &'a str>) -> Result<()> {
+        let source = builder.source;
         let first_row = |column: u64| match self.symmetry {
             Symmetry::General => 1,
             Symmetry::Symmetric => column,
@@ -180,8 +180,8 @@ impl Matrix<'_> {
                 places.next().ok_or_else(|| source.error(real, "there are more values than the matrix holds"))?;
             let imaginary = if self.value_words == 2 { words.next() } else { None };
             if [real].into_iter().chain(imaginary).any(|part| parse_number(part) != Some(0.0)) {
-                draft.add_edge(ends);
-                draft.weigh_last(real, source.offset_of(real))?;
+                builder.add_edge(ends);
+                builder.weigh_last(real, source.offset_of(real))?;
             }
         }
         places.next().map_or(Ok(()), |_| Err(source.fault("the file ends before the matrix is full")))

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::graph::Random;
 use crate::io::Format;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::Source;
 
 struct Header<'a> {
@@ -52,12 +52,12 @@ pub(in crate::io) fn fits(source: &Source) -> bool {
     lines.zip(1..).all(is_within) && expected == 0
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
     let (header, lines) =
         split(source).ok_or_else(|| source.fault("a METIS file starts with `NODES EDGES [FMT [NCON]]`"))?;
-    draft.declare_numbered(header.line, header.nodes)?;
-    draft.directed = Some(false);
+    builder.declare_numbered(header.line, header.nodes)?;
+    builder.directed = Some(false);
     // An arc adds a hash of its edge and the arc back takes it off again, which checks symmetry in no memory.
     let (mut arcs, mut imbalance) = (0u64, 0u64);
     for (line, node) in lines.zip(0u64..).filter(|(line, _)| !line.is_empty()) {
@@ -76,24 +76,24 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
             };
             let cell =
                 words.next().ok_or_else(|| source.error(line, format!("the line ends before the node's {name}")))?;
-            draft.node_sheet.put(&name, node, cell, None, offset)?;
+            builder.node_attributes.put(&name, node, cell, None, offset)?;
         }
         while let Some(word) = words.next() {
-            let neighbor = draft.numbered_node(line, Some(word))?;
+            let neighbor = builder.numbered_node(line, Some(word))?;
             let weight = header
                 .has_edge_weights
                 .then(|| words.next().ok_or_else(|| source.error(line, "the last neighbour has no weight")));
             let weight = weight.transpose()?;
             if node <= neighbor {
-                draft.add_edge([node, neighbor]);
-                weight.map(|weight| draft.weigh_last(weight, offset)).transpose()?;
+                builder.add_edge([node, neighbor]);
+                weight.map(|weight| builder.weigh_last(weight, offset)).transpose()?;
             }
             let hash = Random::new(u64::from(node.min(neighbor)) << 32 | u64::from(node.max(neighbor))).next_u64();
             imbalance = imbalance.wrapping_add(hash.wrapping_mul(node.cmp(&neighbor) as i64 as u64));
             arcs += 1;
         }
     }
-    if draft.edges.len() as u64 != header.edges && arcs.div_ceil(2) != header.edges {
+    if builder.edges.len() as u64 != header.edges && arcs.div_ceil(2) != header.edges {
         return Err(source.miscount(header.line, header.edges, arcs / 2));
     }
     if imbalance != 0 {

@@ -3,22 +3,22 @@
 use std::io::{self, Write};
 
 use crate::graph::{Csr, Ids, View, spell};
-use crate::io::draft::Draft;
+use crate::io::attributes::Domain;
+use crate::io::builder::GraphBuilder;
 use crate::io::export::Export;
 use crate::io::npy_array::{Array, write_header, write_singles};
 use crate::io::numbering;
-use crate::io::sheet::Domain;
 use crate::{Error, Result};
 
 /// The most nodes written as a dense matrix, which then takes 4 GiB.
 const MAX_DENSE_NODES: u64 = 1 << 15;
 
 /// A square array is an adjacency matrix. Any other lists edges: as rows of two or three, or as columns of two.
-pub(in crate::io) fn read(draft: &mut Draft, bytes: &[u8]) -> Result<()> {
-    let (source, array) = (draft.source, Array::parse(bytes, draft.source.path)?);
+pub(in crate::io) fn read(builder: &mut GraphBuilder, bytes: &[u8]) -> Result<()> {
+    let (source, array) = (builder.source, Array::parse(bytes, builder.source.path)?);
     let (edges, transposed) = match array.shape[..] {
         [rows, columns] if rows == columns => {
-            read_adjacency(draft, &array);
+            read_adjacency(builder, &array);
             return Ok(());
         }
         [rows, 2] => (rows, false),
@@ -34,26 +34,26 @@ pub(in crate::io) fn read(draft: &mut Draft, bytes: &[u8]) -> Result<()> {
     let not_ids =
         || source.fault("the array is not square, and its edges do not have whole numbers from 0 as their ends");
     let mut ends: Vec<u64> = (0..2 * edges).map(id).collect::<Option<_>>().ok_or_else(not_ids)?;
-    draft.numbered = Some(numbering::rank(&mut ends));
-    draft.edges = ends.chunks(2).map(|ends| [ends[0] as u32, ends[1] as u32]).collect();
+    builder.numbered = Some(numbering::rank(&mut ends));
+    builder.edges = ends.chunks(2).map(|ends| [ends[0] as u32, ends[1] as u32]).collect();
     if !transposed && array.shape[1] == 3 {
-        draft.weights = (0..edges).map(|edge| array.decimal(edge, 2)).collect();
+        builder.weights = (0..edges).map(|edge| array.decimal(edge, 2)).collect();
     }
     Ok(())
 }
 
-fn read_adjacency(draft: &mut Draft, array: &Array) {
+fn read_adjacency(builder: &mut GraphBuilder, array: &Array) {
     let nodes = array.shape[0];
-    draft.numbered = Some((Ids::Counted { first: 0 }, nodes));
+    builder.numbered = Some((Ids::Counted { first: 0 }, nodes));
     for (row, column) in (0..nodes).flat_map(|row| (0..nodes).map(move |column| (row, column))) {
         let (ends, weight) = ([row as u32, column as u32], array.decimal(row, column));
         if weight != 0.0 {
-            draft.add_edge(ends);
-            draft.weights.push(weight);
+            builder.add_edge(ends);
+            builder.weights.push(weight);
         }
     }
-    if draft.weights.iter().all(|&weight| weight == 1.0) {
-        draft.weights.clear();
+    if builder.weights.iter().all(|&weight| weight == 1.0) {
+        builder.weights.clear();
     }
 }
 

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::markup;
 use crate::Result;
 use crate::graph::{CellType, parse_number};
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::positions::upright;
 use crate::io::source::{Source, excerpt};
 
@@ -76,7 +76,7 @@ fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
 }
 
 struct Reader<'a, 'b> {
-    draft: &'b mut Draft<'a>,
+    builder: &'b mut GraphBuilder<'a>,
     section: Section,
     /// The number of nodes in the first mode of a two-mode network.
     first_mode: Option<usize>,
@@ -89,18 +89,18 @@ struct Reader<'a, 'b> {
     values: usize,
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
-    draft.directed = Some(false);
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
+    builder.directed = Some(false);
     let (relation, relations, points) = Default::default();
     let mut reader =
-        Reader { draft, section: Section::Start, first_mode: None, relation, relations, points, values: 0 };
+        Reader { builder, section: Section::Start, first_mode: None, relation, relations, points, values: 0 };
     for line in source.lines(&['%', '#']).filter(|line| !line.starts_with("// ")) {
         let row = Row::split(source, line)?;
         let keyword = row.cell(0).strip_prefix('*').map(str::to_ascii_lowercase);
         match keyword.as_deref() {
             Some("network") if reader.section != Section::Start => {
-                reader.draft.note("the project has several networks; only the first is read");
+                reader.builder.note("the project has several networks; only the first is read");
                 break;
             }
             Some(keyword) => reader.open(keyword, &row)?,
@@ -114,7 +114,7 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
 
 impl Reader<'_, '_> {
     fn open(&mut self, keyword: &str, row: &Row) -> Result<()> {
-        let source = self.draft.source;
+        let source = self.builder.source;
         self.close(source.offset_of(row.text))?;
         let is_relation = row.cell(1).starts_with(':');
         self.relation = if is_relation { row.cell(row.cells.len() - 1).trim_start_matches(':') } else { "" }.to_owned();
@@ -136,10 +136,10 @@ impl Reader<'_, '_> {
             ("matrix", _) => Section::Matrix,
             ("partition" | "vector", _) => {
                 let name = if row.cells.len() > 1 { row.cells[1..].join(" ") } else { keyword.to_owned() };
-                Section::Values(self.draft.node_sheet.add(&name))
+                Section::Values(self.builder.node_attributes.add(&name))
             }
             ("permutation" | "cluster" | "hierarchy", _) => {
-                self.draft.note(format!("skipped the section *{keyword}"));
+                self.builder.note(format!("skipped the section *{keyword}"));
                 Section::Skipped
             }
             _ => return Err(source.error(row.text, format!("{} is not a Pajek section", excerpt(row.cell(0))))),
@@ -148,25 +148,25 @@ impl Reader<'_, '_> {
     }
 
     fn declare(&mut self, row: &Row) -> Result<()> {
-        let (source, word) = (self.draft.source, |index: usize| row.cells.get(index).map(AsRef::as_ref));
+        let (source, word) = (self.builder.source, |index: usize| row.cells.get(index).map(AsRef::as_ref));
         let count = source.integer(row.text, word(1), "the number of nodes")?;
-        self.draft.declare_numbered(row.text, count)?;
+        self.builder.declare_numbered(row.text, count)?;
         if word(2).is_some() {
             let first_mode = source.integer(row.text, word(2), "the number of nodes in the first mode")?;
             if first_mode > count {
                 return Err(source.error(row.text, "the first mode has more nodes than the network"));
             }
             self.first_mode = Some(first_mode as usize);
-            let field = self.draft.node_sheet.add("mode");
-            self.draft.node_sheet.field(field).default = "2".to_owned();
-            (0..first_mode as u32).try_for_each(|node| self.draft.node_sheet.set(field, node, "1", 0))?;
+            let field = self.builder.node_attributes.add("mode");
+            self.builder.node_attributes.field(field).default = "2".to_owned();
+            (0..first_mode as u32).try_for_each(|node| self.builder.node_attributes.set(field, node, "1", 0))?;
         }
         Ok(())
     }
 
     /// The matrix's rows, its columns, and the node of its first column.
     fn matrix_shape(&self) -> [usize; 3] {
-        let nodes = self.draft.node_count();
+        let nodes = self.builder.node_count();
         self.first_mode.map_or([nodes, nodes, 0], |first| [first, nodes - first, first])
     }
 
@@ -174,7 +174,7 @@ impl Reader<'_, '_> {
         let ([rows, columns, _], values) = (self.matrix_shape(), std::mem::take(&mut self.values));
         if self.section == Section::Matrix && values != rows * columns {
             return Err(self
-                .draft
+                .builder
                 .source
                 .error_at(offset, format!("the matrix ends after {values} of its {rows} by {columns} values")));
         }
@@ -194,36 +194,36 @@ impl Reader<'_, '_> {
     }
 
     fn content(&mut self, row: &Row) -> Result<()> {
-        let (source, offset) = (self.draft.source, self.draft.source.offset_of(row.text));
+        let (source, offset) = (self.builder.source, self.builder.source.offset_of(row.text));
         // A minus sign marks a negative choice in old sociometric files, and names the same node.
         let word = |index: usize| row.cells.get(index).map(|word| word.strip_prefix('-').unwrap_or(word));
-        let node = |draft: &Draft, index: usize| draft.numbered_node(row.text, word(index));
+        let node = |builder: &GraphBuilder, index: usize| builder.numbered_node(row.text, word(index));
         match self.section {
             Section::Start => return Err(source.error(row.text, "*Vertices must come first")),
             Section::Skipped => {}
-            Section::Vertices => self.vertex(node(self.draft, 0)?, row, offset)?,
+            Section::Vertices => self.vertex(node(self.builder, 0)?, row, offset)?,
             Section::Edges { directed } => {
-                let edge = self.edge([node(self.draft, 0)?, node(self.draft, 1)?], directed, offset)?;
+                let edge = self.edge([node(self.builder, 0)?, node(self.builder, 1)?], directed, offset)?;
                 let has_weight = row.cells.len() > 2
                     && !row.cell(2).starts_with(|first: char| first.is_alphabetic() || first == '[');
                 if has_weight {
-                    self.draft.weigh_last(row.cell(2), offset)?;
+                    self.builder.weigh_last(row.cell(2), offset)?;
                 }
                 for pair in row.cells[2 + usize::from(has_weight)..].chunks_exact(2) {
-                    self.draft.edge_sheet.put(column_name(&pair[0]), edge, &pair[1], None, offset)?;
+                    self.builder.edge_attributes.put(column_name(&pair[0]), edge, &pair[1], None, offset)?;
                 }
             }
             Section::Lists { directed } => {
                 for index in 1..row.cells.len() {
-                    self.edge([node(self.draft, 0)?, node(self.draft, index)?], directed, offset)?;
+                    self.edge([node(self.builder, 0)?, node(self.builder, index)?], directed, offset)?;
                 }
             }
             Section::Matrix => row.cells.iter().try_for_each(|cell| self.matrix_value(cell, offset))?,
             Section::Values(field) => {
-                if self.values >= self.draft.node_count() {
+                if self.values >= self.builder.node_count() {
                     return Err(source.error(row.text, "there are more values than nodes"));
                 }
-                self.draft.node_sheet.set(field, self.values as u32, row.cell(0), offset)?;
+                self.builder.node_attributes.set(field, self.values as u32, row.cell(0), offset)?;
                 self.values += 1;
             }
         }
@@ -231,10 +231,10 @@ impl Reader<'_, '_> {
     }
 
     fn edge(&mut self, ends: [u32; 2], directed: bool, offset: usize) -> Result<u32> {
-        let edge = self.draft.add_edge(ends);
-        self.draft.direct_last(directed);
+        let edge = self.builder.add_edge(ends);
+        self.builder.direct_last(directed);
         if !self.relation.is_empty() {
-            self.draft.edge_sheet.put("relation", edge, &self.relation, None, offset)?;
+            self.builder.edge_attributes.put("relation", edge, &self.relation, None, offset)?;
         }
         Ok(edge)
     }
@@ -243,14 +243,14 @@ impl Reader<'_, '_> {
         let [rows, columns, first_column] = self.matrix_shape();
         if self.values >= rows * columns {
             return Err(self
-                .draft
+                .builder
                 .source
                 .error_at(offset, format!("the matrix has more than {rows} by {columns} values")));
         }
         let ends = [self.values / columns, first_column + self.values % columns].map(|node| node as u32);
         if parse_number(cell) != Some(0.0) {
             self.edge(ends, self.first_mode.is_none(), offset)?;
-            self.draft.weigh_last(cell, offset)?;
+            self.builder.weigh_last(cell, offset)?;
         }
         self.values += 1;
         Ok(())
@@ -258,8 +258,8 @@ impl Reader<'_, '_> {
 
     /// After the label come coordinates, a shape and named parameters, which tools put in any order.
     fn vertex(&mut self, node: u32, row: &Row, offset: usize) -> Result<()> {
-        let sheet = &mut self.draft.node_sheet;
-        sheet.put("label", node, row.cell(1), Some(CellType::Text), offset)?;
+        let attributes = &mut self.builder.node_attributes;
+        attributes.put("label", node, row.cell(1), Some(CellType::Text), offset)?;
         let (mut point, mut words) = (Vec::new(), row.cells.iter().skip(2));
         while let Some(word) = words.next() {
             let cell = match word.as_ref() {
@@ -271,7 +271,7 @@ impl Reader<'_, '_> {
                 word if word.starts_with('[') => Some(("time", word)),
                 name => words.next().map(|value| (column_name(name), value.as_ref())),
             };
-            cell.map(|(name, cell)| sheet.put(name, node, cell, None, offset)).transpose()?;
+            cell.map(|(name, cell)| attributes.put(name, node, cell, None, offset)).transpose()?;
         }
         self.points.extend((!point.is_empty()).then_some((node, point, offset)));
         Ok(())
@@ -288,8 +288,8 @@ impl Reader<'_, '_> {
         let is_downward = self.points.iter().all(|(_, point, _)| point.iter().take(2).all(is_inside));
         for (node, point, offset) in std::mem::take(&mut self.points) {
             for (axis, cell) in ["x", "y", "z"].into_iter().zip(point) {
-                let cell = if axis == "y" && is_downward { upright(self.draft, &cell) } else { cell };
-                self.draft.node_sheet.put(axis, node, &cell, None, offset)?;
+                let cell = if axis == "y" && is_downward { upright(self.builder, &cell) } else { cell };
+                self.builder.node_attributes.put(axis, node, &cell, None, offset)?;
             }
         }
         Ok(())

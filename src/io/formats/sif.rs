@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use crate::Result;
 use crate::graph::{CellType, Interner, parse_number};
 use crate::io::Format;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::{Source, excerpt};
 use crate::io::summary::counted;
 
@@ -65,13 +65,13 @@ fn has_interactions(rows: &[Vec<&str>], links: &[&[&str]]) -> bool {
         && !links.iter().any(|row| sources.contains(row[1]) || targets.contains(row[1]))
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
     let has_tabs = source.lines(&['#']).any(|line| line.contains('\t'));
     let (mut interactions, mut seen, mut repeats) = (Interner::default(), HashSet::new(), 0);
     for line in source.lines(&['#']) {
         let fields = fields(line, has_tabs);
-        let Some(node) = fields.first().map(|id| draft.names.intern(id)) else { continue };
+        let Some(node) = fields.first().map(|id| builder.names.intern(id)) else { continue };
         if let [_, interaction] = fields[..] {
             let reason = format!(
                 "the interaction {} leads to no node; if this is an edge list, pass --format edgelist",
@@ -85,17 +85,23 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
             return Err(source.error(line, "the line has spaces between its fields, and other lines have tabs"));
         }
         for target in fields.iter().skip(2) {
-            let ends = [node, draft.names.intern(target)];
+            let ends = [node, builder.names.intern(target)];
             if seen.insert((ends, interactions.intern(fields[1]))) {
-                let edge = draft.add_edge(ends);
-                draft.edge_sheet.put("interaction", edge, fields[1], Some(CellType::Text), source.offset_of(line))?;
+                let edge = builder.add_edge(ends);
+                builder.edge_attributes.put(
+                    "interaction",
+                    edge,
+                    fields[1],
+                    Some(CellType::Text),
+                    source.offset_of(line),
+                )?;
             } else {
                 repeats += 1;
             }
         }
     }
     if repeats > 0 {
-        draft.note(format!("skipped {}, as SIF lists each once", counted(repeats, "repeated interaction")));
+        builder.note(format!("skipped {}, as SIF lists each once", counted(repeats, "repeated interaction")));
     }
     Ok(())
 }

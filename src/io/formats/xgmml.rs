@@ -3,28 +3,28 @@
 use super::xml::{self, Element, Xml};
 use crate::Result;
 use crate::graph::CellType;
-use crate::io::draft::Draft;
+use crate::io::attributes::Domain;
+use crate::io::builder::GraphBuilder;
 use crate::io::positions::upright;
-use crate::io::sheet::Domain;
 
 const FLAGS: [(&str, bool); 4] = [("1", true), ("0", false), ("true", true), ("false", false)];
 
 struct Reader<'a, 'b> {
-    draft: &'b mut Draft<'a>,
+    builder: &'b mut GraphBuilder<'a>,
     xml: Xml<'a>,
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let source = draft.source;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let source = builder.source;
     let (xml, root) = Xml::open(source, "graph")?;
-    draft.directed = root.choice("directed", &FLAGS, source)?;
-    Reader { draft, xml }.graph(None)?;
-    draft.node_sheet.label_by_name(draft.node_count())
+    builder.directed = root.choice("directed", &FLAGS, source)?;
+    Reader { builder, xml }.graph(None)?;
+    builder.node_attributes.label_by_name(builder.node_count())
 }
 
 impl Reader<'_, '_> {
     fn graph(&mut self, parent: Option<&str>) -> Result<()> {
-        let source = self.draft.source;
+        let source = self.builder.source;
         while let Some(element) = self.xml.child()? {
             match element.name.as_str() {
                 // A reference to what another group or network of the file defines.
@@ -32,18 +32,18 @@ impl Reader<'_, '_> {
                 "node" => {
                     let named = element.get("id").or(element.get("label"));
                     let id = named.map_or_else(|| element.require("id", source), Ok)?;
-                    let node = self.draft.declare(id, element.offset)?;
+                    let node = self.builder.declare(id, element.offset)?;
                     self.put(Domain::Nodes, node, "parent", parent, &element)?;
                     self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
                     let edge = self
-                        .draft
+                        .builder
                         .add_named_edge(element.require("source", source)?, element.require("target", source)?);
                     if let Some(directed) = element.choice("cy:directed", &FLAGS, source)? {
-                        self.draft.direct_last(directed);
+                        self.builder.direct_last(directed);
                     }
-                    self.draft.name_last(element.get("id"), element.offset)?;
+                    self.builder.name_last(element.get("id"), element.offset)?;
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 "att" | "graph" => self.graph(parent)?,
@@ -58,7 +58,7 @@ impl Reader<'_, '_> {
 
     fn put(&mut self, domain: Domain, row: u32, name: &str, cell: Option<&str>, element: &Element) -> Result<()> {
         let kind = matches!(name, "parent" | "label" | "color").then_some(CellType::Text);
-        cell.map_or(Ok(()), |cell| self.draft.sheet(domain).put(name, row, cell, kind, element.offset))
+        cell.map_or(Ok(()), |cell| self.builder.attributes(domain).put(name, row, cell, kind, element.offset))
     }
 
     fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
@@ -88,7 +88,7 @@ impl Reader<'_, '_> {
         }
         let Some(name) = attribute.get("name").filter(|_| !values.is_empty()) else { return Ok(()) };
         let kind = xml::cell_type(attribute.get("type"));
-        self.draft.sheet(domain).put(name, row, &values.join(", "), kind, attribute.offset)
+        self.builder.attributes(domain).put(name, row, &values.join(", "), kind, attribute.offset)
     }
 
     fn graphics(&mut self, graphics: &Element, domain: Domain, row: u32) -> Result<()> {
@@ -112,7 +112,7 @@ impl Reader<'_, '_> {
 
     /// Cytoscape's `z` is only the order of drawing.
     fn position(&mut self, element: &Element, node: u32) -> Result<()> {
-        let y = element.get("y").map(|y| upright(self.draft, y));
+        let y = element.get("y").map(|y| upright(self.builder, y));
         self.put(Domain::Nodes, node, "x", element.get("x"), element)?;
         self.put(Domain::Nodes, node, "y", y.as_deref(), element)
     }

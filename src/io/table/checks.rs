@@ -7,7 +7,7 @@ use super::roles::Roles;
 use super::{Row, neo4j};
 use crate::Result;
 use crate::graph::plain_integer;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::python;
 use crate::io::source::excerpt;
 use crate::io::summary::counted;
@@ -16,15 +16,15 @@ use crate::io::summary::counted;
 pub(super) const FEWEST_COUNTED_EDGES: usize = 6;
 
 /// Refuses a first row that counts the nodes and the edges, and notes one that may.
-pub(super) fn count_line(draft: &mut Draft, layout: &Layout) -> Result<()> {
-    let (Some(first), [_, others @ ..]) = (layout.sample.first(), &draft.edges[..]) else { return Ok(()) };
+pub(super) fn count_line(builder: &mut GraphBuilder, layout: &Layout) -> Result<()> {
+    let (Some(first), [_, others @ ..]) = (layout.sample.first(), &builder.edges[..]) else { return Ok(()) };
     let numbers: Option<Vec<u64>> = first.cells.iter().map(|cell| plain_integer(cell.as_bytes())).collect();
     let Some(&[nodes, .., edges]) = numbers.as_deref() else { return Ok(()) };
     let is_narrow = layout.sample[1..].iter().all(|row| row.cells.len() != first.cells.len());
     if edges != others.len() as u64 || (others.len() < FEWEST_COUNTED_EDGES && !(is_narrow && others.len() > 1)) {
         return Ok(());
     }
-    let mut is_used = vec![false; draft.node_count()];
+    let mut is_used = vec![false; builder.node_count()];
     others.as_flattened().iter().for_each(|&node| is_used[node as usize] = true);
     let row = excerpt(first.text.trim());
     if is_narrow || is_used.iter().filter(|&&is_used| is_used).count() as u64 == nodes {
@@ -32,59 +32,59 @@ pub(super) fn count_line(draft: &mut Draft, layout: &Layout) -> Result<()> {
             "the first row, {row}, seems to count the nodes and the edges; put # before it, or pass --no-header if it \
              is an edge"
         );
-        return Err(draft.source.error(first.text, reason));
+        return Err(builder.source.error(first.text, reason));
     }
-    draft.note(format!("the first row, {row}, is read as an edge; put # before it if it counts the edges"));
+    builder.note(format!("the first row, {row}, is read as an edge; put # before it if it counts the edges"));
     Ok(())
 }
 
 /// Refuses `3.0` beside `3` in a table of whole numbers, unless quotes set it apart.
-pub(super) fn split_numbers<'a>(draft: &Draft<'a>, layout: &Layout<'a>, roles: &Roles) -> Result<()> {
-    let ids = || (0..draft.names.len() as u32).map(|node| draft.names.get(node));
-    let twin = |id: &str| without_zero_fraction(id).and_then(|whole| draft.names.find(whole));
+pub(super) fn split_numbers<'a>(builder: &GraphBuilder<'a>, layout: &Layout<'a>, roles: &Roles) -> Result<()> {
+    let ids = || (0..builder.names.len() as u32).map(|node| builder.names.get(node));
+    let twin = |id: &str| without_zero_fraction(id).and_then(|whole| builder.names.find(whole));
     let is_whole = |id: &str| without_zero_fraction(id).is_some() || (is_number(id) && !id.contains(['.', ',']));
     if layout.is_own_list || !ids().all(is_whole) || !ids().any(|id| twin(id).is_some()) {
         return Ok(());
     }
     let check = |row: &Row| {
         for column in roles.ends.into_iter().filter(|&column| !(row.is_quoted(column) && layout.has_own_header())) {
-            if let Some(whole) = twin(row.cell(column)).map(|node| draft.names.get(node)) {
+            if let Some(whole) = twin(row.cell(column)).map(|node| builder.names.get(node)) {
                 let reason = format!(
                     "{:?} has the id {}, which would not be the node {whole}: whole numbers were saved as fractions, \
                      as pandas does with a column that has had gaps; save the ids as integers",
                     layout.name(column),
                     row.cell(column)
                 );
-                return Err(draft.source.error(row.text, reason));
+                return Err(builder.source.error(row.text, reason));
             }
         }
         Ok(())
     };
-    layout.for_each_row(draft.source, check).map(drop)
+    layout.for_each_row(builder.source, check).map(drop)
 }
 
 /// Refuses `#b,c` in a table that has the node `b`, unless hashtags are among the targets too.
-pub(super) fn commented_rows<'a>(draft: &Draft<'a>, layout: &Layout<'a>) -> Result<()> {
-    let has_twin = |id: &str| id.strip_prefix('#').is_some_and(|bare| draft.names.find(bare).is_some());
-    let name = |node: u32| draft.names.get(node);
-    if draft.numbered.is_some()
-        || !(0..draft.names.len() as u32).map(name).any(has_twin)
-        || draft.edges.iter().any(|ends| name(ends[1]).starts_with('#'))
+pub(super) fn commented_rows<'a>(builder: &GraphBuilder<'a>, layout: &Layout<'a>) -> Result<()> {
+    let has_twin = |id: &str| id.strip_prefix('#').is_some_and(|bare| builder.names.find(bare).is_some());
+    let name = |node: u32| builder.names.get(node);
+    if builder.numbered.is_some()
+        || !(0..builder.names.len() as u32).map(name).any(has_twin)
+        || builder.edges.iter().any(|ends| name(ends[1]).starts_with('#'))
     {
         return Ok(());
     }
     let check = |row: &Row| match !row.is_quoted(0) && has_twin(row.cell(0)) {
-        true => Err(draft.source.error(
+        true => Err(builder.source.error(
             row.text,
             "the row could be a comment or start with a hashtag; put a space after the #, or quote the id",
         )),
         false => Ok(()),
     };
-    layout.for_each_row(draft.source, check).map(drop)
+    layout.for_each_row(builder.source, check).map(drop)
 }
 
 /// Refuses a table whose delimiter cuts through brackets, as in `(0,1),(1,1)`.
-pub(super) fn brackets(draft: &Draft, layout: &Layout) -> Result<()> {
+pub(super) fn brackets(builder: &GraphBuilder, layout: &Layout) -> Result<()> {
     let is_cut = |row: &Row, [open, close]: [char; 2]| {
         let cell = row.cell(0);
         !row.is_quoted(0) && cell.starts_with(open) && !cell.contains(close) && row.text.contains(close)
@@ -98,17 +98,17 @@ pub(super) fn brackets(draft: &Draft, layout: &Layout) -> Result<()> {
                 "the row {} would be split inside its brackets; quote each id, or take the brackets out",
                 excerpt(first.text.trim())
             );
-            Err(draft.source.error(first.text, reason))
+            Err(builder.source.error(first.text, reason))
         }
         _ => Ok(()),
     }
 }
 
 /// Refuses a dictionary in the place of a target, as networkx's multiline adjacency lists have it.
-pub(super) fn dictionaries(draft: &Draft, layout: &Layout) -> Result<()> {
+pub(super) fn dictionaries(builder: &GraphBuilder, layout: &Layout) -> Result<()> {
     let is_attributes = |row: &&Row| !row.is_quoted(1) && python::entries(row.cell(1)).is_some();
     match layout.sample.iter().find(is_attributes).filter(|_| layout.header.is_none() && !layout.is_own_list) {
-        Some(row) => Err(draft.source.error(
+        Some(row) => Err(builder.source.error(
             row.text,
             "the row has one id before its attributes, and an edge needs two; from networkx, use write_edgelist",
         )),
@@ -117,16 +117,16 @@ pub(super) fn dictionaries(draft: &Draft, layout: &Layout) -> Result<()> {
 }
 
 /// Says so if a word for a missing value has become a node. It cannot be refused: `NA` is also Namibia.
-pub(super) fn missing_ids(draft: &mut Draft) {
+pub(super) fn missing_ids(builder: &mut GraphBuilder) {
     let words = ["NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "None", "NULL", "null", "\\N", "-"];
-    if let Some(word) = words.into_iter().find(|word| draft.names.find(word).is_some()) {
-        draft.note(format!("{word:?} is read as a node; if it marks a missing one, delete its rows"));
+    if let Some(word) = words.into_iter().find(|word| builder.names.find(word).is_some()) {
+        builder.note(format!("{word:?} is read as a node; if it marks a missing one, delete its rows"));
     }
 }
 
 /// Says so if two columns with unrelated names, such as `paper` and `author`, have numbers in common.
-pub(super) fn kinds_of_node(draft: &mut Draft, layout: &Layout, roles: &Roles) {
-    let Some(header) = layout.header.as_ref().filter(|_| draft.numbered.is_some() && roles.prefixes.is_none()) else {
+pub(super) fn kinds_of_node(builder: &mut GraphBuilder, layout: &Layout, roles: &Roles) {
+    let Some(header) = layout.header.as_ref().filter(|_| builder.numbered.is_some() && roles.prefixes.is_none()) else {
         return;
     };
     let [from, to] = roles.ends.map(|column| layout.name(column));
@@ -135,14 +135,14 @@ pub(super) fn kinds_of_node(draft: &mut Draft, layout: &Layout, roles: &Roles) {
     if is_pair || normalize(&from) == normalize(&to) || neo4j::id_space(&from).is_some() {
         return;
     }
-    let mut sides = vec![0u8; draft.node_count()];
-    for &[source, target] in &draft.edges {
+    let mut sides = vec![0u8; builder.node_count()];
+    for &[source, target] in &builder.edges {
         sides[source as usize] |= 1;
         sides[target as usize] |= 2;
     }
     let shared = sides.iter().filter(|&&sides| sides == 3).count();
     if shared > 0 {
-        draft.note(format!(
+        builder.note(format!(
             "{from:?} and {to:?} are taken as one kind of node, and have {} in common; if they are two kinds, put the \
              line `% bip` at the top of the file, or a prefix before the ids of one",
             counted(shared, "id")

@@ -9,7 +9,7 @@ use super::names::{self, is_measure, is_noun, words};
 use crate::Result;
 use crate::graph::Interner;
 use crate::io::ReadOptions;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::excerpt;
 
 /// Above this many edges that all hang together with others, an edge on its own is too unlikely to come first.
@@ -46,12 +46,12 @@ enum FirstRow {
 }
 
 /// Takes the first row as the header if it is unlike the rows below it, and refuses the table if it could be either.
-pub(super) fn settle<'a>(draft: &mut Draft<'a>, layout: &mut Layout<'a>) -> Result<()> {
+pub(super) fn settle<'a>(builder: &mut GraphBuilder<'a>, layout: &mut Layout<'a>) -> Result<()> {
     let Some((first, below)) = layout.sample.split_first() else { return Ok(()) };
     let verdict = match by_spelling(first, below) {
         Some(verdict) => verdict,
         None if layout.is_own_list => FirstRow::Edge,
-        None => by_recurrence(draft, layout, first),
+        None => by_recurrence(builder, layout, first),
     };
     let row = excerpt(first.text.trim());
     match verdict {
@@ -60,13 +60,13 @@ pub(super) fn settle<'a>(draft: &mut Draft<'a>, layout: &mut Layout<'a>) -> Resu
                 "the first row, {row}, could be a header or an edge, as no other row has its words; \
                  pass --header or --no-header"
             );
-            return Err(draft.source.error(first.text, reason));
+            return Err(builder.source.error(first.text, reason));
         }
         FirstRow::LikelyHeader => {
-            draft.note(format!("the first row, {row}, is read as a header; pass --no-header if it is an edge"));
+            builder.note(format!("the first row, {row}, is read as a header; pass --no-header if it is an edge"));
         }
         FirstRow::LikelyEdge => {
-            draft.note(format!("the first row, {row}, is read as an edge; pass --header if it is none"));
+            builder.note(format!("the first row, {row}, is read as an edge; pass --header if it is none"));
         }
         FirstRow::Header | FirstRow::Edge => {}
     }
@@ -160,8 +160,8 @@ fn is_spelled_like<'a>(cell: &str, mut ids: impl Iterator<Item = &'a str>) -> bo
 }
 
 /// Judges two words by whether the whole table has them again, and by how many other edges are as alone.
-fn by_recurrence<'a>(draft: &Draft<'a>, layout: &Layout<'a>, first: &Row) -> FirstRow {
-    let (mut rows, mut row, mut ids) = (layout.rows(draft.source), Row::default(), Interner::default());
+fn by_recurrence<'a>(builder: &GraphBuilder<'a>, layout: &Layout<'a>, first: &Row) -> FirstRow {
+    let (mut rows, mut row, mut ids) = (layout.rows(builder.source), Row::default(), Interner::default());
     let (ends, mut edges) = ([first.cell(0), first.cell(1)], Vec::new());
     let styles: HashSet<_> = layout.sample[1..].iter().flat_map(|row| [row.cell(0), row.cell(1)]).map(style).collect();
     let (has_noun, is_other_style) =

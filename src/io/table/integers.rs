@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Delimiter;
 use crate::graph::split_by_lengths;
-use crate::io::sheet::parse_single;
+use crate::io::attributes::parse_single;
 
 const BYTES_PER_TASK: usize = 1 << 20;
 

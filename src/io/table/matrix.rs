@@ -8,7 +8,7 @@ use super::delimiter::SAMPLE_ROWS;
 use super::layout::Layout;
 use super::names::{normalize, sure_end};
 use crate::Result;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::excerpt;
 use crate::io::summary::counted;
 
@@ -74,8 +74,8 @@ fn column_names(top: &Row, rows: &[Row]) -> Option<Vec<String>> {
 }
 
 /// Reads the table if it has the same ids along its top and down its side, and says whether it had.
-pub(super) fn read_if_labelled<'a>(draft: &mut Draft<'a>, layout: &mut Layout<'a>) -> Result<bool> {
-    let (source, options) = (draft.source, draft.options());
+pub(super) fn read_if_labelled<'a>(builder: &mut GraphBuilder<'a>, layout: &mut Layout<'a>) -> Result<bool> {
+    let (source, options) = (builder.source, builder.options());
     let parts = layout.header.as_ref().map(|header| (header, &layout.sample[..])).or(layout.sample.split_first());
     let parts = parts.filter(|_| options.header != Some(false) && !layout.is_own_list);
     let Some(names) = parts.and_then(|(top, rows)| column_names(top, rows)) else { return Ok(false) };
@@ -101,27 +101,27 @@ pub(super) fn read_if_labelled<'a>(draft: &mut Draft<'a>, layout: &mut Layout<'a
         );
     }
     let ids = labels.iter().zip(&names).map(|(label, name)| label.as_ref().unwrap_or(name));
-    let nodes = ids.map(|id| draft.declare(id, offset)).collect::<Result<Vec<u32>>>()?;
+    let nodes = ids.map(|id| builder.declare(id, offset)).collect::<Result<Vec<u32>>>()?;
 
-    let (field, mut order, mut missing) = (draft.edge_sheet.add("weight"), order.into_iter(), 0);
+    let (field, mut order, mut missing) = (builder.edge_attributes.add("weight"), order.into_iter(), 0);
     let notes = layout.for_each_row(source, |row| {
         let from = nodes[order.next().unwrap_or_default()];
         for (cell, &to) in row.cells[1..].iter().zip(&nodes) {
             missing += usize::from(from != to && !cell.is_empty() && is_missing(cell));
             if entry(cell) != Some(0.0) {
                 let (edge, cell) =
-                    (draft.add_edge([from, to]), if cell.eq_ignore_ascii_case("true") { "1" } else { cell });
-                draft.edge_sheet.set(field, edge, cell, source.offset_of(row.text))?;
+                    (builder.add_edge([from, to]), if cell.eq_ignore_ascii_case("true") { "1" } else { cell });
+                builder.edge_attributes.set(field, edge, cell, source.offset_of(row.text))?;
             }
         }
         Ok(())
     })?;
     let is_certain = options.decimal_comma || layout.delimiter == super::Delimiter::Byte(b';');
-    draft.edge_sheet.field(field).accept_decimal_commas(is_certain);
-    draft.findings.notes.extend(notes);
-    draft.note("the table is read as an adjacency matrix, with edges from rows to columns");
+    builder.edge_attributes.field(field).accept_decimal_commas(is_certain);
+    builder.notes.messages.extend(notes);
+    builder.note("the table is read as an adjacency matrix, with edges from rows to columns");
     if missing > 0 {
-        draft.note(format!("{} of the matrix made no edge", counted(missing, "missing value")));
+        builder.note(format!("{} of the matrix made no edge", counted(missing, "missing value")));
     }
     Ok(true)
 }

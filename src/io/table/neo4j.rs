@@ -5,8 +5,8 @@ use hashbrown::HashSet;
 use super::layout::Layout;
 use super::roles::Roles;
 use crate::Result;
-use crate::io::draft::Draft;
-use crate::io::sheet::Domain;
+use crate::io::attributes::Domain;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::Source;
 
 /// Whether a name marks the ids of a table of nodes, as `:ID` and `personId:ID(Person)` do.
@@ -52,27 +52,27 @@ pub(super) fn prefixes<'a>(source: &'a Source<'a>, layout: &Layout<'a>, roles: &
 }
 
 /// Reads the table if it is APOC's, and says whether it was. The columns before `_start` belong to the nodes.
-pub(super) fn read_if_export<'a>(draft: &mut Draft<'a>, layout: &Layout<'a>) -> Result<bool> {
-    let (source, Some(header)) = (draft.source, &layout.header) else { return Ok(false) };
+pub(super) fn read_if_export<'a>(builder: &mut GraphBuilder<'a>, layout: &Layout<'a>) -> Result<bool> {
+    let (source, Some(header)) = (builder.source, &layout.header) else { return Ok(false) };
     let find = |name: &str| header.cells.iter().position(|cell| cell == name);
     let (Some(id @ 0), Some(start), Some(end)) = (find("_id"), find("_start"), find("_end")) else { return Ok(false) };
     let domain = |column: usize| if column < start { Domain::Nodes } else { Domain::Edges };
     let fields: Vec<(usize, usize)> = (0..layout.width())
         .filter(|column| ![id, start, end].contains(column))
-        .map(|column| (column, draft.sheet(domain(column)).add(&layout.name(column))))
+        .map(|column| (column, builder.attributes(domain(column)).add(&layout.name(column))))
         .collect();
     let notes = layout.for_each_row(source, |row| {
         let offset = source.offset_of(row.text);
         let (kind, index) = match [id, start, end].map(|column| row.cell(column)) {
-            [id, "", ""] if !id.is_empty() => (Domain::Nodes, draft.declare(id, offset)?),
-            ["", from, to] if !from.is_empty() && !to.is_empty() => (Domain::Edges, draft.add_named_edge(from, to)),
+            [id, "", ""] if !id.is_empty() => (Domain::Nodes, builder.declare(id, offset)?),
+            ["", from, to] if !from.is_empty() && !to.is_empty() => (Domain::Edges, builder.add_named_edge(from, to)),
             _ => return Err(source.error(row.text, "a row of Neo4j's has either an _id, or a _start and an _end")),
         };
         let mut filled = fields.iter().filter(|&&(column, _)| domain(column) == kind && !row.cell(column).is_empty());
-        filled.try_for_each(|&(column, field)| draft.sheet(kind).set(field, index, row.cell(column), offset))
+        filled.try_for_each(|&(column, field)| builder.attributes(kind).set(field, index, row.cell(column), offset))
     })?;
-    draft.findings.notes.extend(notes);
-    draft.findings.end_columns = Some([start, end].map(|column| layout.name(column)));
-    draft.directed = Some(true);
+    builder.notes.messages.extend(notes);
+    builder.notes.end_columns = Some([start, end].map(|column| layout.name(column)));
+    builder.directed = Some(true);
     Ok(true)
 }

@@ -7,8 +7,8 @@ use super::layout::{HeaderRule, Layout};
 use super::{Delimiter, Row, key, neo4j};
 use crate::graph::{Ids, Interner, parse_number};
 use crate::io::ReadOptions;
+use crate::io::attributes::AttributeBuilder;
 use crate::io::input;
-use crate::io::sheet::Sheet;
 use crate::io::source::{Source, excerpt};
 use crate::io::summary::counted;
 use crate::{Column, Error, Graph, Result};
@@ -66,9 +66,9 @@ impl<'a> NodeTable<'a> {
         let path = input::name_of(path);
         let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
         let layout = find_layout(&source, graph, has_header)?;
-        let (ids, sheet, notes) = read_rows(&source, &layout, graph, options)?;
+        let (ids, attributes, notes) = read_rows(&source, &layout, graph, options)?;
         let notes = notes.into_iter().map(|note| format!("{}: {note}", path.display())).collect();
-        Ok(Self { path, columns: sheet.into_columns(ids.len())?, ids, notes })
+        Ok(Self { path, columns: attributes.into_columns(ids.len())?, ids, notes })
     }
 
     /// The ids of a table of positions, and its columns x, y and perhaps z.
@@ -78,18 +78,18 @@ impl<'a> NodeTable<'a> {
         options: &ReadOptions,
     ) -> Result<(Interner, Vec<Column>)> {
         let layout = find_layout(source, graph, None)?;
-        let (ids, mut sheet, _) = read_rows(source, &layout, graph, options)?;
+        let (ids, mut attributes, _) = read_rows(source, &layout, graph, options)?;
         let names = if layout.header.is_some() { ["x", "y", "z"] } else { ["column 2", "column 3", "column 4"] };
-        let fields: Vec<usize> = names.into_iter().map_while(|name| sheet.find(name)).collect();
+        let fields: Vec<usize> = names.into_iter().map_while(|name| attributes.find(name)).collect();
         if fields.len() < 2 {
             return Err(source.fault(format!(
                 "positions need the columns id, x and y, but beside the id there are {:?}",
-                sheet.names()
+                attributes.names()
             )));
         }
         let column = |field| {
-            sheet.field(field).accept_decimal_commas(options.decimal_comma);
-            sheet.field(field).numbers(source, ids.len(), "").map(Column::from_numbers)
+            attributes.field(field).accept_decimal_commas(options.decimal_comma);
+            attributes.field(field).numbers(source, ids.len(), "").map(Column::from_numbers)
         };
         let columns = fields.into_iter().map(column).collect::<Result<_>>()?;
         Ok((ids, columns))
@@ -144,10 +144,11 @@ fn read_rows<'a>(
     layout: &Layout<'a>,
     graph: &Graph,
     options: &ReadOptions,
-) -> Result<(Interner, Sheet<'a>, Vec<String>)> {
-    let (mut ids, mut sheet, key) = (Interner::default(), Sheet::new(source), key::id_column(source, layout, graph)?);
-    let attributes = (0..layout.width()).filter(|&column| column != key && !layout.is_row_number(column));
-    let fields: Vec<(usize, usize)> = attributes.map(|column| (column, sheet.add(&layout.name(column)))).collect();
+) -> Result<(Interner, AttributeBuilder<'a>, Vec<String>)> {
+    let (mut ids, mut attributes, key) =
+        (Interner::default(), AttributeBuilder::new(source), key::id_column(source, layout, graph)?);
+    let columns = (0..layout.width()).filter(|&column| column != key && !layout.is_row_number(column));
+    let fields: Vec<(usize, usize)> = columns.map(|column| (column, attributes.add(&layout.name(column)))).collect();
     let width = layout.width();
     let find =
         |axis: &str| fields.iter().map(|&(column, _)| column).find(|&at| layout.name(at).eq_ignore_ascii_case(axis));
@@ -175,17 +176,18 @@ fn read_rows<'a>(
         let mut present = fields.iter().take_while(|&&(column, _)| column < row.cells.len());
         present.try_for_each(|&(column, field)| {
             let cell = Some(row.cell(column)).filter(|cell| !(axes.contains(&column) && is_missing(cell)));
-            sheet.set(field, rows as u32, cell.unwrap_or_default(), source.offset_of(row.text))
+            attributes.set(field, rows as u32, cell.unwrap_or_default(), source.offset_of(row.text))
         })
     })?;
     let certain = options.decimal_comma || layout.delimiter == Delimiter::Byte(b';');
     for &(_, field) in
         fields.iter().filter(|&&(column, _)| options.decimal_comma || layout.allows_decimal_commas(column))
     {
-        sheet.field(field).accept_decimal_commas(certain);
+        attributes.field(field).accept_decimal_commas(certain);
     }
     // A table that has the labels beside its ids, as ours do, means the ids.
-    let has_labels = ["label", "name"].iter().any(|name| sheet.find(name).is_some() && graph.column(name).is_some());
+    let has_labels =
+        ["label", "name"].iter().any(|name| attributes.find(name).is_some() && graph.column(name).is_some());
     if !has_labels && let Some(labelled) = key::by_labels(&ids, graph) {
         notes.push("the rows are joined to the nodes by label".to_owned());
         ids = labelled;
@@ -194,5 +196,5 @@ fn read_rows<'a>(
         notes.push(format!("the rows and the nodes are numbered from different starts, so row {number} is node {id}"));
         ids = aligned;
     }
-    Ok((ids, sheet, notes))
+    Ok((ids, attributes, notes))
 }

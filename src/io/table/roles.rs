@@ -5,7 +5,7 @@ use super::ends;
 use super::layout::Layout;
 use super::names::normalize;
 use crate::Result;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::python;
 use crate::io::source::Source;
 
@@ -23,8 +23,8 @@ pub(super) struct Roles {
 }
 
 impl Roles {
-    pub(super) fn find(draft: &mut Draft, layout: &Layout) -> Result<Self> {
-        let (source, options) = (draft.source, draft.options());
+    pub(super) fn find(builder: &mut GraphBuilder, layout: &Layout) -> Result<Self> {
+        let (source, options) = (builder.source, builder.options());
         let asked = |flag, name: &Option<String>| {
             name.as_deref().map(|name| find_column(source, layout, flag, name)).transpose()
         };
@@ -48,9 +48,9 @@ impl Roles {
         let says = |word: &str| first.strip_prefix("% ").is_some_and(|line| line.split(' ').next() == Some(word));
         let prefixes = says("bip").then(|| ["left-", "right-"].map(String::from));
         if says("bip") || says("sym") || first.starts_with("# Undirected graph") {
-            draft.directed = Some(false);
+            builder.directed = Some(false);
         } else if layout.is_own_list {
-            draft.directed = Some(true).filter(|_| layout.header.is_some());
+            builder.directed = Some(true).filter(|_| layout.header.is_some());
         }
         let states_weights = layout.is_own_list
             || (first.starts_with("% ") && first.contains("weighted") && !first.contains("unweighted"));

@@ -10,8 +10,8 @@ use super::roles::{DIRECTION_NAMES, WEIGHT_NAMES, direction_of};
 use super::rows::is_comment;
 use super::{guard, write_list};
 use crate::io::Format;
+use crate::io::attributes::Domain;
 use crate::io::export::{Columns, Export, write_rows};
-use crate::io::sheet::Domain;
 use crate::io::summary::counted;
 use crate::{Column, Graph};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::gpu::Recording;
-use crate::graph::Parts;
+use crate::graph::ComponentLabels;
 use crate::layout::finish::discs::separate;
 use crate::layout::finish::pack::{Room, pack};
 use crate::layout::nodes::Nodes;
@@ -14,7 +14,7 @@ use crate::schedule::Readback;
 
 pub(crate) struct Finish {
     pub radii: Option<Vec<f32>>,
-    pub parts: Option<Arc<Parts>>,
+    pub parts: Option<Arc<ComponentLabels>>,
     pub unit: f32,
     pub to_scale: bool,
 }

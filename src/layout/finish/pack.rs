@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use crate::graph::Parts;
+use crate::graph::ComponentLabels;
 use crate::layout::finish::discs::{Discs, Point, distance, point_of, set_point};
 
 /// How much room each component gets. Nodes of the small ones are as far apart as those of the largest are on
@@ -19,7 +19,7 @@ pub(crate) enum Room<'a> {
 /// Discs share the places of one set of rings until they are this much smaller than the first of them.
 const SIZE_STEP: f64 = 0.8;
 
-pub(crate) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room) {
+pub(crate) fn pack(positions: &mut [f32], dim: usize, parts: &ComponentLabels, room: Room) {
     let (least_spacing, node_radii) = match room {
         Room::ToGrow { least_spacing } => (least_spacing, &[][..]),
         Room::ToShow { least_spacing, node_radii, .. } => (least_spacing, node_radii),
@@ -53,7 +53,7 @@ pub(crate) fn pack(positions: &mut [f32], dim: usize, parts: &Parts, room: Room)
 pub(crate) fn enclosing_discs(
     positions: &[f32],
     dim: usize,
-    parts: &Parts,
+    parts: &ComponentLabels,
     node_radii: &[f32],
 ) -> (Vec<Point>, Vec<f64>) {
     let nodes = || positions.chunks(dim).map(point_of).zip(parts.labels.iter().map(|&label| label as usize));

@@ -2,14 +2,14 @@
 
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
-use crate::graph::{Parts, order_by_label};
+use crate::graph::{ComponentLabels, order_by_label};
 use crate::layout::nodes::Nodes;
 use crate::ops::for_each;
 
 /// The terms that one thread adds. A component with more is summed in rounds, which fixes the order of the sum.
 const RUN: u32 = 16;
 
-pub(crate) fn plan(nodes: &Nodes, parts: &Parts) -> Result<Recording> {
+pub(crate) fn plan(nodes: &Nodes, parts: &ComponentLabels) -> Result<Recording> {
     let context = &nodes.context;
     let mut counts = vec![0u32; parts.sizes.len()];
     parts.labels.iter().for_each(|&label| counts[label as usize] += 1);

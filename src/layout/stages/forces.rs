@@ -4,7 +4,7 @@ use wgpu::DeviceType;
 
 use crate::Result;
 use crate::gpu::{Gpu, Recording};
-use crate::graph::Parts;
+use crate::graph::ComponentLabels;
 use crate::layout::level::Level;
 use crate::layout::models::model::Model;
 use crate::layout::nodes::Nodes;
@@ -43,7 +43,7 @@ impl<'a> Forces<'a> {
         nodes: &'a Nodes,
         model: &'a Model,
         level: &'a Level,
-        parts: Option<&Parts>,
+        parts: Option<&ComponentLabels>,
         start_side: f32,
     ) -> Result<Self> {
         let arcs = Arcs::new(nodes, model, level)?;

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel};
-use crate::graph::Parts;
+use crate::graph::ComponentLabels;
 use crate::layout::models::model::{Model, Motion, Pull};
 use crate::layout::nodes::{Nodes, stride};
 use crate::layout::stages::stage::Stages;
@@ -37,7 +37,7 @@ struct Mover<'a> {
 pub(crate) fn plan(
     nodes: &Nodes,
     model: &Model,
-    parts: Option<&Parts>,
+    parts: Option<&ComponentLabels>,
     start_side: f32,
     stages: &mut Stages,
 ) -> Result<Gauges> {
@@ -68,7 +68,7 @@ pub(crate) fn plan(
 
 /// The nodes whose drift tells whether the layout has settled. Lone nodes that are held in place would tell nothing,
 /// so they are all of the largest component.
-fn watched(count: usize, parts: Option<&Parts>) -> Vec<u32> {
+fn watched(count: usize, parts: Option<&ComponentLabels>) -> Vec<u32> {
     let Some(parts) = parts else { return (0..WATCHED).map(|sample| (sample * count / WATCHED) as u32).collect() };
     let members: Vec<u32> = (0..count as u32).filter(|&node| parts.labels[node as usize] == 0).collect();
     (0..WATCHED).map(|sample| members.get(sample * members.len() / WATCHED).copied().unwrap_or(0)).collect()

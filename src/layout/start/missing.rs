@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::Graph;
-use crate::graph::{Parts, Random};
+use crate::graph::{ComponentLabels, Random};
 use crate::layout::finish::discs::{Point, distance, point_of, set_point};
 use crate::layout::finish::pack::{enclosing_discs, places};
 use crate::layout::start::landmarks::{self, Rows};
@@ -33,7 +33,7 @@ pub(crate) fn place_missing(graph: &Graph, positions: &mut [f32], dim: usize) {
     let placed: Vec<Vec<Point>> = groups.par_iter().map(|group| placer.place(group)).collect();
 
     // All that hangs on given nodes is one part.
-    let mut parts = Parts { labels: vec![0; given.len()], sizes: vec![0] };
+    let mut parts = ComponentLabels { labels: vec![0; given.len()], sizes: vec![0] };
     for (group, points) in groups.iter().zip(placed) {
         for (&node, &point) in group.members.iter().zip(&points[group.anchors.len()..]) {
             set_point(&mut positions[node * dim..][..dim], point);
@@ -59,7 +59,7 @@ struct Group {
 
 fn groups(graph: &Graph, given: &[Option<Point>]) -> Vec<Group> {
     let is_missing = |node: usize| given[node].is_none();
-    let parts = graph.parts(|edge| graph.edges()[edge].iter().all(|&node| is_missing(node as usize)));
+    let parts = graph.component_labels(|edge| graph.edges()[edge].iter().all(|&node| is_missing(node as usize)));
     let mut groups = std::collections::BTreeMap::<u32, Group>::new();
     for node in (0..given.len()).filter(|&node| is_missing(node)) {
         groups.entry(parts.labels[node]).or_default().members.push(node);

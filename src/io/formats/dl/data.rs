@@ -5,12 +5,12 @@ use hashbrown::HashMap;
 use super::header::{Header, Shape, Words};
 use crate::Result;
 use crate::graph::{CellType, Ids, Interner, parse_number};
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::source::excerpt;
 
 /// Until the nodes are settled, an edge holds its row and its column.
 struct Reader<'a, 'b> {
-    draft: &'b mut Draft<'a>,
+    builder: &'b mut GraphBuilder<'a>,
     header: Header<'a>,
     /// The place of each label, among the rows and among the columns.
     places: [HashMap<&'a str, u32>; 2],
@@ -19,16 +19,16 @@ struct Reader<'a, 'b> {
     matrix: usize,
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let header = Header::read(draft.source)?;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let header = Header::read(builder.source)?;
     for side in &header.sides {
         if let Some(count) = side.count.filter(|&count| side.labels.len() > count) {
             let reason = format!("there are {} labels for {count} nodes; quote any with a space", side.labels.len());
-            return Err(draft.source.fault(reason));
+            return Err(builder.source.fault(reason));
         }
     }
     let places = header.sides.each_ref().map(|side| side.labels.iter().copied().zip(0..).collect());
-    let mut reader = Reader { draft, header, places, used: [0; 2], matrix: 0 };
+    let mut reader = Reader { builder, header, places, used: [0; 2], matrix: 0 };
     let is_matrix = matches!(reader.header.shape, Shape::Full | Shape::Upper | Shape::Lower);
     if is_matrix { reader.matrices() } else { reader.lists() }?;
     reader.settle_nodes(is_matrix)
@@ -36,18 +36,18 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
 
 impl<'a> Reader<'a, '_> {
     fn edge(&mut self, ends: [u32; 2], weight: Option<&str>, offset: usize) -> Result<()> {
-        let edge = self.draft.add_edge(ends);
+        let edge = self.builder.add_edge(ends);
         if self.header.matrices > Some(1) {
             let number = (self.matrix + 1).to_string();
             let relation = self.header.matrix_labels.get(self.matrix).copied().unwrap_or(&number);
-            self.draft.edge_sheet.put("relation", edge, relation, Some(CellType::Text), offset)?;
+            self.builder.edge_attributes.put("relation", edge, relation, Some(CellType::Text), offset)?;
         }
-        weight.map_or(Ok(()), |weight| self.draft.weigh_last(weight, offset))
+        weight.map_or(Ok(()), |weight| self.builder.weigh_last(weight, offset))
     }
 
     /// The row (side 0) or the column (side 1) that a word names or numbers.
     fn place(&mut self, side: usize, word: &'a str, is_label: bool) -> Result<u32> {
-        let (source, declared) = (self.draft.source, &mut self.header.sides[side]);
+        let (source, declared) = (self.builder.source, &mut self.header.sides[side]);
         let number = if is_label {
             u64::from(*self.places[side].entry(word).or_insert_with(|| {
                 declared.labels.push(word);
@@ -66,7 +66,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn matrices(&mut self) -> Result<()> {
-        let (source, mut words) = (self.draft.source, Words(self.header.data));
+        let (source, mut words) = (self.builder.source, Words(self.header.data));
         let [Some(rows), Some(columns)] = self.header.sides.each_ref().map(|side| side.count) else {
             return Err(source.fault("a matrix needs its size, as n or as nr and nc"));
         };
@@ -95,14 +95,14 @@ impl<'a> Reader<'a, '_> {
                 }
             }
         }
-        if self.draft.weights.iter().all(|&weight| weight == 1.0) {
-            self.draft.weights.clear();
+        if self.builder.weights.iter().all(|&weight| weight == 1.0) {
+            self.builder.weights.clear();
         }
         words.next().map_or(Ok(()), |word| Err(source.error(word, "there are more values than the matrix holds")))
     }
 
     fn lists(&mut self) -> Result<()> {
-        let (source, mut next_row) = (self.draft.source, 0);
+        let (source, mut next_row) = (self.builder.source, 0);
         // In one mode, the rows stand for the columns too.
         let column_side = usize::from(self.header.two_mode);
         let [by_row, by_column] = self.header.sides.each_ref().map(|side| side.embedded);
@@ -139,7 +139,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Makes nodes of the rows and, if they are others, of the columns. Labels are the ids if no two are equal.
     fn settle_nodes(self, is_matrix: bool) -> Result<()> {
-        let Self { draft, header, places, used, .. } = self;
+        let Self { builder, header, places, used, .. } = self;
         let [rows, columns] =
             [0, 1].map(|side| header.sides[side].count.unwrap_or(used[side].max(header.sides[side].labels.len())));
         let [mut row_labels, mut column_labels] = header.sides.map(|side| side.labels);
@@ -152,13 +152,13 @@ impl<'a> Reader<'a, '_> {
             false => header.two_mode || (is_matrix && rows != columns),
         };
         if two_mode {
-            draft.edges.iter_mut().for_each(|edge| edge[1] += rows as u32);
-            let field = draft.node_sheet.add("mode");
-            draft.node_sheet.field(field).default = "2".to_owned();
-            (0..rows as u32).try_for_each(|node| draft.node_sheet.set(field, node, "1", 0))?;
+            builder.edges.iter_mut().for_each(|edge| edge[1] += rows as u32);
+            let field = builder.node_attributes.add("mode");
+            builder.node_attributes.field(field).default = "2".to_owned();
+            (0..rows as u32).try_for_each(|node| builder.node_attributes.set(field, node, "1", 0))?;
         } else {
             if let Some(as_rows) = as_rows.filter(|_| is_compared && row_labels != column_labels) {
-                draft.edges.iter_mut().for_each(|edge| edge[1] = *as_rows.get(edge[1] as usize).unwrap_or(&edge[1]));
+                builder.edges.iter_mut().for_each(|edge| edge[1] = *as_rows.get(edge[1] as usize).unwrap_or(&edge[1]));
             }
             let others = std::mem::take(&mut column_labels);
             if row_labels.is_empty() {
@@ -166,7 +166,7 @@ impl<'a> Reader<'a, '_> {
             }
         }
         if two_mode || matches!(header.shape, Shape::Upper | Shape::Lower) {
-            draft.directed = Some(false);
+            builder.directed = Some(false);
         }
         let count = if two_mode { rows + columns } else { rows };
         let label = |node: usize| if node < rows { row_labels.get(node) } else { column_labels.get(node - rows) };
@@ -175,11 +175,12 @@ impl<'a> Reader<'a, '_> {
             ids.intern(&label(node).map_or((node + 1).to_string(), |&label| label.into())) as usize == node
         };
         if row_labels.len() + column_labels.len() > 0 && (0..count).all(&mut is_new) {
-            draft.names = ids;
+            builder.names = ids;
             return Ok(());
         }
-        draft.numbered = Some((Ids::Counted { first: 1 }, count));
+        builder.numbered = Some((Ids::Counted { first: 1 }, count));
         let mut labelled = (0..count).filter_map(|node| Some((node as u32, label(node)?)));
-        labelled.try_for_each(|(node, label)| draft.node_sheet.put("label", node, label, Some(CellType::Text), 0))
+        labelled
+            .try_for_each(|(node, label)| builder.node_attributes.put("label", node, label, Some(CellType::Text), 0))
     }
 }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::tokens::Tokens;
 use crate::Result;
 use crate::graph::Interner;
-use crate::io::draft::Draft;
+use crate::io::builder::GraphBuilder;
 use crate::io::formats::markup;
 use crate::io::source::Source;
 
@@ -31,7 +31,7 @@ struct Subgraph<'a> {
 }
 
 struct Reader<'a, 'b> {
-    draft: &'b mut Draft<'a>,
+    builder: &'b mut GraphBuilder<'a>,
     tokens: Tokens<'a>,
     /// The defaults in force, the outermost first.
     node_defaults: Attributes<'a>,
@@ -60,19 +60,28 @@ pub(in crate::io) fn is_start(source: &Source) -> bool {
     Tokens::new(source).is_ok_and(|mut tokens| tokens.is_at("digraph") || open(&mut tokens).is_ok())
 }
 
-pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
-    let mut tokens = Tokens::new(draft.source)?;
+pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
+    let mut tokens = Tokens::new(builder.source)?;
     let (is_strict, directed) = open(&mut tokens)?;
-    draft.directed = Some(directed);
+    builder.directed = Some(directed);
     let (node_defaults, edge_defaults, subgraphs, named_edges) = Default::default();
-    let mut reader =
-        Reader { draft, tokens, node_defaults, edge_defaults, subgraphs, scope: 0, scopes: 0, is_strict, named_edges };
+    let mut reader = Reader {
+        builder,
+        tokens,
+        node_defaults,
+        edge_defaults,
+        subgraphs,
+        scope: 0,
+        scopes: 0,
+        is_strict,
+        named_edges,
+    };
     reader.block(1, &mut Subgraph::default())?;
-    unescape_ids(&mut reader.draft.names);
+    unescape_ids(&mut reader.builder.names);
     reader.tokens.accept(";")?;
     if !reader.tokens.is_at_end() {
         open(&mut reader.tokens)?;
-        reader.draft.note("the file has several graphs; only the first is read");
+        reader.builder.note("the file has several graphs; only the first is read");
     }
     Ok(())
 }
@@ -80,11 +89,11 @@ pub(in crate::io) fn read(draft: &mut Draft) -> Result<()> {
 impl<'a> Reader<'a, '_> {
     /// Reads `{ statements }`, and adds their nodes and defaults to the subgraph.
     fn block(&mut self, depth: usize, subgraph: &mut Subgraph<'a>) -> Result<()> {
-        self.draft.source.check_depth(depth, self.tokens.offset())?;
+        self.builder.source.check_depth(depth, self.tokens.offset())?;
         self.tokens.expect("{")?;
         let outer = (self.node_defaults.len(), self.edge_defaults.len());
         let outer_scope = std::mem::replace(&mut self.scope, subgraph.scope);
-        self.draft.source.spend(16 * subgraph.defaults.iter().map(Vec::len).sum::<usize>())?;
+        self.builder.source.spend(16 * subgraph.defaults.iter().map(Vec::len).sum::<usize>())?;
         self.node_defaults.append(&mut subgraph.defaults[0]);
         self.edge_defaults.append(&mut subgraph.defaults[1]);
         while !self.tokens.accept("}")? {
@@ -116,7 +125,7 @@ impl<'a> Reader<'a, '_> {
         }
         let is_node = first.is_some();
         let mut chain = vec![self.operand(first, depth)?];
-        let [arrow, other] = if self.draft.directed == Some(true) { ["->", "--"] } else { ["--", "->"] };
+        let [arrow, other] = if self.builder.directed == Some(true) { ["->", "--"] } else { ["--", "->"] };
         while self.tokens.accept(arrow)? {
             let id = self.tokens.accept_id()?;
             chain.push(self.operand(id, depth)?);
@@ -126,10 +135,10 @@ impl<'a> Reader<'a, '_> {
         }
         let attributes = self.attributes()?;
         if chain.len() == 1 && is_node {
-            chain[0].iter().try_for_each(|&node| set_node(self.draft, node, &attributes, offset))?;
+            chain[0].iter().try_for_each(|&node| set_node(self.builder, node, &attributes, offset))?;
         }
         for link in chain.windows(2) {
-            self.draft.source.spend(link[0].len().saturating_mul(link[1].len()).saturating_mul(32))?;
+            self.builder.source.spend(link[0].len().saturating_mul(link[1].len()).saturating_mul(32))?;
             for (&source, &target) in
                 link[0].iter().flat_map(|source| link[1].iter().map(move |target| (source, target)))
             {
@@ -144,10 +153,10 @@ impl<'a> Reader<'a, '_> {
         let Some(mut id) = first else { return self.subgraph(depth) };
         let (offset, mut nodes) = (self.tokens.offset(), Vec::new());
         loop {
-            let known = self.draft.node_count();
-            let node = self.draft.names.intern(&id);
+            let known = self.builder.node_count();
+            let node = self.builder.names.intern(&id);
             if node as usize == known {
-                set_node(self.draft, node, &self.node_defaults, offset)?;
+                set_node(self.builder, node, &self.node_defaults, offset)?;
             }
             nodes.push(node);
             // A port is a place on the node, and makes no difference to the graph.
@@ -174,13 +183,13 @@ impl<'a> Reader<'a, '_> {
         if self.tokens.is_at("{") {
             self.block(depth + 1, &mut subgraph)?;
         }
-        self.draft.source.spend(16 * subgraph.members.len())?;
+        self.builder.source.spend(16 * subgraph.members.len())?;
         subgraph.members.sort();
         subgraph.members.dedup();
         let Some(key) = key else { return Ok(subgraph.members) };
         // An outer cluster ends later, and so has the last word.
         for &node in subgraph.members.iter().filter(|_| key.1.starts_with("cluster")) {
-            self.draft.node_sheet.put("cluster", node, &key.1, None, offset)?;
+            self.builder.node_attributes.put("cluster", node, &key.1, None, offset)?;
         }
         let members = subgraph.members.clone();
         self.subgraphs.insert(key, subgraph);
@@ -188,21 +197,21 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn edge(&mut self, [source, target]: [u32; 2], attributes: &Attributes<'a>, offset: usize) -> Result<()> {
-        let next = self.draft.edges.len() as u32;
+        let next = self.builder.edges.len() as u32;
         let pair =
-            if self.draft.directed == Some(true) || source < target { [source, target] } else { [target, source] };
+            if self.builder.directed == Some(true) || source < target { [source, target] } else { [target, source] };
         let key = match self.is_strict {
             true => Some(Cow::default()),
             false => attributes.iter().rfind(|attribute| attribute.is_key).map(|key| key.value.clone()),
         };
         let edge = key.map_or(next, |key| *self.named_edges.entry((pair, key)).or_insert(next));
         if edge == next {
-            self.draft.add_edge([source, target]);
+            self.builder.add_edge([source, target]);
         }
         let defaults = if edge == next { &self.edge_defaults[..] } else { &[] };
         defaults.iter().chain(attributes).try_for_each(|attribute| {
-            self.draft.source.spend(attribute.name.len())?;
-            self.draft.edge_sheet.put(&unescape(&attribute.name), edge, &attribute.text(""), None, offset)
+            self.builder.source.spend(attribute.name.len())?;
+            self.builder.edge_attributes.put(&unescape(&attribute.name), edge, &attribute.text(""), None, offset)
         })
     }
 
@@ -232,11 +241,11 @@ fn override_defaults<'a>(defaults: &mut Attributes<'a>, scope: usize, new: Attri
     }
 }
 
-fn set_node(draft: &mut Draft, node: u32, attributes: &Attributes, offset: usize) -> Result<()> {
+fn set_node(builder: &mut GraphBuilder, node: u32, attributes: &Attributes, offset: usize) -> Result<()> {
     for attribute @ Attribute { name, value, .. } in attributes {
-        let id = draft.names.get(node);
-        draft.source.spend(name.len() + value.matches(r"\N").count().saturating_mul(id.len()))?;
-        let mut put = |name: &str, cell: &str| draft.node_sheet.put(name, node, cell, None, offset);
+        let id = builder.names.get(node);
+        builder.source.spend(name.len() + value.matches(r"\N").count().saturating_mul(id.len()))?;
+        let mut put = |name: &str, cell: &str| builder.node_attributes.put(name, node, cell, None, offset);
         match name.as_ref() {
             "pos" => ["x", "y", "z"]
                 .into_iter()

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
+use crate::io::attributes::Domain;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
 use crate::io::formats::networkx;
-use crate::io::sheet::Domain;
 use crate::io::source::excerpt;
 use crate::{Error, Result};
 

@@ -4,7 +4,7 @@ use super::source::{Source, excerpt};
 use crate::Result;
 use crate::graph::{CellType, Column, Interner, TextList, parse_number};
 
-/// What the rows of a sheet or of a table stand for.
+/// What the rows of a table stand for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Domain {
     Nodes,
@@ -12,7 +12,7 @@ pub(super) enum Domain {
 }
 
 /// The attributes of all nodes, or of all edges.
-pub(super) struct Sheet<'a> {
+pub(super) struct AttributeBuilder<'a> {
     source: &'a Source<'a>,
     names: Interner,
     fields: Vec<Field>,
@@ -31,7 +31,7 @@ pub(super) struct Field {
     taken: bool,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> AttributeBuilder<'a> {
     pub(super) fn new(source: &'a Source<'a>) -> Self {
         Self { source, names: Interner::default(), fields: Vec::new() }
     }
@@ -108,7 +108,7 @@ impl<'a> Sheet<'a> {
         (0..).zip(names.iter()).try_for_each(|(row, name)| self.put("label", row, name, Some(CellType::Text), 0))
     }
 
-    /// Removes a field from the sheet.
+    /// Removes a field.
     pub(super) fn take(&mut self, index: usize) -> Field {
         std::mem::replace(&mut self.fields[index], Field { taken: true, ..Field::default() })
     }

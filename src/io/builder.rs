@@ -1,7 +1,7 @@
 //! A graph while it is being read. Every reader fills one, so direction and weights are settled in one place.
 
 use super::ReadOptions;
-use super::sheet::{Domain, Sheet, parse_single, why_misfit};
+use super::attributes::{AttributeBuilder, Domain, parse_single, why_misfit};
 use super::source::{Source, excerpt};
 use super::summary::counted;
 use super::weight_names::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
@@ -10,7 +10,7 @@ use crate::{Graph, Result, WeightKind};
 
 const WEIGHT_ADVICE: &str = "; fix it, pick another column with --weight, or pass --no-weights";
 
-pub(super) struct Draft<'a> {
+pub(super) struct GraphBuilder<'a> {
     pub(super) source: &'a Source<'a>,
     options: &'a ReadOptions,
     pub(super) names: Interner,
@@ -26,16 +26,16 @@ pub(super) struct Draft<'a> {
     pub(super) weights: Vec<f64>,
     /// What the format says that its own weights mean.
     pub(super) weight_kind: Option<WeightKind>,
-    pub(super) node_sheet: Sheet<'a>,
-    pub(super) edge_sheet: Sheet<'a>,
+    pub(super) node_attributes: AttributeBuilder<'a>,
+    pub(super) edge_attributes: AttributeBuilder<'a>,
     /// The edge attribute to take as the weight, if the reader knows better than its name tells.
     pub(super) weight_field: Option<usize>,
-    pub(super) findings: Findings,
+    pub(super) notes: ReadNotes,
 }
 
 /// What the summary says and the graph does not.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct ReadNotes {
     pub(super) direction_assumed: bool,
     /// Edges added to lead back along the undirected edges of a mixed graph.
     pub(super) return_edges: usize,
@@ -44,10 +44,10 @@ pub(super) struct Findings {
     pub(super) merged_edges: usize,
     pub(super) end_columns: Option<[String; 2]>,
     pub(super) weight_column: Option<String>,
-    pub(super) notes: Vec<String>,
+    pub(super) messages: Vec<String>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> GraphBuilder<'a> {
     pub(super) fn new(source: &'a Source<'a>, options: &'a ReadOptions) -> Self {
         Self {
             source,
@@ -60,10 +60,10 @@ impl<'a> Draft<'a> {
             edge_directions: Vec::new(),
             weights: Vec::new(),
             weight_kind: None,
-            node_sheet: Sheet::new(source),
-            edge_sheet: Sheet::new(source),
+            node_attributes: AttributeBuilder::new(source),
+            edge_attributes: AttributeBuilder::new(source),
             weight_field: None,
-            findings: Findings::default(),
+            notes: ReadNotes::default(),
         }
     }
 
@@ -71,14 +71,14 @@ impl<'a> Draft<'a> {
         self.options
     }
 
-    pub(super) fn sheet(&mut self, domain: Domain) -> &mut Sheet<'a> {
-        if domain == Domain::Nodes { &mut self.node_sheet } else { &mut self.edge_sheet }
+    pub(super) fn attributes(&mut self, domain: Domain) -> &mut AttributeBuilder<'a> {
+        if domain == Domain::Nodes { &mut self.node_attributes } else { &mut self.edge_attributes }
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {
         let note = note.into();
-        if !self.findings.notes.contains(&note) {
-            self.findings.notes.push(note);
+        if !self.notes.messages.contains(&note) {
+            self.notes.messages.push(note);
         }
     }
 
@@ -127,7 +127,7 @@ impl<'a> Draft<'a> {
     pub(super) fn name_last(&mut self, id: Option<&str>, offset: usize) -> Result<()> {
         let edge = self.edges.len() as u32 - 1;
         match id.filter(|&id| id != edge.to_string()) {
-            Some(id) => self.edge_sheet.put("id", edge, id, Some(CellType::Text), offset),
+            Some(id) => self.edge_attributes.put("id", edge, id, Some(CellType::Text), offset),
             None => Ok(()),
         }
     }
@@ -149,7 +149,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<(Graph, Findings)> {
+    pub(super) fn finish(mut self) -> Result<(Graph, ReadNotes)> {
         let (node_count, edge_count) = (self.node_count(), self.edges.len());
         let declared = self.declared.iter().filter(|&&declared| declared).count();
         if declared > 0 && declared < node_count {
@@ -166,30 +166,30 @@ impl<'a> Draft<'a> {
         if !weights.is_empty() {
             graph = graph.with_exact_weights(weights)?.weights_are(weight_kind);
         }
-        for (name, column) in self.node_sheet.into_columns(node_count)? {
+        for (name, column) in self.node_attributes.into_columns(node_count)? {
             graph = graph.with_column(name, column)?;
         }
         let displaced = displaced.map(|column| ("weight".to_owned(), column));
-        for (name, column) in displaced.into_iter().chain(self.edge_sheet.into_columns(edge_count)?) {
+        for (name, column) in displaced.into_iter().chain(self.edge_attributes.into_columns(edge_count)?) {
             graph = graph.with_edge_column(name, column)?;
         }
         if !two_way.is_empty() {
-            self.findings.return_edges = two_way.len();
+            self.notes.return_edges = two_way.len();
             graph = graph.with_return_edges(&two_way);
         }
         let listed = graph.edge_count();
         if drops_direction {
-            graph = self.findings.join_reverse_edges(graph)?;
+            graph = self.notes.join_reverse_edges(graph)?;
         }
-        if self.options.merge_edges && self.findings.duplicate_edges != Some(0) {
-            graph = self.findings.merge_repeats(graph)?;
+        if self.options.merge_edges && self.notes.duplicate_edges != Some(0) {
+            graph = self.notes.merge_repeats(graph)?;
         }
-        self.findings.merged_edges = listed - graph.edge_count();
-        Ok((graph, self.findings))
+        self.notes.merged_edges = listed - graph.edge_count();
+        Ok((graph, self.notes))
     }
 
     fn settle_weight_kind(&self, is_weighted: bool) -> Result<WeightKind> {
-        let name = self.findings.weight_column.as_deref();
+        let name = self.notes.weight_column.as_deref();
         match self.options.weights_are {
             Some(kind) if !is_weighted && !self.edges.is_empty() => Err(self.source.fault(format!(
                 "--weights-are says {kind}, but no weights were read; name their column with --weight"
@@ -202,21 +202,22 @@ impl<'a> Draft<'a> {
 
     /// The attribute that holds the weights, if the format's own place for them does not.
     fn find_weight_field(&self) -> Result<Option<usize>> {
-        let sheet = &self.edge_sheet;
+        let attributes = &self.edge_attributes;
         match &self.options.weight {
             _ if self.weight_field.is_some() => Ok(self.weight_field),
             Some(name)
                 if !self.weights.is_empty()
-                    && (name.eq_ignore_ascii_case("weight") || self.findings.weight_column.is_some()) =>
+                    && (name.eq_ignore_ascii_case("weight") || self.notes.weight_column.is_some()) =>
             {
                 Ok(None)
             }
-            Some(name) => sheet.find(name).map(Some).ok_or_else(|| {
-                self.source.fault(format!("--weight names {name:?}, but the edges have only {:?}", sheet.names()))
+            Some(name) => attributes.find(name).map(Some).ok_or_else(|| {
+                self.source.fault(format!("--weight names {name:?}, but the edges have only {:?}", attributes.names()))
             }),
             None if !self.weights.is_empty() => Ok(None),
             None => {
-                let fields = |name: &'static str| sheet.find(name).map(|index| (name, index, sheet.get(index)));
+                let fields =
+                    |name: &'static str| attributes.find(name).map(|index| (name, index, attributes.get(index)));
                 let weight = WEIGHT_COLUMNS
                     .into_iter()
                     .filter_map(fields)
@@ -238,9 +239,9 @@ impl<'a> Draft<'a> {
     /// A weight for every edge or for none, and the format's own weights if an attribute took their place.
     fn settle_weights(&mut self) -> Result<(Vec<f64>, Option<Column>)> {
         let (edge_count, mut displaced) = (self.edges.len(), None);
-        let field = self.find_weight_field()?.map(|index| self.edge_sheet.take(index));
+        let field = self.find_weight_field()?.map(|index| self.edge_attributes.take(index));
         if self.options.no_weights {
-            self.findings.weight_column = None;
+            self.notes.weight_column = None;
             return Ok((Vec::new(), None));
         }
         let mut weights = std::mem::take(&mut self.weights);
@@ -250,11 +251,11 @@ impl<'a> Draft<'a> {
         if let Some(field) = field.filter(|field| field.has_cells()) {
             let own = std::mem::replace(&mut weights, field.numbers(self.source, edge_count, WEIGHT_ADVICE)?);
             displaced = (!own.is_empty()).then(|| Column::from_numbers(own));
-            (self.findings.weight_column, self.weight_kind) =
+            (self.notes.weight_column, self.weight_kind) =
                 (Some(field.name), self.weight_kind.filter(|_| displaced.is_none()));
         }
         let missing = weights.iter_mut().filter(|weight| weight.is_nan()).map(|weight| *weight = 1.0).count();
-        if let Some(column) = self.findings.weight_column.as_ref().filter(|_| missing > 0)
+        if let Some(column) = self.notes.weight_column.as_ref().filter(|_| missing > 0)
             && self.settle_weight_kind(true)? == WeightKind::Lengths
         {
             let edges = counted(missing, "edge");
@@ -289,7 +290,7 @@ impl<'a> Draft<'a> {
         let is_loop = |edge: u32| matches!(self.edges[edge as usize], [source, target] if source == target);
         let mixed = directed && in_file == Some(true);
         let two_way: Vec<u32> = edges.filter(|&edge| mixed && stated(edge) == Some(false) && !is_loop(edge)).collect();
-        self.findings.direction_assumed = self.options.directed.or(in_file).is_none();
+        self.notes.direction_assumed = self.options.directed.or(in_file).is_none();
         if !two_way.is_empty() {
             self.note(format!(
                 "the graph is mixed, so {} will lead both ways",
@@ -302,7 +303,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-impl Findings {
+impl ReadNotes {
     fn join_reverse_edges(&mut self, graph: Graph) -> Result<Graph> {
         // Most files have no two edges between the same nodes, and the summary needs this count anyway.
         if graph.duplicate_edge_count() == 0 {
@@ -312,9 +313,9 @@ impl Findings {
         let Merged { graph: joined, was_mirrored } = graph.join_reverse_edges()?;
         let pairs = counted(graph.edge_count() - joined.edge_count(), "pair");
         if was_mirrored {
-            self.notes.push("the file lists each edge from both its ends, and one is kept".into());
+            self.messages.push("the file lists each edge from both its ends, and one is kept".into());
         } else if joined.edge_count() < graph.edge_count() {
-            self.notes.push(format!("{pairs} of opposite edges became one edge each{}", merging_rule(&graph)));
+            self.messages.push(format!("{pairs} of opposite edges became one edge each{}", merging_rule(&graph)));
         }
         Ok(joined)
     }
@@ -323,7 +324,7 @@ impl Findings {
         let merged = graph.merge_edges()?;
         if merged.edge_count() < graph.edge_count() {
             let repeats = counted(graph.edge_count() - merged.edge_count(), "repeated edge");
-            self.notes.push(format!("merged {repeats}{}", merging_rule(&graph)));
+            self.messages.push(format!("merged {repeats}{}", merging_rule(&graph)));
             self.return_edges = 0;
         }
         Ok(merged)
