@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::gpu::{Buffer, BufferPool};
 use crate::graph::{Csr, tier_order};
-use crate::ops::{ArcWindow, Pieces, RowOrder, SparseRows, Tiering};
+use crate::ops::{ArcWindow, RowOrder, SparseRows, Tiering};
 use crate::{Graph, Result, View};
 
 /// One [`View`] of a graph on the device. It dereferences to its [`SparseRows`], which the sparse operators take.
@@ -26,7 +26,7 @@ pub(super) struct Rows {
 #[derive(Clone, Debug)]
 pub(super) struct RowTiers {
     tiering: Tiering,
-    pieces: Pieces,
+    pieces: Arc<std::sync::OnceLock<Buffer<[u32; 2]>>>,
 }
 
 impl GraphView {
@@ -87,6 +87,6 @@ impl RowTiers {
             true => Tiering::Flat,
             false => Tiering::Ordered(RowOrder { device: pool.upload(&order)?, host: Arc::new(order) }),
         };
-        Ok(Self { tiering, pieces: Pieces::default() })
+        Ok(Self { tiering, pieces: Arc::default() })
     }
 }

@@ -81,15 +81,15 @@ fn the_kernels_are_valid() {
     let shared = [include_str!("../../shaders/lib/launch.wgsl"), "var<uniform> control: Control;"].concat();
     for kernel in [
         [
-            include_str!("../../shaders/blas/tensor_gemm.wgsl"),
-            include_str!("../../shaders/blas/lib/tile_order.wgsl"),
+            include_str!("../../shaders/ops/dense/tensor_gemm.wgsl"),
+            include_str!("../../shaders/ops/dense/lib/tile_order.wgsl"),
             "const TILE_ROWS = 128u; const TILE_COLUMNS = 64u;",
         ],
         [
-            include_str!("../../shaders/blas/split_halves.wgsl"),
+            include_str!("../../shaders/ops/dense/split_halves.wgsl"),
             concat!(
-                include_str!("../../shaders/blas/lib/operands.wgsl"),
-                include_str!("../../shaders/blas/lib/power_of_two.wgsl")
+                include_str!("../../shaders/ops/dense/lib/operands.wgsl"),
+                include_str!("../../shaders/ops/dense/lib/power_of_two.wgsl")
             ),
             "const VECTOR_LOADS = true; const A_ALONG_DEPTH = true; const B_ALONG_DEPTH = true;",
         ],

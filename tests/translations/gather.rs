@@ -12,7 +12,7 @@ use crate::scene::{Registry, Scene};
 use crate::{Engine, Graph};
 
 /// Only Vulkan offers the tensor cores that these are for.
-const LEFT_OUT: [&str; 2] = ["blas/tensor_gemm.wgsl", "blas/split_halves.wgsl"];
+const LEFT_OUT: [&str; 2] = ["ops/dense/tensor_gemm.wgsl", "ops/dense/split_halves.wgsl"];
 
 /// The name and the source of each kernel that this process has asked for.
 static KERNELS: Mutex<BTreeSet<(String, String)>> = Mutex::new(BTreeSet::new());

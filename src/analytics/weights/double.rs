@@ -1,4 +1,4 @@
-//! Lengths in the two words of `analytics/double.wgsl`: an `f32`, and 32 more bits of its mantissa.
+//! Lengths in the two words of `analytics/weights/double.wgsl`: an `f32`, and 32 more bits of its mantissa.
 
 /// The length where there is no path. WGSL has no infinity, two of these still add up, and no path is near as long.
 pub(in crate::analytics) const NO_PATH: f32 = 1e38;

@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::BLOCK;
 use crate::Graph;
+
+/// The edges that one thread looks at together.
+pub(super) const BLOCK: usize = 1 << 14;
 
 /// The largest power of ten that an `f64` holds exactly.
 const MOST_SCALE: f64 = 1e22;

@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::analytics::components::flatten;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
 use crate::layout::level::{Finer, Level};
 use crate::layout::models::model::Model;
+use crate::ops::flatten;
 use crate::ops::{Contraction, Merge, SparseRows, Sweep, exclusive_scan, fill, for_each, gather, sequence};
 use crate::schedule::Readback;
 

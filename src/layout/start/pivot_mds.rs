@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::relax::{self, Pass};
 use crate::Result;
-use crate::analytics::bfs::HopSearch;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::graph::Random;
 use crate::layout::plan::{LayoutPhase, Task};
+use crate::ops::HopSearch;
 use crate::ops::{Blas, Matrix, STEPS_PER_BATCH, Triangle, for_each};
 use crate::schedule::{Planner, Steps};
 

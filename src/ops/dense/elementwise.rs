@@ -7,7 +7,7 @@ use super::{Blas, Matrix, Vector};
 use crate::Result;
 use crate::gpu::{Recording, kernel};
 
-/// What `blas/elementwise.wgsl` does, in the order of its constants.
+/// What `ops/dense/elementwise.wgsl` does, in the order of its constants.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Routine {
     Copy,
@@ -107,7 +107,7 @@ impl Blas<'_> {
                 return in_turn(halves(y.rows()).map(half));
             }
         }
-        let binder = self.context.dispatch(&kernel!("blas/elementwise").constant("ROUTINE", routine as u32));
+        let binder = self.context.dispatch(&kernel!("ops/dense/elementwise").constant("ROUTINE", routine as u32));
         let binder = x.bind(binder, ["x", "x_offset", "x_row_stride", "x_column_stride"]);
         let [[xx, xy], [yx, yy]] = mix;
         let binder = (y.bind(binder, ["y", "y_offset", "y_row_stride", "y_column_stride"]))

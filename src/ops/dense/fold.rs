@@ -5,9 +5,9 @@ use super::strided::Strided;
 use super::{Blas, Vector};
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
-use crate::ops::reduce::Chunks;
+use crate::ops::primitives::Chunks;
 
-/// What `blas/fold.wgsl` does, in the order of its constants.
+/// What `ops/dense/fold.wgsl` does, in the order of its constants.
 #[derive(Clone, Copy)]
 enum Routine {
     Dot,
@@ -48,7 +48,7 @@ impl Blas<'_> {
             let partials = self.context.zeroed::<[u32; 4]>(chunks.count)?;
             let pass = |first: bool, count: usize| {
                 let chunks = Chunks::of(count);
-                let kernel = (kernel!("blas/fold", "lib/workgroup_reduce").constant("ROUTINE", routine as u32))
+                let kernel = (kernel!("ops/dense/fold", "lib/workgroup_reduce").constant("ROUTINE", routine as u32))
                     .constant("FIRST_PASS", first)
                     .constant("LAST_PASS", chunks.count == 1);
                 let binder = x.bind(self.context.dispatch(&kernel), ["x", "x_offset", "x_stride", ""]);

@@ -15,7 +15,9 @@ impl Blas<'_> {
         let Tiling { tier, tile, tiles, layers, share } =
             Tiling::new(self.context.gpu(), self.tier, product.output.c.shape, product.depth());
         let (a, b) = (&product.a, &product.b.transposed());
-        let kernel = kernel!("blas/gemm", "blas/lib/operands", "blas/lib/output", "blas/lib/tile_order").unchecked();
+        let kernel =
+            kernel!("ops/dense/gemm", "ops/dense/lib/operands", "ops/dense/lib/output", "ops/dense/lib/tile_order")
+                .unchecked();
         let kernel = specialize_operands(kernel, a, b)
             .constant("TILE_ROWS", tile.shape[0] as u32)
             .constant("TILE_COLUMNS", tile.shape[1] as u32)

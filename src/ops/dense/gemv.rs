@@ -25,7 +25,8 @@ impl Blas<'_> {
         let share = 4 * parts * blocks;
         let layers = product.depth().div_ceil(share);
 
-        let kernel = kernel!("blas/gemv", "blas/lib/operands", "blas/lib/output", "blas/lib/sum_parts");
+        let kernel =
+            kernel!("ops/dense/gemv", "ops/dense/lib/operands", "ops/dense/lib/output", "ops/dense/lib/sum_parts");
         let kernel = specialize_operands(kernel, a, a).constant("BANDED", !product.a_band.covers(a.shape));
         let [lowest, highest] = product.a_band.within(a.shape);
         let work = self.in_layers(kernel, &product.output.transposed(), layers, |binder| {

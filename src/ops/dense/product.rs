@@ -17,7 +17,7 @@ pub(super) struct Product {
     pub output: Output,
 }
 
-/// Where sums go: `Output` of `blas/lib/output.wgsl`.
+/// Where sums go: `Output` of `ops/dense/lib/output.wgsl`.
 #[derive(Clone, Debug)]
 pub(super) struct Output {
     pub alpha: f32,
@@ -117,7 +117,7 @@ impl Output {
     }
 }
 
-/// Binds `Operands` of `blas/lib/operands.wgsl`. Both factors are given as rows by depth.
+/// Binds `Operands` of `ops/dense/lib/operands.wgsl`. Both factors are given as rows by depth.
 pub(super) fn bind_operands<'a>(binder: Binder<'a>, a: &Strided, b: &Strided) -> Binder<'a> {
     let binder = a.bind(binder, ["a", "a_offset", "a_row_stride", "a_depth_stride"]);
     (b.bind(binder, ["b", "b_offset", "b_row_stride", "b_depth_stride"]))
@@ -128,7 +128,7 @@ pub(super) fn bind_operands<'a>(binder: Binder<'a>, a: &Strided, b: &Strided) ->
         .param("depth", a.columns() as u32)
 }
 
-/// Sets the constants of `blas/lib/operands.wgsl`, for factors given as rows by depth.
+/// Sets the constants of `ops/dense/lib/operands.wgsl`, for factors given as rows by depth.
 pub(super) fn specialize_operands(kernel: Kernel, a: &Strided, b: &Strided) -> Kernel {
     (kernel.constant("VECTOR_LOADS", a.is_aligned() && b.is_aligned()))
         .constant("A_ALONG_DEPTH", a.is_row_major())
@@ -190,7 +190,12 @@ impl Blas<'_> {
     }
 
     pub(super) fn sum_layers(&self, layers: &Layers, output: &Output) -> Result<Dispatch> {
-        let kernel = kernel!("blas/sum_layers", "blas/lib/output", "blas/lib/power_of_two", "blas/lib/sum_parts");
+        let kernel = kernel!(
+            "ops/dense/sum_layers",
+            "ops/dense/lib/output",
+            "ops/dense/lib/power_of_two",
+            "ops/dense/lib/sum_parts"
+        );
         let kernel = output.specialize(kernel).constant("SCALED", layers.exponents.is_some());
         let quads = output.c.rows() * output.c.columns().div_ceil(4);
         // Threads share the layers only as far as it takes to fill the device.

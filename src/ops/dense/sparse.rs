@@ -40,7 +40,8 @@ impl Blas<'_> {
     }
 
     fn gather(&self, a: &SparseRows, b: &Strided, output: &Output) -> Result<Recording> {
-        let kernel = kernel!("blas/spmm", "blas/lib/operands", "blas/lib/output", "blas/lib/sum_parts");
+        let kernel =
+            kernel!("ops/dense/spmm", "ops/dense/lib/operands", "ops/dense/lib/output", "ops/dense/lib/sum_parts");
         let kernel = (output.specialize(kernel).constant("VECTOR_LOADS", b.is_row_major() && b.is_aligned()))
             .constant("A_ALONG_DEPTH", false)
             .constant("B_ALONG_DEPTH", false);

@@ -14,7 +14,7 @@ const LEAST_AREA: usize = 1 << 21;
 /// Scratch memory is for a part of the product of at most this many rows, columns and depths.
 const PART_SIDE: usize = 8192;
 
-/// One factor, as `blas/split_halves.wgsl` leaves it.
+/// One factor, as `ops/dense/split_halves.wgsl` leaves it.
 struct Halves {
     blocks: Buffer<u32>,
     exponents: Buffer<i32>,
@@ -59,7 +59,7 @@ impl Blas<'_> {
         let tiles = [0, 1].map(|axis| output.c.shape[axis].div_ceil(TILE[axis]));
         let shape = [0, 1].map(|axis| tiles[axis] * TILE[axis]);
         let [lowest, highest] = output.band.within(shape);
-        let kernel = (kernel!("blas/tensor_gemm", "blas/lib/tile_order").unchecked())
+        let kernel = (kernel!("ops/dense/tensor_gemm", "ops/dense/lib/tile_order").unchecked())
             .constant("TILE_ROWS", TILE[0] as u32)
             .constant("TILE_COLUMNS", TILE[1] as u32);
         let multiply = (self.context.dispatch(&kernel).bind("a_halves", &a.blocks).bind("b_halves", &b.blocks))
@@ -83,7 +83,7 @@ impl Blas<'_> {
 
     fn split_halves(&self, factor: &Strided, padded_rows: usize, halves: &Halves) -> Result<Dispatch> {
         let kernel = specialize_operands(
-            kernel!("blas/split_halves", "blas/lib/operands", "blas/lib/power_of_two"),
+            kernel!("ops/dense/split_halves", "ops/dense/lib/operands", "ops/dense/lib/power_of_two"),
             factor,
             factor,
         );

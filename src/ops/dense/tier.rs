@@ -22,7 +22,7 @@ pub enum Tier {
     SplitK,
 }
 
-/// The constants of `blas/gemm.wgsl`.
+/// The constants of `ops/dense/gemm.wgsl`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tile {
     pub shape: [usize; 2],

@@ -10,7 +10,7 @@ use super::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 use crate::Result;
 use crate::gpu::{Recording, kernel};
 
-/// The largest triangle that `blas/triangle.wgsl` takes.
+/// The largest triangle that `ops/dense/triangle.wgsl` takes.
 const LEAF: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,7 +106,7 @@ impl System<'_> {
             return in_turn(halves(columns.len()).map(half));
         }
         let a = self.a.in_rows(rows).in_columns(rows);
-        let binder = context.dispatch(&kernel!("blas/triangle").constant("SOLVE", self.goal == Goal::Solve));
+        let binder = context.dispatch(&kernel!("ops/dense/triangle").constant("SOLVE", self.goal == Goal::Solve));
         let binder = a.bind(binder, ["a", "a_offset", "a_row_stride", "a_column_stride"]);
         let binder = b.bind(binder, ["b", "b_offset", "b_row_stride", "b_column_stride"]);
         let binder = (kept.bind(binder, ["kept", "kept_offset", "kept_row_stride", "kept_column_stride"]))

@@ -1,0 +1,148 @@
+//! The arrays of one batch of searches, and the kernels that work on them.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use super::lengths::Arcs;
+use super::sources::{Centrality, Sources};
+use crate::Result;
+use crate::analytics::weights::Unit;
+use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH};
+use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
+use crate::graph::Random;
+use crate::ops::for_each;
+use crate::schedule::Planner;
+
+const LEVELS_PER_STEP: usize = 4;
+/// A node's marks are one word, with four bits for each slot.
+const MOST_SLOT_BITS: u32 = 3;
+/// Past this, an array gets fewer slots even where a binding could hold it.
+const MOST_BYTES: u64 = 1 << 30;
+/// From this many arcs, a row has a workgroup to itself.
+const HUB: u32 = 128;
+/// The place of a node that is no source. It stays out of every batch, whatever a kernel subtracts or adds.
+const NO_PLACE: u32 = 1 << 31;
+/// Lengths that are not whole tie within so many of their last bits. That is about 2e-10 of them, as in igraph.
+const TIE: u32 = 1 << 23;
+
+/// `Wave` of `analytics/centrality/batch.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Wave {
+    place: [u32; 4],
+    pub fault: u32,
+}
+
+pub(super) struct Batches<'a> {
+    planner: &'a Planner,
+    centrality: Centrality,
+    weighted: bool,
+    double: bool,
+    unit: Unit,
+    slot_bits: u32,
+    arrays: Vec<(&'static str, Buffer<u32>)>,
+    pub source_count: usize,
+    pub size: u32,
+    pub wave: Buffer<Wave>,
+    /// Each node's place among the sources.
+    pub places: Arc<Vec<u32>>,
+}
+
+impl<'a> Batches<'a> {
+    pub(super) fn new(sources: Sources, planner: &'a Planner, arcs: &Arcs, unit: Unit) -> Result<Self> {
+        let Sources { centrality, samples, seed, .. } = sources;
+        let (nodes, weighted, double) = (arcs.rows.row_count(), arcs.rows.is_weighted(), arcs.doubles.is_some());
+        let source_count = samples.map_or(nodes, |samples| nodes.min(samples as usize));
+        let mut places = vec![NO_PLACE; nodes];
+        let order =
+            if source_count < nodes { Random::new(seed).permutation(nodes) } else { (0..nodes as u32).collect() };
+        (0..).zip(&order[..source_count]).for_each(|(place, &node)| places[node as usize] = place);
+
+        // The arrays of `analytics/centrality/batch.wgsl` with their words in a slot.
+        let distances = ("distances", if double { 16 } else { 4 });
+        let (per_slot, words): (u32, &[_]) = match (centrality, weighted) {
+            (Centrality::Betweenness, false) => (4, &[("paths", 12), ("totals", 4)]),
+            (Centrality::Betweenness, true) => (4, &[("paths", 12), distances, ("totals", 4)]),
+            (_, false) => (128, &[("reached", 8), ("totals", 4)]),
+            (_, true) => (4, &[distances, ("totals", 4)]),
+        };
+        let room = planner.gpu().limits().max_storage_buffer_binding_size.min(MOST_BYTES);
+        let widest_bytes = 4 * words.iter().fold(0, |most, array| array.1.max(most)) * nodes as u64;
+        let pays = |bits: &u32| (widest_bytes << bits) <= room && source_count > ((per_slot as usize) << (bits - 1));
+        let slot_bits = (1..=MOST_SLOT_BITS).rfind(pays).unwrap_or(0);
+        let mut arrays = vec![("places", planner.upload(&places)?), ("marks", planner.zeroed(2 + 2 * nodes)?)];
+        for &(name, words) in words {
+            arrays.push((name, planner.zeroed((words as usize * nodes) << slot_bits)?));
+        }
+        let (size, wave, places) = (per_slot << slot_bits, planner.zeroed(1)?, Arc::new(places));
+        Ok(Self { planner, centrality, weighted, double, unit, slot_bits, arrays, source_count, size, wave, places })
+    }
+
+    /// A few levels. Paths arrive along `inward`, and betweenness goes back along `outward`.
+    pub(super) fn step(&self, inward: &Arcs, outward: &Arcs) -> Result<Recording> {
+        let mut level = Recording::default();
+        if self.double {
+            level.append(&self.gather(inward, kernel!("analytics/centrality/relax_doubles"))?.stage("relax"));
+        } else if self.weighted {
+            level.append(&self.gather(inward, kernel!("analytics/centrality/relax"))?.stage("relax"));
+        }
+        if self.centrality == Centrality::Betweenness {
+            let brandes = |backwards: bool| kernel!("analytics/centrality/brandes").constant("BACKWARDS", backwards);
+            level.append(&self.gather(inward, brandes(false))?.stage("count paths"));
+            level.append(&self.gather(outward, brandes(true))?.stage("go back"));
+        } else if !self.weighted {
+            level.append(&self.gather(inward, kernel!("analytics/centrality/reach"))?.stage("reach"));
+        }
+        let turn = |after_start: bool| {
+            let kernel = self.specialize(kernel!("analytics/centrality/next_level").writes_control());
+            self.bind(self.planner.dispatch(&kernel))
+                .bind("coming", &self.wave)
+                .param("after_start", after_start)
+                .groups(1)
+        };
+        level.push(turn(false)?);
+
+        let start = self.specialize(kernel!("analytics/centrality/start"));
+        let start = for_each(self.planner, start, self.places.len() << self.slot_bits, |binder| self.bind(binder))?;
+        let mut step = Recording::from_iter([start, turn(true)?]);
+        (0..LEVELS_PER_STEP).for_each(|_| step.append(&level));
+        Ok(step)
+    }
+
+    pub(super) fn specialize(&self, kernel: Kernel) -> Kernel {
+        (kernel.with(shader!("analytics/centrality/batch")).with(shader!("analytics/weights/double")))
+            .constant("UNREACHED", NO_PATH)
+            .constant("MOST_WHOLE", MOST_WHOLE)
+            .constant("WEIGHTED", self.weighted)
+            .constant("DOUBLE", self.double)
+            .constant("BETWEENNESS", self.centrality == Centrality::Betweenness)
+            .constant("CLOSENESS", self.centrality == Centrality::Closeness)
+            .constant("HARMONIC", self.centrality == Centrality::Harmonic)
+    }
+
+    pub(super) fn bind(&self, binder: Binder<'a>) -> Binder<'a> {
+        (self.arrays.iter().fold(binder, |binder, (name, array)| binder.bind(name, array)))
+            .bind("wave", &self.wave)
+            .param("node_count", self.places.len() as u32)
+            .param("slot_bits", self.slot_bits)
+            .param("hub_count", 0u32)
+            .param("source_count", self.source_count as u32)
+            .param("batch_size", self.size)
+            .param("units", self.unit.scale as f32)
+            .param("tie", if self.unit.is_whole && self.unit.scale == 1.0 { 0 } else { TIE })
+    }
+
+    fn gather(&self, Arcs { rows, doubles }: &Arcs, kernel: Kernel) -> Result<Recording> {
+        let kernel = self.specialize(kernel).with(shader!("analytics/centrality/gather")).with(shader!("lib/loops"));
+        let kernel = kernel.constant("ORDERED", rows.tier_order().is_some());
+        let hubs = rows.host_offsets().par_windows(2).filter(|row| row[1] - row[0] >= HUB).count();
+        let binder = rows.bind_arcs(self.bind(self.planner.dispatch(&kernel)), &rows.windows()[0]);
+        let binder = binder
+            .bind_some("weights", doubles.as_ref())
+            .bind_some("order", rows.tier_order())
+            .param("hub_count", hubs as u32);
+        Ok(binder.groups(hubs + (rows.row_count() - hubs).div_ceil(256 >> self.slot_bits))?.into())
+    }
+}

@@ -1,0 +1,55 @@
+//! Betweenness by Brandes' method, on the simple graph and from a batch of sources at a time.
+
+use super::sources::{Centrality, Sources, require_samples};
+use crate::analytics::phase::{Phased, phases};
+use crate::analytics::scores::Scores;
+use crate::analytics::weights::{Sign, require_lengths};
+use crate::options::options;
+use crate::schedule::{Algorithm, Array, Planner};
+use crate::{Result, View, WeightKind};
+
+options! {
+    /// Betweenness centrality: the share of the shortest paths between other nodes that pass through each node.
+    ///
+    /// It searches from every node, so a large graph needs `samples`. Its [`Progress`](crate::schedule::Progress) has
+    /// the share of the searches that are left as its residual.
+    #[derive(bevy_ecs::component::Component)]
+    pub struct Betweenness {
+        /// Estimates from this many random sources. Without it, every node is a source and the result is exact.
+        samples: u32,
+        /// The seed of the random choices.
+        seed: u64 = 1,
+        /// Divides by the number of pairs of other nodes.
+        normalized: bool = true,
+    }
+}
+
+impl Algorithm for Betweenness {
+    const NAME: &'static str = "betweenness";
+    const WEIGHTS: Option<WeightKind> = Some(WeightKind::Lengths);
+    phases!(Scores);
+
+    fn validate(&self) -> Result<()> {
+        require_samples(self.samples)
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Reverse, View::Forward]
+    }
+
+    fn plan(&self, planner: &Planner) -> Phased<Scores> {
+        let graph = planner.graph()?;
+        require_lengths(graph, Self::NAME, Sign::Positive)?;
+        let others = graph.node_count() as f64 - 1.0;
+        let scale = match (self.normalized, graph.is_directed()) {
+            (true, _) => (others - 1.0).max(1.0).recip(),
+            (false, true) => others,
+            (false, false) => others / 2.0,
+        };
+        Sources { centrality: Centrality::Betweenness, samples: self.samples, seed: self.seed, scale }.plan(planner)
+    }
+
+    fn host_array(output: &Scores) -> Option<Array> {
+        Some(output.scores.clone())
+    }
+}

@@ -1,0 +1,13 @@
+//! Measures that put each node in a group.
+
+mod communities;
+mod components;
+mod label_propagation;
+mod partition;
+mod strong_components;
+
+pub use communities::Communities;
+pub use components::Components;
+pub use label_propagation::{LabelPropagation, Labels};
+pub use partition::Partition;
+pub use strong_components::StrongComponents;

@@ -1,0 +1,13 @@
+//! Shortest paths and spanning forests. They read any weights as lengths.
+
+mod all_pairs;
+mod bfs;
+mod refine;
+mod spanning_forest;
+mod sssp;
+mod tree;
+
+pub use all_pairs::AllPairs;
+pub use bfs::{Bfs, Hops};
+pub use spanning_forest::{Forest, SpanningForest};
+pub use sssp::{Distances, Sssp};

@@ -1,0 +1,98 @@
+//! The minimum spanning forest by Boruvka's method. It works on the list of edges, since the result names edges.
+
+use rayon::prelude::*;
+
+use super::tree::key_of;
+use crate::analytics::phase::{Phase, Phased, phases};
+use crate::analytics::weights::{Sum, Unit, all_edges};
+use crate::gpu::kernel;
+use crate::ops::{ArcWindow, copy, fill, flatten, for_each, sequence, stop_when_stable};
+use crate::options::options;
+use crate::schedule::{Algorithm, Planner};
+use crate::{Graph, Result};
+
+options! {
+    /// The minimum spanning forest: the edges of least total weight that keep every component connected. Of edges
+    /// that weigh the same, the earlier one is preferred.
+    #[derive(bevy_ecs::component::Component)]
+    pub struct SpanningForest {}
+}
+
+/// The result of [`SpanningForest`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forest {
+    /// Whether each edge is in the forest, in the order of [`Graph::edges`](crate::Graph::edges).
+    pub in_forest: Vec<bool>,
+    /// The total weight of those edges.
+    pub weight: f64,
+}
+
+impl Algorithm for SpanningForest {
+    const NAME: &'static str = "spanning-forest";
+    phases!(Forest);
+
+    fn plan(&self, planner: &Planner) -> Phased<Forest> {
+        let graph = planner.graph()?;
+        let (nodes, edges) = (graph.node_count(), graph.edge_count());
+        let is_single = |edge: usize| graph.exact_weight(edge) == f64::from(graph.weight(edge));
+        let key_words = graph.weights().map_or(0, |_| if all_edges(graph, is_single) { 1 } else { 2 });
+        let (parents, trees) = (planner.zeroed(nodes)?, planner.zeroed(nodes)?);
+        let lightest = planner.zeroed((key_words + 1) * nodes)?;
+        let (taken, changes) = (planner.zeroed::<u32>(edges.div_ceil(32))?, planner.zeroed(2)?);
+        let upload = |ends: std::ops::Range<usize>| {
+            let range = ends.start / 2..ends.end / 2;
+            let weights = match graph.weights() {
+                Some(_) if key_words == 2 => {
+                    let keys = range.clone().into_par_iter().map(|edge| key_of(graph.exact_weight(edge)));
+                    Some(planner.upload(&keys.map(|key| [(key >> 32) as u32, key as u32]).collect::<Vec<_>>())?.cast())
+                }
+                singles => singles.map(|weights| planner.upload(&weights[range.clone()])).transpose()?,
+            };
+            Ok((range.start as u32, planner.upload(&graph.edges()[range])?, weights))
+        };
+        let windows = ArcWindow::ranges(planner.gpu(), 2 * edges).map(upload).collect::<Result<Vec<_>>>()?;
+
+        let kernel = kernel!("analytics/paths/spanning_forest", "lib/union_find", "lib/keys", "lib/loops");
+        let kernel = kernel.writes_control().constant("KEY_WORDS", key_words as u32);
+        let mut round = copy(planner, &parents, &trees)?;
+        round.append(&fill(planner, &lightest, u32::MAX)?);
+        for task in 0..key_words as u32 + 2 {
+            for (first_edge, ends, weights) in &windows {
+                round.push(for_each(planner, kernel.clone(), ends.len(), |binder| {
+                    (binder.bind("edges", ends).bind_some("weights", weights.as_ref()))
+                        .bind("parents", &parents)
+                        .bind("trees", &trees)
+                        .bind("lightest", &lightest)
+                        .bind("taken", &taken)
+                        .bind("changes", &changes)
+                        .param("first_edge", *first_edge)
+                        .param("task", task)
+                })?);
+            }
+        }
+        round.push(flatten(planner, &parents)?);
+        round.push(stop_when_stable(planner, &changes, 0)?);
+
+        let plan = Phase::repeat(round, move |planner| {
+            let graph = planner.graph()?.clone();
+            Ok(Phase::of(&taken, move |bits| Ok(Forest::of(&graph, &bits))))
+        });
+        Ok(plan.setup(sequence(planner, &parents)?).largest_batch(2))
+    }
+}
+
+impl Forest {
+    fn of(graph: &Graph, bits: &[u32]) -> Self {
+        let edges = 0..graph.edge_count();
+        let in_forest: Vec<_> = edges.into_par_iter().map(|edge| bits[edge / 32] >> (edge % 32) & 1 == 1).collect();
+        let taken = (0..).zip(bits).filter(|(_, word)| **word != 0).flat_map(|(index, &word)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
+            rests.map(move |rest| 32 * index + rest.trailing_zeros() as usize)
+        });
+        let weights: Vec<_> = taken.map(|edge| graph.exact_weight(edge)).collect();
+        let unit = Unit::of(weights.len(), |edge| weights[edge]);
+        let sum = weights.iter().fold(Sum::default(), |sum, &weight| sum.plus(unit.count(weight)));
+        Self { weight: unit.number(sum.total()), in_forest }
+    }
+}

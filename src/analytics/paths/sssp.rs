@@ -1,0 +1,207 @@
+//! Shortest paths from one node. Distances fall by atomic minimum, whose end does not depend on the order. Near nodes
+//! go first, so that few are relaxed twice. With a negative weight all are near, which is Bellman-Ford.
+//!
+//! The device adds in `f32`. Where that is not exact, the host finds the true tree from its distances.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::bfs::present;
+use super::refine::{refine, search_all};
+use super::tree::{NO_PARENT, Tree, negative_cycle};
+use crate::analytics::node_ids::{find_source, require_source};
+use crate::analytics::phase::{Phase, Phased, phases};
+use crate::analytics::weights::double::MOST_WHOLE;
+use crate::analytics::weights::{Sign, all_edges, require_weights};
+use crate::gpu::{Buffer, Recording, kernel};
+use crate::ops::{Sweep, WAVES_PER_STEP, fill, search};
+use crate::options::options;
+use crate::schedule::{Algorithm, Array, Planner, Stop};
+use crate::{Graph, Result, View};
+
+/// The steps of Bellman-Ford before the first look for a negative cycle. Each later stretch is twice as long.
+const FIRST_STRETCH: u32 = 8;
+/// In median weights, for nodes of one arc.
+const NEAR_WIDTH: f32 = 16.0;
+const SAMPLED_WEIGHTS: usize = 1024;
+
+options! {
+    /// Single-source shortest paths: the least total weight of a path from one node to each other.
+    ///
+    /// ```
+    /// use springfield::prelude::*;
+    ///
+    /// let roads = Graph::directed(4, [(0, 1), (1, 2), (0, 2)])?.with_weights(vec![1.0, 2.0, 5.0])?;
+    /// let found = Engine::new().run(&roads, Sssp::default().source("0"))?;
+    /// assert_eq!(found.distances.values(), [0.0, 1.0, 3.0, f32::INFINITY]);
+    /// assert_eq!(found.parents, [None, Some(0), Some(1), None]);
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
+    #[derive(bevy_ecs::component::Component)]
+    pub struct Sssp {
+        /// The id of the node at which paths start.
+        source: String,
+    }
+}
+
+/// The result of [`Sssp`] and of [`AllPairs`](super::AllPairs).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Distances {
+    /// A vector in node order, or a matrix with a row for each source. Where there is no path, it is infinite. These
+    /// are the [`exact`](Self::exact) distances, rounded to single precision.
+    pub distances: Array,
+    /// For [`Sssp`], the node before each on a shortest path. They make a tree, in which the source has none. For
+    /// [`AllPairs`](super::AllPairs) it is empty.
+    pub parents: Vec<Option<u32>>,
+    /// The distances, where single precision may have changed them.
+    pub(crate) doubles: Option<Vec<f64>>,
+}
+
+impl Distances {
+    /// The values of [`distances`](Self::distances) in double precision.
+    pub fn exact(&self) -> Cow<'_, [f64]> {
+        let widened = || self.distances.values().par_iter().map(|&distance| f64::from(distance)).collect();
+        self.doubles.as_deref().map_or_else(|| Cow::Owned(widened()), Cow::Borrowed)
+    }
+
+    fn of(Tree { distances, parents }: Tree) -> Self {
+        let singles = distances.par_iter().map(|&distance| distance as f32).collect();
+        Self { distances: Array::vector(singles), parents: present(parents), doubles: Some(distances) }
+    }
+}
+
+impl Algorithm for Sssp {
+    const NAME: &'static str = "sssp";
+    phases!(Distances);
+
+    fn validate(&self) -> Result<()> {
+        require_source(self.source.as_deref()).map(drop)
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Forward]
+    }
+
+    fn plan(&self, planner: &Planner) -> Phased<Distances> {
+        let (graph, rows) = (planner.graph()?, planner.view(View::Forward)?);
+        let source = find_source(planner, self.source.as_deref())?;
+        let has_negative = require_weights(graph, Self::NAME, Sign::NotNegative).is_err();
+        if has_negative {
+            require_weights(graph, Self::NAME, Sign::Any)?;
+        }
+        let width = if has_negative { 0.0 } else { near_width(graph, rows.arc_count()) };
+        let (keys, pushed_in) = (planner.zeroed(rows.row_count())?, planner.zeroed::<u32>(rows.row_count())?);
+        let step = search(planner, rows, None, kernel!("analytics/paths/sssp"), |binder| {
+            binder.bind("distances", &keys).bind("pushed_in", &pushed_in).param("source", source).param("width", width)
+        })?;
+        match has_negative {
+            true => Ok(bellman_ford(step, keys, source, FIRST_STRETCH)?.note("method", "Bellman-Ford")),
+            false => {
+                let plan = Phase::repeat(step, move |planner| find_tree(planner, &keys, source));
+                Ok(plan.note("width of the near pile", width))
+            }
+        }
+    }
+
+    fn host_array(output: &Distances) -> Option<Array> {
+        Some(output.distances.clone())
+    }
+}
+
+/// A few typical weights, and fewer where more arcs compete for each node.
+fn near_width(graph: &Graph, arcs: usize) -> f32 {
+    let weights = graph.weights().unwrap_or_default();
+    let spaced = weights.iter().step_by(weights.len().div_ceil(SAMPLED_WEIGHTS).max(1));
+    let mut sample: Vec<f32> = spaced.copied().filter(|&weight| weight > 0.0).collect();
+    sample.sort_by(f32::total_cmp);
+    let degree = (arcs as f32 / graph.node_count() as f32).max(1.0);
+    NEAR_WIDTH * sample.get(sample.len() / 2).unwrap_or(&1.0) / degree
+}
+
+/// For lengths that are not negative. Small whole ones add up exactly in `f32`, so the device picks their parents.
+fn find_tree(planner: &Planner, keys: &Buffer<u32>, source: u32) -> Phased<Distances> {
+    let graph = planner.graph()?.clone();
+    let is_whole = |edge: usize| graph.exact_weight(edge) == f64::from(graph.weight(edge) as i32);
+    if graph.weights().is_some() && !all_edges(&graph, is_whole) {
+        return Ok(Phase::of(keys, move |keys| refine(&graph, source, &distances_of(keys), false).map(Distances::of)));
+    }
+    let parents = planner.zeroed(keys.len())?;
+    let pick = Sweep::new(planner, planner.view(View::Forward)?)?
+        .record(kernel!("analytics/paths/sssp_parents"), |binder| {
+            binder.bind("distances", keys).bind("parents", &parents)
+        })?;
+    let read = [keys.clone(), parents.clone()];
+    let plan = Phase::last(move |readback| {
+        let (distances, parents) = (distances_of(readback.get(&read[0])?), readback.get(&read[1])?);
+        // A node that only edges of length 0 lead to has no parent yet.
+        let is_done = |(node, (&distance, &parent)): (usize, (&f32, &u32))| {
+            node == source as usize || distance.is_infinite() || distance < MOST_WHOLE && parent != NO_PARENT
+        };
+        match distances.par_iter().zip(&parents).enumerate().all(is_done) {
+            true => Ok(Distances { distances: Array::vector(distances), parents: present(parents), doubles: None }),
+            false => refine(&graph, source, &distances, false).map(Distances::of),
+        }
+    });
+    Ok(plan.setup(fill(planner, &parents, NO_PARENT)?).step(pick).read(keys).read(&parents))
+}
+
+/// `float_of` of `lib/keys.wgsl`.
+fn distances_of(keys: Vec<u32>) -> Vec<f32> {
+    let distance = |key: u32| match key {
+        u32::MAX => f32::INFINITY,
+        0x8000_0000.. => f32::from_bits(key & 0x7fff_ffff),
+        _ => f32::from_bits(!key),
+    };
+    keys.into_par_iter().map(distance).collect()
+}
+
+/// More waves than nodes show a negative cycle, but a large graph cannot wait for that. Rounding can make a cycle
+/// negative that is not, so the host has the last word.
+fn bellman_ford(step: Recording, keys: Buffer<u32>, source: u32, stretch: u32) -> Phased<Distances> {
+    let (again, buffer) = (step.clone(), keys.clone());
+    let plan = Phase::then(move |readback, planner| {
+        let (graph, rough) = (planner.graph()?.clone(), distances_of(readback.get(&buffer)?));
+        let has_converged = match node_on_negative_cycle(&graph, &rough) {
+            Some(node) if !graph.is_directed() => return Err(negative_cycle(&graph, node)),
+            None if readback.stop() == Some(Stop::Converged) => true,
+            None if stretch as usize * WAVES_PER_STEP <= graph.node_count() + 2 => {
+                return bellman_ford(again.clone(), buffer.clone(), source, stretch.saturating_mul(2));
+            }
+            _ => false,
+        };
+        Ok(Phase::last(move |_| {
+            if has_converged { refine(&graph, source, &rough, true) } else { search_all(&graph, source) }
+                .map(Distances::of)
+        }))
+    });
+    Ok(plan.repeat(step, stretch).read(&keys))
+}
+
+/// Follows each node's best in-edge backwards, and adds up any cycle that this closes.
+fn node_on_negative_cycle(graph: &Graph, distances: &[f32]) -> Option<u32> {
+    let mut edges = graph.edges().iter().zip(graph.weights()?);
+    if !graph.is_directed() {
+        return edges
+            .find(|(ends, weight)| **weight < 0.0 && distances[ends[0] as usize].is_finite())
+            .map(|(ends, _)| ends[0]);
+    }
+    let mut best = vec![(f32::INFINITY, 0, 0.0); distances.len()];
+    for (&[from, to], &weight) in edges {
+        let offer = distances[from as usize] + weight;
+        if offer < best[to as usize].0 {
+            best[to as usize] = (offer, from as usize, f64::from(weight));
+        }
+    }
+    // For each node, the walk that met it and the weight that this walk had come by then.
+    let mut met = vec![None; distances.len()];
+    (0..distances.len()).find_map(|start| {
+        let (mut node, mut walked) = (start, 0.0);
+        while met[node].is_none() && best[node].0.is_finite() {
+            met[node] = Some((start, walked));
+            (node, walked) = (best[node].1, walked + best[node].2);
+        }
+        met[node].filter(|&(walk, before)| walk == start && walked < before).map(|_| node as u32)
+    })
+}

@@ -1,0 +1,121 @@
+//! HITS by power iteration: authorities gather from hubs over the reverse view, and hubs from authorities over the
+//! forward one.
+
+use std::sync::Arc;
+
+use super::method::{Measure, Problem};
+use super::options::{converging, ranking_options};
+use super::output::{Inflow, Ranking};
+use super::phases::{RankingPhase, Run};
+use super::solver::{Matrix, along_edges, scaled_to_sum};
+use super::vector::{Iterate, Scale, Update};
+use crate::analytics::weights;
+use crate::gpu::Recording;
+use crate::ops::{Numbering, Spmv};
+use crate::schedule::{Algorithm, Array, Plan, Planner, Readback, Stop};
+use crate::{Graph, Result, View};
+
+ranking_options! {
+    /// Hubs and authorities: a good hub points at good authorities, and a good authority is pointed at by good hubs.
+    /// As the input of another job, it gives the authorities.
+    pub struct Hits {}
+}
+
+/// The result of [`Hits`]. Each vector is in node order and sums to 1. With no edges, all nodes score alike.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HubsAndAuthorities {
+    /// How good a hub each node is.
+    pub hubs: Array,
+    /// How good an authority each node is.
+    pub authorities: Array,
+    /// The number of iterations that ran.
+    pub iterations: u32,
+    /// The larger relative change of the two vectors in the last iteration.
+    pub residual: f32,
+    /// [`Stop::Converged`], or [`Stop::Completed`] if a number of iterations was asked for.
+    pub stop: Stop,
+}
+
+impl Algorithm for Hits {
+    const NAME: &'static str = "hits";
+    converging!();
+    type Output = HubsAndAuthorities;
+
+    fn validate(&self) -> Result<()> {
+        self.check_tolerance()
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Reverse, View::Forward]
+    }
+
+    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPhase>> {
+        let graph = planner.graph()?;
+        weights::require_strengths(graph, Self::NAME)?;
+        let (inflow, outflow, hub_numbering) = if graph.is_directed() {
+            let (reverse, forward) = (planner.view(View::Reverse)?, planner.view(View::Forward)?);
+            let (numbering, hub_numbering) =
+                (Numbering::by_degree(planner, reverse)?, Numbering::by_degree(planner, forward)?);
+            let (rows, mut preparation) = reverse.renumbered(planner, &hub_numbering)?;
+            let (outflow, more) = forward.renumbered(planner, &numbering)?;
+            preparation.append(&more);
+            (Inflow { numbering, rows, preparation }, outflow, hub_numbering)
+        } else {
+            let inflow = Inflow::new(planner)?;
+            let (rows, numbering) = (inflow.rows.clone(), inflow.numbering.clone());
+            (inflow, rows, numbering)
+        };
+        let start = vec![(graph.node_count() as f32).recip(); graph.node_count()];
+        let authorities = Iterate::new(planner, &inflow.numbering, &start)?;
+        let hubs = Iterate::new(planner, &hub_numbering, &start)?;
+        let scale = weights::unit_scale(graph);
+        let products = [&inflow.rows, &outflow].map(|rows| Spmv::new(rows).alpha(scale));
+        let (vectors, ending) = (vec![authorities.clone(), hubs.clone()], self.ending());
+        let measure = Arc::new(Reinforcement { products, authorities, hubs });
+        let (matrix, stop_at) = (Matrix::cocitation(graph, &inflow.rows, &outflow), ending.smallest_change());
+        Run { name: Self::NAME, measure, matrix, vectors, stop_at, scale: Scale::SumOfOne, ending }
+            .plan(planner, &inflow)
+    }
+
+    fn output(&self, phase: &RankingPhase, readback: &Readback) -> Result<HubsAndAuthorities> {
+        let authorities = Ranking::read(&phase.vectors[0], readback)?.scores;
+        let Ranking { scores: hubs, iterations, residual, stop } = Ranking::read(&phase.vectors[1], readback)?;
+        Ok(HubsAndAuthorities { hubs, authorities, iterations, residual, stop })
+    }
+
+    fn host_array(output: &HubsAndAuthorities) -> Option<Array> {
+        Some(output.authorities.clone())
+    }
+}
+
+struct Reinforcement {
+    /// To the authorities, and to the hubs.
+    products: [Spmv; 2],
+    authorities: Iterate,
+    hubs: Iterate,
+}
+
+impl Measure for Reinforcement {
+    fn step(&self, planner: &Planner, tolerance: f32) -> Result<Recording> {
+        let Self { products: [inwards, outwards], authorities, hubs } = self;
+        let mut step = inwards.record(planner, &hubs.offered, &authorities.next)?;
+        step.append(&authorities.advance(Update::Rescale, 0.0, false)?);
+        step.append(&outwards.record(planner, &authorities.offered, &hubs.next)?);
+        step.append(&hubs.advance(Update::Rescale, tolerance, true)?);
+        Ok(step)
+    }
+
+    fn problem(&self, _: &Graph) -> Option<Problem> {
+        Some(Problem::Eigenvector { lower: 0.0 })
+    }
+
+    fn scores(&self, graph: &Graph, authorities: &[f64]) -> Result<Vec<Vec<f32>>> {
+        Ok(vec![scaled_to_sum(authorities), scaled_to_sum(&along_edges(graph, authorities, true))])
+    }
+
+    fn obstacle(&self) -> String {
+        "the graph's largest singular values are too close to tell apart, as on a very long chain; use pagerank or katz"
+            .into()
+    }
+}

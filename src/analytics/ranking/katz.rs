@@ -1,0 +1,183 @@
+//! Katz centrality by summing its series, one length of walk in each iteration.
+
+use std::sync::{Arc, OnceLock};
+
+use super::cycles::Cycles;
+use super::method::{Measure, Plain, Problem, Verdict};
+use super::options::{converging, ranking_options};
+use super::output::{Inflow, Ranking};
+use super::phases::{RankingPhase, Run};
+use super::solver::{Matrix, along_edges, dot, scaled_to_length};
+use super::vector::{Iterate, Scale, Update};
+use crate::analytics::weights;
+use crate::gpu::Recording;
+use crate::ops::Spmv;
+use crate::options::require_within;
+use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
+use crate::{Error, Graph, Result, View};
+
+/// From here on, `alpha` times the largest eigenvalue is 1 as far as an `f32` can say.
+const DIVERGENT: f64 = 1.0 - 1e-7;
+
+ranking_options! {
+    /// Katz centrality: the number of walks that end at each node, with longer walks counting for less.
+    ///
+    /// It exists only if `alpha` is under 1 / the graph's largest eigenvalue. Otherwise the job fails, and its error
+    /// suggests an `alpha`.
+    pub struct Katz {
+        /// What each further edge of a walk multiplies its worth by.
+        alpha: f32 = 0.1,
+        /// The score that every node has of itself. It shows only in scores that are not normalized.
+        beta: f32 = 1.0,
+        /// Scales the scores to unit length.
+        normalized: bool = true,
+    }
+}
+
+impl Algorithm for Katz {
+    const NAME: &'static str = "katz";
+    converging!();
+    type Output = Ranking;
+
+    fn validate(&self) -> Result<()> {
+        require_within("alpha", self.alpha, 0.0..=1e30)?;
+        require_within("beta", self.beta, 1e-12..=1e12)?;
+        self.check_tolerance()
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Reverse]
+    }
+
+    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPhase>> {
+        let graph = planner.graph()?;
+        weights::require_strengths(graph, Self::NAME)?;
+        let inflow = Inflow::new(planner)?;
+        // The scores are in proportion to beta, so it is left to the end.
+        let ones = vec![1.0; inflow.rows.row_count()];
+        let walks = Iterate::new(planner, &inflow.numbering, &ones)?;
+        let product = Spmv::new(&inflow.rows).alpha(self.alpha).beta(1.0).personalization(&planner.upload(&ones)?);
+        let scale = if self.normalized { Scale::UnitLength } else { Scale::Times(self.beta) };
+        let (options, ending) = (self.clone(), self.ending());
+        let measure = Arc::new(Series { options, product, walks: walks.clone(), cycles: OnceLock::new() });
+        let (matrix, stop_at) = (Matrix::adjacency(graph, &inflow.rows), ending.smallest_change());
+        Run { name: Self::NAME, measure, matrix, vectors: vec![walks], stop_at, scale, ending }.plan(planner, &inflow)
+    }
+
+    fn output(&self, phase: &RankingPhase, readback: &Readback) -> Result<Ranking> {
+        if readback.get(&phase.vectors[0].gauge)?[0].has_exploded() {
+            return Err(self.overflows(&format!("the first {} terms of its series", readback.iterations())));
+        }
+        Ranking::read(&phase.vectors[0], readback)
+    }
+
+    fn host_array(ranking: &Ranking) -> Option<Array> {
+        Some(ranking.scores.clone())
+    }
+}
+
+impl Katz {
+    /// `growth` is about `alpha` times the largest eigenvalue.
+    fn diverges(&self, growth: f64) -> Error {
+        Error::Compute(format!(
+            "katz diverges with alpha {:?}, which must be under 1 / the graph's largest eigenvalue; {}",
+            self.alpha,
+            self.advice(growth)
+        ))
+    }
+
+    fn advice(&self, growth: f64) -> String {
+        match 0.8 * f64::from(self.alpha) / growth {
+            alpha if alpha > 0.0 => format!("try alpha {alpha:.1e}"),
+            _ => "try a far smaller alpha".to_owned(),
+        }
+    }
+
+    fn overflows(&self, terms: &str) -> Error {
+        Error::Compute(format!(
+            "katz overflows with alpha {:?}: {terms} add up to too large a number; try a smaller alpha",
+            self.alpha
+        ))
+    }
+}
+
+const FINITE: &str = "its series is finite, but the terms";
+
+struct Series {
+    options: Katz,
+    product: Spmv,
+    walks: Iterate,
+    cycles: OnceLock<Cycles>,
+}
+
+impl Series {
+    fn examine_directed(&self, graph: &Graph, plain: &Plain) -> Result<Verdict> {
+        let alpha = f64::from(self.options.alpha);
+        let cycles = match self.cycles.get() {
+            Some(cycles) => cycles,
+            None => Cycles::of(graph).map(|cycles| self.cycles.get_or_init(|| cycles))?,
+        };
+        if cycles.parts == 0 {
+            return Cycles::count_walks(graph, alpha).map(Verdict::Solved);
+        }
+        // Terms grow along paths as well as around cycles, so their growth alone proves nothing.
+        let (growth, exploded) = (alpha * cycles.estimate, plain.gauge.has_exploded());
+        if alpha * cycles.lower >= DIVERGENT || (exploded && growth >= DIVERGENT) {
+            return Err(self.options.diverges(growth));
+        }
+        if exploded { Err(self.options.overflows(FINITE)) } else { Ok(Verdict::GoOn) }
+    }
+}
+
+impl Measure for Series {
+    fn step(&self, planner: &Planner, tolerance: f32) -> Result<Recording> {
+        let mut step = self.product.record(planner, &self.walks.offered, &self.walks.next)?;
+        step.append(&self.walks.advance(Update::Grow, tolerance, false)?);
+        Ok(step)
+    }
+
+    fn examine(&self, planner: &Planner, plain: &Plain) -> Result<Verdict> {
+        let graph = planner.graph()?;
+        if graph.is_directed() {
+            return self.examine_directed(graph, plain);
+        }
+        // With a symmetric matrix, no term of a series that converges is longer than the first.
+        if plain.gauge.has_exploded() {
+            return Err(self.options.diverges(plain.rate));
+        }
+        // No Rayleigh quotient is above the largest eigenvalue.
+        let scores = plain.scores()?;
+        let quotient = dot(&scores, &along_edges(graph, &scores, false)) / dot(&scores, &scores);
+        match f64::from(self.options.alpha) * quotient {
+            growth if growth >= DIVERGENT => Err(self.options.diverges(growth.max(plain.rate))),
+            _ => Ok(Verdict::GoOn),
+        }
+    }
+
+    fn problem(&self, graph: &Graph) -> Option<Problem> {
+        Some(Problem::Series { factor: self.options.alpha.into(), source: vec![1.0; graph.node_count()] })
+    }
+
+    fn scores(&self, _: &Graph, walks: &[f64]) -> Result<Vec<Vec<f32>>> {
+        // The linear system has a solution beyond the bound on alpha too, but not a positive one.
+        if walks.iter().any(|&count| count < 0.0) {
+            return Err(self.options.diverges(1.0));
+        }
+        let scores = match self.options.normalized {
+            true => scaled_to_length(walks),
+            false => walks.iter().map(|count| (count * f64::from(self.options.beta)) as f32).collect(),
+        };
+        if scores.iter().all(|score| score.is_finite()) {
+            Ok(vec![scores])
+        } else {
+            Err(self.options.overflows(FINITE))
+        }
+    }
+
+    fn obstacle(&self) -> String {
+        let (alpha, advice) = (self.options.alpha, self.options.advice(1.0));
+        format!(
+            "alpha {alpha:?} must be under 1 / the graph's largest eigenvalue, and is too near it or over; {advice}"
+        )
+    }
+}

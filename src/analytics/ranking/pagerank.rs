@@ -1,0 +1,177 @@
+//! PageRank by power iteration. Each node gathers from its in-edges, so no two threads write one score.
+
+use std::sync::Arc;
+
+use super::method::{Measure, Plain, Problem};
+use super::options::{converging, ranking_options};
+use super::output::{Inflow, Ranking};
+use super::phases::{RankingPhase, Run};
+use super::solver::{Matrix, scaled_to_sum};
+use super::vector::{Iterate, Scale, Update};
+use crate::analytics::node_ids::NodeIds;
+use crate::analytics::weights;
+use crate::gpu::Recording;
+use crate::ops::Spmv;
+use crate::options::require_within;
+use crate::schedule::{Algorithm, Array, Input, Plan, Planner, Readback};
+use crate::{Error, Graph, Result, View};
+
+ranking_options! {
+    /// PageRank: the share of its time that a random walk spends at each node. The scores sum to 1.
+    ///
+    /// The walk restarts at any node, at those in `personalize`, or in proportion to the input `personalization`.
+    /// It also restarts from a node with no way out.
+    ///
+    /// ```
+    /// use springfield::prelude::*;
+    ///
+    /// let web = Graph::directed(3, [(0, 1), (1, 0), (2, 0)])?.with_ids(["home", "about", "orphan"])?;
+    /// let ranking = Engine::new().run(&web, PageRank::default().personalize(["home"]))?;
+    /// assert_eq!(ranking.scores.values()[2], 0.0);
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
+    pub struct PageRank {
+        /// The probability that the walk follows an edge and does not restart.
+        damping: f32 = 0.85,
+        /// The ids of the nodes at which the walk restarts. Without it, that is any node.
+        personalize: NodeIds,
+    }
+}
+
+impl Algorithm for PageRank {
+    const NAME: &'static str = "pagerank";
+    const INPUTS: &'static [&'static str] = &["personalization"];
+    converging!();
+    type Output = Ranking;
+
+    fn validate(&self) -> Result<()> {
+        require_within("damping", self.damping, 0.0..=1.0)?;
+        self.check_tolerance()
+    }
+
+    fn views(&self) -> Vec<View> {
+        vec![View::Reverse]
+    }
+
+    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPhase>> {
+        let graph = planner.graph()?;
+        weights::require_strengths(graph, Self::NAME)?;
+        let restarts = self.restarts(planner)?;
+        let view = planner.view(View::Reverse)?;
+        let (inflow, strengths) = rayon::join(|| Inflow::new(planner), || weights::out_strengths(graph, view));
+        let inflow = inflow?;
+        let uniform = (graph.node_count() as f32).recip();
+        let start = inflow.numbering.arrange(|node| restarts.as_ref().map_or(uniform, |restarts| restarts[node]));
+        let shares =
+            inflow.numbering.arrange(|node| if strengths[node] > 0.0 { strengths[node].recip() as f32 } else { 0.0 });
+        let shares = planner.upload(&shares)?;
+        let rank = Iterate::new(planner, &inflow.numbering, &start)?.with_shares(&shares)?;
+
+        let mut product =
+            Spmv::new(&inflow.rows).alpha(self.damping).beta(1.0 - self.damping).dangling(&rank.dangling());
+        if restarts.is_some() {
+            product = product.personalization(&planner.upload(&start)?);
+        }
+        let ending = self.ending();
+        // The error can be 1 / (1 - damping) times the last change.
+        let stop_at =
+            (10.0 * (1.0 - self.damping) * ending.tolerance).clamp(ending.smallest_change(), ending.tolerance);
+        let measure = Arc::new(Walk { damping: self.damping.into(), restarts, product, rank: rank.clone() });
+        let matrix = Matrix::walk(graph, &inflow.rows, &shares);
+        Run { name: Self::NAME, measure, matrix, vectors: vec![rank], stop_at, scale: Scale::SumOfOne, ending }
+            .plan(planner, &inflow)
+    }
+
+    fn output(&self, phase: &RankingPhase, readback: &Readback) -> Result<Ranking> {
+        Ranking::read(&phase.vectors[0], readback)
+    }
+
+    fn host_array(ranking: &Ranking) -> Option<Array> {
+        Some(ranking.scores.clone())
+    }
+}
+
+impl PageRank {
+    /// The probability of a restart at each node, unless all are alike.
+    fn restarts(&self, planner: &Planner) -> Result<Option<Vec<f32>>> {
+        let graph = planner.graph()?;
+        let (name, mut amounts) = match (&self.personalize, planner.input("personalization")) {
+            (None, None) => return Ok(None),
+            (Some(_), Some(_)) => {
+                return Err(Error::invalid(
+                    "personalize",
+                    "the job has the input `personalization` too; give only one",
+                ));
+            }
+            (None, Some(input)) => ("personalization", amounts_in(input, graph)?),
+            (Some(ids), None) => {
+                let mut amounts = vec![0.0; graph.node_count()];
+                let nodes = if planner.is_warming_up() { vec![0] } else { ids.find(graph, "personalize")? };
+                nodes.into_iter().for_each(|node| amounts[node as usize] = 1.0);
+                ("personalize", amounts)
+            }
+        };
+        let total: f64 = amounts.iter().copied().map(f64::from).sum();
+        if total == 0.0 && !amounts.is_empty() {
+            return Err(Error::invalid(name, "it leaves the walk no node to restart at"));
+        }
+        amounts.iter_mut().for_each(|amount| *amount = (f64::from(*amount) / total) as f32);
+        Ok(Some(amounts))
+    }
+}
+
+struct Walk {
+    damping: f64,
+    restarts: Option<Vec<f32>>,
+    product: Spmv,
+    rank: Iterate,
+}
+
+impl Measure for Walk {
+    fn step(&self, planner: &Planner, tolerance: f32) -> Result<Recording> {
+        let mut step = self.product.record(planner, &self.rank.offered, &self.rank.next)?;
+        step.append(&self.rank.advance(Update::Contract, tolerance, false)?);
+        Ok(step)
+    }
+
+    fn accepts(&self, plain: &Plain, tolerance: f32) -> bool {
+        if self.damping == 1.0 {
+            return plain.gauge.residual < tolerance && plain.is_within(tolerance);
+        }
+        // No part of the scores converges more slowly than by the damping, so this is a bound and no estimate.
+        f64::from(plain.gauge.residual) * self.damping <= 30.0 * f64::from(tolerance) * (1.0 - self.damping)
+    }
+
+    /// A walk with no way out restarts as any other does, so leaving it out changes only the scale of the scores.
+    fn problem(&self, graph: &Graph) -> Option<Problem> {
+        let source = match &self.restarts {
+            Some(restarts) => restarts.iter().copied().map(f64::from).collect(),
+            None => vec![1.0; graph.node_count()],
+        };
+        (self.damping < 1.0).then_some(Problem::Series { factor: self.damping, source })
+    }
+
+    fn scores(&self, _: &Graph, solution: &[f64]) -> Result<Vec<Vec<f32>>> {
+        Ok(vec![scaled_to_sum(&solution.iter().map(|score| score.max(0.0)).collect::<Vec<_>>())])
+    }
+
+    fn obstacle(&self) -> String {
+        format!(
+            "with damping {:?}, the walk goes round in step or spreads too slowly; lower the damping (--damping)",
+            self.damping as f32
+        )
+    }
+}
+
+fn amounts_in(input: &Input, graph: &Graph) -> Result<Vec<f32>> {
+    let refuse = |reason: String| Error::invalid("personalization", reason);
+    input.require_vector("personalization", graph.node_count())?;
+    let amounts = input.host().ok_or_else(|| refuse("the array must be on the host too".into()))?.values();
+    match amounts.iter().position(|amount| !(0.0..=f32::MAX).contains(amount)) {
+        Some(node) => {
+            let id = graph.id(node as u32);
+            Err(refuse(format!("node {id} has {:?}; all must be finite and at least 0", amounts[node])))
+        }
+        None => Ok(amounts.to_vec()),
+    }
+}

@@ -1,0 +1,9 @@
+//! Measures of each node's neighbourhood.
+
+mod core;
+mod segmented_reduce;
+mod triangles;
+
+pub use self::core::{Core, CoreNumbers};
+pub use segmented_reduce::SegmentedReduce;
+pub use triangles::{Clustering, TriangleCounts, Triangles};

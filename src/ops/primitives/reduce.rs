@@ -1,0 +1,79 @@
+//! One value from many, in two passes with a fixed order.
+
+use super::checks::{count, require_len};
+use super::element::Element;
+use crate::Result;
+use crate::gpu::{Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
+
+/// How values are combined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
+#[non_exhaustive]
+pub enum Reduction {
+    /// The sum, which is 0 for no values. Integers wrap.
+    Sum,
+    /// The least, which is the type's highest finite value for no values.
+    Min,
+    /// The greatest, which is the type's lowest finite value for no values.
+    Max,
+}
+
+impl Reduction {
+    /// `kernel` with `Reduced`, `IDENTITY` and `combine` for this reduction of `T`.
+    pub(in crate::ops) fn specialize<T: Element>(self, kernel: Kernel) -> Kernel {
+        let identity = match self {
+            Self::Sum => T::zeroed(),
+            Self::Min => T::HIGHEST,
+            Self::Max => T::LOWEST,
+        };
+        (kernel.with(shader!("lib/combine")))
+            .alias("Reduced", T::WGSL)
+            .constant("IDENTITY", identity)
+            .constant("MINIMUM", self == Self::Min)
+            .constant("MAXIMUM", self == Self::Max)
+    }
+}
+
+/// Writes the reduction of `values` to the first element of `result`.
+pub fn reduce<T: Element>(
+    context: &Context,
+    reduction: Reduction,
+    values: &Buffer<T>,
+    result: &Buffer<T>,
+) -> Result<Recording> {
+    require_len("result", result, 1)?;
+    let chunks = Chunks::of(values.len());
+    if chunks.count == 1 {
+        return Ok(chunks.reduce(context, reduction, values, result)?.into());
+    }
+    let partials = context.zeroed(chunks.count)?;
+    let first = chunks.reduce(context, reduction, values, &partials)?;
+    let second = Chunks::of(chunks.count).reduce(context, reduction, &partials, result)?;
+    Ok([first, second].into_iter().collect())
+}
+
+/// An array cut into enough pieces to fill a large GPU, and few enough for one workgroup to combine.
+#[derive(Clone, Copy)]
+pub(in crate::ops) struct Chunks {
+    pub size: usize,
+    pub count: usize,
+}
+
+impl Chunks {
+    pub(in crate::ops) fn of(len: usize) -> Self {
+        let size = len.div_ceil(2048).max(1).next_multiple_of(2048);
+        Self { size, count: len.div_ceil(size).max(1) }
+    }
+
+    pub(in crate::ops) fn reduce<T: Element>(
+        self,
+        context: &Context,
+        reduction: Reduction,
+        values: &Buffer<T>,
+        results: &Buffer<T>,
+    ) -> Result<Dispatch> {
+        let kernel = reduction.specialize::<T>(kernel!("ops/primitives/reduce", "lib/workgroup_reduce"));
+        let binder = context.dispatch(&kernel).bind("values", values).bind("results", results);
+        binder.param("count", count(values)?).param("chunk", self.size as u32).groups(self.count)
+    }
+}

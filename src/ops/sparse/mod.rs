@@ -1,0 +1,22 @@
+//! Operators on the rows of a graph's view.
+
+mod contract;
+mod renumber;
+mod rows;
+mod segmented_reduce;
+mod snippet;
+mod spmv;
+mod sweep;
+mod vote;
+
+pub use rows::{ArcWindow, SparseRows};
+pub use segmented_reduce::{segmented_accumulate, segmented_reduce};
+pub use snippet::Snippet;
+pub use spmv::Spmv;
+
+pub(crate) use contract::{Contraction, Merge};
+pub(crate) use renumber::Numbering;
+pub(super) use rows::{PIECE, SHORT};
+pub(crate) use rows::{RowOrder, Tiering};
+pub(crate) use sweep::Sweep;
+pub(crate) use vote::Vote;

@@ -1,0 +1,42 @@
+//! Kernels that call a functor for the arcs of every row. They keep no order among the calls, so they suit work that
+//! ends in integer atomics.
+
+use rayon::prelude::*;
+
+use super::rows::{ArcWindow, PIECE, SHORT, SHORT_LANES, SparseRows};
+use crate::Result;
+use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, shader};
+
+/// Sparse rows, ready for kernels that declare `wanted(node)` and `visit(node, arcs)`: see `ops/sparse/arcs.wgsl`.
+pub(crate) struct Sweep<'a> {
+    context: &'a Context,
+    rows: &'a SparseRows,
+    pieces: Buffer<[u32; 2]>,
+}
+
+impl<'a> Sweep<'a> {
+    pub(crate) fn new(context: &'a Context, rows: &'a SparseRows) -> Result<Self> {
+        if let Some(pieces) = rows.pieces.get() {
+            return Ok(Self { context, rows, pieces: pieces.clone() });
+        }
+        let long_rows = rows.host_offsets().par_windows(2).enumerate().filter(|(_, row)| row[1] - row[0] > SHORT);
+        let pieces: Vec<_> = long_rows
+            .flat_map_iter(|(node, row)| (row[0]..row[1]).step_by(PIECE as usize).map(move |arc| [node as u32, arc]))
+            .collect();
+        let pieces = context.upload(&pieces)?;
+        Ok(Self { context, rows, pieces: rows.pieces.get_or_init(|| pieces).clone() })
+    }
+
+    /// One dispatch of `kernel` for each window. `bind` adds the kernel's own buffers.
+    pub(crate) fn record(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
+        let kernel = self.rows.with_arcs(kernel).with(shader!("ops/sparse/sweep"));
+        let threads = (32 * self.pieces.len()).max(SHORT_LANES as usize * self.rows.row_count());
+        let dispatch = |window| bind(self.bind(self.context.dispatch(&kernel), window)).threads(threads);
+        self.rows.windows().iter().map(dispatch).collect()
+    }
+
+    pub(in crate::ops) fn bind(&self, binder: Binder<'a>, window: &ArcWindow) -> Binder<'a> {
+        let binder = self.rows.bind_arcs(binder, window);
+        binder.bind("pieces", &self.pieces).param("piece_count", self.pieces.len() as u32)
+    }
+}

@@ -1,9 +1,0 @@
-//! Ending an iteration that no longer changes anything.
-
-use crate::Result;
-use crate::gpu::{Buffer, Context, Dispatch, kernel};
-
-/// Ends the plan after a step that has added at most `few` to `changes[0]`. `changes[1]` adds up all steps.
-pub(crate) fn until_still(context: &Context, changes: &Buffer<u32>, few: u32) -> Result<Dispatch> {
-    context.dispatch(&kernel!("ops/until_still").writes_control()).bind("changes", changes).param("few", few).groups(1)
-}
