@@ -1,6 +1,8 @@
 //! The sparse operators and the measures built on them.
 
 mod cases;
+#[path = "../common/mod.rs"]
+mod common;
 mod convergence;
 mod example;
 mod layout_windows;

@@ -1,12 +1,11 @@
 //! The measures against networkx. `networkx_figures.py` writes the expected figures.
 
 use std::collections::BTreeMap;
-use std::io::Write;
-use std::path::Path;
 
 use springfield::io::{self, ReadOptions};
 use springfield::prelude::*;
 
+use crate::common::shared_data;
 use crate::support::*;
 
 #[derive(serde::Deserialize)]
@@ -20,14 +19,12 @@ struct Figures {
 
 fn check(name: &str) {
     let all: BTreeMap<String, Figures> = serde_json::from_str(include_str!("networkx.json")).unwrap();
-    let (figures, path) = (&all[name], Path::new("../shared/data/graphs").join(name));
+    let figures = &all[name];
     // Dropping direction while reading would merge an edge with its reverse, and networkx keeps both.
     let options = ReadOptions::default().directed(true);
     let graph = match &figures.text {
         Some(text) => io::read_from(text.as_bytes(), "edges.wel", &options),
-        None if path.exists() => io::read(path, &options),
-        #[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln`")]
-        None => return writeln!(std::io::stderr(), "NOT CHECKED: {} is missing", path.display()).unwrap(),
+        None => io::read(shared_data(&format!("graphs/{name}")), &options),
     };
     let (mut graph, mut engine) = (graph.unwrap().graph, engine());
     if !figures.directed {
@@ -64,19 +61,21 @@ fn a_multigraph_with_loops_and_zero_weights() {
     check("undirected");
 }
 
-/// These read `../shared/data`, and say so when it is missing.
 mod shared_data {
     #[test]
+    #[ignore = "needs ../shared/data"]
     fn wiki_vote() {
         super::check("wiki-Vote.txt.gz");
     }
 
     #[test]
+    #[ignore = "needs ../shared/data"]
     fn gnutella() {
         super::check("p2p-Gnutella31.txt.gz");
     }
 
     #[test]
+    #[ignore = "needs ../shared/data"]
     fn bremen_roads() {
         super::check("bremen-roads.wel.gz");
     }

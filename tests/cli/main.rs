@@ -1,6 +1,8 @@
 //! The `springfield` program and its scenes, run as a user runs them.
 
 mod analyze;
+#[path = "../common/mod.rs"]
+mod common;
 mod defaults;
 #[cfg(target_os = "linux")]
 mod device_faults;

@@ -1,19 +1,17 @@
 //! Public graph files from many tools, through the command line, against counts and PageRank from networkx.
-//!
-//! The files belong to their authors and are not part of the project. They are read from `../shared/data`.
 
-use std::io::Write;
 use std::process::Command;
 
 use serde_json::Value;
 use springfield::io::{ReadOptions, read};
 
-use crate::support::{Folder, ends_with, json, project};
+use crate::common::shared_data;
+use crate::support::{Folder, ends_with, json};
 
 /// The program on the file `name`, with flags only for what the file cannot say.
 fn command(folder: &Folder, verb: &str, name: &str, expected: &Value) -> Command {
-    let (mut command, data) = (folder.command(verb), project("../shared/data"));
-    command.arg(data.join(name));
+    let mut command = folder.command(verb);
+    command.arg(shared_data(name));
     if expected["directed_from"] == "assumed" && expected["directed"] == false {
         command.arg("--undirected");
     }
@@ -28,18 +26,15 @@ fn command(folder: &Folder, verb: &str, name: &str, expected: &Value) -> Command
         command.args(["--weights-are", "strengths"]);
     }
     if let Some(table) = expected["node_table"].as_str() {
-        command.arg("--nodes").arg(data.join(table));
+        command.arg("--nodes").arg(shared_data(table));
     }
     command
 }
 
 #[test]
-#[ignore = "long"]
+#[ignore = "needs ../shared/data"]
 fn every_file_gives_its_counts_and_pagerank() {
-    let Ok(index) = std::fs::read_to_string(project("../shared/data/expected.json")) else {
-        // Written to the stream itself, which the test harness does not capture.
-        return writeln!(std::io::stderr(), "NOT CHECKED: ../shared/data is missing").unwrap();
-    };
+    let index = std::fs::read_to_string(shared_data("expected.json")).unwrap();
     let folder = Folder::new();
     for (name, expected) in json(&index)["files"].as_object().unwrap() {
         let info = json(&ends_with(0, command(&folder, "info", name, expected).arg("--json")).out);

@@ -1,5 +1,7 @@
 //! Reading, writing, filtering and converting graphs. None of this needs a GPU.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod filters;
 mod foreign_formats;
 mod formats;

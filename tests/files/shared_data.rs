@@ -1,14 +1,10 @@
 //! Public graph files from many tools, against counts and PageRank from networkx.
-//!
-//! The files belong to their authors and are not part of the project. They are read from `../shared/data`.
-
-use std::io::Write;
-use std::path::Path;
 
 use serde_json::Value;
 use springfield::Graph;
 use springfield::io::{self, Format, ReadOptions, WriteOptions};
 
+use crate::common::shared_data;
 use crate::writing::assert_kept;
 
 fn pagerank(graph: &Graph, weights: Option<&[f32]>) -> Vec<f64> {
@@ -34,26 +30,22 @@ fn pagerank(graph: &Graph, weights: Option<&[f32]>) -> Vec<f64> {
 }
 
 /// Only what the file cannot say for itself.
-fn options(folder: &Path, expected: &Value) -> ReadOptions {
+fn options(expected: &Value) -> ReadOptions {
     let mut options = ReadOptions::default();
     options.directed = (expected["directed_from"] == "assumed" && expected["directed"] == false).then_some(false);
     options.format = (expected["format"] == "adjacency-list").then_some(Format::AdjacencyList);
     options.weight =
         expected["columns"][2].as_str().filter(|name| !name.eq_ignore_ascii_case("weight")).map(Into::into);
-    options.nodes = expected["node_table"].as_str().map(|table| folder.join(table));
+    options.nodes = expected["node_table"].as_str().map(shared_data);
     options
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn every_file_gives_its_counts_and_pagerank() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    let Ok(index) = std::fs::read(folder.join("expected.json")) else {
-        // Written to the stream itself, which the test harness does not capture.
-        return writeln!(std::io::stderr(), "NOT CHECKED: {} is missing", folder.display()).unwrap();
-    };
-    let index: Value = serde_json::from_slice(&index).unwrap();
+    let index: Value = serde_json::from_slice(&std::fs::read(shared_data("expected.json")).unwrap()).unwrap();
     for (name, expected) in index["files"].as_object().unwrap() {
-        let io::Loaded { graph, summary, .. } = io::read(folder.join(name), &options(&folder, expected)).unwrap();
+        let io::Loaded { graph, summary, .. } = io::read(shared_data(name), &options(expected)).unwrap();
         let found = serde_json::to_value(&summary).unwrap();
         for key in ["format", "directed", "nodes", "edges", "self_loops", "duplicate_edges", "weighted"] {
             assert_eq!(found[key], expected[key], "{key} of {name}");

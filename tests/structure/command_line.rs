@@ -6,8 +6,6 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-use crate::graphs::shared;
-
 /// Built beside the tests, unless they were carried to another machine.
 fn start(arguments: &[&str], input: &str) -> Child {
     let program = std::env::var("SPRINGFIELD").unwrap_or(env!("CARGO_BIN_EXE_springfield").into());
@@ -41,44 +39,6 @@ fn by_id<'a>(lines: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, f64> {
         (id, if matches!(cell, "" | "9223372036854775807") { f64::INFINITY } else { cell.parse().unwrap() })
     };
     lines.map(row).collect()
-}
-
-#[test]
-fn all_ldbc_validations_pass() {
-    let Some(folder) = shared("ldbc") else { return };
-    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
-    let tests: Value = serde_json::from_str(&read("params.json")).unwrap();
-    assert_eq!(tests["tests"].as_array().unwrap().len(), 24);
-    for test in tests["tests"].as_array().unwrap() {
-        let (algorithm, input) = (test["algorithm"].as_str().unwrap(), folder.join(test["input"].as_str().unwrap()));
-        let (measure, tolerance) = match algorithm {
-            "cdlp" => ("label-propagation", 0.0),
-            "lcc" => ("clustering", 1e-4),
-            "pr" => ("pagerank --no-weights", 1e-4),
-            "sssp" => ("sssp", 1e-4),
-            "wcc" => ("components", 0.0),
-            other => (other, 0.0),
-        };
-        let mut flags = format!("{measure} {}", if test["directed"] == true { "--directed" } else { "--undirected" });
-        if input.extension().is_none() {
-            flags += " --format adjacency-list";
-        }
-        flags.extend(test["params"].as_object().unwrap().iter().map(|(name, value)| format!(" --{name} {value}")));
-        let arguments: Vec<_> = ["analyze", input.to_str().unwrap()].into_iter().chain(flags.split(' ')).collect();
-        let (code, table, said) = run(&arguments, "");
-        assert_eq!(code, 0, "{arguments:?}: {said}");
-
-        let expected = read(test["output"].as_str().unwrap());
-        let (actual, expected) = (by_id(table.lines().skip(1)), by_id(expected.lines()));
-        assert!(actual.keys().eq(expected.keys()), "{arguments:?}");
-        for (id, &value) in &expected {
-            let agrees = match algorithm {
-                "wcc" => expected.iter().all(|(other, &label)| (label == value) == (actual[other] == actual[id])),
-                _ => actual[id] == value || (actual[id] / value - 1.0).abs() <= tolerance,
-            };
-            assert!(agrees, "{arguments:?}: {id} has {}, not {value}", actual[id]);
-        }
-    }
 }
 
 #[test]
@@ -163,4 +123,50 @@ fn a_slow_centrality_names_its_sampled_form() {
         .find(|line| line.contains("--samples"));
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(said.is_some_and(|line| line.starts_with("note: betweenness searches from every node")));
+}
+
+mod shared_data {
+    use super::*;
+    use crate::common::shared_data;
+
+    #[test]
+    #[ignore = "needs ../shared/data"]
+    fn all_ldbc_validations_pass() {
+        let folder = shared_data("ldbc");
+        let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+        let tests: Value = serde_json::from_str(&read("params.json")).unwrap();
+        assert_eq!(tests["tests"].as_array().unwrap().len(), 24);
+        for test in tests["tests"].as_array().unwrap() {
+            let (algorithm, input) =
+                (test["algorithm"].as_str().unwrap(), folder.join(test["input"].as_str().unwrap()));
+            let (measure, tolerance) = match algorithm {
+                "cdlp" => ("label-propagation", 0.0),
+                "lcc" => ("clustering", 1e-4),
+                "pr" => ("pagerank --no-weights", 1e-4),
+                "sssp" => ("sssp", 1e-4),
+                "wcc" => ("components", 0.0),
+                other => (other, 0.0),
+            };
+            let mut flags =
+                format!("{measure} {}", if test["directed"] == true { "--directed" } else { "--undirected" });
+            if input.extension().is_none() {
+                flags += " --format adjacency-list";
+            }
+            flags.extend(test["params"].as_object().unwrap().iter().map(|(name, value)| format!(" --{name} {value}")));
+            let arguments: Vec<_> = ["analyze", input.to_str().unwrap()].into_iter().chain(flags.split(' ')).collect();
+            let (code, table, said) = run(&arguments, "");
+            assert_eq!(code, 0, "{arguments:?}: {said}");
+
+            let expected = read(test["output"].as_str().unwrap());
+            let (actual, expected) = (by_id(table.lines().skip(1)), by_id(expected.lines()));
+            assert!(actual.keys().eq(expected.keys()), "{arguments:?}");
+            for (id, &value) in &expected {
+                let agrees = match algorithm {
+                    "wcc" => expected.iter().all(|(other, &label)| (label == value) == (actual[other] == actual[id])),
+                    _ => actual[id] == value || (actual[id] / value - 1.0).abs() <= tolerance,
+                };
+                assert!(agrees, "{arguments:?}: {id} has {}, not {value}", actual[id]);
+            }
+        }
+    }
 }

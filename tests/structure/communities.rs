@@ -2,7 +2,6 @@
 
 use springfield::analytics::Partition;
 use springfield::graph::{Filter, generate};
-use springfield::io::{self, ReadOptions};
 use springfield::prelude::*;
 
 use crate::graphs::*;
@@ -88,20 +87,28 @@ fn the_device_does_as_well_as_igraph_on_a_mesh_and_on_hubs() {
     }
 }
 
-#[test]
-fn public_graphs_reach_the_modularity_of_igraph() {
-    let mut engine = engine();
-    for (name, igraph) in [
-        ("4elt.graph.gz", 0.935),
-        ("power-grid.gml.gz", 0.940),
-        ("lastfm-asia-edges.csv.gz", 0.818),
-        ("hep-th.graph.gz", 0.833),
-        ("facebook-pages-edges.csv.gz", 0.819),
-    ] {
-        let Some(path) = shared(&format!("graphs/{name}")) else { return };
-        let graph = io::read(path, &ReadOptions::default().directed(false)).unwrap().graph;
-        let found = checked(&mut engine, &graph.filter(&Filter::LargestComponent).unwrap(), Communities::default());
-        println!("{name}: {:.4}", found.modularity.unwrap());
-        assert!(found.modularity >= Some(igraph - 0.003), "{name} has {:?}", found.modularity);
+mod shared_data {
+    use springfield::io::{self, ReadOptions};
+
+    use super::*;
+    use crate::common::shared_data;
+
+    #[test]
+    #[ignore = "needs ../shared/data"]
+    fn public_graphs_reach_the_modularity_of_igraph() {
+        let mut engine = engine();
+        for (name, igraph) in [
+            ("4elt.graph.gz", 0.935),
+            ("power-grid.gml.gz", 0.940),
+            ("lastfm-asia-edges.csv.gz", 0.818),
+            ("hep-th.graph.gz", 0.833),
+            ("facebook-pages-edges.csv.gz", 0.819),
+        ] {
+            let path = shared_data(&format!("graphs/{name}"));
+            let graph = io::read(path, &ReadOptions::default().directed(false)).unwrap().graph;
+            let found = checked(&mut engine, &graph.filter(&Filter::LargestComponent).unwrap(), Communities::default());
+            println!("{name}: {:.4}", found.modularity.unwrap());
+            assert!(found.modularity >= Some(igraph - 0.003), "{name} has {:?}", found.modularity);
+        }
     }
 }

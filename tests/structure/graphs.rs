@@ -1,21 +1,8 @@
 //! The graphs that the measures are checked on.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
 use springfield::prelude::*;
 
 use crate::support::{Random, limited, undirected, with_degrees};
-
-/// A path under `../shared/data`, whose files are not part of the project. It says so if there is none.
-pub fn shared(name: &str) -> Option<PathBuf> {
-    let path = Path::new("../shared/data").join(name);
-    if !path.exists() {
-        // Written to the stream itself, which the test harness does not capture.
-        writeln!(std::io::stderr(), "NOT CHECKED: {} is missing", path.display()).ok();
-    }
-    path.exists().then_some(path)
-}
 
 /// An engine with WebGPU's floors and all shader checks, whose windows hold 16,384 arcs.
 pub fn narrow() -> Engine {

@@ -3,6 +3,8 @@
 mod centralities;
 #[cfg(feature = "cli")]
 mod command_line;
+#[path = "../common/mod.rs"]
+mod common;
 mod communities;
 mod exact;
 mod graphs;

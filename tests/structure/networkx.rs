@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use springfield::io::{self, ReadOptions};
 use springfield::prelude::*;
 
-use crate::graphs::shared;
+use crate::common::shared_data;
 use crate::measure::{Measure, NONE};
 use crate::support::engine;
 
@@ -27,7 +27,7 @@ fn check(wanted: impl Fn(&str) -> bool) {
     let (mut engine, chosen): (_, Vec<_>) = (engine(), all.iter().filter(|(name, _)| wanted(name)).collect());
     assert!(!chosen.is_empty());
     for (name, figures) in chosen {
-        let Some(graph) = load(name, figures) else { continue };
+        let graph = load(name, figures);
         assert_eq!(graph.node_count(), figures.nodes, "{name}");
         for (&measure, (sum, sampled)) in &figures.measures {
             let values = measure.run(&mut engine, &graph, graph.index_of(&figures.source).unwrap()).unwrap();
@@ -42,17 +42,17 @@ fn check(wanted: impl Fn(&str) -> bool) {
     }
 }
 
-fn load(name: &str, figures: &Figures) -> Option<Graph> {
+fn load(name: &str, figures: &Figures) -> Graph {
     let Some(edges) = &figures.edges else {
         let mut options = ReadOptions::default().directed(figures.directed);
         options.weight = name.contains("flights").then(|| "count".into());
-        return Some(io::read(shared(name)?, &options).unwrap().graph);
+        return io::read(shared_data(name), &options).unwrap().graph;
     };
     let ends = edges.iter().map(|&(source, target, _)| (source, target));
     let graph =
         if figures.directed { Graph::directed(figures.nodes, ends) } else { Graph::undirected(figures.nodes, ends) };
     let weights = edges.iter().map(|edge| edge.2).collect();
-    Some(if figures.weighted { graph.unwrap().with_weights(weights) } else { graph }.unwrap())
+    if figures.weighted { graph.unwrap().with_weights(weights) } else { graph }.unwrap()
 }
 
 /// The size of its group in place of a node's label, and its weight for an edge of the forest.
@@ -71,22 +71,25 @@ fn comparable(measure: Measure, graph: &Graph, mut values: Vec<f64>) -> Vec<f64>
     values
 }
 
-fn has_slow_centralities(name: &str) -> bool {
-    name.contains("wiki-Vote") || name.contains("lastfm")
-}
-
 #[test]
 fn random_multigraphs() {
     check(|name| name.starts_with("random"));
 }
 
-#[test]
-fn public_graphs() {
-    check(|name| !name.starts_with("random") && !has_slow_centralities(name));
-}
+mod shared_data {
+    fn has_slow_centralities(name: &str) -> bool {
+        name.contains("wiki-Vote") || name.contains("lastfm")
+    }
 
-#[test]
-#[ignore = "long"]
-fn exact_centralities_of_larger_public_graphs() {
-    check(has_slow_centralities);
+    #[test]
+    #[ignore = "needs ../shared/data"]
+    fn public_graphs() {
+        super::check(|name| !name.starts_with("random") && !has_slow_centralities(name));
+    }
+
+    #[test]
+    #[ignore = "needs ../shared/data"]
+    fn long_searches_in_larger_public_graphs() {
+        super::check(has_slow_centralities);
+    }
 }
