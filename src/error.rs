@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::message::{Message, message};
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -18,7 +20,7 @@ pub enum Error {
         /// The option or input.
         name: String,
         /// What is wrong with it.
-        reason: String,
+        reason: Message,
     },
     /// There is no adapter, or it cannot do this work.
     #[error("{0}")]
@@ -49,6 +51,9 @@ pub enum Error {
     /// A kernel does not compile, or a job could not reach a right result.
     #[error("{0}")]
     Compute(String),
+    /// The method does not converge on this input, or has no result for it.
+    #[error("{0}")]
+    Unsolved(Message),
     /// A file cannot be opened, read or written.
     #[error("{}: {source}", path.display())]
     #[non_exhaustive]
@@ -67,14 +72,25 @@ pub enum Error {
         /// The line, counted from 1, if the fault has one.
         line: Option<u64>,
         /// What is wrong there.
-        reason: String,
+        reason: Message,
     },
 }
 
 impl Error {
     /// An [`Error::InvalidArgument`].
-    pub fn invalid(name: impl Into<String>, reason: impl Into<String>) -> Self {
+    pub fn invalid(name: impl Into<String>, reason: impl Into<Message>) -> Self {
         Self::InvalidArgument { name: name.into(), reason: reason.into() }
+    }
+
+    /// What it displays, for a front end that spells options in its own way.
+    pub fn message(&self) -> Message {
+        let text = self.to_string();
+        match self {
+            Self::InvalidArgument { reason, .. } | Self::Parse { reason, .. } | Self::Unsolved(reason) => {
+                message!("{}{}", text.strip_suffix(&**reason).unwrap_or_default(), reason.clone())
+            }
+            _ => text.into(),
+        }
     }
 
     /// An [`Error::TooLarge`].
@@ -92,7 +108,7 @@ impl Error {
         Self::Io { path: path.to_owned(), source: Arc::new(source) }
     }
 
-    pub(crate) fn parse(path: &Path, line: Option<u64>, reason: impl Into<String>) -> Self {
+    pub(crate) fn parse(path: &Path, line: Option<u64>, reason: impl Into<Message>) -> Self {
         Self::Parse { path: path.to_owned(), line, reason: reason.into() }
     }
 }

@@ -52,6 +52,7 @@ pub mod graph;
 pub mod io;
 pub mod layout;
 mod memory;
+mod message;
 pub mod ops;
 mod options;
 pub mod picture;
@@ -60,13 +61,16 @@ mod plugin;
 pub mod render;
 pub mod scene;
 pub mod schedule;
+mod value;
 #[cfg(all(feature = "render", feature = "cli"))]
 mod viewer;
 
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use graph::{Column, Graph, View, WeightKind};
+pub use message::{Message, Setting};
 pub use plugin::SpringfieldPlugin;
+pub use value::OptionValue;
 
 /// The names that most programs need.
 pub mod prelude {

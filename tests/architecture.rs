@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it. One that is listed need not exist.
-const ORDER: &str = "error memory options graph io gpu ops schedule blas analytics layout engine picture scene render \
+const ORDER: &str = "value message error memory options graph io gpu ops schedule blas analytics layout engine picture scene render \
     plugin viewer prelude cli main";
 const WITHOUT_WGPU: [&str; 2] = ["graph", "io"];
 const WITHOUT_ECS: [&str; 4] = ["graph", "io", "gpu", "ops"];

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::message::{message, option};
 use crate::schedule::Planner;
 use crate::{Error, Graph, Result};
 
@@ -30,8 +31,9 @@ impl NodeIds {
 }
 
 pub(super) fn require_source(source: Option<&str>) -> Result<&str> {
-    source
-        .ok_or_else(|| Error::invalid("source", "a search needs the id of the node to start at (analyze --source ID)"))
+    source.ok_or_else(|| {
+        Error::invalid("source", message!("a search needs the id of the node to start at ({})", option("source")))
+    })
 }
 
 /// The node at which a search starts.

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::spelling::Spelling;
+use crate::message::{Message, message, option};
 use crate::scene::{Event, JobReport, nearest};
 use crate::schedule::{Progress, Stop};
 use crate::{Error, Graph};
@@ -31,13 +33,14 @@ pub(super) fn hide_handled_panics() {
 
 pub(super) struct Console {
     quiet: bool,
+    spelling: Spelling,
     /// It is drawn only on a terminal.
     bar: Option<ProgressBar>,
 }
 
 impl Console {
-    pub(super) fn new(quiet: bool) -> Self {
-        Self { quiet, bar: None }
+    pub(super) fn new(quiet: bool, spelling: Spelling) -> Self {
+        Self { quiet, spelling, bar: None }
     }
 
     pub(super) fn show(&mut self, event: Event) {
@@ -47,9 +50,11 @@ impl Console {
         self.clear();
         match event {
             Event::Loaded { summary: Some(summary), .. } if self.quiet => {
-                summary.notes.iter().for_each(|note| say(format_args!("note: {note}")));
+                summary.notes.iter().for_each(|note| self.note(note));
             }
-            Event::Loaded { summary: Some(summary), .. } => self.tell(format_args!("read {summary}")),
+            Event::Loaded { summary: Some(summary), .. } => {
+                self.tell(format_args!("read {}", self.spelling.of(&summary.message())))
+            }
             Event::Loaded { name, graph, .. } => self.tell(format_args!("{name}: {}", counts(graph))),
             Event::Filtered { graph, .. } if graph.node_count() == 0 => say("warning: the filters keep no node"),
             Event::Filtered { graph, .. } => self.tell(format_args!("the filters keep {}", counts(graph))),
@@ -59,18 +64,25 @@ impl Console {
             )),
             Event::Adapter(info) => self.tell(format_args!("running on {} ({})", info.name, info.backend)),
             Event::Finished(job) if job.stop == Stop::IterationCap => say(format_args!(
-                "warning: {}, and was still changing; raise max_iterations (--max-iterations) to go on",
-                ending(job)
+                "warning: {}, and was still changing; raise {} to go on",
+                ending(job),
+                self.spelling.of(&option("max_iterations").into())
             )),
             Event::Finished(job) => self.tell(ending(job)),
             Event::Written(path) => self.tell(format_args!("wrote {}", path.display())),
-            Event::Note(note) => say(format_args!("note: {note}")),
+            Event::Note(note) => self.note(note),
             // The summary has said so, unless it was left out.
-            Event::DirectionAssumed { job } if self.quiet => say(format_args!(
-                "note: {job} takes the edges as directed, as the file does not say; pass --undirected or --directed"
+            Event::DirectionAssumed { job } if self.quiet => self.note(&message!(
+                "{job} takes the edges as directed, as the file does not say; pass {} or {}",
+                option("directed").is(false),
+                option("directed").is(true)
             )),
             Event::Progress { .. } | Event::DirectionAssumed { .. } => {}
         }
+    }
+
+    fn note(&self, note: &Message) {
+        say(format_args!("note: {}", self.spelling.of(note)));
     }
 
     fn tell(&self, line: impl Display) {
@@ -133,8 +145,8 @@ fn ending(job: &JobReport) -> String {
 }
 
 /// An error's message and, for a missing file or a full disk, what to do about it.
-pub(super) fn with_advice(error: &Error) -> String {
-    let Error::Io { path, source } = error else { return error.to_string() };
+pub(super) fn with_advice(error: &Error, spelling: Spelling) -> String {
+    let Error::Io { path, source } = error else { return spelling.of(&error.message()) };
     match source.kind() {
         ErrorKind::NotFound => missing(path),
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use wgpu::DeviceType;
 
+use super::spelling::Spelling;
 use crate::gpu::Gpu;
 use crate::io::Summary;
 use crate::scene::{Event, GraphSource};
@@ -25,10 +26,13 @@ pub(super) fn graph(source: &GraphSource, json: bool) -> Result<String> {
     })?;
     let mut summary = read.ok_or_else(|| Error::NotLoaded("the graph has no file".into()))?;
     if !source.filters.is_empty() {
-        summary.notes.push(format!("before the filters it had {} nodes and {} edges", summary.nodes, summary.edges));
+        summary
+            .notes
+            .push(format!("before the filters it had {} nodes and {} edges", summary.nodes, summary.edges).into());
         (summary.nodes, summary.edges) = (graph.node_count(), graph.edge_count());
         (summary.self_loops, summary.duplicate_edges) = (graph.self_loop_count(), graph.duplicate_edge_count());
     }
+    summary.notes.iter_mut().for_each(|note| *note = Spelling::Flags.of(note).into());
     let degrees = graph.degrees();
     let isolated_nodes = degrees.iter().filter(|&&degree| degree == 0).count();
     let info = Info { summary, isolated_nodes, max_degree: degrees.into_iter().max().unwrap_or(0) };
@@ -63,7 +67,7 @@ impl Info {
             ("node columns", summary.node_columns.join(", ")),
             ("edge columns", summary.edge_columns.join(", ")),
         ];
-        let rows = rows.into_iter().chain(summary.notes.iter().map(|note| ("note", note.clone())));
+        let rows = rows.into_iter().chain(summary.notes.iter().map(|note| ("note", note.to_string())));
         let lines = rows.filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name:<16} {value}"));
         lines.collect::<Vec<_>>().join("\n")
     }

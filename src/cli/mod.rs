@@ -11,6 +11,7 @@ mod quality;
 mod scenes;
 #[cfg(unix)]
 mod signals;
+pub(crate) mod spelling;
 #[cfg(feature = "render")]
 mod view;
 
@@ -27,6 +28,7 @@ use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
 use console::Console;
 use job_flags::JobFlags;
+use spelling::Spelling;
 
 #[cfg(not(feature = "render"))]
 const NO_VIEWER: &str = "this build has no viewer. To get it, install springfield again with `--features render`, as \
@@ -49,8 +51,10 @@ impl Failure {
     /// A value that is wrong whatever the files hold.
     fn usage(error: Error) -> Self {
         Self::Usage(match error {
-            Error::InvalidArgument { name, reason } => format!("invalid --{}: {reason}", name.replace('_', "-")),
-            error => error.to_string(),
+            Error::InvalidArgument { name, reason } => {
+                format!("invalid --{}: {}", name.replace('_', "-"), Spelling::Flags.of(&reason))
+            }
+            error => Spelling::Flags.of(&error.message()),
         })
     }
 }
@@ -59,9 +63,10 @@ impl Failure {
 /// after Ctrl-C.
 pub fn main() -> ExitCode {
     console::hide_handled_panics();
-    let (code, message) = match execute() {
+    let mut spelling = Spelling::Flags;
+    let (code, message) = match execute(&mut spelling) {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Run(error)) => (1, format!("error: {}", console::with_advice(&error))),
+        Err(Failure::Run(error)) => (1, format!("error: {}", console::with_advice(&error, spelling))),
         Err(Failure::Usage(message)) => (2, format!("error: {message}")),
         Err(Failure::Interrupted(message)) => (interrupt::EXIT_CODE, message),
     };
@@ -69,7 +74,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn execute() -> Result<(), Failure> {
+fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
     let registry = Registry::default();
     let [models, measures] = [Role::Model, Role::Measure].map(|role| JobFlags::new(&registry, role));
     let mut grammar = (Cli::command().mut_subcommand("layout", |layout| models.add_to(layout)))
@@ -78,6 +83,9 @@ fn execute() -> Result<(), Failure> {
     let matches = grammar.get_matches_mut();
     let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let flags = matches.subcommand().map_or(&matches, |(_, flags)| flags);
+    if matches!(command, Command::Run { .. } | Command::Explain { .. }) {
+        *spelling = Spelling::Scene;
+    }
     #[cfg(unix)]
     signals::clean_up_on_termination(matches!(command, Command::View(_)));
     match command {
@@ -115,7 +123,7 @@ fn run(scene: &Scene, running: &Running) -> Result<(), Failure> {
         return Err(Failure::Usage("--report needs a file, as standard output is for the table".into()));
     }
     scene.check_outputs(running.report.as_deref())?;
-    let mut console = Console::new(running.quiet);
+    let mut console = Console::new(running.quiet, if scene.path.is_some() { Spelling::Scene } else { Spelling::Flags });
     let outcome = scene.run_until(&interrupt::was_pressed, &mut |event| console.show(event))?;
     if let Some(layouts) = outcome.interrupted {
         return Err(Failure::Interrupted(interrupt::save(scene, &layouts)?));

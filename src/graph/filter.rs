@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Column, Csr, Graph, View, parse_number};
+use crate::message::{message, option};
 use crate::{Error, Result};
 
 /// A rule that keeps a part of a graph. Bounds are inclusive, and a bound left out is open.
@@ -66,7 +67,7 @@ impl Graph {
                 let [min, max] = [min.unwrap_or(f64::NEG_INFINITY), max.unwrap_or(f64::INFINITY)];
                 bounds("weight filter", min, max)?;
                 if self.weights().is_none() {
-                    let reason = "the graph has no weights; name their column with --weight";
+                    let reason = message!("the graph has no weights; name their column with {}", option("weight"));
                     return Err(Error::invalid("weight filter", reason));
                 }
                 let range = self.as_weight(min)..=self.as_weight(max);

@@ -3,6 +3,7 @@
 use super::source::{Source, excerpt};
 use crate::Result;
 use crate::graph::{CellType, Column, Interner, TextList, parse_number};
+use crate::message::{Message, message, option};
 
 /// What the rows of a table stand for.
 #[derive(Clone, Copy, PartialEq)]
@@ -168,16 +169,17 @@ impl Field {
     }
 
     /// Every cell as a number, NaN where it is missing. `advice` ends the message about a cell that is not one.
-    pub(super) fn numbers(&self, source: &Source, rows: usize, advice: &str) -> Result<Vec<f64>> {
-        let fault =
-            |cell: &str| format!("{} is {}, which {}{advice}", excerpt(&self.name), excerpt(cell), why_misfit(cell));
+    pub(super) fn numbers(&self, source: &Source, rows: usize, advice: &Message) -> Result<Vec<f64>> {
+        let fault = |cell: &str| {
+            message!("{} is {}, which {}{}", excerpt(&self.name), excerpt(cell), why_misfit(cell), advice.clone())
+        };
         if let Some((offset, cell)) = &self.misfit {
             return Err(source.error_at(*offset, fault(cell)));
         }
         source.spend(rows.saturating_mul(self.default.len()))?;
         let number = |cell: &str| match cell.trim_ascii() {
             "" => Ok(f64::NAN),
-            cell => parse_single(cell).ok_or_else(|| source.fault(format!("the default of {}", fault(cell)))),
+            cell => parse_single(cell).ok_or_else(|| source.fault(message!("the default of {}", fault(cell)))),
         };
         self.dense(rows).map(number).collect()
     }
@@ -210,15 +212,18 @@ fn could_be_thousands(cell: &str) -> bool {
     })
 }
 
-pub(super) fn why_misfit(cell: &str) -> &'static str {
+pub(super) fn why_misfit(cell: &str) -> Message {
     if parse_number(cell).is_some() {
-        "is past the range of single precision"
+        "is past the range of single precision".into()
     } else if could_be_thousands(cell) {
-        "could have a decimal comma (pass --decimal-comma) or a thousands separator (save it without)"
+        message!(
+            "could have a decimal comma (pass {}) or a thousands separator (save it without)",
+            option("decimal_comma").is(true)
+        )
     } else if parse_number(&cell.replacen(',', ".", 1)).is_some() {
-        "has a decimal comma, while another cell of the column has a point, a thousands separator or words"
+        "has a decimal comma, while another cell of the column has a point, a thousands separator or words".into()
     } else {
-        "is not a finite number in plain digits"
+        "is not a finite number in plain digits".into()
     }
 }
 

@@ -6,9 +6,12 @@ use super::source::{Source, excerpt};
 use super::summary::counted;
 use super::weight_names::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
 use crate::graph::{CellType, Column, Ids, Interner, Merged};
+use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};
 
-const WEIGHT_ADVICE: &str = "; fix it, pick another column with --weight, or pass --no-weights";
+fn weight_advice() -> Message {
+    message!("; fix it, pick another column with {}, or pass {}", option("weight"), option("no_weights").is(true))
+}
 
 pub(super) struct GraphBuilder<'a> {
     pub(super) source: &'a Source<'a>,
@@ -44,7 +47,7 @@ pub(super) struct ReadNotes {
     pub(super) merged_edges: usize,
     pub(super) end_columns: Option<[String; 2]>,
     pub(super) weight_column: Option<String>,
-    pub(super) messages: Vec<String>,
+    pub(super) messages: Vec<Message>,
 }
 
 impl<'a> GraphBuilder<'a> {
@@ -75,7 +78,7 @@ impl<'a> GraphBuilder<'a> {
         if domain == Domain::Nodes { &mut self.node_attributes } else { &mut self.edge_attributes }
     }
 
-    pub(super) fn note(&mut self, note: impl Into<String>) {
+    pub(super) fn note(&mut self, note: impl Into<Message>) {
         let note = note.into();
         if !self.notes.messages.contains(&note) {
             self.notes.messages.push(note);
@@ -141,7 +144,14 @@ impl<'a> GraphBuilder<'a> {
     /// Gives the latest edge the weight that is at `offset` in the file.
     pub(super) fn weigh_last(&mut self, text: &str, offset: usize) -> Result<()> {
         if !self.options.no_weights {
-            let fault = || format!("the weight {} {}; fix it or pass --no-weights", excerpt(text), why_misfit(text));
+            let fault = || {
+                message!(
+                    "the weight {} {}; fix it or pass {}",
+                    excerpt(text),
+                    why_misfit(text),
+                    option("no_weights").is(true)
+                )
+            };
             let weight = parse_single(text).ok_or_else(|| self.source.error_at(offset, fault()))?;
             self.weights.resize(self.edges.len() - 1, f64::NAN);
             self.weights.push(weight);
@@ -191,8 +201,10 @@ impl<'a> GraphBuilder<'a> {
     fn settle_weight_kind(&self, is_weighted: bool) -> Result<WeightKind> {
         let name = self.notes.weight_column.as_deref();
         match self.options.weights_are {
-            Some(kind) if !is_weighted && !self.edges.is_empty() => Err(self.source.fault(format!(
-                "--weights-are says {kind}, but no weights were read; name their column with --weight"
+            Some(kind) if !is_weighted && !self.edges.is_empty() => Err(self.source.fault(message!(
+                "{} says {kind}, but no weights were read; name their column with {}",
+                option("weights_are"),
+                option("weight")
             ))),
             Some(kind) => Ok(kind),
             None if name.is_some_and(names_lengths) => Ok(WeightKind::Lengths),
@@ -212,7 +224,11 @@ impl<'a> GraphBuilder<'a> {
                 Ok(None)
             }
             Some(name) => attributes.find(name).map(Some).ok_or_else(|| {
-                self.source.fault(format!("--weight names {name:?}, but the edges have only {:?}", attributes.names()))
+                self.source.fault(message!(
+                    "{} names {name:?}, but the edges have only {}",
+                    option("weight"),
+                    format!("{:?}", attributes.names())
+                ))
             }),
             None if !self.weights.is_empty() => Ok(None),
             None => {
@@ -249,7 +265,7 @@ impl<'a> GraphBuilder<'a> {
             weights.resize(edge_count, f64::NAN);
         }
         if let Some(field) = field.filter(|field| field.has_cells()) {
-            let own = std::mem::replace(&mut weights, field.numbers(self.source, edge_count, WEIGHT_ADVICE)?);
+            let own = std::mem::replace(&mut weights, field.numbers(self.source, edge_count, &weight_advice())?);
             displaced = (!own.is_empty()).then(|| Column::from_numbers(own));
             (self.notes.weight_column, self.weight_kind) =
                 (Some(field.name), self.weight_kind.filter(|_| displaced.is_none()));
@@ -259,7 +275,7 @@ impl<'a> GraphBuilder<'a> {
             && self.settle_weight_kind(true)? == WeightKind::Lengths
         {
             let edges = counted(missing, "edge");
-            return Err(self.source.fault(format!("{column:?} gives no length to {edges}{WEIGHT_ADVICE}")));
+            return Err(self.source.fault(message!("{column:?} gives no length to {edges}{}", weight_advice())));
         }
         if missing > 0 {
             self.note(format!("{} without a weight got weight 1", counted(missing, "edge")));
@@ -315,7 +331,8 @@ impl ReadNotes {
         if was_mirrored {
             self.messages.push("the file lists each edge from both its ends, and one is kept".into());
         } else if joined.edge_count() < graph.edge_count() {
-            self.messages.push(format!("{pairs} of opposite edges became one edge each{}", merging_rule(&graph)));
+            self.messages
+                .push(format!("{pairs} of opposite edges became one edge each{}", merging_rule(&graph)).into());
         }
         Ok(joined)
     }
@@ -324,7 +341,7 @@ impl ReadNotes {
         let merged = graph.merge_edges()?;
         if merged.edge_count() < graph.edge_count() {
             let repeats = counted(graph.edge_count() - merged.edge_count(), "repeated edge");
-            self.messages.push(format!("merged {repeats}{}", merging_rule(&graph)));
+            self.messages.push(format!("merged {repeats}{}", merging_rule(&graph)).into());
             self.return_edges = 0;
         }
         Ok(merged)

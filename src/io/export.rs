@@ -10,6 +10,7 @@ use super::summary::counted;
 use super::weight_names::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
 use super::{Format, WriteOptions};
 use crate::graph::{check_length, parse_number};
+use crate::message::{Message, message};
 use crate::{Column, Graph, Result, WeightKind};
 
 pub(super) type Columns<'a> = Vec<(String, &'a Column)>;
@@ -23,7 +24,7 @@ pub(super) struct Export<'a> {
     pub(super) edge_columns: Columns<'a>,
     /// How many of the node columns, from the first, are computed.
     pub(super) computed: usize,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Message>,
     pub(super) is_partial: bool,
 }
 
@@ -48,10 +49,10 @@ impl<'a> Export<'a> {
         let is_computed = |name: &str| computed.iter().any(|(known, _)| known == name);
         for (name, column) in graph.columns() {
             if is_computed(name) {
-                notes.push(format!("the computed column {name:?} replaces the input's"));
+                notes.push(message!("the computed column {name:?} replaces the input's"));
             } else if name == "z" && is_computed("x") && is_computed("y") {
                 // With it, a flat layout would read back with the depths of an older one.
-                notes.push("the input's column \"z\" is left out, as the new positions are flat".to_owned());
+                notes.push("the input's column \"z\" is left out, as the new positions are flat".into());
             } else {
                 node_columns.push((name.to_owned(), column));
             }
@@ -89,7 +90,7 @@ impl<'a> Export<'a> {
             }
             used.insert(new.clone());
             if new != *name {
-                self.notes.push(format!("the column {name:?} is written as {new:?}"));
+                self.notes.push(message!("the column {name:?} is written as {new:?}"));
                 *name = new;
             }
         }
@@ -142,7 +143,8 @@ impl<'a> Export<'a> {
     /// Tells the user what a format that holds only numbered nodes leaves out.
     pub(super) fn note_numbering(&mut self, first: usize) {
         if (0..self.graph.node_count()).any(|node| self.graph.id(node as u32) != (node + first).to_string()) {
-            self.notes.push(format!("{} has no ids, so the nodes are numbered in order from {first}", self.format));
+            self.notes
+                .push(format!("{} has no ids, so the nodes are numbered in order from {first}", self.format).into());
         }
         self.note_dropped(self.node_columns.len() + self.edge_columns.len(), "column");
     }
@@ -150,10 +152,10 @@ impl<'a> Export<'a> {
     pub(super) fn note_dropped(&mut self, count: usize, noun: &str) {
         if count > 0 {
             self.is_partial = true;
-            self.notes.push(format!(
-                "the file has no place for {}; .gexf and .graphml keep everything",
-                counted(count, noun)
-            ));
+            self.notes.push(
+                format!("the file has no place for {}; .gexf and .graphml keep everything", counted(count, noun))
+                    .into(),
+            );
         }
     }
 }

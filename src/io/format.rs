@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::output::Compression;
 use crate::{Error, Result};
 
-/// A graph file format. It prints as, and parses from, the name that `--format` takes.
+/// A graph file format. It prints as, and parses from, a short name such as `edgelist`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Format {

@@ -8,6 +8,7 @@ use super::source::{Source, excerpt};
 use super::table::{NodeTable, is_missing};
 use super::{Format, ReadOptions, detect, read};
 use crate::graph::{CellType, TextList};
+use crate::message::message;
 use crate::{Column, Error, Graph, Result};
 
 const AXES: [[&str; 2]; 3] = [["x", "X"], ["y", "Y"], ["z", "Z"]];
@@ -128,7 +129,7 @@ fn with_row(mut error: Error, source: &Source) -> Error {
     if let Error::Parse { line: Some(line), reason, .. } = &mut error
         && let Some(row) = source.text().lines().nth((*line as usize).saturating_sub(1))
     {
-        *reason += &format!("; the row is {}", excerpt(row));
+        *reason = message!("{}; the row is {}", reason.clone(), excerpt(row));
     }
     error
 }

@@ -14,6 +14,7 @@ use super::summary::summarize;
 use super::table::{self, NodeTable};
 use super::{Format, ReadOptions, Summary, detect, npy_array, positions};
 use crate::graph::parse_number;
+use crate::message::{Message, message, option};
 use crate::{Column, Error, Graph, Result};
 
 /// A graph and the account of how it was read.
@@ -59,15 +60,19 @@ pub(crate) fn ldbc_vertices(edges: &Path, options: &ReadOptions) -> Option<PathB
 
 fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOptions) -> Result<Loaded> {
     if options.no_weights && options.weight.is_some() {
-        return Err(Error::invalid("weight", "--weight and --no-weights contradict each other"));
+        return Err(Error::invalid(
+            "weight",
+            message!("{} and {} contradict each other", option("weight"), option("no_weights")),
+        ));
     }
     let (mut format, mut graph, mut notes) = parse(&bytes, path, options)?;
     drop(bytes);
     let is_unweighted_table = format == Format::Csv && graph.weights().is_none() && !options.no_weights;
     if is_unweighted_table && let Some(name) = likely_weights(&graph) {
-        notes
-            .messages
-            .push(format!("no column is called weight; to weigh the edges, pass for example --weight {name:?}"));
+        notes.messages.push(message!(
+            "no column is called weight; to weigh the edges, pass for example {}",
+            option("weight").is(name)
+        ));
     }
     if let Some(vertices) = vertices {
         graph = NodeTable::read(vertices, &graph, options, Some(false))?.join(graph, &mut notes.messages)?;
@@ -77,7 +82,7 @@ fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOpti
         graph = NodeTable::read(nodes, &graph, options, None)?.join(graph, &mut notes.messages)?;
     }
     let graph = positions::settle(graph, options.nodes.as_deref().map_or(path, input::name_of))?;
-    notes.messages.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)));
+    notes.messages.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)).map(Message::from));
     Ok(Loaded { summary: summarize(format, &graph, notes)?, graph })
 }
 

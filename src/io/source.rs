@@ -7,6 +7,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 
+use crate::message::{Message, message, option};
 use crate::{Error, Result};
 
 /// Defaults, sparse attributes and DOT's edge products may take this many bytes for each of the file, plus the floor.
@@ -48,11 +49,12 @@ impl<'a> Source<'a> {
         let source = Self { path, text, spent: Cell::new(0) };
         let fault = if malformed { source.text.find('\u{fffd}') } else { memchr::memchr(0, source.text.as_bytes()) };
         let Some(offset) = fault else { return Ok(source) };
-        let reason = format!(
-            "this is not {} text{}; save it as UTF-8, or name its encoding, such as \
-             --encoding windows-1252 or utf-16le",
+        let reason = message!(
+            "this is not {} text{}; save it as UTF-8, or name its encoding with {}, such as \
+             windows-1252 or utf-16le",
             encoding.name(),
-            if malformed { "" } else { " (it has a NUL byte)" }
+            if malformed { "" } else { " (it has a NUL byte)" },
+            option("encoding")
         );
         Err(source.error_at(offset, reason))
     }
@@ -70,17 +72,17 @@ impl<'a> Source<'a> {
         memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count() as u64 + 1
     }
 
-    pub(super) fn error_at(&self, offset: usize, reason: impl Into<String>) -> Error {
+    pub(super) fn error_at(&self, offset: usize, reason: impl Into<Message>) -> Error {
         Error::parse(self.path, Some(self.line_at(offset)), reason)
     }
 
     /// An error on the line of `part`, a slice of the text.
-    pub(super) fn error(&self, part: &str, reason: impl Into<String>) -> Error {
+    pub(super) fn error(&self, part: &str, reason: impl Into<Message>) -> Error {
         self.error_at(self.offset_of(part), reason)
     }
 
     /// An error about the file as a whole.
-    pub(super) fn fault(&self, reason: impl Into<String>) -> Error {
+    pub(super) fn fault(&self, reason: impl Into<Message>) -> Error {
         Error::parse(self.path, None, reason)
     }
 

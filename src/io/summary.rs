@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::Format;
 use super::builder::ReadNotes;
+use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};
 
 /// What a file held and how it was understood. It prints as one line, and one more for each note.
@@ -45,7 +46,7 @@ pub struct Summary {
     /// The names of the graph's edge columns.
     pub edge_columns: Vec<String>,
     /// Whatever was skipped, filled in or decided on weak evidence.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 pub(super) fn summarize(format: Format, graph: &Graph, notes: ReadNotes) -> Result<Summary> {
@@ -88,30 +89,33 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+impl Summary {
+    /// What it displays.
+    pub(crate) fn message(&self) -> Message {
+        let mut parts = vec![counted(self.nodes, "node"), counted(self.edges, "edge")];
+        let odd = [(self.self_loops, "self-loop"), (self.duplicate_edges, "duplicate edge")];
+        parts.extend(odd.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)));
+        parts.push(self.weights_are.map_or("unweighted".into(), |kind| format!("weighted by {kind}")));
+        let direction = match (self.directed, self.direction_assumed) {
+            (true, true) => {
+                message!(
+                    "directed as listed (the file does not say; pass {} if it is not)",
+                    option("directed").is(false)
+                )
+            }
+            (true, false) => "directed".into(),
+            (false, _) => "undirected".into(),
+        };
+        let roles = [("source", &self.source_column), ("target", &self.target_column), ("weight", &self.weight_column)];
+        let roles: Vec<_> = roles.iter().filter_map(|(role, it)| Some(format!("{role} {:?}", it.as_ref()?))).collect();
+        let (format, separator) = (self.format, if roles.is_empty() { "" } else { "; " });
+        let line = message!("{format}: {}, {}{separator}{}", parts.join(", "), direction, roles.join(", "));
+        self.notes.iter().fold(line, |text, note| message!("{}\nnote: {}", text, note.clone()))
+    }
+}
+
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}, {}", self.format, counted(self.nodes, "node"), counted(self.edges, "edge"))?;
-        for (count, noun) in [(self.self_loops, "self-loop"), (self.duplicate_edges, "duplicate edge")] {
-            if count > 0 {
-                write!(out, ", {}", counted(count, noun))?;
-            }
-        }
-        match self.weights_are {
-            Some(kind) => write!(out, ", weighted by {kind}")?,
-            None => out.write_str(", unweighted")?,
-        }
-        out.write_str(match (self.directed, self.direction_assumed) {
-            (true, true) => ", directed as listed (the file does not say; pass --undirected if it is not)",
-            (true, false) => ", directed",
-            (false, _) => ", undirected",
-        })?;
-        let roles = [("source", &self.source_column), ("target", &self.target_column), ("weight", &self.weight_column)];
-        let mut separator = ';';
-        for (role, column) in roles {
-            if let Some(column) = column {
-                write!(out, "{} {role} {column:?}", std::mem::replace(&mut separator, ','))?;
-            }
-        }
-        self.notes.iter().try_for_each(|note| write!(out, "\nnote: {note}"))
+        out.write_str(&self.message())
     }
 }

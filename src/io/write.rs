@@ -7,6 +7,7 @@ use super::attributes::Domain;
 use super::export::Export;
 use super::formats::{dot, gexf, gml, graphml, json, matrix_market, npy};
 use super::{Format, WriteOptions, table, write_atomically};
+use crate::message::Message;
 use crate::{Column, Error, Graph, Result};
 
 /// The account of a file that was written.
@@ -14,7 +15,7 @@ use crate::{Column, Error, Graph, Result};
 #[non_exhaustive]
 pub struct Written {
     /// What was replaced or renamed, and what the format has no place for.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// The format has no place for some nodes or columns.
     pub(crate) is_partial: bool,
 }

@@ -10,6 +10,7 @@ use super::source::{Origin, beside};
 use super::{Event, Scene};
 use crate::graph::Random;
 use crate::io::{self, Positions, ReadOptions};
+use crate::message::{message, option};
 use crate::schedule::Array;
 use crate::{Error, Graph, Result};
 
@@ -99,12 +100,12 @@ impl ArraySource {
                 let positions = positions_of(&graphs[*graph], &scene.graphs[*graph].1.origin, path.as_deref())?;
                 let (missing, unknown) = (positions.missing, positions.unknown);
                 if missing > 0 {
-                    observer(Event::Note(&format!(
+                    observer(Event::Note(&message!(
                         "nodes without a position start beside their neighbours: {missing}"
                     )));
                 }
                 if unknown > 0 {
-                    observer(Event::Note(&format!("positions of ids that the graph lacks are not used: {unknown}")));
+                    observer(Event::Note(&message!("positions of ids that the graph lacks are not used: {unknown}")));
                 }
                 return Ok((packed(&positions)?, positions.exact));
             }
@@ -128,7 +129,10 @@ pub(crate) fn positions_of(graph: &Graph, origin: &Origin, path: Option<&Path>) 
         (Some(path), Origin::File { options, .. }) => io::read_positions(path, graph, options),
         (Some(path), _) => io::read_positions(path, graph, &ReadOptions::default()),
         (None, _) => Positions::from_columns(graph).ok_or_else(|| {
-            Error::invalid("positions", "the graph has no x and y of its own; name a file (--positions)")
+            Error::invalid(
+                "positions",
+                message!("the graph has no x and y of its own; name a file with {}", option("path")),
+            )
         }),
     }
 }

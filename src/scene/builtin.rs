@@ -139,7 +139,7 @@ mod flags {
     /// Where a kind appears on the command line.
     #[derive(Clone, Copy, PartialEq)]
     pub(crate) enum Role {
-        /// `layout --model NAME`
+        /// The model of `layout`
         Model,
         /// `analyze GRAPH NAME`
         Measure,

@@ -5,6 +5,7 @@ use super::record::unknown;
 use super::registry::{Kind, Meaning};
 use super::run::{Loaded, Observer, Spawned};
 use super::{Event, Job, Run, Scene};
+use crate::message::message;
 use crate::picture::{ColorScale, Picture};
 use crate::schedule::Array;
 use crate::{Column, Error, Graph, Result};
@@ -88,7 +89,7 @@ impl Scene {
                 match given_positions(graph).map(|given| given.missing) {
                     None => _ = scene.imply(index, |kind| kind.is_layout)?,
                     Some(0) => {}
-                    Some(missing) => observer(Event::Note(&format!(
+                    Some(missing) => observer(Event::Note(&message!(
                         "nodes without a position are drawn beside their neighbours: {missing}"
                     ))),
                 }
@@ -115,7 +116,7 @@ impl Scene {
         match (self.imply(index, |kind| kind.gives(name)), column) {
             (Ok(true), None) => Ok(()),
             (Ok(true), Some(_)) => {
-                let note = format!("{name} is computed anew; the input's column of that name is {INPUT_PREFIX}{name}");
+                let note = message!("{name} is computed anew; the input's column of that name is {INPUT_PREFIX}{name}");
                 observer(Event::Note(&note));
                 Ok(())
             }

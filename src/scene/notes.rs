@@ -3,6 +3,7 @@
 use super::Event;
 use super::run::{Loaded, Observer};
 use crate::WeightKind::{Lengths, Strengths};
+use crate::message::{message, option};
 
 impl Loaded {
     pub(super) fn tell_assumptions(&self, observer: Observer) {
@@ -19,8 +20,9 @@ impl Loaded {
                 jobs().filter(|job| job.run.kind.weights == Some(other)).map(|job| &*job.name).collect();
             if !names.is_empty() {
                 let names = names.join(", ");
-                observer(Event::Note(&format!(
-                    "the weights are {kind}, so each edge counts as 1 in {names}; --weights-are {other} changes that"
+                observer(Event::Note(&message!(
+                    "the weights are {kind}, so each edge counts as 1 in {names}; {} changes that",
+                    option("weights_are").is_variant(if other == Lengths { "Lengths" } else { "Strengths" })
                 )));
             }
         }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::Graph;
 use crate::io::Summary;
+use crate::message::Message;
 use crate::schedule::{Progress, Stop};
 
 /// Something that happens while a scene runs.
@@ -53,7 +54,7 @@ pub enum Event<'a> {
     /// A file was written.
     Written(&'a Path),
     /// Something that the user should know, in one sentence.
-    Note(&'a str),
+    Note(&'a Message),
 }
 
 /// How a scene ran.

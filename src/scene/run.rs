@@ -11,6 +11,7 @@ use super::registry::{AnyOutput, Kind};
 use super::{Event, Input, Job, JobReport, Report, Scene};
 use crate::gpu::Gpu;
 use crate::io::Summary;
+use crate::message::{Message, message, option};
 use crate::schedule::{Array, Inputs, KeepOnDevice, OnGraph, Progress, Status, drop_plan};
 use crate::{Engine, Error, Graph, Result};
 
@@ -240,7 +241,7 @@ impl Drop for Spawned<'_> {
 }
 
 /// What to say of an exact centrality, once it is clear that it will take long.
-fn advice_to_sample(job: &str, share_done: f32, so_far: Duration) -> Option<String> {
+fn advice_to_sample(job: &str, share_done: f32, so_far: Duration) -> Option<Message> {
     let seconds = so_far.as_secs_f32() / share_done;
     if so_far < Duration::from_secs(2) || seconds < 20.0 {
         return None;
@@ -251,8 +252,9 @@ fn advice_to_sample(job: &str, share_done: f32, so_far: Duration) -> Option<Stri
         ..f32::INFINITY => format!("about {:.0} hours", seconds / 3600.0),
         _ => "long".to_owned(),
     };
-    Some(format!(
-        "{job} searches from every node and will take {time}; for an estimate, set samples (analyze --samples 256)"
+    Some(message!(
+        "{job} searches from every node and will take {time}; for an estimate, pass {}",
+        option("samples").is(256)
     ))
 }
 

@@ -14,6 +14,7 @@ use crate::analytics::Distances;
 use crate::gpu::Gpu;
 use crate::graph::spell;
 use crate::io::{self, Format, WriteOptions};
+use crate::message::{Message, message, option};
 use crate::picture::{ColorScale, Drawing, Framing, Picture};
 use crate::schedule::{self, Array};
 use crate::{Column, Engine, Error, Graph, Result};
@@ -50,24 +51,30 @@ impl Loaded {
                 }
                 // The reader, such as `head`, has all that it wants.
                 Err(Error::Io { source, .. }) if output.is_stream() && source.kind() == ErrorKind::BrokenPipe => {
-                    observer(Event::Note("standard output was closed before the end of the table"));
+                    observer(Event::Note(&"standard output was closed before the end of the table".into()));
                 }
                 Err(error) if outcome.is_ok() => outcome = Err(error),
-                Err(error) => observer(Event::Note(&error.to_string())),
+                Err(error) => observer(Event::Note(&error.message())),
             }
         }
         outcome.map(ControlFlow::Continue)
     }
 
     /// A note for each layout that dropped the depth of its start.
-    fn flattened(&self, spawned: Option<&Spawned>) -> Vec<String> {
+    fn flattened(&self, spawned: Option<&Spawned>) -> Vec<Message> {
         let is_deep = |(name, input): &(String, Input)| {
             name == "start" && matches!(*input, Input::Array(array) if self.arrays[array].columns() == 3)
         };
         (self.scene.jobs.iter().enumerate())
             .filter(|(_, job)| job.run.kind.is_layout && job.inputs.iter().any(is_deep))
             .filter(|(job, _)| self.array_of(spawned, *job).is_ok_and(|positions| positions.columns() == 2))
-            .map(|(_, job)| format!("{} is flat and ignores the z of its start; set dim to 3 to keep it", job.name))
+            .map(|(_, job)| {
+                message!(
+                    "{} is flat and ignores the z of its start; pass {} to keep it",
+                    &*job.name,
+                    option("dim").is(3)
+                )
+            })
             .collect()
     }
 
@@ -77,7 +84,7 @@ impl Loaded {
         output: &Output,
         engine: Option<&mut Spawned>,
         all: &[Vec<(Named, Column)>],
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<Message>> {
         let spawned = engine.as_deref();
         let (graph, style, options) = match &output.content {
             Content::Picture { graph, layout, picture } => {
@@ -96,17 +103,18 @@ impl Loaded {
         let (mut whole, mut nodes, mut notes) = (self.graphs[graph].clone(), Vec::new(), Vec::new());
         for (Named { name, meaning, has_ids, .. }, column) in &all[graph] {
             if *has_ids && output.format()? == Format::Npy {
-                notes.push(format!(".npy holds only numbers, so it has no place for the ids in {name:?}"));
+                notes.push(message!(".npy holds only numbers, so it has no place for the ids in {name:?}"));
                 continue;
             }
             if *meaning != Meaning::EdgeValues {
                 nodes.push((name.clone(), column.clone()));
                 continue;
             }
-            notes.extend(whole.edge_column(name).map(|_| format!("the computed column {name:?} replaces the input's")));
+            notes
+                .extend(whole.edge_column(name).map(|_| message!("the computed column {name:?} replaces the input's")));
             let has_edges = |output: &Output| matches!(output.content, Content::Graph { graph: it, .. } if it == graph);
             if !self.scene.outputs.iter().any(has_edges) {
-                notes.push(format!("a table of nodes has no place for {name:?}, which is about edges; write .gexf"));
+                notes.push(message!("a table of nodes has no place for {name:?}, which is about edges; write .gexf"));
             }
             whole = whole.with_edge_column(name, column.clone())?;
         }
@@ -153,15 +161,15 @@ impl Loaded {
     }
 }
 
-fn write_picture(output: &Output, mut drawing: Drawing, engine: Option<&mut Engine>) -> Result<Vec<String>> {
-    let mut notes = drawing.notes().to_vec();
+fn write_picture(output: &Output, mut drawing: Drawing, engine: Option<&mut Engine>) -> Result<Vec<Message>> {
+    let mut notes = drawing.notes().iter().map(|note| Message::from(&**note)).collect::<Vec<_>>();
     // A software driver is slower at this than the code for the CPU.
     let is_hardware = |gpu: &Gpu| gpu.info().device_type != wgpu::DeviceType::Cpu;
     if let Some(engine) = engine.filter(|engine| engine.gpu().is_some_and(is_hardware))
         && drawing.gains_from_gpu(&output.path)
         && let Err(error) = drawing.draw_edges_on(engine)
     {
-        notes.push(format!("the CPU draws {}, as the GPU cannot: {error}", output.path.display()));
+        notes.push(format!("the CPU draws {}, as the GPU cannot: {error}", output.path.display()).into());
     }
     drawing.save(&output.path).map(|()| notes)
 }
@@ -172,7 +180,7 @@ fn write_rows(
     nodes: &[(String, Column)],
     wants_edges: bool,
     options: &WriteOptions,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Message>> {
     let written = match (wants_edges, output.is_stream()) {
         (true, true) => io::write_graph_to(stdout().lock(), &graph, options),
         (true, false) => io::write_graph(&output.path, &graph, options),

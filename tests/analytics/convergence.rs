@@ -180,7 +180,7 @@ fn eigenvector_needs_a_cycle() {
     let bow_tie = (1..3000).map(|node| if node % 2 == 0 { (node, 0, 1.0) } else { (0, node, 1.0) });
     let closed_by_nothing = [(0, 1, 1.0), (1, 2, 1e6), (2, 0, 0.0)];
     for graph in [directed([(0, 1, 1.0)]), directed(sorted), directed(bow_tie), directed(closed_by_nothing)] {
-        assert_fails(engine.run(&graph, Eigenvector::default()), &["no cycle", "--undirected", "katz"]);
+        assert_fails(engine.run(&graph, Eigenvector::default()), &["no cycle", "`directed: false`", "katz"]);
     }
     let asked_for = engine.run(&directed([(0, 1, 1.0)]), Eigenvector::default().iterations(3)).unwrap();
     assert_close(asked_for.scores.values(), &normalized(vec![1.0, 4.0], 2.0), 1e-6);
@@ -190,7 +190,7 @@ fn eigenvector_needs_a_cycle() {
 fn a_chain_of_equal_cycles_is_named() {
     let mut engine = engine();
     let chain = |last: f32| directed([(0, 1, 1.0), (1, 0, 1.0), (1, 2, 1.0), (2, 3, 1.0), (3, 4, 2.0), (4, 3, last)]);
-    assert_fails(engine.run(&chain(0.5), Eigenvector::default()), &["equally strong", "--undirected", "katz"]);
+    assert_fails(engine.run(&chain(0.5), Eigenvector::default()), &["equally strong", "`directed: false`", "katz"]);
     for graph in [chain(0.499), chain(0.501)] {
         assert_scores(engine.run(&graph, Eigenvector::default()), &eigenvector(&graph));
     }
@@ -263,7 +263,7 @@ fn a_finite_katz_series_is_never_said_to_diverge() {
 #[test]
 fn the_cap_holds_for_the_solver_too() {
     let capped = engine().run(&lattice(32), Eigenvector::default().max_iterations(PLAIN + 10));
-    assert_fails(capped, &["eigenvector has not converged", "--max-iterations", "--iterations"]);
+    assert_fails(capped, &["eigenvector has not converged", "`max_iterations`", "`iterations`"]);
 }
 
 #[test]
@@ -289,5 +289,5 @@ fn plain_iteration_goes_on_where_the_solver_cannot() {
     assert_scores(engine.run(&long_tail, Eigenvector::default()), &normalized(expected, 2.0));
 
     let swinging = Graph::undirected(3, [(0, 1), (1, 2)]).unwrap();
-    assert_fails(engine.run(&swinging, PageRank::default().damping(1.0)), &["does not converge", "--damping"]);
+    assert_fails(engine.run(&swinging, PageRank::default().damping(1.0)), &["does not converge", "`damping`"]);
 }

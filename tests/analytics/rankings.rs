@@ -122,7 +122,7 @@ fn the_same_bits_come_whatever_the_batch_size() {
 fn the_reason_for_stopping_is_reported() {
     let (mut engine, graph) = (engine(), tiered(7));
     let capped = engine.run(&graph, PageRank::default().max_iterations(2));
-    assert_fails(capped, &["pagerank has not converged", "max_iterations (2)", "--iterations"]);
+    assert_fails(capped, &["pagerank has not converged", "`max_iterations` (2)", "`iterations`"]);
     let exact = engine.run(&graph, PageRank::default().iterations(90)).unwrap();
     assert_eq!((exact.stop, exact.iterations), (Stop::Completed, 90));
     let start = engine.run(&graph, PageRank::default().iterations(0)).unwrap();
@@ -160,7 +160,7 @@ fn bad_input_is_named() {
     let mut engine = engine();
     let graph = Graph::directed(2, [(0, 1), (1, 0)]).unwrap().with_ids(["a", "b"]).unwrap();
     let negative = graph.clone().with_weights(vec![1.0, -2.0]).unwrap();
-    let words = ["from b to a", "-2.0", "negative", "--no-weights"];
+    let words = ["from b to a", "-2.0", "negative", "`no_weights: true`"];
     assert_fails(engine.run(&negative, PageRank::default()), &words);
     assert_fails(engine.run(&negative, Hits::default()), &words);
     assert_fails(engine.run(&negative, Eigenvector::default()), &words);

@@ -184,7 +184,7 @@ pub fn is_in(triangle: Triangle, i: usize, j: usize) -> bool {
 #[track_caller]
 pub fn refusal<T>(outcome: Result<T>) -> (String, String) {
     match outcome {
-        Err(Error::InvalidArgument { name, reason, .. }) => (name, reason),
+        Err(Error::InvalidArgument { name, reason, .. }) => (name, reason.to_string()),
         Err(other) => panic!("another error: {other}"),
         Ok(_) => panic!("it was not refused"),
     }

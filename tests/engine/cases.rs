@@ -132,7 +132,7 @@ fn a_negative_weight_is_refused_with_the_way_out() {
     let graph = ring(3).with_ids(["a", "b", "c"]).unwrap().with_weights(vec![2.0, -2.0, 1.0]).unwrap();
     for model in Model::all("") {
         let message = model.run(&mut engine(), &graph, None).unwrap_err().to_string();
-        assert!(message.contains("from b to c") && message.contains("--no-weights"), "{message}");
+        assert!(message.contains("from b to c") && message.contains("`no_weights: true`"), "{message}");
     }
 }
 

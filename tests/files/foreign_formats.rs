@@ -15,7 +15,7 @@ fn sif_is_known_by_its_content() {
     expect("gene a\tbinds to\tb\nb\tbinds to\tc\n", Format::Sif, 3, "gene a>b b>c");
     expect("a activates b\nb inhibits c\n", Format::Sif, 3, "a>b b>c");
     for doubtful in ["a pp b 0.9\nb pp c 0.5\n", "<a> <knows> <b> .\n<b> <knows> <c> .\n"] {
-        assert_refused(doubtful, "--format sif, or --source-column 1 --target-column 3");
+        assert_refused(doubtful, "`format: Sif`, or `source_column: \"1\"` with `target_column: \"3\"`");
     }
     expect("11 pp 12\n11 pp 12\n11 pd 12\n", Format::Sif, 2, "11>12 11>12");
     for table in ["a pp 2\nb pp 3\n", "a b x\nb c x\n", "source\tpp\ttarget\na\tpp\tb\n", "a b 1\nc b 2\n"] {
@@ -31,7 +31,7 @@ fn sif_is_known_by_its_name() {
     let named = |text: &str| io::read(folder.file("g.sif", text), &ReadOptions::default());
     assert_eq!(edges(&named("a 1 b\nc -1 d\n").unwrap().graph), "a>b c>d");
     assert_eq!(edges(&named("a binds b c\n").unwrap().graph), "a>b a>c");
-    assert_fails(named("a binds b 0.9\n"), "--format sif");
+    assert_fails(named("a binds b 0.9\n"), "`format: Sif`");
     assert_fails(named("a binds b\nb c\n"), "g.sif:2: the interaction \"c\" leads to no node");
     assert_fails(named("a\tpp\tb\nb pp c\n"), "g.sif:2: the line has spaces");
 }
@@ -121,7 +121,7 @@ fn lgl_is_read_or_refused() {
     expect("# 0\n1 5\n2 6\n# 1\n2 7\n", Format::Lgl, 3, "0-1:5 0-2:6 1-2:7");
     expect("# a\nx\n# b\ny\n", Format::Lgl, 4, "a-x b-y");
     for doubtful in ["# hub\na 1\nb 2\n", "# 0\n1 5\n2 6\n", "# nodes\na\nb\n"] {
-        assert_refused(doubtful, "--format edgelist or --format lgl");
+        assert_refused(doubtful, "`format: EdgeList` or `format: Lgl`");
     }
     let folder = Folder::new();
     let named = io::read(folder.file("g.lgl", "# 0\n1 5\n2 6\n"), &ReadOptions::default());

@@ -129,7 +129,7 @@ fn matrix_market() {
     expect(&format!("% mine\n{banner}2 3 1\n2 1\n"), Format::MatrixMarket, 5, "2>3");
     assert_refused(format!("{banner}2 2 2\n1 2\n3 1\n"), "input:4: (3, 1) is outside");
     assert_refused(format!("{banner}2 2 2\n1 2\n"), "cut short");
-    assert_refused(banner.replace("pattern", "complex"), "--no-weights");
+    assert_refused(banner.replace("pattern", "complex"), "`no_weights: true`");
 }
 
 #[test]

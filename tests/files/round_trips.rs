@@ -83,7 +83,7 @@ fn assert_same_edges(graph: &Graph, copy: &Graph, context: &str) {
 
 /// Each column is there, under its name or under the one that a note gives.
 #[track_caller]
-fn assert_same_columns(graph: &Graph, copy: &Graph, notes: &[String], context: &str) {
+fn assert_same_columns(graph: &Graph, copy: &Graph, notes: &[springfield::Message], context: &str) {
     let nodes = graph.columns().map(|(name, column)| (name, column, true));
     for (name, column, of_nodes) in nodes.chain(graph.edge_columns().map(|(name, column)| (name, column, false))) {
         let find = |name: &str| if of_nodes { copy.column(name) } else { copy.edge_column(name) };
@@ -105,11 +105,11 @@ fn has_nul(graph: &Graph) -> bool {
 }
 
 /// The options that the notes of a write ask for.
-fn advised(notes: &[String]) -> ReadOptions {
+fn advised(notes: &[springfield::Message]) -> ReadOptions {
     let says = |advice: &str| notes.iter().any(|note| note.contains(advice));
     let mut options = ReadOptions::default();
-    options.directed = says("--undirected").then_some(false);
-    options.weights_are = says("--weights-are lengths").then_some(WeightKind::Lengths);
+    options.directed = says("`directed: false`").then_some(false);
+    options.weights_are = says("`weights_are: Lengths`").then_some(WeightKind::Lengths);
     options
 }
 

@@ -39,7 +39,7 @@ fn a_quoted_delimiter_is_part_of_an_id() {
     assert_eq!(edges(&loaded.graph), "a>b:1.5 c;d>a:2");
     assert_eq!(
         loaded.summary.to_string(),
-        "csv: 3 nodes, 2 edges, weighted by strengths, directed as listed (the file does not say; pass --undirected if \
+        "csv: 3 nodes, 2 edges, weighted by strengths, directed as listed (the file does not say; pass `directed: false` if \
          it is not); source \"Source\", target \"Target\", weight \"Weight\""
     );
 }
@@ -81,7 +81,7 @@ fn options_pick_the_columns() {
     let loaded = try_read(text, &options).unwrap();
     assert_eq!(edges(&loaded.graph), "b-a:3");
     assert_eq!(loaded.summary.edge_columns, ["when", "weight"]);
-    assert_fails(try_read(text, &options.weight("cost")), r#"--weight names "cost", but the columns are ["when""#);
+    assert_fails(try_read(text, &options.weight("cost")), r#"`weight` names "cost", but the columns are ["when""#);
     assert_eq!(edges(&try_read("1 2 3\n", &ReadOptions::default().no_weights(true)).unwrap().graph), "1>2");
     assert_eq!(edges(&try_read("a:b c\n", &ReadOptions::default().delimiter(':')).unwrap().graph), "a>b c");
     let latin = b"caf\xe9,b\n";
@@ -99,7 +99,10 @@ fn options_come_from_a_scene() {
 #[test]
 fn a_comma_that_could_mean_thousands_is_not_guessed() {
     let text = "source,target,weight\na,b,\"1,234\"\n";
-    assert_refused(text, "input:2: \"weight\" is \"1,234\", which could have a decimal comma (pass --decimal-comma)");
+    assert_refused(
+        text,
+        "input:2: \"weight\" is \"1,234\", which could have a decimal comma (pass `decimal_comma: true`)",
+    );
     assert_eq!(edges(&try_read(text, &ReadOptions::default().decimal_comma(true)).unwrap().graph), "a>b:1.234");
 }
 
@@ -122,13 +125,13 @@ fn dialects_of_other_tools() {
 #[test]
 fn a_fault_names_its_line_and_cause() {
     assert_refused("1 2\n3\n4 5\n", "input:2: the row \"3\" has no target");
-    assert_refused("1 2 3\n2 1\n3 1 4 5\n", "--format adjacency-list");
+    assert_refused("1 2 3\n2 1\n3 1 4 5\n", "`format: AdjacencyList`");
     assert_refused("1 2 0.5\n\n2 3 nan\n", "input:3: \"column 3\" is \"nan\"");
     assert_refused("1 2 1e99\n", "past the range of single precision");
     assert_refused("source,target\na,b\nSmith, J.,c\n", "input:3: the row has 3 cells and the header 2");
     assert_refused("source,target\na,b\n\"c,d\ne,f\n", "input:3: a quote opens a cell");
     assert_refused("\"c,d\ne,f\n", "input:1: a quote opens a cell");
-    assert_refused("id,label\na,b\n", "pass it with --nodes");
+    assert_refused("id,label\na,b\n", "pass it with `nodes`");
     assert_refused("0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", "adjacency matrix");
     assert_refused("", "empty");
     assert_refused(b"PK\x03\x04rest", "export the sheet as CSV");

@@ -45,7 +45,7 @@ fn an_option_overrides_the_name_and_needs_weights() {
     let are = |kind| ReadOptions::default().weights_are(kind);
     assert!(try_read("a b 2\n", &are(WeightKind::Lengths)).unwrap().graph.lengths().is_some());
     assert!(try_read("from,to,cost\na,b,2\n", &are(WeightKind::Strengths)).unwrap().graph.strengths().is_some());
-    assert_fails(try_read("from,to,km\na,b,2\n", &are(WeightKind::Lengths)), "--weight");
+    assert_fails(try_read("from,to,km\na,b,2\n", &are(WeightKind::Lengths)), "`weight`");
 }
 
 #[test]

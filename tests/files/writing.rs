@@ -81,7 +81,7 @@ fn plain_formats_keep_the_edges_and_say_what_they_drop() {
     io::write_graph_to(&mut bytes, &small, &WriteOptions::default().format(Format::Npy)).unwrap();
     assert_eq!(edges(&read(bytes).graph), "0>1:0.1 1>0:0.1 1>1:2");
     let notes = io::write_graph_to(std::io::sink(), &small, &WriteOptions::default()).unwrap().notes;
-    assert!(notes[0].contains("1 isolated node") && notes[1].contains("--undirected"), "{notes:?}");
+    assert!(notes[0].contains("1 isolated node") && notes[1].contains("`directed: false`"), "{notes:?}");
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_matrix_keeps_the_shortest_of_parallel_lengths_and_says_so() {
     let (graph, mut bytes) = (read("p sp 2 3\na 1 2 7\na 1 2 3\na 2 1 0\n").graph, Vec::new());
     let notes = io::write_graph_to(&mut bytes, &graph, &WriteOptions::default().format(Format::Npy)).unwrap().notes;
     assert_eq!(edges(&read(bytes).graph), "0>1:3");
-    for expected in ["--weights-are lengths", "parallel edges", "weight 0"] {
+    for expected in ["`weights_are: Lengths`", "parallel edges", "weight 0"] {
         assert!(notes.iter().any(|note| note.contains(expected)), "{notes:?}");
     }
 }

@@ -41,7 +41,7 @@ pub fn sunflower(count: usize) -> Vec<f32> {
 /// The name and the reason of an invalid argument.
 pub fn refusal<T: std::fmt::Debug>(result: springfield::Result<T>) -> (String, String) {
     match result {
-        Err(Error::InvalidArgument { name, reason, .. }) => (name, reason),
+        Err(Error::InvalidArgument { name, reason, .. }) => (name, reason.to_string()),
         other => panic!("expected an invalid argument, got {other:?}"),
     }
 }

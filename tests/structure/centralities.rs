@@ -106,12 +106,12 @@ fn lengths_that_cannot_be_used_are_errors() {
     let path = Graph::undirected(3, [(0, 1), (1, 2)]).unwrap().weights_are(WeightKind::Lengths);
     let path = |weights: [f64; 2]| path.clone().with_exact_weights(weights.into()).unwrap();
     for measure in ALL {
-        assert_fails(measure.run(&mut engine, &path([1.0, -2.0]), 0), &["from 1 to 2", "negative", "--weights-are"]);
+        assert_fails(measure.run(&mut engine, &path([1.0, -2.0]), 0), &["from 1 to 2", "negative", "`weights_are"]);
         assert_fails(measure.run(&mut engine, &path([1.0, 1e-50]), 0), &["from 1 to 2", "1e-50", "Rescale"]);
     }
     assert_fails(
         engine.run(&path([0.0, 1.0]), Betweenness::default()),
-        &["from 0 to 1", "weights of 0", "--weights-are"],
+        &["from 0 to 1", "weights of 0", "`weights_are"],
     );
     assert_fails(engine.run(&path([1e9, 1e-9]), Betweenness::default()), &["too short"]);
     assert_fails(engine.run(&path([1.0, 1.0]), Closeness::default().samples(1)), &["samples", "at least 2"]);

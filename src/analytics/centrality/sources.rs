@@ -14,6 +14,7 @@ use crate::analytics::simple::with_simple_rows;
 use crate::analytics::weights::double::from_words;
 use crate::analytics::weights::{Unit, largest_weight};
 use crate::gpu::kernel;
+use crate::message::{message, option};
 use crate::ops::for_each;
 use crate::schedule::{Algorithm, Array, DeviceArray, Planner};
 use crate::{Error, Graph, Result, View};
@@ -97,9 +98,13 @@ impl Sources {
             _ if !is_double => self.search_in_doubles(planner, unit),
             _ => Err(Error::invalid(
                 "weight",
-                "some edges are too short to add to the length of a path in double precision, so betweenness cannot \
-                 tell the shortest paths. Narrow the range of the lengths, or count hops (--weights-are strengths, \
-                 or --no-weights)",
+                message!(
+                    "some edges are too short to add to the length of a path in double precision, so betweenness cannot \
+                 tell the shortest paths. Narrow the range of the lengths, or count hops ({}, \
+                 or {})",
+                    option("weights_are").is_variant("Strengths"),
+                    option("no_weights").is(true)
+                ),
             )),
         });
         let plan = plan.repeat(step, u32::MAX).read(&batches.wave);

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::analytics::weights::Unit;
 use crate::graph::{counts_to_starts, split_by_lengths};
 use crate::memory::zeros;
+use crate::message::{message, option};
 use crate::{Error, Graph, Result};
 
 pub(super) const NO_PARENT: u32 = u32::MAX;
@@ -148,5 +149,8 @@ pub(super) fn negative_cycle(graph: &Graph, node: u32) -> Error {
     let hint = if graph.is_directed() { "" } else { " An undirected edge of negative weight is such a cycle." };
     let place = graph.id(node);
     let reason = format!("there is a negative cycle through node {place}, so some paths have no least length.{hint}");
-    Error::invalid("weight", format!("{reason} Change the weights, or leave them out (--no-weights)"))
+    Error::invalid(
+        "weight",
+        message!("{reason} Change the weights, or leave them out ({})", option("no_weights").is(true)),
+    )
 }

@@ -11,6 +11,7 @@ use super::solver::{Matrix, scaled_to_length};
 use super::vector::{Iterate, Scale, Update};
 use crate::analytics::weights;
 use crate::gpu::Recording;
+use crate::message::{Message, message, option};
 use crate::ops::{SparseRows, Spmv};
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Error, Graph, Result, View};
@@ -57,7 +58,9 @@ impl Algorithm for Eigenvector {
     }
 }
 
-const WAYS_OUT: &str = "Ignore the direction of the edges (--undirected), or use katz or pagerank";
+fn ways_out() -> Message {
+    message!("Ignore the direction of the edges ({}), or use katz or pagerank", option("directed").is(false))
+}
 
 struct Shifted {
     rows: SparseRows,
@@ -95,15 +98,17 @@ impl Measure for Shifted {
         }
         let cycles = Cycles::of(graph)?;
         if cycles.parts == 0 {
-            return Err(Error::Compute(format!(
+            return Err(Error::Unsolved(message!(
                 "eigenvector has no scores for this graph: it is directed and has no cycle (it is acyclic), so every \
-                 score drains away. {WAYS_OUT}"
+                 score drains away. {}",
+                ways_out()
             )));
         }
         if let Some([first, second]) = cycles.chained.map(|nodes| nodes.map(|node| graph.id(node))) {
-            return Err(Error::Compute(format!(
+            return Err(Error::Unsolved(message!(
                 "eigenvector does not converge on this directed graph: its strongest cycles are equally strong, and \
-                 the one through {first} feeds the one through {second} with no way back. {WAYS_OUT}"
+                 the one through {first} feeds the one through {second} with no way back. {}",
+                ways_out()
             )));
         }
         self.cycles.get_or_init(|| cycles);
@@ -118,12 +123,14 @@ impl Measure for Shifted {
         Ok(vec![scaled_to_length(solution)])
     }
 
-    fn obstacle(&self) -> String {
+    fn obstacle(&self) -> Message {
         let cause = "the graph's largest eigenvalues are too close to tell apart";
         match self.cycles.get().map(|cycles| cycles.parts) {
-            None => format!("{cause}, as on a very long chain; use katz or pagerank"),
-            Some(1) => format!("{cause}, as on a very long directed cycle. {WAYS_OUT}"),
-            Some(parts) => format!("{cause}, and its cycles lie in {parts} separate strong components. {WAYS_OUT}"),
+            None => message!("{cause}, as on a very long chain; use katz or pagerank"),
+            Some(1) => message!("{cause}, as on a very long directed cycle. {}", ways_out()),
+            Some(parts) => {
+                message!("{cause}, and its cycles lie in {parts} separate strong components. {}", ways_out())
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ use super::solver::{Matrix, along_edges, scaled_to_sum};
 use super::vector::{Iterate, Scale, Update};
 use crate::analytics::weights;
 use crate::gpu::Recording;
+use crate::message::Message;
 use crate::ops::{Numbering, Spmv};
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback, Stop};
 use crate::{Graph, Result, View};
@@ -114,7 +115,7 @@ impl Measure for Reinforcement {
         Ok(vec![scaled_to_sum(authorities), scaled_to_sum(&along_edges(graph, authorities, true))])
     }
 
-    fn obstacle(&self) -> String {
+    fn obstacle(&self) -> Message {
         "the graph's largest singular values are too close to tell apart, as on a very long chain; use pagerank or katz"
             .into()
     }

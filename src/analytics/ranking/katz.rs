@@ -11,6 +11,7 @@ use super::solver::{Matrix, along_edges, dot, scaled_to_length};
 use super::vector::{Iterate, Scale, Update};
 use crate::analytics::weights;
 use crate::gpu::Recording;
+use crate::message::{Message, message};
 use crate::ops::Spmv;
 use crate::options::require_within;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
@@ -174,9 +175,9 @@ impl Measure for Series {
         }
     }
 
-    fn obstacle(&self) -> String {
+    fn obstacle(&self) -> Message {
         let (alpha, advice) = (self.options.alpha, self.options.advice(1.0));
-        format!(
+        message!(
             "alpha {alpha:?} must be under 1 / the graph's largest eigenvalue, and is too near it or over; {advice}"
         )
     }

@@ -2,6 +2,7 @@
 
 use super::vector::{Gauge, Iterate};
 use crate::gpu::Recording;
+use crate::message::Message;
 use crate::schedule::{Planner, Readback};
 use crate::{Graph, Result};
 
@@ -27,7 +28,7 @@ pub(in crate::analytics) trait Measure: Send + Sync {
     fn scores(&self, graph: &Graph, solution: &[f64]) -> Result<Vec<Vec<f32>>>;
 
     /// Why no method converges, and what to do about it.
-    fn obstacle(&self) -> String;
+    fn obstacle(&self) -> Message;
 }
 
 pub(in crate::analytics) enum Verdict {

@@ -11,6 +11,7 @@ use super::vector::{Iterate, Scale, Update};
 use crate::analytics::node_ids::NodeIds;
 use crate::analytics::weights;
 use crate::gpu::Recording;
+use crate::message::{Message, message, option};
 use crate::ops::Spmv;
 use crate::options::require_within;
 use crate::schedule::{Algorithm, Array, Input, Plan, Planner, Readback};
@@ -155,10 +156,11 @@ impl Measure for Walk {
         Ok(vec![scaled_to_sum(&solution.iter().map(|score| score.max(0.0)).collect::<Vec<_>>())])
     }
 
-    fn obstacle(&self) -> String {
-        format!(
-            "with damping {:?}, the walk goes round in step or spreads too slowly; lower the damping (--damping)",
-            self.damping as f32
+    fn obstacle(&self) -> Message {
+        let damping = self.damping as f32;
+        message!(
+            "with damping {damping:?}, the walk goes round in step or spreads too slowly; lower {}",
+            option("damping")
         )
     }
 }

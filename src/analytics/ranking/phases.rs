@@ -8,6 +8,7 @@ use super::output::Inflow;
 use super::solver::{Krylov, Matrix, Perron, Round, System, divided, peak, plus};
 use super::vector::{Iterate, Scale};
 use crate::gpu::kernel;
+use crate::message::{message, option};
 use crate::ops::Numbering;
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps, Stop};
 use crate::{Error, Result};
@@ -126,13 +127,16 @@ impl Stage {
     fn steps_left(&self, products: u32) -> Result<u32> {
         let (name, most) = (self.run.name, self.run.ending.steps.count());
         match (most - self.spent) / products {
-            0 if most >= MANY => Err(Error::Compute(format!(
-                "{name} has not converged within max_iterations ({most}): {}",
+            0 if most >= MANY => Err(Error::Unsolved(message!(
+                "{name} has not converged within {} ({most}): {}",
+                option("max_iterations"),
                 self.run.measure.obstacle()
             ))),
-            0 => Err(Error::Compute(format!(
-                "{name} has not converged within max_iterations ({most}); raise that (--max-iterations), or take the \
-                 scores after a set number of iterations (--iterations)"
+            0 => Err(Error::Unsolved(message!(
+                "{name} has not converged within {} ({most}); raise that, or take the scores after a set number of \
+                 iterations ({})",
+                option("max_iterations"),
+                option("iterations")
             ))),
             steps => Ok(steps),
         }
@@ -221,7 +225,7 @@ impl Stage {
     fn persist(&self, planner: &Planner, stretch: u32, before: Option<Vec<f64>>) -> Planned {
         if self.run.matrix.is_symmetric() || stretch > LONGEST_STRETCH {
             let obstacle = self.run.measure.obstacle();
-            return Err(Error::Compute(format!("{} does not converge: {obstacle}", self.run.name)));
+            return Err(Error::Unsolved(message!("{} does not converge: {}", self.run.name, obstacle)));
         }
         self.steps_left(stretch)?;
         let stage = Self { run: Run { stop_at: 0.0, ..self.run.clone() }, ..self.clone() };

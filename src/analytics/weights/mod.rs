@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use self::unit::BLOCK;
 pub(super) use self::unit::{Sum, Unit};
+use crate::message::{Message, message, option};
 use crate::ops::SparseRows;
 use crate::{Error, Graph, Result};
 
@@ -30,15 +31,24 @@ pub(super) fn require_strengths(graph: &Graph, measure: &str) -> Result<()> {
 
 /// Refuses weights that a centrality cannot take as lengths.
 pub(super) fn require_lengths(graph: &Graph, measure: &str, sign: Sign) -> Result<()> {
-    check_weights(graph, measure, sign, "count hops (--weights-are strengths, or --no-weights)")
+    check_weights(
+        graph,
+        measure,
+        sign,
+        message!(
+            "count hops ({}, or {})",
+            option("weights_are").is_variant("Strengths"),
+            option("no_weights").is(true)
+        ),
+    )
 }
 
 /// Refuses weights of another sign, and those of a size that `f32` sums cannot bear.
 pub(super) fn require_weights(graph: &Graph, measure: &str, sign: Sign) -> Result<()> {
-    check_weights(graph, measure, sign, "leave them out (--no-weights)")
+    check_weights(graph, measure, sign, message!("leave them out ({})", option("no_weights").is(true)))
 }
 
-fn check_weights(graph: &Graph, measure: &str, sign: Sign, way_out: &str) -> Result<()> {
+fn check_weights(graph: &Graph, measure: &str, sign: Sign, way_out: Message) -> Result<()> {
     let weights = graph.weights().unwrap_or_default();
     // Nothing here branches on a weight, so that a block is checked in vectors.
     let has_wrong_sign =
@@ -63,7 +73,7 @@ fn check_weights(graph: &Graph, measure: &str, sign: Sign, way_out: &str) -> Res
         _ => format!("takes 0 and weights from {:e} to {:e}. Rescale them", WEIGHTS.start(), WEIGHTS.end()),
     };
     let edge = format!("the edge from {source} to {target} has weight {weight}");
-    Err(Error::invalid("weight", format!("{edge}, and {measure} {rule}, or {way_out}")))
+    Err(Error::invalid("weight", message!("{edge}, and {measure} {rule}, or {}", way_out)))
 }
 
 /// The largest size of a weight, or 1 in a graph without weights.

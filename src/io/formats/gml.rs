@@ -247,11 +247,9 @@ fn distinct_labels(export: &mut Export, labels: Option<&Column>) -> Interner {
         }
         distinct.intern(&label);
     }
-    export.notes.extend(
-        changed.map(|label| {
-            format!("networkx needs distinct labels in GML, so other tools will see labels such as {label}")
-        }),
-    );
+    export.notes.extend(changed.map(|label| {
+        format!("networkx needs distinct labels in GML, so other tools will see labels such as {label}").into()
+    }));
     distinct
 }
 

@@ -209,7 +209,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     let edge_ids = export.take_edge_ids();
     networkx::reserve(export, &[], &[], str::to_owned);
     if export.graph.index_of("").is_some() {
-        export.notes.push("a node's id is empty, which igraph cannot read".to_owned());
+        export.notes.push("a node's id is empty, which igraph cannot read".into());
     }
     let Export { graph, node_columns, edge_columns, .. } = &*export;
     let has_channels = node_columns.iter().any(|(name, _)| matches!(name.as_str(), "r" | "g" | "b"));

@@ -7,6 +7,7 @@ use crate::graph::{parse_number, plain_integer};
 use crate::io::Format;
 use crate::io::builder::GraphBuilder;
 use crate::io::source::Source;
+use crate::message::{message, option};
 
 /// LGL with weights is also an edge list with comments. It is an error if the file could be either.
 pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
@@ -41,7 +42,14 @@ pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
     } else if repeats {
         Ok(false)
     } else {
-        Err(source.error(first, "this could be a comment or a node of LGL; pass --format edgelist or --format lgl"))
+        Err(source.error(
+            first,
+            message!(
+                "this could be a comment or a node of LGL; pass {} or {}",
+                option("format").is_variant("EdgeList"),
+                option("format").is_variant("Lgl")
+            ),
+        ))
     }
 }
 

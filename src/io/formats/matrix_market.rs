@@ -7,6 +7,7 @@ use crate::io::builder::GraphBuilder;
 use crate::io::export::{Export, push, write_rows};
 use crate::io::source::{Source, excerpt};
 use crate::io::table::{Delimiter, integers};
+use crate::message::{message, option};
 use crate::{Error, Result, WeightKind};
 
 /// The comment in which we say what the format cannot.
@@ -73,7 +74,13 @@ fn read_matrix(builder: &mut GraphBuilder) -> Result<()> {
         "real" | "double" | "integer" | "unsigned-integer" => 1,
         "complex" if builder.options().no_weights => 2,
         "complex" => {
-            return Err(source.error(banner, "complex values cannot be weights; pass --no-weights to read the pattern"));
+            return Err(source.error(
+                banner,
+                message!(
+                    "complex values cannot be weights; pass {} to read the pattern",
+                    option("no_weights").is(true)
+                ),
+            ));
         }
         _ => return Err(expected()),
     };

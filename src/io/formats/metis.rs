@@ -5,6 +5,7 @@ use crate::graph::Random;
 use crate::io::Format;
 use crate::io::builder::GraphBuilder;
 use crate::io::source::Source;
+use crate::message::{message, option};
 
 struct Header<'a> {
     line: &'a str,
@@ -97,8 +98,11 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
         return Err(source.miscount(header.line, header.edges, arcs / 2));
     }
     if imbalance != 0 {
-        let reason = "METIS lists each edge from both its ends, but this file does not; if it is an edge list, pass \
-                      --format edgelist";
+        let reason = message!(
+            "METIS lists each edge from both its ends, but this file does not; if it is an edge list, pass \
+                      {}",
+            option("format").is_variant("EdgeList")
+        );
         return Err(source.fault(reason));
     }
     Ok(())

@@ -8,6 +8,7 @@ use crate::io::builder::GraphBuilder;
 use crate::io::export::Export;
 use crate::io::npy_array::{Array, write_header, write_singles};
 use crate::io::numbering;
+use crate::message::{message, option};
 use crate::{Error, Result};
 
 /// The most nodes written as a dense matrix, which then takes 4 GiB.
@@ -76,22 +77,31 @@ fn note_losses(export: &mut Export) {
     let has_weight = |is: &dyn Fn(usize) -> bool| graph.weights().is_some() && (0..graph.edge_count()).any(is);
     let is_rounded = |edge: usize| spell(graph.weight(edge).into(), true).parse() != Ok(graph.exact_weight(edge));
     let losses = [
-        (!graph.is_directed(), "a matrix does not say that the graph is undirected; read it with --undirected"),
+        (
+            !graph.is_directed(),
+            message!(
+                "a matrix does not say that the graph is undirected; read it with {}",
+                option("directed").is(false)
+            ),
+        ),
         (
             graph.lengths().is_some() && has_weight(&|edge| graph.weight(edge) != 1.0),
-            "a matrix does not say that the weights are lengths; read it with --weights-are lengths",
+            message!(
+                "a matrix does not say that the weights are lengths; read it with {}",
+                option("weights_are").is_variant("Lengths")
+            ),
         ),
         (
             graph.duplicate_edge_count() > 0,
-            "a matrix has one cell for parallel edges: their sum, or the shortest length",
+            "a matrix has one cell for parallel edges: their sum, or the shortest length".into(),
         ),
-        (has_weight(&|edge| graph.weight(edge) == 0.0), "in a matrix, an edge of weight 0 is no edge"),
+        (has_weight(&|edge| graph.weight(edge) == 0.0), "in a matrix, an edge of weight 0 is no edge".into()),
         (
             has_weight(&|edge| f64::from(graph.weight(edge)) != graph.exact_weight(edge) && is_rounded(edge)),
-            "the matrix has single precision, so weights are rounded",
+            "the matrix has single precision, so weights are rounded".into(),
         ),
     ];
-    export.notes.extend(losses.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned()));
+    export.notes.extend(losses.into_iter().filter_map(|(applies, note)| applies.then_some(note)));
 }
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {

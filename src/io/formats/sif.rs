@@ -8,6 +8,7 @@ use crate::io::Format;
 use crate::io::builder::GraphBuilder;
 use crate::io::source::{Source, excerpt};
 use crate::io::summary::counted;
+use crate::message::{message, option};
 
 /// The interactions that Cytoscape's manual names.
 const INTERACTIONS: [&str; 8] = ["pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"];
@@ -38,8 +39,13 @@ pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
     // Fields that every line has after the third are more likely a weight or a date than further nodes.
     let is_even = first.len() > 3 && rows.iter().all(|row| row.len() == first.len());
     if is_even && (!is_named || rows.iter().all(|row| is_name(&row[0]) && !is_name(&row[3]))) {
-        let reason = "the fields after the third could be nodes of SIF or columns of a table; pass --format sif, or \
-                      --source-column 1 --target-column 3";
+        let reason = message!(
+            "the fields after the third could be nodes of SIF or columns of a table; pass {}, or \
+                      {} with {}",
+            option("format").is_variant("Sif"),
+            option("source_column").is("1"),
+            option("target_column").is("3")
+        );
         return Err(source.fault(reason));
     }
     Ok(true)
@@ -73,9 +79,10 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
         let fields = fields(line, has_tabs);
         let Some(node) = fields.first().map(|id| builder.names.intern(id)) else { continue };
         if let [_, interaction] = fields[..] {
-            let reason = format!(
-                "the interaction {} leads to no node; if this is an edge list, pass --format edgelist",
-                excerpt(interaction)
+            let reason = message!(
+                "the interaction {} leads to no node; if this is an edge list, pass {}",
+                excerpt(interaction),
+                option("format").is_variant("EdgeList")
             );
             return Err(source.error(line, reason));
         } else if has_tabs

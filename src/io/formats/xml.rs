@@ -218,7 +218,7 @@ fn stand_in(forbidden: char) -> u32 {
 pub(super) fn note_forbidden(export: &mut Export) {
     let found = export.find_text(|text| text.contains(is_forbidden)).map(|text| excerpt(&text));
     export.notes.extend(found.map(|text| {
-        format!("XML has no control characters, so other tools will see stand-ins in text such as {text}")
+        format!("XML has no control characters, so other tools will see stand-ins in text such as {text}").into()
     }));
 }
 

@@ -11,6 +11,7 @@ use crate::io::builder::GraphBuilder;
 use crate::io::python;
 use crate::io::source::excerpt;
 use crate::io::summary::counted;
+use crate::message::{message, option};
 
 /// Below this many edges, a first edge is too often their count by chance.
 pub(super) const FEWEST_COUNTED_EDGES: usize = 6;
@@ -28,9 +29,10 @@ pub(super) fn count_line(builder: &mut GraphBuilder, layout: &Layout) -> Result<
     others.as_flattened().iter().for_each(|&node| is_used[node as usize] = true);
     let row = excerpt(first.text.trim());
     if is_narrow || is_used.iter().filter(|&&is_used| is_used).count() as u64 == nodes {
-        let reason = format!(
-            "the first row, {row}, seems to count the nodes and the edges; put # before it, or pass --no-header if it \
-             is an edge"
+        let reason = message!(
+            "the first row, {row}, seems to count the nodes and the edges; put # before it, or pass {} if it \
+             is an edge",
+            option("header").is(false)
         );
         return Err(builder.source.error(first.text, reason));
     }

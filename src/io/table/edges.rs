@@ -11,6 +11,7 @@ use crate::io::builder::GraphBuilder;
 use crate::io::export::push;
 use crate::io::source::{Source, excerpt};
 use crate::io::{Format, numbering, python};
+use crate::message::{Message, message, option};
 
 /// Reads the table, and returns the format that it turned out to have.
 pub(in crate::io) fn read_edges(builder: &mut GraphBuilder) -> Result<Format> {
@@ -62,7 +63,10 @@ fn read_list<'a>(builder: &mut GraphBuilder<'a>, layout: &Layout<'a>) -> Result<
     }
     checks::kinds_of_node(builder, layout, &roles);
     if roles.has_times && !builder.options().no_weights {
-        builder.note("the third column holds Unix times, and is kept as \"time\"; pass --weight 3 if they are weights");
+        builder.note(message!(
+            "the third column holds Unix times, and is kept as \"time\"; pass {} if they are weights",
+            option("weight").is("3")
+        ));
     }
     Ok(())
 }
@@ -178,27 +182,34 @@ fn read_rows<'a>(builder: &mut GraphBuilder<'a>, layout: &Layout<'a>, roles: &Ro
 fn check_row(source: &Source, layout: &Layout, roles: &Roles, row: &Row) -> Result<()> {
     let (cells, usual) = (row.cells.len(), layout.sample.first().map_or(2, |first| first.cells.len()));
     let is_spaced = layout.delimiter == Delimiter::Spaces;
-    let advice = match layout.header {
+    let advice = || match layout.header {
         None if is_spaced => {
-            "; for a node and its neighbours on each line, pass --format adjacency-list, and for other \
-             separators --delimiter"
+            message!(
+                "; for a node and its neighbours on each line, pass {}, and for other \
+             separators {}",
+                option("format").is_variant("AdjacencyList"),
+                option("delimiter")
+            )
         }
-        _ => "",
+        _ => Message::default(),
     };
     let is_absent =
         |&column: &usize| row.cell(column).is_empty() && !(row.is_quoted(column) && layout.has_own_header());
     if let Some(end) = roles.ends.iter().position(is_absent) {
         let (role, column) = (["source", "target"][end], layout.name(roles.ends[end]));
-        return Err(
-            source.error(row.text, format!("the row {} has no {role} in {column:?}{advice}", excerpt(row.text.trim())))
-        );
+        return Err(source.error(
+            row.text,
+            message!("the row {} has no {role} in {column:?}{}", excerpt(row.text.trim()), advice()),
+        ));
     }
     // Only a weight may come and go. With spaces between them, any other missing cell shifts the rest.
     let third = || if cells == 2 { layout.sample.first().map_or("", |first| first.cell(2)) } else { row.cell(2) };
     let is_weight_optional = || cells.max(usual) == 3 && is_value(third());
     let is_uneven = || if is_spaced { cells != usual } else { cells > usual && cells > layout.width() };
     if layout.header.is_none() && is_uneven() && !is_weight_optional() {
-        return Err(source.error(row.text, format!("the row has {cells} cells, but the first has {usual}{advice}")));
+        return Err(
+            source.error(row.text, message!("the row has {cells} cells, but the first has {usual}{}", advice()))
+        );
     }
     Ok(())
 }

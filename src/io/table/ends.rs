@@ -9,10 +9,13 @@ use super::names::{self, Pair, is_filler, is_measure, is_noun, normalize, sure_e
 use crate::Result;
 use crate::io::python;
 use crate::io::source::Source;
+use crate::message::{Message, message, option};
 
 /// Other ends are looked for among this many more columns.
 const MAX_RIVALS: usize = 12;
-const ADVICE: &str = "name the ends with --source-column and --target-column";
+fn advice() -> Message {
+    message!("name the ends with {} and {}", option("source_column"), option("target_column"))
+}
 
 /// How much two columns look like the ends of edges.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +47,7 @@ pub(super) fn named(layout: &Layout) -> Vec<Pair> {
 pub(super) fn find(source: &Source, layout: &Layout, weight: Option<usize>) -> Result<[usize; 2]> {
     let mut unused = (0..).filter(|&column| weight != Some(column) && !layout.is_row_number(column));
     let first_two = [(); 2].map(|()| unused.next().unwrap_or_default());
-    let refusal = |reason: String| match &layout.header {
+    let refusal = |reason: Message| match &layout.header {
         Some(header) => source.error(header.text, reason),
         None => source.fault(reason),
     };
@@ -52,9 +55,11 @@ pub(super) fn find(source: &Source, layout: &Layout, weight: Option<usize>) -> R
     let (ends, rival) = if !pairs.is_empty() {
         among_pairs(layout, &pairs, first_two)
     } else if matches!(&*normalize(&layout.name(first_two[0])), "id" | "suid") && layout.width() > 1 {
-        return Err(refusal(format!(
+        return Err(refusal(message!(
             "no column is named source or target, and the first is an id; if this is a table of nodes, pass it with \
-             --nodes, and if not, {ADVICE}"
+             {}, and if not, {}",
+            option("nodes"),
+            advice()
         )));
     } else {
         let others: Vec<usize> = unused.take_while(|&column| column < layout.width()).take(MAX_RIVALS).collect();
@@ -62,7 +67,7 @@ pub(super) fn find(source: &Source, layout: &Layout, weight: Option<usize>) -> R
     };
     let Some(rival) = rival else { return Ok(ends) };
     let [[a, b], [c, d]] = [ends, rival].map(|pair| pair.map(|column| layout.name(column)));
-    Err(refusal(format!("the edges could lead from {a:?} to {b:?}, or from {c:?} to {d:?}; {ADVICE}")))
+    Err(refusal(message!("the edges could lead from {a:?} to {b:?}, or from {c:?} to {d:?}; {}", advice())))
 }
 
 /// The leftmost pair, and its rival: a surer pair, or first two columns that look no less like ends.

@@ -10,6 +10,7 @@ use super::matrix::entry;
 use super::names::{self, Pair, is_measure, is_noun, normalize};
 use crate::Result;
 use crate::io::source::Source;
+use crate::message::{message, option};
 
 /// Refuses a table of numbers, unless its header or its shape shows that it is a list of edges.
 pub(super) fn refuse(source: &Source, layout: &Layout) -> Result<()> {
@@ -18,10 +19,12 @@ pub(super) fn refuse(source: &Source, layout: &Layout) -> Result<()> {
         None => grid.looks_like_matrix(),
     });
     if is_in_doubt && !layout.is_own_list {
-        return Err(source.fault(
+        return Err(source.fault(message!(
             "this table of numbers could be an adjacency matrix or a list of edges; give a matrix the same ids along \
-             its top and down its side, or name the ends with --source-column and --target-column",
-        ));
+             its top and down its side, or name the ends with {} and {}",
+            option("source_column"),
+            option("target_column")
+        )));
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use crate::graph::Interner;
 use crate::io::ReadOptions;
 use crate::io::builder::GraphBuilder;
 use crate::io::source::excerpt;
+use crate::message::{message, option};
 
 /// Above this many edges that all hang together with others, an edge on its own is too unlikely to come first.
 const CONVINCING_ROWS: usize = 10;
@@ -56,17 +57,25 @@ pub(super) fn settle<'a>(builder: &mut GraphBuilder<'a>, layout: &mut Layout<'a>
     let row = excerpt(first.text.trim());
     match verdict {
         FirstRow::InDoubt => {
-            let reason = format!(
+            let reason = message!(
                 "the first row, {row}, could be a header or an edge, as no other row has its words; \
-                 pass --header or --no-header"
+                 pass {} or {}",
+                option("header").is(true),
+                option("header").is(false)
             );
             return Err(builder.source.error(first.text, reason));
         }
         FirstRow::LikelyHeader => {
-            builder.note(format!("the first row, {row}, is read as a header; pass --no-header if it is an edge"));
+            builder.note(message!(
+                "the first row, {row}, is read as a header; pass {} if it is an edge",
+                option("header").is(false)
+            ));
         }
         FirstRow::LikelyEdge => {
-            builder.note(format!("the first row, {row}, is read as an edge; pass --header if it is none"));
+            builder.note(message!(
+                "the first row, {row}, is read as an edge; pass {} if it is none",
+                option("header").is(true)
+            ));
         }
         FirstRow::Header | FirstRow::Edge => {}
     }

@@ -7,6 +7,7 @@ use super::write_list::{DIRECTIONS, HEADERS};
 use super::{Delimiter, Row, Rows};
 use crate::io::source::{Source, excerpt};
 use crate::io::summary::counted;
+use crate::message::Message;
 use crate::{Error, Result};
 
 /// How far down a header is looked for.
@@ -29,7 +30,7 @@ pub(super) struct Layout<'a> {
     /// The text from the first row on.
     pub(super) body: &'a str,
     /// What was skipped above the table.
-    pub(super) title_note: Option<String>,
+    pub(super) title_note: Option<Message>,
     /// The file starts as the edge lists that we write do, so its rows are ids and weights whatever they look like.
     pub(super) is_own_list: bool,
     is_header_commented: bool,
@@ -74,6 +75,7 @@ impl<'a> Layout<'a> {
         let first = named.map_or_else(|| title_rows(&sample.rows), |(_, row)| row);
         let title_note = (first > 0).then(|| {
             format!("skipped {} above the table, from {}", counted(first, "row"), excerpt(sample.rows[0].text.trim()))
+                .into()
         });
         sample.rows.drain(..first);
 
@@ -86,7 +88,7 @@ impl<'a> Layout<'a> {
             if has_header != Some(false) && rule.is_named(&row, &layout.sample) {
                 (layout.header, layout.is_header_commented) = (Some(row), true);
             } else if is_hashtag(line) && !is_number(top.cell(0)) {
-                layout.title_note.get_or_insert_with(|| format!("skipped {} as a comment", excerpt(line)));
+                layout.title_note.get_or_insert_with(|| format!("skipped {} as a comment", excerpt(line)).into());
             }
         }
         if layout.header.is_none() && has_header.unwrap_or(named.is_some()) {
@@ -221,7 +223,7 @@ impl<'a> Layout<'a> {
         &self,
         source: &'a Source<'a>,
         mut visit: impl FnMut(&Row<'a>) -> Result<()>,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<Message>> {
         let (mut rows, mut row, mut repeats) = (self.rows(source), Row::default(), 0);
         let can_repeat = self.width() > 1 && !self.is_header_commented;
         while rows.next_into(&mut row)? {
@@ -245,8 +247,8 @@ impl<'a> Layout<'a> {
     }
 }
 
-pub(super) fn skipped_note(count: usize, noun: &str) -> String {
-    format!("skipped {} among the rows", counted(count, noun))
+pub(super) fn skipped_note(count: usize, noun: &str) -> Message {
+    Message::from(format!("skipped {} among the rows", counted(count, noun)))
 }
 
 /// R quotes the numbers of the rows, and has no cell above them.

@@ -11,13 +11,14 @@ use crate::io::attributes::AttributeBuilder;
 use crate::io::input;
 use crate::io::source::{Source, excerpt};
 use crate::io::summary::counted;
+use crate::message::{Message, message};
 use crate::{Column, Error, Graph, Result};
 
 pub(in crate::io) struct NodeTable<'a> {
     path: &'a Path,
     ids: Interner,
     columns: Vec<(String, Column)>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 struct NodeHeader<'a>(&'a Graph);
@@ -67,7 +68,7 @@ impl<'a> NodeTable<'a> {
         let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
         let layout = find_layout(&source, graph, has_header)?;
         let (ids, attributes, notes) = read_rows(&source, &layout, graph, options)?;
-        let notes = notes.into_iter().map(|note| format!("{}: {note}", path.display())).collect();
+        let notes = notes.into_iter().map(|note| message!("{}: {}", path.display().to_string(), note)).collect();
         Ok(Self { path, columns: attributes.into_columns(ids.len())?, ids, notes })
     }
 
@@ -89,14 +90,14 @@ impl<'a> NodeTable<'a> {
         }
         let column = |field| {
             attributes.field(field).accept_decimal_commas(options.decimal_comma);
-            attributes.field(field).numbers(source, ids.len(), "").map(Column::from_numbers)
+            attributes.field(field).numbers(source, ids.len(), &Message::default()).map(Column::from_numbers)
         };
         let columns = fields.into_iter().map(column).collect::<Result<_>>()?;
         Ok((ids, columns))
     }
 
     /// The graph with the table's nodes first, in its order, and with its columns.
-    pub(in crate::io) fn join(mut self, graph: Graph, notes: &mut Vec<String>) -> Result<Graph> {
+    pub(in crate::io) fn join(mut self, graph: Graph, notes: &mut Vec<Message>) -> Result<Graph> {
         let rows = self.ids.len();
         let mut origins: Vec<u32> =
             (0..rows as u32).map(|row| graph.index_of(self.ids.get(row)).unwrap_or(u32::MAX)).collect();
@@ -110,7 +111,7 @@ impl<'a> NodeTable<'a> {
         if let Some(row) = origins.iter().position(|&node| node == u32::MAX) {
             let added = counted(origins.iter().filter(|&&node| node == u32::MAX).count(), "node");
             let example = excerpt(self.ids.get(row as u32));
-            notes.push(format!("{} adds {added} without edges, such as {example}", self.path.display()));
+            notes.push(format!("{} adds {added} without edges, such as {example}", self.path.display()).into());
         }
         if let Some(&first) = origins.get(rows) {
             let (unlisted, example) = (origins.len() - rows, excerpt(&graph.id(first)));
@@ -121,17 +122,16 @@ impl<'a> NodeTable<'a> {
                 );
                 return Err(Error::parse(self.path, None, reason));
             }
-            notes.push(format!(
-                "{} has no row for {}, such as {example}",
-                self.path.display(),
-                counted(unlisted, "node")
-            ));
+            notes.push(
+                format!("{} has no row for {}, such as {example}", self.path.display(), counted(unlisted, "node"))
+                    .into(),
+            );
         }
         let mut graph = graph.renumbered(&origins, Ids::Text(self.ids));
         let all_rows: Vec<u32> = (0..origins.len() as u32).collect();
         for (name, column) in self.columns {
             if graph.column(&name).is_some() {
-                notes.push(format!("the column {name:?} of {} replaces the graph's", self.path.display()));
+                notes.push(format!("the column {name:?} of {} replaces the graph's", self.path.display()).into());
             }
             graph = graph.with_column(name, column.select(&all_rows))?;
         }
@@ -144,7 +144,7 @@ fn read_rows<'a>(
     layout: &Layout<'a>,
     graph: &Graph,
     options: &ReadOptions,
-) -> Result<(Interner, AttributeBuilder<'a>, Vec<String>)> {
+) -> Result<(Interner, AttributeBuilder<'a>, Vec<Message>)> {
     let (mut ids, mut attributes, key) =
         (Interner::default(), AttributeBuilder::new(source), key::id_column(source, layout, graph)?);
     let columns = (0..layout.width()).filter(|&column| column != key && !layout.is_row_number(column));
@@ -189,11 +189,11 @@ fn read_rows<'a>(
     let has_labels =
         ["label", "name"].iter().any(|name| attributes.find(name).is_some() && graph.column(name).is_some());
     if !has_labels && let Some(labelled) = key::by_labels(&ids, graph) {
-        notes.push("the rows are joined to the nodes by label".to_owned());
+        notes.push("the rows are joined to the nodes by label".into());
         ids = labelled;
     } else if let Some(aligned) = key::align(source, &ids, layout.is_row_number(key), graph)? {
         let (number, id) = (ids.get(0), aligned.get(0));
-        notes.push(format!("the rows and the nodes are numbered from different starts, so row {number} is node {id}"));
+        notes.push(message!("the rows and the nodes are numbered from different starts, so row {number} is node {id}"));
         ids = aligned;
     }
     Ok((ids, attributes, notes))

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::io::builder::GraphBuilder;
 use crate::io::python;
 use crate::io::source::Source;
+use crate::message::{Setting, message, option};
 
 /// The names of a column that says `Directed` or `Undirected`: Gephi's, and ours where that one is in use.
 pub(super) const DIRECTION_NAMES: [&str; 2] = ["type", "direction"];
@@ -25,15 +26,15 @@ pub(super) struct Roles {
 impl Roles {
     pub(super) fn find(builder: &mut GraphBuilder, layout: &Layout) -> Result<Self> {
         let (source, options) = (builder.source, builder.options());
-        let asked = |flag, name: &Option<String>| {
-            name.as_deref().map(|name| find_column(source, layout, flag, name)).transpose()
+        let asked = |setting, name: &Option<String>| {
+            name.as_deref().map(|name| find_column(source, layout, option(setting), name)).transpose()
         };
         let asked_ends =
-            [asked("--source-column", &options.source_column)?, asked("--target-column", &options.target_column)?];
+            [asked("source_column", &options.source_column)?, asked("target_column", &options.target_column)?];
         let has_dictionary = layout.sample.first().is_some_and(|row| python::entries(row.cell(2)).is_some());
         let asked_weight = match has_dictionary && layout.header.is_none() {
             true => None,
-            false => asked("--weight", &options.weight)?,
+            false => asked("weight", &options.weight)?,
         };
         let ends = match asked_ends {
             [None, None] => ends::find(source, layout, asked_weight)?,
@@ -101,11 +102,11 @@ pub(super) fn direction_of(cell: &str) -> Option<bool> {
         .find_map(|(word, directed)| cell.eq_ignore_ascii_case(word).then_some(directed))
 }
 
-fn find_column(source: &Source, layout: &Layout, flag: &str, name: &str) -> Result<usize> {
+fn find_column(source: &Source, layout: &Layout, setting: Setting, name: &str) -> Result<usize> {
     let names: Vec<String> = (0..layout.width()).map(|column| layout.name(column)).collect();
     let exact = names.iter().position(|known| known == name);
     exact
         .or_else(|| names.iter().position(|known| normalize(known) == normalize(name)))
         .or_else(|| name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < names.len()))
-        .ok_or_else(|| source.fault(format!("{flag} names {name:?}, but the columns are {names:?}")))
+        .ok_or_else(|| source.fault(message!("{} names {name:?}, but the columns are {names:?}", setting)))
 }

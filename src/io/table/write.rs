@@ -13,6 +13,7 @@ use crate::io::Format;
 use crate::io::attributes::Domain;
 use crate::io::export::{Columns, Export, write_rows};
 use crate::io::summary::counted;
+use crate::message::{message, option};
 use crate::{Column, Graph};
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
@@ -41,10 +42,11 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     if formulas > 0 {
         let cells = counted(formulas, "cell");
         export.notes.push(match style.guard {
-            true => format!(
-                "put ' before {cells} that a spreadsheet could run as a formula; --no-formula-guard leaves it out"
+            true => message!(
+                "put ' before {cells} that a spreadsheet could run as a formula; {} leaves it out",
+                option("formula_guard").is(false)
             ),
-            false => format!("without the formula guard, {cells} will be read back with one ' less"),
+            false => message!("without the formula guard, {cells} will be read back with one ' less"),
         });
     }
     Ok(())
@@ -90,7 +92,7 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
     let misread = export.edge_columns.iter().filter(|(name, column)| is_misread(name, column));
     let mut reserved: Vec<String> = misread.map(|(name, _)| legal(name)).collect();
     let has_type = export.edge_columns.iter().any(|(name, _)| normalize(name) == DIRECTION_NAMES[0]);
-    // Other tools expect plain pairs, so the direction is stated only if --undirected would merge edges.
+    // Other tools expect plain pairs, so the direction is stated only if reading it as undirected would merge edges.
     let has_opposites = || {
         graph.duplicate_edge_count() > 0
             && !graph.join_reverse_edges().is_ok_and(|it| it.graph.edge_count() == graph.edge_count())
@@ -99,7 +101,10 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
     reserved.extend(["source", "target"].into_iter().chain(direction).map(String::from));
     export.reserve(Domain::Edges, &reserved.iter().map(String::as_str).collect::<Vec<_>>(), legal);
     if !graph.is_directed() && direction.is_none() {
-        export.notes.push("a table does not say that the graph is undirected; read it with --undirected".into());
+        export.notes.push(message!(
+            "a table does not say that the graph is undirected; read it with {}",
+            option("directed").is(false)
+        ));
     }
 
     let (columns, mut header) = (&export.edge_columns, "source".to_owned());

@@ -12,6 +12,7 @@ use crate::Graph;
 use crate::io::export::{Export, write_rows};
 use crate::io::source::excerpt;
 use crate::io::{ReadOptions, read_from};
+use crate::message::message;
 
 /// The first comment of a list that has any.
 pub(super) const DIRECTIONS: [&str; 2] = ["# Undirected graph\n", "# Directed graph\n"];
@@ -45,7 +46,7 @@ pub(super) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
             Some(_) => "the weights are lengths",
             None => "the first rows are edges",
         };
-        export.notes.push(format!(
+        export.notes.push(message!(
             "two comments at the top say that {reason}; igraph cannot skip them, so delete them for it, or write \
              .graphml"
         ));
@@ -54,7 +55,7 @@ pub(super) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         find_odd(&needs_quotes).or_else(|| graph.edges().first().filter(|_| quotes_all).map(|ends| graph.id(ends[0])));
     if let Some(id) = quoted {
         let id = excerpt(&id);
-        export.notes.push(format!(
+        export.notes.push(message!(
             "ids such as {id} need quotes, which networkx and igraph do not read in an edge list; for them, write \
              .graphml"
         ));
@@ -63,7 +64,7 @@ pub(super) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         let id = excerpt(&id);
         export
             .notes
-            .push(format!("networkx takes the # in ids such as {id} to start a comment; for it, write .graphml"));
+            .push(message!("networkx takes the # in ids such as {id} to start a comment; for it, write .graphml"));
     }
     write_rows(out, graph.edge_count(), |edge, text| push_row(text, graph, edge, quotes_all))
 }

@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 
+use crate::message::{message, option};
 use crate::{Error, Graph, Result};
 
 /// Past this, a strength times a distance could leave the range of `f32`.
@@ -135,6 +136,9 @@ pub(crate) fn refuse_negative_weights(graph: &Graph) -> Result<()> {
 fn bad_weight(graph: &Graph, edge: usize, problem: &str) -> Error {
     let [source, target] = graph.edges()[edge].map(|node| graph.id(node));
     let weight = graph.weight(edge);
-    let way_out = "or lay the graph out without them (--no-weights)";
-    Error::invalid("weight", format!("the edge from {source} to {target}, of weight {weight:?}, {problem}, {way_out}"))
+    let way_out = message!("or lay the graph out without them ({})", option("no_weights").is(true));
+    Error::invalid(
+        "weight",
+        message!("the edge from {source} to {target}, of weight {weight:?}, {problem}, {}", way_out),
+    )
 }

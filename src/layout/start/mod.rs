@@ -51,9 +51,10 @@ pub(super) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Begi
         (_, Some(_), start) => {
             Err(Error::invalid("start", format!("it is {start:?}, but the job was given start positions too")))
         }
-        (_, None, Start::Given) if !planner.is_warming_up() => {
-            Err(Error::invalid("start", "it is Given, but there are no start positions (--positions FILE)"))
-        }
+        (_, None, Start::Given) if !planner.is_warming_up() => Err(Error::invalid(
+            "start",
+            "it is Given, but there are no start positions; give them as the input \"start\"",
+        )),
         (_, None, start @ (Start::Auto | Start::Multilevel | Start::PivotMds)) if graph.node_count() > 1 => {
             Ok(Beginning::Computed(start))
         }

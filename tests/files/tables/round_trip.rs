@@ -48,7 +48,7 @@ fn random_graph(random: &mut Random) -> Graph {
     graph
 }
 
-fn written(graph: &Graph, format: Format) -> (String, Vec<String>) {
+fn written(graph: &Graph, format: Format) -> (String, Vec<springfield::Message>) {
     let mut bytes = Vec::new();
     let notes = io::write_graph_to(&mut bytes, graph, &WriteOptions::default().format(format)).unwrap().notes;
     (String::from_utf8(bytes).unwrap(), notes)
@@ -69,7 +69,7 @@ fn any_ids_and_weights_come_back() {
         let (graph, format) =
             (random_graph(&mut random), [Format::EdgeList, Format::Csv, Format::EdgeList, Format::Tsv][round % 4]);
         let ((text, notes), mut options) = (written(&graph, format), ReadOptions::default());
-        options.directed = notes.iter().any(|note| note.contains("--undirected")).then_some(false);
+        options.directed = notes.iter().any(|note| note.contains("`directed: false`")).then_some(false);
         let mut nodes = Vec::new();
         if random.below(2) == 0 {
             io::write_nodes_to(&mut nodes, &graph, &[], &WriteOptions::default().format(format)).unwrap();
@@ -120,7 +120,7 @@ fn a_table_states_direction_and_the_kind_of_weights() {
         graph.with_weights(vec![2.5; edges.len()]).unwrap().weights_are(WeightKind::Lengths)
     };
     let (text, notes) = written(&roads(&[(0, 1)]), Format::Csv);
-    assert!(text == "source,target,length\n0,1,2.5\n" && notes[0].contains("--undirected"), "{text}{notes:?}");
+    assert!(text == "source,target,length\n0,1,2.5\n" && notes[0].contains("`directed: false`"), "{text}{notes:?}");
     let roads = roads(&[(0, 1), (1, 0)]).with_edge_column("type", Column::from_text(["lane"; 2])).unwrap();
     let copy = read(written(&roads, Format::Csv).0).graph;
     assert_eq!((edges(&copy), cells(copy.edge_column("type"))), ("0-1:2.5 1-0:2.5".into(), vec!["lane".into(); 2]));

@@ -45,7 +45,7 @@ fn a_first_row_that_is_unlike_the_rest_is_a_header() {
     let chain: String = ('b'..'m').map(|letter| format!("n{letter},hub\n")).collect();
     let loaded = read(format!("wer,wen\n{chain}"));
     assert_eq!((loaded.summary.edges, loaded.summary.source_column.as_deref()), (11, Some("wer")));
-    assert!(loaded.summary.notes[0].contains("--no-header"));
+    assert!(loaded.summary.notes[0].contains("`header: false`"));
 }
 
 #[test]
@@ -72,11 +72,11 @@ fn a_first_row_that_is_like_the_rest_is_an_edge() {
 fn a_first_row_in_doubt_is_refused_until_a_flag_settles_it() {
     let text = "wer,wen\nann,bob\nbob,cy\n";
     assert_refused(text, "input:1: the first row, \"wer,wen\", could be a header or an edge");
-    assert_refused(text, "--header or --no-header");
+    assert_refused(text, "`header: true` or `header: false`");
     let with = |header| edges(&try_read(text, &ReadOptions::default().header(header)).unwrap().graph);
     assert_eq!([with(true), with(false)], ["ann>bob bob>cy", "wer>wen ann>bob bob>cy"]);
     assert_refused("7 6\n1 2\n1 3\n1 4\n2 5\n2 6\n3 7\n", "seems to count the nodes and the edges");
-    assert_refused("package,depends_on\n", "--header or --no-header");
+    assert_refused("package,depends_on\n", "`header: true` or `header: false`");
     assert_refused("3 2\n1 2 0.5\n2 3 1.5\n", "seems to count");
     assert_refused("a,b,NA\nb,c,2\nc,a,3\n", "input:1: \"column 3\" is \"NA\"");
 }
@@ -121,7 +121,7 @@ fn ends_in_doubt_are_refused_until_flags_name_them() {
         "Ann Lee E1 {}\nBob Ray E2 {}\n",
         "a,b,c\nb,c,d\n",
     ] {
-        assert_refused(text, "--source-column and --target-column");
+        assert_refused(text, "`source_column` and `target_column`");
         let options = ReadOptions::default().source_column("2").target_column("3");
         assert!(try_read(text, &options).is_ok(), "{text}");
     }
@@ -150,7 +150,7 @@ fn unix_times_are_no_weights() {
         let loaded = read(text);
         assert_eq!(loaded.graph.weights(), None);
         assert_eq!(cells(loaded.graph.edge_column("time")), ["1082040961", "1082155839"]);
-        assert!(loaded.summary.notes[0].contains("--weight 3"));
+        assert!(loaded.summary.notes[0].contains("`weight: \"3\"`"));
         assert!(try_read(text, &ReadOptions::default().weight("3")).unwrap().summary.weighted);
     }
     assert!(!read("1 2 1082040961.25\n2 3 1082155839.5\n").summary.weighted);

@@ -6,6 +6,7 @@ use crate::io::attributes::Domain;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
 use crate::io::formats::networkx;
 use crate::io::source::excerpt;
+use crate::message::{message, option};
 use crate::{Error, Result};
 
 /// Graphviz reads a string of up to 16,384 bytes, and joins those with a `+` between them.
@@ -24,7 +25,10 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     export.reserve(Domain::Nodes, &["pos"], str::to_owned);
     export.reserve(Domain::Edges, &networkx::unfit_keys(export, &["key"]), str::to_owned);
     if graph.strengths().is_some_and(|weights| weights.iter().any(|weight| weight.abs() >= MAX_DOT_WEIGHT)) {
-        export.notes.push("weights this large can overflow in Graphviz's dot; pass --no-weights for it".to_owned());
+        export.notes.push(message!(
+            "weights this large can overflow in Graphviz's dot; pass {} for it",
+            option("no_weights").is(true)
+        ));
     }
     let weight_name = export.weight_name();
     let (keyword, arrow) = if graph.is_directed() { ("digraph", "->") } else { ("graph", "--") };
