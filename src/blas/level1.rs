@@ -2,11 +2,11 @@
 
 use bevy_ecs::component::Component;
 
-use super::call::{Call, Planned, job};
+use super::job::{Operands, job};
 use crate::gpu::{Buffer, Recording};
 use crate::ops::{Blas, Vector};
 use crate::options::options;
-use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
+use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback};
 use crate::{Error, Result};
 
 options! {
@@ -18,14 +18,10 @@ options! {
     }
 }
 
-job!(Axpy, "axpy", ["x", "y"]);
-
-impl Axpy {
-    fn call(&self, call: &Call) -> Planned {
-        let y = call.copy_of("y")?;
-        y.after(call.blas().axpy(self.alpha, &call.array("x")?.into(), &y.vector()))
-    }
-}
+job!(Axpy, "axpy", ["x", "y"], |job, inputs| {
+    let y = inputs.copy_of("y")?;
+    y.plan(inputs.blas().axpy(job.alpha, &inputs.array("x")?.into(), &y.vector()))
+});
 
 options! {
     /// `alpha x`.
@@ -36,14 +32,10 @@ options! {
     }
 }
 
-job!(Scal, "scal", ["x"]);
-
-impl Scal {
-    fn call(&self, call: &Call) -> Planned {
-        let x = call.copy_of("x")?;
-        x.after(call.blas().scal(self.alpha, &x.vector()))
-    }
-}
+job!(Scal, "scal", ["x"], |job, inputs| {
+    let x = inputs.copy_of("x")?;
+    x.plan(inputs.blas().scal(job.alpha, &x.vector()))
+});
 
 options! {
     /// The sum of `x[i] y[i]`, as an array of one element.
@@ -51,14 +43,10 @@ options! {
     pub struct Dot {}
 }
 
-job!(Dot, "dot", ["x", "y"]);
-
-impl Dot {
-    fn call(&self, call: &Call) -> Planned {
-        let result = call.zeros([1, 1])?;
-        result.after(call.blas().dot(&call.array("x")?.into(), &call.array("y")?.into(), result.array.buffer()))
-    }
-}
+job!(Dot, "dot", ["x", "y"], |_, inputs| {
+    let result = inputs.zeros([1, 1])?;
+    result.plan(inputs.blas().dot(&inputs.array("x")?.into(), &inputs.array("y")?.into(), result.array.buffer()))
+});
 
 options! {
     /// The Euclidean length of `x`, as an array of one element.
@@ -66,14 +54,10 @@ options! {
     pub struct Nrm2 {}
 }
 
-job!(Nrm2, "nrm2", ["x"]);
-
-impl Nrm2 {
-    fn call(&self, call: &Call) -> Planned {
-        let result = call.zeros([1, 1])?;
-        result.after(call.blas().nrm2(&call.array("x")?.into(), result.array.buffer()))
-    }
-}
+job!(Nrm2, "nrm2", ["x"], |_, inputs| {
+    let result = inputs.zeros([1, 1])?;
+    result.plan(inputs.blas().nrm2(&inputs.array("x")?.into(), result.array.buffer()))
+});
 
 options! {
     /// The sum of `|x[i]|`, as an array of one element.
@@ -81,14 +65,10 @@ options! {
     pub struct Asum {}
 }
 
-job!(Asum, "asum", ["x"]);
-
-impl Asum {
-    fn call(&self, call: &Call) -> Planned {
-        let result = call.zeros([1, 1])?;
-        result.after(call.blas().asum(&call.array("x")?.into(), result.array.buffer()))
-    }
-}
+job!(Asum, "asum", ["x"], |_, inputs| {
+    let result = inputs.zeros([1, 1])?;
+    result.plan(inputs.blas().asum(&inputs.array("x")?.into(), result.array.buffer()))
+});
 
 options! {
     /// `cos x + sin y` and `cos y - sin x`, as the two columns of the result.
@@ -101,13 +81,7 @@ options! {
     }
 }
 
-job!(Rot, "rot", ["x", "y"]);
-
-impl Rot {
-    fn call(&self, call: &Call) -> Planned {
-        side_by_side(call, |blas, x, y| blas.rot(x, y, self.cos, self.sin))
-    }
-}
+job!(Rot, "rot", ["x", "y"], |job, inputs| { side_by_side(inputs, |blas, x, y| blas.rot(x, y, job.cos, job.sin)) });
 
 options! {
     /// `h11 x + h12 y` and `h21 x + h22 y`, as the two columns of the result.
@@ -124,25 +98,24 @@ options! {
     }
 }
 
-job!(Rotm, "rotm", ["x", "y"]);
+job!(Rotm, "rotm", ["x", "y"], |job, inputs| {
+    side_by_side(inputs, |blas, x, y| blas.rotm(x, y, [[job.h11, job.h12], [job.h21, job.h22]]))
+});
 
-impl Rotm {
-    fn call(&self, call: &Call) -> Planned {
-        side_by_side(call, |blas, x, y| blas.rotm(x, y, [[self.h11, self.h12], [self.h21, self.h22]]))
-    }
-}
-
-fn side_by_side(call: &Call, change: impl FnOnce(Blas, &Vector, &Vector) -> Result<Recording>) -> Planned {
-    let (x, y) = (Vector::from(call.array("x")?), Vector::from(call.array("y")?));
+fn side_by_side(
+    inputs: &Operands,
+    change: impl FnOnce(Blas, &Vector, &Vector) -> Result<Recording>,
+) -> Result<Plan<DeviceArray>> {
+    let (x, y) = (Vector::from(inputs.array("x")?), Vector::from(inputs.array("y")?));
     if y.len() != x.len() {
         return Err(Error::invalid("y", format!("it has {} elements and x has {}", y.len(), x.len())));
     }
-    let both = call.zeros([x.len(), 2])?;
+    let both = inputs.zeros([x.len(), 2])?;
     let [left, right] = [0, 1].map(|column| Vector::new(both.array.buffer(), x.len()).stride(2).offset(column));
-    let mut work = call.blas().copy(&x, &left)?;
-    work.append(&call.blas().copy(&y, &right)?);
-    work.append(&change(call.blas(), &left, &right)?);
-    both.after(Ok(work))
+    let mut work = inputs.blas().copy(&x, &left)?;
+    work.append(&inputs.blas().copy(&y, &right)?);
+    work.append(&change(inputs.blas(), &left, &right)?);
+    both.plan(Ok(work))
 }
 
 options! {
@@ -159,7 +132,7 @@ impl Algorithm for Iamax {
     type Output = usize;
 
     fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u32>>> {
-        let x = Vector::from(Call { name: Self::NAME, planner }.array("x")?);
+        let x = Vector::from(Operands { name: Self::NAME, planner }.array("x")?);
         if x.is_empty() {
             return Err(Error::invalid("x", "it has no elements"));
         }

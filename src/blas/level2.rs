@@ -2,8 +2,7 @@
 
 use bevy_ecs::component::Component;
 
-use super::call::{Call, Planned, as_vector, job};
-use crate::Result;
+use super::job::{as_vector, job};
 use crate::ops::{Diagonal, Triangle};
 use crate::options::options;
 
@@ -20,15 +19,11 @@ options! {
     }
 }
 
-job!(Gemv, "gemv", ["a", "x", "y"]);
-
-impl Gemv {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, x) = (call.matrix("a", self.transpose)?, call.vector("x")?);
-        let y = call.copy_or_zeros("y", self.beta, [a.rows(), 1])?;
-        y.after(call.blas().gemv(self.alpha, &a, &x, self.beta, &as_vector("y", &y.array)?))
-    }
-}
+job!(Gemv, "gemv", ["a", "x", "y"], |job, inputs| {
+    let (a, x) = (inputs.matrix("a", job.transpose)?, inputs.vector("x")?);
+    let y = inputs.copy_or_zeros("y", job.beta, [a.rows(), 1])?;
+    y.plan(inputs.blas().gemv(job.alpha, &a, &x, job.beta, &as_vector("y", &y.array)?))
+});
 
 options! {
     /// `alpha a x + beta y`, where `a` is symmetric.
@@ -43,15 +38,11 @@ options! {
     }
 }
 
-job!(Symv, "symv", ["a", "x", "y"]);
-
-impl Symv {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, x) = (call.matrix("a", false)?, call.vector("x")?);
-        let y = call.copy_or_zeros("y", self.beta, [a.rows(), 1])?;
-        y.after(call.blas().symv(self.triangle, self.alpha, &a, &x, self.beta, &as_vector("y", &y.array)?))
-    }
-}
+job!(Symv, "symv", ["a", "x", "y"], |job, inputs| {
+    let (a, x) = (inputs.matrix("a", false)?, inputs.vector("x")?);
+    let y = inputs.copy_or_zeros("y", job.beta, [a.rows(), 1])?;
+    y.plan(inputs.blas().symv(job.triangle, job.alpha, &a, &x, job.beta, &as_vector("y", &y.array)?))
+});
 
 options! {
     /// `a x`, where `a` is triangular.
@@ -66,15 +57,11 @@ options! {
     }
 }
 
-job!(Trmv, "trmv", ["a", "x"]);
-
-impl Trmv {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, x) = (call.matrix("a", self.transpose)?, call.copy_of("x")?);
-        let triangle = if self.transpose { self.triangle.transposed() } else { self.triangle };
-        x.after(call.blas().trmv(triangle, self.diagonal, &a, &as_vector("x", &x.array)?))
-    }
-}
+job!(Trmv, "trmv", ["a", "x"], |job, inputs| {
+    let (a, x) = (inputs.matrix("a", job.transpose)?, inputs.copy_of("x")?);
+    let triangle = if job.transpose { job.triangle.transposed() } else { job.triangle };
+    x.plan(inputs.blas().trmv(triangle, job.diagonal, &a, &as_vector("x", &x.array)?))
+});
 
 options! {
     /// The z with `a z = x`, where `a` is triangular.
@@ -89,15 +76,11 @@ options! {
     }
 }
 
-job!(Trsv, "trsv", ["a", "x"]);
-
-impl Trsv {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, x) = (call.matrix("a", self.transpose)?, call.copy_of("x")?);
-        let triangle = if self.transpose { self.triangle.transposed() } else { self.triangle };
-        x.after(call.blas().trsv(triangle, self.diagonal, &a, &as_vector("x", &x.array)?))
-    }
-}
+job!(Trsv, "trsv", ["a", "x"], |job, inputs| {
+    let (a, x) = (inputs.matrix("a", job.transpose)?, inputs.copy_of("x")?);
+    let triangle = if job.transpose { job.triangle.transposed() } else { job.triangle };
+    x.plan(inputs.blas().trsv(triangle, job.diagonal, &a, &as_vector("x", &x.array)?))
+});
 
 options! {
     /// `alpha x yᵀ + a`. Without `a`, it counts as zeros.
@@ -108,15 +91,11 @@ options! {
     }
 }
 
-job!(Ger, "ger", ["x", "y", "a"]);
-
-impl Ger {
-    fn call(&self, call: &Call) -> Planned {
-        let (x, y) = (call.vector("x")?, call.vector("y")?);
-        let a = call.copy_or_zeros("a", 0.0, [x.len(), y.len()])?;
-        a.after(call.blas().ger(self.alpha, &x, &y, &a.matrix()))
-    }
-}
+job!(Ger, "ger", ["x", "y", "a"], |job, inputs| {
+    let (x, y) = (inputs.vector("x")?, inputs.vector("y")?);
+    let a = inputs.copy_or_zeros("a", 0.0, [x.len(), y.len()])?;
+    a.plan(inputs.blas().ger(job.alpha, &x, &y, &a.matrix()))
+});
 
 options! {
     /// `alpha x xᵀ + a` in one triangle, and `a` in the other. Without `a`, it counts as zeros.
@@ -129,15 +108,11 @@ options! {
     }
 }
 
-job!(Syr, "syr", ["x", "a"]);
-
-impl Syr {
-    fn call(&self, call: &Call) -> Planned {
-        let x = call.vector("x")?;
-        let a = call.copy_or_zeros("a", 0.0, [x.len(); 2])?;
-        a.after(call.blas().syr(self.triangle, self.alpha, &x, &a.matrix()))
-    }
-}
+job!(Syr, "syr", ["x", "a"], |job, inputs| {
+    let x = inputs.vector("x")?;
+    let a = inputs.copy_or_zeros("a", 0.0, [x.len(); 2])?;
+    a.plan(inputs.blas().syr(job.triangle, job.alpha, &x, &a.matrix()))
+});
 
 options! {
     /// `alpha (x yᵀ + y xᵀ) + a` in one triangle, and `a` in the other. Without `a`, it counts as zeros.
@@ -150,12 +125,8 @@ options! {
     }
 }
 
-job!(Syr2, "syr2", ["x", "y", "a"]);
-
-impl Syr2 {
-    fn call(&self, call: &Call) -> Planned {
-        let (x, y) = (call.vector("x")?, call.vector("y")?);
-        let a = call.copy_or_zeros("a", 0.0, [x.len(); 2])?;
-        a.after(call.blas().syr2(self.triangle, self.alpha, &x, &y, &a.matrix()))
-    }
-}
+job!(Syr2, "syr2", ["x", "y", "a"], |job, inputs| {
+    let (x, y) = (inputs.vector("x")?, inputs.vector("y")?);
+    let a = inputs.copy_or_zeros("a", 0.0, [x.len(); 2])?;
+    a.plan(inputs.blas().syr2(job.triangle, job.alpha, &x, &y, &a.matrix()))
+});

@@ -2,7 +2,7 @@
 
 use bevy_ecs::component::Component;
 
-use super::call::{Call, Planned, job, turned};
+use super::job::{Operands, job, transposed_if};
 use crate::Result;
 use crate::ops::{Diagonal, Matrix, Tier, Triangle};
 use crate::options::options;
@@ -20,14 +20,14 @@ pub enum Side {
 impl Side {
     /// A product with A on the right is the transpose of one with A on the left.
     fn moved_left(self, matrix: Matrix) -> Matrix {
-        turned(matrix, self == Self::Right)
+        transposed_if(matrix, self == Self::Right)
     }
 }
 
 /// The input `a` as a routine with A on the left takes it, and the half of it that counts.
-fn on_the_left(call: &Call, side: Side, triangle: Triangle, transpose: bool) -> Result<(Matrix, Triangle)> {
+fn on_the_left(inputs: &Operands, side: Side, triangle: Triangle, transpose: bool) -> Result<(Matrix, Triangle)> {
     let transpose = transpose != (side == Side::Right);
-    Ok((call.matrix("a", transpose)?, if transpose { triangle.transposed() } else { triangle }))
+    Ok((inputs.matrix("a", transpose)?, if transpose { triangle.transposed() } else { triangle }))
 }
 
 options! {
@@ -49,16 +49,12 @@ options! {
     }
 }
 
-job!(Gemm, "gemm", ["a", "b", "c"]);
-
-impl Gemm {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, b) = (call.matrix("a", self.transpose_a)?, call.matrix("b", self.transpose_b)?);
-        let c = call.copy_or_zeros("c", self.beta, [a.rows(), b.columns()])?;
-        let blas = call.blas().tier(self.tier).tensor_cores(self.tensor_cores);
-        c.after(blas.gemm(self.alpha, &a, &b, self.beta, &c.matrix()))
-    }
-}
+job!(Gemm, "gemm", ["a", "b", "c"], |job, inputs| {
+    let (a, b) = (inputs.matrix("a", job.transpose_a)?, inputs.matrix("b", job.transpose_b)?);
+    let c = inputs.copy_or_zeros("c", job.beta, [a.rows(), b.columns()])?;
+    let blas = inputs.blas().tier(job.tier).tensor_cores(job.tensor_cores);
+    c.plan(blas.gemm(job.alpha, &a, &b, job.beta, &c.matrix()))
+});
 
 options! {
     /// `alpha a b + beta c` in one triangle. The other is that of `c`, or zeros without it.
@@ -81,16 +77,12 @@ options! {
     }
 }
 
-job!(Gemmtr, "gemmtr", ["a", "b", "c"]);
-
-impl Gemmtr {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, b) = (call.matrix("a", self.transpose_a)?, call.matrix("b", self.transpose_b)?);
-        let c = call.copy_or_zeros("c", self.beta, [a.rows(), b.columns()])?;
-        let blas = call.blas().tier(self.tier).tensor_cores(self.tensor_cores);
-        c.after(blas.gemmtr(self.triangle, self.alpha, &a, &b, self.beta, &c.matrix()))
-    }
-}
+job!(Gemmtr, "gemmtr", ["a", "b", "c"], |job, inputs| {
+    let (a, b) = (inputs.matrix("a", job.transpose_a)?, inputs.matrix("b", job.transpose_b)?);
+    let c = inputs.copy_or_zeros("c", job.beta, [a.rows(), b.columns()])?;
+    let blas = inputs.blas().tier(job.tier).tensor_cores(job.tensor_cores);
+    c.plan(blas.gemmtr(job.triangle, job.alpha, &a, &b, job.beta, &c.matrix()))
+});
 
 options! {
     /// `alpha a b + beta c`, or with `b a`, where `a` is symmetric.
@@ -107,16 +99,12 @@ options! {
     }
 }
 
-job!(Symm, "symm", ["a", "b", "c"]);
-
-impl Symm {
-    fn call(&self, call: &Call) -> Planned {
-        let ((a, triangle), b) = (on_the_left(call, self.side, self.triangle, false)?, call.matrix("b", false)?);
-        let c = call.copy_or_zeros("c", self.beta, [b.rows(), b.columns()])?;
-        let [b, result] = [b, c.matrix()].map(|matrix| self.side.moved_left(matrix));
-        c.after(call.blas().symm(triangle, self.alpha, &a, &b, self.beta, &result))
-    }
-}
+job!(Symm, "symm", ["a", "b", "c"], |job, inputs| {
+    let ((a, triangle), b) = (on_the_left(inputs, job.side, job.triangle, false)?, inputs.matrix("b", false)?);
+    let c = inputs.copy_or_zeros("c", job.beta, [b.rows(), b.columns()])?;
+    let [b, result] = [b, c.matrix()].map(|matrix| job.side.moved_left(matrix));
+    c.plan(inputs.blas().symm(triangle, job.alpha, &a, &b, job.beta, &result))
+});
 
 options! {
     /// `alpha a aᵀ + beta c` in one triangle. The other is that of `c`, or zeros without it.
@@ -133,15 +121,11 @@ options! {
     }
 }
 
-job!(Syrk, "syrk", ["a", "c"]);
-
-impl Syrk {
-    fn call(&self, call: &Call) -> Planned {
-        let a = call.matrix("a", self.transpose)?;
-        let c = call.copy_or_zeros("c", self.beta, [a.rows(); 2])?;
-        c.after(call.blas().syrk(self.triangle, self.alpha, &a, self.beta, &c.matrix()))
-    }
-}
+job!(Syrk, "syrk", ["a", "c"], |job, inputs| {
+    let a = inputs.matrix("a", job.transpose)?;
+    let c = inputs.copy_or_zeros("c", job.beta, [a.rows(); 2])?;
+    c.plan(inputs.blas().syrk(job.triangle, job.alpha, &a, job.beta, &c.matrix()))
+});
 
 options! {
     /// `alpha (a bᵀ + b aᵀ) + beta c` in one triangle. The other is that of `c`, or zeros without it.
@@ -158,15 +142,11 @@ options! {
     }
 }
 
-job!(Syr2k, "syr2k", ["a", "b", "c"]);
-
-impl Syr2k {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, b) = (call.matrix("a", self.transpose)?, call.matrix("b", self.transpose)?);
-        let c = call.copy_or_zeros("c", self.beta, [a.rows(); 2])?;
-        c.after(call.blas().syr2k(self.triangle, self.alpha, &a, &b, self.beta, &c.matrix()))
-    }
-}
+job!(Syr2k, "syr2k", ["a", "b", "c"], |job, inputs| {
+    let (a, b) = (inputs.matrix("a", job.transpose)?, inputs.matrix("b", job.transpose)?);
+    let c = inputs.copy_or_zeros("c", job.beta, [a.rows(); 2])?;
+    c.plan(inputs.blas().syr2k(job.triangle, job.alpha, &a, &b, job.beta, &c.matrix()))
+});
 
 options! {
     /// `alpha a b`, or `alpha b a`, where `a` is triangular.
@@ -185,14 +165,10 @@ options! {
     }
 }
 
-job!(Trmm, "trmm", ["a", "b"]);
-
-impl Trmm {
-    fn call(&self, call: &Call) -> Planned {
-        let ((a, triangle), b) = (on_the_left(call, self.side, self.triangle, self.transpose)?, call.copy_of("b")?);
-        b.after(call.blas().trmm(triangle, self.diagonal, self.alpha, &a, &self.side.moved_left(b.matrix())))
-    }
-}
+job!(Trmm, "trmm", ["a", "b"], |job, inputs| {
+    let ((a, triangle), b) = (on_the_left(inputs, job.side, job.triangle, job.transpose)?, inputs.copy_of("b")?);
+    b.plan(inputs.blas().trmm(triangle, job.diagonal, job.alpha, &a, &job.side.moved_left(b.matrix())))
+});
 
 options! {
     /// The x with `a x = alpha b`, or with `x a = alpha b`, where `a` is triangular.
@@ -211,11 +187,7 @@ options! {
     }
 }
 
-job!(Trsm, "trsm", ["a", "b"]);
-
-impl Trsm {
-    fn call(&self, call: &Call) -> Planned {
-        let ((a, triangle), b) = (on_the_left(call, self.side, self.triangle, self.transpose)?, call.copy_of("b")?);
-        b.after(call.blas().trsm(triangle, self.diagonal, self.alpha, &a, &self.side.moved_left(b.matrix())))
-    }
-}
+job!(Trsm, "trsm", ["a", "b"], |job, inputs| {
+    let ((a, triangle), b) = (on_the_left(inputs, job.side, job.triangle, job.transpose)?, inputs.copy_of("b")?);
+    b.plan(inputs.blas().trsm(triangle, job.diagonal, job.alpha, &a, &job.side.moved_left(b.matrix())))
+});

@@ -35,7 +35,7 @@
 //! For strides, leading dimensions and updates in place, an [`Algorithm`](crate::schedule::Algorithm) of your own can
 //! call [`ops::Blas`](crate::ops::Blas).
 
-mod call;
+mod job;
 mod level1;
 mod level2;
 mod level3;

@@ -2,9 +2,9 @@
 
 use bevy_ecs::component::Component;
 
-use super::call::{Call, Planned, job};
+use super::job::job;
+use crate::View;
 use crate::options::options;
-use crate::{Result, View};
 
 options! {
     /// `alpha A b + beta c`, where A is the adjacency matrix of the job's graph and `b` has a row for each node.
@@ -25,16 +25,13 @@ job!(
     Spmm,
     "spmm",
     ["b", "c"],
+    |job, inputs| {
+        let (a, b) = (inputs.planner.view(job.view)?, inputs.matrix("b", false)?);
+        let c = inputs.copy_or_zeros("c", job.beta, [b.rows(), b.columns()])?;
+        let plan = c.plan(inputs.blas().spmm(job.alpha, a, &b, job.beta, &c.matrix()))?;
+        Ok(plan.note("rows by tier", a.describe_tiers()).note("arc windows", a.windows().len()))
+    },
     fn views(&self) -> Vec<View> {
         vec![self.view]
     }
 );
-
-impl Spmm {
-    fn call(&self, call: &Call) -> Planned {
-        let (a, b) = (call.planner.view(self.view)?, call.matrix("b", false)?);
-        let c = call.copy_or_zeros("c", self.beta, [b.rows(), b.columns()])?;
-        let plan = c.after(call.blas().spmm(self.alpha, a, &b, self.beta, &c.matrix()))?;
-        Ok(plan.note("rows by tier", a.describe_tiers()).note("arc windows", a.windows().len()))
-    }
-}

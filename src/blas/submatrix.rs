@@ -2,8 +2,7 @@
 
 use bevy_ecs::component::Component;
 
-use super::call::{Call, Planned, job, turned};
-use crate::Result;
+use super::job::{job, transposed_if};
 use crate::options::options;
 
 options! {
@@ -23,15 +22,11 @@ options! {
     }
 }
 
-job!(Submatrix, "submatrix", ["a"]);
-
-impl Submatrix {
-    fn call(&self, call: &Call) -> Planned {
-        let a = call.matrix("a", false)?;
-        let range = |first: usize, count: Option<usize>, all| first..count.map_or(all, |n| first.saturating_add(n));
-        let rows = range(self.first_row, self.rows, a.rows());
-        let block = turned(a.block(rows, range(self.first_column, self.columns, a.columns()))?, self.transpose);
-        let copy = call.zeros([block.rows(), block.columns()])?;
-        copy.after(call.blas().copy_matrix(&block, &copy.matrix()))
-    }
-}
+job!(Submatrix, "submatrix", ["a"], |job, inputs| {
+    let a = inputs.matrix("a", false)?;
+    let range = |first: usize, count: Option<usize>, all| first..count.map_or(all, |n| first.saturating_add(n));
+    let rows = range(job.first_row, job.rows, a.rows());
+    let block = transposed_if(a.block(rows, range(job.first_column, job.columns, a.columns()))?, job.transpose);
+    let copy = inputs.zeros([block.rows(), block.columns()])?;
+    copy.plan(inputs.blas().copy_matrix(&block, &copy.matrix()))
+});

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use bytemuck::Pod;
 
-use super::pool::Allocation;
+use super::allocation::Allocation;
 use crate::{Error, Result};
 
 /// An array of `T` on the device. Clones share the memory, which is released with the last of them.
@@ -19,7 +19,7 @@ pub struct Buffer<T> {
 
 impl<T: Pod> Buffer<T> {
     pub(super) fn new(allocation: Arc<Allocation>) -> Self {
-        Self { bytes: 0..allocation.requested(), allocation, element: PhantomData }
+        Self { bytes: 0..allocation.requested, allocation, element: PhantomData }
     }
 
     pub(super) fn downgrade(&self) -> Weak<Allocation> {
@@ -60,12 +60,12 @@ impl<T: Pod> Buffer<T> {
 
     /// The underlying buffer, which may be longer than this view of it.
     pub fn raw(&self) -> &wgpu::Buffer {
-        self.allocation.buffer()
+        &self.allocation.buffer
     }
 
     #[cfg(feature = "render")]
     pub(crate) fn gpu(&self) -> &super::Gpu {
-        self.allocation.gpu()
+        &self.allocation.gpu
     }
 
     pub(crate) fn offset(&self) -> u64 {
@@ -82,7 +82,7 @@ impl<T: Pod> Buffer<T> {
 
     /// A view that ends with the data takes the allocation's padding too, so that an empty array can be bound.
     pub(super) fn binding(&self) -> wgpu::BufferBinding<'_> {
-        let end = if self.bytes.end == self.allocation.requested() { self.raw().size() } else { self.bytes.end };
+        let end = if self.bytes.end == self.allocation.requested { self.raw().size() } else { self.bytes.end };
         let size = wgpu::BufferSize::new(end - self.bytes.start);
         wgpu::BufferBinding { buffer: self.raw(), offset: self.bytes.start, size }
     }

@@ -64,7 +64,7 @@ impl Context {
 
     /// Starts a dispatch of `kernel`.
     pub fn dispatch<'a>(&'a self, kernel: &Kernel) -> Binder<'a> {
-        Binder::new(self, self.pipeline(kernel))
+        Binder::new(&self.pool, self.control.cast(), self.pipeline(kernel))
     }
 
     pub(crate) fn control(&self) -> &Buffer<Control> {
@@ -79,11 +79,11 @@ impl Context {
     /// Compiles, in parallel, the kernels met since the last call.
     pub(crate) fn compile(&self) -> Result<()> {
         let pipelines = std::mem::take(&mut *self.uncompiled.lock());
-        pipelines.par_iter().try_for_each(|pipeline| pipeline.compiled().map(drop))
+        pipelines.par_iter().try_for_each(|pipeline| self.gpu.compile(pipeline).map(drop))
     }
 
     fn pipeline(&self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
-        let pipeline = self.gpu.pipelines().get(&self.gpu, kernel)?;
+        let pipeline = self.gpu.pipeline(kernel)?;
         let mut uncompiled = self.uncompiled.lock();
         if !uncompiled.iter().any(|other| Arc::ptr_eq(other, &pipeline)) {
             uncompiled.push(pipeline.clone());

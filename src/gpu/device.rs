@@ -1,55 +1,20 @@
-//! Opening or adopting a device, and handing work to its queue.
+//! Opening or adopting a device, its cache of pipelines, and handing work to its queue.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
 use super::adapter::{self, TENSOR_FEATURES, choose_adapter, has_tensor_cores, ranked_adapters};
-use super::pipeline::PipelineCache;
+use super::guard::guard;
+use super::options::memory_limit_from_env;
+use super::pipeline::Pipeline;
+use super::{GpuOptions, Kernel};
 use crate::{Error, Result};
-
-const MEMORY_VARIABLE: &str = "SPRINGFIELD_GPU_MEGABYTES";
 
 /// Drivers and the Vulkan loader are known to race when threads list adapters or open devices at once.
 static OPENING: Mutex<()> = Mutex::new(());
-
-/// How to open a device.
-#[derive(Clone, Debug, Default)]
-pub struct GpuOptions {
-    adapter: Option<String>,
-    limits: Option<wgpu::Limits>,
-    memory_limit: Option<u64>,
-    check_shaders: bool,
-}
-
-impl GpuOptions {
-    /// Takes the adapter whose name contains `name`, in any letter case. The default is `WGPU_ADAPTER_NAME`, and
-    /// without that the fastest kind of adapter.
-    pub fn adapter(mut self, name: impl Into<String>) -> Self {
-        self.adapter = Some(name.into());
-        self
-    }
-
-    /// Asks for these limits in place of the adapter's best.
-    pub fn limits(mut self, limits: wgpu::Limits) -> Self {
-        self.limits = Some(limits);
-        self
-    }
-
-    /// Keeps [`Usage::bytes`] to `bytes`, which also stands in for the size that the driver reports. The default is
-    /// `SPRINGFIELD_GPU_MEGABYTES`, and without that whatever the driver gives.
-    pub fn memory_limit(mut self, bytes: u64) -> Self {
-        self.memory_limit = Some(bytes);
-        self
-    }
-
-    /// Keeps all of wgpu's run-time checks in the built-in kernels, which makes them several times slower.
-    pub fn check_shaders(mut self, check: bool) -> Self {
-        self.check_shaders = check;
-        self
-    }
-}
 
 /// What the engine has done with a device so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,7 +38,7 @@ pub struct Usage {
 
 /// A device with its queue and its compiled kernels. Clones share them.
 #[derive(Clone, Debug)]
-pub struct Gpu(Arc<Shared>, PipelineCache);
+pub struct Gpu(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
@@ -89,6 +54,7 @@ struct Shared {
     has_unsent_writes: AtomicBool,
     is_hosted: AtomicBool,
     usage: Mutex<Usage>,
+    pipelines: Mutex<HashMap<Kernel, Arc<Pipeline>>>,
 }
 
 impl Gpu {
@@ -156,33 +122,22 @@ impl Gpu {
             }
         }
         let memory_size = memory_limit.or_else(|| adapter::memory_size(&device, info.device_type));
-        let (lost, has_unsent_writes, is_hosted, usage) = Default::default();
-        Ok(Self(
-            Arc::new(Shared {
-                device,
-                queue,
-                info,
-                limits,
-                check_shaders,
-                tensor_cores,
-                memory_limit,
-                memory_size,
-                lost,
-                has_unsent_writes,
-                is_hosted,
-                usage,
-            }),
-            PipelineCache::default(),
-        ))
-    }
-
-    pub(super) fn pipelines(&self) -> &PipelineCache {
-        &self.1
-    }
-
-    /// For a pipeline to hold, which would otherwise keep its own cache alive.
-    pub(super) fn without_pipelines(&self) -> Self {
-        Self(self.0.clone(), PipelineCache::default())
+        let (lost, has_unsent_writes, is_hosted, usage, pipelines) = Default::default();
+        Ok(Self(Arc::new(Shared {
+            device,
+            queue,
+            info,
+            limits,
+            check_shaders,
+            tensor_cores,
+            memory_limit,
+            memory_size,
+            lost,
+            has_unsent_writes,
+            is_hosted,
+            usage,
+            pipelines,
+        })))
     }
 
     /// The adapters of this machine, in the order that [`Gpu::open`] prefers them.
@@ -239,17 +194,37 @@ impl Gpu {
         adapter::flops_per_submit(self.info(), self.0.tensor_cores)
     }
 
-    pub(crate) fn checks_shaders(&self) -> bool {
-        self.0.check_shaders
-    }
-
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Why the device was lost, once it is.
-    pub(super) fn loss(&self) -> &OnceLock<String> {
-        &self.0.lost
+    /// Runs `work`, and returns what wgpu objects to.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        guard(self.device(), &self.0.lost, work)
+    }
+
+    /// The pipeline of `kernel`, which is made once for each device.
+    pub(super) fn pipeline(&self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
+        let Shared { device, info, check_shaders, pipelines, .. } = &*self.0;
+        let cached = |all: &HashMap<_, Arc<Pipeline>>| all.get(kernel).filter(|it| !it.has_failed()).cloned();
+        if let Some(pipeline) = cached(&pipelines.lock()) {
+            return Ok(pipeline);
+        }
+        // The lock is not held meanwhile, so another thread may get there first.
+        let made = self.guard(|| Pipeline::new(device, info.device_type, kernel, *check_shaders))?;
+        let mut pipelines = pipelines.lock();
+        let pipeline = cached(&pipelines).unwrap_or_else(|| Arc::new(made));
+        pipelines.insert(kernel.clone(), pipeline.clone());
+        Ok(pipeline)
+    }
+
+    /// Has the driver compile `pipeline`, unless it has.
+    pub(super) fn compile<'a>(&self, pipeline: &'a Pipeline) -> Result<&'a wgpu::ComputePipeline> {
+        let compile = || {
+            self.count(|usage| usage.compilations += 1);
+            self.guard(|| Ok(pipeline.compile(self.device())))
+        };
+        pipeline.compiled.get_or_init(compile).as_ref().map_err(Clone::clone)
     }
 
     /// The write lands at anybody's next submit, and keeps the buffer and a copy of `bytes` alive until then.
@@ -288,10 +263,4 @@ impl Gpu {
             Err(error) => Err(Error::DeviceLost(error.to_string())),
         })
     }
-}
-
-fn memory_limit_from_env() -> Option<Result<u64>> {
-    let text = std::env::var(MEMORY_VARIABLE).ok()?;
-    let refusal = |_| Error::invalid(MEMORY_VARIABLE, format!("\"{text}\" is not a whole number, such as 4000"));
-    Some(text.parse().map(|megabytes: u64| megabytes.saturating_mul(1_000_000)).map_err(refusal))
 }

@@ -19,17 +19,13 @@ macro_rules! kernel {
 
 pub(crate) use {kernel, shader};
 
-/// A value for a kernel's constant or parameter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+/// A value for a kernel's constant or parameter. Callers pass plain numbers, and never name this type.
+#[derive(Clone, Copy, Debug)]
 pub enum Scalar {
-    /// A `bool` constant, or a `u32` parameter that is 0 or 1.
+    /// As a parameter, it is a `u32` of 0 or 1.
     Bool(bool),
-    /// A `u32`.
     U32(u32),
-    /// An `i32`.
     I32(i32),
-    /// An `f32`.
     F32(f32),
 }
 
@@ -79,7 +75,8 @@ impl Kernel {
         self
     }
 
-    /// Declares a constant. Each value makes a pipeline of its own, so sizes are better passed as parameters.
+    /// Declares a constant: a `bool`, `u32`, `i32` or `f32`. Each value makes a pipeline of its own, so sizes are
+    /// better passed as parameters.
     pub fn constant(self, name: &str, value: impl Into<Scalar>) -> Self {
         let literal = match value.into() {
             Scalar::Bool(value) => format!("{value}"),

@@ -4,12 +4,15 @@
 //! [`Context`], and lists the resulting [`Dispatch`]es in [`Recording`]s. The schedule does the rest.
 
 mod adapter;
+mod allocation;
+mod binder;
 mod buffer;
 mod context;
 mod device;
 mod dispatch;
 mod guard;
 mod kernel;
+mod options;
 mod pipeline;
 mod pool;
 mod prune;
@@ -24,17 +27,19 @@ mod translations;
 
 use wgpu::naga;
 
+pub use binder::Binder;
 pub use buffer::Buffer;
 pub use context::Context;
-pub use device::{Gpu, GpuOptions, Usage};
-pub use dispatch::{Binder, Dispatch};
-pub use kernel::{Kernel, Scalar};
+pub use device::{Gpu, Usage};
+pub use dispatch::Dispatch;
+pub use kernel::Kernel;
+pub use options::GpuOptions;
 pub use recording::Recording;
 
 pub(crate) use context::Control;
 #[cfg(feature = "cli")]
 pub(crate) use guard::is_guarded;
-pub(crate) use kernel::{kernel, shader};
+pub(crate) use kernel::{Scalar, kernel, shader};
 pub(crate) use pool::BufferPool;
 pub(crate) use staging::{Download, Downloaded, StagingRing};
 pub(crate) use stopwatch::Stopwatch;

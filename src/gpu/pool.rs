@@ -1,21 +1,17 @@
 //! Device memory, with small buffers kept for the next job that wants their size.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use parking_lot::Mutex;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
+use super::allocation::{Allocation, FreeList};
 use super::shared::SharedBuffers;
 use super::{Buffer, Gpu};
 use crate::error::readable_size;
 use crate::{Error, Result};
 
-/// A larger buffer goes back to the driver at once: clearing it would cost more than allocating it.
-const LARGEST_KEPT: u64 = 1 << 20;
-const MOST_KEPT: usize = 64;
 /// Sizes are rounded up to this, so that a kernel may read any array in whole vectors.
 const GRAIN: u64 = 64;
 /// One thread cannot fill the bus, so a large upload is copied in pieces by many.
@@ -27,21 +23,13 @@ const MOST_STAGED: usize = 16 * PIECE;
 #[derive(Clone, Debug)]
 pub(crate) struct BufferPool {
     gpu: Gpu,
-    idle: Arc<Mutex<VecDeque<wgpu::Buffer>>>,
+    free: FreeList,
     pub(super) shared: SharedBuffers,
-}
-
-/// A buffer on lease. Batches in flight hold on to it, so the device is done with it when it returns.
-#[derive(Debug)]
-pub(super) struct Allocation {
-    buffer: wgpu::Buffer,
-    requested: u64,
-    pool: BufferPool,
 }
 
 impl BufferPool {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), idle: Arc::default(), shared: SharedBuffers::default() }
+        Self { gpu: gpu.clone(), free: FreeList::default(), shared: SharedBuffers::default() }
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
@@ -61,7 +49,7 @@ impl BufferPool {
             if matches!(error, Error::OutOfMemory(_)) { self.shortage(size, in_use) } else { error }
         })?;
         self.gpu.count(|usage| usage.peak_bytes = usage.peak_bytes.max(in_use + size));
-        Ok(Buffer::new(Arc::new(Allocation { buffer, requested, pool: self.clone() })))
+        Ok(Buffer::new(Arc::new(Allocation { buffer, requested, gpu: self.gpu.clone(), free: self.free.clone() })))
     }
 
     /// Counts `size` as in use, if the limit allows, and returns what was in use before.
@@ -87,7 +75,7 @@ impl BufferPool {
 
     /// Gives the driver back all that no job holds. It blocks until the device has run what was submitted.
     pub(crate) fn reclaim(&self) -> Result<()> {
-        self.idle.lock().clear();
+        self.free.clear();
         self.gpu.flush()
     }
 
@@ -113,11 +101,7 @@ impl BufferPool {
     }
 
     fn reuse(&self, size: u64) -> Option<wgpu::Buffer> {
-        let buffer = {
-            let mut idle = self.idle.lock();
-            let index = idle.iter().position(|buffer| buffer.size() == size)?;
-            idle.remove(index)?
-        };
+        let buffer = self.free.take(size)?;
         self.gpu.write(&buffer, 0, &vec![0; size as usize]);
         Some(buffer)
     }
@@ -127,31 +111,5 @@ impl BufferPool {
         let copied = BufferUsages::COPY_SRC | BufferUsages::COPY_DST | BufferUsages::QUERY_RESOLVE;
         let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT | copied;
         self.gpu.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
-    }
-}
-
-impl Allocation {
-    pub(super) fn buffer(&self) -> &wgpu::Buffer {
-        &self.buffer
-    }
-
-    #[cfg(feature = "render")]
-    pub(super) fn gpu(&self) -> &Gpu {
-        &self.pool.gpu
-    }
-
-    pub(super) fn requested(&self) -> u64 {
-        self.requested
-    }
-}
-
-impl Drop for Allocation {
-    fn drop(&mut self) {
-        self.pool.gpu.count(|usage| usage.bytes -= self.buffer.size());
-        if self.buffer.size() <= LARGEST_KEPT {
-            let mut idle = self.pool.idle.lock();
-            idle.push_front(self.buffer.clone());
-            idle.truncate(MOST_KEPT);
-        }
     }
 }

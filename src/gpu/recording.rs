@@ -50,7 +50,7 @@ impl Recording {
     }
 
     /// Within a step, runs these dispatches only in the iterations, counted from 0, that `when` accepts.
-    pub fn only_when(mut self, when: fn(u32) -> bool) -> Self {
+    pub(crate) fn only_when(mut self, when: fn(u32) -> bool) -> Self {
         self.entries.iter_mut().for_each(|entry| entry.when = Some(when));
         self
     }

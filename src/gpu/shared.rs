@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use parking_lot::Mutex;
 
 use super::Buffer;
-use super::pool::Allocation;
+use super::allocation::Allocation;
 use crate::Result;
 
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ struct Params {
 }
 
 var<uniform> params: Params;
-var<storage, read_write> coming: Wave;
+var<storage, read_write> upcoming: Wave;
 
 fn next_stage(stage: u32) -> u32 {
     if stage == START { return select(select(REACH, COUNT, BETWEENNESS), RELAX, WEIGHTED); }
@@ -14,8 +14,8 @@ fn next_stage(stage: u32) -> u32 {
 
 @compute @workgroup_size(1)
 fn main() {
-    if idle(0u) || coming.stage == OVER || (coming.stage == START) != (params.after_start == 1u) { return; }
-    var next = coming;
+    if idle(0u) || upcoming.stage == OVER || (upcoming.stage == START) != (params.after_start == 1u) { return; }
+    var next = upcoming;
     if next.stage != START { next.parity = 1u - next.parity; }
     let turns_back = next.stage == BACK || (next.stage == COUNT && marks.any == 0u);
     if turns_back && next.level > 1u {
@@ -36,5 +36,5 @@ fn main() {
     }
     control.residual = max(1.0 - f32(next.first_source) / f32(max(shape.source_count, 1u)), 0.0);
     marks.any = 0u;
-    coming = next;
+    upcoming = next;
 }

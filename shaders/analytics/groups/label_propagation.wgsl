@@ -8,7 +8,7 @@ fn wanted(row: u32) -> bool {
     return true;
 }
 
-fn ballot(row: u32, arc: u32, neighbor: u32) -> vec2u {
+fn arc_key(row: u32, arc: u32, neighbor: u32) -> vec2u {
     return vec2u(select(labels[neighbor], NONE, neighbor == row), 1u);
 }
 
@@ -17,7 +17,7 @@ fn score(row: u32, key: u32, sum: u32) -> u32 {
 }
 
 // Labels end up at rest or swapping back and forth. Both show as no change from two steps before.
-fn elect(row: u32, key: u32, votes: u32) {
+fn choose(row: u32, key: u32, votes: u32) {
     if key != next[row] && atomicLoad(&changes[0]) == 0u { atomicStore(&changes[0], 1u); }
     next[row] = key;
 }

@@ -31,28 +31,28 @@ struct Queues {
     items: array<u32>, // for each queue, the nodes with short rows and then the pieces of the long ones
 }
 
-struct Room {
+struct QueueSizes {
     node_count: u32,
     queue_words: u32,
 }
 
 var<uniform> wave: Wave;
-var<uniform> room: Room;
+var<uniform> queue_sizes: QueueSizes;
 var<storage> queued_offsets: array<u32>;
 var<storage, read_write> queues: Queues;
 
 // A workgroup collects its pushes, so that few atomics meet at the queue's counters.
-const HELD = 2048u;
-var<workgroup> held: array<u32, HELD>;
-var<workgroup> held_count: atomic<u32>;
-var<workgroup> held_arcs: atomic<u32>;
-var<workgroup> held_least: atomic<u32>;
-var<workgroup> held_start: u32;
+const STAGED = 2048u;
+var<workgroup> staged: array<u32, STAGED>;
+var<workgroup> staged_count: atomic<u32>;
+var<workgroup> staged_arcs: atomic<u32>;
+var<workgroup> staged_least: atomic<u32>;
+var<workgroup> staged_start: u32;
 var<private> pushed_arcs: u32;
 var<private> noted_least: u32;
 
 fn queue_start(index: u32) -> u32 {
-    return (index & 1u) * room.queue_words;
+    return (index & 1u) * queue_sizes.queue_words;
 }
 
 // A wave may push a node once.
@@ -63,15 +63,15 @@ fn push(node: u32) {
     pushed_arcs += degree;
     if degree > SHORT {
         let count = (degree - 1u) / PIECE + 1u;
-        let place = start + room.node_count + 2u * atomicAdd(&queues.pieces, count);
+        let place = start + queue_sizes.node_count + 2u * atomicAdd(&queues.pieces, count);
         for (var piece = 0u; piece < count; piece++) {
             queues.items[place + 2u * piece] = node;
             queues.items[place + 2u * piece + 1u] = first + piece * PIECE;
         }
         return;
     }
-    let place = atomicAdd(&held_count, 1u);
-    if place < HELD { held[place] = node; } else { queues.items[start + atomicAdd(&queues.short_rows, 1u)] = node; }
+    let place = atomicAdd(&staged_count, 1u);
+    if place < STAGED { staged[place] = node; } else { queues.items[start + atomicAdd(&queues.short_rows, 1u)] = node; }
 }
 
 fn note(key: u32) {
@@ -81,30 +81,30 @@ fn note(key: u32) {
 fn begin_pushing(lane: u32) {
     noted_least = NONE;
     if lane == 0u {
-        atomicStore(&held_count, 0u);
-        atomicStore(&held_arcs, 0u);
-        atomicStore(&held_least, NONE);
+        atomicStore(&staged_count, 0u);
+        atomicStore(&staged_arcs, 0u);
+        atomicStore(&staged_least, NONE);
     }
     workgroupBarrier();
 }
 
 fn end_pushing(lane: u32) {
-    if pushed_arcs > 0u { atomicAdd(&held_arcs, pushed_arcs); }
-    if noted_least != NONE { atomicMin(&held_least, noted_least); }
+    if pushed_arcs > 0u { atomicAdd(&staged_arcs, pushed_arcs); }
+    if noted_least != NONE { atomicMin(&staged_least, noted_least); }
     workgroupBarrier();
-    let count = min(atomicLoad(&held_count), HELD);
+    let count = min(atomicLoad(&staged_count), STAGED);
     if lane == 0u {
-        let arcs = atomicLoad(&held_arcs);
-        let least = atomicLoad(&held_least);
+        let arcs = atomicLoad(&staged_arcs);
+        let least = atomicLoad(&staged_least);
         if arcs > 0u { atomicAdd(&queues.arcs, arcs); }
         if least != NONE { atomicMax(&queues.inverted_least, ~least); }
-        if count > 0u { held_start = queue_start(wave.index + 1u) + atomicAdd(&queues.short_rows, count); }
+        if count > 0u { staged_start = queue_start(wave.index + 1u) + atomicAdd(&queues.short_rows, count); }
     }
     workgroupBarrier();
-    for (var place = lane; place < count; place += 256u) { queues.items[held_start + place] = held[place]; }
+    for (var place = lane; place < count; place += 256u) { queues.items[staged_start + place] = staged[place]; }
 }
 
-// For a search by rising keys: it advances until the queue is dry, and then selects with the least key that was noted
+// For a search by rising keys: it advances until the queue is empty, and then selects with the least key that was noted
 // as its `level`. Meanwhile `stage` holds the inverse of that key.
 fn advance_or_rise(ended: Wave, found: Found) -> Wave {
     var next = ended;

@@ -1,9 +1,9 @@
 // The entry point of a kernel that groups each row's arcs by key and picks one key. The kernel declares:
 //
 //   wanted(row)                  whether the row votes, which must not change during the dispatch
-//   ballot(row, arc, neighbor)   a key, or NONE, and the amount that the arc adds to it
+//   arc_key(row, arc, neighbor)  a key, or NONE, and the amount that the arc adds to it
 //   score(row, key, sum)         above 0; the highest wins, and then the smallest key
-//   elect(row, key, score)       called once for a row that has a key
+//   choose(row, key, score)      called once for a row that has a key
 //
 // The sums are integers in a hash table, so their order does not matter.
 
@@ -97,7 +97,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
 
     let end = select(0u, offsets[row + 1u], votes);
     for (var arc = offsets[row] + part; arc < end; arc += lanes) {
-        let vote = ballot(row, arc, neighbors[arc]);
+        let vote = arc_key(row, arc, neighbors[arc]);
         if vote.x != NONE { add(table, vote.x, vote.y); }
     }
     wait_for_table(table);
@@ -117,6 +117,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     workgroupBarrier();
     if best_key != NONE && best_score == atomicLoad(&best_scores[seat]) { atomicMin(&best_keys[seat], best_key); }
     workgroupBarrier();
-    if best_key != NONE && best_key == atomicLoad(&best_keys[seat]) { elect(row, best_key, best_score); }
+    if best_key != NONE && best_key == atomicLoad(&best_keys[seat]) { choose(row, best_key, best_score); }
     if loops_were_cut() { control.fault = FAULT_LOOP_CUT; }
 }

@@ -98,7 +98,7 @@ impl<'a> Batches<'a> {
         let turn = |after_start: bool| {
             let kernel = self.specialize(kernel!("analytics/centrality/next_level").writes_control());
             self.bind(self.planner.dispatch(&kernel))
-                .bind("coming", &self.wave)
+                .bind("upcoming", &self.wave)
                 .param("after_start", after_start)
                 .groups(1)
         };

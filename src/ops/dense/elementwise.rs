@@ -1,7 +1,7 @@
 //! The routines that change each element by itself.
 
 use super::checks::{require_apart, require_rows, require_shape};
-use super::product::in_turn;
+use super::product::concat;
 use super::strided::{Strided, halves};
 use super::{Blas, Matrix, Vector};
 use crate::Result;
@@ -29,7 +29,7 @@ impl Blas<'_> {
         if alpha == 0.0 {
             return Ok(Recording::default());
         }
-        self.reading([x], &y, |[x]| self.elementwise(Routine::Add, x, &y, [[1.0, 0.0], [alpha, 1.0]]))
+        self.with_inputs_apart([x], &y, |[x]| self.elementwise(Routine::Add, x, &y, [[1.0, 0.0], [alpha, 1.0]]))
     }
 
     /// `x = alpha x`. As in reference BLAS, a NaN stays one even if `alpha` is 0.
@@ -41,14 +41,14 @@ impl Blas<'_> {
     /// `y = x`.
     pub fn copy(&self, x: &Vector, y: &Vector) -> Result<Recording> {
         let (x, y) = pair(x, y)?;
-        self.reading([x], &y, |[x]| self.assign(Routine::Copy, x, &y))
+        self.with_inputs_apart([x], &y, |[x]| self.assign(Routine::Copy, x, &y))
     }
 
     /// `B = A`, whatever the layout of each.
     pub fn copy_matrix(&self, a: &Matrix, b: &Matrix) -> Result<Recording> {
         let (a, b) = (a.checked("a")?, b.checked("b")?);
         require_shape(&b, a.shape)?;
-        self.reading([a], &b, |[a]| self.assign(Routine::Copy, a, &b))
+        self.with_inputs_apart([a], &b, |[a]| self.assign(Routine::Copy, a, &b))
     }
 
     /// Exchanges x and y.
@@ -71,7 +71,7 @@ impl Blas<'_> {
 
     /// Runs `work`, which reads `inputs` and writes `output`. A dispatch cannot bind one buffer for both, so an input
     /// from the output's buffer is first copied out of it.
-    pub(super) fn reading<const N: usize>(
+    pub(super) fn with_inputs_apart<const N: usize>(
         &self,
         mut inputs: [Strided; N],
         output: &Strided,
@@ -84,7 +84,7 @@ impl Blas<'_> {
             copies.append(&self.assign(Routine::Copy, input, &copy)?);
             *input = copy;
         }
-        in_turn([Ok(copies), work(&inputs)])
+        concat([Ok(copies), work(&inputs)])
     }
 
     /// Runs one of the routines that do no arithmetic.
@@ -104,7 +104,7 @@ impl Blas<'_> {
             }
             if oversized.is_some() {
                 let half = |rows| self.elementwise(routine, &x.in_rows(&rows), &y.in_rows(&rows), mix);
-                return in_turn(halves(y.rows()).map(half));
+                return concat(halves(y.rows()).map(half));
             }
         }
         let binder = self.context.dispatch(&kernel!("ops/dense/elementwise").constant("ROUTINE", routine as u32));

@@ -42,7 +42,7 @@ impl Blas<'_> {
 
     fn fold<const N: usize>(&self, routine: Routine, vectors: [Strided; N], result: &Buffer<f32>) -> Result<Recording> {
         let result = Vector::new(result, 1).checked("result")?;
-        self.reading(vectors, &result, |vectors| {
+        self.with_inputs_apart(vectors, &result, |vectors| {
             let (x, y) = (&vectors[0], &vectors[N - 1]);
             let chunks = Chunks::of(x.rows());
             let partials = self.context.zeroed::<[u32; 4]>(chunks.count)?;

@@ -1,34 +1,29 @@
 //! A matrix times a matrix, in tiles.
 
-use super::product::{Product, bind_operands, specialize_operands};
+use super::Tier;
+use super::product::{Product, bind_operands, in_layers, specialize_operands};
 use super::tier::Tiling;
-use super::{Blas, Tier};
 use crate::Result;
-use crate::gpu::{Recording, kernel};
+use crate::gpu::{Context, Recording, kernel};
 
-impl Blas<'_> {
-    /// Every matrix fits a binding, and C is row-major unless it is a single element.
-    pub(super) fn times_matrix(&self, product: &Product) -> Result<Recording> {
-        if self.takes_tensor_cores(product) {
-            return self.on_tensor_cores(product);
-        }
-        let Tiling { tier, tile, tiles, layers, share } =
-            Tiling::new(self.context.gpu(), self.tier, product.output.c.shape, product.depth());
-        let (a, b) = (&product.a, &product.b.transposed());
-        let kernel =
-            kernel!("ops/dense/gemm", "ops/dense/lib/operands", "ops/dense/lib/output", "ops/dense/lib/tile_order")
-                .unchecked();
-        let kernel = specialize_operands(kernel, a, b)
-            .constant("TILE_ROWS", tile.shape[0] as u32)
-            .constant("TILE_COLUMNS", tile.shape[1] as u32)
-            .constant("DEPTH", tile.depth as u32)
-            .constant("ROW_QUADS", tile.quads[0] as u32)
-            .constant("COLUMN_QUADS", tile.quads[1] as u32);
-        let work = self.in_layers(kernel, &product.output, layers, |binder| {
-            bind_operands(binder, a, b).param("share", share as u32).flops(product.flops()).groups(tiles * layers)
-        })?;
-        Ok(work.stage(stage(tier, a.is_aligned() && b.is_aligned())))
-    }
+/// Every matrix fits a binding, and C is row-major unless it is a single element.
+pub(super) fn times_matrix(context: &Context, tier: Tier, product: &Product) -> Result<Recording> {
+    let Tiling { tier, tile, tiles, layers, share } =
+        Tiling::new(context.gpu(), tier, product.output.c.shape, product.depth());
+    let (a, b) = (&product.a, &product.b.transposed());
+    let kernel =
+        kernel!("ops/dense/gemm", "ops/dense/lib/operands", "ops/dense/lib/output", "ops/dense/lib/tile_order")
+            .unchecked();
+    let kernel = specialize_operands(kernel, a, b)
+        .constant("TILE_ROWS", tile.shape[0] as u32)
+        .constant("TILE_COLUMNS", tile.shape[1] as u32)
+        .constant("DEPTH", tile.depth as u32)
+        .constant("ROW_QUADS", tile.quads[0] as u32)
+        .constant("COLUMN_QUADS", tile.quads[1] as u32);
+    let work = in_layers(context, kernel, &product.output, layers, |binder| {
+        bind_operands(binder, a, b).param("share", share as u32).flops(product.flops()).groups(tiles * layers)
+    })?;
+    Ok(work.stage(stage(tier, a.is_aligned() && b.is_aligned())))
 }
 
 fn stage(tier: Tier, vector_loads: bool) -> &'static str {

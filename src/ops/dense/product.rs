@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::strided::{Band, Strided, halves};
-use super::{Blas, Tier};
+use super::band::Band;
+use super::strided::{Strided, halves};
 use crate::Result;
-use crate::gpu::{Binder, Buffer, Dispatch, Kernel, Recording, kernel};
+use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel};
 
 /// `c = alpha a b + beta c`. The shapes agree, and neither factor shares a buffer with `c`.
 #[derive(Clone, Debug)]
@@ -66,24 +66,6 @@ impl Product {
     pub(super) fn flops(&self) -> u64 {
         2 * self.output.c.rows() as u64 * self.output.c.columns() as u64 * self.depth() as u64
     }
-
-    /// Two products that do this one's work, if it is too much for a submit or one of its matrices for a binding.
-    fn halved(&self, blas: &Blas) -> Option<[Self; 2]> {
-        let c = &self.output.c;
-        let is_brief = self.flops() <= blas.context.gpu().flops_per_submit() || blas.takes_tensor_cores(self);
-        Some(match [&self.a, &self.b, c].map(|view| view.oversized_axis(blas.context)) {
-            [None, None, None] if is_brief => return None,
-            [None, None, None] if c.rows() >= c.columns().max(self.depth()) => {
-                halves(c.rows()).map(|rows| self.in_rows(&rows))
-            }
-            [None, None, None] if self.depth() > c.columns() => {
-                halves(self.depth()).map(|depths| self.in_depths(&depths))
-            }
-            [Some(0), _, _] | [_, _, Some(0)] => halves(c.rows()).map(|rows| self.in_rows(&rows)),
-            [Some(_), _, _] | [_, Some(0), _] => halves(self.depth()).map(|depths| self.in_depths(&depths)),
-            _ => halves(c.columns()).map(|columns| self.transposed().in_rows(&columns).transposed()),
-        })
-    }
 }
 
 impl Output {
@@ -135,86 +117,68 @@ pub(super) fn specialize_operands(kernel: Kernel, a: &Strided, b: &Strided) -> K
         .constant("B_ALONG_DEPTH", b.is_row_major())
 }
 
-impl Blas<'_> {
-    pub(super) fn multiply(&self, product: &Product) -> Result<Recording> {
-        let Output { alpha, beta, ref c, band } = product.output;
-        if c.is_empty() || alpha == 0.0 || product.depth() == 0 {
-            return self.scale(beta, c, band);
-        }
-        if let Some(parts) = product.halved(self) {
-            return in_turn(parts.iter().map(|part| self.multiply(part)));
-        }
-        match (self.tier, c.shape) {
-            (Tier::Auto, [_, 1]) => self.times_vector(product),
-            (Tier::Auto, [1, _]) => self.times_vector(&product.transposed()),
-            _ if c.is_row_major() => self.times_matrix(product),
-            _ => self.times_matrix(&product.transposed()),
-        }
+/// `c = beta c` within `band`, where 0 clears even a NaN.
+pub(super) fn scale(context: &Context, beta: f32, c: &Strided, band: Band) -> Result<Recording> {
+    if c.is_empty() || beta == 1.0 {
+        return Ok(Recording::default());
     }
+    let output = Output { alpha: 0.0, beta, c: c.clone(), band };
+    if let Some(axis) = c.oversized_axis(context) {
+        let output = if axis == 0 { output } else { output.transposed() };
+        let parts = halves(output.c.rows()).map(|rows| output.in_rows(&rows));
+        return concat(parts.iter().map(|part| scale(context, beta, &part.c, part.band)));
+    }
+    let nothing = Layers { sums: context.zeroed(0)?, count: 0, shape: [0, 0], exponents: None };
+    Ok(sum_layers(context, &nothing, &if c.is_row_major() { output } else { output.transposed() })?.into())
+}
 
-    /// `c = beta c` within `band`, where 0 clears even a NaN.
-    pub(super) fn scale(&self, beta: f32, c: &Strided, band: Band) -> Result<Recording> {
-        if c.is_empty() || beta == 1.0 {
-            return Ok(Recording::default());
-        }
-        let output = Output { alpha: 0.0, beta, c: c.clone(), band };
-        if let Some(axis) = c.oversized_axis(self.context) {
-            let output = if axis == 0 { output } else { output.transposed() };
-            let parts = halves(output.c.rows()).map(|rows| output.in_rows(&rows));
-            return in_turn(parts.iter().map(|part| self.scale(beta, &part.c, part.band)));
-        }
-        let nothing = Layers { sums: self.context.zeroed(0)?, count: 0, shape: [0, 0], exponents: None };
-        Ok(self.sum_layers(&nothing, &if c.is_row_major() { output } else { output.transposed() })?.into())
+/// Runs a kernel that writes `count` layers of `output`: straight there if it is one, and otherwise to scratch
+/// memory that a second pass adds up.
+pub(super) fn in_layers<'a>(
+    context: &'a Context,
+    kernel: Kernel,
+    output: &Output,
+    count: usize,
+    finish: impl FnOnce(Binder<'a>) -> Result<Dispatch>,
+) -> Result<Recording> {
+    if count == 1 {
+        return Ok(finish(output.bind(context.dispatch(&output.specialize(kernel))))?.into());
     }
+    let shape @ [rows, stride] = [output.c.rows(), output.c.columns().next_multiple_of(4)];
+    let layers = Layers { sums: context.zeroed(count * rows * stride)?, count, shape, exponents: None };
+    let c = Strided::new(output.c.name, &layers.sums, 0, shape, stride)?;
+    let first = Output { alpha: 1.0, beta: 0.0, c, band: output.band };
+    let binder = (first.bind(context.dispatch(&first.specialize(kernel))))
+        .bind("c_fours", &layers.sums)
+        .param("c_layer_stride", (rows * stride) as u32);
+    Ok([finish(binder)?, sum_layers(context, &layers, output)?].into_iter().collect())
+}
 
-    /// Runs a kernel that writes `count` layers of `output`: straight there if it is one, and otherwise to scratch
-    /// memory that a second pass adds up.
-    pub(super) fn in_layers<'a>(
-        &'a self,
-        kernel: Kernel,
-        output: &Output,
-        count: usize,
-        finish: impl FnOnce(Binder<'a>) -> Result<Dispatch>,
-    ) -> Result<Recording> {
-        if count == 1 {
-            return Ok(finish(output.bind(self.context.dispatch(&output.specialize(kernel))))?.into());
-        }
-        let shape @ [rows, stride] = [output.c.rows(), output.c.columns().next_multiple_of(4)];
-        let layers = Layers { sums: self.context.zeroed(count * rows * stride)?, count, shape, exponents: None };
-        let c = Strided::new(output.c.name, &layers.sums, 0, shape, stride)?;
-        let first = Output { alpha: 1.0, beta: 0.0, c, band: output.band };
-        let binder = (first.bind(self.context.dispatch(&first.specialize(kernel))))
-            .bind("c_fours", &layers.sums)
-            .param("c_layer_stride", (rows * stride) as u32);
-        Ok([finish(binder)?, self.sum_layers(&layers, output)?].into_iter().collect())
-    }
-
-    pub(super) fn sum_layers(&self, layers: &Layers, output: &Output) -> Result<Dispatch> {
-        let kernel = kernel!(
-            "ops/dense/sum_layers",
-            "ops/dense/lib/output",
-            "ops/dense/lib/power_of_two",
-            "ops/dense/lib/sum_parts"
-        );
-        let kernel = output.specialize(kernel).constant("SCALED", layers.exponents.is_some());
-        let quads = output.c.rows() * output.c.columns().div_ceil(4);
-        // Threads share the layers only as far as it takes to fill the device.
-        let parts = (layers.count / 4).min((1 << 16) / quads).clamp(1, 256).next_power_of_two();
-        let exponents = |axis: usize| layers.exponents.as_ref().map(|exponents| &exponents[axis]);
-        (output.bind(self.context.dispatch(&kernel)))
-            .bind("partial_sums", &layers.sums)
-            .bind_some("row_exponents", exponents(0))
-            .bind_some("column_exponents", exponents(1))
-            .param("layers", layers.count as u32)
-            .param("parts", parts as u32)
-            .param("row_quads", (layers.shape[1] / 4) as u32)
-            .param("layer_quads", (layers.shape[0] * layers.shape[1] / 4) as u32)
-            .threads(quads * parts)
-    }
+pub(super) fn sum_layers(context: &Context, layers: &Layers, output: &Output) -> Result<Dispatch> {
+    let kernel = kernel!(
+        "ops/dense/sum_layers",
+        "ops/dense/lib/output",
+        "ops/dense/lib/power_of_two",
+        "ops/dense/lib/sum_parts"
+    );
+    let kernel = output.specialize(kernel).constant("SCALED", layers.exponents.is_some());
+    let quads = output.c.rows() * output.c.columns().div_ceil(4);
+    // Threads share the layers only as far as it takes to fill the device.
+    let parts = (layers.count / 4).min((1 << 16) / quads).clamp(1, 256).next_power_of_two();
+    let exponents = |axis: usize| layers.exponents.as_ref().map(|exponents| &exponents[axis]);
+    (output.bind(context.dispatch(&kernel)))
+        .bind("partial_sums", &layers.sums)
+        .bind_some("row_exponents", exponents(0))
+        .bind_some("column_exponents", exponents(1))
+        .param("layers", layers.count as u32)
+        .param("parts", parts as u32)
+        .param("row_quads", (layers.shape[1] / 4) as u32)
+        .param("layer_quads", (layers.shape[0] * layers.shape[1] / 4) as u32)
+        .threads(quads * parts)
 }
 
 /// The parts one after another, or the first error.
-pub(super) fn in_turn(parts: impl IntoIterator<Item = Result<Recording>>) -> Result<Recording> {
+pub(super) fn concat(parts: impl IntoIterator<Item = Result<Recording>>) -> Result<Recording> {
     parts.into_iter().try_fold(Recording::default(), |mut all, part| {
         all.append(&part?);
         Ok(all)

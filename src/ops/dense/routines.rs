@@ -1,9 +1,10 @@
 //! The routines that are one or two products.
 
+use super::band::Band;
 use super::checks::{require_apart, require_rows, require_shape, square};
 use super::elementwise::Routine;
-use super::product::{Product, in_turn};
-use super::strided::{Band, Strided};
+use super::product::{Product, concat, scale};
+use super::strided::Strided;
 use super::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 use crate::Result;
 use crate::gpu::Recording;
@@ -43,11 +44,11 @@ impl Blas<'_> {
         require_apart(&c, &a)?;
         require_apart(&c, &b)?;
         if alpha == 0.0 || c.is_empty() {
-            return self.scale(beta, &c, Band::ALL);
+            return scale(self.context, beta, &c, Band::ALL);
         }
         let lower = if triangle == Triangle::Lower { a } else { a.transposed() };
         let full = Strided::scratch("a", self.context, lower.shape)?;
-        in_turn([self.assign(Routine::Mirror, &lower, &full), self.update(Band::ALL, alpha, [full, b], beta, &c)])
+        concat([self.assign(Routine::Mirror, &lower, &full), self.update(Band::ALL, alpha, [full, b], beta, &c)])
     }
 
     /// `C = alpha A Aᵀ + beta C` in one triangle of C.
@@ -92,11 +93,11 @@ impl Blas<'_> {
         let (a, x, y) = (square(a)?, x.checked("x")?, y.checked("y")?);
         require_rows(&x, a.rows())?;
         require_rows(&y, a.rows())?;
-        self.reading([a, x], &y, |[a, x]| {
+        self.with_inputs_apart([a, x], &y, |[a, x]| {
             let stored = Product { a_band: Band::of(triangle), ..Product::new(alpha, a, x, beta, &y) };
             let a_band = Band::strictly(triangle.transposed());
             let mirrored = Product { a_band, ..Product::new(alpha, &a.transposed(), x, 1.0, &y) };
-            in_turn([stored, mirrored].map(|half| self.tier(Tier::Auto).multiply(&half)))
+            concat([stored, mirrored].map(|half| self.tier(Tier::Auto).multiply(&half)))
         })
     }
 
@@ -108,10 +109,10 @@ impl Blas<'_> {
             Diagonal::Stored => (Band::of(triangle), 0.0),
             Diagonal::Unit => (Band::strictly(triangle), 1.0),
         };
-        self.reading([a], &x, |[a]| {
+        self.with_inputs_apart([a], &x, |[a]| {
             let old = x.scratch_like(self.context)?;
             let product = Product { a_band, ..Product::new(1.0, a, &old, beta, &x) };
-            in_turn([self.assign(Routine::Copy, &x, &old), self.tier(Tier::Auto).multiply(&product)])
+            concat([self.assign(Routine::Copy, &x, &old), self.tier(Tier::Auto).multiply(&product)])
         })
     }
 
@@ -136,7 +137,7 @@ impl Blas<'_> {
     fn update(&self, band: Band, alpha: f32, [a, b]: [Strided; 2], beta: f32, c: &Strided) -> Result<Recording> {
         require_rows(&b, a.columns())?;
         require_shape(c, [a.rows(), b.columns()])?;
-        self.reading([a, b], c, |[a, b]| {
+        self.with_inputs_apart([a, b], c, |[a, b]| {
             let mut product = Product::new(alpha, a, b, beta, c);
             product.output.band = band;
             self.multiply(&product)
@@ -152,6 +153,6 @@ impl Blas<'_> {
         c: &Strided,
     ) -> Result<Recording> {
         let first = self.update(Band::of(triangle), alpha, [a.clone(), b.transposed()], beta, c);
-        in_turn([first, self.update(Band::of(triangle), alpha, [b, a.transposed()], 1.0, c)])
+        concat([first, self.update(Band::of(triangle), alpha, [b, a.transposed()], 1.0, c)])
     }
 }

@@ -1,8 +1,9 @@
 //! A graph's adjacency matrix times a dense one.
 
+use super::band::Band;
 use super::checks::{require_rows, require_shape};
-use super::product::{Output, bind_operands, in_turn};
-use super::strided::{Band, Strided};
+use super::product::{Output, bind_operands, concat, scale};
+use super::strided::Strided;
 use super::{Blas, Matrix};
 use crate::Result;
 use crate::gpu::{Recording, kernel};
@@ -22,9 +23,9 @@ impl Blas<'_> {
         let (b, c) = (b.checked("b")?, c.checked("c")?);
         require_rows(&b, a.row_count())?;
         require_shape(&c, b.shape)?;
-        self.reading([b], &c, |[b]| {
+        self.with_inputs_apart([b], &c, |[b]| {
             if alpha == 0.0 || c.is_empty() {
-                return self.scale(beta, &c, Band::ALL);
+                return scale(self.context, beta, &c, Band::ALL);
             }
             // A row that spans windows is added to by each of them.
             let (before, beta) = if a.windows().len() > 1 { (beta, 1.0) } else { (1.0, beta) };
@@ -35,7 +36,7 @@ impl Blas<'_> {
             let columns = 4 * (256 / hub.div_ceil(MOST_ARCS).next_power_of_two()).clamp(1, in_a_submit);
             let strips = (0..c.columns()).step_by(columns).map(|first| first..c.columns().min(first + columns));
             let strips = strips.map(|strip| self.gather(a, &b.in_columns(&strip), &output.in_columns(&strip)));
-            in_turn(std::iter::once(self.scale(before, &c, Band::ALL)).chain(strips))
+            concat(std::iter::once(scale(self.context, before, &c, Band::ALL)).chain(strips))
         })
     }
 

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Triangle;
 use crate::gpu::{Binder, Buffer, Context};
 use crate::{Error, Result};
 
@@ -182,50 +181,4 @@ struct Runs {
 pub(super) fn halves(len: usize) -> [Range<usize>; 2] {
     let middle = len.next_power_of_two() / 2;
     [0..middle, middle..len]
-}
-
-/// The elements of a matrix whose column - row is from `lowest` to `highest`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Band {
-    lowest: i64,
-    highest: i64,
-}
-
-impl Band {
-    const FAR: i64 = 1 << 40;
-    pub(super) const ALL: Self = Self { lowest: -Self::FAR, highest: Self::FAR };
-
-    pub(super) fn of(triangle: Triangle) -> Self {
-        match triangle {
-            Triangle::Lower => Self { highest: 0, ..Self::ALL },
-            Triangle::Upper => Self { lowest: 0, ..Self::ALL },
-        }
-    }
-
-    /// The triangle without its diagonal.
-    pub(super) fn strictly(triangle: Triangle) -> Self {
-        match triangle {
-            Triangle::Lower => Self { highest: -1, ..Self::ALL },
-            Triangle::Upper => Self { lowest: 1, ..Self::ALL },
-        }
-    }
-
-    pub(super) fn transposed(self) -> Self {
-        Self { lowest: -self.highest, highest: -self.lowest }
-    }
-
-    /// The same elements in the block that starts at this row and column.
-    pub(super) fn seen_from(self, row: usize, column: usize) -> Self {
-        let shift = row as i64 - column as i64;
-        Self { lowest: self.lowest + shift, highest: self.highest + shift }
-    }
-
-    /// The limits for a matrix of this shape, no wider than it needs.
-    pub(super) fn within(self, [rows, columns]: [usize; 2]) -> [i32; 2] {
-        [self.lowest, self.highest].map(|limit| limit.clamp(-(rows as i64), columns as i64) as i32)
-    }
-
-    pub(super) fn covers(self, [rows, columns]: [usize; 2]) -> bool {
-        self.lowest <= 1 - rows as i64 && self.highest >= columns as i64 - 1
-    }
 }

@@ -1,11 +1,12 @@
-//! Products with a triangular matrix, and solves. A triangle is two smaller ones and an oblong, and the oblongs, which
-//! are nearly all of the work, are plain products.
+//! Products with a triangular matrix, and solves. A triangle is two smaller ones and a rectangle, and the rectangles,
+//! which are nearly all of the work, are plain products.
 
 use std::ops::Range;
 
+use super::band::Band;
 use super::checks::{require_rows, square};
-use super::product::{Product, in_turn};
-use super::strided::{Band, Strided, halves};
+use super::product::{Product, concat, scale};
+use super::strided::{Strided, halves};
 use super::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 use crate::Result;
 use crate::gpu::{Recording, kernel};
@@ -26,7 +27,7 @@ struct System<'a> {
     diagonal: Diagonal,
     a: &'a Strided,
     b: &'a Strided,
-    /// The rows of B as the oblongs need them. They cannot be read from the buffer that is being written.
+    /// The rows of B as the off-diagonal blocks need them. They cannot be read from the buffer that is being written.
     kept: Strided,
 }
 
@@ -69,13 +70,13 @@ impl Blas<'_> {
         b: &Strided,
     ) -> Result<Recording> {
         require_rows(b, a.rows())?;
-        self.reading([a], b, |[a]| {
+        self.with_inputs_apart([a], b, |[a]| {
             if alpha == 0.0 || b.is_empty() {
-                return self.scale(0.0, b, Band::ALL);
+                return scale(self.context, 0.0, b, Band::ALL);
             }
             let system = System { blas: *self, goal, triangle, diagonal, a, b, kept: b.scratch_like(self.context)? };
-            let scaled = self.scale(if goal == Goal::Solve { alpha } else { 1.0 }, b, Band::ALL);
-            in_turn([scaled, system.record(0..a.rows())])
+            let scaled = scale(self.context, if goal == Goal::Solve { alpha } else { 1.0 }, b, Band::ALL);
+            concat([scaled, system.record(0..a.rows())])
         })
     }
 }
@@ -87,14 +88,14 @@ impl System<'_> {
         }
         let [top, bottom] = halves(rows.len()).map(|half| rows.start + half.start..rows.start + half.end);
         let (free, dependent) = if self.triangle == Triangle::Lower { (top, bottom) } else { (bottom, top) };
-        let oblong = |alpha| {
+        let off_diagonal = |alpha| {
             let a = self.a.in_rows(&dependent).in_columns(&free);
             self.blas.multiply(&Product::new(alpha, &a, &self.kept.in_rows(&free), 1.0, &self.b.in_rows(&dependent)))
         };
         let (first, second) = (self.record(free.clone()), self.record(dependent.clone()));
         match self.goal {
-            Goal::Multiply { alpha } => in_turn([first, second, oblong(alpha)]),
-            Goal::Solve => in_turn([first, oblong(-1.0), second]),
+            Goal::Multiply { alpha } => concat([first, second, off_diagonal(alpha)]),
+            Goal::Solve => concat([first, off_diagonal(-1.0), second]),
         }
     }
 
@@ -103,7 +104,7 @@ impl System<'_> {
         let [b, kept] = [self.b, &self.kept].map(|view| view.in_rows(rows).in_columns(&columns));
         if [&b, &kept].iter().any(|view| view.oversized_axis(context) == Some(1)) {
             let half = |half: Range<usize>| self.leaf(rows, columns.start + half.start..columns.start + half.end);
-            return in_turn(halves(columns.len()).map(half));
+            return concat(halves(columns.len()).map(half));
         }
         let a = self.a.in_rows(rows).in_columns(rows);
         let binder = context.dispatch(&kernel!("ops/dense/triangle").constant("SOLVE", self.goal == Goal::Solve));

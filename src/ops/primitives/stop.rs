@@ -1,4 +1,4 @@
-//! Ending an iteration that no longer changes anything.
+//! Ending an iteration that has stopped changing.
 
 use crate::Result;
 use crate::gpu::{Buffer, Context, Dispatch, kernel};

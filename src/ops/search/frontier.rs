@@ -40,7 +40,7 @@ pub(crate) fn search<'a>(
     let binder = |entry: &'static str, pulls: bool| {
         bind(context.dispatch(&kernel.clone().with(entry).constant("PULLS", pulls)))
             .bind("wave", &wave)
-            .bind("coming", &wave)
+            .bind("upcoming", &wave)
             .bind("queues", &queues)
             .bind("queued_offsets", rows.offsets())
             .param("node_count", nodes as u32)
@@ -54,7 +54,7 @@ pub(crate) fn search<'a>(
         let pull = |window| sweep.bind(binder(shader!("ops/search/advance"), true), window).groups(groups);
         one_wave.append(&reverse.windows().iter().map(pull).collect::<Result<Recording>>()?.stage("pull"));
     }
-    one_wave.append(&Recording::from(binder(shader!("ops/search/next_wave"), false).groups(1)?).stage("turn"));
+    one_wave.append(&Recording::from(binder(shader!("ops/search/next_wave"), false).groups(1)?).stage("next wave"));
     let mut step = Recording::default();
     (0..WAVES_PER_STEP).for_each(|_| step.append(&one_wave));
     Ok(step)

@@ -32,12 +32,12 @@ impl ArcWindow {
     }
 
     /// The node at the far end of each arc.
-    pub fn neighbors(&self) -> &Buffer<u32> {
+    pub(crate) fn neighbors(&self) -> &Buffer<u32> {
         &self.neighbors
     }
 
     /// The weight of each arc, if the graph has weights.
-    pub fn weights(&self) -> Option<&Buffer<f32>> {
+    pub(crate) fn weights(&self) -> Option<&Buffer<f32>> {
         self.weights.as_ref()
     }
 
@@ -90,7 +90,7 @@ impl SparseRows {
     }
 
     /// Where each row starts among the arcs, and then where the last one ends.
-    pub fn offsets(&self) -> &Buffer<u32> {
+    pub(crate) fn offsets(&self) -> &Buffer<u32> {
         &self.offsets
     }
 
@@ -100,12 +100,12 @@ impl SparseRows {
     }
 
     /// The arcs, in order. There is one window unless they exceed a storage binding.
-    pub fn windows(&self) -> &[ArcWindow] {
+    pub(crate) fn windows(&self) -> &[ArcWindow] {
         &self.windows
     }
 
     /// Whether the arcs have weights.
-    pub fn is_weighted(&self) -> bool {
+    pub(crate) fn is_weighted(&self) -> bool {
         self.windows[0].weights.is_some()
     }
 

@@ -33,14 +33,13 @@ const LINE_BREAKS: [char; 7] = ['\n', '\x0b', '\x0c', '\r', '\u{85}', '\u{2028}'
 /// assert!(Snippet::<f32>::new("if nbr != row { v = sqrt(weight); }").is_ok());
 /// assert!(Snippet::<f32>::new("v = length;").is_err());
 /// ```
-#[derive(Clone, Debug)]
 pub struct Snippet<T> {
     text: String,
     value: PhantomData<T>,
 }
 
-/// A mistake, at these bytes of the snippet.
-struct Mistake(Range<usize>, String);
+/// An error, at these bytes of the snippet.
+struct SnippetError(Range<usize>, String);
 
 impl<T: Element> Snippet<T> {
     /// Checks `text`. The error quotes the line of the first mistake and points at it.
@@ -51,7 +50,7 @@ impl<T: Element> Snippet<T> {
         }
         match check_words(&snippet.text).and_then(|()| snippet.compile()) {
             Ok(()) => Ok(snippet),
-            Err(mistake) => Err(Error::invalid("snippet", mistake.render(&snippet.text))),
+            Err(error) => Err(Error::invalid("snippet", error.render(&snippet.text))),
         }
     }
 
@@ -64,34 +63,34 @@ impl<T: Element> Snippet<T> {
     }
 
     /// The function stands alone here, so no name of a kernel is in its scope.
-    fn compile(&self) -> Result<(), Mistake> {
+    fn compile(&self) -> Result<(), SnippetError> {
         let module = naga::front::wgsl::parse_str(&self.function())
-            .map_err(|error| self.mistake(error.labels().map(|(span, _)| span), error.message()))?;
+            .map_err(|error| self.error_at(error.labels().map(|(span, _)| span), error.message()))?;
         let mut assigns = false;
         for (_, function) in module.functions.iter() {
             check_statements(function, &function.body, &mut assigns)
-                .map_err(|span| self.mistake([span], "only assignments and branches can be used here"))?;
+                .map_err(|span| self.error_at([span], "only assignments and branches can be used here"))?;
         }
         Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
             let causes =
                 std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| error.source());
             let message = causes.last().map(ToString::to_string).unwrap_or_default();
-            self.mistake(error.spans().map(|(span, _)| *span), &message)
+            self.error_at(error.spans().map(|(span, _)| *span), &message)
         })?;
-        if assigns { Ok(()) } else { Err(Mistake(0..self.text.len(), "`v` is never assigned".into())) }
+        if assigns { Ok(()) } else { Err(SnippetError(0..self.text.len(), "`v` is never assigned".into())) }
     }
 
     /// At the first of `spans` that starts in the snippet, or else at its end.
-    fn mistake(&self, spans: impl IntoIterator<Item = Span>, message: &str) -> Mistake {
+    fn error_at(&self, spans: impl IntoIterator<Item = Span>, message: &str) -> SnippetError {
         let (skipped, len) = (Self::opening().len(), self.text.len());
         let place = spans.into_iter().filter_map(|span| span.to_range()).find(|place| place.start >= skipped);
         let own = |byte: usize| (byte - skipped).min(len);
-        Mistake(place.map_or(len..len, |place| own(place.start)..own(place.end)), message.into())
+        SnippetError(place.map_or(len..len, |place| own(place.start)..own(place.end)), message.into())
     }
 }
 
 /// Refuses loops, and whatever would leave the function or swallow its end.
-fn check_words(text: &str) -> Result<(), Mistake> {
+fn check_words(text: &str) -> Result<(), SnippetError> {
     let in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let (mut at, mut braces, mut comments) = (0, Vec::new(), Vec::new());
     while let Some(letter) = text[at..].chars().next() {
@@ -102,7 +101,7 @@ fn check_words(text: &str) -> Result<(), Mistake> {
             _ if in_word(letter) => rest.find(|letter| !in_word(letter)).unwrap_or(rest.len()),
             _ => letter.len_utf8(),
         };
-        let refuse = |why: &str| Err(Mistake(at..at + len, why.into()));
+        let refuse = |why: &str| Err(SnippetError(at..at + len, why.into()));
         match &rest[..len] {
             "/*" => comments.push(at),
             "*/" => drop(comments.pop()),
@@ -116,7 +115,10 @@ fn check_words(text: &str) -> Result<(), Mistake> {
         }
         at += len;
     }
-    comments.first().or(braces.last()).map_or(Ok(()), |&at| Err(Mistake(at..at + 1, "this is never closed".into())))
+    comments
+        .first()
+        .or(braces.last())
+        .map_or(Ok(()), |&at| Err(SnippetError(at..at + 1, "this is never closed".into())))
 }
 
 /// Finds a statement that involves other threads, such as a barrier, and notes whether `v` is assigned.
@@ -138,7 +140,7 @@ fn check_statements(function: &Function, block: &Block, assigns: &mut bool) -> R
     Ok(())
 }
 
-impl Mistake {
+impl SnippetError {
     fn render(self, text: &str) -> String {
         let Self(place, message) = self;
         let quote = annotate_snippets::Snippet::source(text).path("snippet");

@@ -1,4 +1,4 @@
-//! Group by key within each row, and the choice of one key: the heart of label propagation and of Leiden.
+//! Group by key within each row, and the choice of one key, as label propagation and Leiden need it.
 
 use rayon::prelude::*;
 

@@ -13,7 +13,7 @@ fn wanted(row: u32) -> bool {
     return draw(row, control.iteration) % TURNS == turn.number;
 }
 
-fn ballot(row: u32, arc: u32, neighbor: u32) -> vec2u {
+fn arc_key(row: u32, arc: u32, neighbor: u32) -> vec2u {
     var counts = neighbor != row;
     if REFINES { counts = nodes[neighbor].community == nodes[row].community; }
     var weight = 1u;
@@ -29,6 +29,6 @@ fn score(row: u32, group: u32, links: u32) -> u32 {
     return key_of(f32(links) - params.penalty * f32(volume) * f32(others)) + u32(is_own);
 }
 
-fn elect(row: u32, group: u32, best: u32) {
+fn choose(row: u32, group: u32, best: u32) {
     if best > score(row, nodes[row].wish, 0u) { nodes[row].wish = group; }
 }

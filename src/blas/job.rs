@@ -7,9 +7,9 @@ use crate::ops::{Blas, Matrix, Vector};
 use crate::schedule::{DeviceArray, Plan, Planner};
 use crate::{Error, Result};
 
-/// Makes an options struct a job. Its method `call` gives the work and the array that this leaves.
+/// Makes an options struct a job. `$plan` makes its plan from the options and the [`Operands`].
 macro_rules! job {
-    ($job:ident, $name:literal, $inputs:expr $(, $more:item)?) => {
+    ($job:ident, $name:literal, $inputs:expr, $plan:expr $(, $more:item)?) => {
         impl $crate::schedule::Algorithm for $job {
             const NAME: &'static str = $name;
             const INPUTS: &'static [&'static str] = &$inputs;
@@ -19,11 +19,16 @@ macro_rules! job {
 
             $($more)?
 
-            fn plan(&self, planner: &$crate::schedule::Planner) -> Result<$crate::schedule::Plan<Self::State>> {
-                self.call(&$crate::blas::call::Call { name: $name, planner })
+            fn plan(&self, planner: &$crate::schedule::Planner) -> $crate::Result<$crate::schedule::Plan<Self::State>> {
+                let plan: fn(&Self, &$crate::blas::job::Operands) -> $crate::Result<_> = $plan;
+                plan(self, &$crate::blas::job::Operands { name: $name, planner })
             }
 
-            fn output(&self, result: &Self::State, readback: &$crate::schedule::Readback) -> Result<Self::Output> {
+            fn output(
+                &self,
+                result: &Self::State,
+                readback: &$crate::schedule::Readback,
+            ) -> $crate::Result<Self::Output> {
                 $crate::schedule::Array::matrix(readback.get(result.buffer())?, result.columns())
             }
 
@@ -35,9 +40,6 @@ macro_rules! job {
 }
 
 pub(super) use job;
-
-/// The plan of one of these jobs.
-pub(super) type Planned = Result<Plan<DeviceArray>>;
 
 impl From<&DeviceArray> for Matrix {
     fn from(array: &DeviceArray) -> Self {
@@ -52,19 +54,19 @@ impl From<&DeviceArray> for Vector {
     }
 }
 
-/// A job that is being planned.
-pub(super) struct Call<'a> {
+/// The inputs of a job that is being planned, as matrices and vectors.
+pub(super) struct Operands<'a> {
     pub name: &'static str,
     pub planner: &'a Planner,
 }
 
 /// A new array for a routine to change, and the work that gives it its first values.
-pub(super) struct Target {
+pub(super) struct ResultArray {
     pub array: DeviceArray,
     start: Recording,
 }
 
-impl Call<'_> {
+impl Operands<'_> {
     pub(super) fn blas(&self) -> Blas<'_> {
         Blas::new(self.planner)
     }
@@ -76,26 +78,26 @@ impl Call<'_> {
     }
 
     pub(super) fn matrix(&self, name: &str, transposed: bool) -> Result<Matrix> {
-        self.array(name).map(|array| turned(array.into(), transposed))
+        self.array(name).map(|array| transposed_if(array.into(), transposed))
     }
 
     pub(super) fn vector(&self, name: &str) -> Result<Vector> {
         as_vector(name, self.array(name)?)
     }
 
-    pub(super) fn zeros(&self, [rows, columns]: [usize; 2]) -> Result<Target> {
+    pub(super) fn zeros(&self, [rows, columns]: [usize; 2]) -> Result<ResultArray> {
         let array = DeviceArray::new(self.planner.zeroed(rows.saturating_mul(columns))?, columns)?;
-        Ok(Target { array, start: Recording::default() })
+        Ok(ResultArray { array, start: Recording::default() })
     }
 
-    pub(super) fn copy_of(&self, name: &str) -> Result<Target> {
+    pub(super) fn copy_of(&self, name: &str) -> Result<ResultArray> {
         let input = self.array(name)?;
-        let Target { array, .. } = self.zeros([input.rows(), input.columns()])?;
-        Ok(Target { start: self.blas().copy(&input.into(), &(&array).into())?, array })
+        let ResultArray { array, .. } = self.zeros([input.rows(), input.columns()])?;
+        Ok(ResultArray { start: self.blas().copy(&input.into(), &(&array).into())?, array })
     }
 
     /// The input `name`, which must be there if `beta` gives it any weight, and otherwise zeros of this shape.
-    pub(super) fn copy_or_zeros(&self, name: &str, beta: f32, shape: [usize; 2]) -> Result<Target> {
+    pub(super) fn copy_or_zeros(&self, name: &str, beta: f32, shape: [usize; 2]) -> Result<ResultArray> {
         match self.planner.input(name) {
             Some(_) => self.copy_of(name),
             None if beta == 0.0 => self.zeros(shape),
@@ -104,7 +106,7 @@ impl Call<'_> {
     }
 }
 
-impl Target {
+impl ResultArray {
     pub(super) fn matrix(&self) -> Matrix {
         (&self.array).into()
     }
@@ -114,14 +116,14 @@ impl Target {
     }
 
     /// The plan that runs `work`, and has this array as its result.
-    pub(super) fn after(&self, work: Result<Recording>) -> Planned {
+    pub(super) fn plan(&self, work: Result<Recording>) -> Result<Plan<DeviceArray>> {
         let plan = Plan::new(self.array.clone()).read(self.array.buffer()).provide(self.array.clone());
         let shape = format!("{} x {}", self.array.rows(), self.array.columns());
         Ok(plan.note("result", shape).step(self.start.clone()).step(work?))
     }
 }
 
-pub(super) fn turned(matrix: Matrix, transposed: bool) -> Matrix {
+pub(super) fn transposed_if(matrix: Matrix, transposed: bool) -> Matrix {
     if transposed { matrix.transposed() } else { matrix }
 }
 

@@ -1,0 +1,49 @@
+//! One buffer of the device, which goes back to its pool when the last view of it is dropped.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::Gpu;
+
+/// A larger buffer goes back to the driver at once: clearing it would cost more than allocating it.
+const LARGEST_KEPT: u64 = 1 << 20;
+const MOST_KEPT: usize = 64;
+
+/// Small buffers that nothing uses, the latest first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct FreeList(Arc<Mutex<VecDeque<wgpu::Buffer>>>);
+
+impl FreeList {
+    pub(super) fn take(&self, size: u64) -> Option<wgpu::Buffer> {
+        let mut free = self.0.lock();
+        let index = free.iter().position(|buffer| buffer.size() == size)?;
+        free.remove(index)
+    }
+
+    pub(super) fn clear(&self) {
+        self.0.lock().clear();
+    }
+}
+
+/// Batches in flight hold on to it, so the device is done with it when it is dropped.
+#[derive(Debug)]
+pub(super) struct Allocation {
+    pub buffer: wgpu::Buffer,
+    /// The bytes that were asked for. The buffer is padded beyond them.
+    pub requested: u64,
+    pub gpu: Gpu,
+    pub free: FreeList,
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        self.gpu.count(|usage| usage.bytes -= self.buffer.size());
+        if self.buffer.size() <= LARGEST_KEPT {
+            let mut free = self.free.0.lock();
+            free.push_front(self.buffer.clone());
+            free.truncate(MOST_KEPT);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Binding a kernel's buffers and parameters by name.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use wgpu::naga::ScalarKind;
+
+use super::dispatch::{Bound, Size};
+use super::pipeline::Pipeline;
+use super::specialize::Parameter;
+use super::{Buffer, BufferPool, Dispatch, Scalar};
+use crate::{Error, Result};
+
+/// Builds a [`Dispatch`]. What the kernel does not use is ignored, so one call site can serve all its variants.
+#[must_use]
+pub struct Binder<'a> {
+    pool: &'a BufferPool,
+    control: Buffer<u32>,
+    pipeline: Result<Arc<Pipeline>>,
+    buffers: Vec<(&'a str, Buffer<u32>)>,
+    parameters: Vec<(&'a str, Scalar)>,
+    when_done: bool,
+    flops: Option<u64>,
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn new(pool: &'a BufferPool, control: Buffer<u32>, pipeline: Result<Arc<Pipeline>>) -> Self {
+        Self { pool, control, pipeline, buffers: Vec::new(), parameters: Vec::new(), when_done: false, flops: None }
+    }
+
+    /// Binds the kernel's variable `name`. A later call for the same name wins.
+    pub fn bind<T: Pod>(mut self, name: &'a str, buffer: &Buffer<T>) -> Self {
+        self.buffers.push((name, buffer.cast()));
+        self
+    }
+
+    /// Binds a buffer that only some variants of the kernel use.
+    pub fn bind_some<T: Pod>(self, name: &'a str, buffer: Option<&Buffer<T>>) -> Self {
+        match buffer {
+            Some(buffer) => self.bind(name, buffer),
+            None => self,
+        }
+    }
+
+    /// Sets the member `name` of the kernel's uniform structs to a `bool`, `u32`, `i32` or `f32`. A later call
+    /// for the same name wins.
+    pub fn param(mut self, name: &'a str, value: impl Into<Scalar>) -> Self {
+        self.parameters.push((name, value.into()));
+        self
+    }
+
+    /// Runs even after the job has ended, as a kernel that publishes results must.
+    pub fn even_when_done(mut self) -> Self {
+        self.when_done = true;
+        self
+    }
+
+    /// States the [work](Dispatch::flops) of a kernel whose time does not follow the size of its buffers.
+    pub(crate) fn flops(mut self, flops: u64) -> Self {
+        self.flops = Some(flops);
+        self
+    }
+
+    /// Finishes with enough workgroups for `threads` threads.
+    pub fn threads(self, threads: usize) -> Result<Dispatch> {
+        let size = self.pipeline.as_ref().map_or(1, |pipeline| pipeline.interface.workgroup_size);
+        self.groups(threads.div_ceil(size as usize))
+    }
+
+    /// Finishes with `groups` workgroups.
+    pub fn groups(self, groups: usize) -> Result<Dispatch> {
+        let axis = u64::from(self.pool.gpu().limits().max_compute_workgroups_per_dimension);
+        let limit = axis.saturating_pow(3).min(1 << 31);
+        if groups as u64 > limit {
+            return Err(Error::too_large("a dispatch, in workgroups,", groups as u64, limit));
+        }
+        let groups = groups as u64;
+        let z = groups.div_ceil(axis * axis).max(1);
+        let y = groups.div_ceil(axis * z).max(1);
+        let folded = [groups.div_ceil(y * z), y, z].map(|count| count as u32);
+        self.finish(Size::Direct { groups: groups as u32, folded })
+    }
+
+    /// Finishes with the three workgroup counts that an earlier kernel left in `counts`. Only the first axis counts
+    /// towards `group_index`.
+    pub(crate) fn indirect(self, counts: &Buffer<u32>) -> Result<Dispatch> {
+        self.finish(Size::Indirect(counts.clone()))
+    }
+
+    fn finish(self, size: Size) -> Result<Dispatch> {
+        let pipeline = self.pipeline.clone()?;
+        let gpu = self.pool.gpu();
+        let mut buffers = Vec::new();
+        for slot in &pipeline.interface.slots {
+            let buffer = match (slot.name.as_str(), last_named(&self.buffers, &slot.name, &pipeline), &slot.parameters)
+            {
+                ("control", ..) => self.control.clone(),
+                ("launch", ..) => self.pool.upload(&self.launch(&size))?,
+                (_, Err(_), Some(parameters)) => self.pool.upload(&self.words(parameters, &pipeline)?)?,
+                (_, bound, _) => bound?.clone(),
+            };
+            let limit = gpu.limits().max_storage_buffer_binding_size;
+            if buffer.byte_len() > limit {
+                let what = format!("`{}` of kernel {} on {}, in bytes,", slot.name, pipeline.name, gpu.info().name);
+                return Err(Error::too_large(what, buffer.byte_len(), limit));
+            }
+            buffers.push(buffer);
+        }
+        let entries: Vec<_> = (0..)
+            .zip(&buffers)
+            .map(|(binding, buffer)| wgpu::BindGroupEntry {
+                binding,
+                resource: wgpu::BindingResource::Buffer(buffer.binding()),
+            })
+            .collect();
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: Some(&pipeline.name), layout: &pipeline.layout, entries: &entries };
+        let bind_group = gpu.guard(|| Ok(gpu.device().create_bind_group(&descriptor)))?;
+        Ok(Dispatch(Arc::new(Bound {
+            gpu: gpu.clone(),
+            pipeline,
+            bind_group,
+            size,
+            stated_flops: self.flops,
+            buffers,
+        })))
+    }
+
+    /// `Launch` of `lib/launch.wgsl`.
+    fn launch(&self, size: &Size) -> [u32; 4] {
+        match *size {
+            Size::Direct { groups, folded } => [groups, folded[0], folded[1], self.when_done.into()],
+            Size::Indirect(_) => [u32::MAX, 0, 0, self.when_done.into()],
+        }
+    }
+
+    fn words(&self, parameters: &[Parameter], pipeline: &Pipeline) -> Result<Vec<u32>> {
+        let mut words = Vec::new();
+        for parameter in parameters {
+            words.resize(parameter.word, 0);
+            words.push(match (*last_named(&self.parameters, &parameter.name, pipeline)?, parameter.kind) {
+                (Scalar::Bool(value), ScalarKind::Uint) => value.into(),
+                (Scalar::U32(value), ScalarKind::Uint) => value,
+                (Scalar::I32(value), ScalarKind::Sint) => value.cast_unsigned(),
+                (Scalar::F32(value), ScalarKind::Float) => value.to_bits(),
+                (value, kind) => {
+                    let reason = format!("kernel {} declares it {kind:?} and was given {value:?}", pipeline.name);
+                    return Err(Error::invalid(&parameter.name, reason));
+                }
+            });
+        }
+        Ok(words)
+    }
+}
+
+fn last_named<'a, T>(given: &'a [(&str, T)], name: &str, pipeline: &Pipeline) -> Result<&'a T> {
+    let found = given.iter().rev().find(|(other, _)| *other == name).map(|(_, value)| value);
+    found.ok_or_else(|| Error::invalid(name, format!("kernel {} uses it and it was not given", pipeline.name)))
+}
