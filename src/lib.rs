@@ -69,7 +69,7 @@ pub use engine::Engine;
 pub use error::{Error, Result};
 pub use graph::{Column, Graph, View, WeightKind};
 pub use message::{Message, Setting};
-pub use plugin::SpringfieldPlugin;
+pub use plugin::{SpringfieldPlugin, SpringfieldPlugins, SpringfieldSet};
 pub use value::OptionValue;
 
 /// The names that most programs need.

@@ -1,23 +1,37 @@
 //! The engine inside a Bevy app.
 
-use bevy_app::{App, Plugin, PostUpdate};
+use bevy_app::{App, Plugin, PluginGroup, PluginGroupBuilder, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 use crate::gpu::{Gpu, GpuOptions};
+#[cfg(feature = "render")]
+use crate::render;
 use crate::scene::Registry;
 use crate::schedule::{Device, EngineSchedule, open_device};
 
-/// Runs the [`EngineSchedule`] once a frame, with every built-in algorithm. It never waits for the device.
+/// Says how springfield runs in an app, and adds all the [`SpringfieldPlugins`]. They run the [`EngineSchedule`] once a
+/// frame, with every built-in algorithm, and never wait for the device.
 ///
-/// With the feature `render`, in an app that has Bevy's renderer, it runs on the renderer's device and draws layouts.
-/// Otherwise it opens the fastest adapter in the background.
+/// With the feature `render`, in an app that has Bevy's renderer, the engine runs on the renderer's device and layouts
+/// are drawn. Otherwise it opens the fastest adapter in the background.
 #[derive(Clone, Debug)]
 pub struct SpringfieldPlugin {
     gpu: Option<Gpu>,
     registry: Registry,
     host_schedule: InternedScheduleLabel,
 }
+
+/// The parts of a [`SpringfieldPlugin`], for an app that disables some: the engine and, with the feature `render`, the
+/// plugins of that module.
+#[derive(Default)]
+pub struct SpringfieldPlugins(pub SpringfieldPlugin);
+
+/// The engine's run in the app's schedule. Order systems against it, or hold every job back with `run_if`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpringfieldSet;
+
+struct EnginePlugin(SpringfieldPlugin);
 
 impl Default for SpringfieldPlugin {
     /// Runs in `PostUpdate`.
@@ -48,26 +62,50 @@ impl SpringfieldPlugin {
 
 impl Plugin for SpringfieldPlugin {
     fn build(&self, app: &mut App) {
+        app.add_plugins(SpringfieldPlugins(self.clone()));
+    }
+}
+
+impl PluginGroup for SpringfieldPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        let group = PluginGroupBuilder::start::<Self>().add(EnginePlugin(self.0.clone()));
+        #[cfg(feature = "render")]
+        let group = {
+            let SpringfieldPlugin { gpu, host_schedule, .. } = self.0;
+            let group = (group.add(render::BasePlugin { host_schedule }))
+                .add(render::SharedDevicePlugin { host_schedule })
+                .add(render::FollowPlugin)
+                .add(render::DrawPlugin)
+                .add(render::FramingPlugin)
+                .add(render::NodePickingPlugin)
+                .add(render::SceneAssetPlugin);
+            if gpu.is_some() { group.disable::<render::SharedDevicePlugin>() } else { group }
+        };
+        group
+    }
+}
+
+impl Plugin for EnginePlugin {
+    fn build(&self, app: &mut App) {
+        let SpringfieldPlugin { gpu, registry, host_schedule } = &self.0;
         crate::engine::install(app.main_mut());
-        self.registry.kinds().for_each(|kind| (kind.install)(app.main_mut()));
-        if let Some(gpu) = &self.gpu {
+        registry.kinds().for_each(|kind| (kind.install)(app.main_mut()));
+        if let Some(gpu) = gpu {
             app.insert_resource(Device::new(gpu.clone()));
         }
-        let systems = (find_device.run_if(run_once), run_engine).chain();
+        app.add_systems(*host_schedule, (find_device.run_if(run_once), run_engine).chain().in_set(SpringfieldSet));
         #[cfg(feature = "render")]
-        let systems = systems.in_set(crate::render::RunEngine);
-        app.add_systems(self.host_schedule, systems);
-    }
-
-    #[cfg(feature = "render")]
-    fn finish(&self, app: &mut App) {
-        crate::render::install(app, &self.registry, self.gpu.is_none().then_some(self.host_schedule));
+        {
+            use render::HostSet::{AfterEngine, BeforeEngine};
+            app.configure_sets(*host_schedule, (BeforeEngine, SpringfieldSet, AfterEngine).chain());
+            app.insert_resource(render::Kinds(registry.clone()));
+        }
     }
 }
 
 fn find_device(world: &mut World) {
     #[cfg(feature = "render")]
-    if crate::render::shares_device(world) {
+    if render::shares_device(world) {
         return;
     }
     if !world.contains_resource::<Device>() {

@@ -1,5 +1,5 @@
 // Adds edges of one window of the resident symmetric view to the sums: some slices of all edges, each an even sample
-// of them, or under LIT those of the highlighted node, whose neighbours it also marks.
+// of them, or under HIGHLIGHT those of the highlighted node, whose neighbours it also marks.
 
 struct Window {
     first: u32, // the place of its first arc among all arcs
@@ -11,7 +11,7 @@ const STRIDE = 2531u;
 
 var<uniform> window: Window;
 var<storage, read_write> sums: array<atomic<u32>>;
-var<storage, read_write> lit: array<atomic<u32>>;
+var<storage, read_write> neighbor_bits: array<atomic<u32>>;
 var<storage> offsets: array<u32>;
 var<storage> out_degrees: array<u32>;
 var<storage> neighbors: array<u32>;
@@ -21,8 +21,8 @@ var<storage> weights: array<f32>;
 fn end_of(node: u32, clip: vec4f, other: vec4f) -> Node {
     var visible = clip;
     if clip.w < view.near { visible = mix(clip, other, (view.near - clip.w) / (other.w - clip.w)); }
-    let spot = spot_at(node, vec4f(visible.xyz, max(visible.w, view.near)));
-    return Node(spot.center, spot.radius, pack4x8unorm(vec4f(spot.color, 1.0)));
+    let disc = disc_at(node, vec4f(visible.xyz, max(visible.w, view.near)));
+    return Node(disc.center, disc.radius, pack4x8unorm(vec4f(disc.color, 1.0)));
 }
 
 @compute @workgroup_size(256)
@@ -30,9 +30,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let worker = group_index(id) * 64u + lane / 4u;
     let task = worker / view.edge_shares;
     var index: u32;
-    var row = view.lit_node;
+    var row = view.highlighted;
     var width = view.line_width;
-    if LIT {
+    if HIGHLIGHT {
         index = max(offsets[row], window.first) + task - window.first;
         if index >= window.count || window.first + index >= offsets[row + 1u] { return; }
         width = max(width, 1.0);
@@ -44,8 +44,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     var ends = vec2u(row, neighbors[index]);
     let is_incoming = window.first + index - offsets[row] >= out_degrees[row];
-    if LIT {
-        atomicOr(&lit[ends.y / 32u], 1u << (ends.y % 32u));
+    if HIGHLIGHT {
+        atomicOr(&neighbor_bits[ends.y / 32u], 1u << (ends.y % 32u));
         if is_incoming { ends = ends.yx; }
     } else {
         if is_incoming { return; }

@@ -1,11 +1,11 @@
-// The bounding box of the nodes inside the fence, as the greatest of each coordinate and of its negative.
+// The bounding box of the nodes inside the inliers, as the greatest of each coordinate and of its negative.
 
 struct Params {
     node_count: u32,
 }
 
 var<uniform> params: Params;
-var<storage> fence: vec4f;
+var<storage> inliers: vec4f;
 var<storage, read_write> extent: array<atomic<u32>, 6>;
 
 // Raises a word whose order is that of the floats. Few threads get past the load.
@@ -21,7 +21,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var high = vec3f(-1e37);
     for (var node = group_index(id) * 256u + lane; node < params.node_count; node += 256u * launch.groups) {
         let position = position_of(node);
-        if all(abs(position - fence.xyz) <= vec3f(fence.w)) {
+        if all(abs(position - inliers.xyz) <= vec3f(inliers.w)) {
             low = min(low, position);
             high = max(high, position);
         }

@@ -1,30 +1,30 @@
-// Adds each speck to the sums of its pixels, and has each disc claim the pixels that it covers.
+// Adds each speck to the sums of its pixels, and finds the top disc over each pixel.
 
 // Red, green and blue weighted by coverage, then the coverage.
 var<storage, read_write> sums: array<atomic<u32>>;
 // For each pixel, the key of the top disc that covers all of it, and of the top one that covers a part.
-var<storage, read_write> claims: array<atomic<u32>>;
+var<storage, read_write> top_discs: array<atomic<u32>>;
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let thread = group_index(id) * 256u + lane;
     let node = thread / view.node_shares;
     if node >= view.node_count || !(clip_of(node).w >= view.near) { return; }
-    let spot = spot_of(node);
-    let area = 3.14159265 * spot.radius * spot.radius;
+    let disc = disc_of(node);
+    let area = 3.14159265 * disc.radius * disc.radius;
     let side = max(sqrt(area), 1.0);
-    let is_speck = spot.radius < SPECK_RADIUS;
-    let reach = select(spot.radius + 0.5, side / 2.0, is_speck);
-    let low = vec2u(clamp(spot.center - reach, vec2f(0.0), vec2f(view.size)));
-    let span = vec2u(clamp(spot.center + reach + 1.0, vec2f(0.0), vec2f(view.size))) - low;
-    let key = key_of(node, spot.height);
+    let is_speck = disc.radius < SPECK_RADIUS;
+    let reach = select(disc.radius + 0.5, side / 2.0, is_speck);
+    let low = vec2u(clamp(disc.center - reach, vec2f(0.0), vec2f(view.size)));
+    let span = vec2u(clamp(disc.center + reach + 1.0, vec2f(0.0), vec2f(view.size))) - low;
+    let key = key_of(node, disc.height);
     for (var index = thread % view.node_shares; index < span.x * span.y; index += view.node_shares) {
         let pixel = low + vec2u(index % span.x, index / span.x);
         let place = pixel.y * view.size.x + pixel.x;
-        let offset = vec2f(pixel) + 0.5 - spot.center;
+        let offset = vec2f(pixel) + 0.5 - disc.center;
         if is_speck {
             let overlap = saturate(0.5 + side / 2.0 - abs(offset));
-            let ink = vec4u(vec4f(spot.color, 1.0) * overlap.x * overlap.y * area / (side * side) * view.unit + 0.5);
+            let ink = vec4u(vec4f(disc.color, 1.0) * overlap.x * overlap.y * area / (side * side) * view.unit + 0.5);
             if ink.a > 0u {
                 atomicAdd(&sums[4u * place], ink.r);
                 atomicAdd(&sums[4u * place + 1u], ink.g);
@@ -33,7 +33,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
             }
         } else {
             let inside = reach - length(offset);
-            if inside > 0.0 { atomicMax(&claims[2u * place + u32(inside < 1.0)], key); }
+            if inside > 0.0 { atomicMax(&top_discs[2u * place + u32(inside < 1.0)], key); }
         }
     }
 }

@@ -16,10 +16,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         if key != 0u { picked = vec4u(bitcast<vec3u>(position_of(node_of(key))), node_of(key)); }
     } else {
         if node >= view.node_count || !(clip_of(node).w >= view.near) { return; }
-        let spot = spot_of(node);
-        let gap = distance(view.pointer, spot.center) - spot.radius;
-        if gap < 0.0 && spot.radius >= SPECK_RADIUS {
-            atomicMax(&best, key_of(node, 0.5 + 0.5 * spot.height));
+        let disc = disc_of(node);
+        let gap = distance(view.pointer, disc.center) - disc.radius;
+        if gap < 0.0 && disc.radius >= SPECK_RADIUS {
+            atomicMax(&best, key_of(node, 0.5 + 0.5 * disc.height));
         } else if gap < REACH {
             atomicMax(&best, key_of(node, 0.49 * (REACH - gap) / (REACH + SPECK_RADIUS)));
         }

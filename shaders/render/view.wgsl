@@ -17,7 +17,7 @@ struct View {
     unit: f32,          // what one whole edge or speck over a pixel adds to its sums
     first_slice: u32,
     slice_count: u32,
-    lit_node: u32,
+    highlighted: u32,
     thinning: f32,      // all edges over those drawn
     line_width: f32,
     mean_weight: f32,
@@ -33,12 +33,12 @@ struct View {
     glow: u32,
 }
 
-struct Look {
+struct NodeStyle {
     radius: f32,
     color: u32,
 }
 
-struct Spot {
+struct Disc {
     center: vec2f,
     radius: f32,
     color: vec3f,
@@ -50,7 +50,7 @@ const NONE = 0xffffffffu;
 const LEAST_RADIUS = 0.3;
 
 var<uniform> view: View;
-var<storage> looks: array<Look>;
+var<storage> styles: array<NodeStyle>;
 
 fn clip_of(node: u32) -> vec4f {
     return view.clip_from_layout * vec4f(position_of(node), 1.0);
@@ -61,16 +61,16 @@ fn growth(zoom: f32) -> f32 {
     return min(min(sqrt(zoom), 1.4142135 * zoom), view.most_growth);
 }
 
-fn spot_at(node: u32, clip: vec4f) -> Spot {
-    let look = looks[node];
+fn disc_at(node: u32, clip: vec4f) -> Disc {
+    let style = styles[node];
     let nearness = dot(view.nearness, vec4f(position_of(node), 1.0));
     let near = saturate(nearness);
-    return Spot(
+    return Disc(
         (vec2f(0.5, -0.5) * clip.xy / clip.w + 0.5) * vec2f(view.size),
-        max(look.radius * view.radius_scale * growth(view.zoom / clip.w) * (0.7 + 0.3 * near), LEAST_RADIUS),
-        mix(unpack4x8unorm(view.background).rgb, unpack4x8unorm(look.color).rgb, 0.45 + 0.55 * near),
+        max(style.radius * view.radius_scale * growth(view.zoom / clip.w) * (0.7 + 0.3 * near), LEAST_RADIUS),
+        mix(unpack4x8unorm(view.background).rgb, unpack4x8unorm(style.color).rgb, 0.45 + 0.55 * near),
         clip.z / clip.w,
-        saturate(select(look.radius / view.largest, 0.25 + 0.5 * nearness, DIM == 3u)),
+        saturate(select(style.radius / view.largest, 0.25 + 0.5 * nearness, DIM == 3u)),
     );
 }
 

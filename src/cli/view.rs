@@ -1,6 +1,7 @@
 //! Opens the viewer on what its arguments ask for.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ArgMatches;
 use clap::parser::ValueSource;
@@ -8,7 +9,9 @@ use clap::parser::ValueSource;
 use super::Failure;
 use super::commands::Mapping;
 use super::console::{self, Console};
-use crate::scene::{Content, Output, Registry, Run, Scene};
+use super::spelling::Spelling;
+use crate::Error;
+use crate::scene::{Content, Event, Output, Registry, Run, Scene};
 use crate::viewer::{Terminal, Viewer};
 
 pub(super) fn run(args: &Mapping, registry: &Registry, runs: Vec<Run>, flags: &ArgMatches) -> Result<(), Failure> {
@@ -32,10 +35,22 @@ pub(super) fn run(args: &Mapping, registry: &Registry, runs: Vec<Run>, flags: &A
         }
     };
     Scene { outputs: saves.clone(), ..scene.clone() }.check_saves()?;
-    let terminal = Terminal {
-        show: |event| Console::new(false).show(event),
-        say: |line| console::say(line),
-        explain: console::with_advice,
-    };
+    let terminal = Arc::new(StandardError(if is_scene { Spelling::Scene } else { Spelling::Flags }));
     Ok(Viewer { scene, path, is_scene, saves, terminal }.run()?)
+}
+
+struct StandardError(Spelling);
+
+impl Terminal for StandardError {
+    fn show(&self, event: Event) {
+        Console::new(false, self.0).show(event);
+    }
+
+    fn say(&self, line: &str) {
+        console::say(line);
+    }
+
+    fn explain(&self, error: &Error) -> String {
+        console::with_advice(error, self.0)
+    }
 }

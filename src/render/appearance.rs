@@ -1,12 +1,8 @@
-//! The components that say how a layout is drawn.
+//! The component that says how a layout is drawn.
 
 use bevy::prelude::*;
 
-use super::composite::Layers;
-use super::drawing::Canvases;
-use super::picking::{Picked, PickedAt};
-use super::styling::Styled;
-use super::survey::{Extent, Surveyed};
+use super::draw::{CameraPictures, Styling};
 use crate::picture::style::Palette;
 use crate::picture::{ColorScale, Picture, Theme};
 
@@ -17,7 +13,7 @@ use crate::picture::{ColorScale, Picture, Theme};
 /// that `Name` or is of that kind. If there is none, one with default options is spawned as a child.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Transform, Visibility, Styled, Canvases, Layers)]
+#[require(Transform, Visibility, Styling, CameraPictures)]
 #[non_exhaustive]
 pub struct Appearance {
     /// The background that the colours suit. It is not drawn: see [`background`](Self::background).
@@ -98,26 +94,13 @@ impl Appearance {
         Color::srgb_u8(red, green, blue)
     }
 
+    pub(super) fn picture(&self) -> Picture {
+        self.over(Picture::default())
+    }
+
     /// `picture` with these options.
     pub(crate) fn over(&self, picture: Picture) -> Picture {
         let Self { theme, color, color_scale, size, node_scale, edge_opacity, arrows } = self.clone();
         Picture { theme, color, color_scale, size, node_scale, edge_opacity, arrows, ..picture }
     }
-}
-
-/// Lights up this node of a drawn layout, its edges and its neighbours, and fades the rest. A number that is no node's
-/// lights nothing.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
-#[reflect(Component)]
-pub struct Highlight(pub u32);
-
-/// A drawn layout has this while it is at rest and every camera shows it with its final looks and all its edges.
-#[derive(Component, Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct FullyDrawn;
-
-pub(super) fn stop_drawing(removed: On<Remove, Appearance>, mut commands: Commands) {
-    commands
-        .entity(removed.entity)
-        .try_remove::<(Styled, Canvases, Layers, Extent, Surveyed, Picked, PickedAt, FullyDrawn)>();
 }

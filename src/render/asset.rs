@@ -8,12 +8,31 @@ use bevy::asset::io::file::FileAssetReader;
 use bevy::asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, AssetLoader, LoadContext};
 use bevy::prelude::*;
 
-use super::Appearance;
+use super::appearance::Appearance;
+use super::components::Kinds;
 use crate::Error;
 use crate::picture::Picture;
 use crate::scene::live::Staged;
 use crate::scene::{Registry, Scene};
 use crate::schedule::Failed;
+
+/// Loads [`SceneAsset`]s and spawns [`LiveScene`]s, in an app that has Bevy's `AssetPlugin`.
+pub struct SceneAssetPlugin;
+
+impl Plugin for SceneAssetPlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<LiveScene>();
+    }
+
+    fn finish(&self, app: &mut App) {
+        let assets = app.get_added_plugins::<AssetPlugin>().pop();
+        let Some((assets, Kinds(registry))) = assets.zip(app.world().get_resource()) else { return };
+        let folder = FileAssetReader::get_base_path().join(&assets.file_path);
+        let loader = SceneLoader { registry: registry.clone(), folder };
+        app.init_asset::<SceneAsset>().register_asset_loader(loader);
+        app.add_systems(PreUpdate, (report_failures, spawn_scenes).chain().after(AssetEventSystems));
+    }
+}
 
 /// A [`Scene`] with its graphs and arrays in memory. The asset server loads one from a `.ron` file, whose inputs are
 /// files beside it on the disk.
@@ -72,14 +91,6 @@ impl AssetLoader for SceneLoader {
     fn extensions(&self) -> &[&str] {
         &["springfield.ron"]
     }
-}
-
-pub(super) fn install(app: &mut App, registry: &Registry) {
-    let Some(assets) = app.get_added_plugins::<AssetPlugin>().pop() else { return };
-    let loader =
-        SceneLoader { registry: registry.clone(), folder: FileAssetReader::get_base_path().join(&assets.file_path) };
-    app.init_asset::<SceneAsset>().register_asset_loader(loader);
-    app.add_systems(PreUpdate, (report_failures, spawn_scenes).after(AssetEventSystems));
 }
 
 fn spawn_scenes(

@@ -6,10 +6,29 @@ use bevy::prelude::*;
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice, RenderQueue};
 use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 
-use super::{DrawSet, RunEngine};
+use super::sets::{DrawSet, HostSet};
 use crate::gpu::Gpu;
-use crate::schedule::guest::Consignment;
-use crate::schedule::{Device, guest, refuse_jobs};
+use crate::schedule::external::{FrameSubmission, share_queue, take_frame_submission};
+use crate::schedule::{Device, refuse_jobs};
+
+/// Gives the engine the renderer's device, if there is one, and has the render thread submit for it.
+pub(crate) struct SharedDevicePlugin {
+    pub host_schedule: InternedScheduleLabel,
+}
+
+impl Plugin for SharedDevicePlugin {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
+        let send = send_work.after(RenderSystems::ExtractCommands).before(RenderSystems::PrepareAssets);
+        render_app.init_resource::<Unsent>();
+        render_app.add_systems(ExtractSchedule, extract_work.in_set(DrawSet)).add_systems(Render, send);
+        app.init_resource::<Shared>()
+            .add_systems(self.host_schedule, adopt_render_device.in_set(HostSet::BeforeEngine));
+        share_queue(app.world_mut());
+    }
+}
 
 #[derive(Resource, Default)]
 struct Shared {
@@ -18,29 +37,21 @@ struct Shared {
     since: Option<Tick>,
 }
 
-/// In the render world: the work that the main world ordered in this frame.
+/// In the render world: the work that the main world asked for in this frame.
 #[derive(Resource, Default)]
-struct Unsent(Option<Consignment>);
-
-pub(super) fn share(app: &mut App, host_schedule: InternedScheduleLabel) {
-    app.init_resource::<Shared>().add_systems(host_schedule, adopt_render_device.before(RunEngine));
-    guest::share_queue(app.world_mut());
-    let send = send_work.after(RenderSystems::ExtractCommands).before(RenderSystems::PrepareAssets);
-    let render_app = app.sub_app_mut(RenderApp).init_resource::<Unsent>();
-    render_app.add_systems(ExtractSchedule, extract_work.in_set(DrawSet)).add_systems(Render, send);
-}
+struct Unsent(Option<FrameSubmission>);
 
 /// During extraction the render thread is at rest. At other times a poll would wait for the lock that wgpu holds while
 /// it submits and presents.
 fn extract_work(mut main: ResMut<MainWorld>, mut unsent: ResMut<Unsent>) {
     // Jobs go on while the renderer has stopped.
-    unsent.0.take().into_iter().for_each(Consignment::send);
-    unsent.0 = guest::poll_and_consign(&mut main);
+    unsent.0.take().into_iter().for_each(FrameSubmission::send);
+    unsent.0 = take_frame_submission(&mut main);
 }
 
 /// It takes the world, since a submit must not meet another system's resizing of a window.
 fn send_work(world: &mut World) {
-    world.resource_mut::<Unsent>().0.take().into_iter().for_each(Consignment::send);
+    world.resource_mut::<Unsent>().0.take().into_iter().for_each(FrameSubmission::send);
 }
 
 pub(crate) fn shares_device(world: &World) -> bool {

@@ -4,53 +4,51 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::source::{Positions, Source};
-use crate::gpu::{Buffer, Context, Dispatch, kernel};
+use super::components::{AtNode, Followers};
+use super::positions::{Positions, Source};
+use super::sets::{DrawStep, ReceiveReplies};
+use crate::gpu::{Buffer, Context, Dispatch, Downloaded, kernel};
 use crate::schedule::Failed;
-use crate::schedule::guest::{Guest, in_background};
+use crate::schedule::external::{Background, ExternalWork, Pending};
 
-/// Keeps this entity's `Transform` at a node of a layout job, a frame or two behind it. For a flat layout, the
-/// entity keeps its own distance from the layout's plane. The job needs no [`Appearance`](super::Appearance).
-///
-/// Each follower costs the host a little in every frame, so this is for thousands of nodes and not for millions.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
-#[reflect(Component)]
-#[relationship(relationship_target = Followers)]
-#[require(Transform)]
-pub struct AtNode {
-    /// The layout job.
-    #[relationship]
-    pub layout: Entity,
-    /// The node's index in the graph. While there is no such node, the entity stays where it is.
-    pub node: u32,
+/// Moves each [`AtNode`]. It needs no renderer.
+pub(crate) struct FollowPlugin;
+
+impl Plugin for FollowPlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<AtNode>().register_required_components::<Source, GatherState>();
+        app.add_systems(Last, gather_positions.in_set(DrawStep::Follow));
+        app.add_systems(ReceiveReplies, (receive_gather_passes, move_followers).chain().in_set(DrawStep::Follow));
+        app.add_observer(stop_gathering);
+    }
 }
 
-/// The entities that are [`AtNode`]s of this layout.
-#[derive(Component, Debug)]
-#[relationship_target(relationship = AtNode)]
-pub struct Followers(Vec<Entity>);
-
-#[derive(Component, Default)]
-pub(super) struct Gathering {
-    gather: Option<Arc<Gather>>,
-    /// The positions that the newest gather was ordered for, unless the followers have changed since.
-    ordered: Option<Arc<Positions>>,
-    /// A gather is being made, or runs.
-    is_busy: bool,
-    /// Each gather runs once at least, so that followers move even while they change in every frame.
-    is_unused: bool,
-    /// The version of the positions that the followers have.
-    version: Option<u64>,
-}
-
-struct Gather {
+/// Copies the positions of the followed nodes into one buffer.
+struct GatherPass {
     positions: Arc<Positions>,
     followers: Vec<(Entity, u32)>,
     dispatch: Dispatch,
     gathered: Buffer<[f32; 4]>,
 }
 
-impl Gather {
+#[derive(Component, Default)]
+struct GatherState {
+    pass: Option<Arc<GatherPass>>,
+    /// The positions that the newest pass is made for, unless the followers have changed since.
+    made_for: Option<Arc<Positions>>,
+    /// Each pass runs once at least, so that followers move even while they change in every frame.
+    is_unused: bool,
+    /// The version of the positions that the followers have.
+    version: Option<u64>,
+}
+
+#[derive(Component)]
+struct PendingGatherPass(Pending<GatherPass>);
+
+#[derive(Component)]
+struct PendingPositions(Pending<Downloaded>, Arc<GatherPass>);
+
+impl GatherPass {
     fn new(context: &Context, positions: Arc<Positions>, followers: Vec<(Entity, u32)>) -> crate::Result<Self> {
         let listed = context.upload(&followers.iter().map(|&(_, node)| node).collect::<Vec<_>>())?;
         let gathered = context.zeroed(listed.len())?;
@@ -60,22 +58,79 @@ impl Gather {
         context.compile()?;
         Ok(Self { positions, followers, dispatch, gathered })
     }
+}
 
-    fn place(&self, world: &mut World, layout: Entity, points: &[[f32; 4]]) {
-        let global = |world: &World, entity| world.get::<GlobalTransform>(entity).copied().unwrap_or_default().affine();
-        let world_from_layout = global(world, layout);
-        for (&(follower, node), point) in self.followers.iter().zip(points) {
-            if world.get(follower) != Some(&AtNode { layout, node }) {
-                continue;
-            }
-            let parent_from_layout = match world.get::<ChildOf>(follower).map(ChildOf::parent) {
+fn gather_positions(
+    mut layouts: Query<(Entity, &Source, Ref<Followers>, Option<Ref<GlobalTransform>>, &mut GatherState)>,
+    busy: Query<(), Or<(With<PendingGatherPass>, With<PendingPositions>)>>,
+    nodes: Query<&AtNode>,
+    background: Background,
+    mut external: If<ExternalWork>,
+    mut commands: Commands,
+) {
+    for (entity, source, followers, transform, mut state) in &mut layouts {
+        state.made_for.take_if(|made_for| followers.is_changed() || !Arc::ptr_eq(made_for, &source.positions));
+        state.version.take_if(|_| transform.is_some_and(|transform| transform.is_changed()));
+        if busy.contains(entity) {
+            continue;
+        }
+        if state.made_for.is_none() && !state.is_unused {
+            let (positions, context) = (state.made_for.insert(source.positions.clone()).clone(), external.context());
+            let listed = followers.iter().filter_map(|follower| Some((follower, nodes.get(follower).ok()?.node)));
+            let listed = listed.filter(|&(_, node)| (node as usize) < positions.graph.node_count()).collect();
+            let pending = background.spawn(move || GatherPass::new(&context?, positions, listed));
+            commands.entity(entity).try_insert(PendingGatherPass(pending));
+        } else if let Some(pass) = state.pass.clone().filter(|_| state.version != Some(source.version)) {
+            (state.is_unused, state.version) = (false, Some(source.version));
+            let dispatch = pass.dispatch.clone();
+            let pending = external.submit(
+                move |encoder| dispatch.encode(&mut encoder.begin_compute_pass(&default())),
+                pass.gathered.cast(),
+                pass.clone(),
+            );
+            commands.entity(entity).try_insert(PendingPositions(pending, pass));
+        }
+    }
+}
+
+fn receive_gather_passes(
+    mut layouts: Query<(Entity, &mut PendingGatherPass, &mut GatherState)>,
+    mut commands: Commands,
+) {
+    for (entity, mut pending, mut state) in &mut layouts {
+        let Some(made) = pending.0.take() else { continue };
+        commands.entity(entity).try_remove::<PendingGatherPass>();
+        match made {
+            Ok(pass) => (state.pass, state.is_unused, state.version) = (Some(Arc::new(pass)), true, None),
+            Err(error) => commands.trigger(Failed { entity, error }),
+        }
+    }
+}
+
+fn move_followers(
+    mut layouts: Query<(Entity, &mut PendingPositions)>,
+    mut followers: Query<(&AtNode, &mut Transform, Option<&ChildOf>)>,
+    globals: Query<&GlobalTransform>,
+    mut commands: Commands,
+) {
+    let global = |entity| globals.get(entity).copied().unwrap_or_default().affine();
+    for (layout, pending) in &mut layouts {
+        let PendingPositions(pending, pass) = pending.into_inner();
+        let Some(downloaded) = pending.take() else { continue };
+        commands.entity(layout).try_remove::<PendingPositions>();
+        let downloaded = downloaded.map_err(|error| commands.trigger(Failed { entity: layout, error }));
+        let points = downloaded.ok().and_then(|downloaded| downloaded.get(&pass.gathered).ok()).unwrap_or_default();
+        let world_from_layout = global(layout);
+        for (&(follower, node), point) in pass.followers.iter().zip(points) {
+            let found = followers.get_mut(follower).ok().filter(|(at, ..)| **at == AtNode { layout, node });
+            let Some((_, mut transform, parent)) = found else { continue };
+            let parent_from_layout = match parent.map(ChildOf::parent) {
                 Some(parent) if parent == layout => default(),
-                Some(parent) => global(world, parent).inverse() * world_from_layout,
+                Some(parent) => global(parent).inverse() * world_from_layout,
                 None => world_from_layout,
             };
-            let Some(mut transform) = world.get_mut::<Transform>(follower) else { continue };
-            let mut point = Vec3::from_slice(point);
-            if self.positions.dim == 2 {
+            let mut point = Vec3::from_slice(&point);
+            if pass.positions.dim == 2 {
                 point.z = parent_from_layout.inverse().transform_point3(transform.translation).z;
             }
             transform.translation = parent_from_layout.transform_point3(point);
@@ -83,60 +138,6 @@ impl Gather {
     }
 }
 
-pub(super) fn gather_positions(
-    mut layouts: Query<(Entity, &Source, Ref<Followers>, Option<Ref<GlobalTransform>>, Option<&mut Gathering>)>,
-    abandoned: Query<Entity, (With<Gathering>, Without<Source>)>,
-    nodes: Query<&AtNode>,
-    mut guest: If<Guest>,
-    mut commands: Commands,
-) {
-    abandoned.iter().for_each(|entity| _ = commands.entity(entity).remove::<Gathering>());
-    for (entity, source, followers, transform, gathering) in &mut layouts {
-        let Some(mut state) = gathering else {
-            commands.entity(entity).insert(Gathering::default());
-            continue;
-        };
-        state.ordered.take_if(|ordered| followers.is_changed() || !Arc::ptr_eq(ordered, &source.positions));
-        state.version.take_if(|_| transform.is_some_and(|transform| transform.is_changed()));
-        if state.is_busy {
-            continue;
-        }
-        if state.ordered.is_none() && !state.is_unused {
-            let (positions, context) = (source.positions.clone(), guest.context());
-            let listed = followers.iter().filter_map(|follower| Some((follower, nodes.get(follower).ok()?.node)));
-            let listed = listed.filter(|&(_, node)| (node as usize) < positions.graph.node_count()).collect();
-            (state.is_busy, state.ordered) = (true, Some(positions.clone()));
-            let make = move || Gather::new(&context?, positions, listed);
-            commands.queue(move |world: &mut World| {
-                in_background(world, make, move |world, made| adopt(world, entity, made))
-            });
-        } else if let Some(gather) = state.gather.clone().filter(|_| state.version != Some(source.version)) {
-            (state.is_busy, state.is_unused, state.version) = (true, false, Some(source.version));
-            run(gather, entity, &mut guest);
-        }
-    }
-}
-
-fn adopt(world: &mut World, entity: Entity, made: crate::Result<Gather>) {
-    let Some(mut state) = world.get_mut::<Gathering>(entity) else { return };
-    state.is_busy = false;
-    match made {
-        Ok(gather) => (state.gather, state.is_unused, state.version) = (Some(Arc::new(gather)), true, None),
-        Err(error) => world.trigger(Failed { entity, error }),
-    }
-}
-
-fn run(gather: Arc<Gather>, layout: Entity, guest: &mut Guest) {
-    let (dispatch, read) = (gather.dispatch.clone(), gather.gathered.cast());
-    guest.send(
-        layout,
-        move |encoder| dispatch.encode(&mut encoder.begin_compute_pass(&default())),
-        read,
-        move |world, downloaded| {
-            world.get_mut::<Gathering>(layout).into_iter().for_each(|mut state| state.is_busy = false);
-            if let Ok(points) = downloaded.and_then(|downloaded| downloaded.get(&gather.gathered)) {
-                gather.place(world, layout, &points);
-            }
-        },
-    );
+fn stop_gathering(removed: On<Remove, Source>, mut commands: Commands) {
+    commands.entity(removed.entity).try_remove::<(GatherState, PendingGatherPass, PendingPositions)>();
 }

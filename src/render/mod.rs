@@ -25,73 +25,35 @@
 
 mod appearance;
 mod asset;
-mod canvas;
-mod composite;
+mod components;
 mod device;
-mod drawing;
+mod draw;
 mod follow;
 mod framing;
-mod kit;
-mod pace;
 mod picking;
+mod plugin;
+mod positions;
 mod reflect;
+mod sets;
 mod source;
-mod styling;
-mod survey;
-mod view;
 
-use bevy::camera::CameraUpdateSystems;
-use bevy::ecs::schedule::InternedScheduleLabel;
-use bevy::prelude::*;
-use bevy::render::RenderApp;
-
-pub use appearance::{Appearance, FullyDrawn, Highlight};
-pub use asset::{LiveScene, SceneAsset};
-pub use follow::{AtNode, Followers};
+pub use appearance::Appearance;
+pub use asset::{LiveScene, SceneAsset, SceneAssetPlugin};
+pub use components::{AtNode, Followers, FullyDrawn, Highlight};
+pub use draw::DrawPlugin;
 pub use framing::KeepInView;
-pub use picking::{Picked, Picking};
+pub use picking::{NodePickingPlugin, Picked, Picking};
+pub use sets::DrawSet;
 
-pub(crate) use device::shares_device;
+pub(crate) use components::Kinds;
+pub(crate) use device::{SharedDevicePlugin, shares_device};
+pub(crate) use follow::FollowPlugin;
+pub(crate) use framing::FramingPlugin;
+pub(crate) use plugin::BasePlugin;
+pub(crate) use sets::HostSet;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    asset::ShownAs, composite::Layer, composite::Layers, composite::Place, drawing::Canvases, kit::Kit,
-    picking::PickedAt, styling::Styled, survey::Extent,
+    asset::ShownAs,
+    draw::{CameraPictures, DrawResources, Extent, Layer, Layers, Place, Styling},
+    picking::PickedAt,
 };
-
-use crate::scene::Registry;
-use crate::schedule::Failed;
-
-/// The systems that draw, pick and follow nodes: in `Last`, and in the render app's `ExtractSchedule`, where they also
-/// hand over the frame's work. A system in `Last` that moves a camera or changes an [`Appearance`] belongs before them.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct DrawSet;
-
-/// The systems that run the engine in the app's schedule.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RunEngine;
-
-/// The kinds of job that scenes and appearances can name.
-#[derive(Resource)]
-pub(crate) struct Kinds(pub Registry);
-
-/// Adds what the app has the plugins for. An engine that takes the renderer's device gives its `host_schedule`.
-pub(crate) fn install(app: &mut App, registry: &Registry, host_schedule: Option<InternedScheduleLabel>) {
-    app.insert_resource(Kinds(registry.clone()));
-    app.add_observer(|failed: On<Failed>| warn!("{}: {}", failed.entity, failed.error));
-    app.configure_sets(Last, DrawSet.after(RunEngine));
-    app.add_systems(Last, (source::track_sources, follow::gather_positions).chain().in_set(DrawSet));
-    reflect::register(app);
-    asset::install(app, registry);
-    if app.get_sub_app(RenderApp).is_none() {
-        return;
-    }
-    if let Some(schedule) = host_schedule {
-        device::share(app, schedule);
-    }
-    let framing = framing::keep_in_view.after(RunEngine).before(TransformSystems::Propagate);
-    app.add_systems(PostUpdate, framing.before(CameraUpdateSystems));
-    let drawing = (styling::style_layouts, survey::survey_layouts, drawing::draw_layouts, picking::pick_nodes);
-    app.add_systems(Last, drawing.chain().after(follow::gather_positions).in_set(DrawSet));
-    app.add_observer(appearance::stop_drawing);
-    composite::install(app);
-}

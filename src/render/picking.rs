@@ -1,14 +1,26 @@
 //! The node under a pointer, found on the device.
 
-use std::sync::Arc;
-
 use bevy::camera::{NormalizedRenderTarget, RenderTarget};
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
-use super::drawing::Canvases;
-use super::view::NO_NODE;
-use crate::schedule::guest::Guest;
+use super::draw::{CameraPictures, NO_NODE};
+use super::positions::Source;
+use super::sets::{DrawStep, ReceiveReplies};
+use crate::gpu::{Buffer, Downloaded};
+use crate::schedule::Failed;
+use crate::schedule::external::{ExternalWork, Pending};
+
+/// Answers each camera's [`Picking`] with [`Picked`], in what the [`DrawPlugin`](super::DrawPlugin) has drawn.
+pub struct NodePickingPlugin;
+
+impl Plugin for NodePickingPlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<Picking>().add_observer(stop_picking);
+        app.add_systems(Last, pick_nodes.in_set(DrawStep::Pick));
+        app.add_systems(ReceiveReplies, receive_picks.in_set(DrawStep::Pick));
+    }
+}
 
 /// On a camera, has each layout that it draws get a [`Picked`] while one of its nodes is under this point.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
@@ -34,72 +46,75 @@ pub struct Picked {
     pub camera: Entity,
 }
 
-/// The last search, whether or not it found a node.
-#[derive(Component)]
+/// The search that the entity's [`Picked`], or its absence, is the answer to.
+#[derive(Component, Clone, Copy, PartialEq)]
 pub(crate) struct PickedAt {
-    /// The camera, the pointer, and which of the camera's pictures it was over.
-    asked: (Entity, Vec2, u64),
-    in_flight: Arc<()>,
-    /// The pointer that the entity's [`Picked`], or its absence, is about. It outlasts the next search's start.
-    pub answered: Option<Vec2>,
+    camera: Entity,
+    pub pointer: Vec2,
+    /// Which of the camera's pictures the pointer was over.
+    picture: u64,
 }
 
-pub(super) fn pick_nodes(
-    layouts: Query<(Entity, &Canvases, Option<&PickedAt>)>,
+#[derive(Component)]
+struct PendingPick {
+    reply: Pending<Downloaded>,
+    picked: Buffer<u32>,
+    at: PickedAt,
+}
+
+fn pick_nodes(
+    layouts: Query<(Entity, &CameraPictures, Option<&PickedAt>), Without<PendingPick>>,
     cameras: Query<(Entity, &Camera, &RenderTarget, &Picking)>,
-    windows: (Query<&Window>, Query<Entity, With<PrimaryWindow>>),
-    mut guest: If<Guest>,
+    (windows, primary): (Query<&Window>, Query<Entity, With<PrimaryWindow>>),
+    mut external: If<ExternalWork>,
     mut commands: Commands,
 ) {
     let pointer_of =
-        |target: &RenderTarget, picking: &Picking| match (picking, target.normalize(windows.1.single().ok())?) {
+        |target: &RenderTarget, picking: &Picking| match (picking, target.normalize(primary.single().ok())?) {
             (Picking::At(point), _) => Some(*point),
             (Picking::Cursor, NormalizedRenderTarget::Window(window)) => {
-                windows.0.get(window.entity()).ok()?.cursor_position()
+                windows.get(window.entity()).ok()?.cursor_position()
             }
             (Picking::Cursor, _) => None,
         };
-    for (entity, canvases, last) in
-        layouts.iter().filter(|(.., last)| last.is_none_or(|last| Arc::strong_count(&last.in_flight) == 1))
-    {
+    for (entity, pictures, last) in &layouts {
         let pointing = cameras.iter().find_map(|(camera, lens, target, picking)| {
-            let (easel, viewport) = (canvases.by_camera.get(&camera)?, lens.logical_viewport_rect()?);
+            let (picture, viewport) = (pictures.by_camera.get(&camera)?, lens.logical_viewport_rect()?);
             let pointer = pointer_of(target, picking).filter(|pointer| viewport.contains(*pointer))?;
-            let mut view = easel.written?;
-            view.pointer = ((pointer - viewport.min) * lens.target_scaling_factor()?).to_array();
-            Some((easel.canvas.clone()?, view, (camera, pointer, easel.pictures)))
+            let mut view = picture.written?;
+            view.pointer = (pointer - viewport.min) * lens.target_scaling_factor()?;
+            Some((picture.pass.clone()?, view, PickedAt { camera, pointer, picture: picture.number }))
         });
-        let Some((canvas, view, asked)) = pointing else {
-            last.inspect(|_| _ = commands.entity(entity).try_remove::<(Picked, PickedAt)>());
-            continue;
-        };
-        if last.is_some_and(|last| last.asked == asked) {
-            continue;
+        match pointing {
+            Some((pass, view, at)) if last != Some(&at) => {
+                let (picked, keep) = (pass.picked.clone(), pass.clone());
+                let reply = external.submit(move |encoder| pass.pick(encoder, &view), picked.clone(), keep);
+                commands.entity(entity).try_insert(PendingPick { reply, picked, at });
+            }
+            None if last.is_some() => _ = commands.entity(entity).try_remove::<(Picked, PickedAt)>(),
+            _ => {}
         }
-        let in_flight = Arc::new(());
-        let held = (canvas.clone(), in_flight.clone());
-        let read = canvas.picked.clone();
-        guest.send(
-            entity,
-            move |encoder| canvas.pick(encoder, &view),
-            read,
-            move |world, downloaded| {
-                let (canvas, _in_flight) = held;
-                let Ok(mut layout) = world.get_entity_mut(entity) else { return };
-                let Some(mut search) = layout.get_mut::<PickedAt>() else { return };
-                search.answered = Some(asked.1);
-                match downloaded.and_then(|downloaded| downloaded.get(&canvas.picked)).as_deref() {
-                    Ok(&[x, y, z, node]) if node != NO_NODE => {
-                        layout.insert(Picked { node, position: [x, y, z].map(f32::from_bits).into(), camera: asked.0 })
-                    }
-                    _ => layout.remove::<Picked>(),
-                };
-            },
-        );
-        commands.entity(entity).try_insert(PickedAt {
-            asked,
-            in_flight,
-            answered: last.and_then(|last| last.answered),
-        });
     }
+}
+
+fn receive_picks(mut layouts: Query<(Entity, &mut PendingPick)>, mut commands: Commands) {
+    for (entity, mut pending) in &mut layouts {
+        let Some(downloaded) = pending.reply.take() else { continue };
+        let downloaded = downloaded.map_err(|error| commands.trigger(Failed { entity, error }));
+        let mut layout = commands.entity(entity);
+        layout.try_remove::<PendingPick>().try_insert(pending.at);
+        match downloaded.ok().and_then(|downloaded| downloaded.get(&pending.picked).ok()).as_deref() {
+            Some(&[x, y, z, node]) if node != NO_NODE => layout.try_insert(Picked {
+                node,
+                position: [x, y, z].map(f32::from_bits).into(),
+                camera: pending.at.camera,
+            }),
+            _ => layout.try_remove::<Picked>(),
+        };
+    }
+}
+
+/// Either of the two going is enough.
+fn stop_picking(removed: On<Remove, (Source, CameraPictures)>, mut commands: Commands) {
+    commands.entity(removed.entity).try_remove::<(Picked, PickedAt, PendingPick)>();
 }

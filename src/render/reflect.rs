@@ -3,7 +3,6 @@
 use bevy::ecs::reflect::ReflectComponent;
 use bevy::prelude::{App, ReflectDefault};
 
-use super::{Appearance, AtNode, Highlight, KeepInView, LiveScene, Picking};
 use crate::analytics::*;
 use crate::blas::*;
 use crate::layout::{ForceAtlas2, FruchtermanReingold, SpringElectrical};
@@ -20,6 +19,4 @@ pub(super) fn register(app: &mut App) {
     jobs!(Betweenness, Closeness, Harmonic, Bfs, Sssp, AllPairs, SpanningForest, Components, StrongComponents);
     jobs!(Communities, LabelPropagation, Core, Triangles, Clustering, Degree, SegmentedReduce);
     with_all_jobs!(jobs);
-    app.register_type::<Appearance>().register_type::<Highlight>().register_type::<KeepInView>();
-    app.register_type::<Picking>().register_type::<AtNode>().register_type::<LiveScene>();
 }

@@ -10,9 +10,9 @@ mod array;
 mod chain;
 mod encode;
 mod events;
-mod fit;
 #[cfg(feature = "render")]
-pub(crate) mod guest;
+pub(crate) mod external;
+mod fit;
 mod job;
 mod mailbox;
 mod memory;

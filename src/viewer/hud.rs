@@ -1,13 +1,11 @@
 //! What the panels say.
 
-use std::time::Instant;
-
 use bevy::prelude::*;
 
+use super::overlay::{Anchor, Content, LegendOf, Overlay, Row};
 use super::search::Search;
-use super::sticker::{Anchor, Content, LegendOf, Row, Sticker};
+use super::state::{Mode, Notice, Shown, ShownReadOnlyItem, ViewerSet};
 use super::tuning::Tuning;
-use super::{Mode, Notice, Shown, ShownReadOnlyItem};
 use crate::io::counted;
 use crate::layout::LayoutPlan;
 use crate::scene::live::Runs;
@@ -34,8 +32,16 @@ const HELP: [(&str, &str); 17] = [
     ("Q", "quit"),
 ];
 
+pub(super) struct HudPlugin;
+
+impl Plugin for HudPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_systems(Startup, spawn_panels).add_systems(Update, write_panels.in_set(ViewerSet::Write));
+    }
+}
+
 #[derive(Component, Clone, Copy)]
-pub(super) enum Panel {
+enum Panel {
     Legend,
     Status,
     Notice,
@@ -43,40 +49,42 @@ pub(super) enum Panel {
     Tooltip,
 }
 
-pub(super) fn spawn_panels(world: &mut World) {
+fn spawn_panels(world: &mut World) {
     for panel in [Panel::Legend, Panel::Status, Panel::Notice, Panel::Tooltip, Panel::Mode] {
-        world.spawn((panel, Sticker::new(Content::Panel(Vec::new()), 2 + panel as u8)));
+        world.spawn((panel, Overlay::new(Content::Panel(Vec::new()), 2 + panel as u8)));
     }
 }
 
-pub(super) fn write_panels(
-    mut panels: Query<(&Panel, &mut Sticker)>,
+fn write_panels(
+    mut panels: Query<(&Panel, &mut Overlay)>,
     shown: Query<(Shown, &Runs, &Progress, Option<&Planned>)>,
     window: Single<&Window>,
     (mode, search, tuning, notice): (Res<Mode>, Res<Search>, Res<Tuning>, Res<Notice>),
 ) {
     let shown = shown.single().ok();
     let layout = shown.as_ref().map(|shown| &shown.0);
-    for (panel, mut sticker) in &mut panels {
+    for (panel, mut overlay) in &mut panels {
         let rows = |rows: Option<Vec<Row>>| Content::Panel(rows.unwrap_or_default());
         let corner = |x, y| Some(Anchor::Window(Vec2::new(x, y)));
-        (sticker.content, sticker.anchor) = match panel {
+        (overlay.content, overlay.anchor) = match panel {
             Panel::Legend => {
-                let kit = layout.and_then(|layout| layout.kit().filter(|_| layout.picture.0.legend));
-                (kit.map_or(rows(None), |kit| Content::Legend(LegendOf(kit.clone()))), corner(0.0, 1.0))
+                let resources = layout.and_then(|layout| layout.resources().filter(|_| layout.picture.0.legend));
+                (
+                    resources.map_or(rows(None), |resources| Content::Legend(LegendOf(resources.clone()))),
+                    corner(0.0, 1.0),
+                )
             }
             Panel::Status => {
                 let status = shown.as_ref().map(|(layout, runs, progress, plan)| status(layout, runs, progress, *plan));
                 (rows(status.or_else(|| Some(vec![Row::line("this scene has no graph")]))), corner(0.0, 0.0))
             }
             Panel::Notice => {
-                let current = notice.0.as_ref().filter(|(_, until)| Instant::now() < *until);
-                (rows(current.map(|(text, _)| text.lines().take(8).map(Row::line).collect())), corner(0.5, 1.0))
+                (rows(notice.current().map(|text| text.lines().take(8).map(Row::line).collect())), corner(0.5, 1.0))
             }
             Panel::Tooltip => (rows(layout.and_then(tooltip)), window.physical_cursor_position().map(Anchor::Beside)),
             Panel::Mode => {
                 let lines = match *mode {
-                    Mode::Looking => Some(vec![Row::new("?", "help")]),
+                    Mode::Closed => Some(vec![Row::new("?", "help")]),
                     Mode::Help => Some(HELP.iter().map(|(key, action)| Row::new(key, action)).collect()),
                     Mode::Searching => Some(search.rows()),
                     Mode::Tuning => shown.as_ref().map(|(_, Runs(run), ..)| tuning.rows(run)),
@@ -96,19 +104,19 @@ fn status(layout: &ShownReadOnlyItem, Runs(run): &Runs, progress: &Progress, pla
         Status::Finished(stop) => stop.to_string(),
         _ => format!("iteration {}", progress.iteration),
     };
-    let size = layout.kit().map(|kit| &kit.positions.graph).map(|graph| {
+    let size = layout.resources().map(|resources| &resources.positions.graph).map(|graph| {
         Row::line(format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.edge_count(), "edge")))
     });
     size.into_iter().chain([Row::new(run.kind.label, state)]).collect()
 }
 
 fn tooltip(layout: &ShownReadOnlyItem) -> Option<Vec<Row>> {
-    let (node, kit) = (layout.picked?.node, layout.kit()?);
-    let graph = Some(&kit.measured.0).filter(|graph| (node as usize) < graph.node_count())?;
+    let (node, resources) = (layout.picked?.node, layout.resources()?);
+    let graph = Some(&resources.measured.0).filter(|graph| (node as usize) < graph.node_count())?;
     let (name, id) = (layout.names()?.get(node as usize), graph.id(node));
     let mut rows = vec![Row::line(&name).marked(true)];
     rows.extend((id != name).then(|| Row::new("id", &id)));
-    rows.push(Row::new("edges", kit.positions.edges_at(node)));
+    rows.push(Row::new("edges", resources.positions.edges_at(node)));
     let cells = graph.columns().filter_map(|(title, column)| Some((title, column.text(node as usize)?)));
     let cells = cells.filter(|(title, cell)| !(title.eq_ignore_ascii_case("label") && *cell == name));
     rows.extend(cells.take(MOST_ATTRIBUTES).map(|(title, cell)| Row::new(title, cell)));

@@ -3,25 +3,35 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
+use super::camera::CameraControl;
 use super::labels::Labels;
-use super::pointer::Rig;
 use super::save::Saving;
 use super::search::Search;
+use super::state::{Mode, Notice, Shown, ShownItem, ViewerSet};
 use super::tuning::Tuning;
-use super::{Mode, Notice, Shown, ShownItem};
 use crate::picture::{ColorScale, Theme};
 use crate::render::Highlight;
 use crate::scene::live::Runs;
 use crate::schedule::Paused;
+use crate::schedule::external::Background;
 
 const PAN_STEP: f32 = 80.0;
 /// The measures that the colouring goes through, after the graph's own columns. All are quick on any graph.
 const MEASURES: [&str; 5] = ["communities", "degree", "pagerank", "core", "components"];
 
-pub(super) fn press_keys(
+pub(super) struct KeysPlugin;
+
+impl Plugin for KeysPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<Tuning>().add_systems(Update, press_keys.in_set(ViewerSet::Keys));
+    }
+}
+
+fn press_keys(
     mut input: MessageReader<KeyboardInput>,
     mut shown: Query<(Shown, &Runs)>,
-    mut rig: Rig,
+    mut camera: CameraControl,
+    background: Background,
     (mut mode, mut notice): (ResMut<Mode>, ResMut<Notice>),
     (mut search, mut tuning, mut labels, mut saving): (ResMut<Search>, ResMut<Tuning>, ResMut<Labels>, ResMut<Saving>),
     mut commands: Commands,
@@ -30,15 +40,15 @@ pub(super) fn press_keys(
         let key = &press.logical_key;
         if *mode == Mode::Searching && *key != Key::Escape {
             if let Ok((layout, _)) = shown.single() {
-                search.press(press, &layout, &mut commands);
+                search.press(press, &layout, &background, &mut commands);
             }
             continue;
         }
         let letter = if let Key::Character(text) = key { text.to_lowercase() } else { String::new() };
-        let mut toggle = |panel: Mode| *mode = if *mode == panel { Mode::Looking } else { panel };
+        let mut toggle = |panel: Mode| *mode = if *mode == panel { Mode::Closed } else { panel };
         match (key, letter.as_str()) {
-            (_, "+" | "=") => rig.zoom(2.0, None),
-            (_, "-") => rig.zoom(-2.0, None),
+            (_, "+" | "=") => camera.zoom(2.0, None),
+            (_, "-") => camera.zoom(-2.0, None),
             _ if press.repeat && direction(key).is_none() => {}
             (Key::F1, _) | (_, "?" | "h") => toggle(Mode::Help),
             (_, "o") => toggle(Mode::Tuning),
@@ -46,13 +56,13 @@ pub(super) fn press_keys(
             (_, "q") => _ = commands.write_message(AppExit::Success),
             (_, "l") => labels.are_toggled ^= true,
             (_, "s") => saving.is_asked = true,
-            (Key::Escape, _) if *mode != Mode::Looking => *mode = Mode::Looking,
+            (Key::Escape, _) if *mode != Mode::Closed => *mode = Mode::Closed,
             _ => {
                 let Ok((mut layout, Runs(run))) = shown.single_mut() else { continue };
                 match direction(key) {
                     Some(step) if *mode == Mode::Tuning => tuning.press(step, run, layout.entity, &mut commands),
-                    Some(step) => rig.pan(-PAN_STEP * step.as_vec2()),
-                    None if letter == "f" => rig.fit(layout.entity),
+                    Some(step) => camera.pan(-PAN_STEP * step.as_vec2()),
+                    None if letter == "f" => camera.fit(layout.entity),
                     None => steer(key, &letter, &mut layout, &mut notice, &mut commands),
                 }
             }
@@ -99,7 +109,8 @@ fn steer(key: &Key, letter: &str, layout: &mut ShownItem, notice: &mut Notice, c
 }
 
 fn colorings(layout: &ShownItem) -> Vec<Option<String>> {
-    let columns = layout.styled.kit.iter().flat_map(|kit| kit.positions.graph.columns()).map(|(name, _)| name);
+    let columns =
+        layout.styling.resources.iter().flat_map(|resources| resources.positions.graph.columns()).map(|(name, _)| name);
     let columns = columns.filter(|name| !["x", "y", "z", "label"].contains(&name.to_lowercase().as_str()));
     let mut colorings = vec![None];
     for name in layout.picture.0.color.as_deref().into_iter().chain(columns).chain(MEASURES) {

@@ -1,63 +1,80 @@
 //! Reads the scene again when its file changes.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
+use bevy::time::common_conditions::on_real_timer;
 
-use super::Notice;
+use super::state::{Notice, ViewerSet};
 use crate::render::{Kinds, LiveScene, SceneAsset};
 use crate::scene::Scene;
-use crate::schedule::guest::in_background;
+use crate::schedule::external::{Background, Pending};
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
-#[derive(Resource)]
-pub(super) struct Watched {
+pub(super) struct ReloadPlugin(Watched);
+
+impl ReloadPlugin {
+    pub(super) fn new(path: &Path) -> Self {
+        let written = written(path);
+        Self(Watched { path: path.into(), seen: written, read: written })
+    }
+}
+
+impl Plugin for ReloadPlugin {
+    fn build(&self, app: &mut App) {
+        let systems = (receive_scene, watch_scene.run_if(on_real_timer(INTERVAL)));
+        app.insert_resource(self.0.clone()).add_systems(Update, systems.chain().in_set(ViewerSet::Files));
+    }
+}
+
+#[derive(Resource, Clone)]
+struct Watched {
     path: PathBuf,
     /// When the file had been written, as of the last look and of the last reading.
     seen: Option<SystemTime>,
     read: Option<SystemTime>,
-    looked_at: Instant,
-    is_reading: bool,
 }
 
-impl Watched {
-    pub(super) fn new(path: PathBuf) -> Self {
-        let written = written(&path);
-        Self { path, seen: written, read: written, looked_at: Instant::now(), is_reading: false }
-    }
-}
+#[derive(Component)]
+struct PendingScene(Pending<SceneAsset>);
 
-fn written(path: &std::path::Path) -> Option<SystemTime> {
+fn written(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-pub(super) fn watch_scene(mut watched: If<ResMut<Watched>>, kinds: Res<Kinds>, mut commands: Commands) {
-    if watched.is_reading || watched.looked_at.elapsed() < INTERVAL {
-        return;
-    }
+fn watch_scene(
+    scene: Single<Entity, (With<LiveScene>, Without<PendingScene>)>,
+    mut watched: ResMut<Watched>,
+    kinds: Res<Kinds>,
+    background: Background,
+    mut commands: Commands,
+) {
     let now = written(&watched.path);
     // An editor may still be writing a file that has changed since the last look.
     let is_steady = std::mem::replace(&mut watched.seen, now) == now;
-    watched.looked_at = Instant::now();
-    if is_steady && now != watched.read {
-        (watched.read, watched.is_reading) = (now, true);
+    if is_steady && std::mem::replace(&mut watched.read, now) != now {
         let (path, registry) = (watched.path.clone(), kinds.0.clone());
-        commands.queue(|world: &mut World| {
-            in_background(world, move || SceneAsset::new(&Scene::load(path, &registry)?), swap)
-        });
+        let pending = background.spawn(move || SceneAsset::new(&Scene::load(path, &registry)?));
+        commands.entity(*scene).insert(PendingScene(pending));
     }
 }
 
-fn swap(world: &mut World, loaded: crate::Result<SceneAsset>) {
-    world.resource_mut::<Watched>().is_reading = false;
+fn receive_scene(
+    scene: Single<(Entity, &mut LiveScene, &mut PendingScene)>,
+    mut assets: ResMut<Assets<SceneAsset>>,
+    mut notice: ResMut<Notice>,
+    mut commands: Commands,
+) {
+    let (entity, mut scene, mut pending) = scene.into_inner();
+    let Some(loaded) = pending.0.take() else { return };
+    commands.entity(entity).remove::<PendingScene>();
     match loaded {
         Ok(asset) => {
-            let handle = world.resource_mut::<Assets<SceneAsset>>().add(asset);
-            world.query::<&mut LiveScene>().iter_mut(world).for_each(|mut scene| scene.0 = handle.clone());
-            world.resource_mut::<Notice>().tell("read the scene again");
+            scene.0 = assets.add(asset);
+            notice.tell("read the scene again");
         }
-        Err(error) => world.resource_mut::<Notice>().error(&error),
+        Err(error) => notice.error(&error),
     }
 }

@@ -5,46 +5,55 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::Notice;
-use super::pointer::angles;
+use super::camera::angles;
+use super::state::{Notice, ViewerSet};
 use crate::io::{self, WriteOptions};
 use crate::layout::Layout;
 use crate::picture::Picture;
-use crate::render::{Kinds, Kit, ShownAs, Styled};
+use crate::render::{Appearance, DrawResources, Kinds, ShownAs, Styling};
 use crate::scene::measures::Reading;
 use crate::scene::{self, Content, axes};
-use crate::schedule::guest::in_background;
+use crate::schedule::external::Pending;
 use crate::schedule::{Array, Inspect, Inspection, OnGraph, Output, Status};
 
-#[derive(Resource)]
+pub(super) struct SavePlugin(Saving);
+
+impl SavePlugin {
+    pub(super) fn new(input: &Path, outputs: Vec<scene::Output>) -> Self {
+        let name = input.file_prefix().unwrap_or_default().to_string_lossy();
+        Self(Saving { is_asked: false, outputs, stem: format!("{}-map", if name == "-" { "graph" } else { &name }) })
+    }
+}
+
+impl Plugin for SavePlugin {
+    fn build(&self, app: &mut App) {
+        // Two saves at once would pick the same names.
+        let save = save_when_ready.run_if(not(resource_exists::<PendingSave>));
+        app.insert_resource(self.0.clone()).add_systems(Update, (receive_save, save).chain().in_set(ViewerSet::Files));
+    }
+}
+
+#[derive(Resource, Clone)]
 pub(super) struct Saving {
     pub is_asked: bool,
-    /// Two saves at once would pick the same names.
-    is_writing: bool,
     /// What the command line named. Without any, each save gets new files.
     outputs: Vec<scene::Output>,
     stem: String,
 }
 
+/// Gives the files that were written.
+#[derive(Resource)]
+struct PendingSave(Pending<Vec<scene::Output>>);
+
 /// All that the files hold.
 struct Snapshot {
-    kit: Arc<Kit>,
+    resources: Arc<DrawResources>,
     positions: Array,
     picture: Picture,
     readings: Vec<Reading>,
 }
 
 impl Saving {
-    pub(super) fn new(input: &Path, outputs: Vec<scene::Output>) -> Self {
-        let name = input.file_prefix().unwrap_or_default().to_string_lossy();
-        Self {
-            is_asked: false,
-            is_writing: false,
-            outputs,
-            stem: format!("{}-map", if name == "-" { "graph" } else { &name }),
-        }
-    }
-
     fn outputs(&self) -> Vec<scene::Output> {
         if !self.outputs.is_empty() {
             return self.outputs.clone();
@@ -62,28 +71,27 @@ impl Saving {
     }
 }
 
-pub(super) fn save_when_ready(world: &mut World) {
-    if !matches!(world.resource(), Saving { is_asked: true, is_writing: false, .. }) {
-        return;
-    }
-    let Some(snapshot) = Snapshot::take(world) else { return };
+fn save_when_ready(world: &mut World) {
+    let Some(snapshot) = world.resource::<Saving>().is_asked.then(|| Snapshot::take(world)).flatten() else { return };
     let mut saving = world.resource_mut::<Saving>();
-    (saving.is_asked, saving.is_writing) = (false, true);
+    saving.is_asked = false;
     let outputs = saving.outputs();
-    let names: Vec<_> = outputs.iter().map(|output| output.path.display().to_string()).collect();
     world.resource_mut::<Notice>().tell("saving");
-    in_background(
-        world,
-        move || snapshot.write(&outputs),
-        move |world, written| {
-            world.resource_mut::<Saving>().is_writing = false;
-            let mut notice = world.resource_mut::<Notice>();
-            match written {
-                Ok(()) => notice.record(format!("wrote {}", names.join(" and "))),
-                Err(error) => notice.error(&error),
-            }
-        },
-    );
+    let pending = Pending::spawn(world, move || snapshot.write(&outputs).map(|()| outputs));
+    world.insert_resource(PendingSave(pending));
+}
+
+fn receive_save(mut pending: If<ResMut<PendingSave>>, mut notice: ResMut<Notice>, mut commands: Commands) {
+    let PendingSave(pending) = &mut **pending;
+    let Some(written) = pending.take() else { return };
+    commands.remove_resource::<PendingSave>();
+    match written {
+        Ok(outputs) => {
+            let names: Vec<_> = outputs.iter().map(|output| output.path.display().to_string()).collect();
+            notice.record(format!("wrote {}", names.join(" and ")));
+        }
+        Err(error) => notice.error(&error),
+    }
 }
 
 impl Snapshot {
@@ -92,7 +100,7 @@ impl Snapshot {
         let view = angles(world.query_filtered::<&Transform, With<Camera>>().single(world).ok()?);
         let entity = world.query_filtered::<Entity, With<ShownAs>>().single(world).ok()?;
         let mut layout = world.entity_mut(entity);
-        let kit = layout.get::<Styled>()?.kit.clone()?;
+        let resources = layout.get::<Styling>()?.resources.clone()?;
         let positions = match layout.get::<Status>()? {
             Status::Waiting => return None,
             Status::Running if !layout.contains::<Asked>() => {
@@ -100,21 +108,24 @@ impl Snapshot {
                 return None;
             }
             Status::Running => {
-                Array::matrix(layout.get::<Inspection>()?.get("layout").ok()?, kit.positions.dim).ok()?
+                Array::matrix(layout.get::<Inspection>()?.get("layout").ok()?, resources.positions.dim).ok()?
             }
             _ => layout.get::<Output<Layout>>()?.positions.clone(),
         };
         layout.remove::<(Asked, Inspect, Inspection)>();
         let (graph, given) = (layout.get::<OnGraph>()?.0, layout.get::<ShownAs>()?.0.clone());
-        let picture = Picture { view: (kit.positions.dim == 3).then_some(view), ..kit.measured.1.over(given) };
+        let picture = Picture {
+            view: (resources.positions.dim == 3).then_some(view),
+            ..Appearance::from(&resources.measured.1).over(given)
+        };
         let measures = world.resource::<Kinds>().0.measures(world, graph).into_iter();
         let finished = measures.filter(|measure| matches!(world.get(measure.job), Some(Status::Finished(_))));
         let readings = finished.filter_map(|measure| measure.read(world).ok()).collect();
-        Some(Self { kit, positions, picture, readings })
+        Some(Self { resources, positions, picture, readings })
     }
 
     fn write(&self, outputs: &[scene::Output]) -> crate::Result<()> {
-        let (plain, mut measured) = (&self.kit.positions.graph, self.kit.measured.0.clone());
+        let (plain, mut measured) = (&self.resources.positions.graph, self.resources.measured.0.clone());
         let mut columns: Vec<_> = axes(&self.positions).collect();
         for reading in &self.readings {
             let (name, column, _) = reading.column(plain)?;
@@ -126,8 +137,8 @@ impl Snapshot {
         for scene::Output { path, content } in outputs {
             match content {
                 Content::Graph { style: Some(_), options, .. } => {
-                    let looks = ["color", "size"].map(String::from).into_iter().zip(draw()?.node_looks());
-                    io::write_nodes(path, plain, &columns.iter().cloned().chain(looks).collect::<Vec<_>>(), options)?;
+                    let styles = ["color", "size"].map(String::from).into_iter().zip(draw()?.node_looks());
+                    io::write_nodes(path, plain, &columns.iter().cloned().chain(styles).collect::<Vec<_>>(), options)?;
                 }
                 Content::Graph { options, .. } | Content::Table { options, .. } => {
                     io::write_nodes(path, plain, &columns, options)?;

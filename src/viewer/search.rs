@@ -4,24 +4,34 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+use super::camera::CameraControl;
 use super::labels::NOWHERE;
-use super::pointer::Rig;
-use super::sticker::Row;
-use super::{ShownReadOnlyItem, names_in};
+use super::overlay::Row;
+use super::state::{ShownReadOnlyItem, ViewerSet, names_in};
 use crate::picture::Picture;
-use crate::render::{AtNode, Highlight, Kit};
-use crate::schedule::guest::in_background;
+use crate::render::{AtNode, DrawResources, Highlight, ShownAs};
+use crate::schedule::external::{Background, Pending};
+
+pub(super) struct SearchPlugin;
+
+impl Plugin for SearchPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<Search>();
+        app.add_systems(Update, (receive_matches, center_on_match).chain().in_set(ViewerSet::Camera));
+    }
+}
 
 #[derive(Resource, Default)]
 pub(super) struct Search {
     text: String,
+    pending: Option<Pending<Vec<u32>>>,
     /// The nodes that match, and the place of the one on show, from 1.
     found: Option<(Vec<u32>, usize)>,
 }
 
 /// Fetches the position of a match for the camera.
 #[derive(Component)]
-pub(super) struct Scout;
+struct Match;
 
 impl Search {
     pub(super) fn rows(&self) -> Vec<Row> {
@@ -33,29 +43,25 @@ impl Search {
         vec![Row::new("id or label", format!("{}|", self.text)).marked(true), Row::line(hint)]
     }
 
-    pub(super) fn press(&mut self, press: &KeyboardInput, layout: &ShownReadOnlyItem, commands: &mut Commands) {
+    pub(super) fn press(
+        &mut self,
+        press: &KeyboardInput,
+        layout: &ShownReadOnlyItem,
+        background: &Background,
+        commands: &mut Commands,
+    ) {
         match (&press.logical_key, &press.text) {
             (Key::Enter, _) if self.found.is_some() => self.show_next(layout.entity, commands),
             (Key::Enter, _) if self.text.trim().is_empty() => {}
             (Key::Enter, _) => {
-                let Some(kit) = layout.kit().cloned() else { return };
-                let (entity, picture, text) = (layout.entity, layout.picture.0.clone(), self.text.clone());
-                let wanted = text.trim().to_lowercase();
-                let deliver = move |world: &mut World, nodes: crate::Result<Vec<u32>>| {
-                    world.resource_scope(|world, mut search: Mut<Self>| {
-                        if search.text == text && search.found.is_none() {
-                            search.found = nodes.ok().map(|nodes| (nodes, 0));
-                            search.show_next(entity, &mut world.commands());
-                        }
-                    });
-                };
-                commands
-                    .queue(|world: &mut World| in_background(world, move || matches(&wanted, &kit, &picture), deliver));
+                let Some(resources) = layout.resources().cloned() else { return };
+                let (picture, wanted) = (layout.picture.0.clone(), self.text.trim().to_lowercase());
+                self.pending = Some(background.spawn(move || matches(&wanted, &resources, &picture)));
             }
-            (Key::Backspace, _) => self.found = self.text.pop().and(None),
+            (Key::Backspace, _) => (self.found, self.pending) = (self.text.pop().and(None), None),
             (_, Some(typed)) => {
                 self.text.extend(typed.chars().filter(|letter| !letter.is_control()));
-                self.found = None;
+                (self.found, self.pending) = (None, None);
             }
             _ => {}
         }
@@ -66,13 +72,13 @@ impl Search {
         *place = *place % nodes.len() + 1;
         let node = nodes[*place - 1];
         commands.entity(layout).try_insert(Highlight(node));
-        commands.spawn((Scout, AtNode { layout, node }, Transform::from_xyz(NOWHERE, 0.0, 0.0)));
+        commands.spawn((Match, AtNode { layout, node }, Transform::from_xyz(NOWHERE, 0.0, 0.0)));
     }
 }
 
 /// Whole names come first, then those that begin with `text`, then those that hold it. `text` is in lower case.
-fn matches(text: &str, kit: &Kit, picture: &Picture) -> crate::Result<Vec<u32>> {
-    let (graph, names) = (&kit.measured.0, names_in(kit, picture)?);
+fn matches(text: &str, resources: &DrawResources, picture: &Picture) -> crate::Result<Vec<u32>> {
+    let (graph, names) = (&resources.measured.0, names_in(resources, picture)?);
     let rank = |name: &str| {
         let name = name.to_lowercase();
         name.find(text).map(|at| u8::from(at > 0) + u8::from(name.len() > text.len()))
@@ -84,13 +90,19 @@ fn matches(text: &str, kit: &Kit, picture: &Picture) -> crate::Result<Vec<u32>> 
     Ok(found.into_iter().map(|(_, node)| node).collect())
 }
 
-pub(super) fn center_on_match(
-    scouts: Query<(Entity, &Transform), (With<Scout>, Without<Camera>)>,
-    mut rig: Rig,
+fn receive_matches(mut search: ResMut<Search>, layout: Single<Entity, With<ShownAs>>, mut commands: Commands) {
+    let Some(nodes) = search.pending.as_mut().and_then(Pending::take) else { return };
+    (search.found, search.pending) = (nodes.ok().map(|nodes| (nodes, 0)), None);
+    search.show_next(*layout, &mut commands);
+}
+
+fn center_on_match(
+    found: Query<(Entity, &Transform), (With<Match>, Without<Camera>)>,
+    mut camera: CameraControl,
     mut commands: Commands,
 ) {
-    for (scout, transform) in scouts.iter().filter(|(_, transform)| transform.translation.x != NOWHERE) {
-        rig.look_at(transform.translation);
-        commands.entity(scout).despawn();
+    for (entity, transform) in found.iter().filter(|(_, transform)| transform.translation.x != NOWHERE) {
+        camera.look_at(transform.translation);
+        commands.entity(entity).despawn();
     }
 }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use heck::ToKebabCase;
 
-use super::Notice;
-use super::sticker::Row;
+use super::overlay::Row;
+use super::state::Notice;
 use crate::options::Field;
 use crate::render::Kinds;
 use crate::scene::live::Runs;

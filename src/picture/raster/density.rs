@@ -49,7 +49,7 @@ impl Density {
     }
 
     /// Paints the sums on `band` and clears them. `tone` turns a mean colour and a coverage into a colour and opacity.
-    pub(super) fn develop(&mut self, band: &mut Band, tone: impl Fn([f32; 3], f32) -> ([f32; 3], f32)) {
+    pub(super) fn resolve(&mut self, band: &mut Band, tone: impl Fn([f32; 3], f32) -> ([f32; 3], f32)) {
         for (sums, pixels) in self.sums.chunks_mut(self.stride).zip(band.pixels.chunks_mut(self.limits[0].end)) {
             for (sum, pixel) in sums.iter_mut().zip(pixels) {
                 let Ink([red, green, blue, cover]) = std::mem::take(sum);

@@ -161,9 +161,9 @@ impl Algorithm for DrawEdges {
                 .param("arrows", style.edges.arrows);
             plan = plan.step(binder.threads(4 * shares * per_slice)?);
         }
-        let (tone, develop) = (style.edges.tone(), kernel!("picture/develop", "picture/strip", "picture/tone"));
+        let (tone, resolve) = (style.edges.tone(), kernel!("picture/resolve", "picture/strip", "picture/tone"));
         for (top, page) in tops.zip(&pages) {
-            let binder = (strip.bind(planner.dispatch(&develop)).bind("page", page))
+            let binder = (strip.bind(planner.dispatch(&resolve)).bind("page", page))
                 .param("top", top as u32)
                 .param("bottom", (top + page_rows) as u32)
                 .param("background", packed(style.palette.background))

@@ -5,7 +5,7 @@ use crate::picture::font::Font;
 use crate::picture::style::{Mark, Rect, Rgb, Text};
 
 /// A line of text, rasterised once for all the bands that it crosses.
-pub(super) struct Lettering {
+pub(super) struct TextMask {
     corner: [f32; 2],
     size: [usize; 2],
     /// How much of each pixel the letters cover.
@@ -14,7 +14,7 @@ pub(super) struct Lettering {
     distances: Vec<f32>,
 }
 
-impl Lettering {
+impl TextMask {
     pub(super) fn new(text: &Text, font: &Font) -> Self {
         let rect = text.bounds().grown(text.halo() + 2.0);
         let corner = rect.min.map(f32::floor);
@@ -55,9 +55,9 @@ impl Lettering {
     }
 }
 
-pub(super) fn paint(band: &mut Band, mark: &Mark, lettering: Option<&Lettering>, background: Rgb) {
+pub(super) fn paint(band: &mut Band, mark: &Mark, mask: Option<&TextMask>, background: Rgb) {
     match mark {
-        Mark::Text(text) => lettering.into_iter().for_each(|lettering| lettering.paint(band, text, background)),
+        Mark::Text(text) => mask.into_iter().for_each(|mask| mask.paint(band, text, background)),
         Mark::Disc { center, radius, color } => band.disc(*center, *radius, *color, None),
         Mark::Leader { ends: [a, b], width, color } => band.shade(mark.bounds().grown(0.5), |at, under| {
             let [dx, dy] = [b[0] - a[0], b[1] - a[1]];

@@ -8,7 +8,7 @@ mod density;
 mod gpu;
 mod marks;
 #[cfg(all(feature = "render", feature = "cli"))]
-pub(crate) mod sticker;
+pub(crate) mod overlay;
 pub(crate) mod strokes;
 
 use std::ops::Range;
@@ -20,7 +20,7 @@ use crate::graph::Graph;
 use band::Band;
 use density::Density;
 pub(super) use gpu::EdgeLayer;
-use marks::Lettering;
+use marks::TextMask;
 
 /// Enough bands to keep many cores busy, and few enough to number with a byte.
 const MAX_BANDS: usize = 96;
@@ -48,8 +48,8 @@ pub(super) fn paint(graph: &Graph, style: &Style, drawn: Option<&EdgeLayer>) -> 
     let speck_spans = Spans(style.nodes.par_iter().map(speck_span).collect());
     let disc_spans =
         Spans((0..style.discs.len()).into_par_iter().map(disc).map(|node| node_span(node, node.radius)).collect());
-    let letterings: Vec<Option<Lettering>> = (style.marks.par_iter())
-        .map(|mark| if let Mark::Text(text) = mark { Some(Lettering::new(text, &style.font)) } else { None })
+    let masks: Vec<Option<TextMask>> = (style.marks.par_iter())
+        .map(|mark| if let Mark::Text(text) = mark { Some(TextMask::new(text, &style.font)) } else { None })
         .collect();
 
     let tone = style.edges.tone();
@@ -78,19 +78,19 @@ pub(super) fn paint(graph: &Graph, style: &Style, drawn: Option<&EdgeLayer>) -> 
             }
         });
         if !edges.is_empty() {
-            density.develop(&mut band, |color, edges| tone.apply(color, edges));
+            density.resolve(&mut band, |color, edges| tone.apply(color, edges));
         }
 
         speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(&style.nodes[node])));
-        density.develop(&mut band, speck_tone(style));
+        density.resolve(&mut band, speck_tone(style));
 
         disc_spans.visit(index, |block| {
             for node in block.iter().map(|&index| disc(index)) {
                 band.disc(node.center, node.radius, node.color, Some((node.rim(), style.palette.rim(node.color))));
             }
         });
-        for (mark, lettering) in style.marks.iter().zip(&letterings) {
-            marks::paint(&mut band, mark, lettering.as_ref(), style.palette.background);
+        for (mark, mask) in style.marks.iter().zip(&masks) {
+            marks::paint(&mut band, mark, mask.as_ref(), style.palette.background);
         }
         band.store(pixels);
     });

@@ -6,9 +6,9 @@ mod edges;
 mod frame;
 pub(crate) mod labels;
 mod legend;
-#[cfg(feature = "render")]
-pub(crate) mod looks;
 mod marks;
+#[cfg(feature = "render")]
+mod nodes;
 mod overlap;
 mod palette;
 mod projection;
@@ -19,7 +19,11 @@ use rayon::prelude::*;
 
 pub(crate) use edges::{EdgeStyle, EdgeTone, Stroke, WEIGHTED_WIDTHS};
 pub(crate) use marks::{Mark, Rect, Text, one_line};
+#[cfg(feature = "render")]
+pub(crate) use nodes::NodeStyles;
 pub(crate) use palette::{Palette, Rgb, mix};
+#[cfg(all(feature = "render", feature = "cli"))]
+pub(crate) use projection::TILT;
 
 use super::font::Font;
 use super::{Framing, Picture};

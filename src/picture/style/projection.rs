@@ -9,7 +9,7 @@ use crate::{Error, Result};
 type Vector = [f64; 3];
 
 /// Degrees off the widest side of a layout, so that the layers of a regular one do not hide each other.
-const TILT: (f32, f32) = (24.0, 16.0);
+pub(crate) const TILT: (f32, f32) = (24.0, 16.0);
 
 pub(super) struct Projection {
     /// In f64, where no sum or square of f32 coordinates overflows.

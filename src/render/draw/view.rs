@@ -4,12 +4,12 @@ use bevy::math::{DMat4, DVec3};
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use super::kit::{Kit, LIT_RADIUS};
-use super::survey::Extent;
+use super::extent::Extent;
+use super::resources::{DrawResources, HIGHLIGHT_RADIUS};
 use crate::picture::raster::strokes::{TURNS_PER_THREAD, edge_shares, packed};
 use crate::picture::style::{EdgeTone, SpeckTone};
 
-pub(super) const NO_NODE: u32 = u32::MAX;
+pub(in crate::render) const NO_NODE: u32 = u32::MAX;
 /// The threads that share a disc aim at this many pixels each, as long as there are not more than `NODE_THREADS`.
 const PIXELS_PER_THREAD: f32 = 256.0;
 const NODE_THREADS: usize = 1 << 18;
@@ -17,13 +17,13 @@ const NODE_THREADS: usize = 1 << 18;
 /// `View` of `render/view.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct View {
-    clip_from_layout: [f32; 16],
-    nearness: [f32; 4],
-    depth_plane: [f32; 3],
+pub(in crate::render) struct ViewUniform {
+    clip_from_layout: Mat4,
+    nearness: Vec4,
+    depth_plane: Vec3,
     near: f32,
-    pub size: [u32; 2],
-    pub pointer: [f32; 2],
+    pub size: UVec2,
+    pub pointer: Vec2,
     zoom: f32,
     most_growth: f32,
     radius_scale: f32,
@@ -34,7 +34,7 @@ pub(super) struct View {
     unit: f32,
     pub first_slice: u32,
     pub slice_count: u32,
-    pub lit_node: u32,
+    pub highlighted: u32,
     pub thinning: f32,
     line_width: f32,
     mean_weight: f32,
@@ -51,20 +51,25 @@ pub(super) struct View {
 }
 
 /// A camera and a layout in the world.
-pub(super) struct Sight<'a> {
+pub(super) struct ViewInputs<'a> {
     pub camera: &'a Camera,
     pub size: UVec2,
     pub world_from_view: &'a GlobalTransform,
     pub world_from_layout: &'a GlobalTransform,
 }
 
-impl View {
+impl ViewUniform {
     /// The view, and what it multiplies radii by at the layout's centre.
-    pub(super) fn new(kit: &Kit, extent: &Extent, sight: &Sight, highlight: Option<u32>) -> (Self, f32) {
-        let (looks, size, node_count) = (&kit.looks, sight.size.to_array(), kit.positions.graph.node_count());
-        let clip_from_view = sight.camera.clip_from_view();
+    pub(super) fn new(
+        resources: &DrawResources,
+        extent: &Extent,
+        inputs: &ViewInputs,
+        highlight: Option<u32>,
+    ) -> (Self, f32) {
+        let (styles, size, node_count) = (&resources.styles, inputs.size, resources.positions.graph.node_count());
+        let clip_from_view = inputs.camera.clip_from_view();
         let [world_from_view, world_from_layout] =
-            [sight.world_from_view, sight.world_from_layout].map(|it| it.to_matrix().as_dmat4());
+            [inputs.world_from_view, inputs.world_from_layout].map(|it| it.to_matrix().as_dmat4());
         let view_from_layout = world_from_view.inverse() * world_from_layout;
         let clip_from_layout = clip_from_view.as_dmat4() * view_from_layout;
         // Bevy's perspective has its near distance here.
@@ -72,8 +77,8 @@ impl View {
         let center = (clip_from_layout * extent.center.as_dvec3().extend(1.0)).as_vec4();
 
         let pixels_per_unit =
-            0.5 * size[1] as f32 * clip_from_view.y_axis.y.abs() * view_from_layout.y_axis.length() as f32;
-        let zoom = pixels_per_unit / extent.scale_in(looks.room(size));
+            0.5 * size.y as f32 * clip_from_view.y_axis.y.abs() * view_from_layout.y_axis.length() as f32;
+        let zoom = pixels_per_unit / extent.scale_in(styles.room(size));
         // From inside a layout, the nodes that fill the picture are a part of its width away.
         let least_w = if clip_from_view.w_axis.w == 0.0 {
             0.05 * extent.diameter() * view_from_layout.y_axis.length() as f32
@@ -82,32 +87,32 @@ impl View {
         };
         // A transform with a scale of zero gives no number.
         let at_center = Some(zoom / center.w.max(near).max(least_w)).filter(|zoom| !zoom.is_nan()).unwrap_or(1.0);
-        let zoomed = looks.zoomed(size, at_center.clamp(1e-6, 1e9));
+        let zoomed = styles.zoomed(size, at_center.clamp(1e-6, 1e9));
         let growth = if least_w > 0.0 { zoomed.most_growth } else { zoomed.growth };
-        let radius = (looks.largest * zoomed.radius_scale * growth).max(LIT_RADIUS);
-        let area = (2.0 * radius + 2.0).powi(2).min(sight.size.element_product() as f32);
+        let radius = (styles.largest * zoomed.radius_scale * growth).max(HIGHLIGHT_RADIUS);
+        let area = (2.0 * radius + 2.0).powi(2).min(inputs.size.element_product() as f32);
         let node_shares = ((area / PIXELS_PER_THREAD) as usize).min(NODE_THREADS / node_count.max(1));
 
         let (EdgeTone { tint, lean, gain, ceiling, contrast }, SpeckTone { peak, lone }) =
             (zoomed.edges.tone(), &zoomed.specks);
         let view = Self {
-            clip_from_layout: clip_from_layout.as_mat4().to_cols_array(),
-            nearness: nearness(kit, extent, &view_from_layout).to_array(),
-            depth_plane: depth_plane(kit, &clip_from_layout, center.z / center.w.max(near)).to_array(),
+            clip_from_layout: clip_from_layout.as_mat4(),
+            nearness: nearness(resources, extent, &view_from_layout),
+            depth_plane: depth_plane(resources, &clip_from_layout, center.z / center.w.max(near)),
             near,
             size,
-            pointer: [0.0; 2],
+            pointer: Vec2::ZERO,
             zoom,
             most_growth: zoomed.most_growth,
             radius_scale: zoomed.radius_scale,
-            largest: looks.largest,
+            largest: styles.largest,
             node_count: node_count as u32,
             node_shares: node_shares.max((area / TURNS_PER_THREAD).ceil() as usize) as u32,
-            edge_shares: edge_shares(&zoomed.edges, sight.size.max_element() as usize, radius) as u32,
-            unit: kit.sum_unit,
+            edge_shares: edge_shares(&zoomed.edges, inputs.size.max_element() as usize, radius) as u32,
+            unit: resources.sum_unit,
             first_slice: 0,
             slice_count: 0,
-            lit_node: highlight.filter(|&node| (node as usize) < node_count).unwrap_or(NO_NODE),
+            highlighted: highlight.filter(|&node| (node as usize) < node_count).unwrap_or(NO_NODE),
             thinning: 1.0,
             line_width: zoomed.edges.width,
             mean_weight: zoomed.edges.mean_weight,
@@ -118,9 +123,9 @@ impl View {
             contrast,
             speck_peak: *peak,
             speck_lone: *lone,
-            background: packed(looks.palette.background),
+            background: packed(styles.palette.background),
             tint: packed(tint),
-            glow: packed(looks.palette.glow),
+            glow: packed(styles.palette.glow),
         };
         (view, zoomed.radius_scale * zoomed.growth)
     }
@@ -130,8 +135,8 @@ impl View {
     }
 }
 
-fn nearness(kit: &Kit, extent: &Extent, view_from_layout: &DMat4) -> Vec4 {
-    if kit.positions.dim == 2 || extent.diameter() == 0.0 {
+fn nearness(resources: &DrawResources, extent: &Extent, view_from_layout: &DMat4) -> Vec4 {
+    if resources.positions.dim == 2 || extent.diameter() == 0.0 {
         return Vec4::W;
     }
     let toward = view_from_layout.row(2).truncate().normalize_or_zero().as_vec3() / (0.6 * extent.diameter());
@@ -139,8 +144,8 @@ fn nearness(kit: &Kit, extent: &Extent, view_from_layout: &DMat4) -> Vec4 {
 }
 
 /// The plane of a flat layout, and otherwise the one through the centre that faces the camera.
-fn depth_plane(kit: &Kit, clip_from_layout: &DMat4, center_depth: f32) -> Vec3 {
+fn depth_plane(resources: &DrawResources, clip_from_layout: &DMat4, center_depth: f32) -> Vec3 {
     let plane = clip_from_layout.inverse().row(2);
     let exact = (-DVec3::new(plane.x, plane.y, plane.w) / plane.z).as_vec3();
-    if kit.positions.dim == 2 && exact.is_finite() { exact } else { Vec3::Z * center_depth }
+    if resources.positions.dim == 2 && exact.is_finite() { exact } else { Vec3::Z * center_depth }
 }

@@ -4,26 +4,40 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::state::ViewerSet;
 use crate::gpu::Buffer;
 use crate::picture::Theme;
 use crate::picture::font::Font;
-use crate::picture::raster::sticker::paint_sticker;
+use crate::picture::raster::overlay::paint_overlay;
 use crate::picture::raster::strokes::packed;
 use crate::picture::style::{Mark, Palette, Text};
-use crate::render::{Appearance, Kit, Layer, Layers, Place};
-use crate::schedule::guest::Guest;
+use crate::render::{Appearance, DrawResources, DrawSet, Layer, Layers, Place};
+use crate::schedule::external::ExternalWork;
 
 /// Sizes in logical pixels.
 const FONT_SIZE: f32 = 13.0;
 const MARGIN: f32 = 10.0;
 const MOST_LETTERS: usize = 120;
 
+pub(super) struct OverlayPlugin;
+
+impl Plugin for OverlayPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_systems(Update, paint_overlays.in_set(ViewerSet::Paint));
+        app.add_systems(Last, place_overlays.in_set(PlaceOverlays).after(DrawSet));
+    }
+}
+
+/// In `Last`, where the camera has its final place for the frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct PlaceOverlays;
+
 #[derive(Resource)]
-pub(super) struct Lettering(Font);
+pub(super) struct OverlayFont(pub Font);
 
 #[derive(Component)]
 #[require(Layers)]
-pub(super) struct Sticker {
+pub(super) struct Overlay {
     pub content: Content,
     /// None hides it.
     pub anchor: Option<Anchor>,
@@ -39,7 +53,7 @@ pub(super) enum Content {
 }
 
 #[derive(Clone)]
-pub(super) struct LegendOf(pub Arc<Kit>);
+pub(super) struct LegendOf(pub Arc<DrawResources>);
 
 /// One line of a panel, in two columns.
 #[derive(Clone, PartialEq)]
@@ -65,12 +79,6 @@ struct Painted {
     size: UVec2,
 }
 
-impl Lettering {
-    pub(super) fn new() -> crate::Result<Self> {
-        Font::load(None).map(Self)
-    }
-}
-
 impl PartialEq for LegendOf {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -92,7 +100,7 @@ impl Row {
     }
 }
 
-impl Sticker {
+impl Overlay {
     pub(super) fn new(content: Content, order: u8) -> Self {
         Self { content, anchor: None, order, painted: None }
     }
@@ -112,7 +120,7 @@ impl Content {
             Self::Label(name) => {
                 (vec![Mark::Text(Text::new(name, 40, em, palette.text, font).at(0.0, 0.6 * em))], 0.3 * em, 0.0)
             }
-            Self::Legend(LegendOf(kit)) => (kit.looks.legend.clone(), 0.6 * em, 0.93),
+            Self::Legend(LegendOf(resources)) => (resources.styles.legend.clone(), 0.6 * em, 0.93),
             Self::Panel(rows) => {
                 let names: Vec<_> = rows.iter().map(|row| text(&row.name, palette.quiet_text)).collect();
                 let indent = names.iter().map(|name| name.width + 1.2 * em).fold(0.0, f32::max);
@@ -131,43 +139,43 @@ impl Content {
     }
 }
 
-pub(super) fn paint_stickers(
-    mut stickers: Query<&mut Sticker>,
+fn paint_overlays(
+    mut overlays: Query<&mut Overlay>,
     appearance: Option<Single<&Appearance>>,
     window: Single<&Window>,
-    lettering: Res<Lettering>,
+    font: Res<OverlayFont>,
     mut clear: ResMut<ClearColor>,
-    guest: If<Guest>,
+    external: If<ExternalWork>,
 ) {
     let appearance = appearance.map_or_else(Appearance::default, |appearance| appearance.clone());
     let (theme, scale, palette) = (appearance.theme, window.scale_factor(), Palette::of(appearance.theme));
     clear.0 = appearance.background();
-    for mut sticker in &mut stickers {
-        let of = (sticker.content.clone(), scale, theme);
-        if sticker.painted.as_ref().is_some_and(|painted| painted.of == of) {
+    for mut overlay in &mut overlays {
+        let of = (overlay.content.clone(), scale, theme);
+        if overlay.painted.as_ref().is_some_and(|painted| painted.of == of) {
             continue;
         }
-        let (marks, padding, backdrop) = sticker.content.marks(scale, &lettering.0, palette);
+        let (marks, padding, backdrop) = overlay.content.marks(scale, &font.0, palette);
         let reach = marks.iter().map(|mark| Vec2::from(mark.bounds().max)).reduce(Vec2::max);
         let marks: Vec<_> = marks.into_iter().map(|mark| mark.moved([padding; 2])).collect();
-        sticker.painted = reach.and_then(|reach| {
+        overlay.painted = reach.and_then(|reach| {
             let size = (reach + 2.0 * padding).ceil().as_uvec2();
-            let pixels = paint_sticker(&marks, size.as_usizevec2().into(), &lettering.0, palette.background, backdrop);
+            let pixels = paint_overlay(&marks, size.as_usizevec2().into(), &font.0, palette.background, backdrop);
             // With no memory even for this, the layout has failed and said so on the terminal.
-            Some(Painted { of, pixels: guest.context().ok()?.upload(&pixels).ok()?.cast(), size })
+            Some(Painted { of, pixels: external.context().ok()?.upload(&pixels).ok()?.cast(), size })
         });
     }
 }
 
-pub(super) fn place_stickers(
-    mut stickers: Query<(&Sticker, &mut Layers)>,
+fn place_overlays(
+    mut overlays: Query<(&Overlay, &mut Layers)>,
     camera: Single<Entity, With<Camera>>,
     window: Single<&Window>,
 ) {
     let (room, margin) = (window.physical_size().as_vec2(), MARGIN * window.scale_factor());
-    for (sticker, mut layers) in &mut stickers {
+    for (overlay, mut layers) in &mut overlays {
         layers.0.clear();
-        let (Some(anchor), Some(Painted { of, pixels, size })) = (sticker.anchor, &sticker.painted) else { continue };
+        let (Some(anchor), Some(Painted { of, pixels, size })) = (overlay.anchor, &overlay.painted) else { continue };
         let free = room - size.as_vec2();
         let corner = match anchor {
             Anchor::Window(share) => margin + share * (free - 2.0 * margin).max(Vec2::ZERO),
@@ -182,7 +190,7 @@ pub(super) fn place_stickers(
             pixels: pixels.clone(),
             size: *size,
             background: packed(Palette::of(of.2).background),
-            place: Place::OnScreen { corner: corner.round().as_ivec2(), order: sticker.order },
+            place: Place::OnScreen { corner: corner.round().as_ivec2(), order: overlay.order },
         });
     }
 }

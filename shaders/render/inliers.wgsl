@@ -9,7 +9,7 @@ const REACH = 3.0;
 
 var<uniform> params: Params;
 // The box's centre, and half its side.
-var<storage, read_write> fence: vec4f;
+var<storage, read_write> inliers: vec4f;
 var<storage, read_write> extent: array<u32, 6>;
 
 var<workgroup> sample: array<vec3f, 256>;
@@ -39,6 +39,6 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         let low = vec3f(tenths[0], tenths[1], tenths[2]);
         let span = vec3f(tenths[3], tenths[4], tenths[5]) - low;
         let widest = max(span.x, max(span.y, span.z));
-        fence = vec4f(low + 0.5 * span, select(1e30, REACH * widest, widest > 0.0));
+        inliers = vec4f(low + 0.5 * span, select(1e30, REACH * widest, widest > 0.0));
     }
 }

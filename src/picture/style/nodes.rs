@@ -1,5 +1,6 @@
 //! The part of a style that does not depend on where nodes are on the screen, for a picture that moves.
 
+use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 
 use super::color::Coloring;
@@ -17,9 +18,9 @@ const LARGEST_ZOOMED: f32 = 36.0;
 /// Edges in a layout are about this share of their length between random points.
 const LAID_OUT_LENGTH: f32 = 0.1;
 
-pub(crate) struct Looks {
+pub(crate) struct NodeStyles {
     pub(crate) palette: &'static Palette,
-    /// The largest radius, in pixels of the picture that the looks were made for.
+    /// The largest radius, in pixels of the picture that the styles were made for.
     pub(crate) largest: f32,
     peak_cover: f32,
     edges: EdgeFacts,
@@ -31,7 +32,7 @@ pub(crate) struct Looks {
     pub(crate) prominent: Vec<(usize, f32)>,
 }
 
-/// The looks in a picture of some size, at some magnification.
+/// The styles in a picture of some size, at some magnification.
 pub(crate) struct Zoomed {
     /// Multiplies the radii at a magnification of 1.
     pub(crate) radius_scale: f32,
@@ -42,13 +43,13 @@ pub(crate) struct Zoomed {
     pub(crate) specks: SpeckTone,
 }
 
-impl Looks {
-    /// The looks, and each node's radius and colour. Without `positions` they are those of an even layout.
+impl NodeStyles {
+    /// The styles, and each node's radius and colour. Without `positions` they are those of an even layout.
     pub(crate) fn new(
         picture: &Picture,
         graph: &Graph,
         positions: Option<&[f32]>,
-        [width, height]: [u32; 2],
+        UVec2 { x: width, y: height }: UVec2,
     ) -> Result<(Self, Vec<Node>)> {
         picture.validate()?;
         let (palette, canvas) = (Palette::of(picture.theme), Canvas::sized(width, height));
@@ -74,7 +75,7 @@ impl Looks {
         if positions.is_none() {
             edges.density *= LAID_OUT_LENGTH;
         }
-        let looks = Self {
+        let styles = Self {
             palette,
             largest: sizing.largest(),
             peak_cover: spacing.peak_cover(sizing.typical()),
@@ -86,16 +87,16 @@ impl Looks {
                 .map(|node| (node, sizing.radius(node)))
                 .collect(),
         };
-        Ok((looks, nodes))
+        Ok((styles, nodes))
     }
 
     /// The width and height that a layout fills in a picture of this size, at a magnification of 1.
-    pub(crate) fn room(&self, [width, height]: [u32; 2]) -> [f32; 2] {
+    pub(crate) fn room(&self, UVec2 { x: width, y: height }: UVec2) -> Vec2 {
         let canvas = Canvas::sized(width, height);
-        canvas.inside(self.largest * canvas.unit / self.edges.unit).size()
+        canvas.inside(self.largest * canvas.unit / self.edges.unit).size().into()
     }
 
-    pub(crate) fn zoomed(&self, [width, height]: [u32; 2], zoom: f32) -> Zoomed {
+    pub(crate) fn zoomed(&self, UVec2 { x: width, y: height }: UVec2, zoom: f32) -> Zoomed {
         let (mut edges, unit) = (self.edges, Canvas::sized(width, height).unit);
         let radius_scale = unit / edges.unit;
         let most_growth = (LARGEST_ZOOMED * edges.unit / self.largest).max(1.5);

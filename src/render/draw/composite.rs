@@ -15,9 +15,9 @@ use bevy::render::render_resource::CachedRenderPipelineId;
 use bevy::render::view::ExtractedView;
 use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 
-use super::DrawSet;
-use super::device::render_gpu;
 use crate::gpu::{Buffer, Gpu, shader};
+use crate::render::device::render_gpu;
+use crate::render::sets::DrawSet;
 
 /// Puts a layer in front of everything in the world.
 const FRONT: f32 = 1e20;
@@ -63,18 +63,21 @@ struct Blend {
 
 struct DrawLayer;
 
-pub(super) fn install(app: &mut App) {
-    let render_app = app.sub_app_mut(RenderApp);
-    let world = render_app.world();
-    let (Some(flat), Some(deep)) =
-        (world.get_resource::<DrawFunctions<Transparent2d>>(), world.get_resource::<DrawFunctions<Transparent3d>>())
-    else {
-        return;
-    };
-    flat.write().add(DrawLayer);
-    deep.write().add(DrawLayer);
-    render_app.init_resource::<Compositor>().add_systems(ExtractSchedule, extract_layers.in_set(DrawSet));
-    render_app.add_systems(Render, queue_layers.in_set(RenderSystems::Queue));
+pub(super) struct CompositePlugin;
+
+impl Plugin for CompositePlugin {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
+        let world = render_app.world();
+        let flat = world.get_resource::<DrawFunctions<Transparent2d>>();
+        let Some((flat, deep)) = flat.zip(world.get_resource::<DrawFunctions<Transparent3d>>()) else { return };
+        flat.write().add(DrawLayer);
+        deep.write().add(DrawLayer);
+        render_app.init_resource::<Compositor>().add_systems(ExtractSchedule, extract_layers.in_set(DrawSet));
+        render_app.add_systems(Render, queue_layers.in_set(RenderSystems::Queue));
+    }
 }
 
 fn extract_layers(mut main: ResMut<MainWorld>, mut compositor: ResMut<Compositor>) {

@@ -1,0 +1,41 @@
+//! What the other plugins of this module build on.
+
+use bevy::ecs::schedule::{InternedScheduleLabel, SingleThreadedExecutor};
+use bevy::prelude::*;
+
+use super::reflect;
+use super::sets::{DrawSet, DrawStep, HostSet, ReceiveReplies};
+use super::source::{drop_stale_sources, track_sources};
+use crate::schedule::Failed;
+
+/// Orders the sets, tracks the layouts' positions and logs failures.
+pub(crate) struct BasePlugin {
+    pub host_schedule: InternedScheduleLabel,
+}
+
+impl Plugin for BasePlugin {
+    fn build(&self, app: &mut App) {
+        let steps = || (DrawStep::Track, DrawStep::Follow, DrawStep::Draw, DrawStep::Pick).chain();
+        app.configure_sets(Last, (DrawSet.after(HostSet::AfterEngine), steps().in_set(DrawSet)));
+        app.edit_schedule(ReceiveReplies, |schedule| {
+            // The systems are brief, so threads would only add their cost.
+            schedule.set_executor(SingleThreadedExecutor::new());
+            schedule.configure_sets(steps());
+        });
+        let receive = receive_replies.in_set(HostSet::AfterEngine).before(TransformSystems::Propagate);
+        app.add_systems(self.host_schedule, receive);
+
+        app.add_systems(ReceiveReplies, drop_stale_sources.in_set(DrawStep::Track));
+        app.add_systems(Last, track_sources.in_set(DrawStep::Track));
+        app.add_observer(log_failure);
+        reflect::register(app);
+    }
+}
+
+fn receive_replies(world: &mut World) {
+    world.run_schedule(ReceiveReplies);
+}
+
+fn log_failure(failed: On<Failed>) {
+    warn!("{}: {}", failed.entity, failed.error);
+}

@@ -1,0 +1,44 @@
+//! Where a layout's positions are on the device. They outlast the job's plan, so that a picture stays while its job
+//! starts again, and after it has failed.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::Graph;
+use crate::gpu::{Binder, Buffer, Context, Gpu, Kernel, shader};
+use crate::schedule::GraphView;
+
+/// The positions of one start of a job, and the graph that they are of.
+pub(crate) struct Positions {
+    pub graph: Graph,
+    pub dim: usize,
+    pub(super) rows: GraphView,
+    pub(super) gpu: Gpu,
+    pub(super) buffer: Buffer<f32>,
+}
+
+/// On a layout that is drawn or followed. All that waits for its device is dropped when this is removed.
+#[derive(Component)]
+pub(super) struct Source {
+    pub positions: Arc<Positions>,
+    /// It changes whenever they may have.
+    pub version: u64,
+    pub batches: u64,
+}
+
+impl Positions {
+    /// A dispatch of a kernel that calls `position_of`.
+    pub(super) fn dispatch<'a>(&self, context: &'a Context, kernel: Kernel) -> Binder<'a> {
+        context.dispatch(&self.kernel(kernel)).bind("positions", &self.buffer)
+    }
+
+    pub(super) fn kernel(&self, kernel: Kernel) -> Kernel {
+        kernel.with(shader!("render/positions")).constant("DIM", self.dim as u32)
+    }
+
+    pub(crate) fn edges_at(&self, node: u32) -> u32 {
+        let row = &self.rows.host_offsets()[node as usize..];
+        row[1] - row[0]
+    }
+}

@@ -1,0 +1,35 @@
+//! When the systems of this module run.
+
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+
+/// The systems that draw, pick and follow nodes: in `Last`, and in the render app's `ExtractSchedule`, where they also
+/// hand over the frame's work. A system in `Last` that moves a camera or changes an
+/// [`Appearance`](super::Appearance) belongs before them.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DrawSet;
+
+/// The order of the plugins' systems, both in [`DrawSet`], where they ask for work, and in [`ReceiveReplies`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum DrawStep {
+    /// Finds each layout's positions on the device.
+    Track,
+    /// Moves entities to their nodes.
+    Follow,
+    /// Styles, measures and draws layouts.
+    Draw,
+    /// Finds the node under the pointer.
+    Pick,
+}
+
+/// The systems that take in what the workers and the device have answered. They run straight after the engine, in
+/// whichever schedule that is.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ReceiveReplies;
+
+/// What surrounds the engine's run in the app's schedule.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum HostSet {
+    BeforeEngine,
+    AfterEngine,
+}
