@@ -2,11 +2,11 @@
 //!
 //! | for | jobs |
 //! |---|---|
-//! | rankings | [`Degree`], [`PageRank`], [`Hits`], [`Eigenvector`], [`Katz`] |
-//! | centralities | [`Betweenness`], [`Closeness`], [`Harmonic`] |
+//! | ranking | [`Degree`], [`PageRank`], [`Hits`], [`Eigenvector`], [`Katz`] |
+//! | centrality | [`Betweenness`], [`Closeness`], [`Harmonic`] |
 //! | paths | [`Bfs`], [`Sssp`], [`AllPairs`], [`SpanningForest`] |
 //! | groups | [`Components`], [`StrongComponents`], [`Communities`], [`LabelPropagation`] |
-//! | cohesion | [`Core`], [`Triangles`], [`Clustering`] |
+//! | structure | [`Core`], [`Triangles`], [`Clustering`] |
 //! | a measure of your own | [`SegmentedReduce`] |
 //!
 //! ```
@@ -27,10 +27,9 @@ mod centrality;
 mod groups;
 mod node_ids;
 mod paths;
-mod phase;
+mod plans;
 mod ranking;
 mod scores;
-mod simple;
 mod structure;
 mod weights;
 

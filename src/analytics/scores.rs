@@ -1,8 +1,8 @@
 //! The result of a centrality.
 
-use super::phase::{Phase, Phased};
+use crate::Result;
 use crate::gpu::Buffer;
-use crate::schedule::{Array, DeviceArray};
+use crate::schedule::{Array, Readback};
 
 /// A value for each node.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,9 +15,7 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// The last phase of a measure that leaves its result in `scores`.
-    pub(super) fn plan(scores: &Buffer<f32>) -> Phased<Self> {
-        let plan = Phase::of(scores, |scores| Ok(Self { scores: Array::vector(scores), doubles: None }));
-        Ok(plan.provide(DeviceArray::new(scores.clone(), 1)?))
+    pub(super) fn read(scores: &Buffer<f32>, readback: &Readback) -> Result<Self> {
+        Ok(Self { scores: Array::vector(readback.get(scores)?), doubles: None })
     }
 }

@@ -203,12 +203,18 @@ pub(crate) fn counts_to_starts(counts: &mut [u32], mut start: u32) {
 
 /// The indices of `labels`, which are under `count`, by rising label and then by index.
 pub(crate) fn order_by_label(labels: &[u32], count: usize) -> Vec<u32> {
-    let mut cursors = vec![0; count];
+    group_by_label(labels, count).1
+}
+
+/// Where each label starts in [`order_by_label`] and where the last one ends, and that order.
+pub(crate) fn group_by_label(labels: &[u32], count: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut starts = vec![0; count + 1];
+    let cursors = &mut starts[1..];
     labels.iter().for_each(|&label| cursors[label as usize] += 1);
-    counts_to_starts(&mut cursors, 0);
+    counts_to_starts(cursors, 0);
     let mut order = vec![0; labels.len()];
     (0..).zip(labels).for_each(|(index, &label)| order[take_next(&mut cursors[label as usize])] = index);
-    order
+    (starts, order)
 }
 
 /// Cuts `items` into consecutive slices that threads can fill apart.

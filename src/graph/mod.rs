@@ -28,7 +28,7 @@ pub(crate) use column::{CellType, parse_number, round_to_digits, spell};
 pub(crate) use components::ComponentLabels;
 pub use convert::CsrArrays;
 pub use csr::View;
-pub(crate) use csr::{Csr, counts_to_starts, order_by_label, split_by_lengths};
+pub(crate) use csr::{Csr, counts_to_starts, group_by_label, order_by_label, split_by_lengths};
 pub use filter::Filter;
 pub(crate) use ids::{Ids, Interner, plain_integer};
 use labels::Labels;

@@ -6,7 +6,7 @@ struct Params {
     follows: u32, // an earlier vector of the same step has set the residual
 }
 
-struct Gauge {
+struct IterationStats {
     totals: Totals,
     residual: f32,
     changes: array<f32, HISTORY>, // the newest first
@@ -14,7 +14,7 @@ struct Gauge {
 
 var<uniform> params: Params;
 var<storage> partials: array<Totals>;
-var<storage, read_write> gauge: Gauge;
+var<storage, read_write> stats: IterationStats;
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -28,14 +28,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var residual = max(totals.change / totals.sum, 0.1 * totals.peak_change / totals.peak);
     if params.follows == 1u { residual = max(residual, control.residual); }
     control.residual = residual;
-    gauge.totals = totals;
-    gauge.residual = residual;
-    for (var age = HISTORY - 1u; age > 0u; age--) { gauge.changes[age] = gauge.changes[age - 1u]; }
-    gauge.changes[0] = totals.change;
+    stats.totals = totals;
+    stats.residual = residual;
+    for (var age = HISTORY - 1u; age > 0u; age--) { stats.changes[age] = stats.changes[age - 1u]; }
+    stats.changes[0] = totals.change;
     // The bits are compared so that infinity and NaN count too. The host tells this end from convergence.
-    let exploded = bitcast<u32>(totals.sum) > bitcast<u32>(LARGEST_SUM);
+    let has_overflowed = bitcast<u32>(totals.sum) > bitcast<u32>(LARGEST_SUM);
     // A contraction's change always falls, unless it is all rounding.
     let rounding = CONTRACTS && params.tolerance > 0.0 && residual < 2e-5 && control.iteration >= HISTORY
-        && totals.change >= gauge.changes[HISTORY - 1u];
-    if residual < params.tolerance || rounding || exploded { control.stop = STOP_CONVERGED; }
+        && totals.change >= stats.changes[HISTORY - 1u];
+    if residual < params.tolerance || rounding || has_overflowed { control.stop = STOP_CONVERGED; }
 }

@@ -8,7 +8,7 @@ struct Params {
 }
 
 var<uniform> params: Params;
-var<storage> gauge: Totals;
+var<storage> stats: Totals;
 var<storage> slots: array<u32>;
 var<storage> scores: array<f32>;
 var<storage, read_write> published: array<f32>;
@@ -20,6 +20,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if idle(group) || node >= params.count { return; }
     var slot = node;
     if RENUMBERED { slot = slots[node]; }
-    let divisor = params.of_sum * gauge.sum + params.of_length * sqrt(gauge.squares) + params.of_one;
+    let divisor = params.of_sum * stats.sum + params.of_length * sqrt(stats.squares) + params.of_one;
     published[node] = scores[slot] / divisor;
 }

@@ -10,7 +10,7 @@ var<uniform> next_sum: f32;
 var<storage> next: array<f32>;
 var<storage> shares: array<f32>;
 var<storage, read_write> scores: array<f32>;
-var<storage, read_write> offered: array<f32>;
+var<storage, read_write> input: array<f32>;
 var<storage, read_write> partials: array<Totals>;
 
 @compute @workgroup_size(256)
@@ -31,7 +31,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         var dangling = 0.0;
         if SHARED {
             let share = shares[slot];
-            offered[slot] = score * share;
+            input[slot] = score * share;
             dangling = select(0.0, score, share == 0.0);
         }
         scores[slot] = score;

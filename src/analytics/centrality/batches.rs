@@ -6,7 +6,6 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::lengths::Arcs;
-use super::sources::{Centrality, Sources};
 use crate::Result;
 use crate::analytics::weights::Unit;
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH};
@@ -26,6 +25,25 @@ const HUB: u32 = 128;
 const NO_PLACE: u32 = 1 << 31;
 /// Lengths that are not whole tie within so many of their last bits. That is about 2e-10 of them, as in igraph.
 const TIE: u32 = 1 << 23;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Centrality {
+    Betweenness,
+    Closeness,
+    Harmonic,
+}
+
+/// The searches of one [`Centrality`].
+#[derive(Clone, Copy)]
+pub(super) struct Sources {
+    /// The measure's name.
+    pub name: &'static str,
+    pub centrality: Centrality,
+    pub samples: Option<u32>,
+    pub seed: u64,
+    /// What the mean over the other sources is multiplied by.
+    pub scale: f64,
+}
 
 /// `Wave` of `analytics/centrality/batch.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -95,18 +113,18 @@ impl<'a> Batches<'a> {
         } else if !self.weighted {
             level.append(&self.gather(inward, kernel!("analytics/centrality/reach"))?.stage("reach"));
         }
-        let turn = |after_start: bool| {
+        let next_level = |after_start: bool| {
             let kernel = self.specialize(kernel!("analytics/centrality/next_level").writes_control());
             self.bind(self.planner.dispatch(&kernel))
                 .bind("upcoming", &self.wave)
                 .param("after_start", after_start)
                 .groups(1)
         };
-        level.push(turn(false)?);
+        level.push(next_level(false)?);
 
         let start = self.specialize(kernel!("analytics/centrality/start"));
         let start = for_each(self.planner, start, self.places.len() << self.slot_bits, |binder| self.bind(binder))?;
-        let mut step = Recording::from_iter([start, turn(true)?]);
+        let mut step = Recording::from_iter([start, next_level(true)?]);
         (0..LEVELS_PER_STEP).for_each(|_| step.append(&level));
         Ok(step)
     }

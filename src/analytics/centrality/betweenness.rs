@@ -1,11 +1,14 @@
-//! Betweenness by Brandes' method, on the simple graph and from a batch of sources at a time.
+//! The share of all shortest paths that pass through each node of the simple graph.
+//!
+//! Brandes' method counts the paths out from a source and adds up their shares on the way back, so it lists no path.
+//! A batch of sources shares each pass over the arcs.
 
-use super::sources::{Centrality, Sources, require_samples};
-use crate::analytics::phase::{Phased, phases};
+use super::batches::{Centrality, Sources};
+use super::sources::{Totals, require_samples, search_from};
 use crate::analytics::scores::Scores;
 use crate::analytics::weights::{Sign, require_lengths};
 use crate::options::options;
-use crate::schedule::{Algorithm, Array, Planner};
+use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Result, View, WeightKind};
 
 options! {
@@ -27,7 +30,8 @@ options! {
 impl Algorithm for Betweenness {
     const NAME: &'static str = "betweenness";
     const WEIGHTS: Option<WeightKind> = Some(WeightKind::Lengths);
-    phases!(Scores);
+    type State = Totals;
+    type Output = Scores;
 
     fn validate(&self) -> Result<()> {
         require_samples(self.samples)
@@ -37,7 +41,7 @@ impl Algorithm for Betweenness {
         vec![View::Reverse, View::Forward]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<Scores> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Totals>> {
         let graph = planner.graph()?;
         require_lengths(graph, Self::NAME, Sign::Positive)?;
         let others = graph.node_count() as f64 - 1.0;
@@ -46,7 +50,12 @@ impl Algorithm for Betweenness {
             (false, true) => others,
             (false, false) => others / 2.0,
         };
-        Sources { centrality: Centrality::Betweenness, samples: self.samples, seed: self.seed, scale }.plan(planner)
+        let Self { samples, seed, .. } = *self;
+        search_from(Sources { name: Self::NAME, centrality: Centrality::Betweenness, samples, seed, scale }, planner)
+    }
+
+    fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {
+        Scores::read(&totals.scores, readback)
     }
 
     fn host_array(output: &Scores) -> Option<Array> {

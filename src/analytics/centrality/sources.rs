@@ -2,41 +2,55 @@
 //!
 //! Every node gathers from its neighbours and adds to totals of its own, so no sum depends on the order of threads.
 
-use rayon::prelude::*;
+use std::sync::Arc;
 
-use super::batches::Batches;
-use super::betweenness::Betweenness;
-use super::closeness::{Closeness, Harmonic};
+use super::batches::{Batches, Centrality, Sources};
 use super::lengths::Arcs;
-use crate::analytics::phase::{Phase, Phased};
-use crate::analytics::scores::Scores;
-use crate::analytics::simple::with_simple_rows;
-use crate::analytics::weights::double::from_words;
+use crate::analytics::plans::{repeat, with_simple_rows};
 use crate::analytics::weights::{Unit, largest_weight};
-use crate::gpu::kernel;
+use crate::gpu::{Buffer, Dispatch, kernel};
 use crate::message::{message, option};
 use crate::ops::for_each;
-use crate::schedule::{Algorithm, Array, DeviceArray, Planner};
+use crate::schedule::{DeviceArray, Plan, Planner};
 use crate::{Error, Graph, Result, View};
 
 /// Up to so many units, a kernel finds the whole length that an `f32` weight stands for.
 const MOST_UNITS: f64 = (1 << 20) as f64;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Centrality {
-    Betweenness,
-    Closeness,
-    Harmonic,
+/// What the searches have added up at each node.
+#[derive(Clone)]
+pub struct Totals {
+    /// The result in `f32`. Only betweenness reads it back.
+    pub(super) scores: Buffer<f32>,
+    /// For the other two: the sum in two words, and the number of sources that reach the node.
+    pub(super) sums: Buffer<[u32; 3]>,
+    /// Each node's place among the sources.
+    places: Arc<Vec<u32>>,
+    source_count: usize,
+    /// For a node that is no source, and for one that is.
+    scales: [f64; 2],
 }
 
-/// One run of a [`Centrality`].
-#[derive(Clone, Copy)]
-pub(super) struct Sources {
-    pub centrality: Centrality,
-    pub samples: Option<u32>,
-    pub seed: u64,
-    /// What the mean over the other sources is multiplied by.
-    pub scale: f64,
+impl Totals {
+    /// Also gives the work that fills them, once the searches are over.
+    fn new(planner: &Planner, sources: Sources, batches: &Batches, unit: Unit) -> Result<(Self, Dispatch)> {
+        let (nodes, source_count) = (batches.places.len(), batches.source_count);
+        let scale = sources.scale * if sources.centrality == Centrality::Betweenness { 1.0 } else { unit.scale };
+        // No path to a source starts at itself, so it has one source fewer.
+        let scales = [source_count.max(1), source_count.max(2) - 1].map(|sources| scale / sources as f64);
+        let (scores, sums) = (planner.zeroed(nodes)?, planner.zeroed(nodes)?);
+        let fill = for_each(planner, batches.specialize(kernel!("analytics/centrality/finish")), nodes, |binder| {
+            (batches.bind(binder).bind("scores", &scores).bind("sums", &sums))
+                .param("scale_of_other", scales[0] as f32)
+                .param("scale_of_source", scales[1] as f32)
+        })?;
+        Ok((Self { scores, sums, places: batches.places.clone(), source_count, scales }, fill))
+    }
+
+    /// What brings the sum of `node` to the scale of the result.
+    pub(super) fn scale(&self, node: usize) -> f64 {
+        self.scales[usize::from((self.places[node] as usize) < self.source_count)]
+    }
 }
 
 pub(super) fn require_samples(samples: Option<u32>) -> Result<()> {
@@ -46,106 +60,67 @@ pub(super) fn require_samples(samples: Option<u32>) -> Result<()> {
     }
 }
 
-impl Sources {
-    /// Lengths are added in `f32` while that is exact, which it is for small whole numbers of one unit. Else, and
-    /// as soon as a distance outgrows that, they take two words.
-    pub(super) fn plan(self, planner: &Planner) -> Phased<Scores> {
-        let graph = planner.graph()?;
-        // Only betweenness minds ties, for which 0.1 in `f32` must count as 0.1.
-        let singles = (self.centrality == Centrality::Betweenness).then(|| Unit::of_singles(graph)).flatten();
-        let unit = singles.unwrap_or_else(|| Unit::of_weights(graph));
-        if !unit.is_whole || unit.count(largest_weight(graph).into()) > MOST_UNITS {
-            return self.search_in_doubles(planner, unit);
-        }
-        if self.centrality == Centrality::Betweenness {
-            let weighted = graph.weights().is_some();
-            return with_simple_rows(planner, self.name(), self.views(graph), weighted, move |planner, rows| {
-                self.search(planner, &rows.iter().map(Arcs::in_singles).collect::<Vec<_>>(), unit)
-            });
-        }
-        let rows = planner.view(View::Reverse)?;
-        rows.whole(self.name())?;
-        self.search(planner, &[Arcs::in_singles(rows)], unit)
+/// Lengths are added in `f32` while that is exact, which it is for small whole numbers of one unit. Else, and as soon as
+/// a distance outgrows that, they take two words.
+pub(super) fn search_from(sources: Sources, planner: &Planner) -> Result<Plan<Totals>> {
+    let (graph, counts_paths) = (planner.graph()?, sources.centrality == Centrality::Betweenness);
+    // Only betweenness minds ties, for which 0.1 in `f32` must count as 0.1.
+    let unit = counts_paths.then(|| Unit::of_singles(graph)).flatten().unwrap_or_else(|| Unit::of_weights(graph));
+    if !unit.is_whole || unit.count(largest_weight(graph).into()) > MOST_UNITS {
+        return search_in_doubles(sources, planner, unit);
     }
-
-    fn name(self) -> &'static str {
-        match self.centrality {
-            Centrality::Betweenness => Betweenness::NAME,
-            Centrality::Closeness => Closeness::NAME,
-            Centrality::Harmonic => Harmonic::NAME,
-        }
-    }
-
-    /// Paths arrive along the first. Betweenness goes back along the last.
-    fn views(self, graph: &Graph) -> &'static [View] {
-        match self.centrality == Centrality::Betweenness && graph.is_directed() {
-            true => &[View::Reverse, View::Forward],
-            false => &[View::Reverse],
-        }
-    }
-
-    fn search_in_doubles(self, planner: &Planner, unit: Unit) -> Phased<Scores> {
-        let arcs = self.views(planner.graph()?).iter().map(|&view| Arcs::in_doubles(planner, self.name(), view, unit));
-        self.search(planner, &arcs.collect::<Result<Vec<_>>>()?, unit)
-    }
-
-    fn search(self, planner: &Planner, arcs: &[Arcs], unit: Unit) -> Phased<Scores> {
-        let batches = Batches::new(self, planner, &arcs[0], unit)?;
-        let (step, finish) = (batches.step(&arcs[0], &arcs[arcs.len() - 1])?, self.finish(planner, &batches, unit)?);
-        let (wave, is_double) = (batches.wave.clone(), arcs[0].doubles.is_some());
-        let plan = Phase::then(move |readback, planner| match readback.get(&wave)?[0].fault {
-            0 => finish(),
-            _ if !is_double => self.search_in_doubles(planner, unit),
-            _ => Err(Error::invalid(
-                "weight",
-                message!(
-                    "some edges are too short to add to the length of a path in double precision, so betweenness cannot \
-                 tell the shortest paths. Narrow the range of the lengths, or count hops ({}, \
-                 or {})",
-                    option("weights_are").is_variant("Strengths"),
-                    option("no_weights").is(true)
-                ),
-            )),
+    if counts_paths {
+        let (views, weighted) = (views(sources, graph), graph.weights().is_some());
+        return with_simple_rows(planner, sources.name, views, weighted, move |planner, rows| {
+            search(sources, planner, &rows.iter().map(Arcs::in_singles).collect::<Vec<_>>(), unit)
         });
-        let plan = plan.repeat(step, u32::MAX).read(&batches.wave);
-        Ok(plan.note("sources", batches.source_count).note("sources in a batch", batches.size))
     }
+    let rows = planner.view(View::Reverse)?;
+    rows.whole(sources.name)?;
+    search(sources, planner, &[Arcs::in_singles(rows)], unit)
+}
 
-    /// What makes the last phase. The device's scores are for other jobs, and the host's have more digits.
-    fn finish(
-        self,
-        planner: &Planner,
-        batches: &Batches,
-        unit: Unit,
-    ) -> Result<impl Fn() -> Phased<Scores> + Send + Sync + use<>> {
-        let (nodes, count, centrality) = (batches.places.len(), batches.source_count, self.centrality);
-        let scale = self.scale * if centrality == Centrality::Betweenness { 1.0 } else { unit.scale };
-        // A source has one source fewer to hear from.
-        let scales = [count.max(1), count.max(2) - 1].map(|sources| scale / sources as f64);
-        let (scores, sums) = (planner.zeroed::<f32>(nodes)?, planner.zeroed::<[u32; 3]>(nodes)?);
-        let work = for_each(planner, batches.specialize(kernel!("analytics/centrality/finish")), nodes, |binder| {
-            (batches.bind(binder).bind("scores", &scores).bind("sums", &sums))
-                .param("scale_of_other", scales[0] as f32)
-                .param("scale_of_source", scales[1] as f32)
-        })?;
-        let places = batches.places.clone();
-        Ok(move || {
-            if centrality == Centrality::Betweenness {
-                return Ok(Scores::plan(&scores)?.step(work.clone()));
-            }
-            let score = move |(&[high, low, reaching], &place): (&[u32; 3], &u32)| {
-                let sum = from_words([high, low]);
-                let is_mean = centrality == Centrality::Closeness && sum > 0.0;
-                scales[usize::from((place as usize) < count)]
-                    * if is_mean { f64::from(reaching).powi(2) / sum } else { sum }
-            };
-            let places = places.clone();
-            let plan = Phase::of(&sums, move |sums| {
-                let doubles: Vec<_> = sums.par_iter().zip(&*places).map(score).collect();
-                let singles = doubles.par_iter().map(|&score| score as f32).collect();
-                Ok(Scores { scores: Array::vector(singles), doubles: Some(doubles) })
-            });
-            Ok(plan.step(work.clone()).provide(DeviceArray::new(scores.clone(), 1)?))
-        })
+/// Paths arrive along the first. Betweenness goes back along the last.
+fn views(sources: Sources, graph: &Graph) -> &'static [View] {
+    match sources.centrality == Centrality::Betweenness && graph.is_directed() {
+        true => &[View::Reverse, View::Forward],
+        false => &[View::Reverse],
     }
+}
+
+fn search_in_doubles(sources: Sources, planner: &Planner, unit: Unit) -> Result<Plan<Totals>> {
+    let arcs = views(sources, planner.graph()?).iter().map(|&view| Arcs::in_doubles(planner, sources.name, view, unit));
+    search(sources, planner, &arcs.collect::<Result<Vec<_>>>()?, unit)
+}
+
+fn search(sources: Sources, planner: &Planner, arcs: &[Arcs], unit: Unit) -> Result<Plan<Totals>> {
+    let batches = Batches::new(sources, planner, &arcs[0], unit)?;
+    let (totals, fill) = Totals::new(planner, sources, &batches, unit)?;
+    let (wave, is_double) = (batches.wave.clone(), arcs[0].doubles.is_some());
+    let plan = repeat(batches.step(&arcs[0], &arcs[arcs.len() - 1])?)
+        .read(&wave)
+        .note("sources", batches.source_count)
+        .note("sources in a batch", batches.size);
+    Ok(plan.then(move |readback, planner| {
+        if readback.get(&wave)?[0].fault != 0 {
+            return if is_double { Err(edges_too_short()) } else { search_in_doubles(sources, planner, unit) };
+        }
+        let plan = Plan::new(totals.clone()).step(fill.clone()).provide(DeviceArray::new(totals.scores.clone(), 1)?);
+        Ok(match sources.centrality {
+            Centrality::Betweenness => plan.read(&totals.scores),
+            Centrality::Closeness | Centrality::Harmonic => plan.read(&totals.sums),
+        })
+    }))
+}
+
+fn edges_too_short() -> Error {
+    Error::invalid(
+        "weight",
+        message!(
+            "some edges are too short to add to the length of a path in double precision, so betweenness cannot \
+             tell the shortest paths. Narrow the range of the lengths, or count hops ({}, or {})",
+            option("weights_are").is_variant("Strengths"),
+            option("no_weights").is(true)
+        ),
+    )
 }

@@ -1,12 +1,15 @@
-//! Connected components by Afforest: two arcs of each node unite most of a giant component, whose other arcs are then
-//! never read.
+//! The connected component of each node.
+//!
+//! Union-find takes a fixed number of passes, where spreading labels would take one for each hop of the diameter.
 
-use super::partition::Partition;
-use crate::View;
-use crate::analytics::phase::{Phased, phases};
+use std::convert::identity;
+
+use super::Partition;
+use crate::gpu::Buffer;
 use crate::ops::connect;
 use crate::options::options;
-use crate::schedule::{Algorithm, Planner};
+use crate::schedule::{Algorithm, Plan, Planner, Readback};
+use crate::{Result, View};
 
 options! {
     /// Connected components: the groups of nodes that paths join, whichever way their edges point.
@@ -16,14 +19,19 @@ options! {
 
 impl Algorithm for Components {
     const NAME: &'static str = "components";
-    phases!(Partition);
+    type State = Buffer<u32>;
+    type Output = Partition;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<Partition> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u32>>> {
         let (roots, work) = connect(planner, planner.view(View::Symmetric)?, None)?;
-        Partition::plan(planner, work, &roots, |_| None)
+        Partition::plan(planner, work, &roots, identity)
+    }
+
+    fn output(&self, numbers: &Buffer<u32>, readback: &Readback) -> Result<Partition> {
+        Partition::read(numbers, readback)
     }
 }

@@ -1,13 +1,14 @@
-//! Label propagation as LDBC Graphalytics defines it: all nodes at once take their neighbours' most frequent label.
+//! A label for each node, by label propagation as LDBC Graphalytics defines it.
+//!
+//! All nodes move at once, from one buffer to the other, so the result depends on no order.
 
 use rayon::prelude::*;
 
-use crate::analytics::phase::{Phase, Phased, phases};
-use crate::gpu::{Recording, kernel};
+use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Vote, stop_when_stable};
 use crate::options::options;
-use crate::schedule::{Algorithm, Planner, Steps, Stop};
-use crate::{Graph, View};
+use crate::schedule::{Algorithm, Plan, Planner, Readback, Steps, Stop};
+use crate::{Graph, Result, View};
 
 options! {
     /// Label propagation. Each node starts with its id, and takes the label that most of its neighbours have, or the
@@ -33,18 +34,24 @@ pub struct Labels {
     pub stop: Stop,
 }
 
+pub struct LabelState {
+    /// The labels after an even number of iterations, and after an odd one. Each is a place in `by_id`.
+    labels: [Buffer<u32>; 2],
+    by_id: Vec<u32>,
+}
+
 impl Algorithm for LabelPropagation {
     const NAME: &'static str = "label-propagation";
-    phases!(Labels);
+    type State = LabelState;
+    type Output = Labels;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<Labels> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<LabelState>> {
         let rows = planner.view(View::Symmetric)?;
         rows.whole(Self::NAME)?;
-        // On the device, a label is a place in this order.
         let by_id = nodes_by_id(planner.graph()?);
         let mut places = vec![0u32; by_id.len()];
         (0..).zip(&by_id).for_each(|(place, &node)| places[node as usize] = place);
@@ -57,19 +64,22 @@ impl Algorithm for LabelPropagation {
             });
             dispatch.map(Recording::from)
         };
-        let buffers = labels.clone();
-        let plan = Phase::last(move |readback| {
-            let (iterations, stop) = (readback.iterations(), readback.stop().unwrap_or(Stop::Completed));
-            let places = readback.get(&buffers[iterations as usize % 2])?;
-            Ok(Labels { labels: places.par_iter().map(|&place| by_id[place as usize]).collect(), iterations, stop })
-        });
-        let plan = (plan.setup(preparation).read(&labels[0]).read(&labels[1]))
+        let plan = Plan::new(LabelState { labels: labels.clone(), by_id })
+            .setup(preparation)
+            .read(&labels[0])
+            .read(&labels[1])
             .step(spread(0)?.only_when(|iteration| iteration % 2 == 0))
             .step(spread(1)?.only_when(|iteration| iteration % 2 == 1));
         Ok(match self.iterations {
             Some(iterations) => plan.steps(Steps::Exactly(iterations)),
             None => plan.step(stop_when_stable(planner, &changes, 0)?).steps(Steps::AtMost(self.max_iterations)),
         })
+    }
+
+    fn output(&self, LabelState { labels, by_id }: &LabelState, readback: &Readback) -> Result<Labels> {
+        let (iterations, stop) = (readback.iterations(), readback.stop().unwrap_or(Stop::Completed));
+        let places = readback.get(&labels[iterations as usize % 2])?;
+        Ok(Labels { labels: places.par_iter().map(|&place| by_id[place as usize]).collect(), iterations, stop })
     }
 }
 

@@ -3,10 +3,9 @@
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::analytics::phase::Phase;
 use crate::gpu::{Buffer, Context, Recording};
 use crate::ops::number_by_size;
-use crate::schedule::Plan;
+use crate::schedule::{Plan, Readback};
 
 /// Groups of nodes. They are numbered from 0 by falling size, and then by their first node.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,19 +20,21 @@ pub struct Partition {
 }
 
 impl Partition {
-    /// A last phase that runs `work`, and numbers the groups that it leaves in `labels`.
-    pub(super) fn plan(
+    /// A last phase that runs `work`, and numbers the groups that it leaves in `labels`. `state` gets the numbers.
+    pub(super) fn plan<S: Send + Sync + 'static>(
         context: &Context,
         work: Recording,
         labels: &Buffer<u32>,
-        modularity: impl Fn(&Self) -> Option<f64> + Send + Sync + 'static,
-    ) -> Result<Plan<Phase<Self>>> {
-        let numbered = context.zeroed(labels.len())?;
-        let plan = Phase::of(&numbered, move |labels: Vec<u32>| {
-            let count = labels.par_iter().max().map_or(0, |&last| last as usize + 1);
-            let partition = Self { labels, count, modularity: None };
-            Ok(Self { modularity: modularity(&partition), ..partition })
-        });
-        Ok(plan.step(work).step(number_by_size(context, labels, &numbered)?))
+        state: impl FnOnce(Buffer<u32>) -> S,
+    ) -> Result<Plan<S>> {
+        let numbers = context.zeroed(labels.len())?;
+        let number = number_by_size(context, labels, &numbers)?;
+        Ok(Plan::new(state(numbers.clone())).step(work).step(number).read(&numbers))
+    }
+
+    pub(super) fn read(numbers: &Buffer<u32>, readback: &Readback) -> Result<Self> {
+        let labels = readback.get(numbers)?;
+        let count = labels.par_iter().max().map_or(0, |&last| last as usize + 1);
+        Ok(Self { labels, count, modularity: None })
     }
 }

@@ -1,14 +1,17 @@
-//! Strong components by trimming and colouring. The symmetric view has each node's out-arcs ahead of its in-arcs, so
-//! one search goes both ways.
+//! The strong component of each node.
+//!
+//! Tarjan's search is serial, so this trims and colours in waves. The symmetric view has each node's out-arcs ahead of
+//! its in-arcs, so one search goes both ways.
 
-use super::components::Components;
-use super::partition::Partition;
-use crate::View;
-use crate::analytics::phase::{Phase, Phased, phases};
-use crate::gpu::{Recording, kernel};
+use std::convert::identity;
+
+use super::{Components, Partition};
+use crate::analytics::plans::repeat;
+use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{fill, search};
 use crate::options::options;
-use crate::schedule::{Algorithm, Planner};
+use crate::schedule::{Algorithm, Plan, Planner, Readback};
+use crate::{Result, View};
 
 /// `Node` of `analytics/groups/strong_components.wgsl`.
 type Node = [u32; 5];
@@ -21,13 +24,14 @@ options! {
 
 impl Algorithm for StrongComponents {
     const NAME: &'static str = "strong-components";
-    phases!(Partition);
+    type State = Buffer<u32>;
+    type Output = Partition;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<Partition> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u32>>> {
         if !planner.graph()?.is_directed() && !planner.is_warming_up() {
             return Components::default().plan(planner);
         }
@@ -36,9 +40,12 @@ impl Algorithm for StrongComponents {
         let step = search(planner, rows, None, kernel!("analytics/groups/strong_components", "lib/hash"), |binder| {
             binder.bind_some("out_degrees", rows.out_degrees()).bind("nodes", &nodes).bind("labels", &labels)
         })?;
-        let open_all = fill(planner, &labels, u32::MAX)?;
-        let plan =
-            Phase::repeat(step, move |planner| Partition::plan(planner, Recording::default(), &labels, |_| None));
-        Ok(plan.setup(open_all))
+        Ok(repeat(step)
+            .setup(fill(planner, &labels, u32::MAX)?)
+            .then(move |_, planner| Partition::plan(planner, Recording::default(), &labels, identity)))
+    }
+
+    fn output(&self, numbers: &Buffer<u32>, readback: &Readback) -> Result<Partition> {
+        Partition::read(numbers, readback)
     }
 }

@@ -1,19 +1,19 @@
-//! All distances by blocked Floyd-Warshall, whose time depends on the nodes alone.
+//! The distance from each node to each other.
 //!
-//! Whole lengths whose sums `f32` holds take one word, and all others two. Negative ones are first raised by a height
-//! of each end, as Johnson does, which changes all paths between two nodes alike.
+//! Blocked Floyd-Warshall takes a time that depends on the nodes alone. Whole lengths whose sums `f32` holds take one
+//! word, and all others two. Negative ones are first raised by a height of each end, as Johnson does, which changes all
+//! paths between two nodes alike.
 
 use rayon::prelude::*;
 
-use super::sssp::Distances;
+use super::Distances;
 use super::tree::{Link, Tree};
-use crate::analytics::phase::{Phase, Phased, phases};
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH, from_words, to_words};
 use crate::analytics::weights::{Sign, Unit, require_weights};
-use crate::gpu::{Recording, kernel};
+use crate::gpu::{Buffer, Recording, kernel};
 use crate::memory::zeros;
 use crate::options::options;
-use crate::schedule::{Algorithm, Array, Planner, Steps};
+use crate::schedule::{Algorithm, Array, Plan, Planner, Readback, Steps};
 use crate::{Error, Graph, Result};
 
 const TILE: usize = 32;
@@ -24,23 +24,23 @@ options! {
     pub struct AllPairs {}
 }
 
+pub struct AllPairsState {
+    lengths: Lengths,
+    high: Buffer<f32>,
+    low: Option<Buffer<u32>>,
+}
+
 impl Algorithm for AllPairs {
     const NAME: &'static str = "all-pairs";
-    phases!(Distances);
+    type State = AllPairsState;
+    type Output = Distances;
 
-    fn plan(&self, planner: &Planner) -> Phased<Distances> {
-        let (graph, limits) = (planner.graph()?.clone(), planner.gpu().limits());
+    fn plan(&self, planner: &Planner) -> Result<Plan<AllPairsState>> {
+        let graph = planner.graph()?;
         let (nodes, side) = (graph.node_count(), graph.node_count().div_ceil(TILE));
-        let bytes = (nodes as u64).pow(2).saturating_mul(4);
-        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 32);
-        if bytes > limit {
-            let gigabytes = bytes as f64 / 1e9;
-            let what =
-                format!("the all-pairs matrix of {nodes} nodes ({gigabytes:.1} GB; sssp gives one row), in bytes,");
-            return Err(Error::too_large(what, bytes, limit));
-        }
-        require_weights(&graph, Self::NAME, Sign::Any)?;
-        let (links, lengths) = Lengths::of(&graph)?;
+        require_room(planner.gpu().limits(), nodes)?;
+        require_weights(graph, Self::NAME, Sign::Any)?;
+        let (links, lengths) = Lengths::of(graph)?;
         let (high, low) = lengths.matrix(&links);
         let (high, low) = (planner.upload(&high)?, low.map(|low| planner.upload(&low)).transpose()?);
         let kernel = (kernel!("analytics/paths/all_pairs", "analytics/weights/double").constant("TILE", TILE as u32))
@@ -52,16 +52,28 @@ impl Algorithm for AllPairs {
         };
         let step = (0..).zip([1, 2 * side, side * side]).map(task).collect::<Result<Recording>>()?;
 
-        let read = (high.cast(), low.clone());
-        let plan = Phase::last(move |readback| {
-            lengths.distances(readback.get(&read.0)?, read.1.as_ref().map(|low| readback.get(low)).transpose()?)
-        });
-        Ok(low.iter().fold(plan.read(&high), |plan, low| plan.read(low)).step(step).steps(Steps::Exactly(side as u32)))
+        let plan = Plan::new(AllPairsState { lengths, high: high.cast(), low: low.clone() });
+        Ok(low.iter().fold(plan.read(&high), Plan::read).step(step).steps(Steps::Exactly(side as u32)))
+    }
+
+    fn output(&self, AllPairsState { lengths, high, low }: &AllPairsState, readback: &Readback) -> Result<Distances> {
+        lengths.distances(readback.get(high)?, low.as_ref().map(|low| readback.get(low)).transpose()?)
     }
 
     fn host_array(output: &Distances) -> Option<Array> {
         Some(output.distances.clone())
     }
+}
+
+fn require_room(limits: &wgpu::Limits, nodes: usize) -> Result<()> {
+    let bytes = (nodes as u64).pow(2).saturating_mul(4);
+    let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 32);
+    if bytes > limit {
+        let gigabytes = bytes as f64 / 1e9;
+        let what = format!("the all-pairs matrix of {nodes} nodes ({gigabytes:.1} GB; sssp gives one row), in bytes,");
+        return Err(Error::too_large(what, bytes, limit));
+    }
+    Ok(())
 }
 
 /// How lengths are held on the device.

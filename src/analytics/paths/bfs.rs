@@ -1,13 +1,14 @@
-//! Breadth-first search. A level pushes from its frontier, or pulls into all unreached nodes when the frontier has
-//! most of the arcs that are left. Only an undirected graph pulls: a reverse view would cost more than it saves.
+//! The hops from a source to each node, and a tree of such paths.
+//!
+//! The whole search runs on the device, and an undirected graph changes direction as Beamer's does.
 
-use rayon::prelude::*;
-
+use super::distances::present;
 use crate::analytics::node_ids::{find_source, require_source};
-use crate::analytics::phase::{Phase, Phased, phases};
+use crate::analytics::plans::repeat;
+use crate::gpu::Buffer;
 use crate::ops::HopSearch;
 use crate::options::options;
-use crate::schedule::{Algorithm, Planner};
+use crate::schedule::{Algorithm, Plan, Planner, Readback};
 use crate::{Result, View};
 
 options! {
@@ -31,7 +32,8 @@ pub struct Hops {
 
 impl Algorithm for Bfs {
     const NAME: &'static str = "bfs";
-    phases!(Hops);
+    type State = [Buffer<u32>; 2];
+    type Output = Hops;
 
     fn validate(&self) -> Result<()> {
         require_source(self.source.as_deref()).map(drop)
@@ -41,19 +43,14 @@ impl Algorithm for Bfs {
         vec![View::Forward]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<Hops> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Self::State>> {
         let (source, rows) = (find_source(planner, self.source.as_deref())?, planner.view(View::Forward)?);
-        let (found, step) = HopSearch::record(planner, rows, !planner.graph()?.is_directed(), source)?;
-        Ok(Phase::repeat(step, move |_| {
-            let HopSearch { hops, parents } = found.clone();
-            let plan = Phase::last(move |readback| {
-                Ok(Hops { hops: present(readback.get(&hops)?), parents: present(readback.get(&parents)?) })
-            });
-            Ok(plan.read(&found.hops).read(&found.parents))
-        }))
+        let is_symmetric = !planner.graph()?.is_directed();
+        let (HopSearch { hops, parents }, step) = HopSearch::record(planner, rows, is_symmetric, source)?;
+        Ok(repeat(step).then(move |_, _| Ok(Plan::new([hops.clone(), parents.clone()]).read(&hops).read(&parents))))
     }
-}
 
-pub(super) fn present(values: Vec<u32>) -> Vec<Option<u32>> {
-    values.into_par_iter().map(|value| (value != u32::MAX).then_some(value)).collect()
+    fn output(&self, [hops, parents]: &Self::State, readback: &Readback) -> Result<Hops> {
+        Ok(Hops { hops: present(readback.get(hops)?), parents: present(readback.get(parents)?) })
+    }
 }

@@ -2,6 +2,7 @@
 
 mod all_pairs;
 mod bfs;
+mod distances;
 mod refine;
 mod spanning_forest;
 mod sssp;
@@ -9,5 +10,6 @@ mod tree;
 
 pub use all_pairs::AllPairs;
 pub use bfs::{Bfs, Hops};
+pub use distances::Distances;
 pub use spanning_forest::{Forest, SpanningForest};
-pub use sssp::{Distances, Sssp};
+pub use sssp::Sssp;

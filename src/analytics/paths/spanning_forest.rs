@@ -1,14 +1,17 @@
-//! The minimum spanning forest by Boruvka's method. It works on the list of edges, since the result names edges.
+//! The edges of the minimum spanning forest.
+//!
+//! In Boruvka's method every tree takes its lightest edge at once, so a few rounds are enough. It works on the list of
+//! edges, since the result names edges.
 
 use rayon::prelude::*;
 
 use super::tree::key_of;
-use crate::analytics::phase::{Phase, Phased, phases};
+use crate::analytics::plans::repeat;
 use crate::analytics::weights::{Sum, Unit, all_edges};
-use crate::gpu::kernel;
+use crate::gpu::{Buffer, kernel};
 use crate::ops::{ArcWindow, copy, fill, flatten, for_each, sequence, stop_when_stable};
 use crate::options::options;
-use crate::schedule::{Algorithm, Planner};
+use crate::schedule::{Algorithm, Plan, Planner, Readback};
 use crate::{Graph, Result};
 
 options! {
@@ -28,11 +31,18 @@ pub struct Forest {
     pub weight: f64,
 }
 
+pub struct ForestState {
+    graph: Graph,
+    /// A bit for each edge.
+    taken: Buffer<u32>,
+}
+
 impl Algorithm for SpanningForest {
     const NAME: &'static str = "spanning-forest";
-    phases!(Forest);
+    type State = ForestState;
+    type Output = Forest;
 
-    fn plan(&self, planner: &Planner) -> Phased<Forest> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<ForestState>> {
         let graph = planner.graph()?;
         let (nodes, edges) = (graph.node_count(), graph.edge_count());
         let is_single = |edge: usize| graph.exact_weight(edge) == f64::from(graph.weight(edge));
@@ -74,11 +84,14 @@ impl Algorithm for SpanningForest {
         round.push(flatten(planner, &parents)?);
         round.push(stop_when_stable(planner, &changes, 0)?);
 
-        let plan = Phase::repeat(round, move |planner| {
-            let graph = planner.graph()?.clone();
-            Ok(Phase::of(&taken, move |bits| Ok(Forest::of(&graph, &bits))))
-        });
-        Ok(plan.setup(sequence(planner, &parents)?).largest_batch(2))
+        let plan = repeat(round).setup(sequence(planner, &parents)?).largest_batch(2);
+        Ok(plan.then(move |_, planner| {
+            Ok(Plan::new(ForestState { graph: planner.graph()?.clone(), taken: taken.clone() }).read(&taken))
+        }))
+    }
+
+    fn output(&self, ForestState { graph, taken }: &ForestState, readback: &Readback) -> Result<Forest> {
+        Ok(Forest::of(graph, &readback.get(taken)?))
     }
 }
 

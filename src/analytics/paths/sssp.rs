@@ -1,27 +1,26 @@
-//! Shortest paths from one node. Distances fall by atomic minimum, whose end does not depend on the order. Near nodes
-//! go first, so that few are relaxed twice. With a negative weight all are near, which is Bellman-Ford.
+//! The distance from a source to each node, and a tree of shortest paths.
 //!
-//! The device adds in `f32`. Where that is not exact, the host finds the true tree from its distances.
-
-use std::borrow::Cow;
+//! Distances fall by atomic minimum, whose end does not depend on the order. Near nodes go first, so that few are
+//! relaxed twice. With a negative weight all are near, which is Bellman-Ford. The device adds in `f32`, and where that
+//! is not exact, the host finds the true tree from its distances.
 
 use rayon::prelude::*;
 
-use super::bfs::present;
+use super::distances::{Distances, present};
 use super::refine::{refine, search_all};
-use super::tree::{NO_PARENT, Tree, negative_cycle};
+use super::tree::{NO_PARENT, negative_cycle};
 use crate::analytics::node_ids::{find_source, require_source};
-use crate::analytics::phase::{Phase, Phased, phases};
+use crate::analytics::plans::repeat;
 use crate::analytics::weights::double::MOST_WHOLE;
 use crate::analytics::weights::{Sign, all_edges, require_weights};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Sweep, WAVES_PER_STEP, fill, search};
 use crate::options::options;
-use crate::schedule::{Algorithm, Array, Planner, Stop};
+use crate::schedule::{Algorithm, Array, Plan, Planner, Readback, Steps, Stop};
 use crate::{Graph, Result, View};
 
-/// The steps of Bellman-Ford before the first look for a negative cycle. Each later stretch is twice as long.
-const FIRST_STRETCH: u32 = 8;
+/// The steps of Bellman-Ford before the first look for a negative cycle. Each later phase is twice as long.
+const FIRST_STEPS: u32 = 8;
 /// In median weights, for nodes of one arc.
 const NEAR_WIDTH: f32 = 16.0;
 const SAMPLED_WEIGHTS: usize = 1024;
@@ -45,36 +44,28 @@ options! {
     }
 }
 
-/// The result of [`Sssp`] and of [`AllPairs`](super::AllPairs).
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Distances {
-    /// A vector in node order, or a matrix with a row for each source. Where there is no path, it is infinite. These
-    /// are the [`exact`](Self::exact) distances, rounded to single precision.
-    pub distances: Array,
-    /// For [`Sssp`], the node before each on a shortest path. They make a tree, in which the source has none. For
-    /// [`AllPairs`](super::AllPairs) it is empty.
-    pub parents: Vec<Option<u32>>,
-    /// The distances, where single precision may have changed them.
-    pub(crate) doubles: Option<Vec<f64>>,
+pub struct SsspState {
+    graph: Graph,
+    source: u32,
+    /// The device's distances, as `lib/keys.wgsl` orders floats.
+    keys: Buffer<u32>,
+    outcome: Outcome,
 }
 
-impl Distances {
-    /// The values of [`distances`](Self::distances) in double precision.
-    pub fn exact(&self) -> Cow<'_, [f64]> {
-        let widened = || self.distances.values().par_iter().map(|&distance| f64::from(distance)).collect();
-        self.doubles.as_deref().map_or_else(|| Cow::Owned(widened()), Cow::Borrowed)
-    }
-
-    fn of(Tree { distances, parents }: Tree) -> Self {
-        let singles = distances.par_iter().map(|&distance| distance as f32).collect();
-        Self { distances: Array::vector(singles), parents: present(parents), doubles: Some(distances) }
-    }
+/// What the device's search has left for the host to do.
+enum Outcome {
+    /// The lengths are whole, and these parents are right unless a distance outgrew `f32` or a length was 0.
+    Parents(Buffer<u32>),
+    /// The distances are rounded.
+    Rounded { has_negative: bool },
+    /// There may be a negative cycle, so the host searches alone.
+    Unconverged,
 }
 
 impl Algorithm for Sssp {
     const NAME: &'static str = "sssp";
-    phases!(Distances);
+    type State = SsspState;
+    type Output = Distances;
 
     fn validate(&self) -> Result<()> {
         require_source(self.source.as_deref()).map(drop)
@@ -84,7 +75,7 @@ impl Algorithm for Sssp {
         vec![View::Forward]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<Distances> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<SsspState>> {
         let (graph, rows) = (planner.graph()?, planner.view(View::Forward)?);
         let source = find_source(planner, self.source.as_deref())?;
         let has_negative = require_weights(graph, Self::NAME, Sign::NotNegative).is_err();
@@ -96,13 +87,31 @@ impl Algorithm for Sssp {
         let step = search(planner, rows, None, kernel!("analytics/paths/sssp"), |binder| {
             binder.bind("distances", &keys).bind("pushed_in", &pushed_in).param("source", source).param("width", width)
         })?;
-        match has_negative {
-            true => Ok(bellman_ford(step, keys, source, FIRST_STRETCH)?.note("method", "Bellman-Ford")),
-            false => {
-                let plan = Phase::repeat(step, move |planner| find_tree(planner, &keys, source));
-                Ok(plan.note("width of the near pile", width))
-            }
+        if has_negative {
+            return Ok(bellman_ford(step, keys, source, FIRST_STEPS).note("method", "Bellman-Ford"));
         }
+        let plan = repeat(step).note("width of the near pile", width);
+        Ok(plan.then(move |_, planner| pick_parents(planner, &keys, source)))
+    }
+
+    fn output(&self, state: &SsspState, readback: &Readback) -> Result<Distances> {
+        let (graph, source, distances) = (&state.graph, state.source, distances_of(readback.get(&state.keys)?));
+        let tree = match &state.outcome {
+            Outcome::Parents(parents) => {
+                let parents = readback.get(parents)?;
+                if is_exact_tree(source, &distances, &parents) {
+                    return Ok(Distances {
+                        distances: Array::vector(distances),
+                        parents: present(parents),
+                        doubles: None,
+                    });
+                }
+                refine(graph, source, &distances, false)
+            }
+            Outcome::Rounded { has_negative } => refine(graph, source, &distances, *has_negative),
+            Outcome::Unconverged => search_all(graph, source),
+        };
+        tree.map(Distances::of)
     }
 
     fn host_array(output: &Distances) -> Option<Array> {
@@ -120,31 +129,30 @@ fn near_width(graph: &Graph, arcs: usize) -> f32 {
     NEAR_WIDTH * sample.get(sample.len() / 2).unwrap_or(&1.0) / degree
 }
 
+fn last_phase(graph: &Graph, source: u32, keys: &Buffer<u32>, outcome: Outcome) -> Plan<SsspState> {
+    Plan::new(SsspState { graph: graph.clone(), source, keys: keys.clone(), outcome }).read(keys)
+}
+
 /// For lengths that are not negative. Small whole ones add up exactly in `f32`, so the device picks their parents.
-fn find_tree(planner: &Planner, keys: &Buffer<u32>, source: u32) -> Phased<Distances> {
-    let graph = planner.graph()?.clone();
+fn pick_parents(planner: &Planner, keys: &Buffer<u32>, source: u32) -> Result<Plan<SsspState>> {
+    let graph = planner.graph()?;
     let is_whole = |edge: usize| graph.exact_weight(edge) == f64::from(graph.weight(edge) as i32);
-    if graph.weights().is_some() && !all_edges(&graph, is_whole) {
-        return Ok(Phase::of(keys, move |keys| refine(&graph, source, &distances_of(keys), false).map(Distances::of)));
+    if graph.weights().is_some() && !all_edges(graph, is_whole) {
+        return Ok(last_phase(graph, source, keys, Outcome::Rounded { has_negative: false }));
     }
-    let parents = planner.zeroed(keys.len())?;
-    let pick = Sweep::new(planner, planner.view(View::Forward)?)?
-        .record(kernel!("analytics/paths/sssp_parents"), |binder| {
-            binder.bind("distances", keys).bind("parents", &parents)
-        })?;
-    let read = [keys.clone(), parents.clone()];
-    let plan = Phase::last(move |readback| {
-        let (distances, parents) = (distances_of(readback.get(&read[0])?), readback.get(&read[1])?);
-        // A node that only edges of length 0 lead to has no parent yet.
-        let is_done = |(node, (&distance, &parent)): (usize, (&f32, &u32))| {
-            node == source as usize || distance.is_infinite() || distance < MOST_WHOLE && parent != NO_PARENT
-        };
-        match distances.par_iter().zip(&parents).enumerate().all(is_done) {
-            true => Ok(Distances { distances: Array::vector(distances), parents: present(parents), doubles: None }),
-            false => refine(&graph, source, &distances, false).map(Distances::of),
-        }
-    });
-    Ok(plan.setup(fill(planner, &parents, NO_PARENT)?).step(pick).read(keys).read(&parents))
+    let (parents, sweep) = (planner.zeroed(keys.len())?, Sweep::new(planner, planner.view(View::Forward)?)?);
+    let pick = sweep.record(kernel!("analytics/paths/sssp_parents"), |binder| {
+        binder.bind("distances", keys).bind("parents", &parents)
+    })?;
+    let plan = last_phase(graph, source, keys, Outcome::Parents(parents.clone()));
+    Ok(plan.setup(fill(planner, &parents, NO_PARENT)?).step(pick).read(&parents))
+}
+
+/// A node that only edges of length 0 lead to has no parent yet.
+fn is_exact_tree(source: u32, distances: &[f32], parents: &[u32]) -> bool {
+    distances.par_iter().zip(parents).enumerate().all(|(node, (&distance, &parent))| {
+        node == source as usize || distance.is_infinite() || distance < MOST_WHOLE && parent != NO_PARENT
+    })
 }
 
 /// `float_of` of `lib/keys.wgsl`.
@@ -158,25 +166,20 @@ fn distances_of(keys: Vec<u32>) -> Vec<f32> {
 }
 
 /// More waves than nodes show a negative cycle, but a large graph cannot wait for that. Rounding can make a cycle
-/// negative that is not, so the host has the last word.
-fn bellman_ford(step: Recording, keys: Buffer<u32>, source: u32, stretch: u32) -> Phased<Distances> {
-    let (again, buffer) = (step.clone(), keys.clone());
-    let plan = Phase::then(move |readback, planner| {
-        let (graph, rough) = (planner.graph()?.clone(), distances_of(readback.get(&buffer)?));
-        let has_converged = match node_on_negative_cycle(&graph, &rough) {
-            Some(node) if !graph.is_directed() => return Err(negative_cycle(&graph, node)),
-            None if readback.stop() == Some(Stop::Converged) => true,
-            None if stretch as usize * WAVES_PER_STEP <= graph.node_count() + 2 => {
-                return bellman_ford(again.clone(), buffer.clone(), source, stretch.saturating_mul(2));
+/// negative that is not, so the host decides.
+fn bellman_ford(step: Recording, keys: Buffer<u32>, source: u32, steps: u32) -> Plan<SsspState> {
+    repeat(step.clone()).steps(Steps::AtMost(steps)).read(&keys).then(move |readback, planner| {
+        let graph = planner.graph()?;
+        let outcome = match node_on_negative_cycle(graph, &distances_of(readback.get(&keys)?)) {
+            Some(node) if !graph.is_directed() => return Err(negative_cycle(graph, node)),
+            None if readback.stop() == Some(Stop::Converged) => Outcome::Rounded { has_negative: true },
+            None if steps as usize * WAVES_PER_STEP <= graph.node_count() + 2 => {
+                return Ok(bellman_ford(step.clone(), keys.clone(), source, steps.saturating_mul(2)));
             }
-            _ => false,
+            _ => Outcome::Unconverged,
         };
-        Ok(Phase::last(move |_| {
-            if has_converged { refine(&graph, source, &rough, true) } else { search_all(&graph, source) }
-                .map(Distances::of)
-        }))
-    });
-    Ok(plan.repeat(step, stretch).read(&keys))
+        Ok(last_phase(graph, source, &keys, outcome))
+    })
 }
 
 /// Follows each node's best in-edge backwards, and adds up any cycle that this closes.

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rayon::prelude::*;
 
 use crate::analytics::weights::Unit;
-use crate::graph::{counts_to_starts, split_by_lengths};
+use crate::graph::{group_by_label, split_by_lengths};
 use crate::memory::zeros;
 use crate::message::{message, option};
 use crate::{Error, Graph, Result};
@@ -17,7 +17,7 @@ const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// An edge in one direction.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(in crate::analytics) struct Link {
+pub(super) struct Link {
     pub from: u32,
     pub to: u32,
     pub length: f64,
@@ -25,10 +25,7 @@ pub(in crate::analytics) struct Link {
 
 impl Link {
     /// The links of `graph` for which `wanted(from, to, weight)` holds, in order, with their lengths in their unit.
-    pub(in crate::analytics) fn list(
-        graph: &Graph,
-        wanted: impl Fn(u32, u32, f32) -> bool + Sync,
-    ) -> (Vec<Self>, Unit) {
+    pub(super) fn list(graph: &Graph, wanted: impl Fn(u32, u32, f32) -> bool + Sync) -> (Vec<Self>, Unit) {
         const BLOCK: usize = 1 << 15;
         let both_ways = !graph.is_directed();
         let of_block = |(block, edges): (usize, &[[u32; 2]])| {
@@ -57,20 +54,20 @@ impl Link {
 }
 
 /// Each distance is that of the node's parent plus the length of a link from there.
-pub(in crate::analytics) struct Tree {
+pub(super) struct Tree {
     pub distances: Vec<f64>,
     pub parents: Vec<u32>,
 }
 
 impl Tree {
     /// A tree in which paths start at every node.
-    pub(in crate::analytics) fn of_roots(nodes: usize) -> Self {
+    pub(super) fn of_roots(nodes: usize) -> Self {
         Self { distances: vec![0.0; nodes], parents: vec![NO_PARENT; nodes] }
     }
 
     /// Changes the tree until no link shortens a path. The work is Dijkstra's, over the nodes that change. A negative
     /// link puts its end off to another round, which bounds the work as in Bellman-Ford.
-    pub(in crate::analytics) fn shorten(&mut self, graph: &Graph, links: &[Link], unit: Unit) -> Result<()> {
+    pub(super) fn shorten(&mut self, graph: &Graph, links: &[Link], unit: Unit) -> Result<()> {
         let deepest = links.par_iter().map(|link| -link.length).reduce(|| 0.0, f64::max);
         let rounding = if deepest > 0.0 && !unit.is_whole { ROUNDING } else { 0.0 };
         let shortens = |distances: &[f64], link: &Link| {
@@ -83,7 +80,8 @@ impl Tree {
             return Ok(());
         }
 
-        let (nodes, (offsets, leaving)) = (self.parents.len(), by_start(links, self.parents.len()));
+        let nodes = self.parents.len();
+        let (offsets, leaving) = group_by_label(&links.iter().map(|link| link.from).collect::<Vec<_>>(), nodes);
         let (mut is_due, mut queue, mut visits) = (vec![false; nodes], BinaryHeap::new(), 0usize);
         for node in starts {
             if !std::mem::replace(&mut is_due[node as usize], true) {
@@ -127,21 +125,8 @@ impl Tree {
     }
 }
 
-/// Where each node's links start in the second list, which has their indices in order.
-fn by_start(links: &[Link], nodes: usize) -> (Vec<u32>, Vec<u32>) {
-    let (mut offsets, mut leaving) = (vec![0; nodes + 1], vec![0; links.len()]);
-    let cursors = &mut offsets[1..];
-    links.iter().for_each(|link| cursors[link.from as usize] += 1);
-    counts_to_starts(cursors, 0);
-    for (index, link) in (0..).zip(links) {
-        leaving[cursors[link.from as usize] as usize] = index;
-        cursors[link.from as usize] += 1;
-    }
-    (offsets, leaving)
-}
-
 /// Keys are in the order of their numbers, and both zeros have one key.
-pub(in crate::analytics) fn key_of(number: f64) -> u64 {
+pub(super) fn key_of(number: f64) -> u64 {
     if number < 0.0 { !number.to_bits() } else { number.to_bits() | 1 << 63 }
 }
 

@@ -12,7 +12,7 @@ const TIE: f64 = 1e-6;
 /// The bounds are tightened until about this many arcs have been visited.
 const EFFORT: usize = 30_000_000;
 
-pub(in crate::analytics) struct Cycles {
+pub(super) struct Cycles {
     /// The largest eigenvalue is at least this.
     pub lower: f64,
     /// It is about this, which is 0 only if the graph has no cycle.
@@ -25,7 +25,7 @@ pub(in crate::analytics) struct Cycles {
 
 /// The strong components, over the edges that weigh more than 0.
 struct Condensation {
-    inflow: Csr,
+    in_edges: Csr,
     /// The nodes by component. No edge leads to an earlier component.
     order: Vec<u32>,
     components: Vec<Range<usize>>,
@@ -41,7 +41,7 @@ struct Bounds {
 }
 
 impl Cycles {
-    pub(in crate::analytics) fn of(graph: &Graph) -> Result<Self> {
+    pub(super) fn of(graph: &Graph) -> Result<Self> {
         let condensation = Condensation::of(graph)?;
         let bounds = condensation.bounds();
         let most = |bound: fn(&Bounds) -> f64| bounds.iter().map(bound).fold(0.0, f64::max);
@@ -55,12 +55,12 @@ impl Cycles {
     }
 
     /// The sum of Katz's series on a graph that has no cycle, in one pass along its edges.
-    pub(in crate::analytics) fn count_walks(graph: &Graph, alpha: f64) -> Result<Vec<f64>> {
+    pub(super) fn count_walks(graph: &Graph, alpha: f64) -> Result<Vec<f64>> {
         let condensation = Condensation::of(graph)?;
         let mut walks = vec![0.0; graph.node_count()];
         for &node in &condensation.order {
-            let inflow: f64 = condensation.arcs(node).map(|(from, weight)| weight * walks[from]).sum();
-            walks[node as usize] = 1.0 + alpha * inflow;
+            let arriving: f64 = condensation.arcs(node).map(|(from, weight)| weight * walks[from]).sum();
+            walks[node as usize] = 1.0 + alpha * arriving;
         }
         Ok(walks)
     }
@@ -70,7 +70,7 @@ impl Condensation {
     /// Tarjan's search, against the edges.
     fn of(graph: &Graph) -> Result<Self> {
         const OPEN: u32 = u32::MAX;
-        let (inflow, nodes) = (Csr::build(graph, View::Reverse)?, graph.node_count());
+        let (in_edges, nodes) = (Csr::build(graph, View::Reverse)?, graph.node_count());
         let (mut order, mut components, mut component_of) = (Vec::new(), Vec::new(), vec![OPEN; nodes]);
         // A node's place on the stack, counted from 1, and then the lowest place that it is known to reach.
         let (mut lowest, mut stack, mut path) = (vec![0; nodes], Vec::new(), Vec::new());
@@ -80,12 +80,12 @@ impl Condensation {
                 if let Some(node) = entering.take() {
                     stack.push(node as u32);
                     lowest[node] = stack.len() as u32;
-                    path.push((node, lowest[node], inflow.offsets[node]));
+                    path.push((node, lowest[node], in_edges.offsets[node]));
                 }
                 let Some((node, place, arc)) = path.last_mut() else { break };
-                if *arc < inflow.offsets[*node + 1] {
-                    let other = inflow.neighbors[*arc as usize] as usize;
-                    if weight(&inflow, *arc as usize) > 0.0 && component_of[other] == OPEN {
+                if *arc < in_edges.offsets[*node + 1] {
+                    let other = in_edges.neighbors[*arc as usize] as usize;
+                    if weight(&in_edges, *arc as usize) > 0.0 && component_of[other] == OPEN {
                         if lowest[other] == 0 {
                             // The search comes back to this arc.
                             entering = Some(other);
@@ -105,13 +105,13 @@ impl Condensation {
                 path.pop();
             }
         }
-        Ok(Self { inflow, order, components, component_of })
+        Ok(Self { in_edges, order, components, component_of })
     }
 
     /// The nodes that point at `node`, with the weights.
     fn arcs(&self, node: u32) -> impl Iterator<Item = (usize, f64)> {
-        let arcs = self.inflow.offsets[node as usize] as usize..self.inflow.offsets[node as usize + 1] as usize;
-        arcs.map(|arc| (self.inflow.neighbors[arc] as usize, weight(&self.inflow, arc))).filter(|arc| arc.1 > 0.0)
+        let arcs = self.in_edges.offsets[node as usize] as usize..self.in_edges.offsets[node as usize + 1] as usize;
+        arcs.map(|arc| (self.in_edges.neighbors[arc] as usize, weight(&self.in_edges, arc))).filter(|arc| arc.1 > 0.0)
     }
 
     /// Power iteration within each component that could have the largest eigenvalue. The least and the greatest growth
@@ -129,7 +129,7 @@ impl Condensation {
                 let members = &self.order[self.components[component].clone()];
                 product.clear();
                 product.extend(members.iter().map(|&node| {
-                    visited += self.inflow.row(node as usize).len();
+                    visited += self.in_edges.row(node as usize).len();
                     let within = self.arcs(node).filter(|&(from, _)| self.component_of[from] as usize == component);
                     within.map(|(from, weight)| weight * vector[from]).sum::<f64>()
                 }));
@@ -139,7 +139,7 @@ impl Condensation {
                 let (least, upper) = (growths.clone().fold(f64::INFINITY, f64::min), growths.fold(0.0, f64::max));
                 bounds[component] = Bounds { lower: least, estimate, upper };
                 lower = least.max(lower);
-                // The mean of two steps does not swing on a periodic component.
+                // The mean of two steps does not oscillate on a periodic component.
                 for (&node, new) in members.iter().zip(&product).filter(|_| estimate > 0.0) {
                     vector[node as usize] = vector[node as usize].midpoint(new / estimate).max(1e-200);
                 }

@@ -1,4 +1,6 @@
-//! Degrees as segmented sums over the symmetric view, which a layout of the same graph has resident anyway.
+//! The edge ends at each node, and their weight.
+//!
+//! They are segmented sums over the symmetric view, which a layout of the same graph has resident anyway.
 
 use rayon::prelude::*;
 
@@ -32,8 +34,7 @@ pub struct Degrees {
     pub exact_weighted_degree: Vec<f64>,
 }
 
-/// The [`State`](Algorithm::State) of [`Degree`].
-pub struct DegreePlan {
+pub struct DegreeState {
     graph: Graph,
     counts: Buffer<u32>,
     sums: Buffer<f32>,
@@ -42,21 +43,21 @@ pub struct DegreePlan {
 
 impl Algorithm for Degree {
     const NAME: &'static str = "degree";
-    type State = DegreePlan;
+    type State = DegreeState;
     type Output = Degrees;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Result<Plan<DegreePlan>> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<DegreeState>> {
         let (graph, view) = (planner.graph()?.clone(), planner.view(View::Symmetric)?);
         let (counts, sums) = (planner.zeroed(view.row_count())?, planner.zeroed(view.row_count())?);
         let out_degrees = view.out_degrees().filter(|_| graph.is_directed()).cloned();
         // A loop is in its row once.
         let ends = Snippet::new("v = select(1u, 2u, nbr == row);")?;
         let weighted_ends = Snippet::new("v = weight * select(1.0, 2.0, nbr == row);")?;
-        let state = DegreePlan { graph, counts: counts.clone(), sums: sums.clone(), out_degrees: out_degrees.clone() };
+        let state = DegreeState { graph, counts: counts.clone(), sums: sums.clone(), out_degrees: out_degrees.clone() };
         let plan = Plan::new(state)
             .step(segmented_reduce(planner, view, Reduction::Sum, &ends, &counts)?)
             .step(segmented_reduce(planner, view, Reduction::Sum, &weighted_ends, &sums)?)
@@ -64,20 +65,20 @@ impl Algorithm for Degree {
         Ok(out_degrees.iter().fold(plan.read(&counts).read(&sums), Plan::read))
     }
 
-    fn output(&self, plan: &DegreePlan, readback: &Readback) -> Result<Degrees> {
-        let (degree, sums) = (readback.get(&plan.counts)?, readback.get(&plan.sums)?);
+    fn output(&self, state: &DegreeState, readback: &Readback) -> Result<Degrees> {
+        let (degree, sums) = (readback.get(&state.counts)?, readback.get(&state.sums)?);
         if let Some(node) = sums.iter().position(|sum| !sum.is_finite()) {
-            let id = plan.graph.id(node as u32);
+            let id = state.graph.id(node as u32);
             return Err(Error::Compute(format!("the weights at node {id} add up past the range of f32; rescale them")));
         }
-        let (in_degree, out_degree) = match &plan.out_degrees {
+        let (in_degree, out_degree) = match &state.out_degrees {
             Some(buffer) => {
                 let leaving = readback.get(buffer)?;
                 (degree.iter().zip(&leaving).map(|(all, leaving)| all.wrapping_sub(*leaving)).collect(), leaving)
             }
             None => (degree.clone(), degree.clone()),
         };
-        let exact_weighted_degree = exact_sums(&plan.graph, &sums);
+        let exact_weighted_degree = exact_sums(&state.graph, &sums);
         let weighted_degree = Array::vector(exact_weighted_degree.par_iter().map(|&sum| sum as f32).collect());
         Ok(Degrees { degree, in_degree, out_degree, weighted_degree, exact_weighted_degree })
     }

@@ -1,20 +1,23 @@
-//! Eigenvector centrality by power iteration on A + I, which unlike A alone does not swing on a bipartite graph.
+//! The leading eigenvector of the adjacency matrix A.
+//!
+//! Power iteration runs on A + I, which unlike A alone does not oscillate on a bipartite graph.
 
 use std::sync::{Arc, OnceLock};
 
 use super::cycles::Cycles;
-use super::method::{Measure, Plain, Problem, Verdict};
-use super::options::{converging, ranking_options};
-use super::output::{Inflow, Ranking};
-use super::phases::{RankingPhase, Run};
+use super::in_edges::InEdges;
+use super::method::{Diagnosis, Iterated, Method, Problem};
+use super::options::ranking_options;
+use super::output::Ranking;
+use super::phases::RankingSpec;
 use super::solver::{Matrix, scaled_to_length};
-use super::vector::{Iterate, Scale, Update};
+use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
 use crate::gpu::Recording;
 use crate::message::{Message, message, option};
 use crate::ops::{SparseRows, Spmv};
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
-use crate::{Error, Graph, Result, View};
+use crate::{Error, Graph, Result, View, WeightKind};
 
 ranking_options! {
     /// Eigenvector centrality: a node's score is in proportion to the scores of the nodes that point at it. The
@@ -26,7 +29,8 @@ ranking_options! {
 
 impl Algorithm for Eigenvector {
     const NAME: &'static str = "eigenvector";
-    converging!();
+    const WEIGHTS: Option<WeightKind> = Some(WeightKind::Strengths);
+    type State = Vec<ScoreVector>;
     type Output = Ranking;
 
     fn validate(&self) -> Result<()> {
@@ -37,20 +41,28 @@ impl Algorithm for Eigenvector {
         vec![View::Reverse]
     }
 
-    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPhase>> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Vec<ScoreVector>>> {
         let graph = planner.graph()?;
         weights::require_strengths(graph, Self::NAME)?;
-        let (inflow, nodes) = (Inflow::new(planner)?, graph.node_count());
-        let vector = Iterate::new(planner, &inflow.numbering, &vec![(nodes as f32).recip(); nodes])?;
-        let (rows, unit_scale, ending) = (inflow.rows.clone(), weights::unit_scale(graph), self.ending());
-        let measure = Arc::new(Shifted { rows, unit_scale, vector: vector.clone(), cycles: OnceLock::new() });
-        let (matrix, stop_at) = (Matrix::adjacency(graph, &inflow.rows), ending.smallest_change());
-        Run { name: Self::NAME, measure, matrix, vectors: vec![vector], stop_at, scale: Scale::UnitLength, ending }
-            .plan(planner, &inflow)
+        let (in_edges, nodes) = (InEdges::new(planner)?, graph.node_count());
+        let vector = ScoreVector::new(planner, &in_edges.numbering, &vec![(nodes as f32).recip(); nodes])?;
+        let (rows, unit_scale, stop_rule) = (in_edges.rows.clone(), weights::unit_scale(graph), self.stop_rule());
+        let method = Arc::new(ShiftedPower { rows, unit_scale, vector: vector.clone(), cycles: OnceLock::new() });
+        let (matrix, stop_at) = (Matrix::adjacency(graph, &in_edges.rows), stop_rule.smallest_change());
+        RankingSpec {
+            name: Self::NAME,
+            method,
+            matrix,
+            vectors: vec![vector],
+            stop_at,
+            scale: Scale::UnitLength,
+            stop_rule,
+        }
+        .plan(planner, &in_edges)
     }
 
-    fn output(&self, phase: &RankingPhase, readback: &Readback) -> Result<Ranking> {
-        Ranking::read(&phase.vectors[0], readback)
+    fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<Ranking> {
+        Ranking::read(&vectors[0], readback)
     }
 
     fn host_array(ranking: &Ranking) -> Option<Array> {
@@ -58,61 +70,61 @@ impl Algorithm for Eigenvector {
     }
 }
 
-fn ways_out() -> Message {
+fn remedies() -> Message {
     message!("Ignore the direction of the edges ({}), or use katz or pagerank", option("directed").is(false))
 }
 
-struct Shifted {
+struct ShiftedPower {
     rows: SparseRows,
     unit_scale: f32,
-    vector: Iterate,
+    vector: ScoreVector,
     cycles: OnceLock<Cycles>,
 }
 
-impl Shifted {
-    /// Beside I, tiny weights would look converged at once, and huge ones would swing. It is the weights on cycles
+impl ShiftedPower {
+    /// Beside I, tiny weights would look converged at once, and huge ones would oscillate. It is the weights on cycles
     /// that count, and they can be far under the mean.
     fn scale(&self) -> f32 {
         self.cycles.get().map_or(0.0, |cycles| cycles.estimate.recip() as f32).max(self.unit_scale)
     }
 }
 
-impl Measure for Shifted {
+impl Method for ShiftedPower {
     fn step(&self, planner: &Planner, tolerance: f32) -> Result<Recording> {
         let product = Spmv::new(&self.rows).alpha(self.scale());
-        let mut step = product.record(planner, &self.vector.offered, &self.vector.next)?;
+        let mut step = product.record(planner, &self.vector.input, &self.vector.next)?;
         step.append(&self.vector.advance(Update::AddAndRescale, tolerance, false)?);
         Ok(step)
     }
 
-    fn accepts(&self, plain: &Plain, tolerance: f32) -> bool {
+    fn accepts(&self, iterated: &Iterated, tolerance: f32) -> bool {
         // The scores sum to 1, so this is the eigenvalue. If it is small, so is every change. With no edges it is 0.
-        let growth = plain.readback.get(&self.vector.next_sum).map_or(f32::NAN, |sum| sum[0]);
-        (growth == 0.0 || growth >= 0.9) && plain.is_within(tolerance)
+        let growth = iterated.readback.get(&self.vector.next_sum).map_or(f32::NAN, |sum| sum[0]);
+        (growth == 0.0 || growth >= 0.9) && iterated.is_within(tolerance)
     }
 
-    fn examine(&self, planner: &Planner, _: &Plain) -> Result<Verdict> {
+    fn diagnose(&self, planner: &Planner, _: &Iterated) -> Result<Diagnosis> {
         let graph = planner.graph()?;
         if !graph.is_directed() || self.cycles.get().is_some() {
-            return Ok(Verdict::GoOn);
+            return Ok(Diagnosis::Slow);
         }
         let cycles = Cycles::of(graph)?;
         if cycles.parts == 0 {
             return Err(Error::Unsolved(message!(
                 "eigenvector has no scores for this graph: it is directed and has no cycle (it is acyclic), so every \
                  score drains away. {}",
-                ways_out()
+                remedies()
             )));
         }
         if let Some([first, second]) = cycles.chained.map(|nodes| nodes.map(|node| graph.id(node))) {
             return Err(Error::Unsolved(message!(
                 "eigenvector does not converge on this directed graph: its strongest cycles are equally strong, and \
                  the one through {first} feeds the one through {second} with no way back. {}",
-                ways_out()
+                remedies()
             )));
         }
         self.cycles.get_or_init(|| cycles);
-        Ok(if self.scale() > self.unit_scale { Verdict::Retry } else { Verdict::GoOn })
+        Ok(if self.scale() > self.unit_scale { Diagnosis::BetterStep } else { Diagnosis::Slow })
     }
 
     fn problem(&self, _: &Graph) -> Option<Problem> {
@@ -123,13 +135,13 @@ impl Measure for Shifted {
         Ok(vec![scaled_to_length(solution)])
     }
 
-    fn obstacle(&self) -> Message {
+    fn failure_reason(&self) -> Message {
         let cause = "the graph's largest eigenvalues are too close to tell apart";
         match self.cycles.get().map(|cycles| cycles.parts) {
             None => message!("{cause}, as on a very long chain; use katz or pagerank"),
-            Some(1) => message!("{cause}, as on a very long directed cycle. {}", ways_out()),
+            Some(1) => message!("{cause}, as on a very long directed cycle. {}", remedies()),
             Some(parts) => {
-                message!("{cause}, and its cycles lie in {parts} separate strong components. {}", ways_out())
+                message!("{cause}, and its cycles lie in {parts} separate strong components. {}", remedies())
             }
         }
     }

@@ -1,20 +1,23 @@
-//! HITS by power iteration: authorities gather from hubs over the reverse view, and hubs from authorities over the
-//! forward one.
+//! The hub and authority scores of each node: the leading singular vectors of the adjacency matrix.
+//!
+//! Power iteration never forms their matrix: authorities gather from hubs over the reverse view, and hubs from
+//! authorities over the forward one.
 
 use std::sync::Arc;
 
-use super::method::{Measure, Problem};
-use super::options::{converging, ranking_options};
-use super::output::{Inflow, Ranking};
-use super::phases::{RankingPhase, Run};
+use super::in_edges::InEdges;
+use super::method::{Method, Problem};
+use super::options::ranking_options;
+use super::output::Ranking;
+use super::phases::RankingSpec;
 use super::solver::{Matrix, along_edges, scaled_to_sum};
-use super::vector::{Iterate, Scale, Update};
+use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
 use crate::gpu::Recording;
 use crate::message::Message;
 use crate::ops::{Numbering, Spmv};
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback, Stop};
-use crate::{Graph, Result, View};
+use crate::{Graph, Result, View, WeightKind};
 
 ranking_options! {
     /// Hubs and authorities: a good hub points at good authorities, and a good authority is pointed at by good hubs.
@@ -40,7 +43,8 @@ pub struct HubsAndAuthorities {
 
 impl Algorithm for Hits {
     const NAME: &'static str = "hits";
-    converging!();
+    const WEIGHTS: Option<WeightKind> = Some(WeightKind::Strengths);
+    type State = Vec<ScoreVector>;
     type Output = HubsAndAuthorities;
 
     fn validate(&self) -> Result<()> {
@@ -51,37 +55,37 @@ impl Algorithm for Hits {
         vec![View::Reverse, View::Forward]
     }
 
-    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPhase>> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Vec<ScoreVector>>> {
         let graph = planner.graph()?;
         weights::require_strengths(graph, Self::NAME)?;
-        let (inflow, outflow, hub_numbering) = if graph.is_directed() {
+        let (in_edges, out_edges, hub_numbering) = if graph.is_directed() {
             let (reverse, forward) = (planner.view(View::Reverse)?, planner.view(View::Forward)?);
             let (numbering, hub_numbering) =
                 (Numbering::by_degree(planner, reverse)?, Numbering::by_degree(planner, forward)?);
             let (rows, mut preparation) = reverse.renumbered(planner, &hub_numbering)?;
-            let (outflow, more) = forward.renumbered(planner, &numbering)?;
+            let (out_edges, more) = forward.renumbered(planner, &numbering)?;
             preparation.append(&more);
-            (Inflow { numbering, rows, preparation }, outflow, hub_numbering)
+            (InEdges { numbering, rows, preparation }, out_edges, hub_numbering)
         } else {
-            let inflow = Inflow::new(planner)?;
-            let (rows, numbering) = (inflow.rows.clone(), inflow.numbering.clone());
-            (inflow, rows, numbering)
+            let in_edges = InEdges::new(planner)?;
+            let (rows, numbering) = (in_edges.rows.clone(), in_edges.numbering.clone());
+            (in_edges, rows, numbering)
         };
         let start = vec![(graph.node_count() as f32).recip(); graph.node_count()];
-        let authorities = Iterate::new(planner, &inflow.numbering, &start)?;
-        let hubs = Iterate::new(planner, &hub_numbering, &start)?;
+        let authorities = ScoreVector::new(planner, &in_edges.numbering, &start)?;
+        let hubs = ScoreVector::new(planner, &hub_numbering, &start)?;
         let scale = weights::unit_scale(graph);
-        let products = [&inflow.rows, &outflow].map(|rows| Spmv::new(rows).alpha(scale));
-        let (vectors, ending) = (vec![authorities.clone(), hubs.clone()], self.ending());
-        let measure = Arc::new(Reinforcement { products, authorities, hubs });
-        let (matrix, stop_at) = (Matrix::cocitation(graph, &inflow.rows, &outflow), ending.smallest_change());
-        Run { name: Self::NAME, measure, matrix, vectors, stop_at, scale: Scale::SumOfOne, ending }
-            .plan(planner, &inflow)
+        let products = [&in_edges.rows, &out_edges].map(|rows| Spmv::new(rows).alpha(scale));
+        let (vectors, stop_rule) = (vec![authorities.clone(), hubs.clone()], self.stop_rule());
+        let method = Arc::new(HitsIteration { products, authorities, hubs });
+        let (matrix, stop_at) = (Matrix::cocitation(graph, &in_edges.rows, &out_edges), stop_rule.smallest_change());
+        RankingSpec { name: Self::NAME, method, matrix, vectors, stop_at, scale: Scale::SumOfOne, stop_rule }
+            .plan(planner, &in_edges)
     }
 
-    fn output(&self, phase: &RankingPhase, readback: &Readback) -> Result<HubsAndAuthorities> {
-        let authorities = Ranking::read(&phase.vectors[0], readback)?.scores;
-        let Ranking { scores: hubs, iterations, residual, stop } = Ranking::read(&phase.vectors[1], readback)?;
+    fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<HubsAndAuthorities> {
+        let authorities = Ranking::read(&vectors[0], readback)?.scores;
+        let Ranking { scores: hubs, iterations, residual, stop } = Ranking::read(&vectors[1], readback)?;
         Ok(HubsAndAuthorities { hubs, authorities, iterations, residual, stop })
     }
 
@@ -90,19 +94,19 @@ impl Algorithm for Hits {
     }
 }
 
-struct Reinforcement {
+struct HitsIteration {
     /// To the authorities, and to the hubs.
     products: [Spmv; 2],
-    authorities: Iterate,
-    hubs: Iterate,
+    authorities: ScoreVector,
+    hubs: ScoreVector,
 }
 
-impl Measure for Reinforcement {
+impl Method for HitsIteration {
     fn step(&self, planner: &Planner, tolerance: f32) -> Result<Recording> {
         let Self { products: [inwards, outwards], authorities, hubs } = self;
-        let mut step = inwards.record(planner, &hubs.offered, &authorities.next)?;
+        let mut step = inwards.record(planner, &hubs.input, &authorities.next)?;
         step.append(&authorities.advance(Update::Rescale, 0.0, false)?);
-        step.append(&outwards.record(planner, &authorities.offered, &hubs.next)?);
+        step.append(&outwards.record(planner, &authorities.input, &hubs.next)?);
         step.append(&hubs.advance(Update::Rescale, tolerance, true)?);
         Ok(step)
     }
@@ -115,7 +119,7 @@ impl Measure for Reinforcement {
         Ok(vec![scaled_to_sum(authorities), scaled_to_sum(&along_edges(graph, authorities, true))])
     }
 
-    fn obstacle(&self) -> Message {
+    fn failure_reason(&self) -> Message {
         "the graph's largest singular values are too close to tell apart, as on a very long chain; use pagerank or katz"
             .into()
     }

@@ -1,21 +1,24 @@
-//! Katz centrality by summing its series, one length of walk in each iteration.
+//! The walks that end at each node, each times `alpha` for each of its edges.
+//!
+//! The series is summed one length of walk in each iteration, so its growth shows whether `alpha` is too large.
 
 use std::sync::{Arc, OnceLock};
 
 use super::cycles::Cycles;
-use super::method::{Measure, Plain, Problem, Verdict};
-use super::options::{converging, ranking_options};
-use super::output::{Inflow, Ranking};
-use super::phases::{RankingPhase, Run};
+use super::in_edges::InEdges;
+use super::method::{Diagnosis, Iterated, Method, Problem};
+use super::options::ranking_options;
+use super::output::Ranking;
+use super::phases::RankingSpec;
 use super::solver::{Matrix, along_edges, dot, scaled_to_length};
-use super::vector::{Iterate, Scale, Update};
+use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
 use crate::gpu::Recording;
 use crate::message::{Message, message};
 use crate::ops::Spmv;
 use crate::options::require_within;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
-use crate::{Error, Graph, Result, View};
+use crate::{Error, Graph, Result, View, WeightKind};
 
 /// From here on, `alpha` times the largest eigenvalue is 1 as far as an `f32` can say.
 const DIVERGENT: f64 = 1.0 - 1e-7;
@@ -37,7 +40,8 @@ ranking_options! {
 
 impl Algorithm for Katz {
     const NAME: &'static str = "katz";
-    converging!();
+    const WEIGHTS: Option<WeightKind> = Some(WeightKind::Strengths);
+    type State = Vec<ScoreVector>;
     type Output = Ranking;
 
     fn validate(&self) -> Result<()> {
@@ -50,26 +54,27 @@ impl Algorithm for Katz {
         vec![View::Reverse]
     }
 
-    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPhase>> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Vec<ScoreVector>>> {
         let graph = planner.graph()?;
         weights::require_strengths(graph, Self::NAME)?;
-        let inflow = Inflow::new(planner)?;
+        let in_edges = InEdges::new(planner)?;
         // The scores are in proportion to beta, so it is left to the end.
-        let ones = vec![1.0; inflow.rows.row_count()];
-        let walks = Iterate::new(planner, &inflow.numbering, &ones)?;
-        let product = Spmv::new(&inflow.rows).alpha(self.alpha).beta(1.0).personalization(&planner.upload(&ones)?);
+        let ones = vec![1.0; in_edges.rows.row_count()];
+        let walks = ScoreVector::new(planner, &in_edges.numbering, &ones)?;
+        let product = Spmv::new(&in_edges.rows).alpha(self.alpha).beta(1.0).personalization(&planner.upload(&ones)?);
         let scale = if self.normalized { Scale::UnitLength } else { Scale::Times(self.beta) };
-        let (options, ending) = (self.clone(), self.ending());
-        let measure = Arc::new(Series { options, product, walks: walks.clone(), cycles: OnceLock::new() });
-        let (matrix, stop_at) = (Matrix::adjacency(graph, &inflow.rows), ending.smallest_change());
-        Run { name: Self::NAME, measure, matrix, vectors: vec![walks], stop_at, scale, ending }.plan(planner, &inflow)
+        let (options, stop_rule) = (self.clone(), self.stop_rule());
+        let method = Arc::new(KatzSeries { options, product, walks: walks.clone(), cycles: OnceLock::new() });
+        let (matrix, stop_at) = (Matrix::adjacency(graph, &in_edges.rows), stop_rule.smallest_change());
+        RankingSpec { name: Self::NAME, method, matrix, vectors: vec![walks], stop_at, scale, stop_rule }
+            .plan(planner, &in_edges)
     }
 
-    fn output(&self, phase: &RankingPhase, readback: &Readback) -> Result<Ranking> {
-        if readback.get(&phase.vectors[0].gauge)?[0].has_exploded() {
+    fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<Ranking> {
+        if readback.get(&vectors[0].stats)?[0].has_overflowed() {
             return Err(self.overflows(&format!("the first {} terms of its series", readback.iterations())));
         }
-        Ranking::read(&phase.vectors[0], readback)
+        Ranking::read(&vectors[0], readback)
     }
 
     fn host_array(ranking: &Ranking) -> Option<Array> {
@@ -104,54 +109,54 @@ impl Katz {
 
 const FINITE: &str = "its series is finite, but the terms";
 
-struct Series {
+struct KatzSeries {
     options: Katz,
     product: Spmv,
-    walks: Iterate,
+    walks: ScoreVector,
     cycles: OnceLock<Cycles>,
 }
 
-impl Series {
-    fn examine_directed(&self, graph: &Graph, plain: &Plain) -> Result<Verdict> {
+impl KatzSeries {
+    fn diagnose_directed(&self, graph: &Graph, iterated: &Iterated) -> Result<Diagnosis> {
         let alpha = f64::from(self.options.alpha);
         let cycles = match self.cycles.get() {
             Some(cycles) => cycles,
             None => Cycles::of(graph).map(|cycles| self.cycles.get_or_init(|| cycles))?,
         };
         if cycles.parts == 0 {
-            return Cycles::count_walks(graph, alpha).map(Verdict::Solved);
+            return Cycles::count_walks(graph, alpha).map(Diagnosis::Solved);
         }
         // Terms grow along paths as well as around cycles, so their growth alone proves nothing.
-        let (growth, exploded) = (alpha * cycles.estimate, plain.gauge.has_exploded());
-        if alpha * cycles.lower >= DIVERGENT || (exploded && growth >= DIVERGENT) {
+        let (growth, has_overflowed) = (alpha * cycles.estimate, iterated.stats.has_overflowed());
+        if alpha * cycles.lower >= DIVERGENT || (has_overflowed && growth >= DIVERGENT) {
             return Err(self.options.diverges(growth));
         }
-        if exploded { Err(self.options.overflows(FINITE)) } else { Ok(Verdict::GoOn) }
+        if has_overflowed { Err(self.options.overflows(FINITE)) } else { Ok(Diagnosis::Slow) }
     }
 }
 
-impl Measure for Series {
+impl Method for KatzSeries {
     fn step(&self, planner: &Planner, tolerance: f32) -> Result<Recording> {
-        let mut step = self.product.record(planner, &self.walks.offered, &self.walks.next)?;
+        let mut step = self.product.record(planner, &self.walks.input, &self.walks.next)?;
         step.append(&self.walks.advance(Update::Grow, tolerance, false)?);
         Ok(step)
     }
 
-    fn examine(&self, planner: &Planner, plain: &Plain) -> Result<Verdict> {
+    fn diagnose(&self, planner: &Planner, iterated: &Iterated) -> Result<Diagnosis> {
         let graph = planner.graph()?;
         if graph.is_directed() {
-            return self.examine_directed(graph, plain);
+            return self.diagnose_directed(graph, iterated);
         }
         // With a symmetric matrix, no term of a series that converges is longer than the first.
-        if plain.gauge.has_exploded() {
-            return Err(self.options.diverges(plain.rate));
+        if iterated.stats.has_overflowed() {
+            return Err(self.options.diverges(iterated.rate));
         }
         // No Rayleigh quotient is above the largest eigenvalue.
-        let scores = plain.scores()?;
+        let scores = iterated.scores()?;
         let quotient = dot(&scores, &along_edges(graph, &scores, false)) / dot(&scores, &scores);
         match f64::from(self.options.alpha) * quotient {
-            growth if growth >= DIVERGENT => Err(self.options.diverges(growth.max(plain.rate))),
-            _ => Ok(Verdict::GoOn),
+            growth if growth >= DIVERGENT => Err(self.options.diverges(growth.max(iterated.rate))),
+            _ => Ok(Diagnosis::Slow),
         }
     }
 
@@ -175,7 +180,7 @@ impl Measure for Series {
         }
     }
 
-    fn obstacle(&self) -> Message {
+    fn failure_reason(&self) -> Message {
         let (alpha, advice) = (self.options.alpha, self.options.advice(1.0));
         message!(
             "alpha {alpha:?} must be under 1 / the graph's largest eigenvalue, and is too near it or over; {advice}"

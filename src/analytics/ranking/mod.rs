@@ -1,9 +1,13 @@
-//! Rankings.
+//! Degrees, and the four rankings that are fixed points of a product with the adjacency matrix.
+//!
+//! Each of the four implements `method::Method`, and `phases` brings it to convergence or finds out why it has none.
+//! Plain iteration comes first, and is all that most graphs need. Where that is slow, the `solver` takes over.
 
 mod cycles;
 mod degree;
 mod eigenvector;
 mod hits;
+mod in_edges;
 mod katz;
 mod method;
 mod options;

@@ -4,16 +4,16 @@ use crate::schedule::Steps;
 
 /// When a ranking ends.
 #[derive(Clone, Copy)]
-pub(in crate::analytics) struct Ending {
+pub(super) struct StopRule {
     pub steps: Steps,
     /// It is 0 for an exact number of steps.
     pub tolerance: f32,
 }
 
-impl Ending {
+impl StopRule {
     /// The change at which plain iteration stops when its rate is unknown. A part of the scores that moves by less
     /// goes unseen, so this is as low as rounding allows at the default tolerance.
-    pub(in crate::analytics) fn smallest_change(self) -> f32 {
+    pub(super) fn smallest_change(self) -> f32 {
         self.tolerance / 4.0
     }
 }
@@ -36,13 +36,13 @@ macro_rules! ranking_options {
         }
 
         impl $name {
-            fn ending(&self) -> $crate::analytics::ranking::options::Ending {
+            fn stop_rule(&self) -> $crate::analytics::ranking::options::StopRule {
                 use $crate::schedule::Steps;
                 let (steps, tolerance) = match self.iterations {
                     Some(iterations) => (Steps::Exactly(iterations), 0.0),
                     None => (Steps::AtMost(self.max_iterations), self.tolerance),
                 };
-                $crate::analytics::ranking::options::Ending { steps, tolerance }
+                $crate::analytics::ranking::options::StopRule { steps, tolerance }
             }
 
             fn check_tolerance(&self) -> $crate::Result<()> {
@@ -52,21 +52,4 @@ macro_rules! ranking_options {
     };
 }
 
-/// The items of `Algorithm` that are the same for every ranking.
-macro_rules! converging {
-    () => {
-        const WEIGHTS: Option<$crate::WeightKind> = Some($crate::WeightKind::Strengths);
-        type State = $crate::analytics::ranking::phases::RankingPhase;
-
-        fn next_phase(
-            &self,
-            phase: &Self::State,
-            readback: &$crate::schedule::Readback,
-            planner: &$crate::schedule::Planner,
-        ) -> $crate::Result<Option<$crate::schedule::Plan<Self::State>>> {
-            phase.next(readback, planner)
-        }
-    };
-}
-
-pub(in crate::analytics) use {converging, ranking_options};
+pub(super) use ranking_options;

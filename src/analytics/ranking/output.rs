@@ -1,10 +1,8 @@
-//! What the rankings share: the in-edges that they gather over, and their result.
+//! The result of a ranking.
 
-use super::vector::Iterate;
-use crate::gpu::Recording;
-use crate::ops::{Numbering, SparseRows};
-use crate::schedule::{Array, Planner, Readback, Stop};
-use crate::{Result, View};
+use super::vector::ScoreVector;
+use crate::Result;
+use crate::schedule::{Array, Readback, Stop};
 
 /// A score for each node.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,30 +18,14 @@ pub struct Ranking {
     pub stop: Stop,
 }
 
-/// The reverse view, renumbered by degree.
-pub(super) struct Inflow {
-    pub numbering: Numbering,
-    pub rows: SparseRows,
-    pub preparation: Recording,
-}
-
-impl Inflow {
-    pub(super) fn new(planner: &Planner) -> Result<Self> {
-        let view = planner.view(View::Reverse)?;
-        let numbering = Numbering::by_degree(planner, view)?;
-        let (rows, preparation) = view.renumbered(planner, &numbering)?;
-        Ok(Self { numbering, rows, preparation })
-    }
-}
-
 impl Ranking {
-    pub(super) fn read(vector: &Iterate, readback: &Readback) -> Result<Self> {
-        let gauge = readback.get(&vector.gauge)?[0];
-        gauge.require_in_range()?;
+    pub(super) fn read(vector: &ScoreVector, readback: &Readback) -> Result<Self> {
+        let stats = readback.get(&vector.stats)?[0];
+        stats.require_in_range()?;
         Ok(Self {
             scores: Array::vector(readback.get(&vector.published)?),
             iterations: readback.iterations(),
-            residual: gauge.residual,
+            residual: stats.residual,
             stop: readback.stop().unwrap_or(Stop::Completed),
         })
     }

@@ -1,13 +1,16 @@
-//! PageRank by power iteration. Each node gathers from its in-edges, so no two threads write one score.
+//! The share of its time that a random walk spends at each node.
+//!
+//! In power iteration each node gathers from its in-edges, so no two threads write one score and sums have one order.
 
 use std::sync::Arc;
 
-use super::method::{Measure, Plain, Problem};
-use super::options::{converging, ranking_options};
-use super::output::{Inflow, Ranking};
-use super::phases::{RankingPhase, Run};
+use super::in_edges::InEdges;
+use super::method::{Iterated, Method, Problem};
+use super::options::ranking_options;
+use super::output::Ranking;
+use super::phases::RankingSpec;
 use super::solver::{Matrix, scaled_to_sum};
-use super::vector::{Iterate, Scale, Update};
+use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::node_ids::NodeIds;
 use crate::analytics::weights;
 use crate::gpu::Recording;
@@ -15,7 +18,7 @@ use crate::message::{Message, message, option};
 use crate::ops::Spmv;
 use crate::options::require_within;
 use crate::schedule::{Algorithm, Array, Input, Plan, Planner, Readback};
-use crate::{Error, Graph, Result, View};
+use crate::{Error, Graph, Result, View, WeightKind};
 
 ranking_options! {
     /// PageRank: the share of its time that a random walk spends at each node. The scores sum to 1.
@@ -42,7 +45,8 @@ ranking_options! {
 impl Algorithm for PageRank {
     const NAME: &'static str = "pagerank";
     const INPUTS: &'static [&'static str] = &["personalization"];
-    converging!();
+    const WEIGHTS: Option<WeightKind> = Some(WeightKind::Strengths);
+    type State = Vec<ScoreVector>;
     type Output = Ranking;
 
     fn validate(&self) -> Result<()> {
@@ -54,37 +58,45 @@ impl Algorithm for PageRank {
         vec![View::Reverse]
     }
 
-    fn plan(&self, planner: &Planner) -> Result<Plan<RankingPhase>> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Vec<ScoreVector>>> {
         let graph = planner.graph()?;
         weights::require_strengths(graph, Self::NAME)?;
         let restarts = self.restarts(planner)?;
         let view = planner.view(View::Reverse)?;
-        let (inflow, strengths) = rayon::join(|| Inflow::new(planner), || weights::out_strengths(graph, view));
-        let inflow = inflow?;
+        let (in_edges, strengths) = rayon::join(|| InEdges::new(planner), || weights::out_strengths(graph, view));
+        let in_edges = in_edges?;
         let uniform = (graph.node_count() as f32).recip();
-        let start = inflow.numbering.arrange(|node| restarts.as_ref().map_or(uniform, |restarts| restarts[node]));
+        let start = in_edges.numbering.arrange(|node| restarts.as_ref().map_or(uniform, |restarts| restarts[node]));
         let shares =
-            inflow.numbering.arrange(|node| if strengths[node] > 0.0 { strengths[node].recip() as f32 } else { 0.0 });
+            in_edges.numbering.arrange(|node| if strengths[node] > 0.0 { strengths[node].recip() as f32 } else { 0.0 });
         let shares = planner.upload(&shares)?;
-        let rank = Iterate::new(planner, &inflow.numbering, &start)?.with_shares(&shares)?;
+        let rank = ScoreVector::new(planner, &in_edges.numbering, &start)?.with_shares(&shares)?;
 
         let mut product =
-            Spmv::new(&inflow.rows).alpha(self.damping).beta(1.0 - self.damping).dangling(&rank.dangling());
+            Spmv::new(&in_edges.rows).alpha(self.damping).beta(1.0 - self.damping).dangling(&rank.dangling());
         if restarts.is_some() {
             product = product.personalization(&planner.upload(&start)?);
         }
-        let ending = self.ending();
+        let stop_rule = self.stop_rule();
         // The error can be 1 / (1 - damping) times the last change.
         let stop_at =
-            (10.0 * (1.0 - self.damping) * ending.tolerance).clamp(ending.smallest_change(), ending.tolerance);
-        let measure = Arc::new(Walk { damping: self.damping.into(), restarts, product, rank: rank.clone() });
-        let matrix = Matrix::walk(graph, &inflow.rows, &shares);
-        Run { name: Self::NAME, measure, matrix, vectors: vec![rank], stop_at, scale: Scale::SumOfOne, ending }
-            .plan(planner, &inflow)
+            (10.0 * (1.0 - self.damping) * stop_rule.tolerance).clamp(stop_rule.smallest_change(), stop_rule.tolerance);
+        let method = Arc::new(RandomWalk { damping: self.damping.into(), restarts, product, rank: rank.clone() });
+        let matrix = Matrix::walk(graph, &in_edges.rows, &shares);
+        RankingSpec {
+            name: Self::NAME,
+            method,
+            matrix,
+            vectors: vec![rank],
+            stop_at,
+            scale: Scale::SumOfOne,
+            stop_rule,
+        }
+        .plan(planner, &in_edges)
     }
 
-    fn output(&self, phase: &RankingPhase, readback: &Readback) -> Result<Ranking> {
-        Ranking::read(&phase.vectors[0], readback)
+    fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<Ranking> {
+        Ranking::read(&vectors[0], readback)
     }
 
     fn host_array(ranking: &Ranking) -> Option<Array> {
@@ -121,26 +133,26 @@ impl PageRank {
     }
 }
 
-struct Walk {
+struct RandomWalk {
     damping: f64,
     restarts: Option<Vec<f32>>,
     product: Spmv,
-    rank: Iterate,
+    rank: ScoreVector,
 }
 
-impl Measure for Walk {
+impl Method for RandomWalk {
     fn step(&self, planner: &Planner, tolerance: f32) -> Result<Recording> {
-        let mut step = self.product.record(planner, &self.rank.offered, &self.rank.next)?;
+        let mut step = self.product.record(planner, &self.rank.input, &self.rank.next)?;
         step.append(&self.rank.advance(Update::Contract, tolerance, false)?);
         Ok(step)
     }
 
-    fn accepts(&self, plain: &Plain, tolerance: f32) -> bool {
+    fn accepts(&self, iterated: &Iterated, tolerance: f32) -> bool {
         if self.damping == 1.0 {
-            return plain.gauge.residual < tolerance && plain.is_within(tolerance);
+            return iterated.stats.residual < tolerance && iterated.is_within(tolerance);
         }
         // No part of the scores converges more slowly than by the damping, so this is a bound and no estimate.
-        f64::from(plain.gauge.residual) * self.damping <= 30.0 * f64::from(tolerance) * (1.0 - self.damping)
+        f64::from(iterated.stats.residual) * self.damping <= 30.0 * f64::from(tolerance) * (1.0 - self.damping)
     }
 
     /// A walk with no way out restarts as any other does, so leaving it out changes only the scale of the scores.
@@ -156,7 +168,7 @@ impl Measure for Walk {
         Ok(vec![scaled_to_sum(&solution.iter().map(|score| score.max(0.0)).collect::<Vec<_>>())])
     }
 
-    fn obstacle(&self) -> Message {
+    fn failure_reason(&self) -> Message {
         let damping = self.damping as f32;
         message!(
             "with damping {damping:?}, the walk goes round in step or spreads too slowly; lower {}",

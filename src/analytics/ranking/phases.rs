@@ -2,135 +2,120 @@
 
 use std::sync::Arc;
 
-use super::method::{Measure, Plain, Problem, Verdict};
-use super::options::Ending;
-use super::output::Inflow;
+use super::in_edges::InEdges;
+use super::method::{Diagnosis, Iterated, Method, Problem};
+use super::options::StopRule;
 use super::solver::{Krylov, Matrix, Perron, Round, System, divided, peak, plus};
-use super::vector::{Iterate, Scale};
+use super::vector::{Scale, ScoreVector};
 use crate::gpu::kernel;
 use crate::message::{message, option};
 use crate::ops::Numbering;
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps, Stop};
 use crate::{Error, Result};
 
-/// The plain iterations after which their rate is first looked at.
-const FIRST_LOOK: u32 = 128;
+/// The plain iterations after which their rate is first checked.
+const FIRST_CHECK: u32 = 128;
 /// The solver takes over from plain iteration that needs more than this.
 const MOST_PLAIN: u32 = 1000;
-/// When the solver has failed, plain iteration goes on in stretches that double in length, up to this.
-const LONGEST_STRETCH: u32 = 20_000;
+/// When the solver has failed, plain iteration goes on in phases that double in length, up to this.
+const LONGEST_PHASE: u32 = 20_000;
 /// A ranking that takes this many iterations is held up by its graph, and not by a low cap.
 const MANY: u32 = 100_000;
 
-type Planned = Result<Plan<RankingPhase>>;
+type RankingPlan = Plan<Vec<ScoreVector>>;
 
-/// The [`State`](crate::schedule::Algorithm::State) of a ranking.
-pub struct RankingPhase {
-    pub(super) vectors: Vec<Iterate>,
-    next: Box<dyn Fn(&Readback, &Planner) -> Result<Option<Plan<Self>>> + Send + Sync>,
-}
-
-impl RankingPhase {
-    pub(in crate::analytics) fn next(&self, readback: &Readback, planner: &Planner) -> Result<Option<Plan<Self>>> {
-        (self.next)(readback, planner)
-    }
-
-    /// A phase that publishes `vectors`. Other jobs get the first.
-    fn plan(
-        vectors: &[Iterate],
-        next: impl Fn(&Readback, &Planner) -> Result<Option<Plan<Self>>> + Send + Sync + 'static,
-    ) -> Planned {
-        let plan = Plan::new(Self { vectors: vectors.to_vec(), next: Box::new(next) });
-        let plan = plan.provide(DeviceArray::new(vectors[0].published.clone(), 1)?);
-        Ok(vectors
-            .iter()
-            .fold(plan, |plan, vector| plan.read(&vector.published).read(&vector.gauge).read(&vector.next_sum)))
-    }
-}
-
-/// A ranking, as each phase hands it to the next.
+/// All that the phases need to know of one ranking.
 #[derive(Clone)]
-pub(in crate::analytics) struct Run {
+pub(super) struct RankingSpec {
     pub name: &'static str,
-    pub measure: Arc<dyn Measure>,
-    /// The first vector is the one that the matrix works on.
+    pub method: Arc<dyn Method>,
     pub matrix: Matrix,
-    pub vectors: Vec<Iterate>,
+    /// The first is the one that the matrix works on, and that other jobs get.
+    pub vectors: Vec<ScoreVector>,
     /// The change at which plain iteration stops.
     pub stop_at: f32,
     pub scale: Scale,
-    pub ending: Ending,
+    pub stop_rule: StopRule,
 }
 
-impl Run {
+impl RankingSpec {
     /// The first phase, which is also the last unless the scores are slow to converge.
-    pub(in crate::analytics) fn plan(self, planner: &Planner, inflow: &Inflow) -> Planned {
-        let steps = match self.ending.steps {
+    pub(super) fn plan(self, planner: &Planner, in_edges: &InEdges) -> Result<RankingPlan> {
+        let steps = match self.stop_rule.steps {
             _ if self.vectors[0].is_empty() => Steps::Exactly(0),
-            Steps::AtMost(most) => Steps::AtMost(most.min(FIRST_LOOK)),
+            Steps::AtMost(most) => Steps::AtMost(most.min(FIRST_CHECK)),
             exact => exact,
         };
-        let stage = Stage { run: self, numbering: inflow.numbering.clone(), spent: 0, last: 0 };
-        let plan = stage.iterate(planner, steps, move |stage, readback, planner| match steps {
-            Steps::Exactly(_) => Ok(None),
-            _ if stage.accepts(&stage.plain(readback)?) => Ok(None),
-            _ => stage.review(readback, planner).map(Some),
-        })?;
-        let plan = (plan.setup(inflow.preparation.clone()))
-            .note("renumbered by degree", inflow.numbering.slots().is_some())
-            .note("rows by tier", inflow.rows.describe_tiers())
-            .note("arc windows", inflow.rows.windows().len());
-        stage.run.vectors.iter().try_fold(plan, |plan, vector| Ok(plan.setup(vector.begin()?)))
+        let mut plan = (self.iterate(planner, steps)?.setup(in_edges.preparation.clone()))
+            .note("renumbered by degree", in_edges.numbering.slots().is_some())
+            .note("rows by tier", in_edges.rows.describe_tiers())
+            .note("arc windows", in_edges.rows.windows().len());
+        for vector in &self.vectors {
+            plan = plan.setup(vector.begin()?);
+        }
+        if matches!(steps, Steps::Exactly(_)) {
+            return Ok(plan);
+        }
+        let start = Convergence { spec: self, numbering: in_edges.numbering.clone(), products: 0, last_correction: 0 };
+        Ok(plan.then_maybe(move |readback, planner| {
+            let now = start.after(readback, 1);
+            if now.is_accepted(readback)? { Ok(None) } else { now.choose_next(readback, planner).map(Some) }
+        }))
+    }
+
+    /// A phase of plain iteration.
+    fn iterate(&self, planner: &Planner, steps: Steps) -> Result<RankingPlan> {
+        let plan = read_vectors(&self.vectors)?.step(self.method.step(planner, self.stop_at)?).steps(steps);
+        self.vectors.iter().try_fold(plan, |plan, vector| Ok(plan.publish(vector.publish(self.scale)?)))
     }
 }
 
+/// An empty phase that has `vectors` as its result.
+fn read_vectors(vectors: &[ScoreVector]) -> Result<RankingPlan> {
+    let plan = Plan::new(vectors.to_vec()).provide(DeviceArray::new(vectors[0].published.clone(), 1)?);
+    Ok(vectors
+        .iter()
+        .fold(plan, |plan, vector| plan.read(&vector.published).read(&vector.stats).read(&vector.next_sum)))
+}
+
+/// How far a ranking has come, as each phase hands it to the next.
 #[derive(Clone)]
-struct Stage {
-    run: Run,
+struct Convergence {
+    spec: RankingSpec,
     numbering: Numbering,
     /// The products with the matrix so far.
-    spent: u32,
-    /// Those of the last correction.
-    last: u32,
+    products: u32,
+    /// Those of the solver's last correction.
+    last_correction: u32,
 }
 
-impl Stage {
-    fn iterate(
-        &self,
-        planner: &Planner,
-        steps: Steps,
-        next: impl Fn(Self, &Readback, &Planner) -> Result<Option<Plan<RankingPhase>>> + Send + Sync + 'static,
-    ) -> Planned {
-        let (stage, Run { measure, vectors, stop_at, scale, .. }) = (self.clone(), &self.run);
-        let next = move |readback: &Readback, planner: &Planner| next(stage.after(readback, 1), readback, planner);
-        let plan = RankingPhase::plan(vectors, next)?.step(measure.step(planner, *stop_at)?).steps(steps);
-        vectors.iter().try_fold(plan, |plan, vector| Ok(plan.publish(vector.publish(*scale)?)))
-    }
-
+impl Convergence {
+    /// At the end of a phase that has so many `products` in a step.
     fn after(&self, readback: &Readback, products: u32) -> Self {
-        Self { spent: self.spent + products * readback.iterations(), ..self.clone() }
+        Self { products: self.products + products * readback.iterations(), ..self.clone() }
     }
 
-    fn plain<'a>(&self, readback: &'a Readback) -> Result<Plain<'a>> {
-        let vectors = &self.run.vectors;
-        let gauges = vectors.iter().map(|vector| Ok(readback.get(&vector.gauge)?[0])).collect::<Result<Vec<_>>>()?;
-        let rate = gauges.iter().map(|gauge| gauge.rate(self.spent)).fold(0.0, f64::max);
-        Ok(Plain { gauge: gauges[gauges.len() - 1], rate, vector: vectors[0].clone(), readback })
+    fn iterated<'a>(&self, readback: &'a Readback) -> Result<Iterated<'a>> {
+        let vectors = &self.spec.vectors;
+        let stats = vectors.iter().map(|vector| Ok(readback.get(&vector.stats)?[0])).collect::<Result<Vec<_>>>()?;
+        let rate = stats.iter().map(|stats| stats.rate(self.products)).fold(0.0, f64::max);
+        Ok(Iterated { stats: stats[stats.len() - 1], rate, vector: vectors[0].clone(), readback })
     }
 
-    fn accepts(&self, plain: &Plain) -> bool {
-        let stopped = plain.readback.stop() == Some(Stop::Converged) && !plain.gauge.has_exploded();
-        stopped && self.run.measure.accepts(plain, self.run.ending.tolerance)
+    fn is_accepted(&self, readback: &Readback) -> Result<bool> {
+        let iterated = self.iterated(readback)?;
+        let has_stopped = readback.stop() == Some(Stop::Converged) && !iterated.stats.has_overflowed();
+        Ok(has_stopped && self.spec.method.accepts(&iterated, self.spec.stop_rule.tolerance))
     }
 
     /// The steps of so many `products` that `max_iterations` still allows, or the error that there are none.
     fn steps_left(&self, products: u32) -> Result<u32> {
-        let (name, most) = (self.run.name, self.run.ending.steps.count());
-        match (most - self.spent) / products {
+        let (name, most) = (self.spec.name, self.spec.stop_rule.steps.count());
+        match (most - self.products) / products {
             0 if most >= MANY => Err(Error::Unsolved(message!(
                 "{name} has not converged within {} ({most}): {}",
                 option("max_iterations"),
-                self.run.measure.obstacle()
+                self.spec.method.failure_reason()
             ))),
             0 => Err(Error::Unsolved(message!(
                 "{name} has not converged within {} ({most}); raise that, or take the scores after a set number of \
@@ -143,33 +128,34 @@ impl Stage {
     }
 
     /// Chooses what follows plain iteration whose scores were not accepted.
-    fn review(&self, readback: &Readback, planner: &Planner) -> Planned {
-        let (plain, graph, tolerance) = (self.plain(readback)?, planner.graph()?, self.run.ending.tolerance);
-        let mut is_moving = readback.stop() == Some(Stop::IterationCap);
-        match self.run.measure.examine(planner, &plain)? {
-            Verdict::Solved(solution) => {
-                return self.conclude(planner, self.run.measure.scores(graph, &solution)?, 0.0);
-            }
-            Verdict::Retry => is_moving = true,
-            Verdict::GoOn => {}
-        }
-        plain.gauge.require_in_range()?;
+    fn choose_next(self, readback: &Readback, planner: &Planner) -> Result<RankingPlan> {
+        let RankingSpec { method, matrix, stop_at, stop_rule, .. } = &self.spec;
+        let iterated = self.iterated(readback)?;
+        let is_moving = match method.diagnose(planner, &iterated)? {
+            Diagnosis::Solved(solution) => return self.finish_with(planner, &solution, 0.0),
+            Diagnosis::BetterStep => true,
+            Diagnosis::Slow => readback.stop() == Some(Stop::IterationCap),
+        };
+        iterated.stats.require_in_range()?;
         let left = self.steps_left(1)?;
         // Only with a symmetric matrix does the rate so far say what is to come.
-        let needed = f64::from(self.run.stop_at / plain.gauge.residual).ln() / plain.rate.ln();
-        let is_slow = self.run.matrix.is_symmetric() && !(0.0..f64::from(MOST_PLAIN / 2)).contains(&needed);
-        if is_moving && !is_slow && self.spent < MOST_PLAIN {
-            return self.iterate(
-                planner,
-                Steps::AtMost(left.min(MOST_PLAIN - self.spent)),
-                |stage, readback, planner| match stage.accepts(&stage.plain(readback)?) {
-                    true => stage.conclude_plain(readback, planner).map(Some),
-                    false => stage.review(readback, planner).map(Some),
-                },
-            );
+        let needed = f64::from(stop_at / iterated.stats.residual).ln() / iterated.rate.ln();
+        let is_too_slow = matrix.is_symmetric() && !(0.0..f64::from(MOST_PLAIN / 2)).contains(&needed);
+        if is_moving && !is_too_slow && self.products < MOST_PLAIN {
+            let plan = self.spec.iterate(planner, Steps::AtMost(left.min(MOST_PLAIN - self.products)))?;
+            return Ok(plan.then(move |readback, planner| {
+                let now = self.after(readback, 1);
+                if now.is_accepted(readback)? {
+                    now.finish_iterated(readback, planner)
+                } else {
+                    now.choose_next(readback, planner)
+                }
+            }));
         }
-        let Some(problem) = self.run.measure.problem(graph) else { return self.persist(planner, MOST_PLAIN, None) };
-        let (matrix, scores, tolerance) = (&self.run.matrix, plain.scores()?, f64::from(tolerance));
+        let Some(problem) = method.problem(planner.graph()?) else {
+            return self.iterate_until_stable(planner, MOST_PLAIN, None);
+        };
+        let (scores, tolerance) = (iterated.scores()?, f64::from(stop_rule.tolerance));
         let krylov = Krylov::new(planner, matrix, &self.numbering)?;
         match problem {
             Problem::Eigenvector { lower } => {
@@ -181,81 +167,87 @@ impl Stage {
         }
     }
 
-    fn begin_round(&self, planner: &Planner, krylov: &Krylov, round: Round) -> Planned {
+    fn begin_round(&self, planner: &Planner, krylov: &Krylov, round: Round) -> Result<RankingPlan> {
         match round {
             Round::Solve(perron, system) => self.solve(planner, krylov, system, Some(perron)),
-            Round::Converged(vector, change) => {
-                self.conclude(planner, self.run.measure.scores(planner.graph()?, &vector)?, change)
-            }
-            Round::Failed => self.persist(planner, MOST_PLAIN, None),
+            Round::Converged(vector, change) => self.finish_with(planner, &vector, change),
+            Round::Failed => self.iterate_until_stable(planner, MOST_PLAIN, None),
         }
     }
 
     /// Corrects `system`, a phase at a time, until it is solved or has stalled.
-    fn solve(&self, planner: &Planner, krylov: &Krylov, system: System, perron: Option<Perron>) -> Planned {
+    fn solve(&self, planner: &Planner, krylov: &Krylov, system: System, perron: Option<Perron>) -> Result<RankingPlan> {
         if system.is_solved() || system.has_stalled() {
             return match perron {
-                Some(perron) => self.begin_round(planner, krylov, perron.advance(&self.run.matrix, &system)),
-                None if system.is_solved() => {
-                    let scores = self.run.measure.scores(planner.graph()?, &system.solution)?;
-                    self.conclude(planner, scores, system.excess * f64::from(self.run.ending.tolerance))
-                }
-                None => self.persist(planner, MOST_PLAIN, None),
+                Some(perron) => self.begin_round(planner, krylov, perron.advance(&self.spec.matrix, &system)),
+                None if system.is_solved() => self.finish_with(
+                    planner,
+                    &system.solution,
+                    system.excess * f64::from(self.spec.stop_rule.tolerance),
+                ),
+                None => self.iterate_until_stable(planner, MOST_PLAIN, None),
             };
         }
-        let krylov = krylov.adapted(planner, &system, self.last)?;
+        let krylov = krylov.adapted(planner, &system, self.last_correction)?;
         let steps = Steps::AtMost(self.steps_left(krylov.products())?);
-        let correction = krylov.correct(planner, &system, self.spent)?;
-        let (stage, scale) = (self.clone(), correction.scale);
-        let next = move |readback: &Readback, planner: &Planner| {
-            let system = system.corrected(&stage.run.matrix, &krylov.read(readback, scale)?);
-            let last = krylov.products() * readback.iterations();
-            Self { last, ..stage.after(readback, krylov.products()) }
-                .solve(planner, &krylov, system, perron.clone())
-                .map(Some)
-        };
-        let plan = Plan::new(RankingPhase { vectors: self.run.vectors.clone(), next: Box::new(next) });
-        Ok(plan.setup(correction.setup).step(correction.step).steps(steps).read(&correction.found))
+        let correction = krylov.correct(planner, &system, self.products)?;
+        let (before, scale) = (self.clone(), correction.scale);
+        let plan = Plan::intermediate().setup(correction.setup).step(correction.step).steps(steps);
+        Ok(plan.read(&correction.found).then(move |readback, planner| {
+            let system = system.corrected(&before.spec.matrix, &krylov.read(readback, scale)?);
+            let last_correction = krylov.products() * readback.iterations();
+            let now = Self { last_correction, ..before.after(readback, krylov.products()) };
+            now.solve(planner, &krylov, system, perron.clone())
+        }))
     }
 
-    /// Goes on with plain iteration, until a whole `stretch` of it leaves the scores as they were `before`.
+    /// Goes on with plain iteration, until a whole phase of `steps` leaves the scores as they were before it.
     ///
     /// Along the long paths of a directed graph, values grow by more than the solver can follow, and yet plain
     /// iteration converges once it has passed them. A symmetric matrix has no such paths.
-    fn persist(&self, planner: &Planner, stretch: u32, before: Option<Vec<f64>>) -> Planned {
-        if self.run.matrix.is_symmetric() || stretch > LONGEST_STRETCH {
-            let obstacle = self.run.measure.obstacle();
-            return Err(Error::Unsolved(message!("{} does not converge: {}", self.run.name, obstacle)));
+    fn iterate_until_stable(&self, planner: &Planner, steps: u32, earlier: Option<Vec<f64>>) -> Result<RankingPlan> {
+        let RankingSpec { name, method, matrix, stop_rule, .. } = &self.spec;
+        if matrix.is_symmetric() || steps > LONGEST_PHASE {
+            return Err(Error::Unsolved(message!("{name} does not converge: {}", method.failure_reason())));
         }
-        self.steps_left(stretch)?;
-        let stage = Self { run: Run { stop_at: 0.0, ..self.run.clone() }, ..self.clone() };
-        stage.iterate(planner, Steps::Exactly(stretch), move |stage, readback, planner| {
-            let (plain, tolerance) = (stage.plain(readback)?, f64::from(stage.run.ending.tolerance.max(1e-7)));
-            stage.run.measure.examine(planner, &plain)?;
-            plain.gauge.require_in_range()?;
-            let scores = plain.scores()?;
+        self.steps_left(steps)?;
+        let plan = RankingSpec { stop_at: 0.0, ..self.spec.clone() }.iterate(planner, Steps::Exactly(steps))?;
+        let (before, slack) = (self.clone(), 4.0 * f64::from(stop_rule.tolerance.max(1e-7)));
+        Ok(plan.then(move |readback, planner| {
+            let now = before.after(readback, 1);
+            let iterated = now.iterated(readback)?;
+            now.spec.method.diagnose(planner, &iterated)?;
+            iterated.stats.require_in_range()?;
+            let scores = iterated.scores()?;
             let scores = divided(&scores, peak(&scores));
-            let is_still = |before: &Vec<f64>| peak(&plus(&scores, -1.0, before)) <= 4.0 * tolerance;
-            // Scores that swing can be where they were, so the last change counts too.
-            match before.as_ref().is_some_and(is_still) && f64::from(plain.gauge.residual) <= 4.0 * tolerance {
-                true => stage.conclude_plain(readback, planner).map(Some),
-                false => stage.persist(planner, 2 * stretch, Some(scores)).map(Some),
+            let is_unchanged = earlier.as_ref().is_some_and(|earlier| peak(&plus(&scores, -1.0, earlier)) <= slack);
+            // Scores that oscillate can be where they were, so the last change counts too.
+            match is_unchanged && f64::from(iterated.stats.residual) <= slack {
+                true => now.finish_iterated(readback, planner),
+                false => now.iterate_until_stable(planner, 2 * steps, Some(scores)),
             }
-        })
+        }))
     }
 
-    fn conclude_plain(&self, readback: &Readback, planner: &Planner) -> Planned {
-        let scores = self.run.vectors.iter().map(|vector| readback.get(&vector.published)).collect::<Result<_>>()?;
-        self.conclude(planner, scores, self.plain(readback)?.gauge.residual.into())
+    fn finish_iterated(&self, readback: &Readback, planner: &Planner) -> Result<RankingPlan> {
+        let scores = self.spec.vectors.iter().map(|vector| readback.get(&vector.published)).collect::<Result<_>>()?;
+        self.finish(planner, scores, self.iterated(readback)?.stats.residual)
     }
 
-    fn conclude(&self, planner: &Planner, scores: Vec<Vec<f32>>, residual: f64) -> Planned {
-        let (iterations, residual) = (self.spent.max(1), residual as f32);
-        let vectors = self.run.vectors.iter().zip(&scores).map(|(vector, scores)| vector.ending_in(scores, residual));
-        let conclude = planner.dispatch(&kernel!("analytics/ranking/finish").writes_control());
-        let plan = RankingPhase::plan(&vectors.collect::<Result<Vec<_>>>()?, |_, _| Ok(None))?;
-        Ok(plan
-            .step(conclude.param("iterations", iterations).param("residual", residual).groups(1)?)
+    fn finish_with(&self, planner: &Planner, solution: &[f64], residual: f64) -> Result<RankingPlan> {
+        self.finish(planner, self.spec.method.scores(planner.graph()?, solution)?, residual as f32)
+    }
+
+    /// The last phase, which makes reports count the products of all phases.
+    fn finish(&self, planner: &Planner, scores: Vec<Vec<f32>>, residual: f32) -> Result<RankingPlan> {
+        let iterations = self.products.max(1);
+        let vectors =
+            self.spec.vectors.iter().zip(&scores).map(|(vector, scores)| vector.with_result(scores, residual));
+        let report = (planner.dispatch(&kernel!("analytics/ranking/finish").writes_control()))
+            .param("iterations", iterations)
+            .param("residual", residual);
+        Ok(read_vectors(&vectors.collect::<Result<Vec<_>>>()?)?
+            .step(report.groups(1)?)
             .steps(Steps::AtMost(iterations)))
     }
 }

@@ -6,28 +6,28 @@ use crate::gpu::{Buffer, Context, Dispatch, Recording, kernel};
 use crate::ops::{Numbering, Reduction, reduce};
 use crate::{Error, Result};
 
-/// Six steps back cover a growth that swings with a period of 2 or 3.
+/// Six steps back cover a growth that oscillates with a period of 2 or 3.
 const HISTORY: usize = 7;
 /// Up to this, the squares of the scores fit an `f32`.
 const LARGEST_SUM: f32 = 1e18;
 
-/// `Gauge` of `analytics/ranking/check_residual.wgsl`.
+/// `IterationStats` of `analytics/ranking/check_residual.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Gauge {
+pub(super) struct IterationStats {
     totals: [f32; 6],
     pub residual: f32,
     /// The L1 change of the last steps, the newest first. The start counts as a change from 0.
     changes: [f32; HISTORY],
 }
 
-impl Gauge {
-    pub(super) fn has_exploded(&self) -> bool {
+impl IterationStats {
+    pub(super) fn has_overflowed(&self) -> bool {
         !(0.0..=LARGEST_SUM).contains(&self.totals[1])
     }
 
     pub(super) fn require_in_range(&self) -> Result<()> {
-        if self.has_exploded() {
+        if self.has_overflowed() {
             return Err(Error::Compute("the scores overflow f32; bring the weights nearer to one another".into()));
         }
         Ok(())
@@ -63,55 +63,55 @@ pub(super) enum Scale {
 
 /// All vectors but `published` are in the slots of `numbering`.
 #[derive(Clone)]
-pub(super) struct Iterate {
+pub struct ScoreVector {
     context: Context,
     numbering: Numbering,
     scores: Buffer<f32>,
     /// What the product reads: the scores, or each times its share.
-    pub offered: Buffer<f32>,
+    pub(super) input: Buffer<f32>,
     /// What the product writes.
-    pub next: Buffer<f32>,
+    pub(super) next: Buffer<f32>,
     /// The sum of the last product, if the scores are rescaled.
-    pub next_sum: Buffer<f32>,
+    pub(super) next_sum: Buffer<f32>,
     shares: Option<Buffer<f32>>,
     partials: Buffer<[f32; 6]>,
     chunk: usize,
-    pub gauge: Buffer<Gauge>,
-    pub published: Buffer<f32>,
+    pub(super) stats: Buffer<IterationStats>,
+    pub(super) published: Buffer<f32>,
 }
 
-impl Iterate {
+impl ScoreVector {
     pub(super) fn new(context: &Context, numbering: &Numbering, start: &[f32]) -> Result<Self> {
         let (count, scores) = (start.len(), context.zeroed(start.len())?);
         let chunk = count.div_ceil(1024).max(1).next_multiple_of(1024);
         Ok(Self {
             context: context.clone(),
             numbering: numbering.clone(),
-            offered: scores.clone(),
+            input: scores.clone(),
             scores,
             next: context.upload(start)?,
             next_sum: context.zeroed(1)?,
             shares: None,
             partials: context.zeroed(count.div_ceil(chunk))?,
             chunk,
-            gauge: context.zeroed(1)?,
+            stats: context.zeroed(1)?,
             published: context.zeroed(count)?,
         })
     }
 
-    /// Has each node offer its score times its share. Those with a share of 0 add to [`dangling`](Self::dangling).
+    /// Has the product read each score times its share. Those with a share of 0 add to [`dangling`](Self::dangling).
     pub(super) fn with_shares(self, shares: &Buffer<f32>) -> Result<Self> {
-        Ok(Self { shares: Some(shares.clone()), offered: self.context.zeroed(shares.len())?, ..self })
+        Ok(Self { shares: Some(shares.clone()), input: self.context.zeroed(shares.len())?, ..self })
     }
 
     /// A copy that has published `scores`, which were found in another way.
-    pub(super) fn ending_in(&self, scores: &[f32], residual: f32) -> Result<Self> {
-        let gauge = self.context.upload(&[Gauge { residual, ..Gauge::zeroed() }])?;
-        Ok(Self { published: self.context.upload(scores)?, gauge, ..self.clone() })
+    pub(super) fn with_result(&self, scores: &[f32], residual: f32) -> Result<Self> {
+        let stats = self.context.upload(&[IterationStats { residual, ..IterationStats::zeroed() }])?;
+        Ok(Self { published: self.context.upload(scores)?, stats, ..self.clone() })
     }
 
     pub(super) fn dangling(&self) -> Buffer<f32> {
-        self.gauge.cast()
+        self.stats.cast()
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -145,23 +145,23 @@ impl Iterate {
             .bind("next_sum", &self.next_sum)
             .bind_some("shares", self.shares.as_ref())
             .bind("scores", &self.scores)
-            .bind("offered", &self.offered)
+            .bind("input", &self.input)
             .bind("partials", &self.partials)
             .param("count", self.scores.len() as u32)
             .param("chunk", self.chunk as u32);
         work.push(advance.groups(self.partials.len())?);
-        let judge = (kernel!("analytics/ranking/check_residual", "analytics/ranking/totals", "lib/workgroup_reduce")
+        let check = (kernel!("analytics/ranking/check_residual", "analytics/ranking/totals", "lib/workgroup_reduce")
             .writes_control())
         .constant("CONTRACTS", update == Update::Contract)
         .constant("HISTORY", HISTORY as u32)
         .constant("LARGEST_SUM", LARGEST_SUM);
-        let judge = (context.dispatch(&judge))
+        let check = (context.dispatch(&check))
             .bind("partials", &self.partials)
-            .bind("gauge", &self.gauge)
+            .bind("stats", &self.stats)
             .param("chunks", self.partials.len() as u32)
             .param("tolerance", tolerance)
             .param("follows", follows);
-        work.push(judge.groups(1)?);
+        work.push(check.groups(1)?);
         Ok(work)
     }
 
@@ -175,7 +175,7 @@ impl Iterate {
         (self.context.dispatch(
             &kernel!("analytics/ranking/publish", "analytics/ranking/totals").constant("RENUMBERED", slots.is_some()),
         ))
-        .bind("gauge", &self.gauge)
+        .bind("stats", &self.stats)
         .bind_some("slots", slots)
         .bind("scores", &self.scores)
         .bind("published", &self.published)

@@ -1,12 +1,13 @@
-//! Core numbers by peeling the simple graph, a whole wave of nodes at a time.
+//! The core number of each node in the simple graph.
+//!
+//! Peeling removes all nodes of the least degree at once, as a wave of a search, so the device never waits for the host.
 
-use crate::View;
-use crate::analytics::phase::{Phase, Phased, phases};
-use crate::analytics::simple::with_simple_rows;
-use crate::gpu::kernel;
+use crate::analytics::plans::{read_back, repeat, with_simple_rows};
+use crate::gpu::{Buffer, kernel};
 use crate::ops::search;
 use crate::options::options;
-use crate::schedule::{Algorithm, Planner};
+use crate::schedule::{Algorithm, Plan, Planner, Readback};
+use crate::{Result, View};
 
 options! {
     /// Core numbers: for each node, the largest k for which it is in a subgraph whose nodes all have k neighbours.
@@ -24,20 +25,25 @@ pub struct CoreNumbers {
 
 impl Algorithm for Core {
     const NAME: &'static str = "core";
-    phases!(CoreNumbers);
+    type State = Buffer<u32>;
+    type Output = CoreNumbers;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<CoreNumbers> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u32>>> {
         with_simple_rows(planner, Self::NAME, &[View::Symmetric], false, |planner, rows| {
             let nodes = rows[0].row_count();
             let (degrees, cores) = (planner.zeroed::<u32>(nodes)?, planner.zeroed(nodes)?);
-            let step = search(planner, &rows[0], None, kernel!("analytics/structure/core"), |binder| {
+            let peel = search(planner, &rows[0], None, kernel!("analytics/structure/core"), |binder| {
                 binder.bind("degrees", &degrees).bind("cores", &cores)
             })?;
-            Ok(Phase::repeat(step, move |_| Ok(Phase::of(&cores, |cores| Ok(CoreNumbers { cores })))))
+            Ok(repeat(peel).then(move |_, _| Ok(read_back(&cores))))
         })
+    }
+
+    fn output(&self, cores: &Buffer<u32>, readback: &Readback) -> Result<CoreNumbers> {
+        Ok(CoreNumbers { cores: readback.get(cores)? })
     }
 }

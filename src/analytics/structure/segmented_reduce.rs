@@ -1,5 +1,6 @@
-//! The segmented reduction as a job.
+//! A value for each node from the user's WGSL for one arc: the segmented reduction as a job.
 
+use crate::analytics::plans::read_back;
 use crate::gpu::Buffer;
 use crate::ops::{Reduction, Snippet, copy, segmented_accumulate, segmented_reduce};
 use crate::options::options;
@@ -48,8 +49,7 @@ impl Algorithm for SegmentedReduce {
     fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<f32>>> {
         let (rows, snippet) = (planner.view(self.view)?, Snippet::new(&self.snippet)?);
         let results = planner.zeroed(rows.row_count())?;
-        let plan = Plan::new(results.clone())
-            .read(&results)
+        let plan = read_back(&results)
             .provide(DeviceArray::new(results.clone(), 1)?)
             .note("rows by tier", rows.describe_tiers())
             .note("arc windows", rows.windows().len());

@@ -1,14 +1,16 @@
-//! Triangles and clustering. Each edge is turned towards its end of higher degree, so that even a hub has a short row,
-//! and a triangle is a node that is in the rows of both ends of an edge.
+//! The triangles at each node of the simple graph, and the clustering coefficient that follows from them.
+//!
+//! Each edge is turned towards its end of higher degree, so that even a hub has a short row. A triangle is then a node
+//! that is in the rows of both ends of an edge.
 
 use rayon::prelude::*;
 
-use crate::analytics::phase::{Phase, Phased, phases};
+use crate::analytics::plans::read_back;
 use crate::analytics::scores::Scores;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Contraction, Merge, SparseRows, Sweep, for_each};
 use crate::options::options;
-use crate::schedule::{Algorithm, Array, Planner, Steps};
+use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback, Steps};
 use crate::{Result, View};
 
 /// About the number of comparisons in one step, so that a dense graph shows progress and can be cancelled.
@@ -38,32 +40,36 @@ pub struct TriangleCounts {
 
 impl Algorithm for Triangles {
     const NAME: &'static str = "triangles";
-    phases!(TriangleCounts);
+    type State = Buffer<u64>;
+    type Output = TriangleCounts;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<TriangleCounts> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u64>>> {
         with_oriented_rows(planner, Self::NAME, false, |planner, rows| {
             let Count { tallies, step, steps } = Count::new(planner, rows, None)?;
-            let plan = Phase::of(&tallies, |triangles| {
-                Ok(TriangleCounts { total: triangles.par_iter().sum::<u64>() / 3, triangles })
-            });
-            Ok(plan.step(step).steps(steps))
+            Ok(read_back(&tallies).step(step).steps(steps))
         })
+    }
+
+    fn output(&self, tallies: &Buffer<u64>, readback: &Readback) -> Result<TriangleCounts> {
+        let triangles = readback.get(tallies)?;
+        Ok(TriangleCounts { total: triangles.par_iter().sum::<u64>() / 3, triangles })
     }
 }
 
 impl Algorithm for Clustering {
     const NAME: &'static str = "clustering";
-    phases!(Scores);
+    type State = Buffer<f32>;
+    type Output = Scores;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Phased<Scores> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<f32>>> {
         let directed = planner.graph()?.is_directed();
         with_oriented_rows(planner, Self::NAME, directed, move |planner, rows| {
             let (degrees, scores) = (planner.zeroed(rows.row_count())?, planner.zeroed(rows.row_count())?);
@@ -74,8 +80,12 @@ impl Algorithm for Clustering {
                     .param("arcs_per_gain", if directed { 1f32 } else { 2.0 })
                     .even_when_done()
             })?;
-            Ok(Scores::plan(&scores)?.step(step).steps(steps).publish(divide))
+            Ok(read_back(&scores).step(step).steps(steps).publish(divide).provide(DeviceArray::new(scores, 1)?))
         })
+    }
+
+    fn output(&self, scores: &Buffer<f32>, readback: &Readback) -> Result<Scores> {
+        Scores::read(scores, readback)
     }
 
     fn host_array(output: &Scores) -> Option<Array> {
@@ -84,21 +94,20 @@ impl Algorithm for Clustering {
 }
 
 /// A phase that orients the simple graph, and goes on with `next`. If `directed`, weights tell how each edge points.
-fn with_oriented_rows<O: 'static>(
+fn with_oriented_rows<S: Send + Sync + 'static>(
     planner: &Planner,
     measure: &str,
     directed: bool,
-    next: impl Fn(&Planner, &SparseRows) -> Phased<O> + Send + Sync + 'static,
-) -> Phased<O> {
+    next: impl Fn(&Planner, &SparseRows) -> Result<Plan<S>> + Send + Sync + 'static,
+) -> Result<Plan<S>> {
     let rows = planner.view(View::Symmetric)?;
     rows.whole(measure)?;
     let (merge, orient) = (directed.then_some(Merge::Or), kernel!("analytics/structure/orient"));
-    let (made, work) = Contraction::record(planner, rows, merge, orient, |binder| {
+    let (oriented, work) = Contraction::record(planner, rows, merge, orient, |binder| {
         binder.bind_some("out_degrees", rows.out_degrees())
     })?;
-    let offsets = made.offsets.clone();
-    let plan = Phase::then(move |readback, planner| next(planner, &made.rows_to_sweep(readback.get(&made.offsets)?)?));
-    Ok(plan.step(work).read(&offsets))
+    let plan = Plan::intermediate().step(work).read(&oriented.offsets);
+    Ok(plan.then(move |readback, planner| next(planner, &oriented.rows_to_sweep(readback.get(&oriented.offsets)?)?)))
 }
 
 struct Count {

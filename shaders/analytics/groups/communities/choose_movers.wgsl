@@ -4,6 +4,6 @@
 var<storage> totals: array<u32>;
 
 fn each(node: u32) {
-    let is_alone = nodes[node].wish == node && totals[node] == nodes[node].volume;
+    let is_alone = nodes[node].proposed == node && totals[node] == nodes[node].volume;
     if is_alone && draw(node, turn.number) % STAYS_ONE_IN != 0u { nodes[node].group = NONE; }
 }

@@ -4,7 +4,7 @@ struct Node {
     group: u32, // in refinement, NONE while the node looks for a part to join
     community: u32,
     volume: u32,
-    wish: u32, // the group that it is in after this turn
+    proposed: u32, // the group that it is in after this turn
 }
 
 struct Turn {

@@ -30,5 +30,5 @@ fn score(row: u32, group: u32, links: u32) -> u32 {
 }
 
 fn choose(row: u32, group: u32, best: u32) {
-    if best > score(row, nodes[row].wish, 0u) { nodes[row].wish = group; }
+    if best > score(row, nodes[row].proposed, 0u) { nodes[row].proposed = group; }
 }

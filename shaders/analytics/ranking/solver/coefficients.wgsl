@@ -4,7 +4,7 @@ struct Params {
     chunks: u32,
     coefficient: u32,
     symmetric: u32,
-    patience: u32, // the steps that may pass with no smaller residual, beyond twice those that led to the smallest
+    most_without_gain: u32, // the steps that may pass with no smaller residual, beyond twice those that led to the smallest
     reduction: f32, // the residual, which starts at 1, is to fall to this
 }
 
@@ -51,6 +51,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         state.least = sums.peak;
         state.least_at = control.iteration;
     }
-    let stuck = control.iteration > 3u * state.least_at + params.patience;
+    let stuck = control.iteration > 3u * state.least_at + params.most_without_gain;
     if state.least <= params.reduction || lost || stuck { control.stop = STOP_CONVERGED; }
 }

@@ -2,8 +2,8 @@
 
 var<storage> values: array<f32>;
 var<storage> shares: array<f32>;
-var<storage, read_write> offered: array<f32>;
+var<storage, read_write> input: array<f32>;
 
 fn each(slot: u32) {
-    offered[slot] = values[slot] * shares[slot];
+    input[slot] = values[slot] * shares[slot];
 }

@@ -9,14 +9,14 @@ const LEAST_GAIN: f64 = 1e-5;
 const MOST_PASSES: usize = 16;
 
 /// Symmetric rows without loops.
-pub(super) struct Network {
+pub(super) struct HostLevel {
     pub offsets: Vec<u32>,
     pub arcs: Vec<(u32, f64)>,
     /// Weighted degrees, in which loops still count.
     pub volumes: Vec<f64>,
 }
 
-impl Network {
+impl HostLevel {
     pub(super) fn of(rows: &Csr) -> Self {
         let mut network = Self { offsets: vec![0], arcs: Vec::new(), volumes: Vec::new() };
         for (node, row) in (0..).zip(rows.offsets.windows(2)) {
@@ -84,7 +84,7 @@ impl Links {
 }
 
 /// Improves `labels` until a pass gains next to nothing. The new ones are less than the number of nodes.
-pub(super) fn leiden(network: &Network, mut labels: Vec<u32>, resolution: f32, seed: u64) -> Vec<u32> {
+pub(super) fn leiden(network: &HostLevel, mut labels: Vec<u32>, resolution: f32, seed: u64) -> Vec<u32> {
     let total = network.volumes.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let mut leiden = Leiden { penalty: f64::from(resolution) / total, random: Random::new(seed), gain: 0.0 };
     renumber(&mut labels);
@@ -116,7 +116,7 @@ struct Leiden {
 }
 
 impl Leiden {
-    fn pass(&mut self, network: &Network, labels: &mut [u32]) {
+    fn pass(&mut self, network: &HostLevel, labels: &mut [u32]) {
         let mut members: Vec<u32> = (0..network.len() as u32).collect();
         let (mut coarse, mut communities) = (None, labels.to_vec());
         loop {
@@ -137,7 +137,7 @@ impl Leiden {
     }
 
     /// Moves each node to the best community, and looks again at the neighbours that it leaves behind.
-    fn move_nodes(&mut self, network: &Network, labels: &mut [u32]) {
+    fn move_nodes(&mut self, network: &HostLevel, labels: &mut [u32]) {
         let (mut totals, mut sizes) = (vec![0.0; labels.len()], vec![0u32; labels.len()]);
         for (&label, volume) in labels.iter().zip(&network.volumes) {
             totals[label as usize] += volume;
@@ -178,7 +178,7 @@ impl Leiden {
     }
 
     /// Parts grow from single nodes, within their communities and along edges only.
-    fn refine(&mut self, network: &Network, labels: &[u32]) -> Vec<u32> {
+    fn refine(&mut self, network: &HostLevel, labels: &[u32]) -> Vec<u32> {
         let (mut parts, mut totals): (Vec<u32>, _) = ((0..labels.len() as u32).collect(), network.volumes.clone());
         let (mut joined, mut links) = (vec![false; labels.len()], Links::new(labels.len()));
         for node in self.random.permutation(labels.len()).into_iter().map(|node| node as usize) {

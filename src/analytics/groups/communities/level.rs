@@ -2,11 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::host::Network;
+use super::host::HostLevel;
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
-use crate::ops::{
-    Contraction, Merge, SparseRows, Sweep, Vote, exclusive_scan, for_each, gather, sequence, stop_when_stable,
-};
+use crate::ops::{Contraction, Merge, SparseRows, Sweep, Vote, exclusive_scan, for_each, gather, sequence};
 use crate::schedule::{Plan, Readback};
 use crate::{Graph, Result};
 
@@ -31,7 +29,7 @@ pub(super) struct Level {
 
 /// What a phase needs to move nodes.
 #[derive(Clone, Copy)]
-pub(super) struct Rules {
+pub(super) struct MoveParams {
     pub resolution: f32,
     pub seed: u32,
 }
@@ -68,16 +66,14 @@ impl Level {
         self.members.as_ref().unwrap_or(&self.labels).len()
     }
 
-    /// Adds sweeps of local moving to `plan`, until one moves at most `few` nodes. `changes[1]` counts the moves.
-    pub(super) fn move_nodes<S: Send + Sync + 'static>(
+    /// The setup of local moving, and one sweep of it, which adds its moves to `changes[0]`.
+    pub(super) fn move_nodes(
         &self,
         context: &Context,
-        plan: Plan<S>,
-        rules: Rules,
+        params: MoveParams,
         changes: &Buffer<u32>,
-        few: u32,
-    ) -> Result<Plan<S>> {
-        let (groups, setup) = Groups::new(context, self, rules, false)?;
+    ) -> Result<(Recording, Recording)> {
+        let (groups, setup) = Groups::new(context, self, params, false)?;
         let mut sweep = Recording::default();
         for turn in 0..TURNS {
             sweep.append(&groups.turn(turn, Some(changes))?);
@@ -85,17 +81,17 @@ impl Level {
         sweep.push(groups.each(kernel!("analytics/groups/communities/store_groups"), 0, |binder| {
             binder.bind("groups", &self.labels)
         })?);
-        Ok(plan.setup(setup).step(sweep.stage("move")).step(stop_when_stable(context, changes, few)?))
+        Ok((setup, sweep.stage("move")))
     }
 
     /// Splits the communities into connected parts, and makes the next level of those.
-    pub(super) fn refine(&self, context: &Context, rules: Rules) -> Result<(Coarsening, Recording)> {
+    pub(super) fn refine(&self, context: &Context, params: MoveParams) -> Result<(Coarsening, Recording)> {
         let count = self.rows.row_count();
-        let (parts, mut work) = Groups::new(context, self, rules, true)?;
+        let (parts, mut work) = Groups::new(context, self, params, true)?;
         for (turn, one_in) in (0..).zip(STAYING) {
-            let release =
+            let choose =
                 kernel!("analytics/groups/communities/choose_movers", "lib/keys").constant("STAYS_ONE_IN", one_in);
-            work.push(parts.each(release, turn, |binder| binder)?);
+            work.push(parts.each(choose, turn, |binder| binder)?);
             work.append(&parts.turn(turn, None)?);
         }
         let (groups, numbers) = (context.zeroed(count)?, context.zeroed(count + 1)?);
@@ -126,18 +122,18 @@ impl Level {
         Ok((Coarsening { contraction, count, volumes, labels, members, total: self.total }, work))
     }
 
-    /// Has `plan` read what [`network`](Self::network) needs.
+    /// Has `plan` read what [`to_host`](Self::to_host) needs.
     pub(super) fn read<S: Send + Sync + 'static>(&self, plan: Plan<S>) -> Plan<S> {
         let arcs = &self.rows.windows()[0];
         arcs.weights().into_iter().fold(plan.read(arcs.neighbors()).read(&self.volumes).read(&self.labels), Plan::read)
     }
 
     /// A contracted level on the host.
-    pub(super) fn network(&self, readback: &Readback) -> Result<Network> {
+    pub(super) fn to_host(&self, readback: &Readback) -> Result<HostLevel> {
         let arcs = &self.rows.windows()[0];
         let widened = |buffer: &Buffer<u32>| Ok(readback.get(buffer)?.into_iter().map(f64::from).collect::<Vec<_>>());
         let weights: Result<_> = arcs.weights().map_or(Ok(Vec::new()), |weights| widened(&weights.cast()));
-        Ok(Network {
+        Ok(HostLevel {
             offsets: self.rows.host_offsets().to_vec(),
             arcs: readback.get(arcs.neighbors())?.into_iter().zip(weights?).collect(),
             volumes: widened(&self.volumes)?,
@@ -156,9 +152,9 @@ pub(super) struct Coarsening {
 }
 
 impl Coarsening {
-    /// The buffers that [`level`](Self::level) needs to have been read.
-    pub(super) fn sizes(&self) -> [Buffer<u32>; 2] {
-        [self.count.clone(), self.contraction.offsets.clone()]
+    /// Has `plan` read what [`level`](Self::level) needs.
+    pub(super) fn read<S: Send + Sync + 'static>(&self, plan: Plan<S>) -> Plan<S> {
+        plan.read(&self.count).read(&self.contraction.offsets)
     }
 
     pub(super) fn level(&self, context: &Context, readback: &Readback) -> Result<Level> {
@@ -188,11 +184,11 @@ struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
-    fn new(context: &'a Context, level: &'a Level, rules: Rules, refines: bool) -> Result<(Self, Recording)> {
+    fn new(context: &'a Context, level: &'a Level, params: MoveParams, refines: bool) -> Result<(Self, Recording)> {
         let (vote, mut setup) = Vote::new(context, &level.rows)?;
         let (nodes, totals) = (context.zeroed(level.labels.len())?, context.zeroed(level.original_nodes())?);
-        let penalty = (f64::from(rules.resolution) / level.total.max(1.0)) as f32;
-        let groups = Self { context, vote, nodes, totals, refines, seed: rules.seed, penalty };
+        let penalty = (f64::from(params.resolution) / level.total.max(1.0)) as f32;
+        let groups = Self { context, vote, nodes, totals, refines, seed: params.seed, penalty };
         setup.push(groups.each(kernel!("analytics/groups/communities/load_nodes"), 0, |binder| {
             binder.bind("volumes", &level.volumes).bind("labels", &level.labels)
         })?);
@@ -216,9 +212,9 @@ impl<'a> Groups<'a> {
     }
 
     fn turn(&self, turn: u32, changes: Option<&Buffer<u32>>) -> Result<Recording> {
-        let wish = self.specialize(kernel!("analytics/groups/communities/propose_moves"));
-        let wish = self.vote.record(wish, |binder| self.bind(binder, turn).param("penalty", self.penalty))?;
-        let grant = kernel!("analytics/groups/communities/apply_moves", "lib/keys");
-        Ok([wish, self.each(grant, turn, |binder| binder.bind_some("changes", changes))?].into_iter().collect())
+        let propose = self.specialize(kernel!("analytics/groups/communities/propose_moves"));
+        let propose = self.vote.record(propose, |binder| self.bind(binder, turn).param("penalty", self.penalty))?;
+        let apply = kernel!("analytics/groups/communities/apply_moves", "lib/keys");
+        Ok([propose, self.each(apply, turn, |binder| binder.bind_some("changes", changes))?].into_iter().collect())
     }
 }

@@ -1,11 +1,11 @@
 //! Smaller copies of a random walk, in which groups of neighbours are one node each.
 
-use crate::graph::{Csr, counts_to_starts, order_by_label};
+use crate::graph::{Csr, group_by_label};
 use crate::{Graph, Result, View};
 
 /// An arc ties two nodes into a group if it carries this share of what the busiest arc into its target does.
 const STRONG: f64 = 0.25;
-/// The share of a coarse node's value that stays there in a step, so that steps do not swing.
+/// The share of a coarse node's value that stays there in a step, so that steps do not oscillate.
 const STAYS: f64 = 0.2;
 
 /// The matrix `N` of a system `(I - N) x = b`. No column of it sums to more than 1.
@@ -59,10 +59,7 @@ impl Walk {
                 group_of[node] = taken.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(source, _)| group_of[source]);
             }
         }
-        let mut starts = vec![0; count as usize + 1];
-        group_of.iter().for_each(|&group| starts[group as usize] += 1);
-        counts_to_starts(&mut starts, 0);
-        let members = order_by_label(&group_of, count as usize);
+        let (starts, members) = group_by_label(&group_of, count as usize);
         Groups { group_of, starts, members }
     }
 

@@ -34,7 +34,7 @@ enum Coefficient {
 
 /// The vectors of the solver, which serve one correction after another.
 #[derive(Clone)]
-pub(in crate::analytics) struct Krylov {
+pub(in crate::analytics::ranking) struct Krylov {
     matrix: Matrix,
     /// The node in each slot.
     nodes: Arc<Vec<u32>>,
@@ -52,7 +52,7 @@ pub(in crate::analytics) struct Krylov {
 }
 
 /// The work that finds one correction.
-pub(in crate::analytics) struct Correction {
+pub(in crate::analytics::ranking) struct Correction {
     pub setup: Recording,
     pub step: Recording,
     pub found: Buffer<f32>,
@@ -61,7 +61,11 @@ pub(in crate::analytics) struct Correction {
 }
 
 impl Krylov {
-    pub(in crate::analytics) fn new(context: &Context, matrix: &Matrix, numbering: &Numbering) -> Result<Self> {
+    pub(in crate::analytics::ranking) fn new(
+        context: &Context,
+        matrix: &Matrix,
+        numbering: &Numbering,
+    ) -> Result<Self> {
         let nodes = Arc::new(numbering.arrange(|node| node as u32));
         let (vector, chunk) = (|| context.zeroed(nodes.len()), nodes.len().div_ceil(1024).next_multiple_of(1024));
         Ok(Self {
@@ -80,7 +84,7 @@ impl Krylov {
     }
 
     /// The products with the matrix in one step.
-    pub(in crate::analytics) fn products(&self) -> u32 {
+    pub(in crate::analytics::ranking) fn products(&self) -> u32 {
         match (&self.more, &self.multigrid) {
             (None, _) => 1,
             (Some(_), None) => 2 * TERMS,
@@ -89,13 +93,18 @@ impl Krylov {
     }
 
     /// The solver for `system`, when the last correction took so many `products`.
-    pub(in crate::analytics) fn adapted(&self, context: &Context, system: &System, products: u32) -> Result<Self> {
+    pub(in crate::analytics::ranking) fn adapted(
+        &self,
+        context: &Context,
+        system: &System,
+        products: u32,
+    ) -> Result<Self> {
         let is_hard = products > LONG || self.multigrid.is_some();
         let directed = is_hard.then(|| self.matrix.as_directed()).flatten();
-        let Some((graph, outflow)) = directed.filter(|&(_, outflow)| outflow < system.shift) else {
+        let Some((graph, most_out)) = directed.filter(|&(_, most_out)| most_out < system.shift) else {
             return Ok(Self { multigrid: None, ..self.clone() });
         };
-        let margin = system.shift - outflow;
+        let margin = system.shift - most_out;
         if self.multigrid.as_ref().is_some_and(|(_, built_for)| (0.7..1.4).contains(&(margin / built_for))) {
             return Ok(self.clone());
         }
@@ -104,7 +113,12 @@ impl Krylov {
     }
 
     /// Another `seed` takes BiCGStab along another path.
-    pub(in crate::analytics) fn correct(&self, context: &Context, system: &System, seed: u32) -> Result<Correction> {
+    pub(in crate::analytics::ranking) fn correct(
+        &self,
+        context: &Context,
+        system: &System,
+        seed: u32,
+    ) -> Result<Correction> {
         let largest = peak(&system.residual);
         let residual: Vec<_> =
             self.nodes.iter().map(|&node| (system.residual[node as usize] / largest) as f32).collect();
@@ -123,14 +137,14 @@ impl Krylov {
         for vector in [&self.solution, &self.best, &self.search, &self.image] {
             setup.append(&fill(context, vector, 0.0)?);
         }
-        // A descent of no length measures the residual, which the turn then makes the first direction.
+        // A descent of no length measures the residual, which then becomes the first direction.
         setup.append(&pass.descend(&self.search, &self.image)?);
-        setup.append(&pass.turn()?);
+        setup.append(&pass.next_direction()?);
         Ok(Correction { setup, step: pass.step()?, found: self.best.clone(), scale: largest * scale })
     }
 
     /// The correction, in node order.
-    pub(in crate::analytics) fn read(&self, readback: &Readback, scale: f64) -> Result<Vec<f64>> {
+    pub(in crate::analytics::ranking) fn read(&self, readback: &Readback, scale: f64) -> Result<Vec<f64>> {
         let mut correction = vec![0.0; self.nodes.len()];
         for (&node, value) in self.nodes.iter().zip(readback.get(&self.best)?) {
             correction[node as usize] = scale * f64::from(value);
@@ -155,13 +169,13 @@ impl Pass<'_> {
     fn step(&self) -> Result<Recording> {
         let Krylov { search, image, more, .. } = self.krylov;
         let parts = match more {
-            None => vec![self.advance(search, image, Coefficient::Alpha)?, self.turn()?],
+            None => vec![self.advance(search, image, Coefficient::Alpha)?, self.next_direction()?],
             Some([direction, second_image]) => vec![
                 self.precondition(search, direction, second_image)?,
                 self.advance(direction, image, Coefficient::Alpha)?,
                 self.precondition(&self.residual, direction, second_image)?,
                 self.advance(direction, second_image, Coefficient::Omega)?,
-                self.turn()?,
+                self.next_direction()?,
             ],
         };
         let mut step = Recording::default();
@@ -179,8 +193,8 @@ impl Pass<'_> {
             return multigrid.cycle(self.context, [vector, spare, sum], &term);
         }
         // This is Horner's rule, and an even number of products ends in `sum`.
-        let (mut work, turns) = (term(vector, spare)?, [term(spare, sum)?, term(sum, spare)?]);
-        turns.iter().cycle().take(TERMS as usize - 2).for_each(|turn| work.append(turn));
+        let (mut work, products) = (term(vector, spare)?, [term(spare, sum)?, term(sum, spare)?]);
+        products.iter().cycle().take(TERMS as usize - 2).for_each(|product| work.append(product));
         Ok(work)
     }
 
@@ -191,7 +205,7 @@ impl Pass<'_> {
         let apply =
             self.summing(kernel!("analytics/ranking/solver/apply")).bind("direction", direction).bind("image", image);
         work.push(apply.param("excess", self.excess).groups(partials.len())?);
-        work.append(&self.work_out(coefficient)?);
+        work.append(&self.compute_coefficient(coefficient)?);
         work.append(&self.descend(direction, image)?);
         Ok(work)
     }
@@ -205,9 +219,9 @@ impl Pass<'_> {
             .into())
     }
 
-    fn turn(&self) -> Result<Recording> {
+    fn next_direction(&self) -> Result<Recording> {
         let Krylov { solution, best, search, image, .. } = self.krylov;
-        let mut work = self.work_out(Coefficient::Beta)?;
+        let mut work = self.compute_coefficient(Coefficient::Beta)?;
         let kernel = kernel!("analytics/ranking/solver/next_direction", "analytics/ranking/solver/state", "lib/hash");
         work.push(for_each(self.context, kernel, search.len(), |binder| {
             (binder.bind("state", &self.state).bind("residual", &self.residual).bind("image", image))
@@ -218,13 +232,13 @@ impl Pass<'_> {
         Ok(work)
     }
 
-    fn work_out(&self, coefficient: Coefficient) -> Result<Recording> {
+    fn compute_coefficient(&self, coefficient: Coefficient) -> Result<Recording> {
         // Without rounding, either method would end within a step for each node.
-        let patience = (10 * self.krylov.nodes.len()).min(20_000 / self.krylov.products() as usize);
+        let most_without_gain = (10 * self.krylov.nodes.len()).min(20_000 / self.krylov.products() as usize);
         let binder = (self.summing(kernel!("analytics/ranking/solver/coefficients").writes_control()))
             .param("chunks", self.krylov.partials.len() as u32)
             .param("coefficient", coefficient as u32)
-            .param("patience", patience as u32)
+            .param("most_without_gain", most_without_gain as u32)
             .param("reduction", self.reduction);
         Ok(binder.groups(1)?.into())
     }

@@ -1,18 +1,13 @@
-//! Brings a ranking to convergence, or finds out why it has none.
-//!
-//! Plain iteration comes first, and is all that most graphs need. Where it is slow, the scores are found through
-//! linear systems: the device solves each roughly in `f32`, and the host checks and corrects the result in `f64`.
+//! The scores of a ranking through linear systems: the device solves each roughly in `f32`, and the host checks and
+//! corrects the result in `f64`.
 //!
 //! | file | job |
 //! |---|---|
-//! | `measure` | what differs between the rankings |
-//! | `phases` | which method runs when |
 //! | `perron` | an eigenvector as a series of linear systems |
 //! | `system` | one linear system, on the host |
 //! | `krylov` | a correction to it, on the device |
 //! | `multigrid`, `coarsen` | a preconditioner for that, where the matrix is a random walk |
 //! | `matrix` | the matrix, on both |
-//! | `cycles` | what the cycles of a directed graph say about its largest eigenvalue |
 
 mod coarsen;
 mod krylov;

@@ -15,10 +15,10 @@ const SIGNIFICANT: f64 = 1e-4;
 /// BiCGStab needs ten times the room.
 const NEAREST: f64 = 1e-7;
 const MOST_ROUNDS: u32 = 60;
-const MOST_SETBACKS: u32 = 3;
+const MOST_FAILURES: u32 = 3;
 
 #[derive(Clone)]
-pub(in crate::analytics) struct Perron {
+pub(in crate::analytics::ranking) struct Perron {
     /// Its largest entry is 1.
     vector: Arc<Vec<f64>>,
     /// The Rayleigh quotient of the vector.
@@ -34,10 +34,10 @@ pub(in crate::analytics) struct Perron {
     /// The relative change in the last round, unless the vector has been extrapolated since.
     change: Option<f64>,
     rounds: u32,
-    setbacks: u32,
+    failures: u32,
 }
 
-pub(in crate::analytics) enum Round {
+pub(in crate::analytics::ranking) enum Round {
     Solve(Perron, System),
     /// The eigenvector, and its last change.
     Converged(Vec<f64>, f64),
@@ -46,7 +46,7 @@ pub(in crate::analytics) enum Round {
 
 impl Perron {
     /// `start` comes from power iteration.
-    pub(in crate::analytics) fn begin(matrix: &Matrix, start: &[f64], lower: f64, tolerance: f64) -> Round {
+    pub(in crate::analytics::ranking) fn begin(matrix: &Matrix, start: &[f64], lower: f64, tolerance: f64) -> Round {
         let vector = Arc::new(divided(start, peak(start)));
         let product = matrix.times(&vector);
         let estimate = dot(&vector, &product) / dot(&vector, &vector);
@@ -55,20 +55,20 @@ impl Perron {
         let shift = bound + (0.1 * (bound - estimate)).max(10.0 * NEAREST * bound);
         // The scores are f32, so more digits would not show.
         let (tolerance, nearest) = (tolerance.max(1e-7), if matrix.is_symmetric() { NEAREST } else { 10.0 * NEAREST });
-        Self { vector, estimate, bound, lower, shift, nearest, tolerance, change: None, rounds: 0, setbacks: 0 }
-            .pose(&product, None)
+        Self { vector, estimate, bound, lower, shift, nearest, tolerance, change: None, rounds: 0, failures: 0 }
+            .next_round(&product, None)
     }
 
     /// Goes on from a system that is solved or has stalled.
-    pub(in crate::analytics) fn advance(mut self, matrix: &Matrix, system: &System) -> Round {
+    pub(in crate::analytics::ranking) fn advance(mut self, matrix: &Matrix, system: &System) -> Round {
         let (solution, largest) = (&system.solution, peak(&system.solution));
         // Negative entries show that the shift has passed the eigenvalue.
         if !system.is_solved() || solution.iter().any(|&value| value < -0.01 * largest) {
-            self.setbacks += 1;
+            self.failures += 1;
             self.nearest = 8.0 * self.nearest.max(self.shift / self.bound - 1.0);
             self.shift = self.bound * (1.0 + self.nearest);
             let product = matrix.times(&self.vector);
-            return self.pose(&product, None);
+            return self.next_round(&product, None);
         }
         let significant = self.vector.iter().zip(solution.iter()).filter(|&(_, &new)| new > SIGNIFICANT * largest);
         let least_ratio = significant.map(|(old, new)| old / new).fold(f64::INFINITY, f64::min).max(0.0);
@@ -97,11 +97,11 @@ impl Perron {
         let product = matrix.times(&next);
         self.estimate = dot(&next, &product) / dot(&next, &next);
         self.vector = Arc::new(next);
-        self.pose(&product, settled.then_some(change))
+        self.next_round(&product, settled.then_some(change))
     }
 
     /// Sets up the next round, unless there is no need or no hope.
-    fn pose(mut self, product: &[f64], settled: Option<f64>) -> Round {
+    fn next_round(mut self, product: &[f64], settled: Option<f64>) -> Round {
         let residual = peak(&plus(product, -self.estimate, &self.vector)) / self.estimate;
         // A small change alone could mean that the shift is too far off to tell two eigenvalues apart.
         let change = settled.filter(|_| residual <= 1e-4 * self.tolerance);
@@ -109,7 +109,7 @@ impl Perron {
             return Round::Converged(self.vector.iter().map(|value| value.max(0.0)).collect(), change);
         }
         self.rounds += 1;
-        if self.rounds > MOST_ROUNDS || self.setbacks > MOST_SETBACKS || !residual.is_finite() {
+        if self.rounds > MOST_ROUNDS || self.failures > MOST_FAILURES || !residual.is_finite() {
             return Round::Failed;
         }
         self.shift = self.shift.max(self.estimate.max(self.lower) * (1.0 + self.nearest));

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::matrix::{Matrix, divided, peak, plus};
 
 /// An entry of the residual that is under this share of its terms is rounding.
-pub(in crate::analytics) const ROUNDING: f64 = 1e-14;
+pub(in crate::analytics::ranking) const ROUNDING: f64 = 1e-14;
 /// A good correction can leave its own rounding as a larger residual, which the next one removes.
 const MOST_STALLS: u32 = 3;
 
 #[derive(Clone)]
-pub(in crate::analytics) struct System {
+pub(in crate::analytics::ranking) struct System {
     pub shift: f64,
     pub solution: Arc<Vec<f64>>,
     /// What the solution is expected to look like.
@@ -29,7 +29,7 @@ pub(in crate::analytics) struct System {
 
 impl System {
     /// `product` is the matrix times `guess`.
-    pub(in crate::analytics) fn new(
+    pub(in crate::analytics::ranking) fn new(
         shift: f64,
         rhs: Vec<f64>,
         goal: f64,
@@ -43,7 +43,7 @@ impl System {
 
     /// The system of `x = factor M x + source`, with a `guess` on any scale. Its inverse has no negative entry, so a
     /// residual under `tolerance` times the source bounds the relative error by as much.
-    pub(in crate::analytics) fn of_series(
+    pub(in crate::analytics::ranking) fn of_series(
         matrix: &Matrix,
         factor: f64,
         source: &[f64],
@@ -59,17 +59,17 @@ impl System {
         Self::new(shift, rhs, goal, Arc::new(divided(guess, scale)), &divided(&product, scale))
     }
 
-    pub(in crate::analytics) fn corrected(&self, matrix: &Matrix, correction: &[f64]) -> Self {
+    pub(in crate::analytics::ranking) fn corrected(&self, matrix: &Matrix, correction: &[f64]) -> Self {
         let solution = Arc::new(plus(&self.solution, 1.0, correction));
         let product = matrix.times(&solution);
         Self { solution, ..self.clone() }.measured(&product)
     }
 
-    pub(in crate::analytics) fn is_solved(&self) -> bool {
+    pub(in crate::analytics::ranking) fn is_solved(&self) -> bool {
         self.excess <= 1.0
     }
 
-    pub(in crate::analytics) fn has_stalled(&self) -> bool {
+    pub(in crate::analytics::ranking) fn has_stalled(&self) -> bool {
         self.stalls >= MOST_STALLS
     }
 

@@ -1,0 +1,40 @@
+//! The result of a search for shortest paths.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::tree::Tree;
+use crate::schedule::Array;
+
+/// The result of [`Sssp`](super::Sssp) and of [`AllPairs`](super::AllPairs).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Distances {
+    /// A vector in node order, or a matrix with a row for each source. Where there is no path, it is infinite. These
+    /// are the [`exact`](Self::exact) distances, rounded to single precision.
+    pub distances: Array,
+    /// For [`Sssp`](super::Sssp), the node before each on a shortest path. They make a tree, in which the source
+    /// has none. For [`AllPairs`](super::AllPairs) it is empty.
+    pub parents: Vec<Option<u32>>,
+    /// The distances, where single precision may have changed them.
+    pub(crate) doubles: Option<Vec<f64>>,
+}
+
+impl Distances {
+    /// The values of [`distances`](Self::distances) in double precision.
+    pub fn exact(&self) -> Cow<'_, [f64]> {
+        let widened = || self.distances.values().par_iter().map(|&distance| f64::from(distance)).collect();
+        self.doubles.as_deref().map_or_else(|| Cow::Owned(widened()), Cow::Borrowed)
+    }
+
+    pub(super) fn of(Tree { distances, parents }: Tree) -> Self {
+        let singles = distances.par_iter().map(|&distance| distance as f32).collect();
+        Self { distances: Array::vector(singles), parents: present(parents), doubles: Some(distances) }
+    }
+}
+
+/// `u32::MAX` stands for none.
+pub(super) fn present(values: Vec<u32>) -> Vec<Option<u32>> {
+    values.into_par_iter().map(|value| (value != u32::MAX).then_some(value)).collect()
+}
