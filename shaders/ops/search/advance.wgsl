@@ -3,7 +3,7 @@
 fn advance(thread: u32, threads: u32, lane_bits: u32) {
     let start = queue_start(wave.index);
     for (var item = thread; item < 32u * wave.pieces; item += threads) {
-        let place = start + room.node_count + 2u * (item / 32u);
+        let place = start + queue_sizes.node_count + 2u * (item / 32u);
         deal_piece(vec2u(queues.items[place], queues.items[place + 1u]), item);
     }
     for (var item = thread; item < (wave.short_rows << lane_bits); item += threads) {
@@ -29,7 +29,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     } else if wave.mode == ADVANCE {
         advance(thread, threads, lane_bits);
     } else if span.first_arc == 0u {
-        for (var node = thread; node < room.node_count; node += threads) { consider(node); }
+        for (var node = thread; node < queue_sizes.node_count; node += threads) { consider(node); }
     }
     end_pushing(lane);
     if loops_were_cut() { control.fault = FAULT_LOOP_CUT; }
