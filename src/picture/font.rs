@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use ab_glyph::{Font as _, FontArc, FontRef, Glyph, ScaleFont, VariableFont, point};
+use glam::{IVec2, Vec2};
 
 use crate::{Error, Result};
 
@@ -36,26 +37,28 @@ impl Font {
     }
 
     pub(crate) fn width(&self, text: &str, size: f32) -> f32 {
-        self.set(text, size, [0.0; 2], drop)
+        self.set(text, size, Vec2::ZERO, drop)
     }
 
     /// Calls `plot` with each pixel that `text` touches and the share of it that is covered.
-    pub(crate) fn rasterize(&self, text: &str, size: f32, origin: [f32; 2], mut plot: impl FnMut([i32; 2], f32)) {
+    pub(crate) fn rasterize(&self, text: &str, size: f32, origin: Vec2, mut plot: impl FnMut(IVec2, f32)) {
         self.set(text, size, origin, |glyph| {
             if let Some(outline) = self.0.outline_glyph(glyph) {
                 let corner = outline.px_bounds().min;
-                outline.draw(|x, y, cover| plot([corner.x as i32 + x as i32, corner.y as i32 + y as i32], cover));
+                outline.draw(|x, y, cover| {
+                    plot(IVec2::new(corner.x as i32 + x as i32, corner.y as i32 + y as i32), cover)
+                });
             }
         });
     }
 
     /// Hands over each glyph at its place, and returns the width of the line.
-    fn set(&self, text: &str, size: f32, [x, y]: [f32; 2], mut place: impl FnMut(Glyph)) -> f32 {
+    fn set(&self, text: &str, size: f32, origin: Vec2, mut place: impl FnMut(Glyph)) -> f32 {
         // ab_glyph scales by the line height, and SVG by the em.
         let font = self.0.as_scaled(size * self.0.height_unscaled() / self.0.units_per_em().unwrap_or(1000.0));
         text.chars().fold(0.0, |width, letter| {
             let id = font.glyph_id(letter);
-            place(id.with_scale_and_position(font.scale(), point(x + width, y)));
+            place(id.with_scale_and_position(font.scale(), point(origin.x + width, origin.y)));
             // An SVG viewer finds a missing letter in another font, where it is most often a full em wide.
             width + if id.0 == 0 { size } else { font.h_advance(id) }
         })

@@ -16,151 +16,15 @@
 //! # }
 //! ```
 
+mod drawing;
 pub(crate) mod font;
 mod options;
 pub(crate) mod raster;
 pub(crate) mod style;
 mod svg;
 
-use std::path::Path;
-use std::sync::Arc;
-
+pub use drawing::Drawing;
 pub use options::{ColorScale, Framing, Picture, Theme};
 
-use crate::graph::{Column, Graph};
-use crate::io::write_atomically;
-use crate::{Engine, Error, Result};
-use raster::EdgeLayer;
-use style::Style;
-
-impl Picture {
-    /// Styles `graph` at `positions`, which hold two or three coordinates a node, row by row. The y axis points up.
-    pub fn draw(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
-        self.drawing(graph, positions, false)
-    }
-
-    /// As [`draw`](Self::draw), but no two nodes overlap: all shrink a little, and those that still overlap move aside.
-    pub fn draw_apart(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
-        self.drawing(graph, positions, true)
-    }
-
-    fn drawing(&self, graph: &Graph, positions: &[f32], apart: bool) -> Result<Drawing> {
-        self.validate()?;
-        Ok(Drawing { style: Arc::new(Style::new(self, graph, positions, apart)?), graph: graph.clone(), edges: None })
-    }
-
-    /// Refuses what would keep a picture of `graph` from being written to `path` at any positions. Columns are not
-    /// looked up, since a job may yet give them.
-    pub(crate) fn check(&self, graph: &Graph, path: &Path) -> Result<()> {
-        self.validate()?;
-        font::Font::load(self.font.as_deref())?;
-        match Format::of(path) {
-            Some(Format::Svg) => svg::check_size(graph, self.edge_opacity != Some(0.0)),
-            _ => Ok(()),
-        }
-    }
-
-    /// Whether [`Drawing::save`] knows the extension of `path`.
-    pub fn supports(path: impl AsRef<Path>) -> bool {
-        Format::of(path.as_ref()).is_some()
-    }
-}
-
-/// A styled graph, ready to be written. The same inputs give the same bytes, whatever the number of threads.
-pub struct Drawing {
-    graph: Graph,
-    style: Arc<Style>,
-    edges: Option<EdgeLayer>,
-}
-
-impl Drawing {
-    /// The width in pixels.
-    pub fn width(&self) -> u32 {
-        self.style.width
-    }
-
-    /// The height in pixels.
-    pub fn height(&self) -> u32 {
-        self.style.height
-    }
-
-    /// What the user should be told, a sentence each: far nodes moved to the border, a legend that did not fit.
-    pub fn notes(&self) -> &[String] {
-        &self.style.notes
-    }
-
-    /// Each node's colour, and its radius in the units of the layout, as graph files hold them.
-    pub(crate) fn node_looks(&self) -> [Column; 2] {
-        let nodes = self.style.nodes.iter();
-        let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
-        let radii = nodes.clone().map(|node| (f64::from(node.radius) / self.style.scale) as f32);
-        [Column::from_text(nodes.map(|node| hex(node.color))), Column::from_numbers(radii)]
-    }
-
-    /// Draws the edges on the engine's device, for the pixels and PNG files that follow. On a GPU that is far faster
-    /// for a large graph. The picture looks the same, and on one adapter it has the same bytes every time.
-    ///
-    /// If a job has left the graph on the device, its edges are read from there. After a failure, the CPU draws them.
-    pub fn draw_edges_on(&mut self, engine: &mut Engine) -> Result<()> {
-        self.edges = None;
-        if self.style.edges.opacity > 0.0 && self.graph.edge_count() > 0 {
-            self.edges = Some(EdgeLayer::draw(engine, &self.graph, &self.style)?);
-        }
-        Ok(())
-    }
-
-    /// Whether a GPU would write `path` sooner than the CPU, counting the time to compile its kernels.
-    pub(crate) fn gains_from_gpu(&self, path: &Path) -> bool {
-        const WORK: u64 = 400_000_000;
-        let side = u64::from(self.width().max(self.height()));
-        matches!(Format::of(path), Some(Format::Png)) && self.graph.edge_count() as u64 * side >= WORK
-    }
-
-    /// The sRGB pixels, row by row from the top.
-    pub fn pixels(&self) -> Vec<[u8; 3]> {
-        raster::paint(&self.graph, &self.style, self.edges.as_ref())
-    }
-
-    /// The bytes of a PNG file.
-    pub fn png(&self) -> Result<Vec<u8>> {
-        raster::encode(&self.pixels(), self.width(), self.height())
-            .map_err(|error| Error::Compute(format!("cannot encode the PNG: {error}")))
-    }
-
-    /// The text of an SVG file. Fails past two million nodes and edges, which viewers cannot open.
-    pub fn svg(&self) -> Result<String> {
-        svg::document(&self.graph, &self.style)
-    }
-
-    /// Writes a `.png` or `.svg` file. A failure leaves an existing file as it was.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let bytes = match Format::of(path) {
-            Some(Format::Png) => self.png()?,
-            Some(Format::Svg) => self.svg()?.into_bytes(),
-            None => return Err(Error::invalid("picture path", format!("{} must end in .png or .svg", path.display()))),
-        };
-        write_atomically(path, |file| file.write_all(&bytes))
-    }
-}
-
-impl std::fmt::Debug for Drawing {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Drawing").field("width", &self.width()).field("height", &self.height()).finish_non_exhaustive()
-    }
-}
-
-enum Format {
-    Png,
-    Svg,
-}
-
-impl Format {
-    fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "png" => Some(Self::Png),
-            "svg" => Some(Self::Svg),
-            _ => None,
-        }
-    }
-}
+#[cfg(feature = "render")]
+pub(crate) use options::setters;

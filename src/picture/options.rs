@@ -113,89 +113,37 @@ impl Default for Picture {
     }
 }
 
+/// Builder methods, each with its argument and the value that the field of its name gets.
+macro_rules! setters {
+    ($($field:ident: $type:ty => $value:expr,)*) => {$(
+        #[doc = concat!("Sets the field `", stringify!($field), "`.")]
+        #[must_use]
+        pub fn $field(mut self, $field: $type) -> Self {
+            self.$field = $value;
+            self
+        }
+    )*};
+}
+
+#[cfg(feature = "render")]
+pub(crate) use setters;
+
 impl Picture {
-    /// Sets the width in pixels.
-    #[must_use]
-    pub fn width(self, width: u32) -> Self {
-        Self { width: Some(width), ..self }
-    }
-
-    /// Sets the height in pixels.
-    #[must_use]
-    pub fn height(self, height: u32) -> Self {
-        Self { height: Some(height), ..self }
-    }
-
-    /// Sets the theme.
-    #[must_use]
-    pub fn theme(self, theme: Theme) -> Self {
-        Self { theme, ..self }
-    }
-
-    /// Colours nodes by a column.
-    #[must_use]
-    pub fn color(self, color: impl Into<String>) -> Self {
-        Self { color: Some(color.into()), ..self }
-    }
-
-    /// Sets how values become colours.
-    #[must_use]
-    pub fn color_scale(self, color_scale: ColorScale) -> Self {
-        Self { color_scale, ..self }
-    }
-
-    /// Sizes nodes by a numeric column.
-    #[must_use]
-    pub fn size(self, size: impl Into<String>) -> Self {
-        Self { size: Some(size.into()), ..self }
-    }
-
-    /// Multiplies every node's radius.
-    #[must_use]
-    pub fn node_scale(self, node_scale: f32) -> Self {
-        Self { node_scale, ..self }
-    }
-
-    /// Labels the `labels` largest nodes, where there is room.
-    #[must_use]
-    pub fn labels(self, labels: usize) -> Self {
-        Self { labels: Some(labels), ..self }
-    }
-
-    /// Takes the labels from a column.
-    #[must_use]
-    pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: Some(label.into()), ..self }
-    }
-
-    /// Draws text with a font file.
-    #[must_use]
-    pub fn font(self, font: impl Into<PathBuf>) -> Self {
-        Self { font: Some(font.into()), ..self }
-    }
-
-    /// Shows or hides the legend.
-    #[must_use]
-    pub fn legend(self, legend: bool) -> Self {
-        Self { legend, ..self }
-    }
-
-    /// Sets the opacity of one edge.
-    #[must_use]
-    pub fn edge_opacity(self, edge_opacity: f32) -> Self {
-        Self { edge_opacity: Some(edge_opacity), ..self }
-    }
-
-    /// Shows or hides arrowheads.
-    #[must_use]
-    pub fn arrows(self, arrows: bool) -> Self {
-        Self { arrows, ..self }
-    }
-
-    /// Sets what to do with far nodes.
-    #[must_use]
-    pub fn framing(self, framing: Framing) -> Self {
-        Self { framing, ..self }
+    setters! {
+        width: u32 => Some(width),
+        height: u32 => Some(height),
+        theme: Theme => theme,
+        color: impl Into<String> => Some(color.into()),
+        color_scale: ColorScale => color_scale,
+        size: impl Into<String> => Some(size.into()),
+        node_scale: f32 => node_scale,
+        labels: usize => Some(labels),
+        label: impl Into<String> => Some(label.into()),
+        font: impl Into<PathBuf> => Some(font.into()),
+        legend: bool => legend,
+        edge_opacity: f32 => Some(edge_opacity),
+        arrows: bool => arrows,
+        framing: Framing => framing,
     }
 
     /// Sets where 3D positions are seen from, in degrees.
@@ -205,7 +153,7 @@ impl Picture {
     }
 
     /// Checks the options that do not depend on the graph, so that a mistake shows before a long layout.
-    pub fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         within("width", self.width, SIDES)?;
         within("height", self.height, SIDES)?;
         within("node_scale", Some(self.node_scale), 0.01..=10.0)?;

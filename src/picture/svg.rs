@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use glam::Vec2;
+
 use super::font::WEIGHT;
-use super::style::{Mark, Rgb, Stroke, Style, Text, mix, one_line};
+use super::style::{Hex, Mark, Stroke, Style, Text, mix, one_line};
 use crate::graph::Graph;
 use crate::{Error, Result};
 
@@ -62,7 +64,7 @@ impl Svg<'_> {
                 Stroke::Line { ends, width, arrow } => {
                     writeln!(f, r#"<{} stroke="{color}" stroke-width="{width:.2}"/>"#, Line(ends))?;
                     if let Some(corners) = arrow {
-                        let points = corners.map(|[x, y]| format!("{x:.2},{y:.2}")).join(" ");
+                        let points = corners.map(|Vec2 { x, y }| format!("{x:.2},{y:.2}")).join(" ");
                         writeln!(f, r#"<polygon points="{points}" fill="{color}"/>"#)?;
                     }
                 }
@@ -112,7 +114,7 @@ impl Svg<'_> {
                         let offset = index as f32 / (stops.len() - 1) as f32;
                         write!(f, r#"<stop offset="{offset}" stop-color="{}"/>"#, Hex(stop))?;
                     }
-                    let ([x, y], [width, height]) = (rect.min, rect.size());
+                    let (Vec2 { x, y }, Vec2 { x: width, y: height }) = (rect.min, rect.size());
                     write!(f, r#"</linearGradient><rect x="{x:.2}" y="{y:.2}" "#)?;
                     writeln!(f, r#"width="{width:.2}" height="{height:.2}" fill="url(#ramp)"/>"#)?;
                 }
@@ -122,7 +124,7 @@ impl Svg<'_> {
     }
 
     fn text(&self, f: &mut Formatter, text: &Text) -> fmt::Result {
-        let Text { origin: [x, y], size, width, .. } = text;
+        let Text { origin: Vec2 { x, y }, size, width, .. } = text;
         // With its length stated, text keeps to its place in whichever font the viewer has.
         write!(f, r#"<text x="{x:.2}" y="{y:.2}" font-size="{size:.2}" textLength="{width:.2}" "#)?;
         write!(f, r#"lengthAdjust="spacingAndGlyphs" fill="{}" "#, Hex(text.color))?;
@@ -135,31 +137,22 @@ fn escaped(text: &str) -> String {
     one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-struct Hex(Rgb);
-
-impl Display for Hex {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let [red, green, blue] = self.0;
-        write!(f, "#{red:02x}{green:02x}{blue:02x}")
-    }
-}
-
 /// The name and geometry of a circle element.
-struct Circle([f32; 2], f32);
+struct Circle(Vec2, f32);
 
 impl Display for Circle {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self([x, y], radius) = self;
+        let Self(Vec2 { x, y }, radius) = self;
         write!(f, r#"circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}""#)
     }
 }
 
 /// The name and geometry of a line element.
-struct Line([[f32; 2]; 2]);
+struct Line([Vec2; 2]);
 
 impl Display for Line {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self([[x1, y1], [x2, y2]]) = self;
+        let Self([Vec2 { x: x1, y: y1 }, Vec2 { x: x2, y: y2 }]) = self;
         write!(f, r#"line x1="{x1:.2}" y1="{y1:.2}" x2="{x2:.2}" y2="{y2:.2}""#)
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::draw::{CameraPictures, Styling};
 use crate::picture::style::Palette;
-use crate::picture::{ColorScale, Picture, Theme};
+use crate::picture::{ColorScale, Picture, Theme, setters};
 
 /// Has the app's cameras draw this layout job, in the style of a [`Picture`]. The entity's `Transform`, `Visibility`
 /// and `RenderLayers` apply.
@@ -46,46 +46,10 @@ impl From<&Picture> for Appearance {
 }
 
 impl Appearance {
-    /// Sets the theme.
-    #[must_use]
-    pub fn theme(self, theme: Theme) -> Self {
-        Self { theme, ..self }
-    }
-
-    /// Colours nodes by a column or a measure.
-    #[must_use]
-    pub fn color(self, color: impl Into<String>) -> Self {
-        Self { color: Some(color.into()), ..self }
-    }
-
-    /// Sets how values become colours.
-    #[must_use]
-    pub fn color_scale(self, color_scale: ColorScale) -> Self {
-        Self { color_scale, ..self }
-    }
-
-    /// Sizes nodes by a numeric column or a measure.
-    #[must_use]
-    pub fn size(self, size: impl Into<String>) -> Self {
-        Self { size: Some(size.into()), ..self }
-    }
-
-    /// Multiplies every node's radius.
-    #[must_use]
-    pub fn node_scale(self, node_scale: f32) -> Self {
-        Self { node_scale, ..self }
-    }
-
-    /// Sets the opacity of one edge.
-    #[must_use]
-    pub fn edge_opacity(self, edge_opacity: f32) -> Self {
-        Self { edge_opacity: Some(edge_opacity), ..self }
-    }
-
-    /// Shows or hides arrowheads.
-    #[must_use]
-    pub fn arrows(self, arrows: bool) -> Self {
-        Self { arrows, ..self }
+    setters! {
+        theme: Theme => theme,
+        color: impl Into<String> => Some(color.into()),
+        size: impl Into<String> => Some(size.into()),
     }
 
     /// The theme's background, for the app's `ClearColor`.

@@ -39,7 +39,7 @@ mod source;
 
 pub use appearance::Appearance;
 pub use asset::{LiveScene, SceneAsset, SceneAssetPlugin};
-pub use components::{AtNode, Followers, FullyDrawn, Highlight};
+pub use components::{AtNode, FullyDrawn, Highlight};
 pub use draw::DrawPlugin;
 pub use framing::KeepInView;
 pub use picking::{NodePickingPlugin, Picked, Picking};

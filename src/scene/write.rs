@@ -119,7 +119,7 @@ impl Loaded {
             whole = whole.with_edge_column(name, column.clone())?;
         }
         if let Some(style) = style {
-            let [color, size] = self.draw(graph, None, style, spawned, &all[graph])?.node_looks();
+            let [color, size] = self.draw(graph, None, style, spawned, &all[graph])?.node_styles();
             nodes.retain(|(name, _)| name != "color" && name != "size");
             nodes.extend([("color".to_owned(), color), ("size".to_owned(), size)]);
         }

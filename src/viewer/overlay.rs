@@ -156,11 +156,11 @@ fn paint_overlays(
             continue;
         }
         let (marks, padding, backdrop) = overlay.content.marks(scale, &font.0, palette);
-        let reach = marks.iter().map(|mark| Vec2::from(mark.bounds().max)).reduce(Vec2::max);
-        let marks: Vec<_> = marks.into_iter().map(|mark| mark.moved([padding; 2])).collect();
+        let reach = marks.iter().map(|mark| mark.bounds().max).reduce(Vec2::max);
+        let marks: Vec<_> = marks.into_iter().map(|mark| mark.moved(Vec2::splat(padding))).collect();
         overlay.painted = reach.and_then(|reach| {
             let size = (reach + 2.0 * padding).ceil().as_uvec2();
-            let pixels = paint_overlay(&marks, size.as_usizevec2().into(), &font.0, palette.background, backdrop);
+            let pixels = paint_overlay(&marks, size.as_usizevec2(), &font.0, palette.background, backdrop);
             // With no memory even for this, the layout has failed and said so on the terminal.
             Some(Painted { of, pixels: external.context().ok()?.upload(&pixels).ok()?.cast(), size })
         });

@@ -137,7 +137,7 @@ impl Snapshot {
         for scene::Output { path, content } in outputs {
             match content {
                 Content::Graph { style: Some(_), options, .. } => {
-                    let styles = ["color", "size"].map(String::from).into_iter().zip(draw()?.node_looks());
+                    let styles = ["color", "size"].map(String::from).into_iter().zip(draw()?.node_styles());
                     io::write_nodes(path, plain, &columns.iter().cloned().chain(styles).collect::<Vec<_>>(), options)?;
                 }
                 Content::Graph { options, .. } | Content::Table { options, .. } => {

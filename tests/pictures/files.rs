@@ -1,6 +1,5 @@
 //! The bytes that are written.
 
-use springfield::picture::Picture;
 use springfield::{Error, Graph};
 
 use crate::support::*;
@@ -10,7 +9,6 @@ fn the_extension_picks_the_format() {
     let folder = tempfile::tempdir().unwrap();
     let drawing = small().height(400).draw(&path(9), &sunflower(9)).unwrap();
     let [png, svg, jpg] = ["map.PNG", "map.svg", "map.jpg"].map(|name| folder.path().join(name));
-    assert_eq!([&png, &svg, &jpg].map(Picture::supports), [true, true, false]);
     drawing.save(&png).unwrap();
     drawing.save(&svg).unwrap();
     assert!(refusal(drawing.save(&jpg)).1.contains(".png or .svg"));

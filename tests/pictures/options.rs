@@ -27,7 +27,6 @@ fn an_option_out_of_range_is_named() {
         ("view", small().view(0.0, 91.0)),
     ];
     for (name, picture) in cases {
-        assert_eq!(refusal(picture.validate()).0, name);
         assert_eq!(refusal(picture.draw(&path(2), &[0.0; 6])).0, name);
     }
     assert_eq!(refusal(small().view(0.0, 0.0).draw(&path(2), &[0.0; 4])).0, "view");

@@ -3,6 +3,7 @@
 mod cameras;
 mod device;
 mod pictures;
+mod plugins;
 mod pointing;
 mod scenes;
 mod support;

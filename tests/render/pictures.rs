@@ -92,9 +92,10 @@ fn a_measure_is_spawned_for_its_name_and_goes_with_it() {
     assert!(hops[0] != hops[1] && hops[1] == hops[2] && hops[2] != hops[3]);
     assert_eq!(stage.get::<Jobs>(graph).len(), 2);
 
-    for (appearance, cause) in
-        [(Appearance::default().color("pagernk"), "pagerank"), (Appearance::default().node_scale(0.0), "node_scale")]
-    {
+    for (appearance, cause) in [
+        (Appearance::default().color("pagernk"), "pagerank"),
+        (Appearance::from(&Picture::default().node_scale(0.0)), "node_scale"),
+    ] {
         stage.entity(layout).insert(appearance);
         let failed = stage.next_failure();
         assert!(failed.entity == layout && failed.error.to_string().contains(cause), "{failed:?}");

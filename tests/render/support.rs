@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bevy::app::{PluginGroupBuilder, PluginsState, TerminalCtrlCHandlerPlugin};
+use bevy::app::{PluginGroupBuilder, Plugins, PluginsState, TerminalCtrlCHandlerPlugin};
 use bevy::camera::RenderTarget;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
@@ -53,6 +53,10 @@ impl Stage {
     }
 
     pub fn with(plugins: PluginGroupBuilder, engine: SpringfieldPlugin) -> Self {
+        Self::with_parts(plugins, engine)
+    }
+
+    pub fn with_parts<M>(plugins: PluginGroupBuilder, engine: impl Plugins<M>) -> Self {
         let (mut app, failures) = (App::new(), Arc::<Mutex<Vec<Failed>>>::default());
         // The plugin must not depend on coming last.
         app.add_plugins((engine, plugins)).insert_resource(ClearColor(Appearance::default().background()));

@@ -23,21 +23,22 @@ impl Drop for Process {
 }
 
 struct Desk {
+    _server: Process,
     folder: tempfile::TempDir,
     display: String,
-    _server: Process,
 }
 
 impl Desk {
     fn new() -> Self {
-        let mut server = Command::new("Xvfb");
+        let (folder, mut server) = (tempfile::tempdir().unwrap(), Command::new("Xvfb"));
         server
-            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"])
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24", "-fbdir"])
+            .arg(folder.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut server = Process(server.spawn().expect("the viewer's tests need Xvfb"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let desk = Self { folder: tempfile::tempdir().unwrap(), display: format!(":{number}"), _server: server };
+        let desk = Self { folder, display: format!(":{number}"), _server: server };
         [("nodes.csv", NODES), ("edges.csv", EDGES), ("map.ron", SCENE)]
             .iter()
             .for_each(|(name, text)| desk.write(name, text));
@@ -73,14 +74,36 @@ impl Desk {
         assert!(self.command("xdotool", line).status().expect("the viewer's tests need xdotool").success(), "{line}");
     }
 
+    fn said(&self) -> String {
+        std::fs::read_to_string(self.path("said")).unwrap()
+    }
+
+    #[track_caller]
+    fn wait(&self, what: &str, is_there: impl Fn() -> bool) {
+        let start = Instant::now();
+        while !is_there() {
+            assert!(start.elapsed() < Duration::from_secs(300), "waited for {what} and heard: {}", self.said());
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
     /// Waits until the viewer has said `text` that many times.
     #[track_caller]
     fn hear(&self, text: &str, times: usize) {
-        let (start, said) = (Instant::now(), || std::fs::read_to_string(self.path("said")).unwrap());
-        while said().matches(text).count() < times {
-            assert!(start.elapsed() < Duration::from_secs(300), "waited for {text:?} and heard: {}", said());
-            std::thread::sleep(Duration::from_millis(50));
-        }
+        self.wait(text, || self.said().matches(text).count() >= times);
+    }
+
+    /// Waits until the screen has a node's disc round this pixel. No edge or letter is bright over such a square.
+    #[track_caller]
+    fn see_node_at(&self, x: usize, y: usize) {
+        self.wait(&format!("a node at {x}, {y}"), || {
+            // The server keeps its screen in this file: an XWD header and colour map, then four bytes a pixel.
+            let screen = std::fs::read(self.path("Xvfb_screen0")).unwrap();
+            let word = |index: usize| u32::from_be_bytes(screen.as_chunks().0[index]) as usize;
+            let (pixels, row_bytes) = (&screen[word(0) + 12 * word(19)..], word(12));
+            let is_bright = |x: usize, y: usize| pixels[y * row_bytes + 4 * x..][..3].iter().any(|&part| part > 100);
+            (y - 3..=y + 3).all(|y| (x - 3..=x + 3).all(|x| is_bright(x, y)))
+        });
     }
 
     /// Saves until the positions are as `wanted`, since the viewer may not have caught up with the input.
@@ -88,7 +111,7 @@ impl Desk {
     fn save_until(&self, wanted: impl Fn(&BTreeMap<String, Vec2>) -> bool) -> BTreeMap<String, Vec2> {
         let start = Instant::now();
         loop {
-            let saves = std::fs::read_to_string(self.path("said")).unwrap().matches("wrote").count();
+            let saves = self.said().matches("wrote").count();
             self.act("key s");
             self.hear("wrote", saves + 1);
             let table = std::fs::read_to_string(self.path("saved.csv")).unwrap();
@@ -110,7 +133,7 @@ fn a_user_drags_searches_saves_and_edits_the_scene() {
     let desk = Desk::new();
     let mut viewer = desk.open(&mut desk.viewer("map.ron -o saved.csv -o saved.svg"));
     assert_eq!(desk.save_until(|_| true)["n"], Vec2::new(0.0, 50.0));
-    std::thread::sleep(Duration::from_secs(2));
+    desk.see_node_at(640, 400);
 
     desk.act("mousemove 640 400 mousedown 1 mousemove 700 400 mousemove 740 400 mouseup 1");
     let hub = desk.save_until(|at| at["hub"].x > 13.0)["hub"];
@@ -119,7 +142,9 @@ fn a_user_drags_searches_saves_and_edits_the_scene() {
     // The match comes to the middle of the window, which has another size by then.
     desk.act("search --name springfield windowsize --sync 1000 700");
     desk.act("key slash type north");
-    desk.act("key Return Escape sleep 4 mousemove 500 350 mousedown 1 mousemove 500 300 mouseup 1");
+    desk.act("key Return");
+    desk.see_node_at(500, 350);
+    desk.act("key Escape mousemove 500 350 mousedown 1 mousemove 500 300 mouseup 1");
     let north = desk.save_until(|at| at["n"].y > 55.0)["n"];
 
     desk.write("map.ron", "Scene(grphs: {})");
@@ -142,7 +167,8 @@ fn a_node_can_be_caught_while_the_layout_runs() {
     desk.write("alone.csv", "source,target\nme,me\n");
     let _viewer = desk.open(&mut desk.viewer("alone.csv --iterations 4000000000 -o saved.csv"));
     let before = desk.save_until(|_| true)["me"];
-    desk.act("sleep 3 mousemove 640 400 mousedown 1 mousemove 940 400 mouseup 1");
+    desk.see_node_at(640, 400);
+    desk.act("mousemove 640 400 mousedown 1 mousemove 940 400 mouseup 1");
     desk.save_until(|at| at["me"].x > before.x + 100.0);
 }
 
@@ -151,7 +177,7 @@ fn a_layout_that_runs_out_of_memory_is_reported_and_the_last_one_stays() {
     let desk = Desk::new();
     let _viewer = desk.open(desk.viewer("map.ron -o saved.csv").env("SPRINGFIELD_GPU_MEGABYTES", "60"));
     let before = desk.save_until(|_| true);
-    std::thread::sleep(Duration::from_secs(2));
+    desk.see_node_at(640, 400);
     desk.write("map.ron", r#"Scene(graphs: { "g": Lattice(side: 500) })"#);
     desk.hear("out of memory", 1);
     assert_eq!(desk.save_until(|_| true), before);

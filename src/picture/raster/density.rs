@@ -3,59 +3,38 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use super::band::{Band, distance, lerp};
-use super::touched;
-use crate::picture::style::{Node, Rect, Rgb};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::band::{Band, touched};
+use crate::picture::style::{Node, Rect, Rgb, blend, channels};
 
 /// An arrowhead counts as this many edges, to stand out from its own line.
 const ARROW_INK: f32 = 3.0;
 const FIXED_ONE: f32 = (1u64 << 32) as f32;
-
-/// Red, green and blue weighted by coverage, then the coverage. One vector register.
-#[derive(Clone, Copy, Default)]
-#[repr(align(16))]
-struct Ink([f32; 4]);
-
-impl Ink {
-    #[inline(always)]
-    fn of([red, green, blue]: Rgb) -> Self {
-        Self([red.into(), green.into(), blue.into(), 1.0])
-    }
-
-    #[inline(always)]
-    fn plus(self, Self(b): Self, times: f32) -> Self {
-        let Self(a) = self;
-        Self([a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times, a[3] + b[3] * times])
-    }
-
-    #[inline(always)]
-    fn add(&mut self, ink: Self, times: f32) {
-        *self = self.plus(ink, times);
-    }
-}
 
 pub(super) struct Density {
     /// The columns and the rows that are held.
     limits: [Range<usize>; 2],
     /// The distance between rows. It is odd, or a steep line would keep hitting one set of the cache.
     stride: usize,
-    sums: Vec<Ink>,
+    /// Red, green and blue weighted by coverage, then the coverage.
+    sums: Vec<Vec4>,
 }
 
 impl Density {
     pub(super) fn new(width: usize, rows: Range<usize>) -> Self {
         let stride = (width + 4) | 1;
-        Self { sums: vec![Ink::default(); stride * rows.len()], stride, limits: [0..width, rows] }
+        Self { sums: vec![Vec4::ZERO; stride * rows.len()], stride, limits: [0..width, rows] }
     }
 
     /// Paints the sums on `band` and clears them. `tone` turns a mean colour and a coverage into a colour and opacity.
-    pub(super) fn resolve(&mut self, band: &mut Band, tone: impl Fn([f32; 3], f32) -> ([f32; 3], f32)) {
+    pub(super) fn resolve(&mut self, band: &mut Band, tone: impl Fn(Vec3, f32) -> (Vec3, f32)) {
         for (sums, pixels) in self.sums.chunks_mut(self.stride).zip(band.pixels.chunks_mut(self.limits[0].end)) {
             for (sum, pixel) in sums.iter_mut().zip(pixels) {
-                let Ink([red, green, blue, cover]) = std::mem::take(sum);
-                if cover > 1e-6 {
-                    let (color, opacity) = tone([red / cover, green / cover, blue / cover], cover);
-                    *pixel = lerp(*pixel, color, opacity);
+                let sum = std::mem::take(sum);
+                if sum.w > 1e-6 {
+                    let (color, opacity) = tone(sum.truncate() / sum.w, sum.w);
+                    *pixel = blend(*pixel, color, opacity);
                 }
             }
         }
@@ -63,9 +42,9 @@ impl Density {
 
     /// A line whose colour runs from one end's to the other's.
     #[inline]
-    pub(super) fn line(&mut self, ends: [[f32; 2]; 2], colors: [Rgb; 2], width: f32) {
-        let [[ax, ay], [bx, by]] = ends;
-        if (bx - ax).abs() >= (by - ay).abs() {
+    pub(super) fn line(&mut self, ends: [Vec2; 2], colors: [Rgb; 2], width: f32) {
+        let span = (ends[1] - ends[0]).abs();
+        if span.x >= span.y {
             self.line_along::<0, 1>(ends, colors, width);
         } else {
             self.line_along::<1, 0>(ends, colors, width);
@@ -73,12 +52,7 @@ impl Density {
     }
 
     /// Steps a pixel at a time along the `MAJOR` axis, and shares each step's area among the pixels across it.
-    fn line_along<const MAJOR: usize, const MINOR: usize>(
-        &mut self,
-        ends: [[f32; 2]; 2],
-        colors: [Rgb; 2],
-        width: f32,
-    ) {
+    fn line_along<const MAJOR: usize, const MINOR: usize>(&mut self, ends: [Vec2; 2], colors: [Rgb; 2], width: f32) {
         let first = usize::from(ends[0][MAJOR] > ends[1][MAJOR]);
         let (a, b) = (ends[first], ends[1 - first]);
         let run = b[MAJOR] - a[MAJOR];
@@ -92,14 +66,14 @@ impl Density {
         let (mut low, mut high) = (a[MAJOR], b[MAJOR]);
         let across = self.limits[MINOR].clone();
         if MINOR == 1 && slope.abs() > 1e-6 {
-            let crossing = |y: f32| a[0] + (y - a[1]) / slope;
+            let crossing = |y: f32| a.x + (y - a.y) / slope;
             let (top, bottom) = (crossing(across.start as f32 - spread), crossing(across.end as f32 + spread));
             (low, high) = (low.max(top.min(bottom) - 1.0), high.min(top.max(bottom) + 1.0));
         }
 
-        let (from, to) = (Ink::of(colors[first]), Ink::of(colors[1 - first]));
-        let start = Ink::default().plus(from, thickness / spread);
-        let change = Ink::default().plus(to.plus(from, -1.0), thickness / spread / run);
+        let (from, to) = (ink_of(colors[first]), ink_of(colors[1 - first]));
+        let start = from * (thickness / spread);
+        let change = (to - from) * (thickness / spread / run);
         let strides = [1, self.stride];
         let steps = touched(low, high, &self.limits[MAJOR]);
         let offset = |step: usize| (step - self.limits[MAJOR].start) * strides[MAJOR];
@@ -111,17 +85,17 @@ impl Density {
             whole = steps.end..steps.end;
         } else {
             let along = whole.start as f32 + 0.5 - a[MAJOR];
-            let mut ink = start.plus(change, along);
+            let mut ink = start + change * along;
             let mut near = fixed(a[MINOR] + slope * along - 0.5 - across.start as f32);
             let (rise, mut line) = (fixed(slope), offset(whole.start));
             for _ in whole.clone() {
                 let (pixel, share) = ((near >> 32) as usize, near as u32 as f32 / FIXED_ONE);
                 for (pixel, cover) in [(pixel, 1.0 - share), (pixel.wrapping_add(1), share)] {
                     if pixel < across.end - across.start {
-                        sums[line + pixel * strides[MINOR]].add(ink, cover);
+                        sums[line + pixel * strides[MINOR]] += ink * cover;
                     }
                 }
-                (ink, near, line) = (ink.plus(change, 1.0), near + rise, line + strides[MAJOR]);
+                (ink, near, line) = (ink + change, near + rise, line + strides[MAJOR]);
             }
         }
 
@@ -129,13 +103,13 @@ impl Density {
             let at = step as u32 as f32 - a[MAJOR];
             let (enter, leave) = (greater(at, 0.0), lesser(at + 1.0, run));
             let along = 0.5 * (enter + leave);
-            let ink = start.plus(change, along);
+            let ink = start + change * along;
             let near = a[MINOR] + slope * along - 0.5 * spread;
             for pixel in touched(near, near + spread, &across) {
                 let side = pixel as u32 as f32;
                 let cover = lesser(side + 1.0, near + spread) - greater(side, near);
-                sums[offset(step) + (pixel - across.start) * strides[MINOR]]
-                    .add(ink, greater(cover * (leave - enter), 0.0));
+                sums[offset(step) + (pixel - across.start) * strides[MINOR]] +=
+                    ink * greater(cover * (leave - enter), 0.0);
             }
         }
     }
@@ -145,36 +119,42 @@ impl Density {
         let area = PI * node.radius * node.radius;
         let side = area.sqrt().max(1.0);
         self.add(Rect::around(node.center, side / 2.0), node.color, |at| {
-            let overlap = |axis: usize| (0.5 + side / 2.0 - (at[axis] - node.center[axis]).abs()).clamp(0.0, 1.0);
-            overlap(0) * overlap(1) * area / (side * side)
+            let overlap = (0.5 + side / 2.0 - (at - node.center).abs()).clamp(Vec2::ZERO, Vec2::ONE);
+            overlap.element_product() * area / (side * side)
         });
     }
 
-    pub(super) fn ring(&mut self, center: [f32; 2], radius: f32, width: f32, color: Rgb) {
+    pub(super) fn ring(&mut self, center: Vec2, radius: f32, width: f32, color: Rgb) {
         self.add(Rect::around(center, radius + width / 2.0 + 0.5), color, |at| {
-            (0.5 + width / 2.0 - (distance(at, center) - radius).abs()).clamp(0.0, width.min(1.0))
+            (0.5 + width / 2.0 - (at.distance(center) - radius).abs()).clamp(0.0, width.min(1.0))
         });
     }
 
-    pub(super) fn arrowhead(&mut self, corners: [[f32; 2]; 3], color: Rgb) {
+    pub(super) fn arrowhead(&mut self, corners: [Vec2; 3], color: Rgb) {
         let sides = [0, 1, 2].map(|side| (corners[side], corners[(side + 1) % 3]));
-        let sides = sides.map(|(a, b)| (a, [a[1] - b[1], b[0] - a[0]].map(|part| part / distance(a, b).max(1e-6))));
-        self.add(Rect::spanning(&corners).grown(0.5), color, |[x, y]| {
-            let depths = sides.map(|(corner, inward)| (corner[0] - x) * inward[0] + (corner[1] - y) * inward[1]);
+        let sides = sides.map(|(a, b)| (a, (b - a).perp() / a.distance(b).max(1e-6)));
+        self.add(Rect::spanning(&corners).grown(0.5), color, |at| {
+            let depths = sides.map(|(corner, inward)| (corner - at).dot(inward));
             ARROW_INK * depths.into_iter().map(|depth| (0.5 + depth).clamp(0.0, 1.0)).product::<f32>()
         });
     }
 
     /// Adds to each pixel that `rect` touches the coverage at its centre.
     #[inline]
-    fn add(&mut self, rect: Rect, color: Rgb, cover: impl Fn([f32; 2]) -> f32) {
-        for y in touched(rect.min[1], rect.max[1], &self.limits[1]) {
-            for x in touched(rect.min[0], rect.max[0], &self.limits[0]) {
+    fn add(&mut self, rect: Rect, color: Rgb, cover: impl Fn(Vec2) -> f32) {
+        for y in touched(rect.min.y, rect.max.y, &self.limits[1]) {
+            for x in touched(rect.min.x, rect.max.x, &self.limits[0]) {
                 let sum = &mut self.sums[(y - self.limits[1].start) * self.stride + x];
-                sum.add(Ink::of(color), cover([x as f32 + 0.5, y as f32 + 0.5]));
+                *sum += ink_of(color) * cover(Vec2::new(x as f32, y as f32) + 0.5);
             }
         }
     }
+}
+
+/// What one whole shape over a pixel adds to its sums.
+#[inline(always)]
+fn ink_of(color: Rgb) -> Vec4 {
+    channels(color).extend(1.0)
 }
 
 /// Fixed point with 32 bits of fraction, where the pixel and the share of it are a shift and a mask away.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bevy_ecs::component::Component;
 use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
 use rayon::prelude::*;
 
 use super::strokes::{edge_shares, packed, sum_unit, with_strokes};
 use crate::gpu::{Binder, Buffer, kernel};
 use crate::ops::ArcWindow;
-use crate::picture::style::Style;
+use crate::picture::style::{self, Style};
 use crate::schedule::{AddAlgorithm, Algorithm, OnGraph, Plan, Planner, Readback, Steps, resident_graph};
 use crate::{Engine, Graph, Result, View};
 
@@ -56,7 +57,7 @@ struct DrawEdges {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Node {
-    center: [f32; 2],
+    center: Vec2,
     radius: f32,
     color: u32,
 }
@@ -133,7 +134,7 @@ impl Algorithm for DrawEdges {
         let size = [style.width, style.height];
         let strip = Strip { sums, size, rows: rows as u32, slices: slices as u32, unit };
 
-        let node = |node: &super::Node| Node { center: node.center, radius: node.radius, color: packed(node.color) };
+        let node = |node: &style::Node| Node { center: node.center, radius: node.radius, color: packed(node.color) };
         let nodes = planner.upload(&style.nodes.par_iter().map(node).collect::<Vec<_>>())?;
         let view = self.resident.then(|| planner.view(View::Symmetric)).transpose()?;
         let kernel = with_strokes(kernel!("picture/edges", "picture/strip"))

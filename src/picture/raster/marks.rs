@@ -1,13 +1,15 @@
 //! Paints the legend and the labels.
 
-use super::band::{Band, distance, lerp};
+use glam::{IVec2, USizeVec2, Vec2};
+
+use super::band::Band;
 use crate::picture::font::Font;
-use crate::picture::style::{Mark, Rect, Rgb, Text};
+use crate::picture::style::{Mark, Rect, Rgb, Text, blend, channels};
 
 /// A line of text, rasterised once for all the bands that it crosses.
 pub(super) struct TextMask {
-    corner: [f32; 2],
-    size: [usize; 2],
+    corner: Vec2,
+    size: USizeVec2,
     /// How much of each pixel the letters cover.
     letters: Vec<f32>,
     /// How far each pixel is from a letter.
@@ -15,14 +17,16 @@ pub(super) struct TextMask {
 }
 
 impl TextMask {
-    pub(super) fn new(text: &Text, font: &Font) -> Self {
+    /// None for a mark that is no text.
+    pub(super) fn of(mark: &Mark, font: &Font) -> Option<Self> {
+        let Mark::Text(text) = mark else { return None };
         let rect = text.bounds().grown(text.halo() + 2.0);
-        let corner = rect.min.map(f32::floor);
-        let [width, height] = rect.size().map(|side| side as usize + 2);
+        let (corner, size) = (rect.min.floor(), rect.size().as_usizevec2() + 2);
+        let [width, height] = size.to_array();
         let mut letters = vec![0.0f32; width * height];
         // A baseline between two rows would blur every letter.
-        let origin = [text.origin[0] - corner[0], (text.origin[1] - corner[1]).round()];
-        font.rasterize(&text.content, text.size, origin, |[x, y], cover| {
+        let origin = Vec2::new(text.origin.x - corner.x, (text.origin.y - corner.y).round());
+        font.rasterize(&text.content, text.size, origin, |IVec2 { x, y }, cover| {
             if (0..width as i32).contains(&x) && (0..height as i32).contains(&y) {
                 let pixel = &mut letters[y as usize * width + x as usize];
                 *pixel = (*pixel + cover).min(1.0);
@@ -41,16 +45,17 @@ impl TextMask {
             }
             distances.reverse();
         }
-        Self { corner, size: [width, height], letters, distances }
+        Some(Self { corner, size, letters, distances })
     }
 
     fn paint(&self, band: &mut Band, text: &Text, background: Rgb) {
-        let max = [0, 1].map(|axis| self.corner[axis] + self.size[axis] as f32 - 0.5);
-        band.shade(Rect { min: self.corner, max }, |[x, y], under| {
-            let at = (y - self.corner[1]) as usize * self.size[0] + (x - self.corner[0]) as usize;
+        let max = self.corner + self.size.as_vec2() - 0.5;
+        band.shade(Rect { min: self.corner, max }, |at, under| {
+            let pixel = (at - self.corner).as_usizevec2();
+            let at = pixel.y * self.size.x + pixel.x;
             let halo = (text.halo() + 0.5 - self.distances[at]).clamp(0.0, 1.0);
-            let under = lerp(under, background.map(f32::from), halo * Text::HALO_OPACITY);
-            lerp(under, text.color.map(f32::from), self.letters[at])
+            let under = blend(under, channels(background), halo * Text::HALO_OPACITY);
+            blend(under, channels(text.color), self.letters[at])
         });
     }
 }
@@ -60,15 +65,15 @@ pub(super) fn paint(band: &mut Band, mark: &Mark, mask: Option<&TextMask>, backg
         Mark::Text(text) => mask.into_iter().for_each(|mask| mask.paint(band, text, background)),
         Mark::Disc { center, radius, color } => band.disc(*center, *radius, *color, None),
         Mark::Leader { ends: [a, b], width, color } => band.shade(mark.bounds().grown(0.5), |at, under| {
-            let [dx, dy] = [b[0] - a[0], b[1] - a[1]];
-            let along = (((at[0] - a[0]) * dx + (at[1] - a[1]) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
-            let inside = 0.5 + width / 2.0 - distance(at, [a[0] + along * dx, a[1] + along * dy]);
-            lerp(under, color.map(f32::from), inside.clamp(0.0, 1.0))
+            let line = b - a;
+            let along = ((at - a).dot(line) / line.length_squared()).clamp(0.0, 1.0);
+            let inside = 0.5 + width / 2.0 - at.distance(a + along * line);
+            blend(under, channels(*color), inside.clamp(0.0, 1.0))
         }),
-        Mark::Ramp { rect, stops } => band.shade(*rect, |[x, _], _| {
-            let along = ((x - rect.min[0]) / rect.size()[0]).clamp(0.0, 1.0) * (stops.len() - 1) as f32;
-            let [before, after] = [along.floor(), along.ceil()].map(|stop| stops[stop as usize].map(f32::from));
-            lerp(before, after, along.fract())
+        Mark::Ramp { rect, stops } => band.shade(*rect, |at, _| {
+            let along = ((at.x - rect.min.x) / rect.size().x).clamp(0.0, 1.0) * (stops.len() - 1) as f32;
+            let [before, after] = [along.floor(), along.ceil()].map(|stop| channels(stops[stop as usize]));
+            blend(before, after, along.fract())
         }),
     }
 }

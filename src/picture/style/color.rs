@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::crowding::says_more_than_degree;
 use super::palette::{NAMED_COLORS, Palette, Rgb, rgb};
+use super::sampling::{quantile, sample};
 use super::values::{Values, all_whole, range, short};
-use super::{quantile, sample};
 use crate::Result;
 use crate::graph::{Column, Graph};
 use crate::picture::{ColorScale, Picture};

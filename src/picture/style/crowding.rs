@@ -1,9 +1,11 @@
 //! How crowded the place of each node is, which is the default colour where the degree would be one flat colour.
 
+use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use super::frame::{Bounds, Frame};
-use super::{Rect, quantile, sample};
+use super::rect::Rect;
+use super::sampling::{quantile, sample};
 use crate::graph::Graph;
 
 /// Whether the degree is nearly constant, as in a mesh, or averages out because many nodes share each pixel.
@@ -20,11 +22,11 @@ pub(super) fn says_more_than_degree(graph: &Graph) -> bool {
 }
 
 /// For each point, from 0 in the emptiest parts of the layout to 1 in the fullest.
-pub(super) fn crowding(points: &[[f64; 2]], bounds: Bounds) -> Vec<f32> {
+pub(super) fn crowding(points: &[DVec2], bounds: Bounds) -> Vec<f32> {
     let side = ((points.len() as f32).sqrt() as usize / 2).clamp(16, 1024);
-    let frame = Frame::fit(bounds, Rect { min: [0.0; 2], max: [side as f32; 2] }.grown(-3.0));
-    let corners = |point: [f64; 2]| {
-        let [x, y] = frame.place(point, 0.0);
+    let frame = Frame::fit(bounds, Rect { min: Vec2::ZERO, max: Vec2::splat(side as f32) }.grown(-3.0));
+    let corners = |point: DVec2| {
+        let Vec2 { x, y } = frame.place(point, 0.0);
         let (cell, right, down) = (y as usize * side + x as usize, x.fract(), y.fract());
         let (left, up) = (1.0 - right, 1.0 - down);
         [(cell, left * up), (cell + 1, right * up), (cell + side, left * down), (cell + side + 1, right * down)]

@@ -1,7 +1,12 @@
 //! The width and opacity of edges, and the shape of each.
 
-use super::frame::Canvas;
-use super::{Node, Palette, Rgb, sample, shuffle};
+use glam::{Vec2, Vec3};
+
+use super::frame::ImageSize;
+use super::node::Node;
+use super::palette::{Palette, Rgb, blend, channels};
+use super::rect::hypot;
+use super::sampling::{sample, shuffle};
 use crate::graph::Graph;
 use crate::picture::Picture;
 
@@ -27,9 +32,9 @@ pub(crate) struct EdgeStyle {
 /// One edge as it is drawn.
 pub(crate) enum Stroke {
     /// A line that stops where its arrowhead, if it has one, begins.
-    Line { ends: [[f32; 2]; 2], width: f32, arrow: Option<[[f32; 2]; 3]> },
+    Line { ends: [Vec2; 2], width: f32, arrow: Option<[Vec2; 3]> },
     /// A loop, as a ring that the node partly covers.
-    Ring { center: [f32; 2], radius: f32, width: f32 },
+    Ring { center: Vec2, radius: f32, width: f32 },
 }
 
 /// Maps the number of edges over a pixel to an opacity. It nears the ceiling so slowly that
@@ -42,9 +47,19 @@ pub(crate) struct EdgeTone {
     pub(crate) contrast: f32,
 }
 
+impl EdgeTone {
+    /// The colour and opacity of a pixel that `edges` edges of this mean colour cross.
+    pub(crate) fn apply(&self, color: Vec3, edges: f32) -> (Vec3, f32) {
+        // Less than one edge is a soft fringe, which fades evenly.
+        let exposure = (self.gain * edges.max(1.0)).powf(self.contrast);
+        let opacity = self.ceiling * exposure / (1.0 + exposure) * edges.min(1.0);
+        (blend(color, channels(self.tint), self.lean), opacity)
+    }
+}
+
 /// What an [`EdgeStyle`] follows from. The first three depend on the scale of the picture.
 #[derive(Clone, Copy)]
-pub(super) struct EdgeFacts {
+pub(super) struct EdgeInputs {
     pub(super) density: f32,
     /// Of a typical node.
     pub(super) radius: f32,
@@ -57,12 +72,12 @@ pub(super) struct EdgeFacts {
     mean_weight: f32,
 }
 
-impl EdgeFacts {
+impl EdgeInputs {
     pub(super) fn new(
         picture: &Picture,
         graph: &Graph,
         nodes: &[Node],
-        canvas: &Canvas,
+        image: &ImageSize,
         radius: f32,
         on_ramp: bool,
     ) -> Self {
@@ -70,9 +85,9 @@ impl EdgeFacts {
         let weights = graph.strengths().unwrap_or_default();
         let total: f64 = weights.iter().map(|&weight| f64::from(weight.abs())).sum();
         Self {
-            density: typical_density(graph.edges(), nodes, canvas),
+            density: typical_density(graph.edges(), nodes, image),
             radius,
-            unit: canvas.unit,
+            unit: image.unit,
             node_count: nodes.len(),
             palette: Palette::of(picture.theme),
             on_ramp,
@@ -119,22 +134,19 @@ impl EdgeStyle {
         let width = self.width * weight.filter(|_| self.mean_weight > 0.0).map_or(1.0, relative);
         if is_loop {
             let radius = 0.75 * from.radius;
-            return Stroke::Ring { center: [from.center[0] + radius, from.center[1] - radius], radius, width };
+            return Stroke::Ring { center: from.center + Vec2::new(radius, -radius), radius, width };
         }
         let plain = Stroke::Line { ends: [from.center, to.center], width, arrow: None };
         if !self.arrows {
             return plain;
         }
-        let [dx, dy] = [0, 1].map(|axis| from.center[axis] - to.center[axis]);
-        let length = dx.hypot(dy);
+        let along = from.center - to.center;
+        let length = hypot(along);
         let head = self.head_length(width).min(0.6 * (length - from.radius - to.radius));
         if head <= 0.0 {
             return plain;
         }
-        let point = |back: f32, aside: f32| {
-            let back = back + to.radius;
-            [to.center[0] + (dx * back - dy * aside) / length, to.center[1] + (dy * back + dx * aside) / length]
-        };
+        let point = |back: f32, aside: f32| to.center + (along * (back + to.radius) + along.perp() * aside) / length;
         let arrow = Some([point(0.0, 0.0), point(head, 0.38 * head), point(head, -0.38 * head)]);
         Stroke::Line { ends: [from.center, point(head, 0.0)], width, arrow }
     }
@@ -154,21 +166,21 @@ impl EdgeStyle {
 }
 
 /// The length of edge in a square pixel, at a typical place that has edges.
-fn typical_density(edges: &[[u32; 2]], nodes: &[Node], canvas: &Canvas) -> f32 {
+fn typical_density(edges: &[[u32; 2]], nodes: &[Node], image: &ImageSize) -> f32 {
     const STOPS: u64 = 8;
-    let cell = 20.0 * canvas.unit;
-    let [columns, rows] = canvas.rect().max.map(|side| (side / cell) as usize + 1);
+    let cell = 20.0 * image.unit;
+    let [columns, rows] = image.rect().max.to_array().map(|side| (side / cell) as usize + 1);
     let mut lengths = vec![0.0; columns * rows];
     let some = sample(edges.len(), 50_000);
     let share = some.len() as f32 / edges.len() as f32;
     for edge in some {
-        let [[ax, ay], [bx, by]] = edges[edge].map(|node| nodes[node as usize].center);
-        let length = (bx - ax).hypot(by - ay);
+        let [a, b] = edges[edge].map(|node| nodes[node as usize].center);
+        let length = hypot(b - a);
         let stops = STOPS.max((length / cell) as u64);
         let phase = (shuffle(edge as u64) % 1024) as f32 / 1024.0;
         for along in (0..stops).map(|stop| (stop as f32 + phase) / stops as f32) {
-            let [column, row] = [ax + along * (bx - ax), ay + along * (by - ay)].map(|at| (at / cell) as usize);
-            lengths[row * columns + column] += length / stops as f32;
+            let at = (a + along * (b - a)) / cell;
+            lengths[at.y as usize * columns + at.x as usize] += length / stops as f32;
         }
     }
     // The cell at which a third of all length lies in sparser cells: cores may saturate, so that outskirts show.

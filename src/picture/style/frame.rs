@@ -1,8 +1,10 @@
 //! Which part of the layout is shown, how large the picture is, and the map from one to the other.
 
+use glam::{DVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
-use super::{Rect, quantile, sample};
+use super::rect::Rect;
+use super::sampling::{quantile, sample};
 use crate::picture::Picture;
 use crate::picture::options::SIDES;
 
@@ -11,26 +13,26 @@ const DEFAULT_SIDE: f64 = 2048.0;
 /// An upright rectangle in the coordinates of the layout.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bounds {
-    min: [f64; 2],
-    max: [f64; 2],
+    min: DVec2,
+    max: DVec2,
 }
 
 impl Bounds {
-    const EMPTY: Self = Self { min: [f64::INFINITY; 2], max: [f64::NEG_INFINITY; 2] };
+    const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
-    pub(super) fn of(points: &[[f64; 2]]) -> Self {
+    pub(super) fn of(points: &[DVec2]) -> Self {
         points.iter().copied().fold(Self::EMPTY, Self::with)
     }
 
     /// Leaves out the farthest points where that magnifies the rest enough: one point in a hundred must gain a factor
     /// of 1.5, and one in ten, the most that is ever left out, a factor of 4.5.
-    pub(super) fn of_bulk(points: &[[f64; 2]]) -> Self {
-        let center = [0, 1].map(|axis| {
+    pub(super) fn of_bulk(points: &[DVec2]) -> Self {
+        let center = DVec2::from([0, 1].map(|axis| {
             let mut some: Vec<f64> = sample(points.len(), 8192).map(|node| points[node][axis]).collect();
             [0.15, 0.85].map(|share| quantile(&mut some, share).unwrap_or(0.0) / 2.0).iter().sum::<f64>()
-        });
-        let reach = |point: &[f64; 2]| (point[0] - center[0]).abs().max((point[1] - center[1]).abs());
-        let nearer = |a: &[f64; 2], b: &[f64; 2]| reach(a).total_cmp(&reach(b));
+        }));
+        let reach = |point: &DVec2| (*point - center).abs().max_element();
+        let nearer = |a: &DVec2, b: &DVec2| reach(a).total_cmp(&reach(b));
         let kept = points.len() - (points.len() + 4) / 10;
         if kept == points.len() {
             return Self::of(points);
@@ -52,34 +54,34 @@ impl Bounds {
         if best.0 < bounds.side() { best.1 } else { bounds }
     }
 
-    pub(super) fn contains(&self, point: [f64; 2]) -> bool {
-        (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
+    fn contains(&self, point: DVec2) -> bool {
+        (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
-    fn with(self, [x, y]: [f64; 2]) -> Self {
-        Self { min: [self.min[0].min(x), self.min[1].min(y)], max: [self.max[0].max(x), self.max[1].max(y)] }
+    fn with(self, point: DVec2) -> Self {
+        Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
-    fn size(&self) -> [f64; 2] {
-        [0, 1].map(|axis| (self.max[axis] - self.min[axis]).max(0.0))
+    fn size(&self) -> DVec2 {
+        (self.max - self.min).max(DVec2::ZERO)
     }
 
     fn side(&self) -> f64 {
-        self.size().into_iter().fold(0.0, f64::max)
+        self.size().max_element()
     }
 }
 
 /// The size of the picture.
-pub(super) struct Canvas {
+pub(super) struct ImageSize {
     pub(super) width: u32,
     pub(super) height: u32,
     /// About a thousandth of a side. Lengths are multiples of it, so a picture looks the same at any resolution.
     pub(super) unit: f32,
 }
 
-impl Canvas {
+impl ImageSize {
     pub(super) fn new(picture: &Picture, bounds: &Bounds) -> Self {
-        let [across, down] = bounds.size();
+        let DVec2 { x: across, y: down } = bounds.size();
         let aspect = if bounds.side() > 0.0 { (1.1 * across / down).clamp(0.75, 16.0 / 9.0) } else { 1.0 };
         let sides = match (picture.width.map(f64::from), picture.height.map(f64::from)) {
             (Some(width), Some(height)) => [width, height],
@@ -87,17 +89,16 @@ impl Canvas {
             (None, Some(height)) => [height * aspect, height],
             (None, None) => [DEFAULT_SIDE * aspect.min(1.0), DEFAULT_SIDE / aspect.max(1.0)],
         };
-        let [width, height] = sides.map(|side| (side.round() as u32).clamp(*SIDES.start(), *SIDES.end()));
-        Self::sized(width, height)
+        Self::sized(sides.map(|side| (side.round() as u32).clamp(*SIDES.start(), *SIDES.end())).into())
     }
 
-    pub(super) fn sized(width: u32, height: u32) -> Self {
+    pub(super) fn sized(UVec2 { x: width, y: height }: UVec2) -> Self {
         let side = (width as f32 * height as f32).sqrt().min(1.4 * width.min(height) as f32);
         Self { width, height, unit: side / 1000.0 }
     }
 
     pub(super) fn rect(&self) -> Rect {
-        Rect { min: [0.0; 2], max: [self.width as f32, self.height as f32] }
+        Rect { min: Vec2::ZERO, max: Vec2::new(self.width as f32, self.height as f32) }
     }
 
     /// Where the centres of nodes up to `radius` may lie.
@@ -126,30 +127,30 @@ pub(super) struct Frame {
 impl Frame {
     /// Centres `bounds` in `area`, as large as fits.
     pub(super) fn fit(bounds: Bounds, area: Rect) -> Self {
-        let [across, down] = [0, 1].map(|axis| f64::from(area.size()[axis]) / bounds.size()[axis]);
+        let DVec2 { x: across, y: down } = area.size().as_dvec2() / bounds.size();
         Self { bounds, area, scale: Some(across.min(down)).filter(|scale| scale.is_finite()).unwrap_or(1.0) }
     }
 
     /// How many times too far from the centre `point` is to lie in the area, and 1 if it does.
-    pub(super) fn excess(&self, point: [f64; 2]) -> f64 {
-        let ([x, y], [across, down]) = (self.offset(point), self.half());
-        if self.bounds.contains(point) { 1.0 } else { (x.abs() / across).max(y.abs() / down).max(1.0) }
+    pub(super) fn excess(&self, point: DVec2) -> f64 {
+        let excess = self.offset(point).abs() / self.half();
+        if self.bounds.contains(point) { 1.0 } else { excess.x.max(excess.y).max(1.0) }
     }
 
     /// Points outside the area keep their direction and their order, within a rim that is `rim` pixels deep. On the
     /// border itself they would draw a box.
-    pub(super) fn place(&self, point: [f64; 2], rim: f32) -> [f32; 2] {
-        let ([x, y], half, excess) = (self.offset(point), self.half(), self.excess(point));
-        let (beyond, depth) = (excess - 1.0, f64::from(rim) / half[0].max(half[1]));
+    pub(super) fn place(&self, point: DVec2, rim: f32) -> Vec2 {
+        let (offset, half, excess) = (self.offset(point), self.half(), self.excess(point));
+        let (beyond, depth) = (excess - 1.0, f64::from(rim) / half.max_element());
         let shrink = if beyond > 0.0 { (1.0 + depth * beyond / (beyond + 4.0 * depth)) / excess } else { 1.0 };
-        [self.area.min[0] + (half[0] + x * shrink) as f32, self.area.min[1] + (half[1] - y * shrink) as f32]
+        self.area.min + (half + offset * DVec2::new(shrink, -shrink)).as_vec2()
     }
 
-    fn offset(&self, point: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| (point[axis] - (self.bounds.min[axis] + self.bounds.max[axis]) / 2.0) * self.scale)
+    fn offset(&self, point: DVec2) -> DVec2 {
+        (point - (self.bounds.min + self.bounds.max) / 2.0) * self.scale
     }
 
-    fn half(&self) -> [f64; 2] {
-        self.area.size().map(|side| f64::from(side) / 2.0)
+    fn half(&self) -> DVec2 {
+        self.area.size().as_dvec2() / 2.0
     }
 }

@@ -2,10 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::frame::Canvas;
+use glam::Vec2;
+
+use super::frame::ImageSize;
+use super::marks::{Mark, Text};
+use super::node::Node;
+use super::palette::Palette;
+use super::rect::{Rect, hypot};
 use super::size::Sizing;
 use super::values::find_column;
-use super::{Mark, Node, Palette, Rect, Text};
 use crate::Result;
 use crate::graph::{Column, Graph};
 use crate::picture::Picture;
@@ -60,7 +65,7 @@ impl<'a> Names<'a> {
 pub(super) struct Labeler<'a> {
     pub(super) graph: &'a Graph,
     pub(super) nodes: &'a [Node],
-    pub(super) canvas: &'a Canvas,
+    pub(super) image: &'a ImageSize,
     pub(super) font: &'a Font,
     pub(super) palette: &'a Palette,
 }
@@ -88,7 +93,7 @@ impl Labeler<'_> {
         let mut texts = Vec::new();
         for (rank, &index) in ranking[..wanted].iter().enumerate() {
             let node = &self.nodes[index];
-            let size = self.canvas.font_size(base * (0.75 + 0.45 * node.radius / sizing.largest()));
+            let size = self.image.font_size(base * (0.75 + 0.45 * node.radius / sizing.largest()));
             let text = Text::new(&names.get(index), MAX_LETTERS, size, self.palette.text, self.font);
             let leads = if rank < LED_LABELS { &LEADS[..] } else { &LEADS[..1] };
             let Some(spot) = leads.iter().find_map(|lead| self.best_spot(&text, node, lead * size, &taken, &avoided))
@@ -111,17 +116,14 @@ impl Labeler<'_> {
 
     /// Of the free places `lead` away from `node`, the one that covers the least of other nodes and of edges.
     fn best_spot(&self, text: &Text, node: &Node, lead: f32, taken: &Taken, avoided: &[&Node]) -> Option<Spot> {
-        let page = self.canvas.rect().grown(-0.3 * text.size);
+        let page = self.image.rect().grown(-0.3 * text.size);
         let nearby = Rect::around(node.center, node.radius + lead + text.width + 2.0 * text.size);
         let [texts, points] = [&taken.texts, &taken.points]
             .map(|rects| rects.iter().filter(|other| other.overlaps(&nearby)).collect::<Vec<_>>());
-        let spot = |[across, down]: [f32; 2]| {
-            let out = |reach: f32| {
-                let reach = (node.radius + reach) / across.hypot(down);
-                [node.center[0] + across * reach, node.center[1] + down * reach]
-            };
-            let [x, y] = out(lead + 0.3 * text.size);
-            let text = text.clone().at(x + (across - 1.0) * text.width / 2.0, y + down * 0.5 * text.size);
+        let spot = |side: Vec2| {
+            let out = |reach: f32| node.center + side * ((node.radius + reach) / hypot(side));
+            let Vec2 { x, y } = out(lead + 0.3 * text.size);
+            let text = text.clone().at(x + (side.x - 1.0) * text.width / 2.0, y + side.y * 0.5 * text.size);
             Spot { text, leader: (lead > 0.0).then(|| [out(0.0), out(lead)]) }
         };
         let is_free = |spot: &Spot| {
@@ -139,7 +141,7 @@ impl Labeler<'_> {
             others.map(|other| (other.radius - bounds.distance(other.center)).max(0.0).powi(2)).sum::<f32>()
                 + 0.01 * text.size * lines.map(|line| bounds.length_of(line)).sum::<f32>()
         };
-        let scored = SIDES.into_iter().map(spot).filter(is_free).map(|spot| (covered(&spot), spot));
+        let scored = SIDES.into_iter().map(Vec2::from).map(spot).filter(is_free).map(|spot| (covered(&spot), spot));
         scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }
 }
@@ -155,13 +157,13 @@ struct Taken {
 /// A place for a label, and the line that leads to it if it is not beside its node.
 struct Spot {
     text: Text,
-    leader: Option<[[f32; 2]; 2]>,
+    leader: Option<[Vec2; 2]>,
 }
 
 /// Points along a line, too close together for a label of this font size to fit between.
-fn dots([a, b]: [[f32; 2]; 2], size: f32) -> impl Iterator<Item = Rect> {
-    let count = (2.0 * (b[0] - a[0]).hypot(b[1] - a[1]) / size).ceil() as u32;
-    (1..=count).map(move |dot| Rect::around([0, 1].map(|i| a[i] + (b[i] - a[i]) * dot as f32 / count as f32), 0.0))
+fn dots([a, b]: [Vec2; 2], size: f32) -> impl Iterator<Item = Rect> {
+    let count = (2.0 * hypot(b - a) / size).ceil() as u32;
+    (1..=count).map(move |dot| Rect::around(a + (b - a) * dot as f32 / count as f32, 0.0))
 }
 
 /// The nodes of the `count` largest values, largest first. Missing values come last.

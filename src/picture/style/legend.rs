@@ -1,9 +1,14 @@
 //! Builds the legend and finds it an empty corner.
 
+use glam::{DVec2, Vec2, vec2};
+
 use super::color::Coloring;
-use super::frame::{Bounds, Canvas, Frame};
+use super::frame::{Bounds, Frame, ImageSize};
+use super::marks::{Mark, Text};
+use super::palette::{Palette, Rgb};
+use super::rect::Rect;
+use super::sampling::sample;
 use super::size::Sizing;
-use super::{Mark, Palette, Rect, Rgb, Text, sample};
 use crate::picture::font::Font;
 
 const MAX_LETTERS: usize = 28;
@@ -24,11 +29,11 @@ impl<'a> Legend<'a> {
     pub(super) fn new(
         coloring: &Coloring,
         sizing: &Sizing,
-        canvas: &Canvas,
+        image: &ImageSize,
         font: &'a Font,
         palette: &'a Palette,
     ) -> Self {
-        let mut legend = Self { marks: vec![], height: 0.0, em: canvas.font_size(11.0), font, palette };
+        let mut legend = Self { marks: vec![], height: 0.0, em: image.font_size(11.0), font, palette };
         if coloring.ticks.is_some() || !coloring.swatches.is_empty() {
             legend.heading(&coloring.title);
         }
@@ -40,7 +45,7 @@ impl<'a> Legend<'a> {
         }
         let key = sizing.key();
         let ramp_says_it = coloring.ticks.is_some() && coloring.title == sizing.title;
-        if !key.is_empty() && !ramp_says_it && sizing.largest() >= 4.0 * canvas.unit {
+        if !key.is_empty() && !ramp_says_it && sizing.largest() >= 4.0 * image.unit {
             legend.heading(sizing.title);
             for (radius, value) in key.iter().rev() {
                 legend.row(Some((*radius, palette.quiet_text)), sizing.largest().max(0.42 * legend.em), value);
@@ -53,24 +58,24 @@ impl<'a> Legend<'a> {
     /// Returns nothing if the legend would take over the picture.
     pub(super) fn place(
         self,
-        points: &[[f64; 2]],
+        points: &[DVec2],
         bounds: Bounds,
-        canvas: &Canvas,
+        image: &ImageSize,
         area: &mut Rect,
         radius: f32,
     ) -> Option<Vec<Mark>> {
         const STEPS: u32 = 8;
-        let size = [self.marks.iter().map(|mark| mark.bounds().max[0]).fold(0.0, f32::max), self.height];
-        let page = canvas.rect().grown(-MARGIN * canvas.unit);
-        if size[0] > 0.45 * page.size()[0] || size[1] > page.size()[1] {
+        let size = vec2(self.marks.iter().map(|mark| mark.bounds().max.x).fold(0.0, f32::max), self.height);
+        let page = image.rect().grown(-MARGIN * image.unit);
+        if size.x > 0.45 * page.size().x || size.y > page.size().y {
             return None;
         }
         let some: Vec<_> = sample(points.len(), 50_000).map(|node| points[node]).collect();
         let clearance = radius + self.em;
         let mut options = Vec::new();
         for far in [[false, true], [false, false], [true, true], [true, false]] {
-            let min = [0, 1].map(|axis| if far[axis] { page.max[axis] - size[axis] } else { page.min[axis] });
-            let rect = Rect { min, max: [min[0] + size[0], min[1] + size[1]] };
+            let min = Vec2::select(far.into(), page.max - size, page.min);
+            let rect = Rect { min, max: min + size };
             for (step, axis) in (0..=STEPS).flat_map(|step| [(step, 0), (step, 1)]) {
                 let mut rest = *area;
                 let (side, clear) = match far[axis] {
@@ -112,7 +117,7 @@ impl<'a> Legend<'a> {
     /// A disc centred `indent` from the left, and its name.
     fn row(&mut self, disc: Option<(f32, Rgb)>, indent: f32, name: &str) {
         let middle = self.line((2.0 * disc.map_or(0.0, |disc| disc.0)).max(self.em) + 0.45 * self.em);
-        self.marks.extend(disc.map(|(radius, color)| Mark::Disc { center: [indent, middle], radius, color }));
+        self.marks.extend(disc.map(|(radius, color)| Mark::Disc { center: vec2(indent, middle), radius, color }));
         let name = self.text(name, self.palette.quiet_text).at(2.0 * indent + 0.6 * self.em, middle);
         self.marks.push(Mark::Text(name));
     }
@@ -121,7 +126,7 @@ impl<'a> Legend<'a> {
         let ticks = ticks.each_ref().map(|tick| self.text(tick, self.palette.quiet_text));
         let width = (ticks[1].width + 2.0 * (ticks[0].width.max(ticks[2].width) + self.em)).max(12.0 * self.em);
         let middle = self.line(self.em);
-        let rect = Rect { min: [0.0, middle - 0.3 * self.em], max: [width, middle + 0.3 * self.em] };
+        let rect = Rect { min: vec2(0.0, middle - 0.3 * self.em), max: vec2(width, middle + 0.3 * self.em) };
         let stops = (0..=16).map(|stop| self.palette.ramp(stop as f32 / 16.0)).collect();
         self.marks.push(Mark::Ramp { rect, stops });
         let middle = self.line(1.5 * self.em);
@@ -143,8 +148,8 @@ pub(super) fn shrink_key(marks: &mut [Mark], palette: &Palette, share: f32) {
 }
 
 /// A remark centred in the bottom margin, if it fits.
-pub(super) fn caption(remark: String, canvas: &Canvas, font: &Font, palette: &Palette) -> Option<Mark> {
-    let text = Text::new(&remark, usize::MAX, canvas.font_size(10.0), palette.quiet_text, font);
-    let (left, middle) = ((canvas.width as f32 - text.width) / 2.0, canvas.height as f32 - 1.2 * text.size);
-    Some(Mark::Text(text.at(left, middle))).filter(|mark| canvas.rect().contains(&mark.bounds()))
+pub(super) fn caption(remark: String, image: &ImageSize, font: &Font, palette: &Palette) -> Option<Mark> {
+    let text = Text::new(&remark, usize::MAX, image.font_size(10.0), palette.quiet_text, font);
+    let (left, middle) = ((image.width as f32 - text.width) / 2.0, image.height as f32 - 1.2 * text.size);
+    Some(Mark::Text(text.at(left, middle))).filter(|mark| image.rect().contains(&mark.bounds()))
 }

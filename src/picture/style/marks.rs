@@ -1,68 +1,17 @@
 //! The few shapes that legends and labels are made of.
 
-use super::Rgb;
+use glam::{Vec2, vec2};
+
+use super::palette::Rgb;
+use super::rect::Rect;
 use crate::picture::font::{ASCENT, DESCENT, Font, MIDLINE};
-
-/// An upright rectangle, in pixels.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rect {
-    pub(crate) min: [f32; 2],
-    pub(crate) max: [f32; 2],
-}
-
-impl Rect {
-    pub(crate) fn around(center: [f32; 2], radius: f32) -> Self {
-        Self { min: center, max: center }.grown(radius)
-    }
-
-    /// The smallest rectangle that holds `points`.
-    pub(crate) fn spanning(points: &[[f32; 2]]) -> Self {
-        let along = |axis: usize| points.iter().map(move |point| point[axis]);
-        Self {
-            min: [0, 1].map(|axis| along(axis).fold(f32::INFINITY, f32::min)),
-            max: [0, 1].map(|axis| along(axis).fold(f32::NEG_INFINITY, f32::max)),
-        }
-    }
-
-    pub(crate) fn grown(self, by: f32) -> Self {
-        Self { min: self.min.map(|side| side - by), max: self.max.map(|side| side + by) }
-    }
-
-    pub(crate) fn size(&self) -> [f32; 2] {
-        [0, 1].map(|axis| self.max[axis] - self.min[axis])
-    }
-
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        (0..2).all(|axis| self.min[axis] < other.max[axis] && other.min[axis] < self.max[axis])
-    }
-
-    pub(crate) fn contains(&self, other: &Self) -> bool {
-        (0..2).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
-    }
-
-    /// How far `point` is from the nearest point of the rectangle.
-    pub(crate) fn distance(&self, point: [f32; 2]) -> f32 {
-        let [x, y] = [0, 1].map(|axis| (self.min[axis] - point[axis]).max(point[axis] - self.max[axis]).max(0.0));
-        (x * x + y * y).sqrt()
-    }
-
-    /// The length of the part of a line that lies inside.
-    pub(crate) fn length_of(&self, [from, to]: [[f32; 2]; 2]) -> f32 {
-        let (mut enters, mut leaves) = (0f32, 1f32);
-        for axis in 0..2 {
-            let [a, b] = [self.min[axis], self.max[axis]].map(|side| (side - from[axis]) / (to[axis] - from[axis]));
-            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
-        }
-        (leaves - enters).max(0.0) * (to[0] - from[0]).hypot(to[1] - from[1])
-    }
-}
 
 /// One line of text, on a halo of the background colour.
 #[derive(Clone, Debug)]
 pub(crate) struct Text {
     pub(crate) content: String,
     /// The left end of the baseline.
-    pub(crate) origin: [f32; 2],
+    pub(crate) origin: Vec2,
     pub(crate) size: f32,
     pub(crate) width: f32,
     pub(crate) color: Rgb,
@@ -78,12 +27,12 @@ impl Text {
         if content.chars().nth(max_letters).is_some() {
             content = content.chars().take(max_letters - 1).chain(['…']).collect();
         }
-        Self { width: font.width(&content, size), content, origin: [0.0; 2], size, color }
+        Self { width: font.width(&content, size), content, origin: Vec2::ZERO, size, color }
     }
 
     /// The same text, starting at `left` and centred on the height `middle`.
     pub(crate) fn at(self, left: f32, middle: f32) -> Self {
-        Self { origin: [left, middle + MIDLINE * self.size], ..self }
+        Self { origin: vec2(left, middle + MIDLINE * self.size), ..self }
     }
 
     /// How far the halo reaches from the letters.
@@ -92,9 +41,8 @@ impl Text {
     }
 
     pub(crate) fn bounds(&self) -> Rect {
-        let [x, y] = self.origin;
-        let halo = self.halo();
-        Rect { min: [x - halo, y - ASCENT * self.size], max: [x + self.width + halo, y + DESCENT * self.size] }
+        let (Vec2 { x, y }, halo) = (self.origin, self.halo());
+        Rect { min: vec2(x - halo, y - ASCENT * self.size), max: vec2(x + self.width + halo, y + DESCENT * self.size) }
     }
 }
 
@@ -109,13 +57,13 @@ pub(crate) fn one_line(text: &str) -> String {
 pub(crate) enum Mark {
     Text(Text),
     Disc {
-        center: [f32; 2],
+        center: Vec2,
         radius: f32,
         color: Rgb,
     },
     /// A line from a node to a label that found no room beside it.
     Leader {
-        ends: [[f32; 2]; 2],
+        ends: [Vec2; 2],
         width: f32,
         color: Rgb,
     },
@@ -136,8 +84,8 @@ impl Mark {
         }
     }
 
-    pub(crate) fn moved(mut self, by: [f32; 2]) -> Self {
-        let shift = |point: &mut [f32; 2]| *point = [point[0] + by[0], point[1] + by[1]];
+    pub(crate) fn moved(mut self, by: Vec2) -> Self {
+        let shift = |point: &mut Vec2| *point += by;
         match &mut self {
             Self::Text(text) => shift(&mut text.origin),
             Self::Disc { center, .. } => shift(center),

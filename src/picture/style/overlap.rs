@@ -1,6 +1,9 @@
 //! Keeps the drawn discs apart. A layout cannot do that alone, since it does not know how large they will be drawn.
 
-use super::{Node, Rect};
+use glam::Vec2;
+
+use super::node::Node;
+use super::rect::Rect;
 use crate::layout::{any_overlap, separate};
 
 /// Discs shrink to this share of their radius before any is moved.
@@ -19,23 +22,23 @@ pub(super) struct Shrinking {
 
 /// Shrinks all `nodes` alike, and moves those that still overlap to a free place nearby, within `area`.
 pub(super) fn remove(nodes: &mut [Node], area: Rect) -> Shrinking {
-    let mut centres: Vec<f32> = nodes.iter().flat_map(|node| node.center).collect();
+    let mut centres: Vec<f32> = nodes.iter().flat_map(|node| node.center.to_array()).collect();
     let radii = |share: f32| nodes.iter().map(|node| share * node.radius + GAP).collect::<Vec<_>>();
     let fits = |share: &f32| !any_overlap(&centres, 2, &radii(*share));
     let fitting = (0..60).map(|step| 0.93f32.powi(step)).find(fits).unwrap_or(0.01);
     let cover: f64 = nodes.iter().map(|node| std::f64::consts::PI * f64::from(node.radius).powi(2)).sum();
-    let [width, height] = area.size();
-    let mut share = fitting.max(LEAST_SHRINK.min((MOST_COVER * width * height / cover as f32).sqrt()));
+    let size = area.size();
+    let mut share = fitting.max(LEAST_SHRINK.min((MOST_COVER * size.x * size.y / cover as f32).sqrt()));
     let mut zoom = 1.0;
-    let middle = [0, 1].map(|axis| area.min[axis].midpoint(area.max[axis]));
+    let middle = area.min.midpoint(area.max);
     if share > fitting {
         separate(&mut centres, 2, &radii(share), |_| false);
-        let offsets = centres.iter().zip([0, 1].into_iter().cycle());
-        zoom = offsets.map(|(value, axis)| 0.5 * area.size()[axis] / (value - middle[axis]).abs()).fold(1.0, f32::min);
+        let fit = |centre| (0.5 * size / (Vec2::from_slice(centre) - middle).abs()).to_array();
+        zoom = centres.chunks(2).flat_map(fit).fold(1.0, f32::min);
         share *= zoom;
     }
-    for (node, centre) in nodes.iter_mut().zip(centres.chunks(2)) {
-        node.center = [0, 1].map(|axis| centre[axis] + (zoom - 1.0) * (centre[axis] - middle[axis]));
+    for (node, centre) in nodes.iter_mut().zip(centres.chunks(2).map(Vec2::from_slice)) {
+        node.center = centre + (zoom - 1.0) * (centre - middle);
         node.radius *= share;
     }
     Shrinking { drawn: share, in_place: fitting }

@@ -1,5 +1,9 @@
 //! The colours of each theme.
 
+use std::fmt::{self, Display, Formatter};
+
+use glam::{Mat3, U8Vec3, Vec2, Vec3};
+
 use crate::picture::Theme;
 
 /// An sRGB colour.
@@ -80,8 +84,7 @@ impl Palette {
 
     /// The colour at `share` of the way up the ramp.
     pub(crate) fn ramp(&self, share: f32) -> Rgb {
-        let [low, high] = self.ramp;
-        oklch([0, 1, 2].map(|part| low[part] + share * (high[part] - low[part])))
+        oklch(blend(self.ramp[0].into(), self.ramp[1].into(), share).into())
     }
 
     pub(crate) fn rim(&self, fill: Rgb) -> Rgb {
@@ -89,9 +92,36 @@ impl Palette {
     }
 }
 
+/// Shows a colour as `#rrggbb`.
+pub(crate) struct Hex(pub Rgb);
+
+impl Display for Hex {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// A colour's channels, from 0 to 255.
+#[inline]
+pub(crate) fn channels(color: Rgb) -> Vec3 {
+    U8Vec3::from(color).as_vec3()
+}
+
+#[inline]
+pub(crate) fn rounded(channels: Vec3) -> Rgb {
+    (channels + 0.5).as_u8vec3().into()
+}
+
+/// Unlike [`Vec3::lerp`], it leaves a colour exactly as it is when both are the same.
+#[inline]
+pub(crate) fn blend(from: Vec3, to: Vec3, share: f32) -> Vec3 {
+    from + (to - from) * share
+}
+
 /// `from`, moved `share` of the way to `to`.
 pub(crate) fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
-    [0, 1, 2].map(|part| (f32::from(from[part]) * (1.0 - share) + f32::from(to[part]) * share + 0.5) as u8)
+    rounded(channels(from) * (1.0 - share) + channels(to) * share)
 }
 
 pub(super) const fn rgb(hex: u32) -> Rgb {
@@ -101,13 +131,13 @@ pub(super) const fn rgb(hex: u32) -> Rgb {
 /// Converts from Oklch, clipping to the sRGB gamut.
 fn oklch([lightness, chroma, hue]: [f32; 3]) -> Rgb {
     const TO_CONES: [[f32; 2]; 3] = [[0.396_338, 0.215_804], [-0.105_561, -0.063_854], [-0.089_484, -1.291_486]];
-    const TO_LINEAR: [[f32; 3]; 3] =
-        [[4.076_742, -3.307_712, 0.230_97], [-1.268_438, 2.609_757, -0.341_319], [-0.004_196, -0.703_419, 1.707_615]];
-    let (sin, cos) = hue.to_radians().sin_cos();
-    let cones = TO_CONES.map(|[a, b]| (lightness + chroma * (a * cos + b * sin)).powi(3));
-    TO_LINEAR.map(|row| {
-        let linear = (row[0] * cones[0] + row[1] * cones[1] + row[2] * cones[2]).clamp(0.0, 1.0);
-        let encoded = if linear < 0.003_131 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
-        (encoded * 255.0 + 0.5) as u8
-    })
+    const TO_LINEAR: Mat3 = Mat3::from_cols(
+        Vec3::new(4.076_742, -1.268_438, -0.004_196),
+        Vec3::new(-3.307_712, 2.609_757, -0.703_419),
+        Vec3::new(0.230_97, -0.341_319, 1.707_615),
+    );
+    let hue = Vec2::from_angle(hue.to_radians());
+    let cones = Vec3::from(TO_CONES.map(|row| (lightness + chroma * hue.dot(row.into())).powi(3)));
+    let encode = |linear: f32| if linear < 0.003_131 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+    rounded((TO_LINEAR * cones).clamp(Vec3::ZERO, Vec3::ONE).map(encode) * 255.0)
 }

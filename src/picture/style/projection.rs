@@ -1,19 +1,18 @@
 //! Checks positions and flattens them to a plane.
 
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{quantile, sample};
+use super::sampling::{quantile, sample};
 use crate::graph::Graph;
 use crate::{Error, Result};
-
-type Vector = [f64; 3];
 
 /// Degrees off the widest side of a layout, so that the layers of a regular one do not hide each other.
 pub(crate) const TILT: (f32, f32) = (24.0, 16.0);
 
 pub(super) struct Projection {
     /// In f64, where no sum or square of f32 coordinates overflows.
-    pub(super) points: Vec<[f64; 2]>,
+    pub(super) points: Vec<DVec2>,
     /// From 0 at the back to 1 at the front. Empty for a flat layout.
     pub(super) nearness: Vec<f32>,
 }
@@ -34,51 +33,47 @@ impl Projection {
             if view.is_some() && count > 0 {
                 return Err(Error::invalid("view", "it turns a 3D layout, and these positions are 2D"));
             }
-            let points = positions.as_chunks().0.par_iter().map(|point| point.map(f64::from)).collect();
+            let points = positions.as_chunks().0.par_iter().map(|&point| Vec2::from_array(point).as_dvec2()).collect();
             return Ok(Self { points, nearness: vec![] });
         }
 
         let solid: &[[f32; 3]] = positions.as_chunks().0;
-        let some: Vec<Vector> = sample(count, 8192).map(|node| solid[node].map(f64::from)).collect();
+        let some: Vec<DVec3> = sample(count, 8192).map(|node| Vec3::from(solid[node]).as_dvec3()).collect();
         let [right, up, toward] = match view {
-            Some(view) => turned([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]], view),
+            Some(view) => turned(DVec3::AXES, view),
             None => turned(principal_axes(&some), TILT),
         };
-        let mut depths: Vec<f64> = some.iter().map(|&point| dot(point, toward)).collect();
+        let mut depths: Vec<f64> = some.iter().map(|&point| point.dot(toward)).collect();
         let [back, front] = [0.02, 0.98].map(|share| quantile(&mut depths, share).unwrap_or(0.0));
         let flatten = |point: &[f32; 3]| {
-            let point = point.map(f64::from);
-            let near = if back < front { (dot(point, toward) - back) / (front - back) } else { 1.0 };
-            ([dot(point, right), dot(point, up)], near.clamp(0.0, 1.0) as f32)
+            let point = Vec3::from(*point).as_dvec3();
+            let near = if back < front { (point.dot(toward) - back) / (front - back) } else { 1.0 };
+            (DVec2::new(point.dot(right), point.dot(up)), near.clamp(0.0, 1.0) as f32)
         };
         let (points, nearness) = solid.par_iter().map(flatten).unzip();
         Ok(Self { points, nearness })
     }
 }
 
-fn dot(a: Vector, b: Vector) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
 /// Rotates two perpendicular vectors in their plane, the first towards the second.
-fn rotated(a: Vector, b: Vector, radians: f64) -> (Vector, Vector) {
+fn rotated(a: DVec3, b: DVec3, radians: f64) -> (DVec3, DVec3) {
     let (sin, cos) = radians.sin_cos();
-    ([0, 1, 2].map(|i| cos * a[i] + sin * b[i]), [0, 1, 2].map(|i| cos * b[i] - sin * a[i]))
+    (cos * a + sin * b, cos * b - sin * a)
 }
 
-fn turned([right, up, toward]: [Vector; 3], (azimuth, elevation): (f32, f32)) -> [Vector; 3] {
+fn turned([right, up, toward]: [DVec3; 3], (azimuth, elevation): (f32, f32)) -> [DVec3; 3] {
     let (toward, right) = rotated(toward, right, f64::from(azimuth).to_radians());
     let (toward, up) = rotated(toward, up, f64::from(elevation).to_radians());
     [right, up, toward]
 }
 
 /// The directions of most, middling and least spread, by Jacobi rotations.
-fn principal_axes(points: &[Vector]) -> [Vector; 3] {
-    let mean = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64);
-    let covariance = |a: Vector, b: Vector| -> f64 {
-        points.iter().map(|&p| (dot(p, a) - dot(mean, a)) * (dot(p, b) - dot(mean, b))).sum()
+fn principal_axes(points: &[DVec3]) -> [DVec3; 3] {
+    let mean = points.iter().sum::<DVec3>() / points.len() as f64;
+    let covariance = |a: DVec3, b: DVec3| -> f64 {
+        points.iter().map(|&p| (p.dot(a) - mean.dot(a)) * (p.dot(b) - mean.dot(b))).sum()
     };
-    let mut axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let mut axes = DVec3::AXES;
     for (first, second) in [(0, 1), (0, 2), (1, 2)].repeat(5) {
         let (a, b) = (axes[first], axes[second]);
         // This angle also leaves the wider of the two directions first.

@@ -2,29 +2,30 @@
 
 use std::f64::consts::PI;
 
+use glam::DVec2;
 use rayon::prelude::*;
 
+use super::frame::{Bounds, Frame, ImageSize};
+use super::sampling::{quantile, sample};
 use super::values::{Values, all_whole, range, short};
-use super::{quantile, sample};
 use crate::Result;
 
 /// The least radius in pixels, so that a node alone in the dark still shows.
 const MIN_RADIUS: f32 = 0.4;
 
 /// The side, in pixels, of the square that a node has to itself.
-pub(super) struct Spacing {
+struct Spacing {
     typical: f32,
     tight: f32,
 }
 
 impl Spacing {
     /// Estimated from the distance to a near neighbour in a sample.
-    pub(super) fn of(points: &[[f64; 2]], scale: f64) -> Self {
+    fn of(points: &[DVec2], scale: f64) -> Self {
         let some: Vec<_> = sample(points.len(), 32_768).map(|node| points[node]).collect();
         let rank = some.len().saturating_sub(1).min(4);
         let room = |probe: usize| {
-            let [x, y] = some[probe];
-            let mut squares: Vec<f64> = some.iter().map(|[a, b]| (a - x) * (a - x) + (b - y) * (b - y)).collect();
+            let mut squares: Vec<f64> = some.iter().map(|point| point.distance_squared(some[probe])).collect();
             let square = *squares.select_nth_unstable_by(rank, f64::total_cmp).1;
             scale * (PI * square / rank.max(1) as f64 * some.len() as f64 / points.len() as f64).sqrt()
         };
@@ -33,11 +34,6 @@ impl Spacing {
         rooms.retain(|room| *room > 0.0);
         let [typical, tight] = [0.4, 0.05].map(|share| quantile(&mut rooms, share).unwrap_or(f64::INFINITY) as f32);
         Self { typical, tight }
-    }
-
-    /// How many nodes of `radius` cover a pixel where they are densest.
-    pub(super) fn peak_cover(&self, radius: f32) -> f32 {
-        PI as f32 * (radius / self.tight).powi(2)
     }
 }
 
@@ -48,11 +44,19 @@ pub(super) struct Sizing<'a> {
     /// The radii of the lowest and the highest value.
     radii: [f32; 2],
     usual: f64,
+    spacing: Spacing,
 }
 
 impl<'a> Sizing<'a> {
-    pub(super) fn new(values: &'a Values, spacing: &Spacing, unit: f32, node_scale: f32) -> Result<Self> {
+    pub(super) fn new(
+        values: &'a Values,
+        points: &[DVec2],
+        bounds: Bounds,
+        image: &ImageSize,
+        node_scale: f32,
+    ) -> Result<Self> {
         let numbers = values.numbers()?;
+        let (unit, spacing) = (image.unit, Spacing::of(points, Frame::fit(bounds, image.inside(0.0)).scale));
         let [low, high] = range(numbers).unwrap_or([0.0; 2]);
         let mut some: Vec<f64> = sample(numbers.len(), 4096).map(|node| numbers[node].max(low)).collect();
         let mean = some.iter().map(|value| value / some.len() as f64).sum::<f64>();
@@ -70,7 +74,7 @@ impl<'a> Sizing<'a> {
         let largest = in_proportion(high).min(cap);
         let smallest = in_proportion(low).max(0.45 * typical).max((0.8 * unit).min(0.85 * typical));
         let radii = [smallest, largest].map(|radius| (radius * node_scale).max(MIN_RADIUS));
-        Ok(Self { title: values.name, numbers, range: [low, high], radii, usual })
+        Ok(Self { title: values.name, numbers, range: [low, high], radii, usual, spacing })
     }
 
     pub(super) fn radius(&self, node: usize) -> f32 {
@@ -83,6 +87,11 @@ impl<'a> Sizing<'a> {
 
     pub(super) fn typical(&self) -> f32 {
         self.radius_of(self.usual)
+    }
+
+    /// How many nodes of `radius` cover a pixel where they are densest.
+    pub(super) fn peak_cover(&self, radius: f32) -> f32 {
+        PI as f32 * (radius / self.spacing.tight).powi(2)
     }
 
     /// Radii and values for the legend; none if all nodes are alike.

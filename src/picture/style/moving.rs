@@ -1,15 +1,17 @@
 //! The part of a style that does not depend on where nodes are on the screen, for a picture that moves.
 
-use glam::{UVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
 use super::color::Coloring;
-use super::edges::EdgeFacts;
-use super::frame::{Bounds, Canvas, Frame};
+use super::crowding;
+use super::edges::{EdgeInputs, EdgeStyle};
+use super::frame::{Bounds, Frame, ImageSize};
+use super::node::{Node, SpeckTone};
+use super::palette::Palette;
 use super::projection::Projection;
-use super::size::{Sizing, Spacing};
+use super::size::Sizing;
 use super::values::Values;
-use super::{EdgeStyle, Node, Palette, SpeckTone, crowding};
 use crate::picture::Picture;
 use crate::{Graph, Result};
 
@@ -23,10 +25,10 @@ pub(crate) struct NodeStyles {
     /// The largest radius, in pixels of the picture that the styles were made for.
     pub(crate) largest: f32,
     peak_cover: f32,
-    edges: EdgeFacts,
+    edges: EdgeInputs,
     /// Laid out downwards from the origin.
     #[cfg(feature = "cli")]
-    pub(crate) legend: Vec<super::Mark>,
+    pub(crate) legend: Vec<super::marks::Mark>,
     /// The largest nodes, largest first, with their radii.
     #[cfg(feature = "cli")]
     pub(crate) prominent: Vec<(usize, f32)>,
@@ -49,10 +51,10 @@ impl NodeStyles {
         picture: &Picture,
         graph: &Graph,
         positions: Option<&[f32]>,
-        UVec2 { x: width, y: height }: UVec2,
+        size: UVec2,
     ) -> Result<(Self, Vec<Node>)> {
         picture.validate()?;
-        let (palette, canvas) = (Palette::of(picture.theme), Canvas::sized(width, height));
+        let (palette, image) = (Palette::of(picture.theme), ImageSize::sized(size));
         let points = match positions {
             Some(positions) => Projection::new(graph, positions, None)?.points,
             None => (0..graph.node_count()).into_par_iter().map(sunflower).collect(),
@@ -61,27 +63,33 @@ impl NodeStyles {
         let crowding = || positions.map_or_else(|| vec![0.4; points.len()], |_| crowding::crowding(&points, bounds));
         let coloring = Coloring::of(picture, graph, crowding)?;
         let size_values = Values::of(graph, "size", &picture.size)?;
-        let spacing = Spacing::of(&points, Frame::fit(bounds, canvas.inside(0.0)).scale);
-        let sizing = Sizing::new(&size_values, &spacing, canvas.unit, picture.node_scale)?;
+        let sizing = Sizing::new(&size_values, &points, bounds, &image, picture.node_scale)?;
 
-        let frame = Frame::fit(bounds, canvas.inside(sizing.largest()));
+        let frame = Frame::fit(bounds, image.inside(sizing.largest()));
         let node = |index: usize| Node {
-            center: frame.place(points[index], canvas.rim()),
+            center: frame.place(points[index], image.rim()),
             radius: sizing.radius(index),
             color: coloring.colors[index],
         };
         let nodes: Vec<Node> = (0..points.len()).into_par_iter().map(node).collect();
-        let mut edges = EdgeFacts::new(picture, graph, &nodes, &canvas, sizing.typical(), coloring.ticks.is_some());
+        let mut edges = EdgeInputs::new(picture, graph, &nodes, &image, sizing.typical(), coloring.ticks.is_some());
         if positions.is_none() {
             edges.density *= LAID_OUT_LENGTH;
         }
         let styles = Self {
             palette,
             largest: sizing.largest(),
-            peak_cover: spacing.peak_cover(sizing.typical()),
+            peak_cover: sizing.peak_cover(sizing.typical()),
             edges,
             #[cfg(feature = "cli")]
-            legend: super::Legend::new(&coloring, &sizing, &canvas, &super::Font::load(None)?, palette).marks,
+            legend: super::legend::Legend::new(
+                &coloring,
+                &sizing,
+                &image,
+                &crate::picture::font::Font::load(None)?,
+                palette,
+            )
+            .marks,
             #[cfg(feature = "cli")]
             prominent: (super::labels::largest(sizing.numbers, 200).into_iter())
                 .map(|node| (node, sizing.radius(node)))
@@ -91,13 +99,13 @@ impl NodeStyles {
     }
 
     /// The width and height that a layout fills in a picture of this size, at a magnification of 1.
-    pub(crate) fn room(&self, UVec2 { x: width, y: height }: UVec2) -> Vec2 {
-        let canvas = Canvas::sized(width, height);
-        canvas.inside(self.largest * canvas.unit / self.edges.unit).size().into()
+    pub(crate) fn room(&self, size: UVec2) -> Vec2 {
+        let image = ImageSize::sized(size);
+        image.inside(self.largest * image.unit / self.edges.unit).size()
     }
 
-    pub(crate) fn zoomed(&self, UVec2 { x: width, y: height }: UVec2, zoom: f32) -> Zoomed {
-        let (mut edges, unit) = (self.edges, Canvas::sized(width, height).unit);
+    pub(crate) fn zoomed(&self, size: UVec2, zoom: f32) -> Zoomed {
+        let (mut edges, unit) = (self.edges, ImageSize::sized(size).unit);
         let radius_scale = unit / edges.unit;
         let most_growth = (LARGEST_ZOOMED * edges.unit / self.largest).max(1.5);
         // As `growth` in `render/view.wgsl`.
@@ -112,7 +120,6 @@ impl NodeStyles {
 }
 
 /// Points that fill a disc evenly.
-fn sunflower(index: usize) -> [f64; 2] {
-    let (sin, cos) = (137.508f64.to_radians() * index as f64).sin_cos();
-    [cos, sin].map(|part| part * (index as f64 + 0.5).sqrt())
+fn sunflower(index: usize) -> DVec2 {
+    DVec2::from_angle(137.508f64.to_radians() * index as f64) * (index as f64 + 0.5).sqrt()
 }

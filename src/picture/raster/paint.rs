@@ -1,0 +1,135 @@
+//! Paints a style on the CPU, over the edges if the GPU has drawn them.
+//!
+//! The picture is cut into bands of rows. One task paints all of a band, taking edges and nodes in the graph's order,
+//! so the bytes do not depend on the number of threads, and only the bands in progress need floating-point memory.
+
+use rayon::prelude::*;
+
+use super::band::Band;
+use super::density::Density;
+use super::gpu::EdgeLayer;
+use super::marks::{self, TextMask};
+use crate::graph::Graph;
+use crate::picture::style::{Node, Rgb, SpeckTone, Stroke, Style, channels};
+
+/// Enough bands to keep many cores busy, and few enough to number with a byte.
+const MAX_BANDS: usize = 96;
+const MIN_BAND_ROWS: usize = 16;
+
+pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&EdgeLayer>) -> Vec<Rgb> {
+    let (width, height) = (style.width as usize, style.height as usize);
+    let rows = height.div_ceil(MAX_BANDS).max(MIN_BAND_ROWS);
+    // The extra pixels hold the soft fringe of a shape.
+    let span = |top: f32, bottom: f32| [top - 1.5, bottom + 1.5].map(|y| (y / rows as f32) as u8);
+    let node_span = |node: &Node, reach: f32| span(node.center.y - reach, node.center.y + reach);
+
+    let edges = if style.edges.opacity > 0.0 && drawn.is_none() { graph.edges() } else { &[] };
+    let reach = style.edges.reach();
+    let edge_span = |&[from, to]: &[u32; 2]| {
+        let [a, b] = [from, to].map(|node| &style.nodes[node as usize]);
+        match from == to {
+            true => node_span(a, 1.5 * a.radius + reach),
+            false => span(a.center.y.min(b.center.y) - reach, a.center.y.max(b.center.y) + reach),
+        }
+    };
+    let disc = |index: usize| &style.nodes[style.discs[index] as usize];
+    let speck_span = |node: &Node| if node.is_speck() { node_span(node, node.radius) } else { Spans::NOWHERE };
+    let edge_spans = Spans(edges.par_iter().map(edge_span).collect());
+    let speck_spans = Spans(style.nodes.par_iter().map(speck_span).collect());
+    let disc_spans =
+        Spans((0..style.discs.len()).into_par_iter().map(disc).map(|node| node_span(node, node.radius)).collect());
+    let masks: Vec<_> = style.marks.par_iter().map(|mark| TextMask::of(mark, &style.font)).collect();
+
+    let (tone, speck_tone, glow) = (style.edges.tone(), SpeckTone::of(style.peak_cover), channels(style.palette.glow));
+    let mut pixels = vec![[0; 3]; width * height];
+    pixels.par_chunks_mut(width * rows).enumerate().with_max_len(1).for_each(|(index, pixels)| {
+        let rows = index * rows..index * rows + pixels.len() / width;
+        let mut band = Band::new(width, rows.clone(), style.palette.background);
+        if let Some(layer) = drawn {
+            band.load(rows.clone().flat_map(|y| layer.row(y)));
+        }
+        let mut density = Density::new(width, rows);
+
+        let mut fetched = Vec::new();
+        edge_spans.visit(index, |block| {
+            // Fetching a block's nodes first lets their cache misses overlap.
+            fetched.clear();
+            fetched.extend(block.iter().map(|&edge| edges[edge].map(|node| style.nodes[node as usize])));
+            for (&edge, [from, to]) in block.iter().zip(&fetched) {
+                let weight = graph.weights().map(|weights| weights[edge]);
+                add_stroke(
+                    &mut density,
+                    style.edges.stroke(from, to, edges[edge][0] == edges[edge][1], weight),
+                    from,
+                    to,
+                );
+            }
+        });
+        if !edges.is_empty() {
+            density.resolve(&mut band, |color, edges| tone.apply(color, edges));
+        }
+
+        speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(&style.nodes[node])));
+        density.resolve(&mut band, |color, specks| speck_tone.apply(color, specks, glow));
+
+        disc_spans.visit(index, |block| {
+            for node in block.iter().map(|&index| disc(index)) {
+                band.disc(node.center, node.radius, node.color, Some((node.rim(), style.palette.rim(node.color))));
+            }
+        });
+        for (mark, mask) in style.marks.iter().zip(&masks) {
+            marks::paint(&mut band, mark, mask.as_ref(), style.palette.background);
+        }
+        band.store(pixels);
+    });
+    pixels
+}
+
+pub(in crate::picture) fn encode(pixels: &[Rgb], width: u32, height: u32) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_compression(png::Compression::Fast);
+    // Choosing a filter for each row takes three times as long, and saves about 1%.
+    encoder.set_filter(png::Filter::Paeth);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+#[inline]
+fn add_stroke(density: &mut Density, stroke: Stroke, from: &Node, to: &Node) {
+    match stroke {
+        Stroke::Line { ends, width, arrow } => {
+            density.line(ends, [from.color, to.color], width);
+            if let Some(corners) = arrow {
+                density.arrowhead(corners, to.color);
+            }
+        }
+        Stroke::Ring { center, radius, width } => density.ring(center, radius, width, from.color),
+    }
+}
+
+/// The first and last band that each item touches.
+struct Spans(Vec<[u8; 2]>);
+
+impl Spans {
+    const NOWHERE: [u8; 2] = [u8::MAX, 0];
+
+    /// Hands over the items that touch `band`, in order, a block at a time.
+    fn visit(&self, band: usize, mut take: impl FnMut(&[usize])) {
+        const BLOCK: usize = 1024;
+        let mut found = [0; BLOCK];
+        for (block, spans) in self.0.chunks(BLOCK).enumerate() {
+            let mut count = 0;
+            for (offset, &[first, last]) in spans.iter().enumerate() {
+                // No branch, as it could not be predicted.
+                found[count % BLOCK] = block * BLOCK + offset;
+                count += usize::from((first <= band as u8) & (band as u8 <= last));
+            }
+            take(&found[..count]);
+        }
+    }
+}
