@@ -67,7 +67,7 @@ mod viewer;
 
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use graph::{Column, Graph, View, WeightKind};
+pub use graph::{Column, Graph, Table, View, WeightKind};
 pub use message::{Message, Setting};
 pub use plugin::{SpringfieldPlugin, SpringfieldPlugins, SpringfieldSet};
 pub use value::OptionValue;

@@ -51,7 +51,7 @@ impl Info {
             false => yes_or_no(summary.directed),
         };
         let rows = [
-            ("format", summary.format.to_string()),
+            ("format", crate::io::format_name(summary.format)),
             ("nodes", summary.nodes.to_string()),
             ("edges", summary.edges.to_string()),
             ("directed", directed),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{TextList, plain_integer};
 
-/// A column of numbers or of text, in which any cell may be missing. A clone shares the cells.
+/// A column of floats, integers, booleans or text, in which any cell may be missing. A clone shares the cells.
 ///
 /// ```
 /// use springfield::{Column, Graph};
@@ -22,9 +22,11 @@ pub struct Column(Arc<Cells>);
 enum Cells {
     /// NaN is a missing cell. `single` is set when every value fits an `f32`, and so prints with an `f32`'s digits.
     Numbers { values: Vec<f64>, single: bool },
+    /// The bits of `u64`s if `unsigned`. `missing` reaches as far as the last missing cell.
+    Integers { values: Vec<i64>, unsigned: bool, missing: Vec<bool> },
     /// Numbers from a file, with the text that they had there.
     Spelled { values: Vec<f64>, spelling: TextList },
-    /// Empty text is a missing cell. `boolean` is set when a file declared the cells to be `true` or `false`.
+    /// Empty text is a missing cell. `boolean` is set when the cells are declared to be `true` or `false`.
     Text { cells: TextList, boolean: bool },
 }
 
@@ -43,7 +45,41 @@ impl Column {
         let values: Vec<f64> =
             values.into_iter().map(Into::into).map(|value| if value.is_finite() { value } else { f64::NAN }).collect();
         let single = values.iter().all(|&value| value.is_nan() || f64::from(value as f32) == value);
+        Self::from_floats(values, single)
+    }
+
+    /// Floats that were stored in `single` or double precision.
+    pub(crate) fn from_floats(values: Vec<f64>, single: bool) -> Self {
         Self(Arc::new(Cells::Numbers { values, single }))
+    }
+
+    /// A column of `i64` or `Option<i64>`, which keeps every digit. `None` makes a missing cell.
+    pub fn from_integers(values: impl IntoIterator<Item = impl Into<Option<i64>>>) -> Self {
+        Self::from_bits(values.into_iter().map(Into::into), false)
+    }
+
+    /// As [`from_integers`](Self::from_integers), for `u64`.
+    pub fn from_unsigned(values: impl IntoIterator<Item = impl Into<Option<u64>>>) -> Self {
+        Self::from_bits(values.into_iter().map(|value| value.into().map(u64::cast_signed)), true)
+    }
+
+    fn from_bits(cells: impl Iterator<Item = Option<i64>>, unsigned: bool) -> Self {
+        let mut missing = Vec::new();
+        let value = |(row, cell): (usize, Option<i64>)| {
+            if cell.is_none() {
+                missing.resize(row, false);
+                missing.push(true);
+            }
+            cell.unwrap_or(0)
+        };
+        let values = cells.enumerate().map(value).collect();
+        Self(Arc::new(Cells::Integers { values, unsigned, missing }))
+    }
+
+    /// A column of `bool` or `Option<bool>`, whose cells are the text `true` or `false`. `None` makes a missing cell.
+    pub fn from_booleans(values: impl IntoIterator<Item = impl Into<Option<bool>>>) -> Self {
+        let cells = values.into_iter().map(|value| value.into().map_or("", |is| if is { "true" } else { "false" }));
+        Self(Arc::new(Cells::Text { cells: cells.collect(), boolean: true }))
     }
 
     /// A text column. An empty string makes a missing cell.
@@ -81,6 +117,12 @@ impl Column {
         let texts = || rows.iter().map(|&row| self.text(row as usize).unwrap_or_default()).collect();
         Self(Arc::new(match *self.0 {
             Cells::Numbers { single, .. } => Cells::Numbers { values: numbers(), single },
+            Cells::Integers { unsigned, .. } => {
+                return Self::from_bits(
+                    rows.iter().map(|&row| self.integer(row as usize).map(|it| it as i64)),
+                    unsigned,
+                );
+            }
             Cells::Spelled { .. } => Cells::Spelled { values: numbers(), spelling: texts() },
             Cells::Text { boolean, .. } => Cells::Text { cells: texts(), boolean },
         }))
@@ -91,9 +133,8 @@ impl Column {
         let whole = match &*self.0 {
             Cells::Text { boolean: true, .. } => return CellType::Boolean,
             Cells::Text { .. } => return CellType::Text,
-            Cells::Numbers { values, .. } => {
-                values.iter().all(|value| value.is_nan() || (value.fract() == 0.0 && value.abs() < 1e16))
-            }
+            Cells::Numbers { values, .. } => values.iter().all(|&value| value.is_nan() || is_whole(value)),
+            Cells::Integers { values, unsigned, .. } => !unsigned || values.iter().all(|&value| value >= 0),
             Cells::Spelled { spelling, .. } => {
                 spelling.iter().all(|cell| cell.is_empty() || cell.parse::<i64>().is_ok())
             }
@@ -110,6 +151,7 @@ impl Column {
     pub fn len(&self) -> usize {
         match &*self.0 {
             Cells::Numbers { values, .. } | Cells::Spelled { values, .. } => values.len(),
+            Cells::Integers { values, .. } => values.len(),
             Cells::Text { cells, .. } => cells.len(),
         }
     }
@@ -125,14 +167,39 @@ impl Column {
             Cells::Numbers { values, .. } | Cells::Spelled { values, .. } => {
                 values.get(row).copied().filter(|value| !value.is_nan())
             }
+            Cells::Integers { .. } => self.integer(row).map(|value| value as f64),
             Cells::Text { .. } => None,
         }
+    }
+
+    /// A cell that is spelled as an integer, with every digit.
+    pub(crate) fn integer(&self, row: usize) -> Option<i128> {
+        match &*self.0 {
+            Cells::Integers { values, unsigned, missing } => {
+                let value = *values.get(row).filter(|_| missing.get(row) != Some(&true))?;
+                Some(if *unsigned { value.cast_unsigned().into() } else { value.into() })
+            }
+            Cells::Numbers { .. } => self.number(row).filter(|&it| is_whole(it)).map(|it| (it as i64).into()),
+            _ => None,
+        }
+    }
+
+    /// The number that a cell's text spells, which in single precision has fewer digits than [`Column::number`].
+    pub(crate) fn decimal(&self, row: usize) -> Option<f64> {
+        let is_single = matches!(*self.0, Cells::Numbers { single: true, .. });
+        self.number(row).map(|value| if is_single { widen(value as f32) } else { value })
+    }
+
+    /// Every cell as text, which is empty for a missing one.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cow<'_, str>> + Clone {
+        (0..self.len()).map(|row| self.text(row).unwrap_or_default())
     }
 
     /// A cell as text; a number from a file is spelled as it was there. `None` for a missing cell and past the end.
     pub fn text(&self, row: usize) -> Option<Cow<'_, str>> {
         match &*self.0 {
             Cells::Numbers { single, .. } => self.number(row).map(|value| spell(value, *single).into()),
+            Cells::Integers { .. } => self.integer(row).map(|value| value.to_string().into()),
             Cells::Spelled { spelling: cells, .. } | Cells::Text { cells, .. } => {
                 (row < cells.len()).then(|| cells.get(row)).filter(|cell| !cell.is_empty()).map(Into::into)
             }
@@ -149,6 +216,16 @@ impl fmt::Debug for Column {
 /// The finite number that `text` spells.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// Such a number is written with every digit, in either precision.
+pub(super) fn is_whole(value: f64) -> bool {
+    value.fract() == 0.0 && value.abs() < 1e16
+}
+
+/// The number that an `f32` prints as: 0.1, and not 0.10000000149.
+pub(crate) fn widen(value: f32) -> f64 {
+    if value.fract() == 0.0 { value.into() } else { value.to_string().parse().unwrap_or(value.into()) }
 }
 
 /// The shortest text that reads back as `value`, at single precision if `single`. Whole numbers keep every digit.

@@ -18,15 +18,6 @@ impl TryFrom<Vec<[u32; 2]>> for Graph {
     }
 }
 
-/// A directed graph of the nodes up to the largest one named.
-impl TryFrom<&[(u32, u32)]> for Graph {
-    type Error = Error;
-
-    fn try_from(edges: &[(u32, u32)]) -> Result<Self> {
-        edges.iter().map(|&edge| edge.into()).collect::<Vec<[u32; 2]>>().try_into()
-    }
-}
-
 /// A directed graph of `(source, target, weight)` edges, over the nodes up to the largest one named.
 impl TryFrom<&[(u32, u32, f32)]> for Graph {
     type Error = Error;

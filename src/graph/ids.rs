@@ -6,8 +6,6 @@ use std::hash::BuildHasher;
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::TextList;
-
 pub(crate) enum Ids {
     /// Node `i` is called `first + i`.
     Counted {
@@ -32,13 +30,7 @@ impl Ids {
         match self {
             Self::Counted { first } => Self::Sorted(nodes.iter().map(|&node| first + u64::from(node)).collect()),
             Self::Sorted(ids) => Self::Sorted(nodes.iter().map(|&node| ids[node as usize]).collect()),
-            Self::Text(all) => {
-                let mut kept = Interner::default();
-                for &node in nodes {
-                    kept.intern(all.get(node));
-                }
-                Self::Text(kept)
-            }
+            Self::Text(all) => Self::Text(nodes.iter().map(|&node| all.get(node)).collect()),
         }
     }
 
@@ -93,5 +85,52 @@ impl Interner {
 
     pub(crate) fn len(&self) -> usize {
         self.list.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.list.iter()
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Interner {
+    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
+        let mut interner = Self::default();
+        items.into_iter().for_each(|item| _ = interner.intern(item.as_ref()));
+        interner
+    }
+}
+
+/// A list of strings that costs 8 bytes each on top of their text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TextList {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl TextList {
+    pub(crate) fn push(&mut self, item: &str) {
+        self.text.push_str(item);
+        self.ends.push(self.text.len());
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub(crate) fn get(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start..self.ends[index]]
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for TextList {
+    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
+        let mut list = Self::default();
+        items.into_iter().for_each(|item| list.push(item.as_ref()));
+        list
     }
 }

@@ -1,7 +1,5 @@
 //! Finding a node by the name that people know it under.
 
-use std::sync::{Arc, OnceLock};
-
 use hashbrown::HashMap;
 
 use super::Graph;
@@ -9,10 +7,6 @@ use crate::{Error, Result};
 
 /// networkx's GML keeps a node's name in the first, and igraph's files in the second.
 const COLUMNS: [&str; 2] = ["label", "name"];
-
-/// The node of each label, or `None` if several have it. It is made when first needed.
-#[derive(Clone, Default)]
-pub(super) struct Labels(Arc<OnceLock<HashMap<String, Option<u32>>>>);
 
 impl Graph {
     /// The node that has this id, or else the only one that has it in the column `label` or `name`.
@@ -37,13 +31,11 @@ impl Graph {
     }
 
     fn labels(&self) -> &HashMap<String, Option<u32>> {
-        self.labels.0.get_or_init(|| {
+        self.labels.get_or_init(|| {
             let mut nodes = HashMap::new();
             let has_labels = |name: &str| COLUMNS.iter().any(|known| known.eq_ignore_ascii_case(name));
             for (_, column) in self.columns().filter(|(name, _)| has_labels(name)) {
-                for (node, label) in
-                    (0..).zip(0..column.len()).filter_map(|(node, row)| Some((node, column.text(row)?)))
-                {
+                for (node, label) in (0..).zip(column.cells()).filter(|(_, label)| !label.is_empty()) {
                     let known = nodes.entry(label.into_owned()).or_insert(Some(node));
                     *known = known.filter(|&known| known == node);
                 }

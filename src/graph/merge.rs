@@ -12,7 +12,7 @@ pub(crate) struct Merged {
 }
 
 /// The edges between two nodes, in order: those from the smaller node, and those from the larger.
-type Bundle<'e> = [&'e [u32]; 2];
+type ParallelEdges<'e> = [&'e [u32]; 2];
 
 impl Graph {
     /// The graph without direction, in which an edge and its reverse are one edge.
@@ -38,7 +38,7 @@ impl Graph {
     /// so. The columns are those of the first edge, or of the shortest. Fails if a sum is too large.
     pub fn merge_edges(&self) -> Result<Self> {
         let pairs = Csr::of_pair_indices(self.node_count, &self.edges);
-        let joins = self.over_bundles(&pairs, |[forward, backward], joins| {
+        let joins = self.for_parallel_edges(&pairs, |[forward, backward], joins| {
             let first = |edges: &[u32]| edges.first().copied().unwrap_or(u32::MAX);
             for edges in [forward, backward] {
                 let head = if self.directed { first(edges) } else { first(forward).min(first(backward)) };
@@ -52,30 +52,33 @@ impl Graph {
     pub(crate) fn join_reverse_edges(&self) -> Result<Merged> {
         let pairs = Csr::of_pair_indices(self.node_count, &self.edges);
         let join = |(&a, &b): (&u32, &u32)| [a.min(b), a.max(b)];
-        let mirrors = self.over_bundles(&pairs, |bundle, joins| {
+        let mirrors = self.for_parallel_edges(&pairs, |group, joins| {
             let weight = |edge: u32| self.exact_weight(edge as usize);
-            let mut add = |[forward, backward]: Bundle| {
+            let mut add = |[forward, backward]: ParallelEdges| {
                 joins.extend(forward.iter().zip(backward).map(join).filter(|&[a, b]| weight(a) == weight(b)));
             };
-            if bundle.iter().any(|edges| edges.len() <= 1) {
-                return add(bundle);
+            if group.iter().any(|edges| edges.len() <= 1) {
+                return add(group);
             }
-            let mut sorted = bundle.map(<[u32]>::to_vec);
+            let mut sorted = group.map(<[u32]>::to_vec);
             sorted.iter_mut().for_each(|edges| edges.sort_by(|&a, &b| weight(a).total_cmp(&weight(b))));
             add([&sorted[0], &sorted[1]]);
         });
         let was_mirrored = !mirrors.is_empty() && 2 * mirrors.len() + self.self_loop_count() == self.edge_count();
         let joins = match was_mirrored {
             true => mirrors,
-            false => {
-                self.over_bundles(&pairs, |[forward, back], joins| joins.extend(forward.iter().zip(back).map(join)))
-            }
+            false => self
+                .for_parallel_edges(&pairs, |[forward, back], joins| joins.extend(forward.iter().zip(back).map(join))),
         };
         Ok(Merged { graph: Self { directed: false, ..self.joined(&joins, !was_mirrored)? }, was_mirrored })
     }
 
     /// Gathers the `[earlier edge, later edge]` that `join` adds for each two nodes with more than one edge.
-    fn over_bundles(&self, pairs: &Csr, join: impl Fn(Bundle, &mut Vec<[u32; 2]>) + Sync) -> Vec<[u32; 2]> {
+    fn for_parallel_edges(
+        &self,
+        pairs: &Csr,
+        join: impl Fn(ParallelEdges, &mut Vec<[u32; 2]>) + Sync,
+    ) -> Vec<[u32; 2]> {
         const ROWS_PER_TASK: usize = 1024;
         let task = |first: usize| {
             let (mut joins, mut keyed, mut edges) = (Vec::new(), Vec::new(), Vec::new());
@@ -86,13 +89,10 @@ impl Graph {
                     (source.max(target), source > target, edge)
                 }));
                 keyed.sort_unstable();
-                for bundle in keyed.chunk_by(|a, b| a.0 == b.0).filter(|bundle| bundle.len() > 1) {
+                for group in keyed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
                     edges.clear();
-                    edges.extend(bundle.iter().map(|&(.., edge)| edge));
-                    join(
-                        edges.split_at(bundle.partition_point(|&(_, is_backward, _)| !is_backward)).into(),
-                        &mut joins,
-                    );
+                    edges.extend(group.iter().map(|&(.., edge)| edge));
+                    join(edges.split_at(group.partition_point(|&(_, is_backward, _)| !is_backward)).into(), &mut joins);
                 }
             }
             joins

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Graph, Ids, Labels};
+use super::{Graph, Ids};
 
 impl Graph {
     /// The graph of these edges, in this order. An edge may be named twice.
@@ -51,7 +51,7 @@ impl Graph {
         }
         let ends = Arc::make_mut(&mut self.edges).as_flattened_mut();
         ends.par_iter_mut().for_each(|node| *node = numbers[*node as usize]);
-        let (ids, labels, columns) = (Arc::new(ids), Labels::default(), self.columns.select(origins));
+        let (ids, labels, columns) = (Arc::new(ids), Arc::default(), self.columns.select(origins));
         Self { node_count: origins.len(), ids, labels, columns, ..self }
     }
 }

@@ -1,33 +1,12 @@
 //! A graph's weights, and what they mean.
 
-use std::fmt;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{Graph, check_length, spell};
+use super::column::is_whole;
+use super::{Graph, WeightKind, check_length, spell};
 use crate::{Error, Result};
-
-/// What a greater weight means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum WeightKind {
-    /// More is closer, as with counts, scores and similarities.
-    #[default]
-    Strengths,
-    /// More is farther, as with distances, costs and times.
-    Lengths,
-}
-
-impl fmt::Display for WeightKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Strengths => "strengths",
-            Self::Lengths => "lengths",
-        })
-    }
-}
 
 impl Graph {
     /// Gives every edge a weight. Weights are finite and may be negative. They are strengths, unless
@@ -69,19 +48,13 @@ impl Graph {
     }
 
     /// The same graph with no weights.
-    #[must_use]
-    pub fn without_weights(&self) -> Self {
+    pub(crate) fn without_weights(&self) -> Self {
         Self { weights: None, exact_weights: None, ..self.clone() }
     }
 
     /// The weight of each edge in single precision, if the graph is weighted.
     pub fn weights(&self) -> Option<&[f32]> {
         self.weights.as_deref().map(Vec::as_slice)
-    }
-
-    /// What the weights mean, if the graph is weighted.
-    pub fn weight_kind(&self) -> Option<WeightKind> {
-        self.weights.is_some().then_some(self.weight_kind)
     }
 
     /// The weights, if they are strengths.
@@ -114,9 +87,4 @@ impl Graph {
     pub(crate) fn weight_text(&self, edge: usize) -> Option<String> {
         self.weights.as_ref().map(|_| spell(self.exact_weight(edge), self.exact_weights.is_none()))
     }
-}
-
-/// Such a number is written with every digit, in either precision.
-fn is_whole(value: f64) -> bool {
-    value.fract() == 0.0 && value.abs() < 1e16
 }

@@ -1,6 +1,8 @@
 //! Attributes as a reader meets them, one cell at a time, until they become columns.
 
-use super::source::{Source, excerpt};
+use rayon::prelude::*;
+
+use super::source::{Budget, Origin, excerpt};
 use crate::Result;
 use crate::graph::{CellType, Column, Interner, TextList, parse_number};
 use crate::message::{Message, message, option};
@@ -14,7 +16,7 @@ pub(super) enum Domain {
 
 /// The attributes of all nodes, or of all edges.
 pub(super) struct AttributeBuilder<'a> {
-    source: &'a Source<'a>,
+    budget: &'a Budget<'a>,
     names: Interner,
     fields: Vec<Field>,
 }
@@ -24,17 +26,19 @@ pub(super) struct AttributeBuilder<'a> {
 pub(super) struct Field {
     pub(super) name: String,
     declared: Option<CellType>,
-    pub(super) default: String,
+    default: String,
     rows: Vec<u32>,
     cells: TextList,
+    /// The cells, in place of those, if they came as a column of numbers.
+    numeric: Option<Column>,
     /// The first cell that cannot be a weight or a coordinate, and where it is in the file.
-    misfit: Option<(usize, String)>,
+    not_number: Option<(usize, String)>,
     taken: bool,
 }
 
 impl<'a> AttributeBuilder<'a> {
-    pub(super) fn new(source: &'a Source<'a>) -> Self {
-        Self { source, names: Interner::default(), fields: Vec::new() }
+    pub(super) fn new(source: &'a impl Origin) -> Self {
+        Self { budget: source.budget(), names: Interner::default(), fields: Vec::new() }
     }
 
     /// The index of the field of this name, which is added if it is new.
@@ -65,15 +69,37 @@ impl<'a> AttributeBuilder<'a> {
 
     /// Sets a cell that is at `offset` in the file.
     pub(super) fn set(&mut self, index: usize, row: u32, cell: &str, offset: usize) -> Result<()> {
-        self.source.spend(cell.len() + 12)?;
+        self.budget.spend(cell.len() + 12)?;
         let field = &mut self.fields[index];
-        let cell = field.tidy(cell);
-        if field.misfit.is_none() && !cell.is_empty() && parse_single(cell.trim_ascii()).is_none() {
-            field.misfit = Some((offset, cell.to_owned()));
+        let cell = field.canonical(cell);
+        if field.not_number.is_none() && !cell.is_empty() && parse_single(cell.trim_ascii()).is_none() {
+            field.not_number = Some((offset, cell.to_owned()));
         }
         field.rows.push(row);
         field.cells.push(cell);
         Ok(())
+    }
+
+    /// Sets every cell of a field from a typed column.
+    pub(super) fn fill(&mut self, index: usize, column: &Column) -> Result<()> {
+        let field = &mut self.fields[index];
+        if !column.is_numeric() {
+            field.declare(Some(column.cell_type()), "");
+            let mut cells = column.cells().enumerate().filter(|(_, cell)| !cell.is_empty());
+            return cells.try_for_each(|(row, cell)| self.set(index, row as u32, &cell, row + 1));
+        }
+        let mut numbers = (0..column.len()).map(|row| column.number(row));
+        field.numeric = numbers.clone().any(|number| number.is_some()).then(|| column.clone());
+        let too_large = numbers.position(|number| number.is_some_and(|number| (number as f32).is_infinite()));
+        field.not_number = too_large.and_then(|row| Some((row + 1, column.text(row)?.into_owned())));
+        Ok(())
+    }
+
+    /// Adds the field `mode` of a two-mode network, whose `first` nodes are in mode 1.
+    pub(super) fn add_modes(&mut self, first: u32) -> Result<()> {
+        let field = self.add("mode");
+        self.fields[field].default = "2".to_owned();
+        (0..first).try_for_each(|node| self.set(field, node, "1", 0))
     }
 
     /// Sets a cell by name, in a format where each value has its own type.
@@ -104,7 +130,7 @@ impl<'a> AttributeBuilder<'a> {
     pub(super) fn label_by_name(&mut self, rows: usize) -> Result<()> {
         let filled = |name: &str| self.find(name).filter(|&index| self.fields[index].has_cells());
         let (None, Some(names)) = (filled("label"), filled("name")) else { return Ok(()) };
-        self.source.spend(rows.saturating_mul(self.fields[names].default.len()))?;
+        self.budget.spend(rows.saturating_mul(self.fields[names].default.len()))?;
         let names: TextList = self.fields[names].dense(rows).collect();
         (0..).zip(names.iter()).try_for_each(|(row, name)| self.put("label", row, name, Some(CellType::Text), 0))
     }
@@ -117,11 +143,10 @@ impl<'a> AttributeBuilder<'a> {
     /// The fields that hold anything, as columns of `rows` cells.
     pub(super) fn into_columns(self, rows: usize) -> Result<Vec<(String, Column)>> {
         let fields: Vec<Field> = self.fields.into_iter().filter(Field::has_cells).collect();
-        self.source.check_columns(fields.len())?;
-        fields.iter().try_for_each(|field| self.source.spend(rows.saturating_mul(field.default.len() + 8)))?;
-        let column =
-            |field: Field| (field.name.clone(), Column::from_file(field.dense(rows).collect(), field.declared));
-        Ok(fields.into_iter().map(column).collect())
+        self.budget.check_columns(fields.len())?;
+        fields.iter().try_for_each(|field| self.budget.spend(rows.saturating_mul(field.default.len() + 8)))?;
+        let column = |field: &Field| Column::from_file(field.dense(rows).collect(), field.declared);
+        Ok(fields.into_iter().map(|it| (it.name.clone(), it.numeric.clone().unwrap_or_else(|| column(&it)))).collect())
     }
 }
 
@@ -137,12 +162,12 @@ impl Field {
             _ => Some(CellType::Text),
         };
         if !default.trim().is_empty() {
-            self.default = self.tidy(default).to_owned();
+            self.default = self.canonical(default).to_owned();
         }
     }
 
     /// A typed cell in its one spelling.
-    fn tidy<'c>(&self, cell: &'c str) -> &'c str {
+    fn canonical<'c>(&self, cell: &'c str) -> &'c str {
         let is = |word: &str| cell.trim_ascii().eq_ignore_ascii_case(word);
         match self.declared {
             None | Some(CellType::Text) => cell,
@@ -154,11 +179,19 @@ impl Field {
     }
 
     pub(super) fn has_cells(&self) -> bool {
-        !self.rows.is_empty() || !self.default.is_empty()
+        !self.rows.is_empty() || !self.default.is_empty() || self.numeric.is_some()
+    }
+
+    /// Whether none of `rows` cells is missing.
+    pub(super) fn is_full(&self, rows: usize) -> bool {
+        match &self.numeric {
+            Some(column) => (0..rows).all(|row| column.number(row).is_some()),
+            None => self.dense(rows).all(|cell| !cell.trim_ascii().is_empty()),
+        }
     }
 
     pub(super) fn is_numeric(&self) -> bool {
-        self.misfit.is_none()
+        self.not_number.is_none()
     }
 
     /// The cells of rows `0..rows`, with the default where none was set.
@@ -169,12 +202,15 @@ impl Field {
     }
 
     /// Every cell as a number, NaN where it is missing. `advice` ends the message about a cell that is not one.
-    pub(super) fn numbers(&self, source: &Source, rows: usize, advice: &Message) -> Result<Vec<f64>> {
+    pub(super) fn numbers(&self, source: &impl Origin, rows: usize, advice: &Message) -> Result<Vec<f64>> {
         let fault = |cell: &str| {
-            message!("{} is {}, which {}{}", excerpt(&self.name), excerpt(cell), why_misfit(cell), advice.clone())
+            message!("{} is {}, which {}{}", excerpt(&self.name), excerpt(cell), why_not_number(cell), advice.clone())
         };
-        if let Some((offset, cell)) = &self.misfit {
+        if let Some((offset, cell)) = &self.not_number {
             return Err(source.error_at(*offset, fault(cell)));
+        }
+        if let Some(column) = &self.numeric {
+            return Ok((0..rows).into_par_iter().map(|row| column.decimal(row).unwrap_or(f64::NAN)).collect());
         }
         source.spend(rows.saturating_mul(self.default.len()))?;
         let number = |cell: &str| match cell.trim_ascii() {
@@ -187,7 +223,7 @@ impl Field {
     /// Turns decimal commas into points if that makes every cell a number. `1,234` alone proves nothing, so a column
     /// of only such cells is left as it is unless the caller is `certain`.
     pub(super) fn accept_decimal_commas(&mut self, certain: bool) {
-        if self.is_numeric() {
+        if self.is_numeric() || self.numeric.is_some() {
             return;
         }
         let cells = || self.cells.iter().filter(|cell| !cell.is_empty());
@@ -195,7 +231,7 @@ impl Field {
         let is_proof = |cell: &str| cell.contains(',') && !could_be_thousands(cell);
         if cells().all(is_number) && (certain || cells().any(is_proof)) {
             self.cells = self.cells.iter().map(|cell| cell.replacen(',', ".", 1)).collect();
-            self.misfit = None;
+            (self.not_number, self.declared) = (None, None);
         }
     }
 }
@@ -212,7 +248,7 @@ fn could_be_thousands(cell: &str) -> bool {
     })
 }
 
-pub(super) fn why_misfit(cell: &str) -> Message {
+pub(super) fn why_not_number(cell: &str) -> Message {
     if parse_number(cell).is_some() {
         "is past the range of single precision".into()
     } else if could_be_thousands(cell) {

@@ -1,11 +1,10 @@
 //! A graph while it is being read. Every reader fills one, so direction and weights are settled in one place.
 
 use super::ReadOptions;
-use super::attributes::{AttributeBuilder, Domain, parse_single, why_misfit};
-use super::source::{Source, excerpt};
-use super::summary::counted;
-use super::weight_names::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
-use crate::graph::{CellType, Column, Ids, Interner, Merged};
+use super::attributes::{AttributeBuilder, Domain, parse_single, why_not_number};
+use super::source::{Origin, Source, counted, excerpt};
+use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
+use crate::graph::{Column, Ids, Interner, Merged};
 use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};
 
@@ -13,9 +12,9 @@ fn weight_advice() -> Message {
     message!("; fix it, pick another column with {}, or pass {}", option("weight"), option("no_weights").is(true))
 }
 
-pub(super) struct GraphBuilder<'a> {
-    pub(super) source: &'a Source<'a>,
-    options: &'a ReadOptions,
+pub(super) struct GraphBuilder<'a, S = Source<'a>> {
+    pub(super) source: &'a S,
+    pub(super) options: &'a ReadOptions,
     pub(super) names: Interner,
     declared: Vec<bool>,
     /// The nodes and their count, for a file that numbers them in place of naming them.
@@ -50,8 +49,26 @@ pub(super) struct ReadNotes {
     pub(super) messages: Vec<Message>,
 }
 
-impl<'a> GraphBuilder<'a> {
-    pub(super) fn new(source: &'a Source<'a>, options: &'a ReadOptions) -> Self {
+impl GraphBuilder<'_> {
+    /// Declares the nodes 1 to `count`, as the header `line` does.
+    pub(super) fn declare_numbered(&mut self, line: &str, count: u64) -> Result<()> {
+        self.numbered = Some((Ids::Counted { first: 1 }, self.source.check_declared_nodes(line, count)?));
+        Ok(())
+    }
+
+    /// The node that a word of `line` numbers from 1.
+    pub(super) fn numbered_node(&self, line: &str, word: Option<&str>) -> Result<u32> {
+        let (number, count) = (self.source.integer(line, word, "a node")?, self.node_count());
+        if !(1..=count as u64).contains(&number) {
+            let reason = format!("there is no node {number}; the header declares 1 to {count}");
+            return Err(self.source.error(line, reason));
+        }
+        Ok(number as u32 - 1)
+    }
+}
+
+impl<'a, S: Origin> GraphBuilder<'a, S> {
+    pub(super) fn new(source: &'a S, options: &'a ReadOptions) -> Self {
         Self {
             source,
             options,
@@ -68,10 +85,6 @@ impl<'a> GraphBuilder<'a> {
             weight_field: None,
             notes: ReadNotes::default(),
         }
-    }
-
-    pub(super) fn options(&self) -> &'a ReadOptions {
-        self.options
     }
 
     pub(super) fn attributes(&mut self, domain: Domain) -> &mut AttributeBuilder<'a> {
@@ -99,23 +112,6 @@ impl<'a> GraphBuilder<'a> {
         Ok(node)
     }
 
-    /// Declares the nodes 1 to `count`, as the header `line` does.
-    pub(super) fn declare_numbered(&mut self, line: &str, count: u64) -> Result<()> {
-        self.numbered = Some((Ids::Counted { first: 1 }, self.source.check_declared_nodes(line, count)?));
-        Ok(())
-    }
-
-    /// The node that a word of `line` numbers from 1.
-    pub(super) fn numbered_node(&self, line: &str, word: Option<&str>) -> Result<u32> {
-        let (number, count) = (self.source.integer(line, word, "a node")?, self.node_count());
-        if !(1..=count as u64).contains(&number) {
-            return Err(self
-                .source
-                .error(line, format!("there is no node {number}; the header declares 1 to {count}")));
-        }
-        Ok(number as u32 - 1)
-    }
-
     pub(super) fn add_edge(&mut self, ends: [u32; 2]) -> u32 {
         self.edges.push(ends);
         self.edges.len() as u32 - 1
@@ -124,15 +120,6 @@ impl<'a> GraphBuilder<'a> {
     pub(super) fn add_named_edge(&mut self, source: &str, target: &str) -> u32 {
         let ends = [source, target].map(|id| self.names.intern(id));
         self.add_edge(ends)
-    }
-
-    /// Keeps the id of the latest edge, unless it is only the edge's number.
-    pub(super) fn name_last(&mut self, id: Option<&str>, offset: usize) -> Result<()> {
-        let edge = self.edges.len() as u32 - 1;
-        match id.filter(|&id| id != edge.to_string()) {
-            Some(id) => self.edge_attributes.put("id", edge, id, Some(CellType::Text), offset),
-            None => Ok(()),
-        }
     }
 
     /// States the direction of the latest edge.
@@ -148,7 +135,7 @@ impl<'a> GraphBuilder<'a> {
                 message!(
                     "the weight {} {}; fix it or pass {}",
                     excerpt(text),
-                    why_misfit(text),
+                    why_not_number(text),
                     option("no_weights").is(true)
                 )
             };
@@ -167,9 +154,9 @@ impl<'a> GraphBuilder<'a> {
             let (nodes, id) = (counted(node_count - declared, "node"), excerpt(self.names.get(first as u32)));
             self.note(format!("added {nodes} that only edges name, such as {id}"));
         }
-        let (weights, displaced) = self.settle_weights()?;
-        let weight_kind = self.settle_weight_kind(!weights.is_empty())?;
-        let (directed, two_way) = self.settle_direction();
+        let (weights, displaced) = self.resolve_weights()?;
+        let weight_kind = self.resolve_weight_kind(!weights.is_empty())?;
+        let (directed, two_way) = self.resolve_direction();
         let drops_direction = !directed && self.direction_in_file() != Some(false);
         let ids = self.numbered.map_or(Ids::Text(self.names), |(ids, _)| ids);
         let mut graph = Graph::new(node_count, self.edges, directed)?.with_id_store(ids);
@@ -198,7 +185,7 @@ impl<'a> GraphBuilder<'a> {
         Ok((graph, self.notes))
     }
 
-    fn settle_weight_kind(&self, is_weighted: bool) -> Result<WeightKind> {
+    fn resolve_weight_kind(&self, is_weighted: bool) -> Result<WeightKind> {
         let name = self.notes.weight_column.as_deref();
         match self.options.weights_are {
             Some(kind) if !is_weighted && !self.edges.is_empty() => Err(self.source.fault(message!(
@@ -239,21 +226,15 @@ impl<'a> GraphBuilder<'a> {
                     .filter_map(fields)
                     .find(|(name, _, field)| field.has_cells() && (*name != "value" || field.is_numeric()));
                 // A column with gaps may be an attribute of some edges, and 1 is no guess at a missing length.
-                let length = || {
-                    LENGTH_COLUMNS.into_iter().filter(|_| !self.options.no_weights).filter_map(fields).find(
-                        |(.., field)| {
-                            field.is_numeric()
-                                && field.dense(self.edges.len()).all(|cell| !cell.trim_ascii().is_empty())
-                        },
-                    )
-                };
+                let mut lengths = LENGTH_COLUMNS.into_iter().filter(|_| !self.options.no_weights).filter_map(fields);
+                let length = || lengths.find(|(.., field)| field.is_numeric() && field.is_full(self.edges.len()));
                 Ok(weight.or_else(length).map(|(_, index, _)| index))
             }
         }
     }
 
     /// A weight for every edge or for none, and the format's own weights if an attribute took their place.
-    fn settle_weights(&mut self) -> Result<(Vec<f64>, Option<Column>)> {
+    fn resolve_weights(&mut self) -> Result<(Vec<f64>, Option<Column>)> {
         let (edge_count, mut displaced) = (self.edges.len(), None);
         let field = self.find_weight_field()?.map(|index| self.edge_attributes.take(index));
         if self.options.no_weights {
@@ -272,7 +253,7 @@ impl<'a> GraphBuilder<'a> {
         }
         let missing = weights.iter_mut().filter(|weight| weight.is_nan()).map(|weight| *weight = 1.0).count();
         if let Some(column) = self.notes.weight_column.as_ref().filter(|_| missing > 0)
-            && self.settle_weight_kind(true)? == WeightKind::Lengths
+            && self.resolve_weight_kind(true)? == WeightKind::Lengths
         {
             let edges = counted(missing, "edge");
             return Err(self.source.fault(message!("{column:?} gives no length to {edges}{}", weight_advice())));
@@ -299,7 +280,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     /// Whether the graph is directed, and if so which of its edges lead both ways.
-    fn settle_direction(&mut self) -> (bool, Vec<u32>) {
+    fn resolve_direction(&mut self) -> (bool, Vec<u32>) {
         let (stated, in_file) = (|edge| self.stated_direction(edge), self.direction_in_file());
         let edges = 0..if self.edge_directions.is_empty() { 0 } else { self.edges.len() as u32 };
         let directed = self.options.directed.or(in_file).unwrap_or(true);
@@ -308,10 +289,8 @@ impl<'a> GraphBuilder<'a> {
         let two_way: Vec<u32> = edges.filter(|&edge| mixed && stated(edge) == Some(false) && !is_loop(edge)).collect();
         self.notes.direction_assumed = self.options.directed.or(in_file).is_none();
         if !two_way.is_empty() {
-            self.note(format!(
-                "the graph is mixed, so {} will lead both ways",
-                counted(two_way.len(), "undirected edge")
-            ));
+            let edges = counted(two_way.len(), "undirected edge");
+            self.note(format!("the graph is mixed, so {edges} will lead both ways"));
         } else if directed && in_file == Some(false) {
             self.note("the file is undirected; each of its edges now leads one way only, as listed");
         }

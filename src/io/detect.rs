@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::formats::{dimacs, dl, dot, gdf, gml, lgl, matrix_market, metis, sif, xml};
-use super::source::{Source, excerpt};
+use super::source::{Origin, Source, excerpt};
 use crate::Result;
 
 /// Whatever is no other format is a table, which [`Format::EdgeList`] stands for here. `is_table` says that the user

@@ -7,13 +7,23 @@ use rayon::prelude::*;
 
 use super::attributes::{Domain, unique_name};
 use super::summary::counted;
-use super::weight_names::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
+use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
 use super::{Format, WriteOptions};
 use crate::graph::{check_length, parse_number};
 use crate::message::{Message, message};
 use crate::{Column, Graph, Result, WeightKind};
 
 pub(super) type Columns<'a> = Vec<(String, &'a Column)>;
+
+/// The account of a file that was written.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Written {
+    /// What was replaced or renamed, and what the format has no place for.
+    pub notes: Vec<Message>,
+    /// The format has no place for some nodes or columns.
+    pub(crate) is_partial: bool,
+}
 
 pub(super) struct Export<'a> {
     pub(super) graph: &'a Graph,
@@ -24,8 +34,7 @@ pub(super) struct Export<'a> {
     pub(super) edge_columns: Columns<'a>,
     /// How many of the node columns, from the first, are computed.
     pub(super) computed: usize,
-    pub(super) notes: Vec<Message>,
-    pub(super) is_partial: bool,
+    pub(super) written: Written,
 }
 
 impl<'a> Export<'a> {
@@ -59,17 +68,12 @@ impl<'a> Export<'a> {
         }
         let edge_columns = graph.edge_columns().map(|(name, column)| (name.to_owned(), column)).collect();
         let (formula_guard, computed) = (options.formula_guard, computed.len());
-        Ok(Self {
-            graph,
-            format,
-            domain,
-            formula_guard,
-            node_columns,
-            edge_columns,
-            computed,
-            notes,
-            is_partial: false,
-        })
+        let written = Written { notes, is_partial: false };
+        Ok(Self { graph, format, domain, formula_guard, node_columns, edge_columns, computed, written })
+    }
+
+    pub(super) fn note(&mut self, note: impl Into<Message>) {
+        self.written.notes.push(note.into());
     }
 
     /// The name under which the weights are written, which tells a reader their kind.
@@ -90,7 +94,7 @@ impl<'a> Export<'a> {
             }
             used.insert(new.clone());
             if new != *name {
-                self.notes.push(message!("the column {name:?} is written as {new:?}"));
+                self.written.notes.push(message!("the column {name:?} is written as {new:?}"));
                 *name = new;
             }
         }
@@ -112,10 +116,8 @@ impl<'a> Export<'a> {
             axis.is_numeric() && (0..x.len()).all(|row| axis.number(row).is_some() == x.number(row).is_some())
         };
         let Some(y) = self.take(Domain::Nodes, "y", fits) else { return Vec::new() };
-        [self.take(Domain::Nodes, "x", fits), Some(y), self.take(Domain::Nodes, "z", fits)]
-            .into_iter()
-            .flatten()
-            .collect()
+        let [x, z] = ["x", "z"].map(|axis| self.take(Domain::Nodes, axis, fits));
+        [x, Some(y), z].into_iter().flatten().collect()
     }
 
     /// Takes out the edges' `id` column if its cells are distinct, with an edge's number standing in for a missing one.
@@ -129,7 +131,7 @@ impl<'a> Export<'a> {
 
     /// The first id, cell or name of a column that is `wanted`.
     pub(super) fn find_text(&self, wanted: impl Fn(&str) -> bool) -> Option<String> {
-        let ids = (0..self.graph.node_count() as u32).map(|node| self.graph.id(node));
+        let ids = self.graph.ids();
         let columns = || self.node_columns.iter().chain(&self.edge_columns);
         let texts = columns().filter(|(_, column)| !column.is_numeric());
         let cells = texts.flat_map(|(_, column)| (0..column.len()).filter_map(|row| column.text(row)));
@@ -142,20 +144,23 @@ impl<'a> Export<'a> {
 
     /// Tells the user what a format that holds only numbered nodes leaves out.
     pub(super) fn note_numbering(&mut self, first: usize) {
-        if (0..self.graph.node_count()).any(|node| self.graph.id(node as u32) != (node + first).to_string()) {
-            self.notes
-                .push(format!("{} has no ids, so the nodes are numbered in order from {first}", self.format).into());
+        if self.graph.ids().zip(first..).any(|(id, number)| id != number.to_string()) {
+            self.note(format!("{} has no ids, so the nodes are numbered in order from {first}", self.format));
         }
         self.note_dropped(self.node_columns.len() + self.edge_columns.len(), "column");
     }
 
+    /// Tells the user what a table of edges leaves out.
+    pub(super) fn note_dropped_nodes(&mut self) {
+        self.note_dropped(self.graph.degrees().iter().filter(|&&degree| degree == 0).count(), "isolated node");
+        self.note_dropped(self.node_columns.len(), "node column");
+    }
+
     pub(super) fn note_dropped(&mut self, count: usize, noun: &str) {
         if count > 0 {
-            self.is_partial = true;
-            self.notes.push(
-                format!("the file has no place for {}; .gexf and .graphml keep everything", counted(count, noun))
-                    .into(),
-            );
+            self.written.is_partial = true;
+            let dropped = counted(count, noun);
+            self.note(format!("the file has no place for {dropped}; .gexf and .graphml keep everything"));
         }
     }
 }
@@ -174,7 +179,7 @@ fn passes_for_weights(name: &str, column: &Column, kind: Option<WeightKind>) -> 
 /// Whether every cell could be read as a number, whatever type the column has.
 fn has_only_numbers(column: &Column) -> bool {
     let is_number = |cell: &str| cell.is_empty() || parse_number(&cell.replacen(',', ".", 1)).is_some();
-    column.is_numeric() || (0..column.len()).all(|row| column.text(row).is_none_or(|cell| is_number(cell.trim())))
+    column.is_numeric() || column.cells().all(|cell| is_number(cell.trim()))
 }
 
 /// The cells of one row that are not missing, with the index of each one's column.

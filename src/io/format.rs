@@ -81,7 +81,7 @@ const NAMES: [(Format, &[&str]); 20] = [
 
 impl Format {
     /// The format that writing to `path` gives, or an error that lists the extensions. Call it before long work.
-    pub fn for_output(path: impl AsRef<Path>) -> Result<Self> {
+    pub(crate) fn for_output(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::of_extension(path).filter(|format| format.is_writable()).ok_or_else(|| {
             let known = ".csv, .tsv, .txt, .gexf, .graphml, .gml, .dot, .json, .mtx or .npy";

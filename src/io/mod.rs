@@ -13,6 +13,8 @@
 
 mod attributes;
 mod builder;
+mod coordinates;
+mod csv;
 mod detect;
 mod export;
 mod format;
@@ -29,9 +31,10 @@ mod read;
 mod source;
 mod summary;
 mod table;
-mod weight_names;
+mod words;
 mod write;
 
+pub use export::Written;
 pub use format::Format;
 pub(crate) use loss::{Compared, first_lost_token};
 pub(crate) use npy_array::write_npy_doubles;
@@ -44,7 +47,7 @@ pub use positions::{Positions, read_positions};
 pub(crate) use read::ldbc_vertices;
 pub use read::{Loaded, read, read_from};
 pub use summary::Summary;
-#[cfg(feature = "cli")]
-pub(crate) use summary::counted;
 pub(crate) use write::check_edges;
-pub use write::{Written, write_graph, write_graph_to, write_nodes, write_nodes_to};
+pub use write::{write_graph, write_graph_to, write_nodes, write_nodes_to};
+#[cfg(feature = "cli")]
+pub(crate) use {source::counted, summary::format_name};

@@ -3,11 +3,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
+
 use super::source::excerpt;
-use super::{input, python, write_atomically};
+use super::{input, write_atomically};
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+
+/// As in NumPy.
+const MAX_HEADER_BYTES: usize = 10_000;
 
 /// The content of a `.npy` file.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,10 +36,8 @@ pub fn read_npy(path: impl AsRef<Path>) -> Result<NpyArray> {
 /// Writes `values`, which are row by row, as a `float32` array. The file appears whole or not at all.
 pub fn write_npy(path: impl AsRef<Path>, shape: &[usize], values: &[f32]) -> Result<()> {
     if !(1..=2).contains(&shape.len()) || element_count(shape) != Some(values.len()) {
-        return Err(Error::invalid(
-            "shape",
-            format!("{shape:?} is not a vector or a matrix of {} values", values.len()),
-        ));
+        let reason = format!("{shape:?} is not a vector or a matrix of {} values", values.len());
+        return Err(Error::invalid("shape", reason));
     }
     write_atomically(path.as_ref(), |out| {
         write_header(out, "<f4", shape)?;
@@ -57,8 +60,7 @@ fn element_count(shape: &[usize]) -> Option<usize> {
 
 pub(super) struct Array<'a> {
     pub(super) shape: Vec<usize>,
-    /// `f`, `i`, `u` or `b`.
-    kind: u8,
+    kind: TypeChar,
     width: usize,
     big_endian: bool,
     by_column: bool,
@@ -67,41 +69,24 @@ pub(super) struct Array<'a> {
 
 impl<'a> Array<'a> {
     pub(super) fn parse(bytes: &'a [u8], path: &Path) -> Result<Self> {
-        let fault = |reason: &str| Error::parse(path, None, reason);
-        let (header, data) = match bytes.strip_prefix(MAGIC).ok_or_else(|| fault("this is not a .npy file"))? {
-            [1, _, a, b, rest @ ..] => rest.split_at_checked(u16::from_le_bytes([*a, *b]).into()),
-            [2 | 3, _, a, b, c, d, rest @ ..] => rest.split_at_checked(u32::from_le_bytes([*a, *b, *c, *d]) as usize),
-            _ => None,
-        }
-        .unwrap_or_default();
-        let entries = str::from_utf8(header).ok().and_then(|header| python::entries(header.trim())).unwrap_or_default();
-        let damaged = || fault("the .npy header is damaged");
-        let entry = |name: &str| entries.iter().find(|entry| entry.0 == name).map(|entry| entry.1).ok_or_else(damaged);
-        let lengths = entry("shape")?.split(['(', ',', ')', ' ', 'L']).filter(|length| !length.is_empty());
-        let shape: Vec<usize> = lengths.map(|length| length.parse().map_err(|_| damaged())).collect::<Result<_>>()?;
+        let fault = |reason: String| Error::parse(path, None, reason);
+        let (header, data) = split_header(bytes).map_err(fault)?;
+        let shape: Vec<usize> = header.shape().iter().map(|&length| length.try_into().unwrap_or(usize::MAX)).collect();
         if !(1..=2).contains(&shape.len()) {
-            return Err(fault(&format!(
-                "the array has {} dimensions; only vectors and matrices are read",
-                shape.len()
-            )));
+            return Err(fault(format!("the array has {} dimensions; only vectors and matrices are read", shape.len())));
         }
-        let descr = entry("descr")?;
-        let (&[order, kind @ b'f', width @ (b'4' | b'8')]
-        | &[order, kind @ (b'i' | b'u' | b'b'), width @ (b'1' | b'2' | b'4' | b'8')]) = descr.as_bytes()
-        else {
-            return Err(fault(&format!(
-                "the type {} is not read; save the array with astype('float32')",
-                excerpt(descr)
-            )));
+        let DType::Plain(dtype) = header.dtype() else { return Err(fault(unread_type("record"))) };
+        let (kind, width) = match (dtype.type_char(), dtype.size_field() as usize) {
+            read @ ((TypeChar::Float, 4 | 8) | (TypeChar::Int | TypeChar::Uint | TypeChar::Bool, 1 | 2 | 4 | 8)) => {
+                read
+            }
+            _ => return Err(fault(unread_type(&dtype.to_string()))),
         };
-        let width = usize::from(width - b'0');
         if element_count(&shape).and_then(|count| count.checked_mul(width)) != Some(data.len()) {
-            return Err(fault(&format!(
-                "the header declares the shape {shape:?}, but {} bytes of data follow",
-                data.len()
-            )));
+            return Err(fault(wrong_size(&format!("the shape {shape:?}"), data)));
         }
-        Ok(Self { shape, kind, width, big_endian: order == b'>', by_column: entry("fortran_order")? == "True", data })
+        let (big_endian, by_column) = (dtype.endianness() == Endianness::Big, header.order() == Order::Fortran);
+        Ok(Self { shape, kind, width, big_endian, by_column, data })
     }
 
     fn bits(&self, row: usize, column: usize) -> u64 {
@@ -115,35 +100,61 @@ impl<'a> Array<'a> {
     pub(super) fn number(&self, row: usize, column: usize) -> f64 {
         let (bits, unused) = (self.bits(row, column), 64 - 8 * self.width);
         match (self.kind, self.width) {
-            (b'f', 4) => f32::from_bits(bits as u32).into(),
-            (b'f', _) => f64::from_bits(bits),
-            (b'i', _) => ((bits << unused) as i64 >> unused) as f64,
+            (TypeChar::Float, 4) => f32::from_bits(bits as u32).into(),
+            (TypeChar::Float, _) => f64::from_bits(bits),
+            (TypeChar::Int, _) => ((bits << unused) as i64 >> unused) as f64,
             _ => bits as f64,
         }
     }
 
-    /// As NumPy shows it: a `float32` 0.1 is 0.1, and not 0.10000000149.
-    pub(super) fn decimal(&self, row: usize, column: usize) -> f64 {
-        match self.number(row, column) {
-            number if self.width == 4 && number.fract() != 0.0 => (number as f32).to_string().parse().unwrap_or(number),
-            number => number,
-        }
+    pub(super) fn is_single(&self) -> bool {
+        (self.kind, self.width) == (TypeChar::Float, 4)
     }
 
     pub(super) fn id(&self, row: usize, column: usize) -> Option<u64> {
         let number = self.number(row, column);
         let is_id = (0.0..1e19).contains(&number) && number.fract() == 0.0;
-        is_id.then(|| if self.kind == b'f' { number as u64 } else { self.bits(row, column) })
+        is_id.then(|| if self.kind == TypeChar::Float { number as u64 } else { self.bits(row, column) })
     }
 }
 
-pub(super) fn write_header(out: &mut dyn Write, descr: &str, shape: &[usize]) -> io::Result<()> {
-    let lengths: String = shape.iter().map(|length| format!("{length}, ")).collect();
-    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({lengths}), }}");
-    // The data starts at a multiple of 64 bytes, of which 10 come before the header and one is its newline.
-    let padded = (header.len() + 11).next_multiple_of(64) - 11;
-    out.write_all(&[MAGIC, &[1, 0], &(padded as u16 + 1).to_le_bytes()].concat())?;
-    writeln!(out, "{header:padded$}")
+/// The header and the data after it.
+///
+/// npyz trusts a header: it recurses and backtracks in its brackets, and multiplies its numbers unchecked. So it only
+/// gets those that have the two brackets of a plain array, and too few digits to overflow.
+fn split_header(bytes: &[u8]) -> Result<(NpyHeader, &[u8]), String> {
+    let damaged = || "the .npy header is damaged".to_owned();
+    let start = match bytes.strip_prefix(MAGIC).ok_or("this is not a .npy file")? {
+        [1, ..] => 10,
+        [_, _, _, _, 0, 0, ..] => 12,
+        _ => return Err(damaged()),
+    };
+    let length = bytes.iter().skip(start).take(MAX_HEADER_BYTES).position(|&byte| byte == b'\n').ok_or_else(damaged)?;
+    let (text, data) = bytes[start..].split_at(length + 1);
+    let count = |signs: &[u8]| text.iter().filter(|byte| signs.contains(byte)).count();
+    if count(b"({[") > 2 || count(b"xX") > 0 {
+        return Err(if count(b"[") > 0 { unread_type("record") } else { damaged() });
+    } else if count(b"0123456789") > 19 {
+        return Err(wrong_size("a vast shape", data));
+    }
+    // Python 2 wrote `3L`, and some programs write `=` for the usual byte order.
+    let text = String::from_utf8_lossy(text).replace('L', " ").replace('=', "<");
+    let header = [&bytes[..start], text.as_bytes()].concat();
+    Ok((NpyHeader::from_reader(&header[..]).map_err(|_| damaged())?, data))
+}
+
+fn unread_type(name: &str) -> String {
+    format!("the type {} is not read; save the array with astype('float32')", excerpt(name))
+}
+
+fn wrong_size(declared: &str, data: &[u8]) -> String {
+    format!("the header declares {declared}, but {} bytes of data follow", data.len())
+}
+
+pub(super) fn write_header(out: &mut dyn Write, dtype: &str, shape: &[usize]) -> io::Result<()> {
+    let dtype = DType::Plain(dtype.parse().map_err(io::Error::other)?);
+    let shape: Vec<u64> = shape.iter().map(|&length| length as u64).collect();
+    npyz::WriteOptions::new_header_only().dtype(dtype).shape(&shape).writer(out).write_header_only().map(drop)
 }
 
 pub(super) fn write_singles(out: &mut dyn Write, values: &[f32]) -> io::Result<()> {

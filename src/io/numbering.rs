@@ -5,22 +5,31 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::builder::GraphBuilder;
+use super::source::Origin;
 use crate::graph::{Ids, plain_integer};
 
 /// Puts the nodes in numeric order if every id is a plain integer, so that the order is the fast path's.
-pub(super) fn number_in_order(builder: &mut GraphBuilder) {
-    let ids = (0..builder.names.len() as u32).map(|node| plain_integer(builder.names.get(node).as_bytes()));
+pub(super) fn number_in_order(builder: &mut GraphBuilder<impl Origin>) {
+    let ids = builder.names.iter().map(|id| plain_integer(id.as_bytes()));
     if let Some(mut ranks) = ids.collect::<Option<Vec<u64>>>() {
         builder.numbered = Some(rank(&mut ranks));
         builder.edges.as_flattened_mut().par_iter_mut().for_each(|node| *node = ranks[*node as usize] as u32);
     }
 }
 
+/// What holds an integer id: `u32` if all fit, or else `u64`.
+pub(super) trait IntegerId: Into<u64> + From<u32> + TryFrom<u64> + Copy + Default + Ord + Send + Sync {}
+impl IntegerId for u32 {}
+impl IntegerId for u64 {}
+
+/// Makes nodes of the ids, and edges of the pairs.
+pub(super) fn set_edges<T: IntegerId>(builder: &mut GraphBuilder<impl Origin>, mut pairs: Vec<[T; 2]>) {
+    builder.numbered = Some(rank(pairs.as_flattened_mut()));
+    builder.edges = pairs.into_iter().map(|ends| ends.map(|node| Into::<u64>::into(node) as u32)).collect();
+}
+
 /// Replaces each id by its rank among the distinct ids, and returns those with their count.
-pub(super) fn rank<T>(ends: &mut [T]) -> (Ids, usize)
-where
-    T: Into<u64> + From<u32> + Copy + Ord + Send + Sync,
-{
+fn rank<T: IntegerId>(ends: &mut [T]) -> (Ids, usize) {
     let words = ends.par_iter().max().map_or(0, |&largest| largest.into() / 64 + 1);
     // A bit for every id up to the largest is fastest, as long as that is no more memory than the edges take.
     let ids: Vec<u64> = if words <= ends.len() as u64 / 4 {

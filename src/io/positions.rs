@@ -1,17 +1,13 @@
 //! Node positions from a file.
 
+use std::borrow::Cow;
 use std::path::Path;
 
-use super::builder::GraphBuilder;
-use super::input;
+use super::coordinates::{self, AXES};
 use super::source::{Source, excerpt};
-use super::table::{NodeTable, is_missing};
-use super::{Format, ReadOptions, detect, read};
-use crate::graph::{CellType, TextList};
+use super::{Format, ReadOptions, csv, detect, input, read};
 use crate::message::message;
 use crate::{Column, Error, Graph, Result};
-
-const AXES: [[&str; 2]; 3] = [["x", "X"], ["y", "Y"], ["z", "Z"]];
 
 /// A position for each node of a graph.
 #[derive(Clone, Debug)]
@@ -53,11 +49,7 @@ impl Positions {
         Self { dimensions, missing: points.iter().filter(|point| point[0].is_nan()).count(), points, exact, unknown }
     }
 
-    fn join<'a>(
-        graph: &Graph,
-        axes: [Option<&Column>; 3],
-        ids: impl Iterator<Item = std::borrow::Cow<'a, str>>,
-    ) -> Self {
+    fn join<'a>(graph: &Graph, axes: [Option<&Column>; 3], ids: impl Iterator<Item = Cow<'a, str>>) -> Self {
         let (mut rows, mut unknown) = (vec![usize::MAX; graph.node_count()], 0);
         for (row, id) in ids.enumerate() {
             match graph.index_of(&id) {
@@ -80,50 +72,6 @@ fn axes_of(graph: &Graph) -> [Option<&Column>; 3] {
     AXES.map(|names| names.into_iter().find_map(numeric))
 }
 
-/// Makes numbers of coordinates that are text, and refuses one that single precision cannot hold.
-pub(super) fn settle(mut graph: Graph, path: &Path) -> Result<Graph> {
-    let axes = AXES.map(|names| names.into_iter().find_map(|name| Some((name, as_numbers(graph.column(name)?)?))));
-    if axes[..2].iter().any(Option::is_none) {
-        return Ok(graph);
-    }
-    for (name, column) in axes.into_iter().flatten() {
-        // A number past double precision too has left its column text.
-        let number = |node: usize| column.number(node).or_else(|| column.text(node)?.parse().ok());
-        if let Some(node) = (0..column.len()).find(|&node| number(node).is_some_and(|it| (it as f32).is_infinite())) {
-            let (id, cell) = (excerpt(&graph.id(node as u32)), column.text(node).unwrap_or_default());
-            let reason = format!("the node {id} has {name} = {cell}, which is past the range of single precision");
-            return Err(Error::parse(path, None, reason));
-        }
-        graph = graph.with_column(name, column)?;
-    }
-    Ok(graph)
-}
-
-/// The column with its cells as numbers, if each is one or is missing.
-fn as_numbers(column: &Column) -> Option<Column> {
-    if column.is_numeric() {
-        return Some(column.clone());
-    }
-    let cell = |row: usize| match column.text(row).as_deref().map_or("", str::trim) {
-        cell if is_missing(cell) => Some(String::new()),
-        cell => cell.parse::<f64>().is_ok().then(|| cell.to_owned()),
-    };
-    let cells: TextList = (0..column.len()).map(cell).collect::<Option<_>>()?;
-    let has_numbers = cells.iter().any(|cell| !cell.is_empty());
-    has_numbers.then(|| Column::from_file(cells, Some(CellType::Real)))
-}
-
-/// A `y` from a program in which it grows downwards, negated digit for digit.
-pub(super) fn upright(builder: &mut GraphBuilder, y: &str) -> String {
-    builder.note("y points down in this file and up here, so its sign is changed");
-    let y = y.trim();
-    match y.strip_prefix('-') {
-        _ if !y.parse::<f64>().is_ok_and(|y| y.abs() > 0.0) => y.to_owned(),
-        Some(positive) => positive.to_owned(),
-        None => format!("-{}", y.trim_start_matches('+')),
-    }
-}
-
 /// Quotes the row at fault, which names its node.
 fn with_row(mut error: Error, source: &Source) -> Error {
     if let Error::Parse { line: Some(line), reason, .. } = &mut error
@@ -134,7 +82,7 @@ fn with_row(mut error: Error, source: &Source) -> Error {
     error
 }
 
-/// Reads positions for the nodes of `graph`, by id or unique label, from an `id,x,y[,z]` table or from a graph file that has some.
+/// Reads positions for the nodes of `graph`, by id or unique label, from an `id,x,y[,z]` table or a graph file.
 ///
 /// Of the options, only the encoding and the decimal comma apply.
 pub fn read_positions(path: impl AsRef<Path>, graph: &Graph, options: &ReadOptions) -> Result<Positions> {
@@ -143,22 +91,18 @@ pub fn read_positions(path: impl AsRef<Path>, graph: &Graph, options: &ReadOptio
     let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
     let positions = if detect::format_of(&source, false)? == Format::EdgeList {
         let (ids, columns) =
-            NodeTable::coordinates(&source, graph, options).map_err(|error| with_row(error, &source))?;
+            csv::read_coordinates(&source, graph, options).map_err(|error| with_row(error, &source))?;
         let axes = [0, 1, 2].map(|axis| columns.get(axis));
-        Positions::join(graph, axes, (0..ids.len() as u32).map(|row| ids.get(row).into()))
+        Positions::join(graph, axes, ids.iter().map(Into::into))
     } else {
         let options = ReadOptions { encoding: options.encoding.clone(), no_weights: true, ..ReadOptions::default() };
         let (_, other, _) = read::parse(&bytes, path, &options)?;
-        let other = settle(other, path)?;
-        let ids = || (0..other.node_count() as u32).map(|node| other.id(node));
+        let other = coordinates::make_numeric(other, path)?;
+
         // Several formats number the nodes, and have their names as labels.
-        match other.column("label").filter(|_| ids().all(|id| graph.find_node(&id).is_none())) {
-            Some(labels) => Positions::join(
-                graph,
-                axes_of(&other),
-                (0..labels.len()).map(|row| labels.text(row).unwrap_or_default()),
-            ),
-            None => Positions::join(graph, axes_of(&other), ids()),
+        match other.column("label").filter(|_| other.ids().all(|id| graph.find_node(&id).is_none())) {
+            Some(labels) => Positions::join(graph, axes_of(&other), labels.cells()),
+            None => Positions::join(graph, axes_of(&other), other.ids()),
         }
     };
     if positions.missing == graph.node_count() && graph.node_count() > 0 {

@@ -1,4 +1,4 @@
-//! Python's dictionaries, as in the header of a `.npy` file and after networkx's edges: `a b {'weight': 2.5}`.
+//! Python's dictionaries, as after networkx's edges: `a b {'weight': 2.5}`.
 
 use crate::graph::CellType;
 
@@ -22,7 +22,7 @@ pub(super) fn entries(cell: &str) -> Option<Vec<(&str, &str, Option<CellType>)>>
     Some(entries)
 }
 
-fn unquote(text: &str) -> Option<&str> {
+pub(super) fn unquote(text: &str) -> Option<&str> {
     ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
 }
 

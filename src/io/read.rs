@@ -7,15 +7,15 @@ use super::builder::{GraphBuilder, ReadNotes};
 use super::formats::{
     adjacency_list, dimacs, dl, dot, gdf, gexf, gml, graphml, json, lgl, matrix_market, metis, npy, pajek, sif, xgmml,
 };
-use super::input;
+
 use super::output::Compression;
-use super::source::{Source, excerpt};
+use super::source::{Origin, Source, TypedSource, excerpt};
 use super::summary::summarize;
-use super::table::{self, NodeTable};
-use super::{Format, ReadOptions, Summary, detect, npy_array, positions};
+use super::table::{self, NodeTable, TypedTable};
+use super::{Format, ReadOptions, Summary, coordinates, csv, detect, input, npy_array};
 use crate::graph::parse_number;
 use crate::message::{Message, message, option};
-use crate::{Column, Error, Graph, Result};
+use crate::{Column, Error, Graph, Result, Table};
 
 /// A graph and the account of how it was read.
 #[derive(Clone, Debug)]
@@ -48,6 +48,45 @@ pub fn read_from(reader: impl Read, name: impl AsRef<Path>, options: &ReadOption
     load(input::load_from(reader, name.as_ref())?, name.as_ref(), None, options)
 }
 
+impl Graph {
+    /// The graph of a table of edges, joined to a table of nodes if there is one.
+    ///
+    /// The names and cells of the columns tell the ends, the weights and the direction, by the very rules that read
+    /// a CSV file, and `options` override them. Every other column is kept with its type.
+    ///
+    /// ```
+    /// use springfield::io::ReadOptions;
+    /// use springfield::{Column, Graph, Table};
+    ///
+    /// let roads = Table::new([
+    ///     ("from", Column::from_text(["Rome", "Pisa"])),
+    ///     ("to", Column::from_text(["Pisa", "Lucca"])),
+    ///     ("distance", Column::from_integers([360, 20])),
+    /// ])?;
+    /// let graph = Graph::from_tables(&roads, None, &ReadOptions::default().directed(false))?.graph;
+    /// assert_eq!((graph.id(2).as_ref(), graph.lengths()), ("Lucca", Some(&[360.0, 20.0][..])));
+    /// # Ok::<(), springfield::Error>(())
+    /// ```
+    pub fn from_tables(edges: &Table, nodes: Option<&Table>, options: &ReadOptions) -> Result<Loaded> {
+        let [edge_name, node_name] = ["the edge table", "the node table"].map(Path::new);
+        let source = TypedSource::new(edge_name);
+        check_weight_options(options)?;
+        if options.format.is_some() || options.header.is_some() || options.delimiter.is_some() {
+            return Err(source.fault("it is not a file, so options for a format, a header or a delimiter do not apply"));
+        }
+        let mut builder = GraphBuilder::new(&source, options);
+        table::read_edges(&mut builder, &mut TypedTable::new(edges))?;
+        let (mut graph, mut notes) = builder.finish()?;
+        notes.messages.extend(suggest_weights(&graph, options));
+        if let Some(nodes) = nodes {
+            let (source, mut nodes) = (TypedSource::new(node_name), TypedTable::new(nodes));
+            graph =
+                NodeTable::read(node_name, &source, &mut nodes, &graph, options)?.join(graph, &mut notes.messages)?;
+        }
+        finish(None, graph, notes, node_name, options)
+    }
+}
+
 /// The `.v` file that goes with an LDBC `.e` file. Either may be compressed.
 pub(crate) fn ldbc_vertices(edges: &Path, options: &ReadOptions) -> Option<PathBuf> {
     let edges = Compression::strip(edges);
@@ -58,53 +97,61 @@ pub(crate) fn ldbc_vertices(edges: &Path, options: &ReadOptions) -> Option<PathB
     }
 }
 
+fn check_weight_options(options: &ReadOptions) -> Result<()> {
+    let reason = || message!("{} and {} contradict each other", option("weight"), option("no_weights"));
+    if options.no_weights && options.weight.is_some() { Err(Error::invalid("weight", reason())) } else { Ok(()) }
+}
+
 fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOptions) -> Result<Loaded> {
-    if options.no_weights && options.weight.is_some() {
-        return Err(Error::invalid(
-            "weight",
-            message!("{} and {} contradict each other", option("weight"), option("no_weights")),
-        ));
-    }
+    check_weight_options(options)?;
     let (mut format, mut graph, mut notes) = parse(&bytes, path, options)?;
     drop(bytes);
-    let is_unweighted_table = format == Format::Csv && graph.weights().is_none() && !options.no_weights;
-    if is_unweighted_table && let Some(name) = likely_weights(&graph) {
-        notes.messages.push(message!(
-            "no column is called weight; to weigh the edges, pass for example {}",
-            option("weight").is(name)
-        ));
-    }
+    notes.messages.extend(suggest_weights(&graph, options).filter(|_| format == Format::Csv));
     if let Some(vertices) = vertices {
-        graph = NodeTable::read(vertices, &graph, options, Some(false))?.join(graph, &mut notes.messages)?;
+        graph = csv::read_nodes(vertices, &graph, options, Some(false))?.join(graph, &mut notes.messages)?;
         format = Format::Ldbc;
     }
+    finish(Some(format), graph, notes, path, options)
+}
+
+/// Joins the file of nodes that the options name, and looks over the node columns, which so far came from `path`.
+fn finish(
+    format: Option<Format>,
+    mut graph: Graph,
+    mut notes: ReadNotes,
+    path: &Path,
+    options: &ReadOptions,
+) -> Result<Loaded> {
     if let Some(nodes) = &options.nodes {
-        graph = NodeTable::read(nodes, &graph, options, None)?.join(graph, &mut notes.messages)?;
+        graph = csv::read_nodes(nodes, &graph, options, None)?.join(graph, &mut notes.messages)?;
     }
-    let graph = positions::settle(graph, options.nodes.as_deref().map_or(path, input::name_of))?;
-    notes.messages.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)).map(Message::from));
+    let graph = coordinates::make_numeric(graph, options.nodes.as_deref().map_or(path, input::name_of))?;
+    notes.messages.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)));
     Ok(Loaded { summary: summarize(format, &graph, notes)?, graph })
 }
 
 pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<(Format, Graph, ReadNotes)> {
-    let is_npy = options.format.map_or(bytes.starts_with(npy_array::MAGIC), |format| format == Format::Npy);
-    let source = Source::decode(path, if is_npy { &[] } else { bytes }, options.encoding.as_deref())?;
-    let mut builder = GraphBuilder::new(&source, options);
-    let columns = [&options.source_column, &options.target_column];
-    let has_table_options =
-        columns.iter().any(|column| column.is_some()) || options.header.is_some() || options.delimiter.is_some();
-    let mut format = match options.format {
-        _ if is_npy => Format::Npy,
-        Some(format) => format,
-        None => detect::format_of(&source, has_table_options)?,
-    };
-    let is_table = matches!(format, Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc);
-    if !is_table && has_table_options {
+    let has_table_options = options.source_column.is_some()
+        || options.target_column.is_some()
+        || options.header.is_some()
+        || options.delimiter.is_some();
+    let check_options = |format: Format| {
+        let is_table = matches!(format, Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc);
         let reason = format!("this is {format}, so options for columns, a header or a delimiter do not apply");
-        return Err(source.fault(reason));
+        if has_table_options && !is_table { Err(Error::parse(path, None, reason)) } else { Ok(format) }
+    };
+    if options.format.map_or(bytes.starts_with(npy_array::MAGIC), |format| format == Format::Npy) {
+        let (format, source) = (check_options(Format::Npy)?, TypedSource::new(path));
+        let mut builder = GraphBuilder::new(&source, options);
+        npy::read(&mut builder, bytes)?;
+        let (graph, notes) = builder.finish()?;
+        // The array's columns have no names of their own.
+        return Ok((format, graph, ReadNotes { end_columns: None, weight_column: None, ..notes }));
     }
+    let source = Source::decode(path, bytes, options.encoding.as_deref())?;
+    let mut builder = GraphBuilder::new(&source, options);
+    let mut format = check_options(options.format.map_or_else(|| detect::format_of(&source, has_table_options), Ok)?)?;
     match format {
-        Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc => format = table::read_edges(&mut builder)?,
         Format::AdjacencyList => adjacency_list::read(&mut builder)?,
         Format::Metis => metis::read(&mut builder)?,
         Format::Dimacs => dimacs::read(&mut builder)?,
@@ -115,30 +162,34 @@ pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<
         Format::Gml => gml::read(&mut builder)?,
         Format::Dot => dot::read(&mut builder)?,
         Format::Json => json::read(&mut builder)?,
-        Format::Npy => npy::read(&mut builder, bytes)?,
+
         Format::Sif => sif::read(&mut builder)?,
         Format::Gdf => gdf::read(&mut builder)?,
         Format::Dl => dl::read(&mut builder)?,
         Format::Xgmml => xgmml::read(&mut builder)?,
         Format::Lgl => lgl::read(&mut builder)?,
+        _ => format = csv::read_edges(&mut builder)?,
     }
     let (graph, notes) = builder.finish()?;
     Ok((format, graph, notes))
 }
 
-/// The last numeric edge column whose name does not say that it holds ids or dates.
-fn likely_weights(graph: &Graph) -> Option<&str> {
+/// Points an unweighted table to its last numeric column whose name does not say that it holds ids or dates.
+fn suggest_weights(graph: &Graph, options: &ReadOptions) -> Option<Message> {
     const OTHERS: [&str; 8] = ["id", "idx", "index", "key", "time", "timestamp", "date", "year"];
     let is_other = |word: &str| OTHERS.iter().any(|other| word.eq_ignore_ascii_case(other));
     let numeric = graph.edge_columns().filter(|(_, column)| column.is_numeric()).map(|(name, _)| name);
-    numeric.filter(|name| !name.rsplit(['_', ' ', '.']).next().is_some_and(is_other)).last()
+    let name = numeric.filter(|name| !name.rsplit(['_', ' ', '.']).next().is_some_and(is_other)).last()?;
+    let note =
+        message!("no column is called weight; to weigh the edges, pass for example {}", option("weight").is(name));
+    (graph.weights().is_none() && !options.no_weights).then_some(note)
 }
 
 /// Explains a text column that starts with mostly numbers, since it will be coloured by group and not by value.
-fn why_text(name: &str, column: &Column) -> Option<String> {
+fn why_text(name: &str, column: &Column) -> Option<Message> {
     let cells = || (0..if column.is_numeric() { 0 } else { column.len() }).filter_map(|row| column.text(row));
     let numbers = cells().take(100).filter(|cell| parse_number(cell).is_some()).count();
     let culprit =
         (2 * numbers > cells().take(100).count()).then(|| cells().find(|cell| parse_number(cell).is_none()))??;
-    Some(format!("the column {name:?} is text, because of cells such as {}", excerpt(&culprit)))
+    Some(message!("the column {name:?} is text, because of cells such as {}", excerpt(&culprit)))
 }

@@ -1,4 +1,4 @@
-//! A file's decoded text, with the errors that point into it and the limits on what it may cost.
+//! What a graph is read from, with the errors that point into it and the limits on what it may cost.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -19,21 +19,88 @@ const DECLARED_NODES_FLOOR: u64 = 1 << 24;
 const MAX_DEPTH: usize = 100;
 const MAX_COLUMNS: usize = 20_000;
 
-/// A file's text, which makes the errors that point into it.
+/// Where data comes from: a [`Source`] of text or a [`TypedSource`].
+pub(super) trait Origin {
+    fn budget(&self) -> &Budget<'_>;
+
+    /// An error at a byte offset of text, or in a row of typed data.
+    fn error_at(&self, place: usize, reason: impl Into<Message>) -> Error;
+
+    /// An error about the input as a whole.
+    fn fault(&self, reason: impl Into<Message>) -> Error {
+        Error::parse(self.budget().path, None, reason)
+    }
+
+    fn spend(&self, bytes: usize) -> Result<()> {
+        self.budget().spend(bytes)
+    }
+}
+
+/// The memory that the input at `path` may expand to.
+pub(super) struct Budget<'a> {
+    pub path: &'a Path,
+    limit: u64,
+    spent: Cell<u64>,
+}
+
+impl Budget<'_> {
+    /// Accounts for memory that a reader is about to take.
+    pub(super) fn spend(&self, bytes: usize) -> Result<()> {
+        let spent = self.spent.get().saturating_add(bytes as u64);
+        self.spent.set(spent);
+        let what = || format!("the graph that {} expands to, in bytes,", self.path.display());
+        if spent > self.limit { Err(Error::too_large(what(), spent, self.limit)) } else { Ok(()) }
+    }
+
+    pub(super) fn check_columns(&self, count: usize) -> Result<()> {
+        let reason = || format!("there are {count} columns or attributes; the limit is {MAX_COLUMNS}");
+        if count > MAX_COLUMNS { Err(Error::parse(self.path, None, reason())) } else { Ok(()) }
+    }
+}
+
+/// Typed columns or an array, which are in memory already and cannot expand. Place `n + 1` is row `n`, and 0 is no row.
+pub(super) struct TypedSource<'a>(Budget<'a>);
+
+impl<'a> TypedSource<'a> {
+    pub(super) fn new(path: &'a Path) -> Self {
+        Self(Budget { path, limit: u64::MAX, spent: Cell::new(0) })
+    }
+}
+
+impl Origin for TypedSource<'_> {
+    fn budget(&self) -> &Budget<'_> {
+        &self.0
+    }
+
+    fn error_at(&self, place: usize, reason: impl Into<Message>) -> Error {
+        let row = place.checked_sub(1).map(|row| format!("row {row} (from 0): "));
+        self.fault(message!("{}{}", row.unwrap_or_default(), reason))
+    }
+}
+
+/// A file's decoded text.
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
     text: Cow<'a, str>,
-    spent: Cell<u64>,
+    budget: Budget<'a>,
+}
+
+impl Origin for Source<'_> {
+    fn budget(&self) -> &Budget<'_> {
+        &self.budget
+    }
+
+    fn error_at(&self, offset: usize, reason: impl Into<Message>) -> Error {
+        Error::parse(self.path, Some(self.line_at(offset)), reason)
+    }
 }
 
 impl<'a> Source<'a> {
     pub(super) fn decode(path: &'a Path, bytes: &'a [u8], label: Option<&str>) -> Result<Self> {
         let encoding = match label {
             Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
-                Error::invalid(
-                    "encoding",
-                    format!("{label:?} is unknown; try utf-8, utf-16le, windows-1252 or shift_jis"),
-                )
+                let reason = format!("{label:?} is unknown; try utf-8, utf-16le, windows-1252 or shift_jis");
+                Error::invalid("encoding", reason)
             })?,
             None => declared_encoding(bytes).unwrap_or(UTF_8),
         };
@@ -46,7 +113,8 @@ impl<'a> Source<'a> {
         if first_break.is_some_and(|end| !text[end..].trim_start_matches('\r').starts_with('\n')) {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
-        let source = Self { path, text, spent: Cell::new(0) };
+        let limit = EXPANSION_FLOOR + MAX_EXPANSION_RATIO * text.len() as u64;
+        let source = Self { path, text, budget: Budget { path, limit, spent: Cell::new(0) } };
         let fault = if malformed { source.text.find('\u{fffd}') } else { memchr::memchr(0, source.text.as_bytes()) };
         let Some(offset) = fault else { return Ok(source) };
         let reason = message!(
@@ -72,18 +140,9 @@ impl<'a> Source<'a> {
         memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count() as u64 + 1
     }
 
-    pub(super) fn error_at(&self, offset: usize, reason: impl Into<Message>) -> Error {
-        Error::parse(self.path, Some(self.line_at(offset)), reason)
-    }
-
     /// An error on the line of `part`, a slice of the text.
     pub(super) fn error(&self, part: &str, reason: impl Into<Message>) -> Error {
         self.error_at(self.offset_of(part), reason)
-    }
-
-    /// An error about the file as a whole.
-    pub(super) fn fault(&self, reason: impl Into<Message>) -> Error {
-        Error::parse(self.path, None, reason)
     }
 
     /// The lines that hold anything, trimmed, without those that start with one of `comments`.
@@ -114,37 +173,10 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
-    pub(super) fn check_columns(&self, count: usize) -> Result<()> {
-        if count > MAX_COLUMNS {
-            return Err(self.fault(format!("there are {count} columns or attributes; the limit is {MAX_COLUMNS}")));
-        }
-        Ok(())
-    }
-
     pub(super) fn check_declared_nodes(&self, line: &str, count: u64) -> Result<usize> {
         let limit = DECLARED_NODES_FLOOR.max(self.text.len() as u64).min(crate::graph::MAX_COUNT);
-        if count > limit {
-            return Err(self.error(
-                line,
-                format!("the header declares {count} nodes; the limit for a file of this size is {limit}"),
-            ));
-        }
-        Ok(count as usize)
-    }
-
-    /// Accounts for memory that a reader is about to take.
-    pub(super) fn spend(&self, bytes: usize) -> Result<()> {
-        let spent = self.spent.get().saturating_add(bytes as u64);
-        self.spent.set(spent);
-        let limit = EXPANSION_FLOOR + MAX_EXPANSION_RATIO * self.text.len() as u64;
-        if spent > limit {
-            return Err(Error::too_large(
-                format!("the graph that {} expands to, in bytes,", self.path.display()),
-                spent,
-                limit,
-            ));
-        }
-        Ok(())
+        let reason = || format!("the header declares {count} nodes; the limit for a file of this size is {limit}");
+        if count > limit { Err(self.error(line, reason())) } else { Ok(count as usize) }
     }
 }
 
@@ -177,4 +209,9 @@ pub(super) fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }
+}
+
+/// `1 node`, `2 nodes`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

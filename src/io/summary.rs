@@ -6,50 +6,53 @@ use serde::{Serialize, Serializer};
 
 use super::Format;
 use super::builder::ReadNotes;
+use super::source::counted;
 use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};
 
 /// What a file held and how it was understood. It prints as one line, and one more for each note.
+///
+/// It serializes with the counts of nodes, edges, loops and repeats, and the names of the columns that were taken.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The format that was read.
+    /// The format that was read, or `None` for [`Graph::from_tables`].
     #[serde(serialize_with = "by_name")]
-    pub format: Format,
+    pub format: Option<Format>,
     /// Whether the graph is directed.
-    pub directed: bool,
+    pub(crate) directed: bool,
     /// Set when neither the file nor an option gave the direction, so that edges are directed as listed.
     pub direction_assumed: bool,
     /// The number of nodes.
-    pub nodes: usize,
+    pub(crate) nodes: usize,
     /// The number of edges. An undirected edge among directed ones counts once here and twice in the graph.
-    pub edges: usize,
+    pub(crate) edges: usize,
     /// The number of edges from a node to itself.
-    pub self_loops: usize,
+    pub(crate) self_loops: usize,
     /// The number of edges that repeat an earlier one.
-    pub duplicate_edges: usize,
+    pub(crate) duplicate_edges: usize,
     /// The number of the file's edges that became one with another.
-    pub merged_edges: usize,
+    pub(crate) merged_edges: usize,
     /// Whether the graph has weights.
-    pub weighted: bool,
+    pub(crate) weighted: bool,
     /// What the weights mean.
     #[serde(serialize_with = "kind_by_name")]
-    pub weights_are: Option<WeightKind>,
+    pub(crate) weights_are: Option<WeightKind>,
     /// The column of a table that was taken as the source.
-    pub source_column: Option<String>,
+    pub(crate) source_column: Option<String>,
     /// The column of a table that was taken as the target.
-    pub target_column: Option<String>,
+    pub(crate) target_column: Option<String>,
     /// The column or attribute that was taken as the weight.
-    pub weight_column: Option<String>,
+    pub(crate) weight_column: Option<String>,
     /// The names of the graph's node columns.
-    pub node_columns: Vec<String>,
+    pub(crate) node_columns: Vec<String>,
     /// The names of the graph's edge columns.
-    pub edge_columns: Vec<String>,
+    pub(crate) edge_columns: Vec<String>,
     /// Whatever was skipped, filled in or decided on weak evidence.
     pub notes: Vec<Message>,
 }
 
-pub(super) fn summarize(format: Format, graph: &Graph, notes: ReadNotes) -> Result<Summary> {
+pub(super) fn summarize(format: Option<Format>, graph: &Graph, notes: ReadNotes) -> Result<Summary> {
     let edges = graph.edge_count() - notes.return_edges;
     let listed = match notes.return_edges {
         0 => graph.clone(),
@@ -76,17 +79,16 @@ pub(super) fn summarize(format: Format, graph: &Graph, notes: ReadNotes) -> Resu
     })
 }
 
-fn by_name<S: Serializer>(format: &Format, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(format)
+fn by_name<S: Serializer>(format: &Option<Format>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&format_name(*format))
+}
+
+pub(crate) fn format_name(format: Option<Format>) -> String {
+    format.map_or("table".to_owned(), |format| format.to_string())
 }
 
 fn kind_by_name<S: Serializer>(kind: &Option<WeightKind>, serializer: S) -> Result<S::Ok, S::Error> {
     kind.map(|kind| kind.to_string()).serialize(serializer)
-}
-
-/// `1 node`, `2 nodes`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Summary {
@@ -96,19 +98,15 @@ impl Summary {
         let odd = [(self.self_loops, "self-loop"), (self.duplicate_edges, "duplicate edge")];
         parts.extend(odd.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)));
         parts.push(self.weights_are.map_or("unweighted".into(), |kind| format!("weighted by {kind}")));
+        let undirected = option("directed").is(false);
         let direction = match (self.directed, self.direction_assumed) {
-            (true, true) => {
-                message!(
-                    "directed as listed (the file does not say; pass {} if it is not)",
-                    option("directed").is(false)
-                )
-            }
+            (true, true) => message!("directed as listed (the file does not say; pass {} if it is not)", undirected),
             (true, false) => "directed".into(),
             (false, _) => "undirected".into(),
         };
         let roles = [("source", &self.source_column), ("target", &self.target_column), ("weight", &self.weight_column)];
         let roles: Vec<_> = roles.iter().filter_map(|(role, it)| Some(format!("{role} {:?}", it.as_ref()?))).collect();
-        let (format, separator) = (self.format, if roles.is_empty() { "" } else { "; " });
+        let (format, separator) = (format_name(self.format), if roles.is_empty() { "" } else { "; " });
         let line = message!("{format}: {}, {}{separator}{}", parts.join(", "), direction, roles.join(", "));
         self.notes.iter().fold(line, |text, note| message!("{}\nnote: {}", text, note.clone()))
     }

@@ -4,21 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::attributes::Domain;
-use super::export::Export;
+use super::export::{Export, Written};
 use super::formats::{dot, gexf, gml, graphml, json, matrix_market, npy};
-use super::{Format, WriteOptions, table, write_atomically};
-use crate::message::Message;
-use crate::{Column, Error, Graph, Result};
+use super::{Format, WriteOptions, csv, write_atomically};
 
-/// The account of a file that was written.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Written {
-    /// What was replaced or renamed, and what the format has no place for.
-    pub notes: Vec<Message>,
-    /// The format has no place for some nodes or columns.
-    pub(crate) is_partial: bool,
-}
+use crate::{Column, Error, Graph, Result};
 
 /// Writes a graph with its columns. A table or an edge list gets the edges. The file appears whole or not at all.
 pub fn write_graph(path: impl AsRef<Path>, graph: &Graph, options: &WriteOptions) -> Result<Written> {
@@ -76,16 +66,15 @@ impl Export<'_> {
     fn save(mut self, path: &Path) -> Result<Written> {
         self.check()?;
         write_atomically(path, |out| self.write(out))?;
-        Ok(Written { notes: self.notes, is_partial: self.is_partial })
+        Ok(self.written)
     }
 
     fn send(mut self, out: impl Write) -> Result<Written> {
         self.check()?;
         let mut out = io::BufWriter::new(out);
-        self.write(&mut out)
-            .and_then(|()| out.flush())
-            .map_err(|error| Error::io(Path::new("the output stream"), error))?;
-        Ok(Written { notes: self.notes, is_partial: self.is_partial })
+        let sent = self.write(&mut out).and_then(|()| out.flush());
+        sent.map_err(|error| Error::io(Path::new("the output stream"), error))?;
+        Ok(self.written)
     }
 
     /// Refuses what the format cannot hold, before anything is written.
@@ -109,7 +98,8 @@ impl Export<'_> {
             Format::Dot => dot::write(self, out),
             Format::Json => json::write(self, out),
             Format::Npy => npy::write(self, out),
-            _ => table::write(self, out),
+            Format::EdgeList if self.domain == Domain::Edges => csv::write_list(self, out),
+            _ => csv::write(self, out),
         }
     }
 }

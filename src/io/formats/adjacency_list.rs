@@ -2,8 +2,9 @@
 
 use crate::Result;
 use crate::io::builder::GraphBuilder;
+use crate::io::csv::Rows;
 use crate::io::numbering;
-use crate::io::table::{Delimiter, Row, Rows};
+use crate::io::table::{Delimiter, Row};
 
 pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     let source = builder.source;

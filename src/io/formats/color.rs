@@ -28,5 +28,5 @@ pub(super) fn at(column: &Column, row: usize) -> Option<[u8; 4]> {
 }
 
 pub(super) fn is_color_column(column: &Column) -> bool {
-    (0..column.len()).all(|row| column.text(row).is_none_or(|cell| parse(&cell).is_some()))
+    column.cells().all(|cell| cell.is_empty() || parse(&cell).is_some())
 }

@@ -1,7 +1,7 @@
 //! The DIMACS challenge formats: shortest paths (`p sp`), flows (`p max`, `p min`) and colouring (`p edge`).
 
 use crate::io::builder::GraphBuilder;
-use crate::io::source::{Source, excerpt};
+use crate::io::source::{Origin, Source, excerpt};
 use crate::{Result, WeightKind};
 
 pub(in crate::io) fn is_start(source: &Source) -> bool {

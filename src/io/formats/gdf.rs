@@ -6,7 +6,8 @@ use super::{color, xml};
 use crate::Result;
 use crate::io::attributes::Domain;
 use crate::io::builder::GraphBuilder;
-use crate::io::source::{Source, excerpt};
+use crate::io::python;
+use crate::io::source::{Origin, Source, excerpt};
 
 const TYPES: [&str; 12] =
     ["varchar", "char", "text", "string", "boolean", "double", "float", "int", "integer", "tinyint", "bigint", "long"];
@@ -109,8 +110,7 @@ fn split_header(header: &str) -> Vec<&str> {
 }
 
 fn unquote(text: &str) -> &str {
-    let text = text.trim();
-    ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+    python::unquote(text.trim()).unwrap_or(text.trim())
 }
 
 /// A colour is a name or `r,g,b`.

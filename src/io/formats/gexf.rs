@@ -10,7 +10,7 @@ use crate::graph::CellType;
 use crate::io::attributes::{Domain, unique_name};
 use crate::io::builder::GraphBuilder;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
-use crate::io::source::excerpt;
+use crate::io::source::{Origin, excerpt};
 use crate::{Column, Result};
 
 /// Keeps labels and viz apart from declared attributes while reading. No XML text can hold it.
@@ -70,30 +70,19 @@ impl Reader<'_, '_> {
                     self.declarations(if element.get("class") == Some("edge") { Domain::Edges } else { Domain::Nodes })?
                 }
                 "node" => {
-                    let node = self.builder.declare(element.require("id", source)?, element.offset)?;
-                    if let Some(parent) = element.get("pid").or(parent) {
-                        self.builder.node_attributes.put(
-                            "parent",
-                            node,
-                            parent,
-                            Some(CellType::Text),
-                            element.offset,
-                        )?;
-                    }
+                    let (id, parent) = (element.require("id", source)?, element.get("pid").or(parent));
+                    let node = element.add_node(self.builder, id, parent)?;
                     self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
-                    let edge = self
-                        .builder
-                        .add_named_edge(element.require("source", source)?, element.require("target", source)?);
+                    let edge = element.add_edge(self.builder)?;
                     element
                         .choice("type", &DIRECTIONS, source)?
                         .inspect(|&directed| self.builder.direct_last(directed));
-                    element
-                        .get("weight")
-                        .map(|weight| self.builder.weigh_last(weight.trim(), element.offset))
-                        .transpose()?;
-                    self.builder.name_last(element.get("id"), element.offset)?;
+                    if let Some(weight) = element.get("weight") {
+                        self.builder.weigh_last(weight.trim(), element.offset)?;
+                    }
+
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 _ => self.xml.skip()?,
@@ -120,10 +109,9 @@ impl Reader<'_, '_> {
     fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
         let (source, text) = (self.builder.source, Some(CellType::Text));
         for (name, kind) in [("label", text), ("kind", text), ("start", None), ("end", None)] {
-            owner
-                .get(name)
-                .map(|cell| self.builder.attributes(domain).put(&format!("{OWN}{name}"), row, cell, kind, owner.offset))
-                .transpose()?;
+            if let Some(cell) = owner.get(name) {
+                self.builder.attributes(domain).put(&format!("{OWN}{name}"), row, cell, kind, owner.offset)?;
+            }
         }
         while let Some(child) = self.xml.child()? {
             let mut put = |name: &str, cell: Option<&str>, kind| {
@@ -201,8 +189,7 @@ impl<'a> Viz<'a> {
             Domain::Nodes => ("size", ["disc", "square", "triangle", "diamond"]),
             Domain::Edges => ("thickness", ["solid", "dotted", "dashed", "double"]),
         };
-        let is_shape =
-            |column: &Column| (0..column.len()).all(|row| column.text(row).is_none_or(|cell| shapes.contains(&&*cell)));
+        let is_shape = |column: &Column| column.cells().all(|cell| cell.is_empty() || shapes.contains(&&*cell));
         Self {
             label: export
                 .take(domain, "label", |_| true)
@@ -227,11 +214,8 @@ impl<'a> Viz<'a> {
             text.push_str("</attvalues>");
         }
         if let Some([red, green, blue, alpha]) = self.color.and_then(|colors| color::at(colors, row)) {
-            push!(
-                text,
-                r#"<viz:color r="{red}" g="{green}" b="{blue}" a="{}"/>"#,
-                (f32::from(alpha) / 0.255).round() / 1000.0
-            );
+            let alpha = (f32::from(alpha) / 0.255).round() / 1000.0;
+            push!(text, r#"<viz:color r="{red}" g="{green}" b="{blue}" a="{alpha}"/>"#);
         }
         if let [Some(x), Some(y), z] = [0, 1, 2].map(|axis| cell(self.position.get(axis).copied())) {
             push!(text, r#"<viz:position x="{x}" y="{y}" z="{}"/>"#, z.unwrap_or("0".into()));
@@ -268,12 +252,8 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     for (class, columns, ids) in classes.into_iter().filter(|(_, columns, _)| !columns.is_empty()) {
         writeln!(out, r#"    <attributes class="{class}" mode="static">"#)?;
         for (id, (name, column)) in ids.iter().zip(columns) {
-            writeln!(
-                out,
-                r#"      <attribute id="{id}" title="{}" type="{}"/>"#,
-                Escaped(name),
-                xml::type_name(column.cell_type())
-            )?;
+            let (name, kind) = (Escaped(name), xml::type_name(column.cell_type()));
+            writeln!(out, r#"      <attribute id="{id}" title="{name}" type="{kind}"/>"#)?;
         }
         writeln!(out, "    </attributes>")?;
     }

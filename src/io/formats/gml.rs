@@ -7,9 +7,9 @@ use super::{markup, networkx};
 use crate::graph::{CellType, Interner, plain_integer};
 use crate::io::attributes::Domain;
 use crate::io::builder::GraphBuilder;
+use crate::io::coordinates::flip_y;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
-use crate::io::positions::upright;
-use crate::io::source::{Source, excerpt};
+use crate::io::source::{Origin, Source, excerpt};
 use crate::{Column, Result};
 
 /// GML ids are integers, so any other id travels under this key.
@@ -150,7 +150,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
                     let label = if is_html { markup::shown_text(&label).into() } else { label };
                     builder.node_attributes.put("label", node, &label, Some(CellType::Text), offset)?;
                 }
-                if let Some(y) = y.map(|y| upright(builder, &unquote(y))) {
+                if let Some(y) = y.map(|y| flip_y(builder, &unquote(y))) {
                     builder.node_attributes.put("y", node, &y, Some(CellType::Real), offset)?;
                 }
             }
@@ -232,10 +232,8 @@ fn number(text: &str) -> Cow<'_, str> {
 fn distinct_labels(export: &mut Export, labels: Option<&Column>) -> Interner {
     let graph = export.graph;
     let wanted = |node: u32| labels.and_then(|labels| labels.text(node as usize)).unwrap_or_else(|| graph.id(node));
-    let (mut all, mut distinct, mut changed) = (Interner::default(), Interner::default(), None);
-    for node in 0..graph.node_count() as u32 {
-        all.intern(&wanted(node));
-    }
+    let all: Interner = (0..graph.node_count() as u32).map(wanted).collect();
+    let (mut distinct, mut changed) = (Interner::default(), None);
     for node in 0..graph.node_count() as u32 {
         let mut label = wanted(node);
         // networkx reads these as a list and a tuple.
@@ -247,9 +245,9 @@ fn distinct_labels(export: &mut Export, labels: Option<&Column>) -> Interner {
         }
         distinct.intern(&label);
     }
-    export.notes.extend(changed.map(|label| {
-        format!("networkx needs distinct labels in GML, so other tools will see labels such as {label}").into()
-    }));
+    if let Some(label) = changed {
+        export.note(format!("networkx needs distinct labels in GML, so other tools will see labels such as {label}"));
+    }
     distinct
 }
 

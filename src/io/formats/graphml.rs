@@ -10,9 +10,9 @@ use crate::Result;
 use crate::graph::CellType;
 use crate::io::attributes::Domain;
 use crate::io::builder::GraphBuilder;
+use crate::io::coordinates::flip_y;
 use crate::io::export::{Export, cells, push, write_rows};
-use crate::io::positions::upright;
-use crate::io::source::excerpt;
+use crate::io::source::{Origin, excerpt};
 
 struct Reader<'a, 'b> {
     builder: &'b mut GraphBuilder<'a>,
@@ -65,22 +65,11 @@ impl Reader<'_, '_> {
         while let Some(element) = self.xml.child()? {
             match element.name.as_str() {
                 "node" => {
-                    let node = self.builder.declare(element.require("id", source)?, element.offset)?;
-                    if let Some(parent) = parent {
-                        self.builder.node_attributes.put(
-                            "parent",
-                            node,
-                            parent,
-                            Some(CellType::Text),
-                            element.offset,
-                        )?;
-                    }
+                    let node = element.add_node(self.builder, element.require("id", source)?, parent)?;
                     self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
-                    let edge = self
-                        .builder
-                        .add_named_edge(element.require("source", source)?, element.require("target", source)?);
+                    let edge = element.add_edge(self.builder)?;
                     let own = element.choice(
                         "directed",
                         &[("true", true), ("false", false), ("1", true), ("0", false)],
@@ -89,14 +78,12 @@ impl Reader<'_, '_> {
                     if let Some(directed) = own.or(stated).filter(|&directed| Some(directed) != self.builder.directed) {
                         self.builder.direct_last(directed);
                     }
-                    self.builder.name_last(element.get("id"), element.offset)?;
+
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 "hyperedge" => {
-                    return Err(source.error_at(
-                        element.offset,
-                        "hyperedges cannot be read; turn each into a node with an edge to every member",
-                    ));
+                    let reason = "hyperedges cannot be read; turn each into a node with an edge to every member";
+                    return Err(source.error_at(element.offset, reason));
                 }
                 _ => self.xml.skip()?,
             }
@@ -121,16 +108,13 @@ impl Reader<'_, '_> {
                     }
                     if is_plain {
                         // Some tools use keys that they never declare.
-                        let field = self.keys[domain as usize]
-                            .get(key)
-                            .copied()
-                            .unwrap_or_else(|| self.builder.attributes(domain).index(key));
-                        self.builder.attributes(domain).set(field, row, &text, child.offset)?;
+                        let (known, attributes) =
+                            (self.keys[domain as usize].get(key), self.builder.attributes(domain));
+                        let field = known.copied().unwrap_or_else(|| attributes.index(key));
+                        attributes.set(field, row, &text, child.offset)?;
                     } else if !text.trim().is_empty() {
-                        return Err(source.error_at(
-                            child.offset,
-                            format!("the data {} mixes text with tags; write < as &lt;", excerpt(key)),
-                        ));
+                        let reason = format!("the data {} mixes text with tags; write < as &lt;", excerpt(key));
+                        return Err(source.error_at(child.offset, reason));
                     }
                 }
                 _ => self.xml.skip()?,
@@ -157,7 +141,7 @@ impl Reader<'_, '_> {
             }
             Some("Geometry") => vec![
                 ("x", middle("x", "width")),
-                ("y", middle("y", "height").map(|y| upright(self.builder, &y))),
+                ("y", middle("y", "height").map(|y| flip_y(self.builder, &y))),
                 ("size", element.get("width").map(Into::into)),
             ],
             Some("Fill") => vec![("color", element.get("color").map(Into::into))],
@@ -209,7 +193,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     let edge_ids = export.take_edge_ids();
     networkx::reserve(export, &[], &[], str::to_owned);
     if export.graph.index_of("").is_some() {
-        export.notes.push("a node's id is empty, which igraph cannot read".into());
+        export.note("a node's id is empty, which igraph cannot read");
     }
     let Export { graph, node_columns, edge_columns, .. } = &*export;
     let has_channels = node_columns.iter().any(|(name, _)| matches!(name.as_str(), "r" | "g" | "b"));

@@ -11,9 +11,9 @@ use super::networkx;
 use crate::graph::{CellType, plain_integer, spell};
 use crate::io::attributes::Domain;
 use crate::io::builder::GraphBuilder;
+use crate::io::coordinates::flip_y;
 use crate::io::export::{Columns, Export, cells, push, write_rows};
-use crate::io::positions::upright;
-use crate::io::source::{Source, excerpt};
+use crate::io::source::{Origin, Source, excerpt};
 use crate::{Column, Result};
 
 /// The members of an object, in order. Values stay as written, so a number keeps every digit.
@@ -215,7 +215,7 @@ fn read_vosviewer(builder: &mut GraphBuilder, nodes: &str, links: Option<&str>) 
     read_nodes(builder, nodes)?;
     builder.directed = Some(false);
     read_edges(builder, links.map_or(Ok(Vec::new()), |links| items(source, links))?, &[])?;
-    builder.weight_field = builder.edge_attributes.find("strength").filter(|_| builder.options().weight.is_none());
+    builder.weight_field = builder.edge_attributes.find("strength").filter(|_| builder.options.weight.is_none());
     Ok(())
 }
 
@@ -250,7 +250,7 @@ fn read_nodes<'a>(builder: &mut GraphBuilder, nodes: Vec<&'a str>) -> Result<Vec
                 position.into_iter().flat_map(|position| position.0).filter(|(_, value)| *value != "null")
             {
                 let cell = text_of(source, value)?;
-                let cell = if axis == "y" { upright(builder, &cell).into() } else { cell };
+                let cell = if axis == "y" { flip_y(builder, &cell).into() } else { cell };
                 builder.node_attributes.put(&axis, row, &cell, None, source.offset_of(value))?;
             }
         }

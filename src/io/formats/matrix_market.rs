@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use crate::graph::parse_number;
 use crate::io::builder::GraphBuilder;
+use crate::io::csv::integers;
 use crate::io::export::{Export, push, write_rows};
-use crate::io::source::{Source, excerpt};
-use crate::io::table::{Delimiter, integers};
+use crate::io::source::{Origin, Source, excerpt};
+use crate::io::table::Delimiter;
 use crate::message::{message, option};
 use crate::{Error, Result, WeightKind};
 
@@ -72,7 +73,7 @@ fn read_matrix(builder: &mut GraphBuilder) -> Result<()> {
     let value_words = match field {
         "pattern" if storage == "coordinate" => 0,
         "real" | "double" | "integer" | "unsigned-integer" => 1,
-        "complex" if builder.options().no_weights => 2,
+        "complex" if builder.options.no_weights => 2,
         "complex" => {
             return Err(source.error(
                 banner,
@@ -141,7 +142,7 @@ impl Matrix<'_> {
     fn read_in_parallel(&self, builder: &mut GraphBuilder) -> bool {
         let body = &builder.source.text()[builder.source.offset_of(self.size_line) + self.size_line.len()..];
         let pairs =
-            (self.value_words < 2).then(|| integers::parse::<u32>(body, Delimiter::Spaces, self.value_words == 1));
+            (self.value_words < 2).then(|| integers::parse::<u32>(body, Delimiter::Spaces, self.value_words == 1, ""));
         let Some(mut pairs) = pairs.flatten() else { return false };
         let is_inside = pairs
             .ends

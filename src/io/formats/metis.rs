@@ -4,7 +4,7 @@ use crate::Result;
 use crate::graph::Random;
 use crate::io::Format;
 use crate::io::builder::GraphBuilder;
-use crate::io::source::Source;
+use crate::io::source::{Origin, Source};
 use crate::message::{message, option};
 
 struct Header<'a> {

@@ -2,55 +2,52 @@
 
 use std::io::{self, Write};
 
-use crate::graph::{Csr, Ids, View, spell};
+use crate::graph::{Csr, Ids, View, spell, widen};
 use crate::io::attributes::Domain;
 use crate::io::builder::GraphBuilder;
 use crate::io::export::Export;
 use crate::io::npy_array::{Array, write_header, write_singles};
-use crate::io::numbering;
+use crate::io::source::{Origin, TypedSource};
+use crate::io::table::{self, TypedTable};
 use crate::message::{message, option};
-use crate::{Error, Result};
+use crate::{Column, Error, Result, Table};
 
 /// The most nodes written as a dense matrix, which then takes 4 GiB.
 const MAX_DENSE_NODES: u64 = 1 << 15;
 
 /// A square array is an adjacency matrix. Any other lists edges: as rows of two or three, or as columns of two.
-pub(in crate::io) fn read(builder: &mut GraphBuilder, bytes: &[u8]) -> Result<()> {
-    let (source, array) = (builder.source, Array::parse(bytes, builder.source.path)?);
-    let (edges, transposed) = match array.shape[..] {
+pub(in crate::io) fn read(builder: &mut GraphBuilder<TypedSource>, bytes: &[u8]) -> Result<()> {
+    let (source, array) = (builder.source, Array::parse(bytes, builder.source.budget().path)?);
+    let (edges, transposed) = match &array.shape[..] {
         [rows, columns] if rows == columns => {
             read_adjacency(builder, &array);
             return Ok(());
         }
-        [rows, 2] => (rows, false),
-        [2, columns] => (columns, true),
-        [rows, 3] => (rows, false),
-        _ => {
-            return Err(
-                source.fault(format!("the shape {:?} is neither a square matrix nor a list of edges", array.shape))
-            );
+        &[2, columns] => (columns, true),
+        &[rows, 2 | 3] => (rows, false),
+        shape => {
+            return Err(source.fault(format!("the shape {shape:?} is neither a square matrix nor a list of edges")));
         }
     };
-    let id = |index: usize| if transposed { array.id(index % 2, index / 2) } else { array.id(index / 2, index % 2) };
-    let not_ids =
-        || source.fault("the array is not square, and its edges do not have whole numbers from 0 as their ends");
-    let mut ends: Vec<u64> = (0..2 * edges).map(id).collect::<Option<_>>().ok_or_else(not_ids)?;
-    builder.numbered = Some(numbering::rank(&mut ends));
-    builder.edges = ends.chunks(2).map(|ends| [ends[0] as u32, ends[1] as u32]).collect();
-    if !transposed && array.shape[1] == 3 {
-        builder.weights = (0..edges).map(|edge| array.decimal(edge, 2)).collect();
-    }
-    Ok(())
+    let ids = |end: usize| {
+        let ids = (0..edges).map(|edge| if transposed { array.id(end, edge) } else { array.id(edge, end) });
+        let reason = "the array is not square, and its edges do not have whole numbers from 0 as their ends";
+        ids.collect::<Option<Vec<u64>>>().map(Column::from_unsigned).ok_or_else(|| source.fault(reason))
+    };
+    let weights = || Column::from_floats((0..edges).map(|edge| array.number(edge, 2)).collect(), array.is_single());
+    let weights = (!transposed && array.shape[1] == 3).then(|| ("weight", weights()));
+    let columns = Table::new([("source", ids(0)?), ("target", ids(1)?)].into_iter().chain(weights))?;
+    table::read_edges(builder, &mut TypedTable::new(&columns))
 }
 
-fn read_adjacency(builder: &mut GraphBuilder, array: &Array) {
+fn read_adjacency(builder: &mut GraphBuilder<TypedSource>, array: &Array) {
     let nodes = array.shape[0];
     builder.numbered = Some((Ids::Counted { first: 0 }, nodes));
     for (row, column) in (0..nodes).flat_map(|row| (0..nodes).map(move |column| (row, column))) {
-        let (ends, weight) = ([row as u32, column as u32], array.decimal(row, column));
+        let (ends, weight) = ([row as u32, column as u32], array.number(row, column));
         if weight != 0.0 {
             builder.add_edge(ends);
-            builder.weights.push(weight);
+            builder.weights.push(if array.is_single() { widen(weight as f32) } else { weight });
         }
     }
     if builder.weights.iter().all(|&weight| weight == 1.0) {
@@ -76,32 +73,23 @@ fn note_losses(export: &mut Export) {
     let graph = export.graph;
     let has_weight = |is: &dyn Fn(usize) -> bool| graph.weights().is_some() && (0..graph.edge_count()).any(is);
     let is_rounded = |edge: usize| spell(graph.weight(edge).into(), true).parse() != Ok(graph.exact_weight(edge));
-    let losses = [
-        (
-            !graph.is_directed(),
-            message!(
-                "a matrix does not say that the graph is undirected; read it with {}",
-                option("directed").is(false)
-            ),
-        ),
-        (
-            graph.lengths().is_some() && has_weight(&|edge| graph.weight(edge) != 1.0),
-            message!(
-                "a matrix does not say that the weights are lengths; read it with {}",
-                option("weights_are").is_variant("Lengths")
-            ),
-        ),
-        (
-            graph.duplicate_edge_count() > 0,
-            "a matrix has one cell for parallel edges: their sum, or the shortest length".into(),
-        ),
-        (has_weight(&|edge| graph.weight(edge) == 0.0), "in a matrix, an edge of weight 0 is no edge".into()),
-        (
-            has_weight(&|edge| f64::from(graph.weight(edge)) != graph.exact_weight(edge) && is_rounded(edge)),
-            "the matrix has single precision, so weights are rounded".into(),
-        ),
-    ];
-    export.notes.extend(losses.into_iter().filter_map(|(applies, note)| applies.then_some(note)));
+    if !graph.is_directed() {
+        let advice = option("directed").is(false);
+        export.note(message!("a matrix does not say that the graph is undirected; read it with {}", advice));
+    }
+    if graph.lengths().is_some() && has_weight(&|edge| graph.weight(edge) != 1.0) {
+        let advice = option("weights_are").is_variant("Lengths");
+        export.note(message!("a matrix does not say that the weights are lengths; read it with {}", advice));
+    }
+    if graph.duplicate_edge_count() > 0 {
+        export.note("a matrix has one cell for parallel edges: their sum, or the shortest length");
+    }
+    if has_weight(&|edge| graph.weight(edge) == 0.0) {
+        export.note("in a matrix, an edge of weight 0 is no edge");
+    }
+    if has_weight(&|edge| f64::from(graph.weight(edge)) != graph.exact_weight(edge) && is_rounded(edge)) {
+        export.note("the matrix has single precision, so weights are rounded");
+    }
 }
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {

@@ -8,8 +8,8 @@ use super::markup;
 use crate::Result;
 use crate::graph::{CellType, parse_number};
 use crate::io::builder::GraphBuilder;
-use crate::io::positions::upright;
-use crate::io::source::{Source, excerpt};
+use crate::io::coordinates::flip_y;
+use crate::io::source::{Origin, Source, excerpt};
 
 const SHAPES: [&str; 10] =
     ["ellipse", "circle", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"];
@@ -157,9 +157,7 @@ impl Reader<'_, '_> {
                 return Err(source.error(row.text, "the first mode has more nodes than the network"));
             }
             self.first_mode = Some(first_mode as usize);
-            let field = self.builder.node_attributes.add("mode");
-            self.builder.node_attributes.field(field).default = "2".to_owned();
-            (0..first_mode as u32).try_for_each(|node| self.builder.node_attributes.set(field, node, "1", 0))?;
+            self.builder.node_attributes.add_modes(first_mode as u32)?;
         }
         Ok(())
     }
@@ -288,7 +286,7 @@ impl Reader<'_, '_> {
         let is_downward = self.points.iter().all(|(_, point, _)| point.iter().take(2).all(is_inside));
         for (node, point, offset) in std::mem::take(&mut self.points) {
             for (axis, cell) in ["x", "y", "z"].into_iter().zip(point) {
-                let cell = if axis == "y" && is_downward { upright(self.builder, &cell) } else { cell };
+                let cell = if axis == "y" && is_downward { flip_y(self.builder, &cell) } else { cell };
                 self.builder.node_attributes.put(axis, node, &cell, None, offset)?;
             }
         }

@@ -6,8 +6,7 @@ use crate::Result;
 use crate::graph::{CellType, Interner, parse_number};
 use crate::io::Format;
 use crate::io::builder::GraphBuilder;
-use crate::io::source::{Source, excerpt};
-use crate::io::summary::counted;
+use crate::io::source::{Origin, Source, counted, excerpt};
 use crate::message::{message, option};
 
 /// The interactions that Cytoscape's manual names.

@@ -5,7 +5,8 @@ use crate::Result;
 use crate::graph::CellType;
 use crate::io::attributes::Domain;
 use crate::io::builder::GraphBuilder;
-use crate::io::positions::upright;
+use crate::io::coordinates::flip_y;
+use crate::io::source::Origin;
 
 const FLAGS: [(&str, bool); 4] = [("1", true), ("0", false), ("true", true), ("false", false)];
 
@@ -32,18 +33,15 @@ impl Reader<'_, '_> {
                 "node" => {
                     let named = element.get("id").or(element.get("label"));
                     let id = named.map_or_else(|| element.require("id", source), Ok)?;
-                    let node = self.builder.declare(id, element.offset)?;
-                    self.put(Domain::Nodes, node, "parent", parent, &element)?;
+                    let node = element.add_node(self.builder, id, parent)?;
                     self.content(&element, Domain::Nodes, node)?;
                 }
                 "edge" => {
-                    let edge = self
-                        .builder
-                        .add_named_edge(element.require("source", source)?, element.require("target", source)?);
+                    let edge = element.add_edge(self.builder)?;
                     if let Some(directed) = element.choice("cy:directed", &FLAGS, source)? {
                         self.builder.direct_last(directed);
                     }
-                    self.builder.name_last(element.get("id"), element.offset)?;
+
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 "att" | "graph" => self.graph(parent)?,
@@ -57,7 +55,7 @@ impl Reader<'_, '_> {
     }
 
     fn put(&mut self, domain: Domain, row: u32, name: &str, cell: Option<&str>, element: &Element) -> Result<()> {
-        let kind = matches!(name, "parent" | "label" | "color").then_some(CellType::Text);
+        let kind = matches!(name, "label" | "color").then_some(CellType::Text);
         cell.map_or(Ok(()), |cell| self.builder.attributes(domain).put(name, row, cell, kind, element.offset))
     }
 
@@ -112,7 +110,7 @@ impl Reader<'_, '_> {
 
     /// Cytoscape's `z` is only the order of drawing.
     fn position(&mut self, element: &Element, node: u32) -> Result<()> {
-        let y = element.get("y").map(|y| upright(self.builder, y));
+        let y = element.get("y").map(|y| flip_y(self.builder, y));
         self.put(Domain::Nodes, node, "x", element.get("x"), element)?;
         self.put(Domain::Nodes, node, "y", y.as_deref(), element)
     }

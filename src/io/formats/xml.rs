@@ -7,8 +7,9 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::graph::CellType;
+use crate::io::builder::GraphBuilder;
 use crate::io::export::Export;
-use crate::io::source::{Source, excerpt};
+use crate::io::source::{Origin, Source, excerpt};
 use crate::{Error, Result};
 
 pub(super) const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
@@ -48,6 +49,21 @@ impl Element {
 
     pub(super) fn require(&self, name: &str, source: &Source) -> Result<&str> {
         self.get(name).ok_or_else(|| source.error_at(self.offset, format!("<{}> has no {name}", self.name)))
+    }
+
+    /// Adds the node of a `<node>` that has this id.
+    pub(super) fn add_node(&self, builder: &mut GraphBuilder, id: &str, parent: Option<&str>) -> Result<u32> {
+        let node = builder.declare(id, self.offset)?;
+        let put = |parent| builder.node_attributes.put("parent", node, parent, Some(CellType::Text), self.offset);
+        parent.map_or(Ok(()), put).map(|()| node)
+    }
+
+    /// Adds the edge of an `<edge>`, and keeps its id unless that is only its number.
+    pub(super) fn add_edge(&self, builder: &mut GraphBuilder) -> Result<u32> {
+        let [source, target] = ["source", "target"].map(|end| self.require(end, builder.source));
+        let edge = builder.add_named_edge(source?, target?);
+        let put = |id| builder.edge_attributes.put("id", edge, id, Some(CellType::Text), self.offset);
+        self.get("id").filter(|&id| id != edge.to_string()).map_or(Ok(()), put).map(|()| edge)
     }
 
     /// The entry of `choices` that an attribute names, if the element has that attribute.
@@ -216,10 +232,9 @@ fn stand_in(forbidden: char) -> u32 {
 
 /// Tells the user if any text cannot be written as it is.
 pub(super) fn note_forbidden(export: &mut Export) {
-    let found = export.find_text(|text| text.contains(is_forbidden)).map(|text| excerpt(&text));
-    export.notes.extend(found.map(|text| {
-        format!("XML has no control characters, so other tools will see stand-ins in text such as {text}").into()
-    }));
+    if let Some(text) = export.find_text(|text| text.contains(is_forbidden)).map(|text| excerpt(&text)) {
+        export.note(format!("XML has no control characters, so other tools will see stand-ins in text such as {text}"));
+    }
 }
 
 /// Text that is safe in an element or in a quoted attribute.

@@ -8,25 +8,25 @@ use crate::graph::{parse_number, plain_integer};
 const UNIX_SECONDS: Range<u64> = 631_152_000..2_208_988_800;
 
 /// A number, with a decimal point or a decimal comma.
-pub(super) fn number(cell: &str) -> Option<f64> {
+pub(crate) fn number(cell: &str) -> Option<f64> {
     parse_number(cell).or_else(|| parse_number(&cell.replacen(',', ".", 1)))
 }
 
-pub(super) fn is_number(cell: &str) -> bool {
+pub(crate) fn is_number(cell: &str) -> bool {
     number(cell).is_some()
 }
 
-pub(super) fn is_fraction(cell: &str) -> bool {
+pub(crate) fn is_fraction(cell: &str) -> bool {
     number(cell).is_some_and(|value| value.fract() != 0.0)
 }
 
 /// Nothing, or what R, Python, SQL and spreadsheets write for it.
-pub(in crate::io) fn is_missing(cell: &str) -> bool {
+pub(crate) fn is_missing(cell: &str) -> bool {
     ["", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 /// A date such as `2024-03-01` or `1/3/24`, with or without a time after it, or a time such as `14:05`.
-pub(super) fn is_date(cell: &str) -> bool {
+pub(crate) fn is_date(cell: &str) -> bool {
     let start = cell.split([' ', 'T']).next().unwrap_or_default();
     let lengths = |separator: char| -> Option<Vec<usize>> {
         start
@@ -45,12 +45,12 @@ pub(super) fn is_date(cell: &str) -> bool {
 }
 
 /// What no column is called: a number, a date, or networkx's dictionary.
-pub(super) fn is_value(cell: &str) -> bool {
+pub(crate) fn is_value(cell: &str) -> bool {
     is_number(cell) || is_date(cell) || (cell.starts_with('{') && cell.ends_with('}'))
 }
 
 /// Whether all are seconds or milliseconds since 1970. Round numbers are more likely weights in a small unit.
-pub(super) fn are_unix_times<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+pub(crate) fn are_unix_times<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let seconds = |cell: &str| {
         let time = plain_integer(cell.split('.').next()?.as_bytes()).filter(|_| !cell.contains(['e', 'E']))?;
         [time, time / 1000].into_iter().find(|seconds| UNIX_SECONDS.contains(seconds))
@@ -59,14 +59,14 @@ pub(super) fn are_unix_times<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
 }
 
 /// The whole number in `3.0`, as pandas spells it in a column that has had gaps.
-pub(super) fn without_zero_fraction(cell: &str) -> Option<&str> {
+pub(crate) fn without_zero_fraction(cell: &str) -> Option<&str> {
     let (whole, fraction) = cell.split_once('.')?;
     let is_zero = !fraction.is_empty() && fraction.bytes().all(|byte| byte == b'0');
     (is_zero && plain_integer(whole.trim_start_matches('-').as_bytes()).is_some()).then_some(whole)
 }
 
 /// Whether the cells count up by one from 0 or 1.
-pub(super) fn are_counting<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+pub(crate) fn are_counting<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let mut numbers = cells.map(|cell| plain_integer(cell.as_bytes()));
     let Some(first @ (0 | 1)) = numbers.next().flatten() else { return false };
     numbers.zip(first + 1..).all(|(number, expected)| number == Some(expected))

@@ -2,23 +2,22 @@
 
 use hashbrown::HashSet;
 
-use super::Row;
 use super::cells::{are_counting, is_fraction, is_missing, is_number};
-use super::delimiter::SAMPLE_ROWS;
-use super::layout::Layout;
 use super::matrix::entry;
-use super::names::{self, Pair, is_measure, is_noun, normalize};
+use super::names::{self, Pair, is_measure, is_noun};
+use super::{Preview, Row, SAMPLE_ROWS};
 use crate::Result;
-use crate::io::source::Source;
+use crate::io::source::Origin;
+use crate::io::words::normalize;
 use crate::message::{message, option};
 
 /// Refuses a table of numbers, unless its header or its shape shows that it is a list of edges.
-pub(super) fn refuse(source: &Source, layout: &Layout) -> Result<()> {
-    let is_in_doubt = Grid::of(layout).is_some_and(|grid| match &layout.header {
-        Some(header) => grid.is_in_doubt_under(header, usize::from(layout.is_row_number(0))),
+pub(super) fn refuse(source: &impl Origin, table: &Preview) -> Result<()> {
+    let is_in_doubt = Grid::of(table).is_some_and(|grid| match &table.header {
+        Some(header) => grid.is_in_doubt_under(header, usize::from(table.is_row_number(0))),
         None => grid.looks_like_matrix(),
     });
-    if is_in_doubt && !layout.is_own_list {
+    if is_in_doubt && !table.is_own_list {
         return Err(source.fault(message!(
             "this table of numbers could be an adjacency matrix or a list of edges; give a matrix the same ids along \
              its top and down its side, or name the ends with {} and {}",
@@ -46,16 +45,16 @@ struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    fn of(layout: &'a Layout<'a>) -> Option<Self> {
-        let mut rows = &layout.sample[..];
-        let width = rows.iter().map(|row| row.cells.len()).max()?.max(layout.width());
+    fn of(table: &'a Preview<'a>) -> Option<Self> {
+        let mut rows = &table.sample[..];
+        let width = rows.iter().map(|row| row.cells.len()).max()?.max(table.width());
         // Numbers along the top of a square, as pandas has them, are no row of it.
-        if layout.header.is_none() && rows.len() == width + 1 && are_counting(rows[0].cells.iter().map(AsRef::as_ref)) {
+        if table.header.is_none() && rows.len() == width + 1 && are_counting(rows[0].cells.iter().map(AsRef::as_ref)) {
             rows = &rows[1..];
         }
-        let side = if !layout.column(0).any(is_number) {
-            (layout.column(0).collect::<HashSet<_>>().len() == rows.len()).then_some(Side::Name)?
-        } else if layout.is_row_number(0) || width > layout.width() {
+        let side = if !table.column(0).any(is_number) {
+            (table.column(0).collect::<HashSet<_>>().len() == rows.len()).then_some(Side::Name)?
+        } else if table.is_row_number(0) || width > table.width() {
             Side::RowNumber
         } else {
             Side::Nothing

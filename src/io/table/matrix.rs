@@ -2,15 +2,13 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Row;
 use super::cells::{is_missing, is_number, number};
-use super::delimiter::SAMPLE_ROWS;
-use super::layout::Layout;
-use super::names::{normalize, sure_end};
+use super::names::sure_end;
+use super::{Preview, Row, SAMPLE_ROWS, TableReader};
 use crate::Result;
 use crate::io::builder::GraphBuilder;
-use crate::io::source::excerpt;
-use crate::io::summary::counted;
+use crate::io::source::{Origin, counted, excerpt};
+use crate::io::words::normalize;
 
 /// A cell of a matrix as a number, or `None` if it is something else. A missing one is 0, which is no edge.
 pub(super) fn entry(cell: &str) -> Option<f64> {
@@ -45,7 +43,8 @@ impl<'a> Columns<'a> {
 }
 
 /// The names along the top, if they are also down the side and most cells between are numbers.
-fn column_names(top: &Row, rows: &[Row]) -> Option<Vec<String>> {
+pub(super) fn column_names(table: &Preview) -> Option<Vec<String>> {
+    let (top, rows) = table.header.as_ref().map(|header| (header, &table.sample[..])).or(table.sample.split_first())?;
     let is_labelled = |corner: usize| {
         let names: Vec<String> = top.cells.get(corner..)?.iter().map(|name| name.to_string()).collect();
         let (columns, mut seen) = (Columns::new(&names), HashSet::new());
@@ -60,7 +59,7 @@ fn column_names(top: &Row, rows: &[Row]) -> Option<Vec<String>> {
             && 3 * entries.clone().filter(|cell| entry(cell).is_some()).count() >= 2 * entries.count();
         fits.then(|| names.clone())
     };
-    if top.cells.len() < 2 {
+    if top.cells.len() < 2 || table.is_own_list {
         return None;
     }
     // R's `write.table` has no cell above the side.
@@ -73,55 +72,53 @@ fn column_names(top: &Row, rows: &[Row]) -> Option<Vec<String>> {
     (!is_edge && !is_mixed).then(|| is_labelled(1)).flatten()
 }
 
-/// Reads the table if it has the same ids along its top and down its side, and says whether it had.
-pub(super) fn read_if_labelled<'a>(builder: &mut GraphBuilder<'a>, layout: &mut Layout<'a>) -> Result<bool> {
-    let (source, options) = (builder.source, builder.options());
-    let parts = layout.header.as_ref().map(|header| (header, &layout.sample[..])).or(layout.sample.split_first());
-    let parts = parts.filter(|_| options.header != Some(false) && !layout.is_own_list);
-    let Some(names) = parts.and_then(|(top, rows)| column_names(top, rows)) else { return Ok(false) };
-    if layout.header.is_none() {
-        layout.take_header();
-    }
-    let offset = layout.header.as_mut().map_or(0, |header| {
+/// Reads a table that has these [`column_names`].
+pub(super) fn read<'a>(
+    builder: &mut GraphBuilder<impl Origin>,
+    table: &mut impl TableReader<'a>,
+    names: &[String],
+) -> Result<()> {
+    let source = builder.source;
+    let offset = table.header.as_mut().map_or(0, |header| {
         header.cells.resize(names.len() + 1, "".into());
-        source.offset_of(header.text)
+        header.place
     });
 
     // The side has the ids as they were, so it is read first.
-    let (columns, mut labels, mut order) = (Columns::new(&names), vec![None; names.len()], Vec::new());
-    layout.for_each_row(source, |row| {
-        let fault = |reason: &str| source.error(row.text, format!("the matrix has {reason} {}", excerpt(row.cell(0))));
+    let (columns, mut labels, mut order) = (Columns::new(names), vec![None; names.len()], Vec::new());
+    table.scan(&[0], |row| {
+        let fault =
+            |reason: &str| source.error_at(row.place, format!("the matrix has {reason} {}", excerpt(row.cell(0))));
         let column = columns.find(row.cell(0), order.len()).ok_or_else(|| fault("no column for the row"))?;
         order.push(column);
         labels[column].replace(row.cell(0).to_owned()).map_or(Ok(()), |_| Err(fault("a second row for")))
     })?;
     if let Some(column) = (1..names.len()).find(|&column| labels[column].is_none()) {
-        return Err(
-            source.error_at(offset, format!("the matrix has no row for the column {}", excerpt(&names[column])))
-        );
+        let reason = format!("the matrix has no row for the column {}", excerpt(&names[column]));
+        return Err(source.error_at(offset, reason));
     }
-    let ids = labels.iter().zip(&names).map(|(label, name)| label.as_ref().unwrap_or(name));
+    let ids = labels.iter().zip(names).map(|(label, name)| label.as_ref().unwrap_or(name));
     let nodes = ids.map(|id| builder.declare(id, offset)).collect::<Result<Vec<u32>>>()?;
 
     let (field, mut order, mut missing) = (builder.edge_attributes.add("weight"), order.into_iter(), 0);
-    let notes = layout.for_each_row(source, |row| {
+    let notes = table.scan(&Vec::from_iter(0..=names.len()), |row| {
         let from = nodes[order.next().unwrap_or_default()];
         for (cell, &to) in row.cells[1..].iter().zip(&nodes) {
             missing += usize::from(from != to && !cell.is_empty() && is_missing(cell));
             if entry(cell) != Some(0.0) {
                 let (edge, cell) =
                     (builder.add_edge([from, to]), if cell.eq_ignore_ascii_case("true") { "1" } else { cell });
-                builder.edge_attributes.set(field, edge, cell, source.offset_of(row.text))?;
+                builder.edge_attributes.set(field, edge, cell, row.place)?;
             }
         }
         Ok(())
     })?;
-    let is_certain = options.decimal_comma || layout.delimiter == super::Delimiter::Byte(b';');
+    let is_certain = table.states_decimal_commas(builder.options);
     builder.edge_attributes.field(field).accept_decimal_commas(is_certain);
     builder.notes.messages.extend(notes);
     builder.note("the table is read as an adjacency matrix, with edges from rows to columns");
     if missing > 0 {
         builder.note(format!("{} of the matrix made no edge", counted(missing, "missing value")));
     }
-    Ok(true)
+    Ok(())
 }

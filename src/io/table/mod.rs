@@ -1,27 +1,25 @@
-//! Edge lists, CSV and TSV: tables of edges and of nodes, as people save them.
+//! The rules that make a graph of a table of edges and a table of nodes.
+//!
+//! They judge the columns by a [`Preview`], and reach the rest through a [`TableReader`]. There are two of those: a
+//! [`TypedTable`], and the text of `csv`. A format that has typed columns only needs to fill a [`Table`](crate::Table).
 
-mod cells;
-mod checks;
-mod delimiter;
+pub(super) mod cells;
+pub(super) mod checks;
 mod edges;
 mod ends;
 mod grid;
-mod guard;
-mod header;
-pub(super) mod integers;
-mod key;
-mod layout;
+pub(super) mod key;
 mod matrix;
-mod names;
+pub(super) mod names;
 mod neo4j;
 mod nodes;
-mod roles;
-mod rows;
-mod write;
-mod write_list;
+mod preview;
+mod reader;
+pub(super) mod roles;
+mod typed;
 
-pub(super) use cells::is_missing;
 pub(super) use edges::read_edges;
 pub(super) use nodes::NodeTable;
-pub(super) use rows::{Delimiter, Row, Rows};
-pub(super) use write::write;
+pub(super) use preview::{Delimiter, Preview, Row, SAMPLE_ROWS};
+pub(super) use reader::TableReader;
+pub(super) use typed::TypedTable;

@@ -1,6 +1,7 @@
 //! What the names of columns mean.
 
 use super::Row;
+use crate::io::words::{is_among, normalize, words};
 
 /// Words for the source and the target. The first three pairs are too technical to be the ids of an edge.
 const END_WORDS: [[&str; 2]; 20] = [
@@ -44,44 +45,18 @@ const MEASURES: &str = "age amount corr correlation cost count date datetime day
     frequency hour lat latitude length lng lon longitude month port price qty quantity rating score sign similarity \
     strength time timestamp ts type valid value weight weights year";
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
-
-/// A name in lower case, without spaces or punctuation.
-pub(super) fn normalize(name: &str) -> String {
-    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// The words of a name in lower case. `FromNode_1` has three.
-pub(super) fn words(name: &str) -> Vec<String> {
-    let (mut words, mut last) = (Vec::<String>::new(), ' ');
-    for character in name.chars() {
-        let continues = last.is_alphanumeric()
-            && last.is_numeric() == character.is_numeric()
-            && !(last.is_lowercase() && character.is_uppercase());
-        match words.last_mut() {
-            _ if !character.is_alphanumeric() => {}
-            Some(word) if continues => word.extend(character.to_lowercase()),
-            _ => words.push(character.to_lowercase().collect()),
-        }
-        last = character;
-    }
-    words
-}
-
 fn without_fillers(name: &str) -> &str {
     FILLERS.split(' ').fold(name, |name, filler| name.trim_end_matches(filler).trim_start_matches(filler))
 }
 
 /// Whether the name only says that the column holds nodes, as `name` and `node_id` do.
-pub(super) fn is_filler(name: &str) -> bool {
+pub(crate) fn is_filler(name: &str) -> bool {
     let words = words(name);
     !words.is_empty() && words.iter().all(|word| without_fillers(word).is_empty())
 }
 
 /// Whether this is a usual name for a column of nodes, such as `Gene A`, `userid` or `depends_on`.
-pub(super) fn is_noun(name: &str) -> bool {
+pub(crate) fn is_noun(name: &str) -> bool {
     let is_known = |word: &String| {
         let stems = [word.as_str(), word.trim_end_matches("id"), word.trim_end_matches('s')];
         word.len() > 1
@@ -94,48 +69,48 @@ pub(super) fn is_noun(name: &str) -> bool {
     is_id || (words.iter().any(is_known) && words.iter().all(|word| word.len() < 3 || is_known(word)))
 }
 
-pub(super) fn is_measure(name: &str) -> bool {
+pub(crate) fn is_measure(name: &str) -> bool {
     words(name).iter().any(|word| is_among(MEASURES, word))
 }
 
 /// Whether the name is that of the source, 0, or of the target, 1, beyond doubt.
-pub(super) fn sure_end(name: &str) -> Option<usize> {
+pub(crate) fn sure_end(name: &str) -> Option<usize> {
     let name = normalize(name);
     END_WORDS[..SURE_PAIRS].iter().find_map(|pair| pair.iter().position(|&word| word == without_fillers(&name)))
 }
 
 /// Two columns whose names differ only in a word for each end, as `from_idx` and `to_idx`, or `Gene A` and `Gene B`.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Pair {
+pub(crate) struct Pair {
     /// The source and the target.
-    pub(super) columns: [usize; 2],
+    pub(crate) columns: [usize; 2],
     /// Where the two words are in `END_WORDS`.
-    pub(super) ranks: [usize; 2],
+    pub(crate) ranks: [usize; 2],
     /// The names say nothing else.
-    pub(super) is_plain: bool,
+    pub(crate) is_plain: bool,
 }
 
 impl Pair {
-    pub(super) fn is_sure(&self) -> bool {
+    pub(crate) fn is_sure(&self) -> bool {
         self.is_plain && self.has_sure_words()
     }
 
-    pub(super) fn has_sure_words(&self) -> bool {
+    pub(crate) fn has_sure_words(&self) -> bool {
         self.ranks.iter().all(|&rank| rank < SURE_PAIRS)
     }
 
     /// The names differ in a word, and not only in a letter or a digit.
-    pub(super) fn is_worded(&self) -> bool {
+    pub(crate) fn is_worded(&self) -> bool {
         self.ranks[0] <= ORDERED_PAIRS
     }
 
-    pub(super) fn is_numbered(&self) -> bool {
+    pub(crate) fn is_numbered(&self) -> bool {
         END_WORDS[self.ranks[0]][0].starts_with(|character: char| character.is_ascii_digit())
     }
 }
 
 /// The header's pairs from the left. Words from two pairs, as `source` and `to`, come after all that belong together.
-pub(super) fn pairs(header: &Row) -> Vec<Pair> {
+pub(crate) fn pairs(header: &Row) -> Vec<Pair> {
     let mut ends: [Vec<(usize, usize, String)>; 2] = Default::default();
     for (column, name) in header.cells.iter().enumerate().take(MAX_COLUMNS) {
         // Neo4j adds the kind of node, as in `:START_ID(Person)`.

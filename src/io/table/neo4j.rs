@@ -2,12 +2,11 @@
 
 use hashbrown::HashSet;
 
-use super::layout::Layout;
-use super::roles::Roles;
+use super::{Preview, TableReader};
 use crate::Result;
 use crate::io::attributes::Domain;
 use crate::io::builder::GraphBuilder;
-use crate::io::source::Source;
+use crate::io::source::Origin;
 
 /// Whether a name marks the ids of a table of nodes, as `:ID` and `personId:ID(Person)` do.
 pub(super) fn is_node_id(name: &str) -> bool {
@@ -20,9 +19,9 @@ pub(super) fn id_space(name: &str) -> Option<&str> {
 }
 
 /// Takes the types off the names, as in `weight:float`, if the header is Neo4j's.
-pub(super) fn drop_types(layout: &mut Layout) {
+pub(super) fn drop_types(table: &mut Preview) {
     let is_key = |name: &str| is_node_id(name) || name.contains(":START_ID") || name.contains(":END_ID");
-    let Some(header) = &mut layout.header else { return };
+    let Some(header) = &mut table.header else { return };
     if header.cells.iter().any(|name| is_key(name) || name == "_start:id") {
         for name in &mut header.cells {
             match name.rsplit_once(':') {
@@ -36,13 +35,13 @@ pub(super) fn drop_types(layout: &mut Layout) {
 }
 
 /// Prefixes that keep the ends apart, where the header says that they are two kinds of node and they share an id.
-pub(super) fn prefixes<'a>(source: &'a Source<'a>, layout: &Layout<'a>, roles: &Roles) -> Result<Option<[String; 2]>> {
-    let names = roles.ends.map(|column| layout.name(column));
+pub(super) fn prefixes<'a>(table: &impl TableReader<'a>, ends: [usize; 2]) -> Result<Option<[String; 2]>> {
+    let names = ends.map(|column| table.name(column));
     let (Some(from), Some(to)) = (id_space(&names[0]), id_space(&names[1])) else { return Ok(None) };
     let mut ids = [HashSet::new(), HashSet::new()];
     if from != to {
-        layout.for_each_row(source, |row| {
-            for (ids, column) in ids.iter_mut().zip(roles.ends) {
+        table.scan(&ends, |row| {
+            for (ids, column) in ids.iter_mut().zip(ends) {
                 ids.insert(row.cell(column).to_owned());
             }
             Ok(())
@@ -52,27 +51,30 @@ pub(super) fn prefixes<'a>(source: &'a Source<'a>, layout: &Layout<'a>, roles: &
 }
 
 /// Reads the table if it is APOC's, and says whether it was. The columns before `_start` belong to the nodes.
-pub(super) fn read_if_export<'a>(builder: &mut GraphBuilder<'a>, layout: &Layout<'a>) -> Result<bool> {
-    let (source, Some(header)) = (builder.source, &layout.header) else { return Ok(false) };
+pub(super) fn read_if_export<'a>(
+    builder: &mut GraphBuilder<impl Origin>,
+    table: &impl TableReader<'a>,
+) -> Result<bool> {
+    let (source, Some(header)) = (builder.source, &table.header) else { return Ok(false) };
     let find = |name: &str| header.cells.iter().position(|cell| cell == name);
     let (Some(id @ 0), Some(start), Some(end)) = (find("_id"), find("_start"), find("_end")) else { return Ok(false) };
     let domain = |column: usize| if column < start { Domain::Nodes } else { Domain::Edges };
-    let fields: Vec<(usize, usize)> = (0..layout.width())
+    let fields: Vec<(usize, usize)> = (0..table.width())
         .filter(|column| ![id, start, end].contains(column))
-        .map(|column| (column, builder.attributes(domain(column)).add(&layout.name(column))))
+        .map(|column| (column, builder.attributes(domain(column)).add(&table.name(column))))
         .collect();
-    let notes = layout.for_each_row(source, |row| {
-        let offset = source.offset_of(row.text);
+    let notes = table.scan(&Vec::from_iter(0..table.width()), |row| {
+        let offset = row.place;
         let (kind, index) = match [id, start, end].map(|column| row.cell(column)) {
             [id, "", ""] if !id.is_empty() => (Domain::Nodes, builder.declare(id, offset)?),
             ["", from, to] if !from.is_empty() && !to.is_empty() => (Domain::Edges, builder.add_named_edge(from, to)),
-            _ => return Err(source.error(row.text, "a row of Neo4j's has either an _id, or a _start and an _end")),
+            _ => return Err(source.error_at(row.place, "a row of Neo4j's has either an _id, or a _start and an _end")),
         };
         let mut filled = fields.iter().filter(|&&(column, _)| domain(column) == kind && !row.cell(column).is_empty());
         filled.try_for_each(|&(column, field)| builder.attributes(kind).set(field, index, row.cell(column), offset))
     })?;
     builder.notes.messages.extend(notes);
-    builder.notes.end_columns = Some([start, end].map(|column| layout.name(column)));
+    builder.notes.end_columns = Some([start, end].map(|column| table.name(column)));
     builder.directed = Some(true);
     Ok(true)
 }

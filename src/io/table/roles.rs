@@ -1,94 +1,86 @@
 //! What each column of a table of edges holds.
 
 use super::cells::{are_unix_times, is_number};
-use super::ends;
-use super::layout::Layout;
-use super::names::normalize;
+use super::{Preview, ends};
 use crate::Result;
 use crate::io::builder::GraphBuilder;
 use crate::io::python;
-use crate::io::source::Source;
+use crate::io::source::Origin;
+use crate::io::words::{names_weights, normalize};
 use crate::message::{Setting, message, option};
 
 /// The names of a column that says `Directed` or `Undirected`: Gephi's, and ours where that one is in use.
-pub(super) const DIRECTION_NAMES: [&str; 2] = ["type", "direction"];
+pub(crate) const DIRECTION_NAMES: [&str; 2] = ["type", "direction"];
 
-pub(super) struct Roles {
-    pub(super) ends: [usize; 2],
-    pub(super) weight: Option<usize>,
-    pub(super) direction: Option<usize>,
+pub(crate) struct Roles {
+    pub(crate) ends: [usize; 2],
+    pub(crate) weight: Option<usize>,
+    pub(crate) direction: Option<usize>,
     /// The third column has no name, and holds Unix times.
-    pub(super) has_times: bool,
+    pub(crate) has_times: bool,
     /// What goes before the ids of each end, where the two are kinds of node that share their numbers.
-    pub(super) prefixes: Option<[String; 2]>,
+    pub(crate) prefixes: Option<[String; 2]>,
 }
 
 impl Roles {
-    pub(super) fn find(builder: &mut GraphBuilder, layout: &Layout) -> Result<Self> {
-        let (source, options) = (builder.source, builder.options());
+    pub(crate) fn find(builder: &mut GraphBuilder<impl Origin>, table: &Preview) -> Result<Self> {
+        let (source, options) = (builder.source, builder.options);
         let asked = |setting, name: &Option<String>| {
-            name.as_deref().map(|name| find_column(source, layout, option(setting), name)).transpose()
+            name.as_deref().map(|name| find_column(source, table, option(setting), name)).transpose()
         };
         let asked_ends =
             [asked("source_column", &options.source_column)?, asked("target_column", &options.target_column)?];
-        let has_dictionary = layout.sample.first().is_some_and(|row| python::entries(row.cell(2)).is_some());
-        let asked_weight = match has_dictionary && layout.header.is_none() {
+        let has_dictionary = table.sample.first().is_some_and(|row| python::entries(row.cell(2)).is_some());
+        let asked_weight = match has_dictionary && table.header.is_none() {
             true => None,
             false => asked("weight", &options.weight)?,
         };
         let ends = match asked_ends {
-            [None, None] => ends::find(source, layout, asked_weight)?,
-            _ => complete(layout, asked_ends, asked_weight),
+            [None, None] => ends::find(source, table, asked_weight)?,
+            _ => complete(table, asked_ends, asked_weight),
         };
         if ends[0] == ends[1] || asked_weight.is_some_and(|weight| ends.contains(&weight)) {
             return Err(source.fault("the source, the target and the weight must be different columns"));
         }
 
         // SNAP and KONECT state in their first comment that a graph is undirected, and KONECT that it has weights.
-        let first = source.text().lines().next().unwrap_or_default();
+        let first = table.first_line;
         let says = |word: &str| first.strip_prefix("% ").is_some_and(|line| line.split(' ').next() == Some(word));
         let prefixes = says("bip").then(|| ["left-", "right-"].map(String::from));
         if says("bip") || says("sym") || first.starts_with("# Undirected graph") {
             builder.directed = Some(false);
-        } else if layout.is_own_list {
-            builder.directed = Some(true).filter(|_| layout.header.is_some());
+        } else if table.is_own_list {
+            builder.directed = Some(true).filter(|_| table.header.is_some());
         }
-        let states_weights = layout.is_own_list
+        let states_weights = table.is_own_list
             || (first.starts_with("% ") && first.contains("weighted") && !first.contains("unweighted"));
 
         let is_other = |column: &usize| !ends.contains(column);
-        let named = |names: &'static [&str]| {
-            (0..layout.width())
-                .filter(is_other)
-                .filter(move |&column| names.contains(&normalize(&layout.name(column)).as_str()))
-        };
-        let has_third = layout.header.is_none() && is_other(&2) && layout.column(2).any(is_number);
+        let named =
+            |fits: fn(&str) -> bool| (0..table.width()).filter(is_other).filter(move |&at| fits(&table.name(at)));
+        let has_third = table.header.is_none() && is_other(&2) && table.column(2).any(is_number);
         let has_times = has_third
             && asked_weight.is_none()
             && !states_weights
-            && are_unix_times(layout.column(2).filter(|cell| !cell.is_empty()));
-        let weight = asked_weight.or_else(|| match layout.header {
-            Some(_) => named(WEIGHT_NAMES).next().or_else(|| (layout.is_own_list && layout.width() == 3).then_some(2)),
+            && are_unix_times(table.column(2).filter(|cell| !cell.is_empty()));
+        let weight = asked_weight.or_else(|| match table.header {
+            Some(_) => named(names_weights).next().or_else(|| (table.is_own_list && table.width() == 3).then_some(2)),
             None => (has_third && !has_times).then_some(2),
         });
-        let direction = named(&DIRECTION_NAMES).find(|&column| {
-            layout.column(column).any(|cell| direction_of(cell).is_some())
-                && layout.column(column).all(|cell| cell.is_empty() || direction_of(cell).is_some())
+        let direction = named(names_direction).find(|&column| {
+            table.column(column).any(|cell| direction_of(cell).is_some())
+                && table.column(column).all(|cell| cell.is_empty() || direction_of(cell).is_some())
         });
         Ok(Self { ends, weight, direction, has_times, prefixes })
     }
 }
 
-/// What a table's column of weights is called, but for letter case and punctuation.
-pub(super) const WEIGHT_NAMES: &[&str] = &["weight", "weights", "edgeweight"];
-
 /// Adds the end that was not asked for: the partner of the other or the one that is named, or else the first free one.
-fn complete(layout: &Layout, mut ends: [Option<usize>; 2], weight: Option<usize>) -> [usize; 2] {
-    let pairs = ends::named(layout);
+fn complete(table: &Preview, mut ends: [Option<usize>; 2], weight: Option<usize>) -> [usize; 2] {
+    let pairs = ends::named(table);
     for end in 0..2 {
-        let is_free = |column: &usize| {
-            !ends.contains(&Some(*column)) && weight != Some(*column) && !layout.is_row_number(*column)
-        };
+        let is_free =
+            |column: &usize| !ends.contains(&Some(*column)) && weight != Some(*column) && !table.is_row_number(*column);
         let partners = pairs.iter().filter(|pair| pair.columns.iter().any(|&column| ends[1 - end] == Some(column)));
         let named = partners.flat_map(|pair| pair.columns).chain(pairs.first().map(|pair| pair.columns[end]));
         ends[end] = ends[end].or_else(|| named.chain(0..).find(is_free));
@@ -96,14 +88,18 @@ fn complete(layout: &Layout, mut ends: [Option<usize>; 2], weight: Option<usize>
     ends.map(Option::unwrap_or_default)
 }
 
-pub(super) fn direction_of(cell: &str) -> Option<bool> {
+pub(crate) fn names_direction(name: &str) -> bool {
+    DIRECTION_NAMES.contains(&normalize(name).as_str())
+}
+
+pub(crate) fn direction_of(cell: &str) -> Option<bool> {
     [("directed", true), ("undirected", false)]
         .into_iter()
         .find_map(|(word, directed)| cell.eq_ignore_ascii_case(word).then_some(directed))
 }
 
-fn find_column(source: &Source, layout: &Layout, setting: Setting, name: &str) -> Result<usize> {
-    let names: Vec<String> = (0..layout.width()).map(|column| layout.name(column)).collect();
+fn find_column(source: &impl Origin, table: &Preview, setting: Setting, name: &str) -> Result<usize> {
+    let names: Vec<String> = (0..table.width()).map(|column| table.name(column)).collect();
     let exact = names.iter().position(|known| known == name);
     exact
         .or_else(|| names.iter().position(|known| normalize(known) == normalize(name)))

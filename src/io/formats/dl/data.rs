@@ -6,7 +6,7 @@ use super::header::{Header, Shape, Words};
 use crate::Result;
 use crate::graph::{CellType, Ids, Interner, parse_number};
 use crate::io::builder::GraphBuilder;
-use crate::io::source::excerpt;
+use crate::io::source::{Origin, excerpt};
 
 /// Until the nodes are settled, an edge holds its row and its column.
 struct Reader<'a, 'b> {
@@ -31,7 +31,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     let mut reader = Reader { builder, header, places, used: [0; 2], matrix: 0 };
     let is_matrix = matches!(reader.header.shape, Shape::Full | Shape::Upper | Shape::Lower);
     if is_matrix { reader.matrices() } else { reader.lists() }?;
-    reader.settle_nodes(is_matrix)
+    reader.resolve_nodes(is_matrix)
 }
 
 impl<'a> Reader<'a, '_> {
@@ -88,8 +88,8 @@ impl<'a> Reader<'a, '_> {
                 let no_diagonal = self.header.no_diagonal;
                 for column in listed.filter(|&column| column != row || !no_diagonal) {
                     let value = next()?;
-                    let misfit = || source.error(value, format!("expected a number but found {}", excerpt(value)));
-                    if parse_number(value).ok_or_else(misfit)? != 0.0 {
+                    let not_number = || source.error(value, format!("expected a number but found {}", excerpt(value)));
+                    if parse_number(value).ok_or_else(not_number)? != 0.0 {
                         self.edge([place, places[column]], Some(value), source.offset_of(value))?;
                     }
                 }
@@ -138,7 +138,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Makes nodes of the rows and, if they are others, of the columns. Labels are the ids if no two are equal.
-    fn settle_nodes(self, is_matrix: bool) -> Result<()> {
+    fn resolve_nodes(self, is_matrix: bool) -> Result<()> {
         let Self { builder, header, places, used, .. } = self;
         let [rows, columns] =
             [0, 1].map(|side| header.sides[side].count.unwrap_or(used[side].max(header.sides[side].labels.len())));
@@ -153,9 +153,7 @@ impl<'a> Reader<'a, '_> {
         };
         if two_mode {
             builder.edges.iter_mut().for_each(|edge| edge[1] += rows as u32);
-            let field = builder.node_attributes.add("mode");
-            builder.node_attributes.field(field).default = "2".to_owned();
-            (0..rows as u32).try_for_each(|node| builder.node_attributes.set(field, node, "1", 0))?;
+            builder.node_attributes.add_modes(rows as u32)?;
         } else {
             if let Some(as_rows) = as_rows.filter(|_| is_compared && row_labels != column_labels) {
                 builder.edges.iter_mut().for_each(|edge| edge[1] = *as_rows.get(edge[1] as usize).unwrap_or(&edge[1]));

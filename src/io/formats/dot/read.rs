@@ -9,7 +9,7 @@ use crate::Result;
 use crate::graph::Interner;
 use crate::io::builder::GraphBuilder;
 use crate::io::formats::markup;
-use crate::io::source::Source;
+use crate::io::source::{Origin, Source};
 
 struct Attribute<'a> {
     name: Cow<'a, str>,
@@ -272,13 +272,9 @@ impl Attribute<'_> {
 
 /// To Graphviz `"a\\b"` and `"a\b"` are two nodes, so ids lose their doubled backslashes only if none has a single one.
 fn unescape_ids(ids: &mut Interner) {
-    let all = || (0..ids.len() as u32).map(|node| ids.get(node));
-    if all().any(|id| id.contains('\\')) && all().all(|id| id.split(r"\\").all(|part| !part.contains('\\'))) {
-        let mut unescaped = Interner::default();
-        for id in all() {
-            unescaped.intern(&unescape(id));
-        }
-        *ids = unescaped;
+    let is_doubled = |id: &str| id.split(r"\\").all(|part| !part.contains('\\'));
+    if ids.iter().any(|id| id.contains('\\')) && ids.iter().all(is_doubled) {
+        *ids = ids.iter().map(unescape).collect();
     }
 }
 

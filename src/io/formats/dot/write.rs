@@ -25,7 +25,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     export.reserve(Domain::Nodes, &["pos"], str::to_owned);
     export.reserve(Domain::Edges, &networkx::unfit_keys(export, &["key"]), str::to_owned);
     if graph.strengths().is_some_and(|weights| weights.iter().any(|weight| weight.abs() >= MAX_DOT_WEIGHT)) {
-        export.notes.push(message!(
+        export.note(message!(
             "weights this large can overflow in Graphviz's dot; pass {} for it",
             option("no_weights").is(true)
         ));
@@ -36,22 +36,14 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     write_rows(out, graph.node_count(), |node, text| {
         let point: Vec<_> = position.iter().filter_map(|axis| axis.text(node)).collect();
         push!(text, "  {}", quote(&graph.id(node as u32)));
-        end_statement(
-            text,
-            (!point.is_empty()).then(|| format!("pos=\"{}\"", point.join(","))),
-            &export.node_columns,
-            node,
-        );
+        let pos = (!point.is_empty()).then(|| format!("pos=\"{}\"", point.join(",")));
+        end_statement(text, pos, &export.node_columns, node);
     })?;
     write_rows(out, graph.edge_count(), |edge, text| {
         let [source, target] = graph.edges()[edge].map(|node| quote(&graph.id(node)));
         push!(text, "  {source} {arrow} {target}");
-        end_statement(
-            text,
-            graph.weight_text(edge).map(|weight| format!("{weight_name}=\"{weight}\"")),
-            &export.edge_columns,
-            edge,
-        );
+        let weight = graph.weight_text(edge).map(|weight| format!("{weight_name}=\"{weight}\""));
+        end_statement(text, weight, &export.edge_columns, edge);
     })?;
     writeln!(out, "}}")
 }

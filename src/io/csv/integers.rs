@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Delimiter;
 use crate::graph::split_by_lengths;
 use crate::io::attributes::parse_single;
+use crate::io::numbering::IntegerId;
+use crate::io::table::Delimiter;
 
 const BYTES_PER_TASK: usize = 1 << 20;
 
@@ -14,20 +15,9 @@ pub(in crate::io) struct Pairs<T> {
     pub(in crate::io) comments: usize,
 }
 
-/// Parses lines of two plain integers and, if `weighted`, a number. Anything else gives `None`, and is left to the
-/// general reader, which either understands it or says what is wrong.
-pub(in crate::io) fn parse<T>(text: &str, delimiter: Delimiter, weighted: bool) -> Option<Pairs<T>>
-where
-    T: TryFrom<u64> + Copy + Default + Send,
-{
-    parse_ending(text, delimiter, weighted, "")
-}
-
-/// As [`parse`], for lines that each end with the cell `last`, unless that is empty.
-pub(super) fn parse_ending<T>(text: &str, delimiter: Delimiter, weighted: bool, last: &str) -> Option<Pairs<T>>
-where
-    T: TryFrom<u64> + Copy + Default + Send,
-{
+/// Parses lines of two plain integers, a number if `weighted`, and the cell `last` unless that is empty. Anything else
+/// gives `None`, and is left to the general reader, which either understands it or says what is wrong.
+pub(crate) fn parse<T: IntegerId>(text: &str, delimiter: Delimiter, weighted: bool, last: &str) -> Option<Pairs<T>> {
     let (mut rest, mut parts) = (text, Vec::new());
     while !rest.is_empty() {
         let tail = rest.as_bytes().get(BYTES_PER_TASK..).unwrap_or_default();

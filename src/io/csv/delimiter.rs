@@ -2,12 +2,11 @@
 
 use hashbrown::HashSet;
 
-use super::cells::is_number;
-use super::rows::is_hashtag;
-use super::{Delimiter, Row, Rows};
+use super::rows::{Rows, is_hashtag};
 use crate::io::source::Source;
+use crate::io::table::cells::is_number;
+use crate::io::table::{Delimiter, Row, SAMPLE_ROWS};
 
-pub(super) const SAMPLE_ROWS: usize = 200;
 /// In the order that breaks a tie: a comma is the likeliest to be inside a cell.
 pub(super) const DELIMITERS: [Delimiter; 5] =
     [Delimiter::Byte(b'\t'), Delimiter::Byte(b';'), Delimiter::Byte(b','), Delimiter::Byte(b'|'), Delimiter::Spaces];

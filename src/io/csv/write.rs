@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::cells::without_zero_fraction;
-use super::names::normalize;
-use super::roles::{DIRECTION_NAMES, WEIGHT_NAMES, direction_of};
+use super::guard;
 use super::rows::is_comment;
-use super::{guard, write_list};
 use crate::io::Format;
 use crate::io::attributes::Domain;
 use crate::io::export::{Columns, Export, write_rows};
-use crate::io::summary::counted;
+use crate::io::source::counted;
+use crate::io::table::cells::without_zero_fraction;
+use crate::io::table::roles::{DIRECTION_NAMES, direction_of, names_direction};
+use crate::io::words::{names_weights, normalize};
 use crate::message::{message, option};
 use crate::{Column, Graph};
 
@@ -28,11 +28,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     if export.domain == Domain::Nodes {
         write_nodes(export, &style, out)?;
     } else {
-        export.note_dropped(export.graph.degrees().iter().filter(|&&degree| degree == 0).count(), "isolated node");
-        export.note_dropped(export.node_columns.len(), "node column");
-        if export.format == Format::EdgeList {
-            return write_list::write(export, out);
-        }
+        export.note_dropped_nodes();
         write_edges(export, &style, out)?;
     }
     if style.nul_cells.into_inner() > 0 {
@@ -41,7 +37,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     let formulas = style.formulas.into_inner();
     if formulas > 0 {
         let cells = counted(formulas, "cell");
-        export.notes.push(match style.guard {
+        export.note(match style.guard {
             true => message!(
                 "put ' before {cells} that a spreadsheet could run as a formula; {} leaves it out",
                 option("formula_guard").is(false)
@@ -53,10 +49,8 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
 }
 
 pub(super) fn nul_error() -> io::Error {
-    io::Error::new(
-        io::ErrorKind::InvalidData,
-        "an id or a cell has a NUL character, which a table cannot hold; write .json",
-    )
+    let reason = "an id or a cell has a NUL character, which a table cannot hold; write .json";
+    io::Error::new(io::ErrorKind::InvalidData, reason)
 }
 
 /// A name as it is read back.
@@ -85,9 +79,9 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
     let graph = export.graph;
     // Columns that the reader would take for the direction or the weights make way.
     let is_misread = |name: &str, column: &Column| {
-        let (name, first) = (normalize(name), (0..column.len()).find_map(|row| column.text(row)));
-        (DIRECTION_NAMES.contains(&name.as_str()) && first.is_some_and(|cell| direction_of(&cell).is_some()))
-            || (WEIGHT_NAMES.contains(&name.as_str()) && graph.strengths().is_none())
+        let first = (0..column.len()).find_map(|row| column.text(row));
+        (names_direction(name) && first.is_some_and(|cell| direction_of(&cell).is_some()))
+            || (names_weights(name) && graph.strengths().is_none())
     };
     let misread = export.edge_columns.iter().filter(|(name, column)| is_misread(name, column));
     let mut reserved: Vec<String> = misread.map(|(name, _)| legal(name)).collect();
@@ -101,7 +95,7 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
     reserved.extend(["source", "target"].into_iter().chain(direction).map(String::from));
     export.reserve(Domain::Edges, &reserved.iter().map(String::as_str).collect::<Vec<_>>(), legal);
     if !graph.is_directed() && direction.is_none() {
-        export.notes.push(message!(
+        export.note(message!(
             "a table does not say that the graph is undirected; read it with {}",
             option("directed").is(false)
         ));
@@ -117,11 +111,8 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
         style.cell(text, &from, from == "source" || is_unsafe_first(&from) || has_whole_twin(graph, &from));
         text.push(style.delimiter);
         style.cell(text, &to, to.is_empty() || has_whole_twin(graph, &to));
-        let weight = graph.weight_text(edge).map(Into::into);
-        style.finish_row(
-            text,
-            weight.into_iter().chain(cells_of(columns, edge)).chain(direction.map(|_| "Undirected".into())),
-        );
+        let cells = graph.weight_text(edge).map(Into::into).into_iter().chain(cells_of(columns, edge));
+        style.finish_row(text, cells.chain(direction.map(|_| "Undirected".into())));
     })
 }
 

@@ -1,15 +1,34 @@
-//! Totals for each node over its edges, in parallel and with no atomics.
+//! Degrees, loops, repeated edges and other totals over the edges, in parallel and with no atomics.
 
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::Graph;
+use super::{Csr, Graph};
 use crate::memory::zeros;
 
 const MOST_TASKS: usize = 16;
 const MIN_EDGES_PER_TASK: usize = 1 << 16;
 
 impl Graph {
+    /// The number of edge ends at each node: in plus out, so a loop counts twice.
+    pub fn degrees(&self) -> Vec<u32> {
+        let count = |degrees: &mut [u32], _, ends: [usize; 2]| {
+            ends.into_iter().for_each(|node| degrees[node] = degrees[node].saturating_add(1));
+        };
+        self.tally(count, u32::saturating_add)
+    }
+
+    /// The number of edges from a node to itself.
+    pub(crate) fn self_loop_count(&self) -> usize {
+        self.edges.par_iter().filter(|[source, target]| source == target).count()
+    }
+
+    /// The number of edges that repeat an earlier one. In an undirected graph the order of the ends does not matter.
+    pub(crate) fn duplicate_edge_count(&self) -> usize {
+        let mut rows = Csr::of_pairs(self.node_count, &self.edges, self.directed);
+        self.edge_count() - rows.deduplicate_rows().iter().map(|&distinct| distinct as usize).sum::<usize>()
+    }
+
     /// Calls `count(totals, edge, ends)` for each edge. Each task has totals of its own, which `add` then joins.
     ///
     /// The split depends on the graph alone, so a sum of floats does not depend on the number of threads.

@@ -4,23 +4,21 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::checks::FEWEST_COUNTED_EDGES;
-use super::delimiter::SAMPLE_ROWS;
 use super::rows::is_comment;
+use super::text_table::{DIRECTIONS, HEADERS};
 use super::write::{has_whole_twin, nul_error, push_quoted};
 use crate::Graph;
 use crate::io::export::{Export, write_rows};
 use crate::io::source::excerpt;
+use crate::io::table::SAMPLE_ROWS;
+use crate::io::table::cells::is_number;
+use crate::io::table::checks::FEWEST_COUNTED_EDGES;
 use crate::io::{ReadOptions, read_from};
 use crate::message::message;
 
-/// The first comment of a list that has any.
-pub(super) const DIRECTIONS: [&str; 2] = ["# Undirected graph\n", "# Directed graph\n"];
-/// The second: without weights, with strengths and with lengths.
-pub(super) const HEADERS: [&str; 3] = ["# source target\n", "# source target weight\n", "# source target length\n"];
-
-pub(super) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
+pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let graph = export.graph;
+    export.note_dropped_nodes();
     // Other tools take an edge list to have no header, and so no further columns.
     export.note_dropped(export.edge_columns.len(), "edge column");
     let find_id = |wanted: &(dyn Fn(&str) -> bool + Sync)| {
@@ -46,7 +44,7 @@ pub(super) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
             Some(_) => "the weights are lengths",
             None => "the first rows are edges",
         };
-        export.notes.push(message!(
+        export.note(message!(
             "two comments at the top say that {reason}; igraph cannot skip them, so delete them for it, or write \
              .graphml"
         ));
@@ -55,16 +53,14 @@ pub(super) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> 
         find_odd(&needs_quotes).or_else(|| graph.edges().first().filter(|_| quotes_all).map(|ends| graph.id(ends[0])));
     if let Some(id) = quoted {
         let id = excerpt(&id);
-        export.notes.push(message!(
+        export.note(message!(
             "ids such as {id} need quotes, which networkx and igraph do not read in an edge list; for them, write \
              .graphml"
         ));
     }
     if let Some(id) = find_odd(&|id| id.contains('#')) {
         let id = excerpt(&id);
-        export
-            .notes
-            .push(message!("networkx takes the # in ids such as {id} to start a comment; for it, write .graphml"));
+        export.note(message!("networkx takes the # in ids such as {id} to start a comment; for it, write .graphml"));
     }
     write_rows(out, graph.edge_count(), |edge, text| push_row(text, graph, edge, quotes_all))
 }
@@ -93,24 +89,24 @@ fn push_row(text: &mut String, graph: &Graph, edge: usize, quotes_all: bool) {
 }
 
 /// The edges by which the reader judges a list: the top ones, and the next that meets the first.
-fn telling_edges(graph: &Graph) -> impl Iterator<Item = usize> {
+fn sampled_edges(graph: &Graph) -> impl Iterator<Item = usize> {
     let (edges, top) = (graph.edges(), graph.edge_count().min(SAMPLE_ROWS + 1));
     (0..top).chain((top..edges.len()).find(|&edge| edges[edge].iter().any(|node| edges[0].contains(node))))
 }
 
-/// Whether the rest of the list cannot change what the reader makes of [`telling_edges`].
+/// Whether the rest of the list cannot change what the reader makes of [`sampled_edges`].
 fn is_top_enough(graph: &Graph) -> bool {
     let Some((first, others)) = graph.edges().split_first() else { return true };
     let last_cell = graph.weight_text(0).unwrap_or_else(|| graph.id(first[1]).into_owned());
     let seems_count = others.len() >= FEWEST_COUNTED_EDGES && last_cell == others.len().to_string();
-    let has_number = graph.weights().is_some() || first.iter().any(|&node| super::cells::is_number(&graph.id(node)));
+    let has_number = graph.weights().is_some() || first.iter().any(|&node| is_number(&graph.id(node)));
     let meets_other = || others.iter().flatten().any(|node| first.contains(node));
     !seems_count && (others.len() <= SAMPLE_ROWS || has_number || meets_other())
 }
 
-/// Whether the telling edges, under these comments, are read back as they are.
+/// Whether the sampled edges, under these comments, are read back as they are.
 fn reads_back(graph: &Graph, comments: &str) -> bool {
-    let (mut text, edges) = (comments.to_owned(), telling_edges(graph).collect::<Vec<_>>());
+    let (mut text, edges) = (comments.to_owned(), sampled_edges(graph).collect::<Vec<_>>());
     edges.iter().for_each(|&edge| push_row(&mut text, graph, edge, false));
     let Ok(loaded) = read_from(text.as_bytes(), "", &ReadOptions::default()) else { return false };
     let describe =

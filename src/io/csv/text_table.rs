@@ -1,14 +1,19 @@
 //! Finding a table's delimiter, its header and its first row from the top of the file.
 
-use super::cells::is_number;
+use std::ops::{Deref, DerefMut};
+
 use super::delimiter::{self, DELIMITERS, Sample};
-use super::rows::{is_comment, is_hashtag};
-use super::write_list::{DIRECTIONS, HEADERS};
-use super::{Delimiter, Row, Rows};
-use crate::io::source::{Source, excerpt};
-use crate::io::summary::counted;
+use super::rows::{Rows, is_comment, is_hashtag};
+use crate::io::source::{Origin, Source, counted, excerpt};
+use crate::io::table::cells::is_number;
+use crate::io::table::{Delimiter, Preview, Row};
 use crate::message::Message;
 use crate::{Error, Result};
+
+/// The first comment of an edge list that we write, if it has any.
+pub(super) const DIRECTIONS: [&str; 2] = ["# Undirected graph\n", "# Directed graph\n"];
+/// The second: without weights, with strengths and with lengths.
+pub(super) const HEADERS: [&str; 3] = ["# source target\n", "# source target weight\n", "# source target length\n"];
 
 /// How far down a header is looked for.
 const MAX_TITLE_ROWS: usize = 20;
@@ -22,23 +27,35 @@ pub(super) trait HeaderRule {
     fn is_named(&self, row: &Row, below: &[Row]) -> bool;
 }
 
-pub(super) struct Layout<'a> {
+pub(super) struct TextTable<'a> {
+    source: &'a Source<'a>,
+    preview: Preview<'a>,
     pub(super) delimiter: Delimiter,
-    pub(super) header: Option<Row<'a>>,
-    /// The first rows under the header.
-    pub(super) sample: Vec<Row<'a>>,
     /// The text from the first row on.
     pub(super) body: &'a str,
     /// What was skipped above the table.
     pub(super) title_note: Option<Message>,
-    /// The file starts as the edge lists that we write do, so its rows are ids and weights whatever they look like.
-    pub(super) is_own_list: bool,
+
     is_header_commented: bool,
     hashtag_width: Option<usize>,
 }
 
-impl<'a> Layout<'a> {
-    /// The layout has a header if `has_header` or the names say so. Otherwise the caller judges the first row.
+impl<'a> Deref for TextTable<'a> {
+    type Target = Preview<'a>;
+
+    fn deref(&self) -> &Preview<'a> {
+        &self.preview
+    }
+}
+
+impl DerefMut for TextTable<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.preview
+    }
+}
+
+impl<'a> TextTable<'a> {
+    /// The table has a header if `has_header` or the names say so. Otherwise the caller judges the first row.
     pub(super) fn find<R: HeaderRule>(
         source: &'a Source<'a>,
         rule: &R,
@@ -55,8 +72,8 @@ impl<'a> Layout<'a> {
             Some(other) => return Err(Error::invalid("delimiter", format!("{other:?} cannot separate cells"))),
         };
         let may_be_own = has_header != Some(true) && candidates.contains(&Delimiter::Spaces);
-        if let Some(layout) = may_be_own.then(|| Self::of_own_list(source, rule, has_header)).flatten() {
-            return Ok(layout);
+        if let Some(table) = may_be_own.then(|| Self::of_own_list(source, rule, has_header)).flatten() {
+            return Ok(table);
         }
         let mut samples: Vec<_> =
             candidates.into_iter().map(|delimiter| Sample::take(source, text, delimiter)).collect();
@@ -79,37 +96,30 @@ impl<'a> Layout<'a> {
         });
         sample.rows.drain(..first);
 
-        let mut layout = Self { title_note, ..Self::without_header(sample, text) };
-        let Some(top) = layout.sample.first() else { return Ok(layout) };
+        let mut table = Self { title_note, ..Self::without_header(source, sample, text) };
+        let Some(top) = table.preview.sample.first() else { return Ok(table) };
         let (above, body) = source.text().split_at(source.offset_of(top.text));
-        layout.body = body;
+        table.body = body;
         let comment = above.trim_end().lines().next_back().filter(|line| is_comment(line) && named.is_none());
-        if let Some((line, row)) = comment.and_then(|line| Some((line, layout.split_comment(source, line)?))) {
-            if has_header != Some(false) && rule.is_named(&row, &layout.sample) {
-                (layout.header, layout.is_header_commented) = (Some(row), true);
+        if let Some((line, row)) = comment.and_then(|line| Some((line, table.split_comment(line)?))) {
+            if has_header != Some(false) && rule.is_named(&row, &table.sample) {
+                (table.header, table.is_header_commented) = (Some(row), true);
             } else if is_hashtag(line) && !is_number(top.cell(0)) {
-                layout.title_note.get_or_insert_with(|| format!("skipped {} as a comment", excerpt(line)).into());
+                table.title_note.get_or_insert_with(|| format!("skipped {} as a comment", excerpt(line)).into());
             }
         }
-        if layout.header.is_none() && has_header.unwrap_or(named.is_some()) {
-            layout.take_header();
+        if table.header.is_none() && has_header.unwrap_or(named.is_some()) {
+            table.take_header();
         }
-        source.check_columns(layout.width())?;
-        Ok(layout)
+        source.budget().check_columns(table.width())?;
+        Ok(table)
     }
 
-    fn without_header(Sample { delimiter, rows, hashtag_width }: Sample<'a>, body: &'a str) -> Self {
-        let (is_own_list, is_header_commented) = (false, false);
-        Self {
-            delimiter,
-            header: None,
-            sample: rows,
-            body,
-            title_note: None,
-            is_own_list,
-            is_header_commented,
-            hashtag_width,
-        }
+    fn without_header(source: &'a Source<'a>, sample: Sample<'a>, body: &'a str) -> Self {
+        let Sample { delimiter, rows, hashtag_width } = sample;
+        let first_line = source.text().lines().next().unwrap_or_default();
+        let preview = Preview { sample: rows, delimited_by: Some(delimiter), first_line, ..Preview::default() };
+        Self { source, preview, delimiter, body, title_note: None, is_header_commented: false, hashtag_width }
     }
 
     /// An edge list under our comment on its direction, and perhaps our header.
@@ -129,19 +139,20 @@ impl<'a> Layout<'a> {
         if header.is_none() && !is_ours() {
             return None;
         }
-        let mut layout = Self { is_own_list: true, hashtag_width: None, ..Self::without_header(sample, body) };
+        let mut table = Self::without_header(source, sample, body);
+        (table.is_own_list, table.hashtag_width) = (true, None);
         if let Some(line) = header.filter(|_| has_header != Some(false)) {
             let mut row = Row::default();
             Rows::new(source, &line[1..], Delimiter::Spaces).split(&mut row).ok()?;
-            (layout.header, layout.is_header_commented) = (Some(row), true);
+            (table.header, table.is_header_commented) = (Some(row), true);
         }
-        Some(layout)
+        Some(table)
     }
 
     /// The cells of a comment just above the first row, where SNAP, STRING and NumPy put the header, if they fit.
-    fn split_comment(&self, source: &'a Source<'a>, line: &'a str) -> Option<Row<'a>> {
+    fn split_comment(&self, line: &'a str) -> Option<Row<'a>> {
         let (mut row, width) = (Row::default(), self.sample.first()?.cells.len());
-        Rows::new(source, line.trim_start_matches(['#', '%', '/']), self.delimiter).split(&mut row).ok()?;
+        Rows::new(self.source, line.trim_start_matches(['#', '%', '/']), self.delimiter).split(&mut row).ok()?;
         (row.cells.len() == width || (self.delimiter != Delimiter::Spaces && row.cells.len() > width)).then_some(row)
     }
 
@@ -159,59 +170,9 @@ impl<'a> Layout<'a> {
         self.header = Some(header);
     }
 
-    /// The most cells in the header or, without one, in a sampled row.
-    pub(super) fn width(&self) -> usize {
-        let sampled = || self.sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        self.header.as_ref().map_or_else(sampled, |header| header.cells.len())
-    }
-
-    pub(super) fn name(&self, column: usize) -> String {
-        match self.header.as_ref().map(|header| header.cell(column).trim()) {
-            None | Some("") => format!("column {}", column + 1),
-            Some(name) => name.to_owned(),
-        }
-    }
-
-    /// The sampled cells of a column.
-    pub(super) fn column(&self, column: usize) -> impl Iterator<Item = &str> {
-        self.sample.iter().map(move |row| row.cell(column))
-    }
-
-    /// Whether this is the unnamed first column in which pandas and R number the rows.
-    pub(super) fn is_row_number(&self, column: usize) -> bool {
-        // With two such columns, the rows are named by pairs, and those are the ends.
-        let is_single = |header: &Row| header.cells.len() < 3 || !header.cell(1).is_empty();
-        column == 0
-            && self
-                .header
-                .as_ref()
-                .is_some_and(|header| matches!(header.cell(0), "" | "Unnamed: 0") && is_single(header))
-    }
-
-    /// The columns other than the one that numbers the rows.
-    pub(super) fn data_columns(&self) -> std::ops::Range<usize> {
-        usize::from(self.is_row_number(0))..self.width()
-    }
-
-    /// Whether the header starts as ours do. Under it, quotes mark text, so that `""` is an id and not a gap.
-    pub(super) fn has_own_header(&self) -> bool {
-        self.header.as_ref().is_some_and(|header| !header.is_quoted(0) && matches!(header.cell(0), "source" | "id"))
-    }
-
-    /// Whether a comma in this column can be a decimal one, as far as the delimiter and the quotes tell.
-    pub(super) fn allows_decimal_commas(&self, column: usize) -> bool {
-        // Between tabs or spaces, we quote text that has a comma, and nobody needs to quote a number.
-        let is_text = |row: &Row| row.is_quoted(column) && row.cell(column).contains(',');
-        match self.delimiter {
-            Delimiter::Byte(b',') => false,
-            Delimiter::Byte(b';') => true,
-            _ => !(self.has_own_header() && self.sample.iter().any(is_text)),
-        }
-    }
-
     /// The rows of the body.
-    pub(super) fn rows(&self, source: &'a Source<'a>) -> Rows<'a> {
-        let mut rows = Rows::new(source, self.body, self.delimiter);
+    pub(super) fn rows(&self) -> Rows<'a> {
+        let mut rows = Rows::new(self.source, self.body, self.delimiter);
         let under_header = self.header.as_ref().filter(|_| self.delimiter != Delimiter::Spaces);
         rows.hashtag_width = under_header.map(|header| header.cells.len()).or(self.hashtag_width);
         rows.keeps_quoted_gaps = self.has_own_header();
@@ -219,12 +180,8 @@ impl<'a> Layout<'a> {
     }
 
     /// Calls `visit` with each row of the body, and returns notes on the lines that were not rows.
-    pub(super) fn for_each_row(
-        &self,
-        source: &'a Source<'a>,
-        mut visit: impl FnMut(&Row<'a>) -> Result<()>,
-    ) -> Result<Vec<Message>> {
-        let (mut rows, mut row, mut repeats) = (self.rows(source), Row::default(), 0);
+    pub(super) fn for_each_row(&self, mut visit: impl FnMut(&Row<'a>) -> Result<()>) -> Result<Vec<Message>> {
+        let (mut rows, mut row, mut repeats) = (self.rows(), Row::default(), 0);
         let can_repeat = self.width() > 1 && !self.is_header_commented;
         while rows.next_into(&mut row)? {
             match &self.header {
@@ -235,7 +192,7 @@ impl<'a> Layout<'a> {
                         "the row has {cells} cells and the header {names}; name every column, and quote a cell that \
                          holds the delimiter"
                     );
-                    return Err(source.error(row.text, reason));
+                    return Err(self.source.error(row.text, reason));
                 }
                 _ => visit(&row)?,
             }

@@ -1,17 +1,18 @@
-//! Whether the first row of a table of edges is its header.
+//! Whether the first row of a table is its header.
 
 use hashbrown::HashSet;
 
-use super::Row;
-use super::cells::{is_missing, is_number, is_value};
-use super::layout::{HeaderRule, Layout};
-use super::names::{self, is_measure, is_noun, words};
-use crate::Result;
+use super::text_table::{HeaderRule, TextTable};
 use crate::graph::Interner;
 use crate::io::ReadOptions;
 use crate::io::builder::GraphBuilder;
-use crate::io::source::excerpt;
+use crate::io::source::{Origin, Source, excerpt};
+use crate::io::table::cells::{is_missing, is_number, is_value};
+use crate::io::table::names::{self, is_measure, is_noun};
+use crate::io::table::{Preview, Row, key};
+use crate::io::words::words;
 use crate::message::{message, option};
+use crate::{Graph, Result};
 
 /// Above this many edges that all hang together with others, an edge on its own is too unlikely to come first.
 const CONVINCING_ROWS: usize = 10;
@@ -47,12 +48,12 @@ enum FirstRow {
 }
 
 /// Takes the first row as the header if it is unlike the rows below it, and refuses the table if it could be either.
-pub(super) fn settle<'a>(builder: &mut GraphBuilder<'a>, layout: &mut Layout<'a>) -> Result<()> {
-    let Some((first, below)) = layout.sample.split_first() else { return Ok(()) };
+pub(super) fn resolve(builder: &mut GraphBuilder<impl Origin>, table: &mut TextTable) -> Result<()> {
+    let Some((first, below)) = table.sample.split_first() else { return Ok(()) };
     let verdict = match by_spelling(first, below) {
         Some(verdict) => verdict,
-        None if layout.is_own_list => FirstRow::Edge,
-        None => by_recurrence(builder, layout, first),
+        None if table.is_own_list => FirstRow::Edge,
+        None => by_recurrence(table, first),
     };
     let row = excerpt(first.text.trim());
     match verdict {
@@ -63,7 +64,7 @@ pub(super) fn settle<'a>(builder: &mut GraphBuilder<'a>, layout: &mut Layout<'a>
                 option("header").is(true),
                 option("header").is(false)
             );
-            return Err(builder.source.error(first.text, reason));
+            return Err(builder.source.error_at(first.place, reason));
         }
         FirstRow::LikelyHeader => {
             builder.note(message!(
@@ -80,7 +81,7 @@ pub(super) fn settle<'a>(builder: &mut GraphBuilder<'a>, layout: &mut Layout<'a>
         FirstRow::Header | FirstRow::Edge => {}
     }
     if matches!(verdict, FirstRow::Header | FirstRow::LikelyHeader) {
-        layout.take_header();
+        table.take_header();
     }
     Ok(())
 }
@@ -169,10 +170,10 @@ fn is_spelled_like<'a>(cell: &str, mut ids: impl Iterator<Item = &'a str>) -> bo
 }
 
 /// Judges two words by whether the whole table has them again, and by how many other edges are as alone.
-fn by_recurrence<'a>(builder: &GraphBuilder<'a>, layout: &Layout<'a>, first: &Row) -> FirstRow {
-    let (mut rows, mut row, mut ids) = (layout.rows(builder.source), Row::default(), Interner::default());
+fn by_recurrence(table: &TextTable, first: &Row) -> FirstRow {
+    let (mut rows, mut row, mut ids) = (table.rows(), Row::default(), Interner::default());
     let (ends, mut edges) = ([first.cell(0), first.cell(1)], Vec::new());
-    let styles: HashSet<_> = layout.sample[1..].iter().flat_map(|row| [row.cell(0), row.cell(1)]).map(style).collect();
+    let styles: HashSet<_> = table.sample[1..].iter().flat_map(|row| [row.cell(0), row.cell(1)]).map(style).collect();
     let (has_noun, is_other_style) =
         (ends.into_iter().any(is_noun), !ends.iter().any(|end| styles.contains(&style(end))));
     let mut is_first = true;
@@ -212,4 +213,39 @@ fn style(cell: &str) -> [bool; 4] {
         cell.contains('_'),
         cell.chars().count() == 1,
     ]
+}
+
+struct NodeHeader<'a>(&'a Graph);
+
+impl HeaderRule for NodeHeader<'_> {
+    const MIN_WIDTH: usize = 1;
+
+    fn is_named(&self, row: &Row, _: &[Row]) -> bool {
+        // `ID` could be Idaho or Indonesia, in a table that has no header.
+        let is_data = || self.0.index_of(row.cell(0)).is_some() && row.cell(0) != "id";
+        row.cells.iter().any(|cell| key::is_id_name(cell)) && !is_data()
+    }
+}
+
+/// A table of nodes, whose first row is a header unless it starts with a node or a number.
+pub(super) fn node_table<'a>(source: &'a Source<'a>, graph: &Graph, has_header: Option<bool>) -> Result<TextTable<'a>> {
+    let mut table = TextTable::find(source, &NodeHeader(graph), has_header, None)?;
+    let is_header = |first: &Row| {
+        let start = first.cell(0);
+        // R quotes the names of the rows, and has no cell above them.
+        let is_short = first.is_quoted(0) && table.sample.get(1).is_some_and(|row| row.cells.len() > first.cells.len());
+        start.is_empty() || is_short || (graph.find_node(start).is_none() && !is_number(start))
+    };
+    if table.header.is_none() && has_header.is_none() && table.sample.first().is_some_and(is_header) {
+        table.take_header();
+    }
+    let is_named = |row: &Row, width: usize| row.is_quoted(0) && row.cells.len() == width + 1;
+    let Preview { header, sample, .. } = &mut *table;
+    if let Some(header) = header.as_mut().filter(|header| header.is_quoted(0) && !sample.is_empty())
+        && sample.iter().all(|row| is_named(row, header.cells.len()))
+    {
+        header.cells.insert(0, "".into());
+    }
+
+    Ok(table)
 }

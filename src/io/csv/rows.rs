@@ -8,39 +8,9 @@ use std::borrow::Cow;
 use super::guard;
 use crate::Result;
 use crate::io::source::Source;
+use crate::io::table::{Delimiter, Row};
 
 const MAX_TUPLE_BYTES: usize = 200;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::io) enum Delimiter {
-    /// Any run of spaces and tabs.
-    Spaces,
-    Byte(u8),
-}
-
-#[derive(Clone, Default)]
-pub(in crate::io) struct Row<'a> {
-    /// The row as it is in the file.
-    pub(in crate::io) text: &'a str,
-    /// Trimmed outside their quotes, and without the empty ones at the end.
-    pub(in crate::io) cells: Vec<Cow<'a, str>>,
-    /// A bit for each of the first 64 cells that was in quotes.
-    quoted: u64,
-}
-
-impl Row<'_> {
-    pub(in crate::io) fn cell(&self, index: usize) -> &str {
-        self.cells.get(index).map_or("", AsRef::as_ref)
-    }
-
-    pub(super) fn is_quoted(&self, index: usize) -> bool {
-        index < 64 && self.quoted >> index & 1 == 1
-    }
-
-    pub(super) fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-}
 
 pub(super) fn is_comment(line: &str) -> bool {
     line.starts_with(['#', '%']) || line.starts_with("// ")
@@ -104,7 +74,7 @@ impl<'a> Rows<'a> {
     pub(super) fn split(&mut self, row: &mut Row<'a>) -> Result<()> {
         let start = self.rest;
         row.cells.clear();
-        row.quoted = 0;
+        (row.quoted, row.place) = (0, self.source.offset_of(start));
         loop {
             self.skip_padding();
             if self.delimiter == Delimiter::Spaces && self.rest.starts_with("# ") {

@@ -1,0 +1,221 @@
+//! What a graph holds. The files beside this one add what can be done with it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Column, Ids, Interner, Table, check_length};
+use crate::{Error, Result};
+
+/// Nodes and arcs are indexed by `u32` on the device, where the largest value means "none".
+pub(crate) const MAX_COUNT: u64 = u32::MAX as u64;
+
+/// What a greater weight means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum WeightKind {
+    /// More is closer, as with counts, scores and similarities.
+    #[default]
+    Strengths,
+    /// More is farther, as with distances, costs and times.
+    Lengths,
+}
+
+impl fmt::Display for WeightKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Strengths => "strengths",
+            Self::Lengths => "lengths",
+        })
+    }
+}
+
+/// A list of edges over the nodes `0..node_count`, with optional weights, ids and columns.
+///
+/// A graph never changes, and a clone shares its data. Loops and parallel edges are kept.
+///
+/// ```
+/// use springfield::Graph;
+///
+/// let graph = Graph::directed(3, [(0, 1), (1, 2)])?.with_ids(["a", "b", "c"])?;
+/// assert_eq!(graph.index_of("c"), Some(2));
+/// assert_eq!(graph.degrees(), [1, 2, 1]);
+/// # Ok::<(), springfield::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Graph {
+    pub(super) node_count: usize,
+    pub(super) directed: bool,
+    pub(super) edges: Arc<Vec<[u32; 2]>>,
+    pub(super) weights: Option<Arc<Vec<f32>>>,
+    /// The weights as given in double precision, unless all are whole and single precision holds them.
+    pub(super) exact_weights: Option<Arc<Vec<f64>>>,
+    pub(super) weight_kind: WeightKind,
+    pub(super) ids: Arc<Ids>,
+    /// The node of each label, or `None` if several have it. It is made when first needed.
+    pub(super) labels: Arc<OnceLock<HashMap<String, Option<u32>>>>,
+    pub(super) columns: Table,
+    pub(super) edge_columns: Table,
+}
+
+impl Graph {
+    /// A directed graph of `(source, target)` pairs. Fails if an edge names a node past `node_count`.
+    pub fn directed(node_count: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> Result<Self> {
+        Self::new(node_count, edges.into_iter().map(Into::into).collect(), true)
+    }
+
+    /// An undirected graph, with each edge listed once. Fails if an edge names a node past `node_count`.
+    pub fn undirected(node_count: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> Result<Self> {
+        Self::new(node_count, edges.into_iter().map(Into::into).collect(), false)
+    }
+
+    pub(crate) fn new(node_count: usize, edges: Vec<[u32; 2]>, directed: bool) -> Result<Self> {
+        check_count("the number of nodes", node_count as u64)?;
+        check_count("the number of edges", edges.len() as u64)?;
+        let is_stray = |&[source, target]: &[u32; 2]| source.max(target) as usize >= node_count;
+        // The largest end is far quicker to find than the first stray one.
+        let largest = edges.as_flattened().par_chunks(1 << 16).map(|ends| ends.iter().copied().fold(0, u32::max)).max();
+        if largest.is_some_and(|node| node as usize >= node_count)
+            && let Some(edge) = edges.iter().position(is_stray)
+        {
+            let [source, target] = edges[edge];
+            let reason = format!("edge {edge} is ({source}, {target}), but the nodes are 0..{node_count}");
+            return Err(Error::invalid("edges", reason));
+        }
+        Ok(Self {
+            node_count,
+            directed,
+            edges: Arc::new(edges),
+            weights: None,
+            exact_weights: None,
+            weight_kind: WeightKind::default(),
+            ids: Arc::new(Ids::Counted { first: 0 }),
+            labels: Arc::default(),
+            columns: Table::default(),
+            edge_columns: Table::default(),
+        })
+    }
+
+    /// Names the nodes, in order. No two ids may be equal.
+    pub fn with_ids(self, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let mut interner = Interner::default();
+        for (node, id) in ids.into_iter().enumerate() {
+            let id = id.as_ref();
+            let first = interner.intern(id) as usize;
+            if first != node {
+                return Err(Error::invalid("ids", format!("nodes {first} and {node} are both called {id:?}")));
+            }
+        }
+        check_length("ids", interner.len(), self.node_count, "nodes")?;
+        Ok(self.with_id_store(Ids::Text(interner)))
+    }
+
+    /// The caller has made one id for each node.
+    pub(crate) fn with_id_store(mut self, ids: Ids) -> Self {
+        self.ids = Arc::new(ids);
+        self
+    }
+
+    /// Adds a column with a cell for each node, replacing any of the same name.
+    pub fn with_column(mut self, name: impl Into<String>, column: Column) -> Result<Self> {
+        self.columns.set(name.into(), column, self.node_count, "nodes")?;
+        self.labels = Arc::default();
+        Ok(self)
+    }
+
+    /// Adds a column with a cell for each edge, replacing any of the same name.
+    pub fn with_edge_column(mut self, name: impl Into<String>, column: Column) -> Result<Self> {
+        self.edge_columns.set(name.into(), column, self.edges.len(), "edges")?;
+        Ok(self)
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.node_count
+    }
+
+    /// The number of edges. An undirected edge counts once.
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// Whether an edge leads only from its source to its target.
+    pub fn is_directed(&self) -> bool {
+        self.directed
+    }
+
+    /// Each edge as `[source, target]`, in the order given.
+    pub fn edges(&self) -> &[[u32; 2]] {
+        &self.edges
+    }
+
+    /// What the weights mean, if the graph is weighted.
+    pub fn weight_kind(&self) -> Option<WeightKind> {
+        self.weights.is_some().then_some(self.weight_kind)
+    }
+
+    /// A node's id, or its index when the graph has no ids.
+    ///
+    /// # Panics
+    /// If `node` is not under [`node_count`](Self::node_count), as an index past the end of a slice does.
+    pub fn id(&self, node: u32) -> Cow<'_, str> {
+        assert!((node as usize) < self.node_count, "node {node} is not in 0..{}", self.node_count);
+        self.ids.get(node)
+    }
+
+    /// Every node's id, in order.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> + Clone {
+        (0..self.node_count as u32).map(|node| self.ids.get(node))
+    }
+
+    /// The node that has this id.
+    pub fn index_of(&self, id: &str) -> Option<u32> {
+        self.ids.find(id).filter(|&node| (node as usize) < self.node_count)
+    }
+
+    /// The node column of this name.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.column(name)
+    }
+
+    /// The node columns with their names, in the order added.
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = (&str, &Column)> {
+        self.columns.columns()
+    }
+
+    /// The edge column of this name.
+    pub fn edge_column(&self, name: &str) -> Option<&Column> {
+        self.edge_columns.column(name)
+    }
+
+    /// The edge columns with their names, in the order added. The weights are not among them.
+    pub fn edge_columns(&self) -> impl ExactSizeIterator<Item = (&str, &Column)> {
+        self.edge_columns.columns()
+    }
+
+    /// Whether the two share their edges and weights, so that one upload serves both.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.edges, &other.edges)
+            && self.weights.as_ref().map(Arc::as_ptr) == other.weights.as_ref().map(Arc::as_ptr)
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Graph")
+            .field("nodes", &self.node_count)
+            .field("edges", &self.edges.len())
+            .field("directed", &self.directed)
+            .field("weights", &self.weight_kind())
+            .finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn check_count(what: &str, count: u64) -> Result<()> {
+    if count > MAX_COUNT { Err(Error::too_large(what, count, MAX_COUNT)) } else { Ok(()) }
+}

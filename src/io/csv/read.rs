@@ -1,0 +1,111 @@
+//! Reading text as a table of edges, of nodes or of positions.
+
+use std::path::Path;
+
+use super::header::{self, EdgeHeader};
+use super::integers::{self, Pairs};
+use super::text_table::{TextTable, skipped_note};
+use crate::graph::Interner;
+use crate::io::builder::GraphBuilder;
+use crate::io::export::push;
+use crate::io::numbering::{self, IntegerId};
+use crate::io::source::{Origin, Source};
+use crate::io::table::roles::{Roles, direction_of};
+use crate::io::table::{self, Delimiter, NodeTable, Row, TableReader};
+use crate::io::{Format, ReadOptions, input};
+use crate::message::Message;
+use crate::{Column, Graph, Result};
+
+/// Reads a table of edges, and returns the format that it turned out to have.
+pub(in crate::io) fn read_edges(builder: &mut GraphBuilder) -> Result<Format> {
+    let (source, options) = (builder.source, builder.options);
+    let delimiter = options.delimiter.or((options.format == Some(Format::Tsv)).then_some('\t'));
+    let mut text = TextTable::find(source, &EdgeHeader(options), options.header, delimiter)?;
+    if source.text().trim().is_empty() {
+        return Err(source.fault("the file is empty"));
+    }
+    table::read_edges(builder, &mut text)?;
+    let is_list = text.is_spaced() || (text.delimiter == Delimiter::Byte(b'\t') && text.header.is_none());
+    Ok(if is_list { Format::EdgeList } else { Format::Csv })
+}
+
+pub(in crate::io) fn read_nodes<'a>(
+    path: &'a Path,
+    graph: &Graph,
+    options: &ReadOptions,
+    has_header: Option<bool>,
+) -> Result<NodeTable<'a>> {
+    let (bytes, path) = (input::load(path)?, input::name_of(path));
+    let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
+    NodeTable::read(path, &source, &mut header::node_table(&source, graph, has_header)?, graph, options)
+}
+
+/// The ids of a table of positions, and its columns x, y and perhaps z.
+pub(in crate::io) fn read_coordinates(
+    source: &Source,
+    graph: &Graph,
+    options: &ReadOptions,
+) -> Result<(Interner, Vec<Column>)> {
+    NodeTable::coordinates(source, &mut header::node_table(source, graph, None)?, graph, options)
+}
+
+impl<'a> TableReader<'a> for TextTable<'a> {
+    fn scan(&self, _: &[usize], mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>> {
+        self.for_each_row(|row| visit(row))
+    }
+
+    fn typed_column(&self, _: usize) -> Option<&Column> {
+        None
+    }
+
+    fn find_header(&mut self, builder: &mut GraphBuilder<impl Origin>, is_matrix: bool) -> Result<()> {
+        match self.header {
+            None if is_matrix => self.take_header(),
+            None if builder.options.header.is_none() => header::resolve(builder, self)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_integers(&self, builder: &mut GraphBuilder<impl Origin>, roles: &Roles) -> Result<bool> {
+        fn keep(builder: &mut GraphBuilder<impl Origin>, table: &TextTable, pairs: Pairs<impl IntegerId>) {
+            builder.weights = pairs.weights;
+            builder.notes.messages.extend(table.title_note.clone());
+            builder.notes.messages.extend((pairs.comments > 0).then(|| skipped_note(pairs.comments, "comment line")));
+            numbering::set_edges(builder, pairs.ends);
+        }
+        let direction = roles.direction.filter(|&column| column + 1 == self.width());
+        let width = self.width() - usize::from(direction.is_some());
+        // A third column of lengths is the weight if every row has one, which this parser requires anyway.
+        let is_length = width == 3 && self.name(2) == "length" && builder.options.weight.is_none();
+        let weighted = roles.weight == Some(2) || roles.has_times || (is_length && !builder.options.no_weights);
+        // It also takes every line that starts with `#` for a comment.
+        let has_hashtags = self.column(0).any(|id| id.starts_with(['#', '%']));
+        let last = direction.and_then(|column| self.column(column).next()).unwrap_or_default();
+        if roles.ends != [0, 1] || width != 2 + usize::from(weighted) || roles.prefixes.is_some() || has_hashtags {
+            return Ok(false);
+        } else if let Some(pairs) = integers::parse::<u32>(self.body, self.delimiter, weighted, last) {
+            keep(builder, self, pairs);
+        } else if let Some(pairs) = integers::parse::<u64>(self.body, self.delimiter, weighted, last) {
+            keep(builder, self, pairs);
+        } else {
+            return Ok(false);
+        }
+        builder.directed = direction_of(last).or(builder.directed);
+        if roles.has_times {
+            let (field, mut cell) = (builder.edge_attributes.add("time"), String::new());
+            for (edge, time) in (0..).zip(std::mem::take(&mut builder.weights)) {
+                cell.clear();
+                // Whole numbers print several times as fast.
+                match time.fract() == 0.0 {
+                    true => push!(&mut cell, "{}", time as i128),
+                    false => push!(&mut cell, "{time}"),
+                }
+                builder.edge_attributes.set(field, edge, &cell, 0)?;
+            }
+        } else {
+            builder.notes.weight_column = weighted.then(|| self.name(2));
+        }
+        Ok(true)
+    }
+}

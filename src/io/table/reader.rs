@@ -1,0 +1,41 @@
+//! What the rules need of a table, whether it is text or typed.
+
+use std::ops::DerefMut;
+
+use super::roles::Roles;
+use super::{Preview, Row};
+use crate::io::attributes::AttributeBuilder;
+use crate::io::builder::GraphBuilder;
+use crate::io::source::Origin;
+use crate::message::Message;
+use crate::{Column, Result};
+
+/// A [`Preview`], and the rest of its table.
+pub(crate) trait TableReader<'a>: DerefMut<Target = Preview<'a>> {
+    /// Calls `visit` with each row, and returns notes on what was skipped. Only `columns` need have their cells.
+    fn scan(&self, columns: &[usize], visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>>;
+
+    /// A whole column, if the table is typed.
+    fn typed_column(&self, column: usize) -> Option<&Column>;
+
+    /// Reads the edges in parallel if their ends are plain integers, and says whether it did.
+    fn read_integers(&self, builder: &mut GraphBuilder<impl Origin>, roles: &Roles) -> Result<bool>;
+
+    /// Decides whether the first row of a table of edges is a header. Typed tables always have one.
+    fn find_header(&mut self, _builder: &mut GraphBuilder<impl Origin>, _is_matrix: bool) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds a field for each named column, and returns each column with its field. Typed columns fill theirs at once.
+    fn add_fields(
+        &self,
+        attributes: &mut AttributeBuilder,
+        columns: impl Iterator<Item = (usize, String)>,
+    ) -> Result<Vec<(usize, usize)>> {
+        let add = |(column, name): (usize, String)| {
+            let field = attributes.add(&name);
+            self.typed_column(column).map_or(Ok(()), |cells| attributes.fill(field, cells)).map(|()| (column, field))
+        };
+        columns.map(add).collect()
+    }
+}
