@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::attributes::{Domain, unique_name};
-use super::summary::counted;
+use super::source::counted;
 use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
 use super::{Format, WriteOptions};
 use crate::graph::{check_length, parse_number};

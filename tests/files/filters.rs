@@ -53,7 +53,9 @@ fn a_filter_that_cannot_apply_says_why() {
 #[test]
 fn a_graph_is_always_valid() {
     let graph = Graph::undirected(3, [(0, 1), (1, 0), (2, 2), (2, 2)]).unwrap();
-    assert_eq!((graph.degrees(), graph.self_loop_count(), graph.duplicate_edge_count()), (vec![2, 2, 4], 2, 2));
+    assert_eq!(graph.degrees(), [2, 2, 4]);
+    let loaded = read("% sym\n0 1\n1 0\n2 2\n2 2\n");
+    assert_eq!(["self_loops", "duplicate_edges"].map(|name| crate::reported(&loaded, name)), [2, 2]);
     assert_fails(Graph::directed(2, [(0, 2)]), "edge 0 is (0, 2)");
     assert_fails(graph.clone().with_weights(vec![1.0]), "1 values for 4 edges");
     assert_fails(graph.clone().with_weights(vec![1.0, f32::NAN, 1.0, 1.0]), "from 1 to 0");
@@ -62,7 +64,7 @@ fn a_graph_is_always_valid() {
 
 #[test]
 fn arrays_convert() {
-    assert_eq!(Graph::try_from(&[(0, 3)][..]).unwrap().node_count(), 4);
+    assert_eq!(Graph::try_from(vec![[0, 3]]).unwrap().node_count(), 4);
     assert_eq!(edges(&Graph::try_from(&[(1, 0, 0.5)][..]).unwrap()), "1>0:0.5");
     assert_eq!(
         edges(&Graph::try_from(CsrArrays::new(&[0, 1, 1, 2], &[2, 0]).weights(&[3.0, 4.0])).unwrap()),

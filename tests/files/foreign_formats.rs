@@ -19,7 +19,10 @@ fn sif_is_known_by_its_content() {
     }
     expect("11 pp 12\n11 pp 12\n11 pd 12\n", Format::Sif, 2, "11>12 11>12");
     for table in ["a pp 2\nb pp 3\n", "a b x\nb c x\n", "source\tpp\ttarget\na\tpp\tb\n", "a b 1\nc b 2\n"] {
-        assert!(!try_read(table, &ReadOptions::default()).is_ok_and(|it| it.summary.format == Format::Sif), "{table}");
+        assert!(
+            !try_read(table, &ReadOptions::default()).is_ok_and(|it| it.summary.format == Some(Format::Sif)),
+            "{table}"
+        );
     }
     let columns = ReadOptions::default().source_column("3").target_column("1").header(false).no_weights(true);
     assert_eq!(edges(&try_read("a pp b\n", &columns).unwrap().graph), "b>a");

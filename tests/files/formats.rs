@@ -7,7 +7,10 @@ use crate::{Folder, assert_fails, assert_refused, cells, edges, ids, read, sampl
 #[track_caller]
 pub fn expect(text: &str, format: Format, nodes: usize, expected: &str) -> springfield::Graph {
     let loaded = read(text);
-    assert_eq!((loaded.summary.format, loaded.summary.nodes, edges(&loaded.graph).as_str()), (format, nodes, expected));
+    assert_eq!(
+        (loaded.summary.format, loaded.graph.node_count(), edges(&loaded.graph).as_str()),
+        (Some(format), nodes, expected)
+    );
     loaded.graph
 }
 
@@ -90,7 +93,7 @@ fn a_commented_size_is_named() {
     for (field, entries) in [("pattern", "2 1\n3 1\n4 3\n"), ("real", "2 1 5\n3 1 2\n4 3 1\n")] {
         let banner = format!("%%MatrixMarket matrix coordinate {field} symmetric\n% 4 4 3\n");
         assert_refused(format!("{banner}{entries}"), "input:2: the matrix's size is in the comment \"% 4 4 3\"");
-        assert_eq!(read(format!("{banner}4 4 3\n{entries}")).summary.edges, 3);
+        assert_eq!(read(format!("{banner}4 4 3\n{entries}")).graph.edge_count(), 3);
         assert_refused(format!("{banner}4 4 9\n{entries}"), "cut short");
     }
 }
@@ -242,5 +245,13 @@ fn npy_arrays_and_graphs() {
     assert_eq!(edges(&read(npy("|b1", "False", "(2, 2)", &[0, 1, 0, 1])).graph), "0>1 1>1");
     assert_eq!(edges(&read(npy("|u1", "False", "(3, 2)", &[7, 8, 8, 9, 9, 7])).graph), "7>8 8>9 9>7");
     assert_eq!(edges(&read(npy("|u1", "False", "(2, 3)", &[7, 8, 9, 8, 9, 7])).graph), "7>8 8>9 9>7");
+    assert_eq!(edges(&read(npy("=u2", "False", "(1L, 2L)", &[7, 0, 8, 0])).graph), "7>8");
+    let weighted = |weight: f32| npy("<f4", "False", "(1, 3)", &[4.0, 2.0, weight].map(f32::to_le_bytes).concat());
+    let mut table = Vec::new();
+    io::write_graph_to(&mut table, &read(weighted(0.1)).graph, &Default::default()).unwrap();
+    assert_eq!(table, b"source,target,weight\n4,2,0.1\n");
+    assert_refused(weighted(f32::INFINITY), "row 0 (from 0): \"weight\" is \"inf\"");
+    assert_refused(npy("|i1", "False", "(1, 2)", &[1, 255]), "whole numbers from 0");
+    assert_refused(npy("<c8", "False", "(2, 2)", &[]), "astype");
     assert_refused(npy("|O", "False", "(2, 2)", &[]), "astype");
 }

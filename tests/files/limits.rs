@@ -13,6 +13,9 @@ fn headers_that_claim_billions() {
     assert_refused("p sp 4000000000 0\n", "the limit");
     assert_refused("*Vertices 4000000000\n", "the limit");
     assert_refused(npy("<f8", "False", "(4000000000, 4000000000)", &[]), "0 bytes of data");
+    assert_refused(npy("<f8", "False", "(400000000, 400000000)", &[]), "0 bytes of data");
+    assert_refused(npy("<f8", "False", "(0xffffffffff, 0xffffffffff)", &[]), "damaged");
+    assert_refused(b"\x93NUMPY\x02\x00\xff\xff\xff\xff{}\n", "damaged");
 }
 
 #[test]
@@ -21,6 +24,13 @@ fn deep_nesting() {
         assert_refused(format!("{start}{}", level.repeat(100_000)), "deeper than the limit");
     }
     assert_refused(format!("{{\"links\": {}", "[".repeat(100_000)), "the JSON");
+    for (level, expected) in [("(", "damaged"), ("[", "astype")] {
+        let header = format!("{{'descr': {}\n", level.repeat(9000));
+        assert_refused(
+            [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()].concat(),
+            expected,
+        );
+    }
 }
 
 #[test]

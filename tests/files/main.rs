@@ -14,11 +14,14 @@ mod round_trips;
 mod samples;
 mod shared_data;
 mod tables;
+mod typed_tables;
 mod weights;
 mod writing;
 
 use std::path::PathBuf;
 
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use springfield::io::{self, Loaded, ReadOptions};
 use springfield::{Column, Graph};
 
@@ -80,14 +83,31 @@ impl Folder {
     }
 }
 
-/// A seeded xorshift generator.
-struct Random(u64);
+fn runner(cases: u32) -> TestRunner {
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift))
+}
 
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 11) as usize % bound
+/// Tests the same values on every run, and shrinks one that fails. `SPRINGFIELD_MUTATIONS` sets how many.
+#[track_caller]
+fn for_all<S: Strategy>(cases: u32, values: S, test: impl Fn(S::Value)) {
+    let cases = std::env::var("SPRINGFIELD_MUTATIONS").map_or(cases, |cases| cases.parse().unwrap());
+    let test = |value| {
+        test(value);
+        Ok(())
+    };
+    if let Err(failure) = runner(cases).run(&values, test) {
+        panic!("{failure}");
     }
+}
+
+/// The same `count` values on every run, for a test that needs them all at once.
+fn examples<S: Strategy>(count: usize, values: S) -> Vec<S::Value> {
+    let mut runner = runner(1);
+    (0..count).map(|_| values.new_tree(&mut runner).unwrap().current()).collect()
+}
+
+/// A member of the load summary, as it serializes.
+fn reported(loaded: &Loaded, name: &str) -> serde_json::Value {
+    serde_json::to_value(&loaded.summary).unwrap()[name].take()
 }

@@ -1,43 +1,38 @@
 //! Damaged files give a graph or an error, never a panic. `SPRINGFIELD_MUTATIONS` sets the number for each sample.
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use springfield::io::{self, Format, ReadOptions, WriteOptions};
 use springfield::scene::{Registry, Scene};
 
 use crate::formats::npy;
-use crate::{Folder, Random, edges, read, samples, try_read};
+use crate::round_trips::DOCUMENTS;
+use crate::{Folder, edges, for_all, read, samples, try_read};
 
 const SIGNS: &str = "\"'\\\n\r\t ,;:#%*&<>[]{}()-01é\u{feff}";
 const WORDS: [&str; 6] = ["nan", "1e999", "4294967296", "18446744073709551615", "// ", "/*"];
 
-fn mutate(sample: &[u8], random: &mut Random) -> Vec<u8> {
-    let pieces: Vec<&str> = SIGNS.split_inclusive(|_| true).chain(WORDS).collect();
-    let mut bytes = sample.to_vec();
-    for _ in 0..=random.below(4) {
-        let start = random.below(bytes.len() + 1);
-        let end = bytes.len().min(start + random.below(12));
-        let piece = pieces[random.below(pieces.len())].as_bytes().to_vec();
-        let (range, new) = match random.below(12) {
-            0 => (start..bytes.len(), Vec::new()),
-            1 | 2 => (start..end, Vec::new()),
-            3 | 4 => {
-                (start..start, sample.iter().skip(random.below(sample.len())).take(random.below(40)).copied().collect())
-            }
-            5 => (start..end.min(start + 1), vec![random.below(256) as u8]),
-            6..=8 => (start..end.min(start + 1), piece),
-            _ => (start..start, piece),
-        };
-        bytes.splice(range, new);
-    }
-    bytes
-}
-
-fn for_each_mutant(sample: &[u8], check: impl Fn(&[u8], usize) + std::panic::RefUnwindSafe) {
-    let rounds = std::env::var("SPRINGFIELD_MUTATIONS").map_or(500, |rounds| rounds.parse().unwrap());
-    let mut random = Random(sample.len() as u64);
-    for round in 0..rounds {
-        let bytes = mutate(sample, &mut random);
-        assert!(std::panic::catch_unwind(|| check(&bytes, round)).is_ok(), "on {:?}", String::from_utf8_lossy(&bytes));
-    }
+/// The sample after up to four edits, each of which takes some bytes out at one place and puts others in.
+fn damaged(sample: &[u8]) -> impl Strategy<Value = Vec<u8>> {
+    let pieces = SIGNS.split_inclusive(|_| true).chain(WORDS).map(|piece| piece.as_bytes().to_vec());
+    let (sample, copied) = (sample.to_vec(), sample.to_vec());
+    let copy = move |(start, length)| copied.iter().skip(start).take(length).copied().collect::<Vec<u8>>();
+    let edit = prop_oneof![
+        1 => Just((usize::MAX, Vec::new())),
+        2 => (0..12usize, Just(Vec::new())),
+        2 => (Just(0usize), (0..sample.len(), 0..40usize).prop_map(copy)),
+        1 => (Just(1usize), vec(any::<u8>(), 1)),
+        6 => (0..2usize, select(pieces.collect::<Vec<_>>())),
+    ];
+    vec((any::<Index>(), edit), 1..5).prop_map(move |edits| {
+        let mut bytes = sample.clone();
+        for (start, (removed, new)) in edits {
+            let start = start.index(bytes.len() + 1);
+            bytes.splice(start..bytes.len().min(start.saturating_add(removed)), new);
+        }
+        bytes
+    })
 }
 
 #[test]
@@ -45,15 +40,16 @@ fn a_damaged_graph_is_refused_or_survives_being_written() {
     let arrays = [npy("<i2", "False", "(3, 2)", &[1; 12]), npy(">f4", "True", "(2, 2)", &[63; 16])];
     for sample in samples::ALL.map(str::as_bytes).into_iter().chain(arrays.iter().map(Vec::as_slice)) {
         let plain = ReadOptions::default();
-        let choices = [
-            plain.clone().format(read(sample).summary.format),
+        let formats = [&DOCUMENTS[..], &[Format::Csv, Format::Tsv]].concat();
+        let choices = vec![
+            plain.clone().format(read(sample).summary.format.unwrap()),
             plain.clone().directed(false),
             plain.clone().format(Format::AdjacencyList),
             plain,
         ];
-        for_each_mutant(sample, |bytes, round| {
-            let graph = match try_read(bytes, &choices[round % 4]) {
-                Ok(loaded) if loaded.summary.nodes < 1000 => loaded.graph,
+        for_all(500, (damaged(sample), select(choices), select(formats)), |(bytes, options, format)| {
+            let graph = match try_read(bytes, &options) {
+                Ok(loaded) if loaded.graph.node_count() < 1000 => loaded.graph,
                 Ok(_) => return,
                 Err(error) => {
                     return assert!(
@@ -62,9 +58,7 @@ fn a_damaged_graph_is_refused_or_survives_being_written() {
                     );
                 }
             };
-            let format =
-                [Format::Gexf, Format::GraphMl, Format::Gml, Format::Dot, Format::Json, Format::Csv, Format::Tsv]
-                    [round % 7];
+
             let mut written = Vec::new();
             io::write_graph_to(&mut written, &graph, &WriteOptions::default().format(format)).unwrap();
             let options = ReadOptions::default().directed(graph.is_directed()).no_weights(graph.weights().is_none());
@@ -82,7 +76,7 @@ fn a_damaged_graph_is_refused_or_survives_being_written() {
 #[test]
 fn a_damaged_node_table_is_refused_or_keeps_the_edges() {
     let (folder, graph) = (Folder::new(), read("a b\nb c\n").graph);
-    for_each_mutant(b"Title\nid;x;y;label\na;1,5;2;\"A;\"\nb;3;4;'=B\n", |bytes, _| {
+    for_all(500, damaged(b"Title\nid;x;y;label\na;1,5;2;\"A;\"\nb;3;4;'=B\n"), |bytes| {
         let path = folder.file("nodes.csv", bytes);
         if let Ok(positions) = io::read_positions(&path, &graph, &ReadOptions::default()) {
             assert_eq!(positions.points.len(), 3);
@@ -99,9 +93,9 @@ fn a_damaged_scene_is_refused_or_prints_as_itself() {
     let samples: Vec<_> = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok()).collect();
     assert!(samples.len() > 10);
     for sample in samples {
-        for_each_mutant(&sample, |bytes, _| {
+        for_all(500, damaged(&sample), |bytes| {
             let registry = Registry::default();
-            match Scene::parse(&String::from_utf8_lossy(bytes), &registry).map(|scene| scene.to_string()) {
+            match Scene::parse(&String::from_utf8_lossy(&bytes), &registry).map(|scene| scene.to_string()) {
                 Ok(text) => assert_eq!(Scene::parse(&text, &registry).unwrap().to_string(), text),
                 Err(error) => assert!(matches!(error, springfield::Error::Parse { line: Some(_), .. }), "{error}"),
             }

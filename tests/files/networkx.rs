@@ -6,13 +6,12 @@ use serde_json::{Value, json};
 use springfield::io::{self, WriteOptions};
 
 use crate::round_trips::{DOCUMENTS, any_graph};
-use crate::{Folder, Random, samples};
+use crate::{Folder, examples, samples};
 
 #[test]
 fn any_graph_opens_in_other_tools_or_a_note_says_why_not() {
-    let (folder, mut random, mut files) = (Folder::new(), Random(77), Vec::new());
-    for round in 0..60 {
-        let graph = any_graph(&mut random);
+    let (folder, mut files) = (Folder::new(), Vec::new());
+    for (round, graph) in examples(60, any_graph()).into_iter().enumerate() {
         for format in DOCUMENTS {
             let path = folder.path(&format!("{round}.{format}"));
             if let Ok(written) = io::write_graph(&path, &graph, &WriteOptions::default()) {

@@ -52,7 +52,7 @@ fn ldbc_edges_find_their_vertices() {
     let folder = Folder::new();
     folder.file("g.v", "1\n2\n3\n");
     let loaded = io::read(folder.file("g.e", "3 1 0.5\n"), &ReadOptions::default()).unwrap();
-    assert_eq!((loaded.summary.format, ids(&loaded.graph).join("")), (Format::Ldbc, "123".to_owned()));
+    assert_eq!((loaded.summary.format, ids(&loaded.graph).join("")), (Some(Format::Ldbc), "123".to_owned()));
 }
 
 #[test]
@@ -121,8 +121,8 @@ fn ids_that_are_off_by_one_are_refused() {
     let start = folder.file("start.csv", "id,x,y\n0,1,1\n1,2,2\n2,3,3\n");
     assert_fails(io::read_positions(start, &graph, &ReadOptions::default()), "add 1 to the table's ids");
     // A node without edges, and a node without a row, are no such fault.
-    assert_eq!(join_to("1 2\n", "id\n0\n1\n2\n").unwrap().summary.nodes, 3);
-    assert_eq!(join_to("0 1\n1 2\n", "id\n1\n2\n").unwrap().summary.nodes, 3);
+    assert_eq!(join_to("1 2\n", "id\n0\n1\n2\n").unwrap().graph.node_count(), 3);
+    assert_eq!(join_to("0 1\n1 2\n", "id\n1\n2\n").unwrap().graph.node_count(), 3);
 }
 
 #[test]

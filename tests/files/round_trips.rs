@@ -1,9 +1,12 @@
 //! What we write reads back the same, for any ids, labels, columns and weights.
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
 use springfield::io::{self, Format, ReadOptions, WriteOptions};
 use springfield::{Column, Graph, WeightKind};
 
-use crate::{Folder, Random, cells, edges, ids, try_read};
+use crate::{Folder, cells, edges, for_all, ids, try_read};
 
 /// The formats that hold a whole graph.
 pub const DOCUMENTS: [Format; 5] = [Format::Gexf, Format::GraphMl, Format::Gml, Format::Dot, Format::Json];
@@ -16,55 +19,70 @@ const COLUMNS: &str =
     "weight Weight weights value length distance cost key networkx_key self u_of_edge len name source directed note";
 const NUMBERS: [f64; 8] = [1.0, 0.0, -2.5, 0.1, 1e-7, 1_700_000_001.0, 3e20, 1.0 / 3.0];
 
-fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
-    choices[random.below(choices.len())]
+/// The most nodes or edges.
+const ROWS: usize = 9;
+
+fn any_text() -> impl Strategy<Value = String> {
+    prop_oneof![
+        8 => Just(String::new()),
+        390 => vec(select(Vec::from_iter(PIECES.split('~'))), 1..4).prop_map(|pieces| pieces.concat()),
+        1 => Just("\0".to_owned()),
+        1 => Just("long \\".repeat(4000)),
+    ]
 }
 
-fn any_text(random: &mut Random) -> String {
-    let pieces: Vec<&str> = PIECES.split('~').collect();
-    match random.below(400) {
-        0 => "\0".to_owned(),
-        1 => "long \\".repeat(4000),
-        2..10 => String::new(),
-        _ => (0..=random.below(3)).map(|_| pick(random, &pieces)).collect(),
+/// The cells of a column, of which a graph takes as many as it needs.
+#[derive(Clone, Debug)]
+enum Cells {
+    Numbers(Vec<f64>),
+    /// Three texts, and the one in each row. A fourth is a missing cell.
+    Texts(Vec<String>, Vec<usize>),
+}
+
+impl Cells {
+    fn any() -> impl Strategy<Value = Self> {
+        prop_oneof![
+            vec(select(NUMBERS.to_vec()), ROWS).prop_map(Self::Numbers),
+            vec(select(vec![0.0, 1.0, f64::NAN]), ROWS).prop_map(Self::Numbers),
+            (vec(any_text(), 3), vec(0..4usize, ROWS)).prop_map(|(texts, picks)| Self::Texts(texts, picks)),
+        ]
     }
-}
 
-fn any_column(random: &mut Random, rows: usize) -> Column {
-    match random.below(3) {
-        0 => Column::from_numbers((0..rows).map(|_| pick(random, &NUMBERS))),
-        1 => Column::from_numbers((0..rows).map(|_| pick(random, &[0.0, 1.0, f64::NAN]))),
-        _ => {
-            let texts = [any_text(random), any_text(random), any_text(random), String::new()];
-            Column::from_text((0..rows).map(|_| &texts[random.below(4)]))
+    fn column(&self, rows: usize) -> Column {
+        match self {
+            Self::Numbers(values) => Column::from_numbers(values[..rows].to_vec()),
+            Self::Texts(texts, picks) => {
+                Column::from_text(picks[..rows].iter().map(|&pick| texts.get(pick).map_or("", String::as_str)))
+            }
         }
     }
 }
 
 /// A small graph in which every node has an edge.
-pub fn any_graph(random: &mut Random) -> Graph {
-    let mut names: Vec<String> = Vec::new();
-    for _ in 0..=random.below(6) {
-        let name = any_text(random);
-        names.extend((!names.contains(&name)).then_some(name));
-    }
-    let nodes = names.len();
-    let ends: Vec<_> =
-        (0..nodes + random.below(4)).map(|edge| ((edge % nodes) as u32, random.below(nodes) as u32)).collect();
-    let count = ends.len();
-    let graph = if random.below(2) == 0 { Graph::directed(nodes, ends) } else { Graph::undirected(nodes, ends) };
-    let mut graph = graph.unwrap().with_ids(names).unwrap();
-    if let Some(kind) = pick(random, &[None, Some(WeightKind::Strengths), Some(WeightKind::Lengths)]) {
-        let weights = (0..count).map(|_| pick(random, &NUMBERS)).collect();
-        graph = graph.with_exact_weights(weights).unwrap().weights_are(kind);
-    }
-    let columns: Vec<&str> = COLUMNS.split(' ').collect();
-    for _ in 0..random.below(3) {
-        graph = graph.with_edge_column(pick(random, &columns), any_column(random, count)).unwrap();
-        let name = if random.below(2) == 0 { "label" } else { pick(random, &columns) };
-        graph = graph.with_column(name, any_column(random, nodes)).unwrap();
-    }
-    graph
+pub fn any_graph() -> impl Strategy<Value = Graph> {
+    let name = || select(Vec::from_iter(COLUMNS.split(' ')));
+    let columns = vec((name(), Cells::any(), prop_oneof![Just("label"), name()], Cells::any()), 0..3);
+    let kind = select(vec![None, Some(WeightKind::Strengths), Some(WeightKind::Lengths)]);
+    let edges = (0..4usize, vec((0..60usize, select(NUMBERS.to_vec())), ROWS));
+    (vec(any_text(), 1..7), edges, any::<bool>(), kind, columns).prop_map(
+        |(mut names, (extra, edges), directed, kind, columns)| {
+            let mut seen = std::collections::HashSet::new();
+            names.retain(|name| seen.insert(name.clone()));
+            let (nodes, count) = (names.len(), names.len() + extra);
+            let ends = (0..count).map(|edge| ((edge % nodes) as u32, (edges[edge].0 % nodes) as u32));
+            let graph = if directed { Graph::directed(nodes, ends) } else { Graph::undirected(nodes, ends) };
+            let mut graph = graph.unwrap().with_ids(names).unwrap();
+            if let Some(kind) = kind {
+                let weights = edges[..count].iter().map(|&(_, weight)| weight).collect();
+                graph = graph.with_exact_weights(weights).unwrap().weights_are(kind);
+            }
+            for (edge_name, of_edges, node_name, of_nodes) in columns {
+                graph = graph.with_edge_column(edge_name, of_edges.column(count)).unwrap();
+                graph = graph.with_column(node_name, of_nodes.column(nodes)).unwrap();
+            }
+            graph
+        },
+    )
 }
 
 /// The weights with every digit.
@@ -115,9 +133,7 @@ fn advised(notes: &[springfield::Message]) -> ReadOptions {
 
 #[test]
 fn a_document_keeps_any_graph() {
-    let mut random = Random(14);
-    for _ in 0..1000 {
-        let graph = any_graph(&mut random);
+    for_all(1000, any_graph(), |graph| {
         for format in DOCUMENTS {
             let mut bytes = Vec::new();
             let notes = match io::write_graph_to(&mut bytes, &graph, &WriteOptions::default().format(format)) {
@@ -130,14 +146,12 @@ fn a_document_keeps_any_graph() {
             assert_same_edges(&graph, &copy, &context);
             assert_same_columns(&graph, &copy, &notes, &context);
         }
-    }
+    });
 }
 
 #[test]
 fn a_matrix_keeps_any_edges_by_number() {
-    let mut random = Random(15);
-    for _ in 0..300 {
-        let graph = any_graph(&mut random);
+    for_all(300, any_graph(), |graph| {
         let listed = |graph: &Graph| {
             let order =
                 |ends: [u32; 2]| if graph.is_directed() || ends[0] < ends[1] { ends } else { [ends[1], ends[0]] };
@@ -155,18 +169,16 @@ fn a_matrix_keeps_any_edges_by_number() {
                 assert_eq!(listed(&try_read(bytes, &advised(&notes)).unwrap().graph), listed(&graph), "{format}");
             }
         }
-    }
+    });
 }
 
 #[test]
 fn tables_keep_any_graph() {
-    let (folder, mut random) = (Folder::new(), Random(16));
-    for round in 0..1500 {
-        let graph = any_graph(&mut random);
-        let extension = ["csv", "tsv", "txt"][round % 3];
+    let folder = Folder::new();
+    for_all(1500, (any_graph(), select(vec!["csv", "tsv", "txt"])), |(graph, extension)| {
         let [edge_table, node_table] = ["edges", "nodes"].map(|name| folder.path(&format!("{name}.{extension}")));
         let mut notes = match io::write_graph(&edge_table, &graph, &WriteOptions::default()) {
-            Err(_) if has_nul(&graph) || graph.index_of("").is_some() => continue,
+            Err(_) if has_nul(&graph) || graph.index_of("").is_some() => return,
             written => written.unwrap().notes,
         };
         let context = format!("{:?}", std::fs::read_to_string(&edge_table).unwrap());
@@ -179,5 +191,5 @@ fn tables_keep_any_graph() {
             assert_eq!(ids(&copy), ids(&graph), "{context}");
             assert_same_columns(&graph, &copy, &notes, &context);
         }
-    }
+    });
 }

@@ -59,7 +59,8 @@ fn every_file_gives_its_counts_and_pagerank() {
                 assert!((score / pair[1].as_f64().unwrap() - 1.0).abs() < 1e-5, "{key} of {name}: {score} for {pair}");
             }
         }
-        for format in [Format::Gexf, Format::GraphMl, Format::Json].into_iter().filter(|_| summary.edges < 10_000) {
+        for format in [Format::Gexf, Format::GraphMl, Format::Json].into_iter().filter(|_| graph.edge_count() < 10_000)
+        {
             let mut bytes = Vec::new();
             let notes = io::write_graph_to(&mut bytes, &graph, &WriteOptions::default().format(format)).unwrap().notes;
             // JSON has no room for a second `id`.

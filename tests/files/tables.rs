@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use springfield::io::{Format, ReadOptions};
 
-use crate::{Random, assert_fails, assert_refused, cells, edges, ids, read, samples, try_read};
+use crate::{assert_fails, assert_refused, cells, edges, examples, ids, read, reported, samples, try_read};
 
 #[test]
 fn every_way_of_saving_a_table_gives_the_same_graph() {
@@ -59,11 +59,9 @@ fn ids_are_text_and_gaps_make_no_nodes() {
 
 #[test]
 fn the_parallel_parser_agrees_with_the_general_one() {
-    let mut random = Random(1);
-    for (rows, bound) in [(150_000, 50_000), (2000, 1 << 31), (2000, 1 << 50)] {
+    for (rows, bound) in [(150_000, 50_000u64), (2000, 1 << 31), (2000, 1 << 50)] {
         let (mut plain, mut quoted) = (String::new(), String::new());
-        for row in 0..rows {
-            let [source, target, weight] = [bound, bound, 100].map(|bound| random.below(bound));
+        for (row, (source, target, weight)) in examples(rows, (0..bound, 0..bound, 0..100)).into_iter().enumerate() {
             writeln!(plain, "{source}\t {target} {weight}.5{}", if row % 1000 == 7 { "\r\n\n# comment" } else { "" })
                 .unwrap();
             writeln!(quoted, "\"{source}\",{target},{weight}.5").unwrap();
@@ -80,7 +78,7 @@ fn options_pick_the_columns() {
     let options = ReadOptions::default().source_column("right").target_column("2").weight("freq").directed(false);
     let loaded = try_read(text, &options).unwrap();
     assert_eq!(edges(&loaded.graph), "b-a:3");
-    assert_eq!(loaded.summary.edge_columns, ["when", "weight"]);
+    assert_eq!(reported(&loaded, "edge_columns"), serde_json::json!(["when", "weight"]));
     assert_fails(try_read(text, &options.weight("cost")), r#"`weight` names "cost", but the columns are ["when""#);
     assert_eq!(edges(&try_read("1 2 3\n", &ReadOptions::default().no_weights(true)).unwrap().graph), "1>2");
     assert_eq!(edges(&try_read("a:b c\n", &ReadOptions::default().delimiter(':')).unwrap().graph), "a>b c");
@@ -109,7 +107,7 @@ fn a_comma_that_could_mean_thousands_is_not_guessed() {
 #[test]
 fn dialects_of_other_tools() {
     let gephi = read(samples::CSV);
-    assert_eq!((edges(&gephi.graph).as_str(), gephi.summary.edges), ("a>b:1.5 b>c:2 c>b:2", 2));
+    assert_eq!((edges(&gephi.graph).as_str(), reported(&gephi, "edges")), ("a>b:1.5 b>c:2 c>b:2", 2.into()));
     assert_eq!(cells(gephi.graph.edge_column("Note")), ["x;\"y\"", "=1", "=1"]);
     assert_eq!(edges(&read(samples::EDGE_LIST).graph), "30-10:0.5 10-20:2 20-30:1000");
     let networkx = read(samples::DICTIONARIES).graph;

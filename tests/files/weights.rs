@@ -6,7 +6,7 @@ use springfield::graph::Filter;
 use springfield::io::ReadOptions;
 use springfield::{Column, Graph, WeightKind};
 
-use super::{Random, assert_fails, cells, edges, read, try_read};
+use super::{assert_fails, cells, edges, examples, read, reported, try_read};
 
 fn undirected(text: &str) -> String {
     edges(&try_read(text, &ReadOptions::default().directed(false)).unwrap().graph)
@@ -16,7 +16,7 @@ fn undirected(text: &str) -> String {
 fn the_name_of_their_column_says_what_weights_mean() {
     let kind = |name: &str| {
         let options = ReadOptions::default().weight(name);
-        try_read(format!("source,target,{name}\na,b,2\n"), &options).unwrap().summary.weights_are.unwrap()
+        try_read(format!("source,target,{name}\na,b,2\n"), &options).unwrap().graph.weight_kind().unwrap()
     };
     for name in ["length", "Distance (km)", "cost", "time", "travel_time", "edgeLength", "dist_m", "MILES", "latency"] {
         assert_eq!(kind(name), WeightKind::Lengths, "{name}");
@@ -61,7 +61,7 @@ fn dropping_direction_makes_an_edge_and_its_reverse_one() {
     let roads = try_read(roads, &ReadOptions::default().directed(false)).unwrap();
     assert_eq!(edges(&roads.graph), "b-a:2 b-c:1");
     assert_eq!(cells(roads.graph.edge_column("road")), ["low", "lane"]);
-    assert_eq!((roads.summary.edges, roads.summary.duplicate_edges), (2, 0));
+    assert_eq!(["edges", "duplicate_edges"].map(|name| reported(&roads, name)), [2, 0]);
 }
 
 #[test]
@@ -84,12 +84,11 @@ fn repeats_merge_on_request() {
 
 #[test]
 fn merging_keeps_the_total_strength_and_the_shortest_length_of_each_pair() {
-    let mut random = Random(7);
     for (nodes, count) in [(2, 9), (30, 400), (3000, 40_000)] {
-        let near = |random: &mut Random, node: usize| ((node + random.below(5)) % nodes, (node + 2) % nodes);
-        let ends = (0..count).map(|edge| near(&mut random, edge)).map(|(a, b)| (a as u32, b as u32));
-        let graph = Graph::directed(nodes, ends).unwrap();
-        let graph = graph.with_weights((0..count).map(|_| 1.0 + random.below(99) as f32).collect()).unwrap();
+        let (steps, weights): (Vec<usize>, Vec<u8>) = examples(count, (0..5usize, 1..100u8)).into_iter().unzip();
+        let ends = (0..count).map(|edge| (((edge + steps[edge]) % nodes) as u32, ((edge + 2) % nodes) as u32));
+        let graph =
+            Graph::directed(nodes, ends).unwrap().with_weights(weights.into_iter().map(f32::from).collect()).unwrap();
         let rules: [(_, fn(f32, f32) -> f32); 2] =
             [(WeightKind::Strengths, |a, b| a + b), (WeightKind::Lengths, f32::min)];
         for (kind, combine) in rules {

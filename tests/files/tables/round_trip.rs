@@ -2,11 +2,15 @@
 
 use std::path::Path;
 
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use springfield::io::{self, Format, ReadOptions, WriteOptions};
 use springfield::{Column, Graph, WeightKind};
 
 use crate::writing::assert_kept;
-use crate::{Folder, Random, assert_fails, cells, edges, ids, read};
+use crate::{Folder, assert_fails, cells, edges, for_all, ids, read};
 
 /// Each list has ids that mislead a reader when they come together.
 const IDS: [&str; 9] = [
@@ -23,29 +27,41 @@ const IDS: [&str; 9] = [
 const NAMES: [&str; 12] =
     ["note", "type", "Type", "direction", "Source", "from", "to", "id", "edge_weight", "value", "a;from;to;b", "#n"];
 
-fn random_graph(random: &mut Random) -> Graph {
-    let mut pool: Vec<&str> = (0..=random.below(2)).flat_map(|_| IDS[random.below(IDS.len())].split('~')).collect();
-    pool.sort_unstable();
-    pool.dedup();
-    let nodes = (2 + random.below(9)).min(pool.len());
-    let names: Vec<&str> = (0..nodes).map(|_| pool.swap_remove(random.below(pool.len()))).collect();
-    let count = if random.below(40) == 0 { 300 } else { 1 + random.below(8) };
-    let ends: Vec<(u32, u32)> = (0..count).map(|_| (random.below(nodes) as u32, random.below(nodes) as u32)).collect();
-    let graph = if random.below(3) > 0 { Graph::directed(nodes, ends) } else { Graph::undirected(nodes, ends) };
-    let mut graph = graph.unwrap().with_ids(&names).unwrap();
-    if let Some(&(least, step)) =
-        [(0.0, 1.0), (1_082_040_961.0, 7.0), (-1.5, 0.1), (1.7e12, 1001.0)].get(random.below(6))
-    {
-        let weights = (0..count).map(|_| least + step * random.below(8) as f64).collect();
-        let kind = if random.below(3) == 0 { WeightKind::Lengths } else { WeightKind::Strengths };
-        graph = graph.with_exact_weights(weights).unwrap().weights_are(kind);
-    }
-    for _ in 0..random.below(3) {
-        let mut column = |rows| Column::from_text((0..rows).map(|_| names[random.below(nodes)]));
-        let (of_nodes, of_edges, name) = (column(nodes), column(count), NAMES[random.below(NAMES.len())]);
-        graph = graph.with_column(name, of_nodes).unwrap().with_edge_column(name, of_edges).unwrap();
-    }
-    graph
+/// Ids from one or two of the lists.
+fn any_ids() -> impl Strategy<Value = Vec<&'static str>> {
+    (vec(select(IDS.to_vec()), 1..3), vec(any::<Index>(), 2..11)).prop_map(|(lists, picks)| {
+        let mut pool: Vec<&str> = lists.iter().flat_map(|&list| list.split('~')).collect();
+        pool.sort_unstable();
+        pool.dedup();
+        picks.iter().take(pool.len()).map(|pick| pool.swap_remove(pick.index(pool.len()))).collect()
+    })
+}
+
+fn any_graph() -> impl Strategy<Value = Graph> {
+    let edge = || (any::<[Index; 2]>(), 0..8u8);
+    let edges = prop_oneof![39 => vec(edge(), 1..9), 1 => vec(edge(), 300)];
+    let scales = select(vec![(0.0, 1.0), (1_082_040_961.0, 7.0), (-1.5, 0.1), (1.7e12, 1001.0)]);
+    let kinds = select(vec![WeightKind::Strengths, WeightKind::Strengths, WeightKind::Lengths]);
+    let columns = vec((select(NAMES.to_vec()), vec(any::<Index>(), 10)), 0..3);
+    (any_ids(), edges, proptest::bool::weighted(0.67), option::weighted(0.67, (scales, kinds)), columns).prop_map(
+        |(names, edges, directed, weights, columns)| {
+            let nodes = names.len();
+            let ends = edges.iter().map(|(ends, _)| <(u32, u32)>::from(ends.map(|end| end.index(nodes) as u32)));
+            let graph = if directed { Graph::directed(nodes, ends) } else { Graph::undirected(nodes, ends) };
+            let mut graph = graph.unwrap().with_ids(&names).unwrap();
+            if let Some(((least, step), kind)) = weights {
+                let weights = edges.iter().map(|&(_, steps)| least + step * f64::from(steps)).collect();
+                graph = graph.with_exact_weights(weights).unwrap().weights_are(kind);
+            }
+            for (name, picks) in columns {
+                let column =
+                    |rows: usize| Column::from_text(picks.iter().cycle().take(rows).map(|pick| pick.get(&names)));
+                graph = graph.with_column(name, column(nodes)).unwrap();
+                graph = graph.with_edge_column(name, column(edges.len())).unwrap();
+            }
+            graph
+        },
+    )
 }
 
 fn written(graph: &Graph, format: Format) -> (String, Vec<springfield::Message>) {
@@ -63,15 +79,12 @@ fn exact_weights(graph: &Graph) -> Vec<String> {
 
 #[test]
 fn any_ids_and_weights_come_back() {
-    let (folder, mut random) = (Folder::new(), Random(7));
-    let rounds = std::env::var("SPRINGFIELD_MUTATIONS").map_or(600, |rounds| rounds.parse().unwrap());
-    for round in 0..rounds {
-        let (graph, format) =
-            (random_graph(&mut random), [Format::EdgeList, Format::Csv, Format::EdgeList, Format::Tsv][round % 4]);
+    let (folder, formats) = (Folder::new(), vec![Format::EdgeList, Format::Csv, Format::EdgeList, Format::Tsv]);
+    for_all(600, (any_graph(), select(formats), any::<bool>()), |(graph, format, has_nodes)| {
         let ((text, notes), mut options) = (written(&graph, format), ReadOptions::default());
         options.directed = notes.iter().any(|note| note.contains("`directed: false`")).then_some(false);
         let mut nodes = Vec::new();
-        if random.below(2) == 0 {
+        if has_nodes {
             io::write_nodes_to(&mut nodes, &graph, &[], &WriteOptions::default().format(format)).unwrap();
             options = options.nodes(folder.file("nodes", &nodes));
         }
@@ -86,7 +99,7 @@ fn any_ids_and_weights_come_back() {
             };
             assert_eq!((ids(&copy), filled(&copy)), (ids(&graph), filled(&graph)), "{context}");
         }
-    }
+    });
 }
 
 #[test]
@@ -99,7 +112,7 @@ fn tables_from_the_last_release_open_whole() {
     }
     assert_eq!(edges(&open("edges.txt", ReadOptions::default())), edges(&original));
     assert_eq!(edges(&read("# Directed graph\na|1 b\n").graph), "a|1>b");
-    assert_eq!(read("# Directed graph\nann bob\ncy dee\ndee eve\n").summary.edges, 3);
+    assert_eq!(read("# Directed graph\nann bob\ncy dee\ndee eve\n").graph.edge_count(), 3);
     assert_eq!(edges(&read("# Undirected graph\nsource,target\na,b\n").graph), "a-b");
 }
 

@@ -44,7 +44,7 @@ fn a_first_row_that_is_unlike_the_rest_is_a_header() {
     ]);
     let chain: String = ('b'..'m').map(|letter| format!("n{letter},hub\n")).collect();
     let loaded = read(format!("wer,wen\n{chain}"));
-    assert_eq!((loaded.summary.edges, loaded.summary.source_column.as_deref()), (11, Some("wer")));
+    assert_eq!((loaded.graph.edge_count(), crate::reported(&loaded, "source_column")), (11, "wer".into()));
     assert!(loaded.summary.notes[0].contains("`header: false`"));
 }
 
@@ -65,7 +65,7 @@ fn a_first_row_that_is_like_the_rest_is_an_edge() {
     ]);
     // The id comes again only far below the top.
     let others: String = (0..500).map(|row| format!("w{row}x,w{}x\n", row + 1)).collect();
-    assert_eq!(read(format!("ann,bob\n{others}bob,cy\n")).summary.edges, 502);
+    assert_eq!(read(format!("ann,bob\n{others}bob,cy\n")).graph.edge_count(), 502);
 }
 
 #[test]
@@ -151,17 +151,17 @@ fn unix_times_are_no_weights() {
         assert_eq!(loaded.graph.weights(), None);
         assert_eq!(cells(loaded.graph.edge_column("time")), ["1082040961", "1082155839"]);
         assert!(loaded.summary.notes[0].contains("`weight: \"3\"`"));
-        assert!(try_read(text, &ReadOptions::default().weight("3")).unwrap().summary.weighted);
+        assert!(try_read(text, &ReadOptions::default().weight("3")).unwrap().graph.weights().is_some());
     }
-    assert!(!read("1 2 1082040961.25\n2 3 1082155839.5\n").summary.weighted);
-    assert!(!read("1 2 1082040961000\n2 3 1082155839123\n").summary.weighted);
+    assert!(!read("1 2 1082040961.25\n2 3 1082155839.5\n").graph.weights().is_some());
+    assert!(!read("1 2 1082040961000\n2 3 1082155839123\n").graph.weights().is_some());
     for text in [
         "1 2 1000000000\n2 3 2000000000\n",
         "1 2 1082040961\n2 3 5\n",
         "from,to,weight\n1,2,1082040961\n",
         "% asym posweighted\n1 2 1082040961\n",
     ] {
-        assert!(read(text).summary.weighted, "{text}");
+        assert!(read(text).graph.weights().is_some(), "{text}");
     }
 }
 
@@ -232,7 +232,7 @@ fn neo4j_imports_name_the_ends_and_their_kinds() {
     let text = ":TYPE,:START_ID(Person),weight:float,:END_ID(Person)\nKNOWS,a,2.5,b\n";
     let loaded = try_read(text, &ReadOptions::default().nodes(nodes)).unwrap();
     assert_eq!((edges(&loaded.graph).as_str(), loaded.summary.direction_assumed), ("a>b:2.5", false));
-    assert_eq!(loaded.summary.node_columns, ["name", "born", "_label"]);
+    assert_eq!(Vec::from_iter(loaded.graph.columns().map(|(name, _)| name)), ["name", "born", "_label"]);
     assert_edges(&[
         (":START_ID,role,:END_ID,:TYPE / ann,lead,film,ACTS", "ann>film"),
         (":START_ID(Actor),:END_ID(Film) / 1,1 / 2,1", "Actor-1>Film-1 Actor-2>Film-1"),

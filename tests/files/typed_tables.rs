@@ -1,0 +1,146 @@
+//! A table built in Rust gives what the same table gives as CSV, and keeps its types.
+
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::select;
+use springfield::io::{self, Format, Loaded, ReadOptions, WriteOptions};
+use springfield::{Column, Error, Graph, Table};
+
+use crate::{Folder, assert_fails, cells, edges, for_all, ids, try_read};
+
+/// Each column with the narrowest type that holds it, as a data frame would read it.
+fn typed(csv: &str) -> Table {
+    let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
+    let column = |at: usize| {
+        let cells = || rows[1..].iter().map(move |row| row[at]);
+        let all = |fits: fn(&str) -> bool| cells().all(|cell| cell.is_empty() || fits(cell));
+        if all(|cell| cell.parse::<i64>().is_ok()) {
+            Column::from_integers(cells().map(|cell| cell.parse::<i64>().ok()))
+        } else if all(|cell| cell.parse::<u64>().is_ok()) {
+            Column::from_unsigned(cells().map(|cell| cell.parse::<u64>().ok()))
+        } else if all(|cell| cell.parse::<f64>().is_ok()) {
+            Column::from_numbers(cells().map(|cell| cell.parse().unwrap_or(f64::NAN)))
+        } else {
+            Column::from_text(cells())
+        }
+    };
+    Table::new(rows[0].iter().enumerate().map(|(at, &name)| (name, column(at)))).unwrap()
+}
+
+fn written(graph: &Graph, format: Format) -> String {
+    let mut bytes = Vec::new();
+    io::write_graph_to(&mut bytes, graph, &WriteOptions::default().format(format)).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+/// The whole graph and its summary but for the format, or `None` if it was refused.
+fn outcome(loaded: springfield::Result<Loaded>) -> Option<(String, String)> {
+    let Loaded { graph, summary, .. } = loaded.ok()?;
+    Some((written(&graph, Format::GraphMl), summary.to_string().split_once(':').unwrap().1.to_owned()))
+}
+
+#[track_caller]
+fn assert_as_csv(edges: &str, nodes: Option<&str>, options: &ReadOptions) -> bool {
+    let (folder, mut with_file) = (Folder::new(), options.clone().header(true));
+    with_file.nodes = nodes.map(|nodes| folder.file("nodes", nodes));
+    let expected = outcome(try_read(edges, &with_file))
+        .map(|(graph, summary)| (graph, summary.replace(folder.path("nodes").to_str().unwrap(), "the node table")));
+    let found = outcome(Graph::from_tables(&typed(edges), nodes.map(typed).as_ref(), options));
+    assert_eq!(found, expected, "{edges}");
+    found.is_some()
+}
+
+#[test]
+fn the_rules_are_those_of_csv() {
+    let plain = ReadOptions::default();
+    for table in [
+        "weight,target,source\n0.1,b,a\n,c,b\n",
+        "from,to,distance,road\n30,10,2.5,A1\n10,20,4,\n",
+        "from,to,distance\n3,1,2.5\n1,2,\n",
+        "Source,Target,Type,Weight\n1,2,Directed,1\n2,3,Undirected,2\n",
+        ",src,dst,count\n0,5000000000,7,3\n1,7,9,4\n",
+        "source,target\n-1,2\n2,3\n",
+        "source,target\n18446744073709551615,2\n",
+        "paper,author\n1,2\n2,3\n",
+        ":START_ID(Actor),:END_ID(Film),weight:float\n1,1,0.5\n",
+        "_id,name,_start,_end,_type\n1,ann,,,\n2,bo,,,\n,,1,2,KNOWS\n",
+        ",a,b\na,0,2\nb,1.5,0\n",
+        "source,target\nNA,b\n",
+    ] {
+        assert!(assert_as_csv(table, None, &plain), "{table}");
+    }
+    for table in ["year,exporter,importer\n1990,a,b\n1991,b,c\n", "source,target\n1,\n", "from,to,weight\n1,2,x\n"] {
+        assert!(!assert_as_csv(table, None, &plain), "{table}");
+    }
+    let options = plain.clone().source_column("3").weight("N").directed(false).merge_edges(true);
+    assert!(assert_as_csv("n,to,by\n1,a,b\n2,b,a\n4,b,a\n", None, &options));
+
+    for nodes in ["label,id,age\nTwo,2,30\nNine,9,\n", ",x,y\n0,0.5,1.5\n1,NA,20\n2,30,40\n"] {
+        assert!(assert_as_csv("source,target\n1,2\n2,3\n", Some(nodes), &plain), "{nodes}");
+    }
+    for nodes in ["id,age\n1,2\n1,3\n", "id,age\n7,2\n"] {
+        assert!(!assert_as_csv("source,target\n1,2\n", Some(nodes), &plain), "{nodes}");
+    }
+}
+
+#[test]
+fn any_table_reads_as_its_csv() {
+    let names = select(Vec::from_iter("source target from to weight value cost type id year user note".split(' ')));
+    let kinds = ["1 2 3 4", "7 9007199254740993 -2 1", "0.5 2 -1.25 0.1", "ann bo cy dee", "Directed Undirected"];
+    let column = (names, select(kinds.to_vec()), vec(option::weighted(0.97, 0..4usize), 6));
+    for_all(600, (vec(column, 2..5), option::of(any::<bool>())), |(columns, directed)| {
+        let cell = |cells: &'static str, pick: Option<usize>| pick.and_then(|pick| cells.split(' ').cycle().nth(pick));
+        let mut lines = vec![Vec::from_iter(columns.iter().map(|column| column.0)).join(",")];
+        let row = |row: usize| Vec::from_iter(columns.iter().map(|it| cell(it.1, it.2[row]).unwrap_or(""))).join(",");
+        // Text passes over a row that is empty.
+        lines.extend((0..6).map(row).filter(|line| line.contains(char::is_alphanumeric)));
+        let mut options = ReadOptions::default();
+        options.directed = directed;
+        assert_as_csv(&lines.join("\n"), None, &options);
+    });
+}
+
+#[test]
+fn types_survive() {
+    let edge_table = Table::new([
+        ("source", Column::from_integers([i64::MAX, 5])),
+        ("target", Column::from_unsigned([5, (1 << 53) + 1])),
+        ("weight", Column::from_numbers([0.1f32, 2.0])),
+        ("tweet", Column::from_integers([None, Some(i64::MIN + 1)])),
+        ("zip", Column::from_text(["10115", "20095"])),
+    ]);
+    let nodes = [
+        ("id", Column::from_integers([5])),
+        ("seen", Column::from_booleans([true])),
+        ("hash", Column::from_unsigned([u64::MAX])),
+    ];
+    let loaded = Graph::from_tables(&edge_table.unwrap(), Some(&Table::new(nodes).unwrap()), &ReadOptions::default());
+    let graph = loaded.unwrap().graph;
+    assert_eq!(ids(&graph), ["5", "9007199254740993", "9223372036854775807"]);
+    assert_eq!(cells(graph.column("hash")), ["18446744073709551615", "", ""]);
+    let json = written(&graph, Format::Json);
+    for member in [r#""seen": true"#, r#""weight": 0.1, "zip": "10115""#, r#""tweet": -9223372036854775807"#] {
+        assert!(json.contains(member), "{json}");
+    }
+}
+
+#[test]
+fn cells_are_never_taken_for_the_syntax_of_text() {
+    let table = typed("source,target\n#b,c\nb,c\n'=x,\"q\"\nsource,target\n");
+    let graph = Graph::from_tables(&table, None, &ReadOptions::default()).unwrap().graph;
+    assert_eq!(edges(&graph), "#b>c b>c '=x>\"q\" source>target");
+}
+
+#[test]
+fn errors_name_the_table_and_the_row() {
+    let plain = ReadOptions::default();
+    let read = |edges: &str, nodes: Option<&str>| Graph::from_tables(&typed(edges), nodes.map(typed).as_ref(), &plain);
+    assert_fails(read("from,to\n1,2\n3,\n", None), "the edge table: row 1 (from 0): the row has no target in \"to\"");
+    assert_fails(read("from,to,weight\n1,2,1e39\n", None), "row 0 (from 0): \"weight\" is \"1e39\", which is past");
+    assert_fails(read("from,to\n1,2\n", Some("id\n1\n1\n")), "the node table: row 1 (from 0): a second row");
+    assert_fails(read("from\n1\n", None), "has no target");
+    assert_fails(Graph::from_tables(&Table::default(), None, &plain.clone().delimiter(';')), "do not apply");
+    let uneven = Table::new([("a", Column::from_integers([1])), ("b", Column::from_integers([1, 2]))]);
+    assert!(matches!(uneven, Err(Error::InvalidArgument { .. })));
+}
