@@ -213,4 +213,9 @@ impl AddAlgorithm for Engine {
         self.app.add_algorithm::<A>();
         self
     }
+
+    fn compare_options<A: Algorithm + PartialEq>(&mut self) -> &mut Self {
+        self.app.compare_options::<A>();
+        self
+    }
 }

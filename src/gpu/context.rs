@@ -6,9 +6,10 @@ use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::cancel::CancelToken;
 use super::pipeline::Pipeline;
 use super::{Binder, Buffer, BufferPool, Gpu, Kernel};
-use crate::Result;
+use crate::{Error, Result};
 
 /// `Control` of `lib/launch.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -28,12 +29,31 @@ pub struct Context {
     pool: BufferPool,
     control: Buffer<Control>,
     uncompiled: Arc<Mutex<Vec<Arc<Pipeline>>>>,
+    cancel_token: CancelToken,
 }
 
 impl Context {
     pub(crate) fn new(pool: &BufferPool) -> Result<Self> {
         let (control, uncompiled) = (pool.zeroed(1)?, Arc::default());
-        Ok(Self { gpu: pool.gpu().clone(), pool: pool.clone(), control, uncompiled })
+        Ok(Self {
+            gpu: pool.gpu().clone(),
+            pool: pool.clone(),
+            control,
+            uncompiled,
+            cancel_token: CancelToken::default(),
+        })
+    }
+
+    /// Once `cancel_token` is cancelled, it allocates and compiles no more, which ends a plan that nobody waits for.
+    pub(crate) fn until(self, cancel_token: CancelToken) -> Self {
+        Self { cancel_token, ..self }
+    }
+
+    fn check_wanted(&self) -> Result<()> {
+        match self.cancel_token.is_cancelled() {
+            true => Err(Error::Disposed("the job was cancelled, or has started again".into())),
+            false => Ok(()),
+        }
     }
 
     /// The device.
@@ -43,11 +63,13 @@ impl Context {
 
     /// A buffer of `len` zeroed elements.
     pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        self.check_wanted()?;
         self.pool.zeroed(len)
     }
 
     /// A buffer that holds `data`, whose size must be a multiple of 4 bytes.
     pub fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
+        self.check_wanted()?;
         self.pool.upload(data)
     }
 
@@ -79,10 +101,13 @@ impl Context {
     /// Compiles, in parallel, the kernels met since the last call.
     pub(crate) fn compile(&self) -> Result<()> {
         let pipelines = std::mem::take(&mut *self.uncompiled.lock());
-        pipelines.par_iter().try_for_each(|pipeline| self.gpu.compile(pipeline).map(drop))
+        pipelines
+            .par_iter()
+            .try_for_each(|pipeline| self.check_wanted().and_then(|()| self.gpu.compile(pipeline).map(drop)))
     }
 
     fn pipeline(&self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
+        self.check_wanted()?;
         let pipeline = self.gpu.pipeline(kernel)?;
         let mut uncompiled = self.uncompiled.lock();
         if !uncompiled.iter().any(|other| Arc::ptr_eq(other, &pipeline)) {

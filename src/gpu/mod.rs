@@ -7,6 +7,7 @@ mod adapter;
 mod allocation;
 mod binder;
 mod buffer;
+mod cancel;
 mod context;
 mod device;
 mod dispatch;
@@ -36,6 +37,7 @@ pub use kernel::Kernel;
 pub use options::GpuOptions;
 pub use recording::Recording;
 
+pub(crate) use cancel::{CancelGuard, CancelToken};
 pub(crate) use context::Control;
 #[cfg(feature = "cli")]
 pub(crate) use guard::is_guarded;

@@ -1,103 +1,101 @@
 //! The schedule that runs every job, and the components that describe jobs to it.
 //!
-//! A job is an entity with an [`Algorithm`] component and, usually, an [`OnGraph`]. It gains a [`Status`] and a
+//! A job is an entity with one [`Algorithm`] component and, usually, an [`OnGraph`]. It gains a [`Status`] and a
 //! [`Progress`] at once, and an [`Output`] in the end. Changing its options, its graph or its [`Inputs`] starts it
 //! again, and despawning it cancels it.
 
-mod admit;
 mod algorithm;
-mod array;
-mod chain;
-mod encode;
-mod events;
+mod components;
+mod erased;
 #[cfg(feature = "render")]
 pub(crate) mod external;
-mod fit;
-mod job;
-mod mailbox;
-mod memory;
-mod outbox;
 mod pace;
 mod plan;
 mod planner;
-mod planning;
-mod receive;
-mod requests;
-mod residency;
+mod register;
 mod resources;
-mod run;
+mod sets;
+mod systems;
 mod view;
+mod wait;
 
 use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy_ecs::schedule::SingleThreadedExecutor;
 
-pub use algorithm::{AddAlgorithm, Algorithm};
-pub use array::{Array, DeviceArray, Inputs};
-pub use chain::KeepOnDevice;
-pub use events::{Failed, Finished};
-pub use job::{Jobs, OnGraph, Output, Progress, Status, Step, Stop};
-pub use plan::{Plan, Planned, Readback, Steps};
+pub use algorithm::Algorithm;
+pub use components::array::{Array, DeviceArray, Inputs};
+pub use components::job::{Jobs, OnGraph};
+pub use components::planned::{Planned, Step};
+pub use components::requests::{Inspect, Inspection, Interrupt, KeepOnDevice, Lap, Paused, Profile, Timings, WarmUp};
+pub use components::status::{Failed, Finished, Output, Progress, Status, Stop};
+pub use pace::FrameBudget;
+pub use plan::{Plan, Readback, Steps};
 pub use planner::{Input, Planner};
-pub use requests::{Inspect, Inspection, Interrupt, Lap, Paused, Profile, Timings, WarmUp};
-pub use resources::{Device, FrameBudget};
+pub use register::AddAlgorithm;
+pub use resources::device::Device;
+pub use sets::{EngineSchedule, EngineSet};
 pub use view::GraphView;
 
-pub(crate) use memory::drop_plan;
-pub(crate) use receive::{Activity, wait_for_activity};
-pub(crate) use residency::resident_graph;
-pub(crate) use resources::open_device;
+pub(crate) use components::resident::resident_graph;
 #[cfg(feature = "render")]
-pub(crate) use resources::refuse_jobs;
+pub(crate) use resources::device::refuse_jobs;
+pub(crate) use systems::memory::drop_plan;
+pub(crate) use systems::receive::open_device;
+pub(crate) use wait::{Activity, wait_for_activity};
 
-/// The label of the engine's schedule.
-#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct EngineSchedule;
+use resources::replies::Inbox;
+use resources::submit_queue::{SharedQueue, SubmitQueue};
+use resources::tasks::Tasks;
+use systems::{admit, chains, encode, memory, plan as planning, receive, record, submit, upload};
 
-/// The parts of a frame, which run in the order listed.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EngineSet {
-    /// Polls the device without waiting, and publishes progress, outputs and failures.
-    Receive,
-    /// Notices new and changed jobs, and validates their options.
-    Admit,
-    /// Makes the graph views and the arrays that jobs need resident.
-    Upload,
-    /// Plans degree tiers and jobs. Allocating, compiling and binding happen on worker threads.
-    Plan,
-    /// Writes one step of each job into its [`Step`].
-    Record,
-    /// Replays each step as often as the [`FrameBudget`] allows, in the order that the jobs were spawned.
-    Encode,
-    /// Hands the frame's batches to the queue.
-    Submit,
-}
-
-/// Adds the schedule and its resources, with no algorithms. Jobs wait for a [`Device`].
+/// Adds the frame and its resources, with no algorithms. Jobs wait for a [`Device`].
 pub(crate) fn install(app: &mut SubApp) {
     use EngineSet::*;
+    // A host that shares the queue with its renderer polls, encodes and submits at times of its own.
+    let owns_queue = || not(resource_exists::<SharedQueue>);
+
     let mut schedule = Schedule::new(EngineSchedule);
     // The systems are brief and form one chain, so threads would only add their cost.
     schedule.set_executor(SingleThreadedExecutor::new());
     schedule.configure_sets((Receive, Admit, Upload, Plan, Record, Encode, Submit).chain());
-    let owns_queue = || not(resource_exists::<outbox::SharedQueue>);
-    let poll = receive::poll_device.run_if(owns_queue());
-    let encode = outbox::encode_orders.run_if(owns_queue());
-    let submit = (outbox::submit_parcels, receive::flush_uploads).chain().run_if(owns_queue());
     schedule.add_systems((
-        (poll, mailbox::deliver_replies, resources::adopt_device, receive::publish_status).chain().in_set(Receive),
-        (memory::release_finished_plans, admit::notice_changes, chain::restart_chains, admit::admit_jobs)
+        (
+            receive::poll_device.run_if(owns_queue()),
+            receive::sort_replies,
+            receive::receive_device,
+            receive::receive_views,
+            receive::receive_tiers,
+            receive::receive_arrays,
+            receive::receive_plans,
+            receive::receive_batches,
+            receive::receive_outputs,
+            memory::retry_allocations,
+            receive::adopt_device,
+            receive::publish_status,
+        )
+            .chain()
+            .in_set(Receive),
+        (memory::release_finished_plans, admit::notice_changes, chains::restart_chains, admit::admit_jobs)
             .chain()
             .in_set(Admit),
-        (memory::start_queued_job, residency::evict_changed_graphs, residency::upload_views, array::upload_arrays)
+        (memory::start_queued_job, upload::evict_changed_graphs, upload::upload_views, upload::upload_arrays)
             .chain()
             .in_set(Upload),
-        (residency::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
-        planning::begin_steps.after(Plan).before(Record),
-        (requests::take_requests, chain::hold_chains, encode::order_batches, encode).chain().in_set(Encode),
-        (submit, receive::publish_status, events::announce_endings).chain().in_set(Submit),
+        (planning::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
+        record::begin_steps.after(Plan).before(Record),
+        (encode::take_requests, chains::hold_chains, encode::queue_batches, encode::encode_queue.run_if(owns_queue()))
+            .chain()
+            .in_set(Encode),
+        (
+            (submit::submit_queue, submit::flush_uploads).chain().run_if(owns_queue()),
+            receive::publish_status,
+            submit::announce_endings,
+        )
+            .chain()
+            .in_set(Submit),
     ));
-    app.add_schedule(schedule).init_resource::<mailbox::Mailbox>().init_resource::<outbox::Outbox>();
-    app.init_resource::<job::Serial>().init_resource::<FrameBudget>();
+    app.add_schedule(schedule);
+    app.init_resource::<Tasks>().init_resource::<Inbox>().init_resource::<SubmitQueue>();
+    app.init_resource::<components::job::NextOrder>().init_resource::<FrameBudget>();
 }

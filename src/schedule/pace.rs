@@ -2,14 +2,31 @@
 
 use std::time::Duration;
 
-use super::FrameBudget;
+use bevy_ecs::prelude::*;
+
 use crate::gpu::{Gpu, Recording};
 
 /// More would only add to the idle steps that follow the end of a job.
 const MOST_STEPS: u32 = 256;
 
+/// How much work a frame submits. Results do not depend on it.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FrameBudget {
+    /// About this much GPU time, shared among the running jobs, and at least one step of each. The default is 4 ms.
+    Time(Duration),
+    /// This many steps of each job.
+    Steps(u32),
+}
+
+impl Default for FrameBudget {
+    fn default() -> Self {
+        Self::Time(Duration::from_millis(4))
+    }
+}
+
 #[derive(Debug, Default)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     step_time: Option<Duration>,
     largest_batch: u32,
 }
@@ -43,7 +60,7 @@ pub(super) fn steps_in_batch(gpu: &Gpu, step: &Recording) -> u32 {
 }
 
 /// Cuts a run of work into submits that each stay far from a driver's watchdog.
-pub(super) struct Meter {
+pub(crate) struct Meter {
     limit: u64,
     pub flops: u64,
 }

@@ -1,12 +1,14 @@
 //! What an algorithm may look at while it plans.
 
+use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Deref;
+use std::sync::Arc;
 
-use bevy_ecs::entity::Entity;
+use bevy_ecs::prelude::*;
 
-use super::job::Checkpoint;
-use super::{Array, DeviceArray, GraphView};
+use super::components::status::DynBundle;
+use super::{Array, DeviceArray, GraphView, Output};
 use crate::gpu::{Buffer, Context};
 use crate::{Error, Graph, Result, View};
 
@@ -18,12 +20,27 @@ pub struct Planner {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Sources {
+pub(crate) struct Sources {
     pub graph: Option<Graph>,
     pub views: HashMap<View, GraphView>,
     pub inputs: BTreeMap<String, Input>,
     pub checkpoint: Option<Checkpoint>,
     pub warming: bool,
+}
+
+/// The last output of a job that keeps checkpoints, and what it was computed from.
+#[derive(Component, Clone)]
+pub(crate) struct Checkpoint {
+    pub output: Arc<dyn DynBundle>,
+    pub graph: Option<Graph>,
+    pub inputs: BTreeMap<String, (Entity, Option<Array>)>,
+}
+
+impl Checkpoint {
+    pub(super) fn new(output: Arc<dyn DynBundle>, sources: &Sources) -> Self {
+        let inputs = sources.inputs.iter().map(|(name, input)| (name.clone(), (input.entity, input.host.clone())));
+        Self { output, graph: sources.graph.clone(), inputs: inputs.collect() }
+    }
 }
 
 /// One of a job's [`Inputs`](super::Inputs).
@@ -78,9 +95,9 @@ impl Planner {
     }
 
     /// The job's last output and the graph that it had then, if it keeps checkpoints and has run before.
-    pub fn checkpoint<O: 'static>(&self) -> Option<(&O, Option<&Graph>)> {
+    pub fn checkpoint<O: Send + Sync + 'static>(&self) -> Option<(&O, Option<&Graph>)> {
         let checkpoint = self.sources.checkpoint.as_ref()?;
-        Some((checkpoint.output.downcast_ref()?, checkpoint.graph.as_ref()))
+        Some((<dyn Any>::downcast_ref::<Output<O>>(&*checkpoint.output)?, checkpoint.graph.as_ref()))
     }
 
     /// Whether the graph is a small stand-in and the plan will not run: see [`WarmUp`](super::WarmUp). An algorithm

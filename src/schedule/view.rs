@@ -15,18 +15,13 @@ pub struct GraphView {
     out_degrees: Option<Buffer<u32>>,
 }
 
+/// A view whose degree tiers are yet to be planned.
 #[derive(Clone, Debug)]
-pub(super) struct Rows {
-    pub host_offsets: Arc<Vec<u32>>,
+pub(crate) struct Rows {
+    host_offsets: Arc<Vec<u32>>,
     offsets: Buffer<u32>,
     windows: Vec<ArcWindow>,
     out_degrees: Option<Buffer<u32>>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct RowTiers {
-    tiering: Tiering,
-    pieces: Arc<std::sync::OnceLock<Buffer<[u32; 2]>>>,
 }
 
 impl GraphView {
@@ -35,20 +30,8 @@ impl GraphView {
         self.out_degrees.as_ref()
     }
 
-    pub(super) fn new(Rows { host_offsets, offsets, windows, out_degrees }: Rows, tiers: RowTiers) -> Self {
-        let rows = SparseRows { host_offsets, offsets, windows, tiering: tiers.tiering, pieces: tiers.pieces };
-        Self { rows, out_degrees }
-    }
-
     pub(super) fn drop_weights(&mut self) {
         self.rows.windows.iter_mut().for_each(|window| window.weights = None);
-    }
-
-    /// Both steps at once, for a graph that has no entity.
-    pub(super) fn upload(pool: &BufferPool, graph: &Graph, view: View) -> Result<Self> {
-        let rows = Rows::upload(pool, graph, view)?;
-        let tiers = RowTiers::plan(pool, &rows.host_offsets)?;
-        Ok(Self::new(rows, tiers))
     }
 }
 
@@ -78,15 +61,15 @@ impl Rows {
             host_offsets: Arc::new(csr.offsets),
         })
     }
-}
 
-impl RowTiers {
-    pub(super) fn plan(pool: &BufferPool, offsets: &[u32]) -> Result<Self> {
-        let order = tier_order(offsets);
+    pub(super) fn plan_tiers(&self, pool: &BufferPool) -> Result<GraphView> {
+        let Self { host_offsets, offsets, windows, out_degrees } = self.clone();
+        let order = tier_order(&host_offsets);
         let tiering = match order.is_empty() {
             true => Tiering::Flat,
             false => Tiering::Ordered(RowOrder { device: pool.upload(&order)?, host: Arc::new(order) }),
         };
-        Ok(Self { tiering, pieces: Arc::default() })
+        let rows = SparseRows { host_offsets, offsets, windows, tiering, pieces: Arc::default() };
+        Ok(GraphView { rows, out_degrees })
     }
 }

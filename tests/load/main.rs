@@ -1,5 +1,6 @@
 //! The engine under strain: many jobs, many threads, too little memory, a lost device and very long work.
 
+mod changes;
 mod churn;
 mod faults;
 mod heap;

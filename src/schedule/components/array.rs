@@ -5,10 +5,6 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use super::admit::fail_admitted;
-use super::job::{Job, Serial, Stage};
-use super::mailbox::Mailbox;
-use super::resources::Pool;
 use crate::gpu::Buffer;
 use crate::{Error, Result};
 
@@ -51,7 +47,7 @@ impl Array {
         self.values.chunks_exact(self.columns).nth(row)
     }
 
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.values, &other.values)
     }
 }
@@ -64,7 +60,7 @@ fn check_shape(len: usize, columns: usize) -> Result<()> {
 }
 
 /// A row-major matrix of `f32` on the device. An [`Array`] gains one when a job first reads it, and a job that
-/// [provides](super::Plan::provide) one gains it on finishing.
+/// [provides](crate::schedule::Plan::provide) one gains it on finishing.
 #[derive(Component, Clone, Debug)]
 pub struct DeviceArray {
     buffer: Buffer<f32>,
@@ -97,7 +93,7 @@ impl DeviceArray {
 /// The arrays that a job reads, by the names that its algorithm gives them. Each is an entity with an [`Array`], or
 /// another job, which must finish first.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
-pub struct Inputs(pub(super) BTreeMap<String, Entity>);
+pub struct Inputs(pub(crate) BTreeMap<String, Entity>);
 
 impl Inputs {
     /// Adds the input `name`.
@@ -106,49 +102,8 @@ impl Inputs {
         self.0.insert(name.into(), array);
         self
     }
-}
 
-/// An upload is under way. The number tells its reply from that of an earlier one.
-#[derive(Component)]
-pub(super) struct Uploading(u64);
-
-pub(super) fn upload_arrays(
-    jobs: Query<(&Job, &Inputs)>,
-    arrays: Query<(Entity, Ref<Array>, Has<DeviceArray>, Has<Uploading>, Has<Job>)>,
-    pool: Option<Res<Pool>>,
-    mailbox: Res<Mailbox>,
-    mut serial: ResMut<Serial>,
-    mut commands: Commands,
-) {
-    let Some(pool) = pool else { return };
-    let waiting = jobs.iter().filter(|(job, _)| job.stage == Stage::Admitted);
-    let wanted: bevy_ecs::entity::EntityHashSet = waiting.flat_map(|(_, inputs)| inputs.0.values().copied()).collect();
-    for (entity, array, resident, uploading, is_job) in &arrays {
-        // A job's result comes from the device, and is uploaded only if it had to make room there.
-        let is_changed = array.is_changed() && !is_job;
-        if is_changed {
-            commands.entity(entity).remove::<(DeviceArray, Uploading)>();
-        }
-        if wanted.contains(&entity) && (is_changed || !(resident || uploading)) {
-            let (pool, array, stamp) = (pool.0.clone(), Array::clone(&array), serial.next());
-            commands.entity(entity).insert(Uploading(stamp));
-            mailbox.spawn_allocating(
-                move || DeviceArray::new(pool.upload(array.values())?, array.columns),
-                move |world, uploaded| receive_array(world, entity, stamp, uploaded),
-            );
-        }
-    }
-}
-
-fn receive_array(world: &mut World, array: Entity, stamp: u64, uploaded: Result<DeviceArray>) {
-    if world.get::<Uploading>(array).is_none_or(|uploading| uploading.0 != stamp) {
-        return;
-    }
-    world.entity_mut(array).remove::<Uploading>();
-    match uploaded {
-        Ok(uploaded) => drop(world.entity_mut(array).insert(uploaded)),
-        Err(error) => fail_admitted(world, &error, |job| {
-            job.get::<Inputs>().is_some_and(|inputs| inputs.0.values().any(|&input| input == array))
-        }),
+    pub(crate) fn entities(&self) -> impl Iterator<Item = Entity> + Clone {
+        self.0.values().copied()
     }
 }

@@ -7,16 +7,15 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use bytemuck::Pod;
 
-use super::run::Run;
 use crate::gpu::{Buffer, Downloaded, Recording};
 use crate::{Error, Result};
 
 /// Holds a job. Inserting another one moves it on to a new hold, and removing it lets the job run.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
-pub struct Paused(pub(super) Hold);
+pub struct Paused(pub(crate) Hold);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Hold {
+pub(crate) enum Hold {
     AfterSteps(u32),
     AfterStage(String),
 }
@@ -40,9 +39,9 @@ impl Paused {
 
 /// Work that runs once ahead of a job's next step, even if the job is paused, and sets a finished job going again
 /// with a fresh allowance of steps. The schedule takes it off the entity. Only a job that
-/// [keeps checkpoints](super::Plan::keep_checkpoints) can be interrupted.
+/// [keeps checkpoints](crate::schedule::Plan::keep_checkpoints) can be interrupted.
 #[derive(Component, Clone, Debug)]
-pub struct Interrupt(Recording);
+pub struct Interrupt(pub(crate) Recording);
 
 impl Interrupt {
     /// An interruption that runs `work`, which may be empty.
@@ -51,10 +50,10 @@ impl Interrupt {
     }
 }
 
-/// Asks for buffers that the job's plan [exposes](super::Plan::expose). They are read after the next batch or, if
+/// Asks for buffers that the job's plan [exposes](crate::schedule::Plan::expose). They are read after the next batch or, if
 /// the job is [`Paused`], once it has come to rest. An [`Inspection`] then takes this component's place.
 #[derive(Component, Clone, Debug)]
-pub struct Inspect(pub(super) Vec<String>);
+pub struct Inspect(pub(crate) Vec<String>);
 
 impl Inspect {
     /// Asks for the buffers of these names.
@@ -66,8 +65,8 @@ impl Inspect {
 /// The answer to an [`Inspect`].
 #[derive(Component, Clone, Debug)]
 pub struct Inspection {
-    pub(super) buffers: BTreeMap<String, Result<Buffer<u32>>>,
-    pub(super) downloaded: Arc<Downloaded>,
+    pub(crate) buffers: BTreeMap<String, Result<Buffer<u32>>>,
+    pub(crate) downloaded: Arc<Downloaded>,
 }
 
 impl Inspection {
@@ -113,26 +112,7 @@ pub struct Lap {
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct WarmUp;
 
-pub(super) fn take_requests(
-    mut jobs: Query<(Entity, &mut Run, Option<Ref<Paused>>, Option<&Interrupt>)>,
-    mut commands: Commands,
-) {
-    for (entity, mut run, paused, interrupt) in &mut jobs {
-        if run.planned().is_preparatory() {
-            continue;
-        }
-        match paused {
-            Some(paused) if paused.is_changed() => run.hold(Some(paused.0.clone())),
-            // A job that started again while it was held stays held.
-            Some(paused) if !run.is_held() => run.hold(Some(paused.0.clone())),
-            Some(_) => {}
-            None => run.hold(None),
-        }
-        if let Some(Interrupt(work)) = interrupt {
-            commands.entity(entity).remove::<Interrupt>();
-            if let Err(error) = run.interrupt(work) {
-                commands.entity(entity).queue(super::job::fail(error));
-            }
-        }
-    }
-}
+/// Leaves the result of a job that [chains](crate::schedule::Algorithm::CHAINS) on the device. Other jobs can take it as an
+/// input, but it is not read back and the job gets no [`Output`](crate::schedule::Output). Spawn it with the job.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct KeepOnDevice;

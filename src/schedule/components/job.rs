@@ -1,0 +1,118 @@
+//! The schedule's own record of a job.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::array::{Array, DeviceArray, Inputs};
+use super::batch_state::BatchState;
+use super::planned::{Planned, Step};
+use super::status::{Progress, Status};
+use super::task::{Decoding, Planning, Uploading};
+use crate::gpu::CancelGuard;
+use crate::schedule::erased::DynAlgorithm;
+
+/// The entity with the [`Graph`](crate::Graph) that this job works on.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[relationship(relationship_target = Jobs)]
+pub struct OnGraph(pub Entity);
+
+/// The jobs on this graph.
+#[derive(Component, Debug)]
+#[relationship_target(relationship = OnGraph)]
+pub struct Jobs(Vec<Entity>);
+
+/// What a job was last told to do, and its place among the others.
+#[derive(Component)]
+#[require(Lifecycle, Status::Waiting, Progress)]
+pub(crate) struct Job {
+    pub algorithm: Arc<dyn DynAlgorithm>,
+    /// Further algorithms on the same entity. It fails while it has any.
+    pub surplus: Vec<Arc<dyn DynAlgorithm>>,
+    pub graph: Option<Entity>,
+    pub inputs: Inputs,
+    /// Something that it was started from has changed.
+    pub is_outdated: bool,
+    /// Its place in a frame's submit.
+    pub order: u64,
+    /// The jobs of its chain whose arrays it was planned on before they had finished.
+    pub feeders: Vec<Entity>,
+    /// It waits for the rest of its chain.
+    pub is_held: bool,
+    /// It was started from the queue for memory, when no other job was at work.
+    pub has_turn: bool,
+    /// Each of its planning tasks holds a token of this until it has ended, even if it was cancelled.
+    pub planners: CancelGuard,
+}
+
+impl Job {
+    pub(crate) fn new(algorithm: Arc<dyn DynAlgorithm>, order: u64) -> Self {
+        Self {
+            algorithm,
+            surplus: Vec::new(),
+            graph: None,
+            inputs: Inputs::default(),
+            is_outdated: true,
+            order,
+            feeders: Vec::new(),
+            is_held: false,
+            has_turn: false,
+            planners: CancelGuard::default(),
+        }
+    }
+
+    pub(crate) fn algorithms(&self) -> impl Iterator<Item = &dyn DynAlgorithm> {
+        [&self.algorithm].into_iter().chain(&self.surplus).map(|algorithm| &**algorithm)
+    }
+
+    /// Takes new options for one of its algorithms, or a further algorithm.
+    pub(crate) fn set_options(&mut self, new: Arc<dyn DynAlgorithm>) {
+        let type_of = |algorithm: &Arc<dyn DynAlgorithm>| <dyn Any>::type_id(&**algorithm);
+        let known =
+            [&mut self.algorithm].into_iter().chain(&mut self.surplus).find(|old| type_of(old) == type_of(&new));
+        match known {
+            Some(old) => *old = new,
+            None => self.surplus.push(new),
+        }
+        self.is_outdated = true;
+    }
+}
+
+/// Which systems have a job in hand. Once it is planned, its [`BatchState`] says the rest.
+#[derive(Component, Debug, Default)]
+pub(crate) enum Lifecycle {
+    /// New, failed, or finished and without its graph. Only a change moves it on.
+    #[default]
+    Idle,
+    /// Its own components are invalid, so a change of anything else would only fail it again.
+    Refused,
+    /// Valid, and waiting for what it needs to be resident.
+    Admitted,
+    /// It found no memory, and waits for the other jobs to end.
+    Queued,
+    /// Being planned, running or finished. Leaving this state stops the planning of any phase.
+    Started(#[expect(dead_code, reason = "it acts by being dropped")] CancelGuard),
+}
+
+impl Lifecycle {
+    pub(crate) fn is_admitted(&self) -> bool {
+        matches!(self, Self::Admitted)
+    }
+}
+
+/// What a job needs to take steps.
+pub(crate) type Stepping = (Planned, BatchState, Step, Decoding);
+
+/// All that a job gains after it is admitted, but its output. It is dropped whenever the job starts again.
+pub(crate) type Running = (Planning, Stepping, DeviceArray, Array, Uploading);
+
+#[derive(Resource, Default)]
+pub(crate) struct NextOrder(u64);
+
+impl NextOrder {
+    pub(crate) fn take(&mut self) -> u64 {
+        self.0 += 1;
+        self.0
+    }
+}

@@ -1,0 +1,51 @@
+//! A graph's views on the device: each is uploaded once, shared by the graph's jobs, and freed with its entity.
+
+use std::collections::{HashMap, HashSet};
+
+use bevy_ecs::component::{Mutable, StorageType};
+use bevy_ecs::prelude::*;
+
+use super::task::Task;
+use crate::schedule::view::{GraphView, Rows};
+use crate::{Graph, View};
+
+impl Component for Graph {
+    const STORAGE_TYPE: StorageType = StorageType::Table;
+    type Mutability = Mutable;
+}
+
+/// The views of this entity's graph that jobs have asked for.
+#[derive(Component)]
+pub(crate) struct ResidentViews {
+    pub graph: Graph,
+    /// By their canonical names.
+    pub views: HashMap<View, ViewState>,
+}
+
+pub(crate) enum ViewState {
+    Uploading(#[expect(dead_code, reason = "it acts by being dropped")] Task),
+    /// With the task that plans its tiers, once there is one.
+    Uploaded(Rows, Option<Task>),
+    Ready(GraphView),
+}
+
+impl ResidentViews {
+    pub(crate) fn get(&self, view: View) -> Option<&GraphView> {
+        if let ViewState::Ready(rows) = self.views.get(&view.canonical(&self.graph))? { Some(rows) } else { None }
+    }
+
+    /// Drops the views that are not `needed`.
+    pub(crate) fn retain(&mut self, needed: impl Iterator<Item = View>) {
+        let needed: HashSet<View> = needed.map(|view| view.canonical(&self.graph)).collect();
+        self.views.retain(|view, _| needed.contains(view));
+    }
+}
+
+/// An entity that has this view of `graph` on the device.
+pub(crate) fn resident_graph(world: &mut World, graph: &Graph, view: View) -> Option<Entity> {
+    let has_it = |now: &Graph, resident: &ResidentViews| {
+        now.is_same(graph) && resident.graph.is_same(graph) && resident.get(view).is_some()
+    };
+    let mut graphs = world.query::<(Entity, &Graph, &ResidentViews)>();
+    graphs.iter(world).find(|(_, now, resident)| has_it(now, resident)).map(|(entity, ..)| entity)
+}

@@ -1,0 +1,34 @@
+//! Work on a worker thread, as components. Removing one cancels its work.
+
+use bevy_ecs::prelude::*;
+
+use crate::gpu::CancelGuard;
+
+/// If this is dropped before the work begins, the work never does. Otherwise its reply is dropped.
+pub(crate) struct Task {
+    _handle: bevy_tasks::Task<()>,
+    guard: CancelGuard,
+}
+
+impl Task {
+    pub(crate) fn new(handle: bevy_tasks::Task<()>, guard: CancelGuard) -> Self {
+        Self { _handle: handle, guard }
+    }
+
+    /// Whether its reply has been dealt with.
+    pub(crate) fn is_answered(&self) -> bool {
+        self.guard.tokens() == 0
+    }
+}
+
+/// On an array that is on its way to the device.
+#[derive(Component)]
+pub(crate) struct Uploading(#[expect(dead_code, reason = "it acts by being dropped")] pub Task);
+
+/// On a job whose first phase is being planned.
+#[derive(Component)]
+pub(crate) struct Planning(#[expect(dead_code, reason = "it acts by being dropped")] pub Task);
+
+/// On a job that runs: the readbacks that are being turned into its output or its next phase.
+#[derive(Component, Default)]
+pub(crate) struct Decoding(pub Vec<Task>);

@@ -1,0 +1,111 @@
+//! Everything that workers and the device send back, through one channel.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use crossbeam_channel::Sender;
+
+use crate::gpu::{Buffer, BufferPool, CancelToken, Downloaded, Gpu, Recording};
+use crate::schedule::components::batch_state::{Batch, BatchState};
+use crate::schedule::erased::ErasedOutput;
+use crate::schedule::view::Rows;
+use crate::schedule::{DeviceArray, GraphView, Planned};
+use crate::{Result, View};
+
+pub(crate) enum Reply {
+    Device(Result<Gpu>),
+    View(Done<Rows, (Entity, View)>),
+    Tiers(Done<GraphView, (Entity, View)>),
+    Array(Done<DeviceArray>),
+    /// A job that only warms up has no plan to run.
+    Plan(Done<Option<Box<BatchState>>>),
+    Batch(Box<ReturnedBatch>),
+    Output(Done<Decoded>),
+    OutOfMemory(Retry),
+}
+
+/// What a task has come to.
+pub(crate) struct Done<T, Target = Entity> {
+    pub target: Target,
+    pub result: Result<T>,
+    pub cancel_token: CancelToken,
+}
+
+/// Travels with a batch, and keeps what it uses from going back to the pool.
+pub(crate) struct BatchInFlight {
+    pub job: Entity,
+    pub planned: Planned,
+    pub batch: Batch,
+    pub step: Recording,
+    /// What each compute pass ran, where that is a step or a stage of a profiled job.
+    pub laps: Vec<Option<(u32, Option<String>)>>,
+    pub inspected: BTreeMap<String, Result<Buffer<u32>>>,
+}
+
+pub(crate) struct ReturnedBatch {
+    pub sent: BatchInFlight,
+    pub downloaded: Result<Downloaded>,
+    /// The time since its submit.
+    pub waited: Duration,
+}
+
+/// What a readback has been turned into.
+pub(crate) enum Decoded {
+    /// A job that keeps its result on the device has no output.
+    Output {
+        version: u64,
+        output: Option<ErasedOutput>,
+    },
+    NextPhase(Box<BatchState>),
+    Amendment {
+        version: u64,
+        work: Recording,
+    },
+}
+
+/// The second try of a task that found no memory.
+pub(crate) struct Retry {
+    pub work: Box<dyn FnOnce(&BufferPool) -> Reply + Send + Sync>,
+    pub cancel_token: CancelToken,
+}
+
+/// The replies that have arrived, by kind. Each kind has its system, which takes them in the same frame.
+#[derive(Resource, Default)]
+pub(crate) struct Inbox {
+    pub device: Option<Result<Gpu>>,
+    pub views: Vec<Done<Rows, (Entity, View)>>,
+    pub tiers: Vec<Done<GraphView, (Entity, View)>>,
+    pub arrays: Vec<Done<DeviceArray>>,
+    pub plans: Vec<Done<Option<Box<BatchState>>>>,
+    pub batches: Vec<ReturnedBatch>,
+    pub outputs: Vec<Done<Decoded>>,
+    /// These stay until it is their turn, which comes once the replies numbered below `retry_after` are in.
+    pub retries: VecDeque<Retry>,
+    pub retry_after: u64,
+}
+
+/// Takes the replies whose tasks are still wanted. It looks at each only when it is its turn.
+pub(crate) fn wanted<T, Target>(replies: &mut Vec<Done<T, Target>>) -> impl Iterator<Item = (Target, Result<T>)> {
+    replies.drain(..).filter(|done| !done.cancel_token.is_cancelled()).map(|done| (done.target, done.result))
+}
+
+/// Sends exactly one message. Dropping it sends one without a reply, so nobody waits for ever.
+pub(crate) struct ReplySender {
+    pub number: u64,
+    pub channel: Sender<(u64, Option<Reply>)>,
+    pub reply: Option<Reply>,
+}
+
+impl ReplySender {
+    pub(crate) fn send(mut self, reply: Option<Reply>) {
+        self.reply = reply;
+    }
+}
+
+impl Drop for ReplySender {
+    fn drop(&mut self) {
+        // It fails only when the world is gone.
+        self.channel.send((self.number, self.reply.take())).ok();
+    }
+}

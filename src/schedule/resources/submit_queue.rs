@@ -1,0 +1,113 @@
+//! Work on its way to the device: queued, then encoded, then submitted together, as far as that is brief.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_platform::time::Instant;
+
+use super::replies::{Reply, ReplySender};
+use super::tasks::Tasks;
+use crate::Result;
+use crate::gpu::{CancelGuard, Download, Downloaded, Gpu};
+use crate::schedule::pace::Meter;
+
+#[derive(Resource, Default)]
+pub(crate) struct SubmitQueue {
+    pub pending: Vec<PendingEncode>,
+    pub encoded: Vec<EncodedBatch>,
+    /// The submit of each batch in flight, oldest first, unless the queue is shared. Each has its message's number.
+    pub in_flight: VecDeque<(u64, wgpu::SubmissionIndex)>,
+    pub submitted_last_frame: bool,
+    /// A lost device neither answers nor drops its work, so replacing the queue is what gives up on it.
+    guard: CancelGuard,
+}
+
+/// The host polls, encodes and submits, at a time and on a thread that suit its own use of the queue.
+#[derive(Resource)]
+pub(crate) struct SharedQueue;
+
+/// A job's batch, or work from outside the schedule.
+pub(crate) trait DeviceWork: Send + Sync {
+    /// It runs on whichever thread encodes, in an error scope of its own, so that the work fails alone.
+    fn encode(&mut self, gpu: &Gpu) -> Result<CommandBuffers>;
+
+    /// What to send once the commands have run or failed, `waited` after their submit.
+    fn reply(self: Box<Self>, downloaded: Result<Downloaded>, waited: Duration) -> Option<Reply>;
+}
+
+pub(crate) struct CommandBuffers {
+    /// Each is as much as one submit may hold, with its flops.
+    pub pieces: Vec<(wgpu::CommandBuffer, u64)>,
+    pub download: Download,
+}
+
+pub(crate) struct PendingEncode {
+    work: Box<dyn DeviceWork>,
+    sender: ReplySender,
+}
+
+pub(crate) struct EncodedBatch {
+    commands: Result<CommandBuffers>,
+    pending: PendingEncode,
+}
+
+impl SubmitQueue {
+    pub(crate) fn push(&mut self, tasks: &Tasks, work: impl DeviceWork + 'static) {
+        self.pending.push(PendingEncode { work: Box::new(work), sender: tasks.expect(self.guard.token()) });
+    }
+
+    /// Whether any work has yet to be answered. [`Tasks`] holds a token for each.
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.guard.tokens() > 0
+    }
+}
+
+impl PendingEncode {
+    pub(crate) fn encode(mut self, gpu: &Gpu) -> EncodedBatch {
+        EncodedBatch { commands: gpu.guard(|| self.work.encode(gpu)), pending: self }
+    }
+
+    fn answer(self, downloaded: Result<Downloaded>, waited: Duration) {
+        self.sender.send(self.work.reply(downloaded, waited));
+    }
+}
+
+/// Returns the entries for [`SubmitQueue::in_flight`]. Batches that have none are answered with their error.
+pub(crate) fn submit(gpu: &Gpu, batches: Vec<EncodedBatch>) -> Vec<(u64, wgpu::SubmissionIndex)> {
+    let (mut pieces, mut downloads) = (Vec::new(), Vec::new());
+    for EncodedBatch { commands, pending } in batches {
+        match commands {
+            Ok(commands) => {
+                pieces.extend(commands.pieces);
+                downloads.push((commands.download, pending));
+            }
+            Err(error) => pending.answer(Err(error), Duration::ZERO),
+        }
+    }
+    let (sent_at, mut downloads, mut in_flight) = (Instant::now(), downloads.into_iter(), Vec::new());
+    let outcome = gpu.guard(|| Ok(submit_pieces(gpu, pieces))).and_then(|submission| {
+        gpu.guard(|| {
+            for (download, pending) in downloads.by_ref() {
+                in_flight.push((pending.sender.number, submission.clone()));
+                download.on_arrival(move |downloaded| pending.answer(Ok(downloaded), sent_at.elapsed()));
+            }
+            Ok(())
+        })
+    });
+    if let Err(error) = outcome {
+        downloads.for_each(|(_, pending)| pending.answer(Err(error.clone()), Duration::ZERO));
+    }
+    in_flight
+}
+
+fn submit_pieces(gpu: &Gpu, pieces: Vec<(wgpu::CommandBuffer, u64)>) -> wgpu::SubmissionIndex {
+    let (mut buffers, mut meter) = (Vec::new(), Meter::new(gpu));
+    for (buffer, flops) in pieces {
+        if meter.add(flops).is_some() {
+            gpu.submit(std::mem::take(&mut buffers));
+        }
+        buffers.push(buffer);
+    }
+    gpu.submit(buffers)
+}

@@ -1,0 +1,129 @@
+//! The workers for all that would stall a frame, and the account of the replies that are still to come.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_tasks::{TaskPool, TaskPoolBuilder};
+use crossbeam_channel::{Receiver, Select, Sender, unbounded};
+use parking_lot::Mutex;
+
+use super::replies::{Done, Reply, ReplySender, Retry};
+use crate::gpu::{BufferPool, CancelGuard, CancelToken};
+use crate::schedule::components::task::Task;
+use crate::{Error, Result};
+
+/// The heavy parts of a task use rayon, so these only need to keep a long task from holding up short ones.
+const WORKERS: usize = 4;
+
+#[derive(Resource)]
+pub(crate) struct Tasks {
+    /// It is dropped first, so that the pool begins no more work.
+    open: CancelGuard,
+    /// Unlike Bevy's global pools, it waits for its threads in the end. One that is inside the driver when the process
+    /// exits can crash it.
+    pool: TaskPool,
+    channel: (Sender<(u64, Option<Reply>)>, Receiver<(u64, Option<Reply>)>),
+    expected: Mutex<Expected>,
+}
+
+/// The messages that are still to come, numbered in the order that they were asked for.
+#[derive(Default)]
+struct Expected {
+    /// Nobody waits for one whose token is cancelled.
+    open: BTreeMap<u64, CancelToken>,
+    next: u64,
+}
+
+impl Default for Tasks {
+    fn default() -> Self {
+        let pool = TaskPoolBuilder::new().num_threads(WORKERS).thread_name("springfield".into()).build();
+        Self { open: CancelGuard::default(), pool, channel: unbounded(), expected: Mutex::default() }
+    }
+}
+
+impl Tasks {
+    /// Runs `work`, which takes device memory, and sends its result as a `reply`. Cancelled jobs and those that are
+    /// about to fail hold their memory a little longer, so work that finds none has a second try once they are gone.
+    pub(crate) fn spawn<T: 'static, Target: Send + Sync + 'static>(
+        &self,
+        target: Target,
+        reply: fn(Done<T, Target>) -> Reply,
+        work: impl Fn() -> Result<T> + Send + Sync + 'static,
+    ) -> Task {
+        let guard = CancelGuard::default();
+        let cancel_token = guard.token();
+        let handle = self.start(move || match catch_panic(&work) {
+            Err(Error::OutOfMemory(_)) => Some(Reply::OutOfMemory(Retry {
+                cancel_token: cancel_token.clone(),
+                work: Box::new(move |pool: &BufferPool| {
+                    reply(Done { target, result: catch_panic(|| pool.reclaim().and_then(|()| work())), cancel_token })
+                }),
+            })),
+            result => Some(reply(Done { target, result, cancel_token })),
+        });
+        Task::new(handle, guard)
+    }
+
+    /// Runs `work` unless the handle is dropped before it begins.
+    pub(crate) fn start(&self, work: impl FnOnce() -> Option<Reply> + Send + 'static) -> bevy_tasks::Task<()> {
+        // A tuple is dropped in order, so the message of cancelled work comes after what it held is free.
+        let (work_and_sender, open) = ((work, self.expect(CancelToken::default())), self.open.token());
+        self.pool.spawn(async move {
+            let whole = work_and_sender;
+            if !open.is_cancelled() {
+                let (work, sender) = whole;
+                sender.send(work());
+            }
+        })
+    }
+
+    /// The sender of a message that is waited for until `cancel_token` is cancelled.
+    pub(crate) fn expect(&self, cancel_token: CancelToken) -> ReplySender {
+        let Expected { open, next } = &mut *self.expected.lock();
+        open.insert(*next, cancel_token);
+        *next += 1;
+        ReplySender { number: *next - 1, channel: self.channel.0.clone(), reply: None }
+    }
+
+    /// Has a waiting host run one more frame.
+    pub(crate) fn request_frame(&self) {
+        drop(self.expect(CancelToken::default()));
+    }
+
+    /// The replies that have arrived.
+    pub(crate) fn take_replies(&mut self) -> Vec<Reply> {
+        let open = &mut self.expected.get_mut().open;
+        let messages = self.channel.1.try_iter().inspect(|(number, _)| _ = open.remove(number));
+        let replies = messages.filter_map(|(_, reply)| reply).collect();
+        open.retain(|_, cancel_token| !cancel_token.is_cancelled());
+        replies
+    }
+
+    /// The number that the next message will get.
+    pub(crate) fn next_number(&self) -> u64 {
+        self.expected.lock().next
+    }
+
+    /// The number of the oldest message that is still to come.
+    pub(crate) fn oldest_expected(&self) -> Option<u64> {
+        self.expected.lock().open.keys().next().copied()
+    }
+
+    pub(crate) fn expects(&self, number: u64) -> bool {
+        self.expected.lock().open.contains_key(&number)
+    }
+
+    /// Whether a message is there, or comes within `timeout`.
+    pub(crate) fn has_message(&self, timeout: Duration) -> bool {
+        let mut select = Select::new();
+        select.recv(&self.channel.1);
+        select.ready_timeout(timeout).is_ok()
+    }
+}
+
+/// A panic in a driver or in an algorithm's code fails one job, and not the application.
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+}
