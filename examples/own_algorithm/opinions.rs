@@ -34,26 +34,26 @@ impl Algorithm for Opinions {
         let nodes = rows.row_count();
         let input = planner.input("convictions").ok_or_else(|| Error::invalid("convictions", "they are missing"))?;
         let vector = || planner.zeroed::<f32>(nodes);
-        let (opinions, heard, strengths, changes) = (vector()?, vector()?, vector()?, vector()?);
+        let (opinions, neighbor_sums, strengths, changes) = (vector()?, vector()?, vector()?, vector()?);
         let largest_change = planner.zeroed(1)?;
 
-        let listen = (planner.dispatch(&Kernel::new("listen", include_str!("listen.wgsl"))))
+        let update = (planner.dispatch(&Kernel::new("update", include_str!("update.wgsl"))))
             .bind("convictions", input.require_vector("convictions", nodes)?)
-            .bind("heard", &heard)
+            .bind("neighbor_sums", &neighbor_sums)
             .bind("strengths", &strengths)
             .bind("opinions", &opinions)
             .bind("changes", &changes)
             .param("count", nodes as u32)
             .param("stubbornness", self.stubbornness);
-        let judge = planner.dispatch(&Kernel::new("judge", include_str!("judge.wgsl")).writes_control());
+        let check = planner.dispatch(&Kernel::new("check_change", include_str!("check_change.wgsl")).writes_control());
 
         // The operators see to degree tiers and arc windows, and the schedule to batching, progress and readback.
         Ok(Plan::new(opinions.clone())
             .setup(segmented_reduce(planner, rows, Reduction::Sum, &Snippet::new("v = weight;")?, &strengths)?)
-            .step(Spmv::new(rows).record(planner, &opinions, &heard)?)
-            .step(listen.threads(nodes)?)
+            .step(Spmv::new(rows).record(planner, &opinions, &neighbor_sums)?)
+            .step(update.threads(nodes)?)
             .step(reduce(planner, Reduction::Max, &changes, &largest_change)?)
-            .step(judge.bind("largest_change", &largest_change).groups(1)?)
+            .step(check.bind("largest_change", &largest_change).groups(1)?)
             .steps(Steps::AtMost(10_000))
             .read(&opinions)
             .provide(DeviceArray::new(opinions, 1)?))

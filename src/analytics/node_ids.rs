@@ -6,7 +6,8 @@ use crate::message::{message, option};
 use crate::schedule::Planner;
 use crate::{Error, Graph, Result};
 
-/// A list of nodes by their ids or [labels](Graph::find_node). It converts from an array or a `Vec` of strings or numbers.
+/// A list of nodes by their ids or [labels](Graph::find_node). It converts from an array or a `Vec` of strings or
+/// numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[serde(transparent)]

@@ -27,8 +27,8 @@ impl GpuOptions {
         self
     }
 
-    /// Keeps [`Usage::bytes`](super::Usage::bytes) to `bytes`, which also stands in for the size that the driver reports. The default is
-    /// `SPRINGFIELD_GPU_MEGABYTES`, and without that whatever the driver gives.
+    /// Keeps [`Usage::bytes`](super::Usage::bytes) to `bytes`, which also stands in for the size that the driver
+    /// reports. The default is `SPRINGFIELD_GPU_MEGABYTES`, and without that whatever the driver gives.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self

@@ -1,4 +1,4 @@
-//! The measures of a graph's structure: paths, groups, cohesion and centralities.
+//! The measures of a graph's structure: paths, groups, neighbourhoods and centralities.
 
 mod centralities;
 #[cfg(feature = "cli")]
@@ -12,6 +12,7 @@ mod groups;
 mod measure;
 mod networkx;
 mod paths;
+mod properties;
 mod reference;
 #[expect(dead_code, reason = "the rankings' tests use the rest")]
 #[path = "../analytics/support.rs"]

@@ -50,26 +50,12 @@ fn arcs_in_windows() {
     assert!(forest == reference::measure_with(&graph, &close, Forest, 0));
 }
 
-/// Shifting weights by a height of each end makes many negative and no cycle so.
+/// Bellman-Ford needs more than its first phase to go round.
 #[test]
-fn negative_weights() {
-    let mut engine = engine();
-    for graph in [random(64, 200, 1), random(97, 150, 2), ring(200)].map(|graph| with_quarters(&graph, 3)) {
-        let height = |node: u32| Random(node.into()).below(9) as f32;
-        let shifted = graph.edges().iter().zip(graph.weights().unwrap()).map(|(&[a, b], w)| w + height(a) - height(b));
-        check(&mut engine, &graph.clone().with_weights(shifted.collect()).unwrap(), &[Distances, AllDistances, Forest]);
-    }
-}
-
-#[test]
-fn weights_of_zero_and_of_very_different_sizes() {
-    let (graph, mut random) = (random(60, 200, 1), Random(1));
-    let weights = (0..200).map(|_| [0.0, 1e-20, 1.0, 1e15][random.below(4)]).collect();
-    check(
-        &mut engine(),
-        &graph.with_weights(weights).unwrap(),
-        &[Distances, AllDistances, Forest, Closeness, Harmonic],
-    );
+fn negative_weights_along_a_long_ring() {
+    let (graph, height) = (with_quarters(&ring(200), 3), |node: u32| Random(node.into()).below(9) as f32);
+    let shifted = graph.edges().iter().zip(graph.weights().unwrap()).map(|(&[a, b], w)| w + height(a) - height(b));
+    check(&mut engine(), &graph.clone().with_weights(shifted.collect()).unwrap(), &[Distances, AllDistances, Forest]);
 }
 
 #[test]

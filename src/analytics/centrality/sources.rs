@@ -60,8 +60,8 @@ pub(super) fn require_samples(samples: Option<u32>) -> Result<()> {
     }
 }
 
-/// Lengths are added in `f32` while that is exact, which it is for small whole numbers of one unit. Else, and as soon as
-/// a distance outgrows that, they take two words.
+/// Lengths are added in `f32` while that is exact, which it is for small whole numbers of one unit. Else, and as soon
+/// as a distance outgrows that, they take two words.
 pub(super) fn search_from(sources: Sources, planner: &Planner) -> Result<Plan<Totals>> {
     let (graph, counts_paths) = (planner.graph()?, sources.centrality == Centrality::Betweenness);
     // Only betweenness minds ties, for which 0.1 in `f32` must count as 0.1.

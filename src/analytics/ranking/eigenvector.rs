@@ -47,18 +47,16 @@ impl Algorithm for Eigenvector {
         let (in_edges, nodes) = (InEdges::new(planner)?, graph.node_count());
         let vector = ScoreVector::new(planner, &in_edges.numbering, &vec![(nodes as f32).recip(); nodes])?;
         let (rows, unit_scale, stop_rule) = (in_edges.rows.clone(), weights::unit_scale(graph), self.stop_rule());
-        let method = Arc::new(ShiftedPower { rows, unit_scale, vector: vector.clone(), cycles: OnceLock::new() });
-        let (matrix, stop_at) = (Matrix::adjacency(graph, &in_edges.rows), stop_rule.smallest_change());
-        RankingSpec {
+        let spec = RankingSpec {
             name: Self::NAME,
-            method,
-            matrix,
+            method: Arc::new(ShiftedPower { rows, unit_scale, vector: vector.clone(), cycles: OnceLock::new() }),
+            matrix: Matrix::adjacency(graph, &in_edges.rows),
             vectors: vec![vector],
-            stop_at,
             scale: Scale::UnitLength,
             stop_rule,
-        }
-        .plan(planner, &in_edges)
+            stop_at: stop_rule.smallest_change(),
+        };
+        spec.plan(planner, &in_edges)
     }
 
     fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<Ranking> {

@@ -76,11 +76,17 @@ impl Algorithm for Hits {
         let hubs = ScoreVector::new(planner, &hub_numbering, &start)?;
         let scale = weights::unit_scale(graph);
         let products = [&in_edges.rows, &out_edges].map(|rows| Spmv::new(rows).alpha(scale));
-        let (vectors, stop_rule) = (vec![authorities.clone(), hubs.clone()], self.stop_rule());
-        let method = Arc::new(HitsIteration { products, authorities, hubs });
-        let (matrix, stop_at) = (Matrix::cocitation(graph, &in_edges.rows, &out_edges), stop_rule.smallest_change());
-        RankingSpec { name: Self::NAME, method, matrix, vectors, stop_at, scale: Scale::SumOfOne, stop_rule }
-            .plan(planner, &in_edges)
+        let stop_rule = self.stop_rule();
+        let spec = RankingSpec {
+            name: Self::NAME,
+            method: Arc::new(HitsIteration { products, authorities: authorities.clone(), hubs: hubs.clone() }),
+            matrix: Matrix::cocitation(graph, &in_edges.rows, &out_edges),
+            vectors: vec![authorities, hubs],
+            scale: Scale::SumOfOne,
+            stop_rule,
+            stop_at: stop_rule.smallest_change(),
+        };
+        spec.plan(planner, &in_edges)
     }
 
     fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<HubsAndAuthorities> {

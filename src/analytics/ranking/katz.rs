@@ -62,12 +62,22 @@ impl Algorithm for Katz {
         let ones = vec![1.0; in_edges.rows.row_count()];
         let walks = ScoreVector::new(planner, &in_edges.numbering, &ones)?;
         let product = Spmv::new(&in_edges.rows).alpha(self.alpha).beta(1.0).personalization(&planner.upload(&ones)?);
-        let scale = if self.normalized { Scale::UnitLength } else { Scale::Times(self.beta) };
-        let (options, stop_rule) = (self.clone(), self.stop_rule());
-        let method = Arc::new(KatzSeries { options, product, walks: walks.clone(), cycles: OnceLock::new() });
-        let (matrix, stop_at) = (Matrix::adjacency(graph, &in_edges.rows), stop_rule.smallest_change());
-        RankingSpec { name: Self::NAME, method, matrix, vectors: vec![walks], stop_at, scale, stop_rule }
-            .plan(planner, &in_edges)
+        let stop_rule = self.stop_rule();
+        let spec = RankingSpec {
+            name: Self::NAME,
+            method: Arc::new(KatzSeries {
+                options: self.clone(),
+                product,
+                walks: walks.clone(),
+                cycles: OnceLock::new(),
+            }),
+            matrix: Matrix::adjacency(graph, &in_edges.rows),
+            vectors: vec![walks],
+            scale: if self.normalized { Scale::UnitLength } else { Scale::Times(self.beta) },
+            stop_rule,
+            stop_at: stop_rule.smallest_change(),
+        };
+        spec.plan(planner, &in_edges)
     }
 
     fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<Ranking> {

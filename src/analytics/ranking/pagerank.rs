@@ -81,18 +81,16 @@ impl Algorithm for PageRank {
         // The error can be 1 / (1 - damping) times the last change.
         let stop_at =
             (10.0 * (1.0 - self.damping) * stop_rule.tolerance).clamp(stop_rule.smallest_change(), stop_rule.tolerance);
-        let method = Arc::new(RandomWalk { damping: self.damping.into(), restarts, product, rank: rank.clone() });
-        let matrix = Matrix::walk(graph, &in_edges.rows, &shares);
-        RankingSpec {
+        let spec = RankingSpec {
             name: Self::NAME,
-            method,
-            matrix,
+            method: Arc::new(RandomWalk { damping: self.damping.into(), restarts, product, rank: rank.clone() }),
+            matrix: Matrix::walk(graph, &in_edges.rows, &shares),
             vectors: vec![rank],
-            stop_at,
             scale: Scale::SumOfOne,
             stop_rule,
-        }
-        .plan(planner, &in_edges)
+            stop_at,
+        };
+        spec.plan(planner, &in_edges)
     }
 
     fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<Ranking> {

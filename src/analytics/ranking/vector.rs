@@ -172,18 +172,17 @@ impl ScoreVector {
             Scale::Times(factor) => [0.0, 0.0, factor.recip()],
         };
         let slots = self.numbering.slots();
-        (self.context.dispatch(
-            &kernel!("analytics/ranking/publish", "analytics/ranking/totals").constant("RENUMBERED", slots.is_some()),
-        ))
-        .bind("stats", &self.stats)
-        .bind_some("slots", slots)
-        .bind("scores", &self.scores)
-        .bind("published", &self.published)
-        .param("count", self.scores.len() as u32)
-        .param("of_sum", of_sum)
-        .param("of_length", of_length)
-        .param("of_one", of_one)
-        .even_when_done()
-        .threads(self.scores.len())
+        let kernel = kernel!("analytics/ranking/publish", "analytics/ranking/totals");
+        (self.context.dispatch(&kernel.constant("RENUMBERED", slots.is_some())))
+            .bind("stats", &self.stats)
+            .bind_some("slots", slots)
+            .bind("scores", &self.scores)
+            .bind("published", &self.published)
+            .param("count", self.scores.len() as u32)
+            .param("of_sum", of_sum)
+            .param("of_length", of_length)
+            .param("of_one", of_one)
+            .even_when_done()
+            .threads(self.scores.len())
     }
 }

@@ -1,6 +1,6 @@
 //! The core number of each node in the simple graph.
 //!
-//! Peeling removes all nodes of the least degree at once, as a wave of a search, so the device never waits for the host.
+//! Peeling removes all nodes of the least degree at once, as a wave of a search, which never waits for the host.
 
 use crate::analytics::plans::{read_back, repeat, with_simple_rows};
 use crate::gpu::{Buffer, kernel};

@@ -22,8 +22,8 @@ const COUNTERS: usize = 4;
 /// One step of the search that `kernel` describes. It stops the plan when the search is over.
 ///
 /// The kernel declares `consider(node)`, `visit(node, arcs)`, `wanted(node)` and `next_wave(ended, found)`, and calls
-/// `push(node)` and `note(key)`: see `ops/search/frontier.wgsl`. The first wave selects. A wave may pull only if `reverse` is
-/// given, and the constant `PULLS` is then set.
+/// `push(node)` and `note(key)`: see `ops/search/frontier.wgsl`. The first wave selects. A wave may pull only if
+/// `reverse` is given, and the constant `PULLS` is then set.
 pub(crate) fn search<'a>(
     context: &'a Context,
     rows: &'a SparseRows,

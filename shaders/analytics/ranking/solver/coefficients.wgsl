@@ -4,7 +4,7 @@ struct Params {
     chunks: u32,
     coefficient: u32,
     symmetric: u32,
-    most_without_gain: u32, // the steps that may pass with no smaller residual, beyond twice those that led to the smallest
+    most_without_gain: u32, // steps with no smaller residual, beyond twice those that led to the smallest
     reduction: f32, // the residual, which starts at 1, is to fall to this
 }
 

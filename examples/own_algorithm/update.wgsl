@@ -1,4 +1,4 @@
-// Moves each opinion to the weighted mean of the node's conviction and what it has heard.
+// Moves each opinion to the weighted mean of the node's conviction and its neighbours' opinions.
 
 struct Params {
     count: u32,
@@ -7,7 +7,7 @@ struct Params {
 
 var<uniform> params: Params;
 var<storage> convictions: array<f32>;
-var<storage> heard: array<f32>;
+var<storage> neighbor_sums: array<f32>;
 var<storage> strengths: array<f32>;
 var<storage, read_write> opinions: array<f32>;
 var<storage, read_write> changes: array<f32>;
@@ -17,7 +17,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let group = group_index(id);
     let node = group * 256u + lane;
     if idle(group) || node >= params.count { return; }
-    let opinion = (params.stubbornness * convictions[node] + heard[node]) / (params.stubbornness + strengths[node]);
+    let total = params.stubbornness * convictions[node] + neighbor_sums[node];
+    let opinion = total / (params.stubbornness + strengths[node]);
     changes[node] = abs(opinion - opinions[node]);
     opinions[node] = opinion;
 }
