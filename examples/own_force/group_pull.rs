@@ -2,15 +2,16 @@
 
 use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
-use springfield::gpu::{Dispatch, Kernel};
-use springfield::layout::{LayoutPlan, LayoutStage};
+use springfield::gpu::{Context, Dispatch, Kernel};
+use springfield::layout::{LayoutBuffers, LayoutLevel, LayoutStage, OwnForce, Vec2};
 use springfield::schedule::{EngineSchedule, EngineSet, Planned, Step};
 
 /// Add this to a layout job in two dimensions.
 #[derive(Component)]
+#[require(OwnForce)]
 pub struct GroupPull {
     /// The home of each node's group.
-    pub homes: Vec<[f32; 2]>,
+    pub homes: Vec<Vec2>,
     pub strength: f32,
 }
 
@@ -22,30 +23,44 @@ pub fn install(app: &mut SubApp) {
     app.add_systems(EngineSchedule, systems.after(LayoutStage::Near).before(LayoutStage::Speed));
 }
 
-/// Binds once for each plan, so that a steady frame allocates nothing.
-fn bind_pulls(jobs: Query<(Entity, &Planned, &GroupPull), Changed<Planned>>, mut commands: Commands) {
-    for (job, planned, pull) in &jobs {
+/// Binds once for each phase, so that a steady frame allocates nothing.
+fn bind_pulls(
+    jobs: Query<(Entity, &GroupPull, &Planned, &LayoutLevel, &LayoutBuffers), Changed<LayoutBuffers>>,
+    mut commands: Commands,
+) {
+    for (job, pull, planned, level, buffers) in &jobs {
         commands.entity(job).remove::<BoundPull>();
-        if planned.state::<LayoutPlan>().is_some_and(|plan| !plan.is_starting()) {
-            match bind(planned, pull) {
-                Ok(dispatch) => drop(commands.entity(job).insert(BoundPull(dispatch))),
-                Err(error) => eprintln!("the layout runs without its pull: {error}"),
-            }
+        match bind(pull, planned.context(), level, buffers) {
+            Ok(dispatch) => drop(commands.entity(job).insert(BoundPull(dispatch))),
+            Err(error) => eprintln!("the layout runs without its pull: {error}"),
         }
     }
 }
 
-fn bind(planned: &Planned, pull: &GroupPull) -> springfield::Result<Dispatch> {
-    let context = planned.context();
-    let mut binder = context.dispatch(&Kernel::new("group_pull", include_str!("group_pull.wgsl")));
-    for name in ["node", "position", "mass", "force"] {
-        binder = binder.bind(name, &planned.buffer::<u32>(name)?);
+fn bind(
+    pull: &GroupPull,
+    gpu: &Context,
+    level: &LayoutLevel,
+    buffers: &LayoutBuffers,
+) -> springfield::Result<Dispatch> {
+    // The start lays out clusters. The home of one is the mean of its nodes' homes.
+    let mut sums = vec![(Vec2::ZERO, 0.0); level.node_count()];
+    for (cluster, &home) in level.clusters().into_iter().zip(&pull.homes) {
+        let (sum, count) = &mut sums[cluster as usize];
+        *sum += home;
+        *count += 1.0;
     }
-    let binder = binder.bind("homes", &context.upload(&pull.homes)?).param("strength", pull.strength);
-    binder.param("count", pull.homes.len() as u32).threads(pull.homes.len())
+    let homes: Vec<Vec2> = sums.into_iter().map(|(sum, count)| sum / count).collect();
+
+    let kernel = Kernel::new("group_pull", include_str!("group_pull.wgsl"));
+    (buffers.dispatch(&kernel.constant("HAS_STIFFNESS", buffers.stiffness.is_some())))
+        .bind("homes", &gpu.upload(&homes)?)
+        .param("strength", pull.strength * level.force_scale())
+        .threads(level.node_count())
 }
 
-fn record_pulls(mut jobs: Query<(&BoundPull, &mut Step)>) {
+/// A phase that iterates no forces, such as coarsening, has no `LayoutBuffers`.
+fn record_pulls(mut jobs: Query<(&BoundPull, &mut Step), With<LayoutBuffers>>) {
     for (BoundPull(dispatch), mut step) in &mut jobs {
         step.push(dispatch.clone());
     }

@@ -11,6 +11,7 @@ var<storage> node: array<u32>;
 var<storage> position: array<vec2f>;
 var<storage> mass: array<f32>;
 var<storage, read_write> force: array<vec2f>;
+var<storage, read_write> stiffness: array<f32>;
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -18,4 +19,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let slot = group * 256u + lane;
     if idle(group) || slot >= params.count { return; }
     force[slot] += params.strength * mass[slot] * (homes[node[slot]] - position[slot]);
+    if HAS_STIFFNESS { stiffness[slot] += params.strength * mass[slot]; }
 }

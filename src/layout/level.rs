@@ -2,27 +2,76 @@
 
 use std::sync::{Arc, OnceLock};
 
+use bevy_ecs::prelude::*;
+
+use super::finish::{Room, pack};
+use super::models::Model;
 use crate::gpu::{Buffer, Context, Recording};
 use crate::graph::{ComponentLabels, Csr, TIER_MIN_DEGREE};
-use crate::layout::finish::pack::{Room, pack};
-use crate::layout::models::model::Model;
 use crate::ops::{SparseRows, copy};
 use crate::schedule::Planner;
 use crate::{Graph, Result, View};
 
-pub(crate) struct Level {
+/// The graph whose forces a layout job iterates in this phase. The multilevel start goes through graphs of ever finer
+/// clusters, and ends on the job's own.
+#[derive(Component, Clone)]
+pub struct LayoutLevel {
+    level: Arc<Level>,
+    is_starting: bool,
+    force_scale: f32,
+}
+
+impl LayoutLevel {
+    pub(super) fn starting(level: Arc<Level>, force_scale: f32) -> Self {
+        Self { level, is_starting: true, force_scale }
+    }
+
+    pub(super) fn last(level: Arc<Level>) -> Self {
+        Self { level, is_starting: false, force_scale: 1.0 }
+    }
+
+    /// The number of its nodes, and so of slots.
+    pub fn node_count(&self) -> usize {
+        self.level.count()
+    }
+
+    /// Whether its nodes are the graph's own.
+    pub fn is_finest(&self) -> bool {
+        self.level.finer.is_none()
+    }
+
+    /// Whether this is a phase of the start.
+    pub fn is_starting(&self) -> bool {
+        self.is_starting
+    }
+
+    /// For each node of the job's graph, the node of this level that stands for it.
+    pub fn clusters(&self) -> Vec<u32> {
+        self.level.finer_levels().fold((0..self.node_count() as u32).collect(), |clusters, finer| {
+            finer.host_parents.iter().map(|&parent| clusters[parent as usize]).collect()
+        })
+    }
+
+    /// What to multiply a force of one's own by, so that it keeps its strength against the push. It is 1 but where the
+    /// start spreads a level under other laws than the model's.
+    pub fn force_scale(&self) -> f32 {
+        self.force_scale
+    }
+}
+
+pub(super) struct Level {
     pub rows: SparseRows,
     pub out_degrees: Option<Buffer<u32>>,
     pub masses: Arc<Vec<f32>>,
-    /// The components, once several have been [found](Self::find_parts). Their sizes are those in the job's own graph.
-    pub parts: OnceLock<Arc<ComponentLabels>>,
+    /// The components, once several have been [found](Self::find_components). Their sizes are those in the job's own graph.
+    pub components: OnceLock<Arc<ComponentLabels>>,
     /// In node order, packed, as of the last batch.
     pub positions: Buffer<f32>,
     pub finer: Option<Finer>,
 }
 
 /// The level that another was made from, and the node there of each of its nodes.
-pub(crate) struct Finer {
+pub(super) struct Finer {
     pub level: Arc<Level>,
     pub parents: Buffer<u32>,
     pub host_parents: Vec<u32>,
@@ -43,73 +92,78 @@ fn with_strengths(planner: &Planner, rows: &SparseRows, model: &Model) -> Result
 }
 
 impl Level {
-    pub(crate) fn finest(planner: &Planner, model: &Model) -> Result<Self> {
+    pub(super) fn finest(planner: &Planner, model: &Model) -> Result<Self> {
         let view = planner.view(View::Symmetric)?;
         Ok(Self {
             rows: with_strengths(planner, view, model)?,
             out_degrees: view.out_degrees().cloned(),
             masses: model.masses.clone(),
-            parts: OnceLock::new(),
+            components: OnceLock::new(),
             positions: planner.zeroed(view.row_count() * model.dim())?,
             finer: None,
         })
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.rows.row_count()
     }
 
+    /// The steps from this level down to the job's own graph.
+    pub(super) fn finer_levels(&self) -> impl Iterator<Item = &Finer> {
+        std::iter::successors(self.finer.as_ref(), |finer| finer.level.finer.as_ref())
+    }
+
     /// Where each degree tier starts among the slots, and where the last one ends.
-    pub(crate) fn tier_bounds(&self) -> [u32; 5] {
+    pub(super) fn tier_bounds(&self) -> [u32; 5] {
         let [huge, large, medium, _] = TIER_MIN_DEGREE.map(|degree| self.rows.rows_of_at_least(degree));
         [0, huge, large, medium, self.count() as u32]
     }
 
-    pub(crate) fn tier_sizes(&self) -> [usize; 4] {
+    pub(super) fn tier_sizes(&self) -> [usize; 4] {
         let bounds = self.tier_bounds();
         std::array::from_fn(|tier| (bounds[tier + 1] - bounds[tier]) as usize)
     }
 
     /// The number of nodes that have an edge.
-    pub(crate) fn linked_count(&self) -> usize {
+    pub(super) fn linked_count(&self) -> usize {
         self.rows.host_offsets().windows(2).filter(|row| row[1] > row[0]).count()
     }
 
     /// Whether its nodes have more neighbours than those of a mesh, as the clusters of a small world do.
-    pub(crate) fn is_dense(&self) -> bool {
+    pub(super) fn is_dense(&self) -> bool {
         self.rows.arc_count() >= 12 * self.linked_count()
     }
 
-    pub(crate) fn parts(&self) -> Option<&ComponentLabels> {
-        self.parts.get().map(|parts| &**parts)
+    pub(super) fn components(&self) -> Option<&ComponentLabels> {
+        self.components.get().map(|components| &**components)
     }
 
     /// Looks for components, on this level and the finer ones. An edge of no strength holds nothing together.
-    pub(crate) fn find_parts(&self, graph: &Graph, model: &Model) {
-        let parts = match &self.finer {
+    pub(super) fn find_components(&self, graph: &Graph, model: &Model) {
+        let components = match &self.finer {
             None => graph.component_labels(|edge| model.strength_of(edge) > 0.0),
             Some(Finer { level, host_parents, .. }) => {
-                level.find_parts(graph, model);
-                let Some(finer) = level.parts() else { return };
+                level.find_components(graph, model);
+                let Some(finer) = level.components() else { return };
                 let mut labels = vec![0; self.count()];
                 host_parents.iter().zip(&finer.labels).for_each(|(&parent, &label)| labels[parent as usize] = label);
                 ComponentLabels { labels, sizes: finer.sizes.clone() }
             }
         };
-        if parts.sizes.len() > 1 {
-            self.parts.get_or_init(|| Arc::new(parts));
+        if components.sizes.len() > 1 {
+            self.components.get_or_init(|| Arc::new(components));
         }
     }
 
     /// The work that sets the positions.
-    pub(crate) fn write(&self, context: &Context, positions: &[f32]) -> Result<Recording> {
+    pub(super) fn write(&self, context: &Context, positions: &[f32]) -> Result<Recording> {
         copy(context, &context.upload(positions)?, &self.positions)
     }
 
     /// Moves the components so far apart that they hardly disturb each other while they take shape.
-    pub(crate) fn spread(&self, positions: &mut [f32], model: &Model) {
-        if let Some(parts) = self.parts() {
-            pack(positions, model.dim(), parts, Room::ToGrow { least_spacing: model.spacing() });
+    pub(super) fn spread(&self, positions: &mut [f32], model: &Model) {
+        if let Some(components) = self.components() {
+            pack(positions, model.dim(), components, Room::ToGrow { least_spacing: model.spacing() });
         }
     }
 }

@@ -4,9 +4,9 @@ use std::mem::offset_of;
 
 use wgpu::naga::{TypeInner, front::wgsl};
 
+use super::buffers::State;
+use super::steering::Edit;
 use crate::gpu::{Control, shader};
-use crate::layout::nodes::State;
-use crate::layout::steering::Edit;
 
 /// The members of the struct `name` with their offsets, and then its size.
 fn members(source: &str, name: &str) -> (Vec<(String, usize)>, usize) {
@@ -29,7 +29,7 @@ macro_rules! assert_mirrors {
 #[test]
 fn rust_and_wgsl_lay_their_structs_out_alike() {
     assert_mirrors!("lib/launch", Control: iteration done stop fault residual);
-    assert_mirrors!("layout/steer", Edit: position moved node pinned);
+    assert_mirrors!("layout/steering", Edit: position moved node pinned);
     assert_mirrors!("layout/lib/state", State: centroid rms_radius low mean_step high energy frame_centre frame_half
         jitter frame_reach speed efficiency swing traction temperature cooling falls age warm pinned watched_radius
         step_limit);

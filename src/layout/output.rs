@@ -1,15 +1,14 @@
 //! What a layout job gives.
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 
-use crate::Result;
-use crate::layout::Repulsion;
-use crate::layout::models::model::Scale;
-use crate::layout::plan::Iteration;
-use crate::schedule::{Array, Readback, Stop};
+use super::models::{Model, Repulsion, Scale, Start};
+use super::point::vec3_of;
+use crate::schedule::{Array, Stop};
 
 /// The output of every layout model.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layout {
     /// A row of 2 or 3 coordinates for each node.
@@ -24,7 +23,7 @@ pub struct Layout {
     pub statistics: Statistics,
     /// ForceAtlas2's speed in each iteration, or in the last 16,384 of more. Other models leave it empty.
     pub trace: Vec<SpeedRecord>,
-    pub(crate) scale: Scale,
+    pub(super) origin: Origin,
     /// It was asked to keep nodes from overlapping, so a picture of it should too.
     pub(crate) prevents_overlap: bool,
 }
@@ -34,11 +33,11 @@ pub struct Layout {
 #[non_exhaustive]
 pub struct Statistics {
     /// The mean position.
-    pub centroid: [f32; 3],
+    pub centroid: Vec3,
     /// The low corner of the bounding box.
-    pub low: [f32; 3],
+    pub low: Vec3,
     /// The high corner of the bounding box.
-    pub high: [f32; 3],
+    pub high: Vec3,
     /// The root of the mean squared distance from the centroid.
     pub rms_radius: f32,
     /// The mean length of the free nodes' last step.
@@ -60,29 +59,38 @@ pub struct SpeedRecord {
     pub efficiency: f32,
 }
 
+/// What a later plan of the job needs to know to go on from a layout.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Origin {
+    pub seed: u64,
+    pub start: Start,
+    pub scale: Scale,
+}
+
+impl Origin {
+    /// `side` is that of a random start.
+    pub(super) fn new(model: &Model, side: f32) -> Self {
+        Self { seed: model.settings.seed, start: model.settings.start, scale: Scale::new(model, side) }
+    }
+}
+
 impl Layout {
-    pub(crate) fn read(plan: &Iteration, readback: &Readback) -> Result<Self> {
-        let state = readback.get(&plan.nodes.state)?[0];
-        let iterations = readback.iterations();
-        let mut trace = readback.get(&plan.gauges.trace)?;
-        trace.truncate(iterations as usize);
-        let oldest = (iterations as usize).checked_rem(trace.len()).unwrap_or(0);
-        trace.rotate_left(oldest);
-        Ok(Self {
-            positions: Array::matrix(readback.get(&plan.nodes.published)?, plan.nodes.dim)?,
-            iterations,
-            stop: readback.stop(),
-            repulsion: plan.repulsion,
-            statistics: Statistics {
-                centroid: state.centroid,
-                low: state.low,
-                high: state.high,
-                rms_radius: state.rms_radius,
-                mean_step: state.mean_step,
-            },
-            trace,
-            scale: plan.scale,
-            prevents_overlap: plan.nodes.radius.is_some(),
-        })
+    /// Where `node` is, if the graph has it. In 2D, z is 0.
+    pub fn position(&self, node: u32) -> Option<Vec3> {
+        self.positions.row(node as usize).map(vec3_of)
+    }
+
+    /// The [`position`](Self::position) of each node in turn.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = Vec3> {
+        self.positions.values().chunks(self.positions.columns()).map(vec3_of)
+    }
+}
+
+impl PartialEq for Layout {
+    /// Compares the results, and not the options that led to them.
+    fn eq(&self, other: &Self) -> bool {
+        let Self { positions, iterations, stop, repulsion, statistics, trace, .. } = other;
+        (&self.positions, self.iterations, self.stop, self.repulsion, &self.statistics, &self.trace)
+            == (positions, *iterations, *stop, *repulsion, statistics, trace)
     }
 }

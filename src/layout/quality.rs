@@ -1,10 +1,12 @@
 //! How good a layout is, by three measures that do not depend on its size or its orientation.
 
+use glam::Vec3;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::models::require_positions;
+use super::point::vec3_of;
 use crate::graph::{Csr, Random};
-use crate::layout::models::node_values::require_positions;
 use crate::schedule::Array;
 use crate::{Error, Graph, Result, View};
 
@@ -52,9 +54,9 @@ struct Sums {
     squared_ratios: f64,
 }
 
-struct Drawing {
+struct PlacedGraph {
     rows: Csr,
-    points: Vec<[f32; 3]>,
+    points: Vec<Vec3>,
 }
 
 impl Quality {
@@ -62,21 +64,21 @@ impl Quality {
     pub fn measure(graph: &Graph, positions: &Array) -> Result<Self> {
         let (graph, points) = largest_component(graph, positions)?;
         let (graph, points, depth) = in_search_order(&graph, &points)?;
-        let (nodes, drawing) = (points.len(), Drawing { rows: Csr::build(&graph, View::Symmetric)?, points });
+        let (nodes, placed) = (points.len(), PlacedGraph { rows: Csr::build(&graph, View::Symmetric)?, points });
         let mut sources = Random::new(1).permutation(nodes);
         sources.truncate(if nodes > MOST_EXACT { SAMPLE } else { nodes });
         sources.sort_unstable();
         let batches: Vec<Sums> = sources
             .par_chunks(if depth > DEEPEST_SHARED { 1 } else { BATCH })
-            .map(|sources| drawing.sums(sources))
+            .map(|sources| placed.sums(sources))
             .collect();
-        let total = |part: fn(&Sums) -> f64| batches.iter().map(part).sum::<f64>();
+        let total = |component: fn(&Sums) -> f64| batches.iter().map(component).sum::<f64>();
         let (pairs, distances) = ((sources.len() * (nodes - 1)) as f64, total(|sums| sums.distances));
         if distances == 0.0 {
             return Err(Error::invalid("positions", "all nodes of the largest component are on one point"));
         }
         let edges = graph.edges().iter().filter(|[a, b]| a != b);
-        let mean_edge = edges.clone().map(|&[a, b]| drawing.distance(a, b)).sum::<f64>() / edges.count() as f64;
+        let mean_edge = edges.clone().map(|&[a, b]| placed.distance(a, b)).sum::<f64>() / edges.count() as f64;
         Ok(Self {
             neighborhood: total(|sums| sums.jaccard) / sources.len() as f64,
             stress: (1.0 - total(|sums| sums.ratios).powi(2) / (pairs * total(|sums| sums.squared_ratios))).max(0.0),
@@ -87,23 +89,24 @@ impl Quality {
     }
 }
 
-fn largest_component(graph: &Graph, positions: &Array) -> Result<(Graph, Vec<[f32; 3]>)> {
+fn largest_component(graph: &Graph, positions: &Array) -> Result<(Graph, Vec<Vec3>)> {
     require_positions("positions", positions, graph)?;
-    let parts = graph.component_labels(|_| true);
-    if parts.sizes.first().is_none_or(|&size| size < 2) {
+    let components = graph.component_labels(|_| true);
+    if components.sizes.first().is_none_or(|&size| size < 2) {
         return Err(Error::invalid("graph", "no edge joins two nodes, so there is nothing to measure"));
     }
-    let members =
-        (0..).zip(positions.values().chunks(positions.columns())).filter(|&(node, _)| parts.labels[node as usize] == 0);
+    let members = (0..)
+        .zip(positions.values().chunks(positions.columns()))
+        .filter(|&(node, _)| components.labels[node as usize] == 0);
     let point = |(node, row): (u32, &[f32])| match row.iter().all(|value| value.is_finite()) {
-        true => Ok([0, 1, 2].map(|axis| row.get(axis).copied().unwrap_or(0.0))),
+        true => Ok(vec3_of(row)),
         false => Err(Error::invalid("positions", format!("node {} has none", graph.id(node)))),
     };
-    Ok((graph.largest_of(&parts), members.map(point).collect::<Result<_>>()?))
+    Ok((graph.largest_of(&components), members.map(point).collect::<Result<_>>()?))
 }
 
 /// A connected graph renumbered as a search finds its nodes, so that neighbours are near in memory, and its depth.
-fn in_search_order(graph: &Graph, points: &[[f32; 3]]) -> Result<(Graph, Vec<[f32; 3]>, u32)> {
+fn in_search_order(graph: &Graph, points: &[Vec3]) -> Result<(Graph, Vec<Vec3>, u32)> {
     let rows = Csr::build(graph, View::Symmetric)?;
     let (mut found, mut numbers) = (vec![(0u32, 0u32)], vec![u32::MAX; points.len()]);
     numbers[0] = 0;
@@ -121,11 +124,9 @@ fn in_search_order(graph: &Graph, points: &[[f32; 3]]) -> Result<(Graph, Vec<[f3
     Ok((Graph::undirected(found.len(), edges)?, points, found[found.len() - 1].1))
 }
 
-impl Drawing {
+impl PlacedGraph {
     fn squared_distance(&self, a: u32, b: u32) -> f64 {
-        let ([ax, ay, az], [bx, by, bz]) = (self.points[a as usize], self.points[b as usize]);
-        let (x, y, z) = (f64::from(ax) - f64::from(bx), f64::from(ay) - f64::from(by), f64::from(az) - f64::from(bz));
-        x * x + y * y + z * z
+        self.points[a as usize].as_dvec3().distance_squared(self.points[b as usize].as_dvec3())
     }
 
     fn distance(&self, a: u32, b: u32) -> f64 {

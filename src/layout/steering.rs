@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::prelude::*;
 use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
 
+use super::buffers::LayoutBuffers;
+use super::point::vec3_of;
+use super::stages::statistics::LayoutStats;
+use super::start::{FARTHEST, same_node};
 use crate::gpu::{Kernel, Recording, kernel};
-use crate::layout::LayoutPlan;
-use crate::layout::nodes::Nodes;
-use crate::layout::plan::Iteration;
-use crate::layout::start::{FARTHEST, same_node};
-use crate::schedule::{Interrupt, Planned, Status};
+use crate::schedule::{Interrupt, Planner, Status};
 use crate::{Error, Graph, Result};
 
 /// Add this to a layout job and call its methods. What they ask takes effect before the job's next iteration, also
@@ -19,15 +20,16 @@ use crate::{Error, Graph, Result};
 /// Pins outlast a change of options or of the graph, where they follow the nodes' ids.
 ///
 /// ```
+/// use springfield::layout::{Vec2, Vec3};
 /// use springfield::prelude::*;
 ///
 /// let mut engine = Engine::new();
 /// let graph = engine.spawn(Graph::undirected(3, [(0, 1), (1, 2)])?);
 /// let mut steering = Steering::default();
-/// steering.move_to(0, &[5.0, 5.0]).pin(0);
+/// steering.move_to(0, Vec2::new(5.0, 5.0)).pin(0);
 /// let job = engine.spawn((SpringElectrical::default().iterations(10), OnGraph(graph), steering));
 /// engine.wait(job)?;
-/// assert_eq!(engine.output::<Layout>(job)?.positions.row(0), Some(&[5.0, 5.0][..]));
+/// assert_eq!(engine.output::<Layout>(job)?.position(0), Some(Vec3::new(5.0, 5.0, 0.0)));
 /// # Ok::<(), springfield::Error>(())
 /// ```
 #[derive(Component, Clone, Debug, Default)]
@@ -40,17 +42,57 @@ pub struct Steering {
     refused: Option<Error>,
 }
 
+/// A position for [`Steering::move_to`]: a [`Vec2`], a [`Vec3`], or a reference to an array, a slice or a `Vec`.
+pub trait Coordinates {
+    /// One for each dimension.
+    fn coordinates(&self) -> &[f32];
+}
+
+impl Coordinates for Vec2 {
+    fn coordinates(&self) -> &[f32] {
+        self.as_ref()
+    }
+}
+
+impl Coordinates for Vec3 {
+    fn coordinates(&self) -> &[f32] {
+        self.as_ref()
+    }
+}
+
+impl<T: AsRef<[f32]> + ?Sized> Coordinates for &T {
+    fn coordinates(&self) -> &[f32] {
+        T::as_ref(self)
+    }
+}
+
+/// A job has this in its last phase, which is the one that takes requests.
+#[derive(Component, Clone)]
+pub(super) struct Steerable {
+    graph: Graph,
+    kernel: Kernel,
+}
+
+impl Steerable {
+    /// Has the kernel compiled with the plan, so that no request waits for it.
+    pub(super) fn new(planner: &Planner, buffers: &LayoutBuffers) -> Result<Self> {
+        let kernel = buffers.spatial(kernel!("layout/steering"));
+        planner.prepare(&kernel)?;
+        Ok(Self { graph: planner.graph()?.clone(), kernel })
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 struct Request {
     pin: Option<bool>,
     position: Option<Vec<f32>>,
 }
 
-/// `Edit` of `layout/steer.wgsl`.
+/// `Edit` of `layout/steering.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Edit {
-    pub position: [f32; 3],
+pub(super) struct Edit {
+    pub position: Vec3,
     pub moved: u32,
     pub node: u32,
     pub pinned: u32,
@@ -79,8 +121,8 @@ impl Steering {
     }
 
     /// Puts `node` at `position`, which has as many coordinates as the layout, and reheats. Pin it to keep it there.
-    pub fn move_to(&mut self, node: u32, position: &[f32]) -> &mut Self {
-        self.queued.entry(node).or_default().position = Some(position.to_vec());
+    pub fn move_to(&mut self, node: u32, position: impl Coordinates) -> &mut Self {
+        self.queued.entry(node).or_default().position = Some(position.coordinates().to_vec());
         self.reheat()
     }
 
@@ -111,10 +153,10 @@ impl Steering {
         }
     }
 
-    fn take_edits(&mut self, nodes: &Nodes) -> Vec<Edit> {
+    fn take_edits(&mut self, buffers: &LayoutBuffers) -> Vec<Edit> {
         let mut edits = Vec::new();
         for (node, request) in std::mem::take(&mut self.queued) {
-            if let Err(error) = request.check(node, nodes) {
+            if let Err(error) = request.check(node, buffers) {
                 self.refused = Some(error);
                 continue;
             }
@@ -125,38 +167,39 @@ impl Steering {
             }
             let mut edit = Edit { node, pinned: self.pinned.contains(&node).into(), ..Edit::default() };
             if let Some(position) = request.position {
-                edit.position[..nodes.dim].copy_from_slice(&position);
-                edit.moved = 1;
+                (edit.position, edit.moved) = (vec3_of(&position), 1);
             }
             edits.push(edit);
         }
         edits
     }
 
-    fn take_work(&mut self, plan: &Iteration) -> Result<Recording> {
-        let edits = self.take_edits(&plan.nodes);
-        let steer = (plan.nodes.dispatch(&kernel(&plan.nodes)))
-            .bind("edits", &plan.nodes.context.upload(&edits)?)
+    fn take_work(&mut self, kernel: &Kernel, buffers: &LayoutBuffers, stats: &LayoutStats) -> Result<Recording> {
+        let edits = self.take_edits(buffers);
+        let steer = (buffers.dispatch(kernel))
+            .bind("edits", &buffers.context.upload(&edits)?)
             .param("edit_count", edits.len() as u32)
             .param("pinned", self.pinned.len() as u32)
             .param("reheat", std::mem::take(&mut self.reheat))
             .threads(edits.len().max(1))?;
         let moved = edits.iter().any(|edit| edit.moved == 1);
-        Ok([steer].into_iter().chain(moved.then(|| plan.gauges.measure.clone())).collect())
+        Ok([steer].into_iter().chain(moved.then(|| stats.measure.clone())).collect())
     }
 }
 
 impl Request {
-    fn check(&self, node: u32, nodes: &Nodes) -> Result<()> {
-        if node as usize >= nodes.count {
+    fn check(&self, node: u32, buffers: &LayoutBuffers) -> Result<()> {
+        if node as usize >= buffers.count {
             return Err(Error::invalid(
                 "node",
-                format!("the graph has {} nodes, so there is no node {node}", nodes.count),
+                format!("the graph has {} nodes, so there is no node {node}", buffers.count),
             ));
         }
         match &self.position {
-            Some(position) if position.len() != nodes.dim || !position.iter().all(|value| value.abs() <= FARTHEST) => {
-                let needs = format!("{} coordinates within {FARTHEST:e}", nodes.dim);
+            Some(position)
+                if position.len() != buffers.dim || !position.iter().all(|value| value.abs() <= FARTHEST) =>
+            {
+                let needs = format!("{} coordinates within {FARTHEST:e}", buffers.dim);
                 Err(Error::invalid("position", format!("node {node} needs {needs}, not {position:?}")))
             }
             _ => Ok(()),
@@ -164,15 +207,13 @@ impl Request {
     }
 }
 
-pub(crate) fn kernel(nodes: &Nodes) -> Kernel {
-    nodes.spatial(kernel!("layout/steer"))
-}
-
-pub(crate) fn steer_layouts(mut jobs: Query<(Entity, Ref<Planned>, &Status, &mut Steering)>, mut commands: Commands) {
-    for (entity, planned, status, mut steering) in &mut jobs {
-        let Some(plan) = planned.state().and_then(LayoutPlan::iteration) else { continue };
-        if planned.is_changed() {
-            steering.carry_over(&plan.graph);
+pub(super) fn steer_layouts(
+    mut jobs: Query<(Entity, Ref<Steerable>, &LayoutBuffers, &LayoutStats, &Status, &mut Steering)>,
+    mut commands: Commands,
+) {
+    for (entity, phase, buffers, stats, status, mut steering) in &mut jobs {
+        if phase.is_changed() {
+            steering.carry_over(&phase.graph);
         }
         let is_due = match status {
             // The plan is about to be replaced, and the requests may be meant for a new graph.
@@ -182,8 +223,8 @@ pub(crate) fn steer_layouts(mut jobs: Query<(Entity, Ref<Planned>, &Status, &mut
             _ => steering.reheat || !steering.queued.is_empty(),
         };
         if is_due {
-            steering.graph = Some(plan.graph.clone());
-            match steering.take_work(plan) {
+            steering.graph = Some(phase.graph.clone());
+            match steering.take_work(&phase.kernel, buffers, stats) {
                 Ok(work) => drop(commands.entity(entity).insert(Interrupt::new(work))),
                 Err(error) => steering.refused = Some(error),
             }

@@ -8,8 +8,8 @@ use super::appearance::Appearance;
 use super::components::Followers;
 use super::positions::{Positions, Source};
 use crate::View;
-use crate::gpu::{Buffer, Gpu};
-use crate::layout::LayoutPlan;
+use crate::gpu::Gpu;
+use crate::layout::LayoutPositions;
 use crate::schedule::external::PublishedBuffers;
 use crate::schedule::{Device, Planned};
 
@@ -28,23 +28,22 @@ pub(super) fn drop_stale_sources(
 
 pub(super) fn track_sources(
     mut layouts: Query<
-        (Entity, PublishedBuffers, Ref<Planned>, Option<&mut Source>),
+        (Entity, PublishedBuffers, Ref<Planned>, &LayoutPositions, Option<&mut Source>),
         Or<(With<Appearance>, With<Followers>)>,
     >,
     device: Option<Res<Device>>,
     mut versions: Local<u64>,
     mut commands: Commands,
 ) {
-    for (entity, published, plan, source) in &mut layouts {
+    for (entity, published, plan, layout, source) in &mut layouts {
         let published = published.get().filter(|_| is_current(device.as_deref(), plan.context().gpu()));
         let Some((planned, batches)) = published else { continue };
-        let Ok(buffer) = planned.buffer("layout") else { continue };
         *versions += 1;
-        match source.filter(|source| source.positions.buffer.is_same(&buffer)) {
+        match source.filter(|source| source.positions.buffer.is_same(&layout.buffer)) {
             Some(source) if source.batches == batches && !plan.is_changed() => {}
             Some(mut source) => (source.version, source.batches) = (*versions, batches),
             None => {
-                if let Some(positions) = positions_of(planned, buffer).map(Arc::new) {
+                if let Some(positions) = positions_of(planned, layout).map(Arc::new) {
                     commands.entity(entity).try_insert(Source { positions, version: *versions, batches });
                 }
             }
@@ -56,8 +55,8 @@ fn is_current(device: Option<&Device>, gpu: &Gpu) -> bool {
     device.is_some_and(|device| device.gpu().is_same(gpu))
 }
 
-fn positions_of(planned: &Planned, buffer: Buffer<f32>) -> Option<Positions> {
+fn positions_of(planned: &Planned, layout: &LayoutPositions) -> Option<Positions> {
     let planner = planned.planner();
     let (graph, rows) = (planner.graph().ok()?.clone(), planner.view(View::Symmetric).ok()?.clone());
-    Some(Positions { graph, dim: planned.state::<LayoutPlan>()?.dim(), rows, gpu: planner.gpu().clone(), buffer })
+    Some(Positions { graph, dim: layout.dim, rows, gpu: planner.gpu().clone(), buffer: layout.buffer.clone() })
 }

@@ -7,9 +7,9 @@ use super::search::Search;
 use super::state::{Mode, Notice, Shown, ShownReadOnlyItem, ViewerSet};
 use super::tuning::Tuning;
 use crate::io::counted;
-use crate::layout::LayoutPlan;
+use crate::layout::LayoutLevel;
 use crate::scene::live::Runs;
-use crate::schedule::{Planned, Progress, Status};
+use crate::schedule::{Progress, Status};
 
 const MOST_ATTRIBUTES: usize = 14;
 const HELP: [(&str, &str); 17] = [
@@ -57,7 +57,7 @@ fn spawn_panels(world: &mut World) {
 
 fn write_panels(
     mut panels: Query<(&Panel, &mut Overlay)>,
-    shown: Query<(Shown, &Runs, &Progress, Option<&Planned>)>,
+    shown: Query<(Shown, &Runs, &Progress, Option<&LayoutLevel>)>,
     window: Single<&Window>,
     (mode, search, tuning, notice): (Res<Mode>, Res<Search>, Res<Tuning>, Res<Notice>),
 ) {
@@ -75,7 +75,8 @@ fn write_panels(
                 )
             }
             Panel::Status => {
-                let status = shown.as_ref().map(|(layout, runs, progress, plan)| status(layout, runs, progress, *plan));
+                let status =
+                    shown.as_ref().map(|(layout, runs, progress, level)| status(layout, runs, progress, *level));
                 (rows(status.or_else(|| Some(vec![Row::line("this scene has no graph")]))), corner(0.0, 0.0))
             }
             Panel::Notice => {
@@ -95,8 +96,8 @@ fn write_panels(
     }
 }
 
-fn status(layout: &ShownReadOnlyItem, Runs(run): &Runs, progress: &Progress, plan: Option<&Planned>) -> Vec<Row> {
-    let is_starting = plan.and_then(Planned::state).is_none_or(LayoutPlan::is_starting);
+fn status(layout: &ShownReadOnlyItem, Runs(run): &Runs, progress: &Progress, level: Option<&LayoutLevel>) -> Vec<Row> {
+    let is_starting = level.is_none_or(LayoutLevel::is_starting);
     let state = match layout.status {
         Status::Failed(_) => "failed".to_owned(),
         _ if is_starting => "unfolding".to_owned(),

@@ -170,7 +170,7 @@ fn statistics_describe_the_positions() {
         let layout = model.run(&mut engine, &isolated(count), Some(&array(&start, dim))).unwrap();
         let (at, statistics) = (points(&layout.positions), layout.statistics);
         let centre = centroid(&at);
-        assert_vectors(&[statistics.centroid.map(f64::from)], &[centre], 1e-5, count);
+        assert_vectors(&[statistics.centroid.as_dvec3().to_array()], &[centre], 1e-5, count);
         assert_close(statistics.rms_radius, separation(&at, &vec![centre; count]) / (count as f64).sqrt(), 1e-3);
         for axis in 0..dim {
             let values = at.iter().map(|point| point[axis] as f32);

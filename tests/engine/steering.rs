@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use springfield::graph::generate;
-use springfield::layout::LayoutStage;
+use springfield::layout::{LayoutStage, Start, Vec2, Vec3};
 use springfield::prelude::*;
 use springfield::schedule::{FrameBudget, Step};
 
@@ -134,6 +134,46 @@ fn a_changed_option_goes_on_from_the_positions_reached() {
     engine.wait(job).unwrap();
     assert_eq!(layout_of(&engine, job).positions, before.positions);
     assert!(run_on(&mut engine, job).statistics.rms_radius > 3.0 * before.statistics.rms_radius);
+}
+
+#[test]
+fn a_changed_seed_or_start_begins_afresh() {
+    let (mut engine, first) = (engine(), ForceAtlas2::default().iterations(5));
+    let on = OnGraph(engine.spawn(ring(20)));
+    let job = engine.spawn((first.clone(), on));
+    let mut before = run_on(&mut engine, job);
+    for changed in [first.clone().seed(2), first.seed(2).start(Start::Random)] {
+        engine.world_mut().entity_mut(job).insert(changed.clone());
+        let after = run_on(&mut engine, job);
+        assert_ne!(after.positions, before.positions);
+        assert_eq!(after, engine.run(&ring(20), changed).unwrap());
+        before = after;
+    }
+}
+
+#[test]
+fn another_graph_on_the_same_indices_begins_afresh() {
+    let (mut engine, model) = (engine(), ForceAtlas2::default().iterations(5));
+    let graph = engine.spawn(lattice(8, 8));
+    let job = engine.spawn((model.clone(), OnGraph(graph)));
+    run_on(&mut engine, job);
+    for side in [9, 14, 8] {
+        engine.world_mut().entity_mut(graph).insert(lattice(side, side));
+        assert_eq!(run_on(&mut engine, job), engine.run(&lattice(side, side), model.clone()).unwrap(), "{side}");
+    }
+}
+
+#[test]
+fn a_position_is_a_vector_an_array_or_a_slice() {
+    let (mut engine, row) = (engine(), vec![3.0, 4.0]);
+    let job = Model::parse("forceatlas2", "").held(&mut engine, &ring(5), &uniform(5, 2, 10.0), Paused::now());
+    let mut steering = steer(&mut engine, job);
+    steering.move_to(0, Vec2::new(3.0, 4.0)).move_to(1, &[3.0, 4.0]).move_to(2, &row).move_to(3, &row[..]);
+    steering.move_to(4, Vec3::ONE);
+    resume(&mut engine, job, Paused::now());
+    let layout = layout_of(&engine, job);
+    assert!(layout.points().take(4).eq([Vec3::new(3.0, 4.0, 0.0); 4]) && layout.position(5).is_none());
+    assert!(steer(&mut engine, job).take_refusal().unwrap().to_string().contains("node 4 needs 2 coordinates"));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use glam::{DVec3, I64Vec3};
 use hashbrown::HashMap;
 
 use crate::graph::Random;
-
-pub(crate) type Point = [f64; 3];
+use crate::layout::point::{point_of, random_offset, set_point};
 
 /// A disc that is in the way first looks this many radii away, and each further try looks `WIDENING` times as far.
 const FIRST_REACH: f64 = 0.05;
@@ -14,49 +14,37 @@ const WIDENING: f64 = 1.05;
 /// Discs are kept this much further apart, so that they stay apart when their positions are printed.
 const SLACK: f64 = 1.0001;
 
-pub(crate) fn point_of(coordinates: &[f32]) -> Point {
-    [0, 1, 2].map(|axis| coordinates.get(axis).map_or(0.0, |&value| value.into()))
-}
-
-pub(crate) fn set_point(coordinates: &mut [f32], point: Point) {
-    coordinates.iter_mut().zip(point).for_each(|(coordinate, value)| *coordinate = value as f32);
-}
-
-pub(crate) fn distance(a: Point, b: Point) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
-}
-
 /// The discs put down so far, in one grid for each power of two of their radii.
-pub(crate) struct Discs {
+pub(super) struct Discs {
     dim: usize,
-    grids: BTreeMap<i32, HashMap<[i64; 3], Vec<(Point, f64)>>>,
+    grids: BTreeMap<i32, HashMap<I64Vec3, Vec<(DVec3, f64)>>>,
 }
 
 impl Discs {
-    pub(crate) fn new(dim: usize) -> Self {
+    pub(super) fn new(dim: usize) -> Self {
         Self { dim, grids: BTreeMap::new() }
     }
 
     /// No later disc may be larger than `largest_to_come`, or a search of the nearest cells could miss this one.
-    pub(crate) fn insert(&mut self, centre: Point, radius: f64, largest_to_come: f64) {
+    pub(super) fn insert(&mut self, centre: DVec3, radius: f64, largest_to_come: f64) {
         let scale = (2.0 * radius.max(largest_to_come)).log2().ceil() as i32;
         self.grids.entry(scale).or_default().entry(cell_of(centre, scale)).or_default().push((centre, radius));
     }
 
-    pub(crate) fn is_free(&self, centre: Point, radius: f64) -> bool {
+    pub(super) fn is_free(&self, centre: DVec3, radius: f64) -> bool {
         let depth = self.dim as i64 - 2;
         self.grids.iter().all(|(&scale, grid)| {
-            let [x, y, z] = cell_of(centre, scale);
-            let rows = (-depth..=depth).flat_map(|dz| (-1..=1).map(move |dy| (y + dy, z + dz)));
-            let cells = rows.flat_map(|(y, z)| (-1..=1).map(move |dx| [x + dx, y, z]));
+            let home = cell_of(centre, scale);
+            let rows = (-depth..=depth).flat_map(|dz| (-1..=1).map(move |dy| (dy, dz)));
+            let cells = rows.flat_map(|(dy, dz)| (-1..=1).map(move |dx| home + I64Vec3::new(dx, dy, dz)));
             let mut near = cells.filter_map(|cell| grid.get(&cell)).flatten();
-            near.all(|&(other, other_radius)| distance(centre, other) >= radius + other_radius)
+            near.all(|&(other, other_radius)| centre.distance(other) >= radius + other_radius)
         })
     }
 }
 
-fn cell_of(point: Point, scale: i32) -> [i64; 3] {
-    point.map(|value| (value / 2f64.powi(scale)).floor() as i64)
+fn cell_of(point: DVec3, scale: i32) -> I64Vec3 {
+    (point / 2f64.powi(scale)).floor().as_i64vec3()
 }
 
 /// Whether any two of the discs overlap.
@@ -85,7 +73,7 @@ pub(crate) fn separate(positions: &mut [f32], dim: usize, radii: &[f32], is_pinn
         let (home, mut reach) = (point_of(coordinates), FIRST_REACH * radius(node));
         // The place that is tested is the one that f32 can hold.
         while !is_pinned(node) && !discs.is_free(point_of(coordinates), radius(node)) {
-            set_point(coordinates, home.map(|value| value + reach * (2.0 * random.unit() - 1.0)));
+            set_point(coordinates, home + reach * (2.0 * random_offset(&mut random, 3)));
             reach *= WIDENING;
         }
         discs.insert(point_of(coordinates), radius(node), if is_pinned(node) { largest_free } else { 0.0 });

@@ -1,5 +1,9 @@
 //! The passes on the host that end a layout.
 
-pub(super) mod discs;
-pub(super) mod last_pass;
-pub(super) mod pack;
+mod discs;
+mod host_pass;
+mod pack;
+
+pub(crate) use discs::{any_overlap, separate};
+pub(super) use host_pass::Finish;
+pub(super) use pack::{Room, enclosing_discs, pack, places};

@@ -2,8 +2,11 @@
 
 use std::f64::consts::{PI, TAU};
 
+use glam::DVec3;
+
+use super::discs::Discs;
 use crate::graph::ComponentLabels;
-use crate::layout::finish::discs::{Discs, Point, distance, point_of, set_point};
+use crate::layout::point::{point_of, set_point};
 
 /// How much room each component gets. Nodes of the small ones are as far apart as those of the largest are on
 /// average, and at least `least_spacing`.
@@ -19,17 +22,17 @@ pub(crate) enum Room<'a> {
 /// Discs share the places of one set of rings until they are this much smaller than the first of them.
 const SIZE_STEP: f64 = 0.8;
 
-pub(crate) fn pack(positions: &mut [f32], dim: usize, parts: &ComponentLabels, room: Room) {
+pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabels, room: Room) {
     let (least_spacing, node_radii) = match room {
         Room::ToGrow { least_spacing } => (least_spacing, &[][..]),
         Room::ToShow { least_spacing, node_radii, .. } => (least_spacing, node_radii),
     };
-    let (centres, radii) = enclosing_discs(positions, dim, parts, node_radii);
+    let (centres, radii) = enclosing_discs(positions, dim, components, node_radii);
     let side_of = |nodes: u32| f64::from(nodes).powf(1.0 / dim as f64);
     // Most of the largest one's disc is its thin rim, so where its nodes are seen they are closer than that suggests.
     let share = if let Room::ToShow { .. } = room { 0.6 } else { 1.0 };
-    let spacing = (share * radii[0] / side_of(parts.sizes[0])).max(least_spacing.into());
-    let (zooms, rooms): (Vec<f64>, Vec<f64>) = (radii.iter().zip(&parts.sizes))
+    let spacing = (share * radii[0] / side_of(components.sizes[0])).max(least_spacing.into());
+    let (zooms, rooms): (Vec<f64>, Vec<f64>) = (radii.iter().zip(&components.sizes))
         .map(|(&radius, &size)| match room {
             Room::ToGrow { .. } => (1.0, 2.0 * radius.max(spacing * side_of(size))),
             Room::ToShow { to_scale, .. } => {
@@ -40,12 +43,9 @@ pub(crate) fn pack(positions: &mut [f32], dim: usize, parts: &ComponentLabels, r
         })
         .unzip();
     let places = places(&rooms, dim);
-    for (coordinates, &label) in positions.chunks_mut(dim).zip(&parts.labels) {
-        let (point, part) = (point_of(coordinates), label as usize);
-        set_point(
-            coordinates,
-            [0, 1, 2].map(|axis| places[part][axis] + zooms[part] * (point[axis] - centres[part][axis])),
-        );
+    for (coordinates, &label) in positions.chunks_mut(dim).zip(&components.labels) {
+        let (point, component) = (point_of(coordinates), label as usize);
+        set_point(coordinates, places[component] + zooms[component] * (point - centres[component]));
     }
 }
 
@@ -53,36 +53,39 @@ pub(crate) fn pack(positions: &mut [f32], dim: usize, parts: &ComponentLabels, r
 pub(crate) fn enclosing_discs(
     positions: &[f32],
     dim: usize,
-    parts: &ComponentLabels,
+    components: &ComponentLabels,
     node_radii: &[f32],
-) -> (Vec<Point>, Vec<f64>) {
-    let nodes = || positions.chunks(dim).map(point_of).zip(parts.labels.iter().map(|&label| label as usize));
-    let mut boxes = vec![[(f64::MAX, f64::MIN); 3]; parts.sizes.len()];
-    for (point, part) in nodes() {
-        boxes[part].iter_mut().zip(point).for_each(|(span, value)| *span = (span.0.min(value), span.1.max(value)));
+) -> (Vec<DVec3>, Vec<f64>) {
+    let nodes = || positions.chunks(dim).map(point_of).zip(components.labels.iter().map(|&label| label as usize));
+    let mut boxes = vec![(DVec3::MAX, DVec3::MIN); components.sizes.len()];
+    for (point, component) in nodes() {
+        let (low, high) = boxes[component];
+        boxes[component] = (low.min(point), high.max(point));
     }
-    let centres: Vec<Point> = boxes.into_iter().map(|spans| spans.map(|(low, high)| low.midpoint(high))).collect();
+    let centres: Vec<DVec3> = boxes.into_iter().map(|(low, high)| low.midpoint(high)).collect();
     let mut radii = vec![0.0f64; centres.len()];
-    for (node, (point, part)) in nodes().enumerate() {
+    for (node, (point, component)) in nodes().enumerate() {
         let own_radius = node_radii.get(node).map_or(0.0, |&radius| radius.into());
-        radii[part] = radii[part].max(distance(point, centres[part]) + own_radius);
+        radii[component] = radii[component].max(point.distance(centres[component]) + own_radius);
     }
     (centres, radii)
 }
 
 /// A centre for each disc. The first is at the origin, and the others take the innermost free place, largest first.
-pub(crate) fn places(radii: &[f64], dim: usize) -> Vec<Point> {
+pub(crate) fn places(radii: &[f64], dim: usize) -> Vec<DVec3> {
     let mut order: Vec<usize> = (1..radii.len()).collect();
     order.sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
-    let (mut places, mut discs) = (vec![Point::default(); radii.len()], Discs::new(dim));
+    let (mut places, mut discs) = (vec![DVec3::ZERO; radii.len()], Discs::new(dim));
     let mut waiting = order.into_iter().peekable();
-    while let Some(size) = waiting.peek().map(|&part| radii[part]) {
+    while let Some(size) = waiting.peek().map(|&component| radii[component]) {
         let rings = (0..).map(|ring| radii[0] + size * (1.0 + 2.01 * f64::from(ring)));
         for place in rings.flat_map(|radius| ring(radius, 2.01 * size, dim)) {
-            let Some(&part) = waiting.peek().filter(|&&part| radii[part] > SIZE_STEP * size) else { break };
-            if discs.is_free(place, radii[part]) {
-                discs.insert(place, radii[part], 0.0);
-                places[part] = place;
+            let Some(&component) = waiting.peek().filter(|&&component| radii[component] > SIZE_STEP * size) else {
+                break;
+            };
+            if discs.is_free(place, radii[component]) {
+                discs.insert(place, radii[component], 0.0);
+                places[component] = place;
                 waiting.next();
             }
         }
@@ -91,7 +94,7 @@ pub(crate) fn places(radii: &[f64], dim: usize) -> Vec<Point> {
 }
 
 /// Points on a circle, or a sphere, that are about `gap` apart.
-fn ring(radius: f64, gap: f64, dim: usize) -> impl Iterator<Item = Point> {
+fn ring(radius: f64, gap: f64, dim: usize) -> impl Iterator<Item = DVec3> {
     let count = match dim {
         2 => PI / (0.5 * gap / radius).min(1.0).asin(),
         _ => 9.0 * (radius / gap).powi(2),
@@ -105,6 +108,6 @@ fn ring(radius: f64, gap: f64, dim: usize) -> impl Iterator<Item = Point> {
             _ => (PI * (3.0 - 5f64.sqrt()) * index, 1.0 - (2.0 * index + 1.0) / count),
         };
         let across = radius * (1.0 - height * height).sqrt();
-        [across * angle.cos(), across * angle.sin(), radius * height]
+        DVec3::new(across * angle.cos(), across * angle.sin(), radius * height)
     })
 }

@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::layout::models::edges::Edges;
-use crate::layout::models::model::{Gravity, Hubs, Model, Motion, Pull};
-use crate::layout::models::node_values::{masses, numbers_in};
-use crate::layout::models::settings::layout_model;
-use crate::layout::models::weighting::Weighting;
-use crate::layout::{Repulsion, Start};
+use super::declare::layout_model;
+use super::model::Model;
+use super::node_values::{masses, numbers_in};
+use super::settings::{Repulsion, Start};
+use super::weighting::Weighting;
+use crate::layout::laws::{Gravity, HubDamping, Integrator, Inverse, Laws, Linear, Logarithmic, Overlap, Pull, Push};
 use crate::options::require_within;
 use crate::schedule::Planner;
 use crate::{Error, Result};
@@ -117,31 +117,23 @@ impl ForceAtlas2 {
             Some(name) => numbers_in(graph, "radius_column", &name, RADII),
             None => Ok(vec![self.radius; graph.node_count()]),
         };
-        Ok(Model {
-            settings: self.settings(),
-            unit: 1.0,
-            floor: 0.01,
-            pull: if self.lin_log { Pull::Logarithmic } else { Pull::Linear },
-            pull_strength: 1.0,
-            weighting,
-            edges: Edges::Alike,
-            hubs: match (self.dissuade_hubs, networkx) {
-                (false, _) => Hubs::Free,
-                (true, false) => Hubs::BySourceMass,
-                (true, true) => Hubs::ByOwnMass,
-            },
-            push_strength: self.scaling,
-            inverse_square: false,
+        let masses = masses(planner, column(&self.mass_column))?;
+        let pull = if self.lin_log { Pull::new(Logarithmic, 1.0) } else { Pull::new(Linear, 1.0) };
+        let integrator = Integrator::Swing { tolerance: self.jitter_tolerance, networkx };
+        let laws = Laws {
             gravity: Gravity {
                 strength: self.gravity,
                 strong: self.strong_gravity,
                 about_centroid: self.gravity_center == GravityCenter::Centroid,
             },
-            motion: Motion::Swing { tolerance: self.jitter_tolerance, networkx },
-            masses: masses(planner, column(&self.mass_column))?.into(),
-            radii: self.prevent_overlap.then(radii).transpose()?,
-            total_mass: 0.0,
-            total_strength: 0.0,
-        })
+            hub_damping: match (self.dissuade_hubs, networkx) {
+                (false, _) => HubDamping::Off,
+                (true, false) => HubDamping::BySourceMass,
+                (true, true) => HubDamping::ByOwnMass,
+            },
+            overlap: self.prevent_overlap.then(radii).transpose()?.map(|radii| Overlap { radii: radii.into() }),
+            ..Laws::new(pull, Push::new(Inverse, self.scaling), integrator, 1.0)
+        };
+        Model::new(planner, self.settings(), laws, masses, weighting)
     }
 }

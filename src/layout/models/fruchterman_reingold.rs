@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::declare::layout_model;
+use super::model::Model;
+use super::settings::{Repulsion, Settings, Start};
+use super::weighting::Weighting;
 use crate::Result;
-use crate::layout::models::edges::Edges;
-use crate::layout::models::model::{Gravity, Hubs, Model, Motion, Pull};
-use crate::layout::models::settings::{Settings, layout_model};
-use crate::layout::models::weighting::Weighting;
-use crate::layout::{Repulsion, Start};
+use crate::layout::laws::{Integrator, Inverse, Laws, Pull, Push, Quadratic};
 use crate::options::require_within;
 use crate::schedule::Planner;
 
@@ -44,29 +44,14 @@ impl FruchtermanReingold {
     fn model(&self, planner: &Planner) -> Result<Model> {
         let graph = planner.graph()?;
         let k = self.k.unwrap_or(1.0 / (graph.node_count().max(1) as f32).sqrt());
-        let (motion, floor, iterations) = match self.cooling {
-            Cooling::Adaptive => (Motion::AdaptiveCooling, 0.01 * k, self.iterations),
+        let (integrator, floor, iterations) = match self.cooling {
+            Cooling::Adaptive => (Integrator::AdaptiveCooling, 0.01 * k, self.iterations),
             Cooling::Linear => {
-                (Motion::LinearCooling, 0.01, self.iterations.or(Some(LINEAR_ITERATIONS.min(self.max_iterations))))
+                (Integrator::LinearCooling, 0.01, self.iterations.or(Some(LINEAR_ITERATIONS.min(self.max_iterations))))
             }
         };
-        Ok(Model {
-            settings: Settings { iterations, ..self.settings() },
-            unit: k,
-            floor,
-            pull: Pull::Quadratic,
-            pull_strength: 1.0 / k,
-            weighting: Weighting::PLAIN,
-            edges: Edges::Alike,
-            hubs: Hubs::Free,
-            push_strength: k * k,
-            inverse_square: false,
-            gravity: Gravity::default(),
-            motion,
-            masses: vec![1.0; graph.node_count()].into(),
-            radii: None,
-            total_mass: 0.0,
-            total_strength: 0.0,
-        })
+        let laws = Laws { floor, ..Laws::new(Pull::new(Quadratic, 1.0 / k), Push::new(Inverse, k * k), integrator, k) };
+        let settings = Settings { iterations, ..self.settings() };
+        Model::new(planner, settings, laws, vec![1.0; graph.node_count()], Weighting::PLAIN)
     }
 }

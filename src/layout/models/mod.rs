@@ -1,10 +1,18 @@
-//! The force models.
+//! The force models: their options, and what those come to on one graph.
 
-pub(super) mod edges;
-pub(super) mod force_atlas2;
-pub(super) mod fruchterman_reingold;
-pub(super) mod model;
-pub(super) mod node_values;
-pub(super) mod settings;
-pub(super) mod spring_electrical;
-pub(super) mod weighting;
+mod declare;
+mod edges;
+mod force_atlas2;
+mod fruchterman_reingold;
+mod model;
+mod node_values;
+mod settings;
+mod spring_electrical;
+mod weighting;
+
+pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
+pub use fruchterman_reingold::{Cooling, FruchtermanReingold};
+pub(super) use model::{Model, Scale};
+pub(super) use node_values::require_positions;
+pub use settings::{Repulsion, Start};
+pub use spring_electrical::SpringElectrical;

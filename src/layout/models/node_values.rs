@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::layout::models::model::degrees;
 use crate::schedule::{Array, Planner};
-use crate::{Error, Graph, Result};
+use crate::{Error, Graph, Result, View};
 
 const MASSES: RangeInclusive<f32> = 1e-9..=1e9;
 const SHARES: RangeInclusive<f32> = 0.0..=1e25;
@@ -17,7 +16,14 @@ pub(crate) fn require_positions(name: &str, array: &Array, graph: &Graph) -> Res
     Err(Error::invalid(name, format!("the array is {rows} x {columns}, and must be {nodes} x 2 or {nodes} x 3")))
 }
 
-pub(crate) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
+/// As [`Graph::degrees`], but from the rows where that can be done, which is many times faster.
+pub(super) fn degrees(planner: &Planner) -> Result<Vec<u32>> {
+    let (graph, offsets) = (planner.graph()?, planner.view(View::Symmetric)?.host_offsets());
+    let has_loops = offsets[graph.node_count()] as usize != 2 * graph.edge_count();
+    Ok(if has_loops { graph.degrees() } else { offsets.windows(2).map(|row| row[1] - row[0]).collect() })
+}
+
+pub(super) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
     let graph = planner.graph()?;
     match (planner.input("mass"), column) {
         (Some(_), Some(_)) => Err(Error::invalid("mass_column", "the job has the input `mass` too; give only one")),
@@ -29,13 +35,13 @@ pub(crate) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f3
                 let check = |shares: &Array| within(graph, "mass", SHARES, |node| Some(shares.values()[node]));
                 input.host().map(check).transpose()?;
             }
-            // The input shares out the same total anew: see `Nodes::share_mass`.
+            // The input shares out the same total anew: see `LayoutBuffers::share_mass`.
             Ok(degrees(planner)?.into_iter().map(|degree| degree as f32 + 1.0).collect())
         }
     }
 }
 
-pub(crate) fn numbers_in(graph: &Graph, option: &str, name: &str, range: RangeInclusive<f32>) -> Result<Vec<f32>> {
+pub(super) fn numbers_in(graph: &Graph, option: &str, name: &str, range: RangeInclusive<f32>) -> Result<Vec<f32>> {
     let column = graph.column(name).ok_or_else(|| {
         let names: Vec<_> = graph.columns().map(|(name, _)| name).collect();
         Error::invalid(option, format!("the graph has no node column \"{name}\"; it has {names:?}"))

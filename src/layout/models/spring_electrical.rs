@@ -1,11 +1,12 @@
 //! Springs, charges and drag, as in ngraph.forcelayout.
 
+use super::declare::layout_model;
+use super::model::Model;
+use super::node_values::degrees;
+use super::settings::{Repulsion, Start};
+use super::weighting::Weighting;
 use crate::Result;
-use crate::layout::models::edges::Edges;
-use crate::layout::models::model::{Gravity, Hubs, Model, Motion, Pull, degrees};
-use crate::layout::models::settings::layout_model;
-use crate::layout::models::weighting::Weighting;
-use crate::layout::{Repulsion, Start};
+use crate::layout::laws::{Integrator, InverseSquare, Laws, Pull, Push, Spring};
 use crate::options::require_within;
 use crate::schedule::Planner;
 
@@ -41,23 +42,11 @@ impl SpringElectrical {
     fn model(&self, planner: &Planner) -> Result<Model> {
         let graph = planner.graph()?;
         let scale = (UNSCALED_NODES / graph.node_count() as f32).min(1.0);
-        Ok(Model {
-            settings: self.settings(),
-            unit: self.spring_length,
-            floor: 1e-3 * self.spring_length,
-            pull: Pull::Spring { rest_length: self.spring_length },
-            pull_strength: self.spring_strength.unwrap_or(0.8 * scale),
-            weighting: Weighting::PLAIN,
-            edges: Edges::Alike,
-            hubs: Hubs::Free,
-            push_strength: self.charge.unwrap_or(12.0 * scale),
-            inverse_square: true,
-            gravity: Gravity::default(),
-            motion: Motion::Inertia { drag: self.drag, time_step: self.time_step },
-            masses: degrees(planner)?.into_iter().map(|degree| 1.0 + degree as f32 / 3.0).collect::<Vec<_>>().into(),
-            radii: None,
-            total_mass: 0.0,
-            total_strength: 0.0,
-        })
+        let pull = Pull::new(Spring { rest_length: self.spring_length }, self.spring_strength.unwrap_or(0.8 * scale));
+        let push = Push::new(InverseSquare, self.charge.unwrap_or(12.0 * scale));
+        let integrator = Integrator::Inertia { drag: self.drag, time_step: self.time_step };
+        let laws = Laws { floor: 1e-3 * self.spring_length, ..Laws::new(pull, push, integrator, self.spring_length) };
+        let masses = degrees(planner)?.into_iter().map(|degree| 1.0 + degree as f32 / 3.0).collect();
+        Model::new(planner, self.settings(), laws, masses, Weighting::PLAIN)
     }
 }

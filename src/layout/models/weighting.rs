@@ -21,7 +21,7 @@ const MOST_WIDENING: f64 = 1.5;
 
 /// Gephi's options: an edge's strength is its weight or the inverse, perhaps mapped onto 0 to 1, to a power.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Weighting {
+pub(super) struct Weighting {
     pub invert: bool,
     pub normalize: bool,
     pub influence: f32,
@@ -29,7 +29,7 @@ pub(crate) struct Weighting {
 
 /// The greatest ratios that are kept.
 #[derive(Clone, Copy)]
-pub(crate) struct Range {
+pub(super) struct Range {
     /// Within the bulk. A wider one is narrowed by a power.
     bulk: f64,
     /// From either end of the widest bulk to an outlier.
@@ -37,20 +37,20 @@ pub(crate) struct Range {
 }
 
 impl Range {
-    pub(crate) const OF_LENGTHS: Self = Self { bulk: 100.0, tail: 10.0 };
+    pub(super) const OF_LENGTHS: Self = Self { bulk: 100.0, tail: 10.0 };
 
     /// For a pull that grows with this power of the distance. Edges then differ in length alike under every law.
-    pub(crate) fn of_strengths(exponent: f32) -> Self {
+    pub(super) fn of_strengths(exponent: f32) -> Self {
         let [bulk, tail] = [7.0f64, 1.4].map(|in_length| in_length.powf(f64::from(exponent) + 1.0));
         Self { bulk, tail }
     }
 }
 
 impl Weighting {
-    pub(crate) const PLAIN: Self = Self { invert: false, normalize: false, influence: 1.0 };
+    pub(super) const PLAIN: Self = Self { invert: false, normalize: false, influence: 1.0 };
 
     /// `graph` with the plain model's strengths for weights, or none if all its edges pull alike.
-    pub(crate) fn as_given(self, graph: &Graph) -> Result<Option<Graph>> {
+    pub(super) fn as_given(self, graph: &Graph) -> Result<Option<Graph>> {
         let Some(closeness) = self.closeness(graph) else { return Ok(None) };
         let closest = 2.0 * greatest_finite(&closeness).max(0.5);
         let strength = |value: &f64| {
@@ -69,7 +69,7 @@ impl Weighting {
     }
 
     /// How close each edge ties its ends, around 1 and within `range`, and 0 for no tie. None if all are alike.
-    pub(crate) fn ratios(self, graph: &Graph, range: Range) -> Option<Vec<f64>> {
+    pub(super) fn ratios(self, graph: &Graph, range: Range) -> Option<Vec<f64>> {
         let mut steps = self.closeness(graph)?;
         let greatest = greatest_finite(&steps).max(f64::MIN_POSITIVE).log2();
         steps.par_iter_mut().for_each(|value| *value = (STEPS * (value.log2() - greatest)).round());
@@ -119,12 +119,12 @@ fn greatest_finite(values: &[f64]) -> f64 {
 }
 
 /// The mean of `measure` over the ties among `ratios`, summed in a fixed order.
-pub(crate) fn mean_of_ties(ratios: &[f64], measure: impl Fn(f64) -> f64) -> f64 {
+pub(super) fn mean_of_ties(ratios: &[f64], measure: impl Fn(f64) -> f64) -> f64 {
     let ties = ratios.iter().filter(|&&ratio| ratio > 0.0);
     ties.clone().map(|&ratio| measure(ratio)).sum::<f64>() / ties.count() as f64
 }
 
-pub(crate) fn refuse_negative_weights(graph: &Graph) -> Result<()> {
+pub(super) fn refuse_negative_weights(graph: &Graph) -> Result<()> {
     match graph.weights().and_then(|weights| weights.iter().position(|&weight| weight < 0.0)) {
         Some(edge) => {
             Err(bad_weight(graph, edge, "would push its ends apart without limit; make the weights positive"))

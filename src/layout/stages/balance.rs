@@ -3,26 +3,26 @@
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::graph::{ComponentLabels, order_by_label};
-use crate::layout::nodes::Nodes;
+use crate::layout::buffers::LayoutBuffers;
 use crate::ops::for_each;
 
 /// The terms that one thread adds. A component with more is summed in rounds, which fixes the order of the sum.
 const RUN: u32 = 16;
 
-pub(crate) fn plan(nodes: &Nodes, parts: &ComponentLabels) -> Result<Recording> {
-    let context = &nodes.context;
-    let mut counts = vec![0u32; parts.sizes.len()];
-    parts.labels.iter().for_each(|&label| counts[label as usize] += 1);
-    let members = context.upload(&order_by_label(&parts.labels, counts.len()))?;
+pub(super) fn hold(buffers: &LayoutBuffers, components: &ComponentLabels) -> Result<Recording> {
+    let context = &buffers.context;
+    let mut counts = vec![0u32; components.sizes.len()];
+    components.labels.iter().for_each(|&label| counts[label as usize] += 1);
+    let members = context.upload(&order_by_label(&components.labels, counts.len()))?;
 
     let mut work = Recording::default();
     let mut terms: Option<Buffer<[f32; 4]>> = None;
     let totals = loop {
         let starts = cut_into_runs(&mut counts);
         let (sums, run_starts) = (context.zeroed(starts.len() - 1)?, context.upload(&starts)?);
-        let kernel = nodes.spatial(kernel!("layout/parts/sum_runs")).constant("OF_NODES", terms.is_none());
+        let kernel = buffers.spatial(kernel!("layout/stages/balance/sum_runs")).constant("OF_NODES", terms.is_none());
         work.push(for_each(context, kernel, sums.len(), |binder| {
-            let binder = nodes.bind(binder).bind("members", &members).bind_some("terms", terms.as_ref());
+            let binder = buffers.bind(binder).bind("members", &members).bind_some("terms", terms.as_ref());
             binder.bind("run_starts", &run_starts).bind("sums", &sums).param("count", sums.len() as u32)
         })?);
         if sums.len() == counts.len() {
@@ -30,11 +30,14 @@ pub(crate) fn plan(nodes: &Nodes, parts: &ComponentLabels) -> Result<Recording> 
         }
         terms = Some(sums);
     };
-    let labels = context.upload(&parts.labels)?;
-    work.push(for_each(context, nodes.spatial(kernel!("layout/parts/balance")), nodes.count, |binder| {
-        nodes.bind(binder).bind("labels", &labels).bind("totals", &totals)
-    })?);
-    Ok(work.stage("balance"))
+    let labels = context.upload(&components.labels)?;
+    work.push(for_each(
+        context,
+        buffers.spatial(kernel!("layout/stages/balance/subtract")),
+        buffers.count,
+        |binder| buffers.bind(binder).bind("labels", &labels).bind("totals", &totals),
+    )?);
+    Ok(work)
 }
 
 /// Where each run starts among the terms, and where the last ends. `counts` of terms become counts of runs.

@@ -1,11 +1,12 @@
 //! The nodes in the order of a spatial sort, which the grid and the tree both work on.
 
+use super::inputs::{NamedBuffers, StageInputs};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, kernel};
-use crate::layout::nodes::Nodes;
-use crate::layout::stages::stage::Stages;
+use crate::layout::buffers::LayoutBuffers;
+use crate::ops::RadixSort;
 
-pub(crate) struct Bodies {
+pub(super) struct Bodies {
     /// The slot of each body.
     order: Buffer<u32>,
     bodies: Buffer<[f32; 4]>,
@@ -13,22 +14,27 @@ pub(crate) struct Bodies {
 }
 
 impl Bodies {
-    pub(crate) fn new(nodes: &Nodes, order: &Buffer<u32>) -> Result<Self> {
-        let padded = nodes.count.next_multiple_of(32);
-        let radii = nodes.radius.as_ref().map(|_| nodes.context.zeroed(padded)).transpose()?;
-        Ok(Self { order: order.clone(), bodies: nodes.context.zeroed(padded)?, radii })
+    pub(super) fn new(buffers: &LayoutBuffers, sort: &RadixSort) -> Result<Self> {
+        let padded = buffers.count.next_multiple_of(32);
+        let radii = buffers.radius.as_ref().map(|_| buffers.context.zeroed(padded)).transpose()?;
+        Ok(Self { order: sort.sorted_values().clone(), bodies: buffers.context.zeroed(padded)?, radii })
     }
 
-    pub(crate) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
         binder.bind("order", &self.order).bind("bodies", &self.bodies).bind_some("body_radii", self.radii.as_ref())
     }
 
-    pub(crate) fn gather(&self, nodes: &Nodes) -> Result<Dispatch> {
-        self.bind(nodes.dispatch(&nodes.sized(kernel!("layout/gather_bodies")))).threads(self.bodies.len())
+    pub(super) fn gather(&self, inputs: StageInputs) -> Result<Dispatch> {
+        let kernel = inputs.buffers.sized(kernel!("layout/stages/gather_bodies"));
+        self.bind(inputs.dispatch(&kernel)).threads(self.bodies.len())
     }
 
-    pub(crate) fn expose(&self, stages: &mut Stages) {
-        stages.expose("sorted_idx", &self.order);
-        stages.expose("bodies", &self.bodies);
+    pub(super) fn exposed(&self, sort: &RadixSort) -> NamedBuffers {
+        vec![
+            ("cell_key", sort.keys().clone()),
+            ("sorted_key", sort.sorted_keys().clone()),
+            ("sorted_idx", self.order.clone()),
+            ("bodies", self.bodies.cast()),
+        ]
     }
 }

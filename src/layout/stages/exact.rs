@@ -1,17 +1,47 @@
-//! K3: repulsion between all pairs.
+//! K3: adds the repulsion between all pairs.
 
-use crate::gpu::{Gpu, kernel};
-use crate::layout::LayoutStage;
-use crate::layout::nodes::Nodes;
-use crate::layout::stages::stage::Stages;
+use bevy_ecs::prelude::*;
+
+use super::inputs::StageInputs;
+use super::stage::LayoutStage::Exact;
+use crate::gpu::{Gpu, Recording, kernel};
+use crate::schedule::Step;
 use crate::{Error, Result};
 
 /// This keeps a thread's loops far below the cap of software drivers.
 const PARTNERS_PER_DISPATCH: usize = 1 << 16;
 const NODES_PER_GROUP: usize = 32;
-/// `TILE` of `layout/exact.wgsl`.
+/// `TILE` of `layout/stages/exact.wgsl`.
 const TILE: u64 = 512;
 const FLOPS_PER_PAIR: u64 = 32;
+
+#[derive(Component, Clone)]
+pub(crate) struct ExactRepulsion {
+    /// A dispatch for each range of partners.
+    add_pairs: Recording,
+}
+
+pub(crate) fn record_exact_repulsion(mut jobs: Query<(&ExactRepulsion, &mut Step)>) {
+    for (repulsion, mut step) in &mut jobs {
+        step.append(&Exact.of(&repulsion.add_pairs));
+    }
+}
+
+impl ExactRepulsion {
+    pub(super) fn new(inputs: StageInputs) -> Result<Self> {
+        let (count, gpu) = (inputs.buffers.count, inputs.buffers.context.gpu());
+        let pairs_per_submit = gpu.flops_per_submit() / FLOPS_PER_PAIR;
+        let partners = PARTNERS_PER_DISPATCH.min((pairs_per_submit / count.max(1) as u64 / TILE * TILE) as usize);
+        let kernel = inputs.repulsive(kernel!("layout/stages/exact"));
+        let add_range = |first: usize| {
+            let end = count.min(first + partners);
+            (inputs.dispatch(&kernel).param("first_partner", first as u32).param("end_partner", end as u32))
+                .flops(FLOPS_PER_PAIR * count as u64 * (end - first) as u64)
+                .groups(count.div_ceil(NODES_PER_GROUP))
+        };
+        Ok(Self { add_pairs: (0..count).step_by(partners).map(add_range).collect::<Result<_>>()? })
+    }
+}
 
 pub(crate) fn check_size(gpu: &Gpu, count: usize) -> Result<()> {
     let most_nodes = (Gpu::MOST_SUBMITS * gpu.flops_per_submit() / FLOPS_PER_PAIR).isqrt();
@@ -20,17 +50,4 @@ pub(crate) fn check_size(gpu: &Gpu, count: usize) -> Result<()> {
     }
     let what = format!("the number of nodes for exact repulsion on {} (the tree has no limit)", gpu.info().name);
     Err(Error::too_large(what, count as u64, most_nodes))
-}
-
-pub(crate) fn plan(nodes: &Nodes, stages: &mut Stages) -> Result<()> {
-    let (count, pairs_per_submit) = (nodes.count as u64, nodes.context.gpu().flops_per_submit() / FLOPS_PER_PAIR);
-    let partners = PARTNERS_PER_DISPATCH.min((pairs_per_submit / count.max(1) / TILE * TILE) as usize);
-    let kernel = nodes.repulsive(kernel!("layout/exact"));
-    for first in (0..nodes.count).step_by(partners) {
-        let end = nodes.count.min(first + partners);
-        let binder = nodes.dispatch(&kernel).param("first_partner", first as u32).param("end_partner", end as u32);
-        let binder = binder.flops(FLOPS_PER_PAIR * count * (end - first) as u64);
-        stages.add(LayoutStage::Exact, binder.groups(nodes.count.div_ceil(NODES_PER_GROUP))?);
-    }
-    Ok(())
 }

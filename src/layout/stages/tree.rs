@@ -1,37 +1,24 @@
-//! G1 to G7 of the tree tier: sort the nodes along a Hilbert curve, build a tree over runs of them, and walk it.
+//! The buffers that G1 to G7 share in the tree tier: the nodes along a Hilbert curve, and a tree over runs of them.
 
+use super::bodies::Bodies;
+use super::inputs::{NamedBuffers, StageInputs};
 use crate::Result;
-use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
-use crate::layout::LayoutStage::{Centroids, Far, Key, Near, Pyramid, Ranges, Sort};
-use crate::layout::nodes::{Nodes, stride};
-use crate::layout::stages::bodies::Bodies;
-use crate::layout::stages::renumber::curve_key;
-use crate::layout::stages::stage::Stages;
+use crate::gpu::{Binder, Buffer, Kernel, shader};
+use crate::layout::buffers::stride;
+use crate::layout::laws::{Accuracy, Expansion, Overlap};
 use crate::ops::RadixSort;
 
 const LEAF: usize = 32;
 const ROOTS: usize = 32;
 /// Leaves share a far field with those under the same cell this many levels up.
-const CLUSTER_LEVELS: u32 = 2;
-const LEVELS_PER_MERGE: u32 = 4;
-const PARENTS_PER_GROUP: usize = 64;
+pub(super) const CLUSTER_LEVELS: u32 = 2;
 
-/// When a cell is far enough to stand for its nodes. The values keep the force error within 0.2% for complex
-/// expansions and 1% for Cartesian ones, on the hardest point sets of the tests. A start can do with less.
-struct Accuracy {
-    /// The largest ratio of a cell's radius to its distance, for a round cell and for a thin one, in each walk.
-    far: [f32; 2],
-    near: [f32; 2],
-    /// The least gap between a cluster and a cell in its far field, in half sides of the cluster.
-    clearance: f32,
-}
-
-/// The heap of `layout/tree/cell.wgsl`.
+/// The heap of `layout/stages/tree/cell.wgsl`.
 #[derive(Clone, Copy)]
-struct Shape {
-    leaves: usize,
+pub(super) struct Shape {
+    pub leaves: usize,
     /// The level of the leaves. The roots are level 0.
-    depth: u32,
+    pub depth: u32,
 }
 
 impl Shape {
@@ -41,12 +28,12 @@ impl Shape {
         Self { leaves, depth }
     }
 
-    fn first(level: u32) -> usize {
+    pub(super) fn first(level: u32) -> usize {
         ROOTS * ((1 << (2 * level)) - 1) / 3
     }
 
     /// The number of cells with mass.
-    fn width(self, level: u32) -> usize {
+    pub(super) fn width(self, level: u32) -> usize {
         self.leaves.div_ceil(1 << (2 * (self.depth - level)))
     }
 
@@ -55,61 +42,64 @@ impl Shape {
     }
 }
 
-struct Tree<'a> {
-    nodes: &'a Nodes,
-    shape: Shape,
-    bodies: Bodies,
+pub(super) struct Tree<'a> {
+    pub inputs: StageInputs<'a>,
+    pub shape: Shape,
+    pub sort: RadixSort,
+    pub bodies: Bodies,
+    pub accuracy: Accuracy,
+    /// Those that have a far field.
+    pub clusters: usize,
+    expansion: Expansion,
     cells: Buffer<[f32; 12]>,
     boxes: Buffer<f32>,
     discs: Option<Buffer<[f32; 3]>>,
+    /// What each cluster's far walk leaves to the near walks.
+    far_samples: Buffer<f32>,
+    near_lists: Buffer<u32>,
 }
 
-pub(crate) fn plan(nodes: &Nodes, sort: &RadixSort, sorting: Recording, stages: &mut Stages) -> Result<()> {
-    let context = &nodes.context;
-    let shape = Shape::new(nodes.count);
-    let cell_count = Shape::first(shape.depth) + shape.leaves.next_multiple_of(4);
-    let tree = Tree {
-        nodes,
-        shape,
-        bodies: Bodies::new(nodes, sort.sorted_values())?,
-        cells: context.zeroed(cell_count)?,
-        boxes: context.zeroed(cell_count * 2 * stride(nodes.dim))?,
-        discs: nodes.radius.as_ref().map(|_| context.zeroed(cell_count)).transpose()?,
-    };
-    // Every iteration sorts: an order that is a few iterations old makes wide leaves, and the walk many times slower.
-    stages.add(Key, nodes.dispatch(&curve_key(nodes, false)).bind("keys", sort.keys()).threads(nodes.count)?);
-    stages.add(Sort, sorting);
-    stages.add(Ranges, tree.bodies.gather(nodes)?);
-    tree.build(stages)?;
-    tree.walk(stages)?;
-    stages.expose("cell_key", sort.keys());
-    stages.expose("sorted_key", sort.sorted_keys());
-    stages.expose("cells", &tree.cells);
-    stages.expose("boxes", &tree.boxes);
-    tree.bodies.expose(stages);
-    Ok(())
+/// The length of a cluster's list of near cells.
+fn list_length(dim: usize) -> usize {
+    if dim == 2 { 128 } else { 256 }
 }
 
-impl Tree<'_> {
-    fn is_complex(&self) -> bool {
-        self.nodes.dim == 2 && !self.nodes.is_inverse_square()
-    }
-
-    fn accuracy(&self) -> Accuracy {
-        let is_starting = self.nodes.stiffness.is_some();
-        let (far, near, clearance) = match (self.is_complex(), self.discs.is_some(), is_starting) {
-            (_, true, _) => ([0.0; 2], [0.5; 2], 0.0),
-            (true, _, true) => ([0.7; 2], [1.0; 2], 0.4),
-            (true, _, false) => ([0.6, 0.4], [0.8, 0.5], 0.8),
-            (false, ..) => ([0.4; 2], [0.6; 2], 1.0),
+impl<'a> Tree<'a> {
+    pub(super) fn new(inputs: StageInputs<'a>, sort: RadixSort) -> Result<Self> {
+        let (buffers, laws) = (inputs.buffers, &inputs.model.laws);
+        let (context, shape) = (&buffers.context, Shape::new(buffers.count));
+        let cell_count = Shape::first(shape.depth) + shape.leaves.next_multiple_of(4);
+        let expansion = laws.push.law.expansion(buffers.dim);
+        let (accuracy, clusters) = match (&laws.overlap, shape.width(shape.cluster_level())) {
+            (Some(_), _) => (Overlap::ACCURACY, 0),
+            (None, clusters) if laws.integrator.relaxes() => (expansion.start_accuracy, clusters),
+            (None, clusters) => (expansion.accuracy, clusters),
         };
-        Accuracy { far, near, clearance }
+        Ok(Self {
+            inputs,
+            shape,
+            bodies: Bodies::new(buffers, &sort)?,
+            sort,
+            accuracy,
+            clusters,
+            expansion,
+            cells: context.zeroed(cell_count)?,
+            boxes: context.zeroed(cell_count * 2 * stride(buffers.dim))?,
+            discs: laws.overlap.as_ref().map(|_| context.zeroed(cell_count)).transpose()?,
+            far_samples: context.zeroed(clusters * LEAF * stride(buffers.dim))?,
+            near_lists: context.zeroed(clusters * list_length(buffers.dim))?,
+        })
     }
 
-    fn dispatch(&self, kernel: Kernel) -> Binder<'_> {
-        let moments = if self.is_complex() { shader!("layout/tree/complex") } else { shader!("layout/tree/cartesian") };
-        let kernel = self.nodes.repulsive(kernel.with(shader!("layout/tree/cell")).with(moments));
-        (self.bodies.bind(self.nodes.dispatch(&kernel)))
+    pub(super) fn exposed(&self) -> NamedBuffers {
+        let own = [("cells", self.cells.cast()), ("boxes", self.boxes.cast())];
+        self.bodies.exposed(&self.sort).into_iter().chain(own).collect()
+    }
+
+    /// Starts a dispatch of `kernel` with the model's law of push and its expansion.
+    pub(super) fn dispatch(&self, kernel: Kernel) -> Binder<'a> {
+        let kernel = kernel.with(shader!("layout/stages/tree/cell")).with(self.expansion.wgsl.clone());
+        (self.bodies.bind(self.inputs.dispatch(&self.inputs.repulsive(kernel))))
             .bind("cells", &self.cells)
             .bind("boxes", &self.boxes)
             .bind_some("discs", self.discs.as_ref())
@@ -118,41 +108,15 @@ impl Tree<'_> {
             .param("first_cluster", Shape::first(self.shape.cluster_level()) as u32)
     }
 
-    fn build(&self, stages: &mut Stages) -> Result<()> {
-        stages.add(Centroids, self.dispatch(kernel!("layout/tree/leaves")).threads(self.shape.leaves)?);
-        for level in (0..self.shape.depth).rev().step_by(LEVELS_PER_MERGE as usize) {
-            let parents = self.shape.width(level);
-            let binder = (self.dispatch(kernel!("layout/tree/merge")))
-                .param("first_parent", Shape::first(level) as u32)
-                .param("parents", parents as u32)
-                .param("levels", LEVELS_PER_MERGE.min(level + 1));
-            stages.add(Pyramid, binder.groups(parents.div_ceil(PARENTS_PER_GROUP))?);
-        }
-        Ok(())
-    }
-
-    fn walk(&self, stages: &mut Stages) -> Result<()> {
-        let Accuracy { far, near, clearance } = self.accuracy();
-        let list = if self.nodes.dim == 2 { 128 } else { 256 };
-        let clusters = if self.discs.is_some() { 0 } else { self.shape.width(self.shape.cluster_level()) };
-        let far_samples = self.nodes.context.zeroed::<f32>(clusters * LEAF * stride(self.nodes.dim))?;
-        let near_lists = self.nodes.context.zeroed::<u32>(clusters * list)?;
-        let walk = |kernel: Kernel, [theta, thin_theta]: [f32; 2]| {
-            let kernel = kernel.with(shader!("layout/tree/walk")).writes_control();
-            (self.dispatch(kernel.constant("LIST", list as u32)))
-                .bind("far_samples", &far_samples)
-                .bind("near_lists", &near_lists)
-                .param("two", 2u32)
-                .param("theta", theta)
-                .param("thin_theta", thin_theta)
-                .param("clearance", clearance)
-        };
-        if clusters > 0 {
-            let kernel = kernel!("layout/tree/far_field");
-            stages.add(Far, walk(kernel, far).groups(clusters)?);
-        }
-        let kernel = kernel!("layout/tree/near_field").constant("CLUSTER", 1u32 << (2 * CLUSTER_LEVELS));
-        stages.add(Near, walk(kernel, near).groups(self.shape.leaves)?);
-        Ok(())
+    /// The same for a kernel that walks the tree, with that walk's share of the [`Accuracy`].
+    pub(super) fn walk(&self, kernel: Kernel, [theta, thin_theta]: [f32; 2]) -> Binder<'a> {
+        let kernel = kernel.with(shader!("layout/stages/tree/walk")).writes_control();
+        (self.dispatch(kernel.constant("LIST", list_length(self.inputs.buffers.dim) as u32)))
+            .bind("far_samples", &self.far_samples)
+            .bind("near_lists", &self.near_lists)
+            .param("two", 2u32)
+            .param("theta", theta)
+            .param("thin_theta", thin_theta)
+            .param("clearance", self.accuracy.clearance)
     }
 }

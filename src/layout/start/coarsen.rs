@@ -8,9 +8,8 @@ use rayon::prelude::*;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
 use crate::layout::level::{Finer, Level};
-use crate::layout::models::model::Model;
-use crate::ops::flatten;
-use crate::ops::{Contraction, Merge, SparseRows, Sweep, exclusive_scan, fill, for_each, gather, sequence};
+use crate::layout::models::Model;
+use crate::ops::{Contraction, Merge, SparseRows, Sweep, exclusive_scan, fill, flatten, for_each, gather, sequence};
 use crate::schedule::Readback;
 
 const SMOOTHING_ROUNDS: u32 = 8;
@@ -69,7 +68,7 @@ impl Coarsening {
     ) -> Result<Level> {
         let finer = Some(Finer { level: self.finer.clone(), parents: self.parents.clone(), host_parents });
         let positions = context.zeroed(rows.row_count() * model.dim())?;
-        Ok(Level { rows, out_degrees: None, masses, parts: OnceLock::new(), positions, finer })
+        Ok(Level { rows, out_degrees: None, masses, components: OnceLock::new(), positions, finer })
     }
 }
 

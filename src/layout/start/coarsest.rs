@@ -1,8 +1,8 @@
 //! The coarsest level is laid out on the host, by stress.
 
-use crate::layout::finish::discs::set_point;
-use crate::layout::models::model::Model;
-use crate::layout::start::stress::{self, Pair};
+use super::stress::{self, Pair};
+use crate::layout::models::Model;
+use crate::layout::point::set_point;
 
 /// The ends and the strength of an edge.
 pub(super) type Edge = ([u32; 2], f32);
@@ -30,7 +30,7 @@ pub(super) fn lay_out(model: &Model, masses: &[f32], mut edges: Vec<Edge>) -> (V
 
     let (mut positions, spacing) = (vec![0.0; masses.len() * model.dim()], f64::from(model.spacing()));
     for (node, point) in linked.into_iter().zip(points) {
-        set_point(&mut positions[node * model.dim()..][..model.dim()], point.map(|value| value * spacing));
+        set_point(&mut positions[node * model.dim()..][..model.dim()], point * spacing);
     }
     (positions, 2 * pairs.len() == masses.len() * (masses.len() - 1))
 }

@@ -3,21 +3,13 @@
 use rayon::prelude::*;
 
 use crate::graph::{Csr, Random};
-use crate::layout::finish::discs::{distance, point_of};
-use crate::layout::models::model::Model;
-use crate::layout::models::node_values::require_positions;
+use crate::layout::models::{Model, require_positions};
+use crate::layout::point::{point_of, vec3_of};
 use crate::schedule::{Array, Input};
 use crate::{Error, Graph, Result, View};
 
 /// Squared distances and their sums must stay within `f32`.
-pub(in crate::layout) const FARTHEST: f32 = 1e12;
-
-/// The node of `other` that has the id of `node` in `graph`.
-pub(in crate::layout) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> {
-    let id = graph.id(node);
-    // Most changes keep the numbering, and then no index of the ids has to be built.
-    if (node as usize) < other.node_count() && other.id(node) == id { Some(node) } else { other.index_of(&id) }
-}
+pub(crate) const FARTHEST: f32 = 1e12;
 
 fn checked<'a>(input: &'a Input, graph: &Graph) -> Result<&'a Array> {
     let array = input.host().ok_or_else(|| Error::invalid("start", "the array must be on the host too"))?;
@@ -37,7 +29,7 @@ pub(super) fn make_room(positions: &mut [f32], dim: usize, springs: &Graph, unit
     let at = |node: u32| point_of(&positions[node as usize * dim..][..dim]);
     let ties = springs.edges().iter().enumerate().filter(|&(edge, [a, b])| a != b && springs.weight(edge) > 0.0);
     let (wanted, given) = ties.fold((0.0, 0.0), |(wanted, given), (edge, &[a, b])| {
-        (wanted + f64::from(unit / springs.weight(edge).sqrt()), given + distance(at(a), at(b)))
+        (wanted + f64::from(unit / springs.weight(edge).sqrt()), given + at(a).distance(at(b)))
     });
     if given > 0.0 && given < 0.5 * wanted {
         for axis in 0..dim {
@@ -71,10 +63,9 @@ impl<'a> Placer<'a> {
         self.complete(self.rows_of(checked(input, self.graph)?, Some))
     }
 
-    /// Each node goes where the node with its id was in `old_graph`.
-    pub(super) fn carry_over(&mut self, positions: &Array, old_graph: &Graph, factor: f32) -> Result<Vec<f32>> {
-        let graph = self.graph;
-        let known = self.rows_of(positions, |node| same_node(graph, node, old_graph));
+    /// Each node goes to its row of `positions`, times `factor`.
+    pub(super) fn carry_over(&mut self, positions: &Array, rows: &[Option<u32>], factor: f32) -> Result<Vec<f32>> {
+        let known = self.rows_of(positions, |node| rows[node as usize]);
         self.complete(known.into_iter().map(|value| (value * factor).clamp(-FARTHEST, FARTHEST)).collect())
     }
 
@@ -88,10 +79,7 @@ impl<'a> Placer<'a> {
         positions.par_chunks_mut(self.dim).enumerate().for_each(|(node, position)| {
             let row = row_of(node as u32).and_then(|row| array.row(row as usize));
             if let Some(row) = row.filter(|row| !row.iter().any(|value| value.is_nan())) {
-                position
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(axis, value)| *value = row.get(axis).copied().unwrap_or(0.0));
+                position.copy_from_slice(&vec3_of(row).to_array()[..self.dim]);
             }
         });
         positions
@@ -139,8 +127,8 @@ impl<'a> Placer<'a> {
 
     /// The median length of a sample of the edges between known nodes.
     fn typical_edge(&self, positions: &[f32]) -> Option<f32> {
-        let at = |node: u32| &positions[node as usize * self.dim..][..self.dim];
-        let length = |&[a, b]: &[u32; 2]| at(a).iter().zip(at(b)).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt();
+        let at = |node: u32| vec3_of(&positions[node as usize * self.dim..][..self.dim]);
+        let length = |&[a, b]: &[u32; 2]| at(a).distance(at(b));
         let sample = self.graph.edges().iter().step_by(self.graph.edge_count() / 4096 + 1);
         let mut lengths: Vec<_> = sample.map(length).filter(|&length| length > 0.0).collect();
         lengths.sort_by(f32::total_cmp);

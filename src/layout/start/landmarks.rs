@@ -4,26 +4,27 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use glam::DVec3;
 use rayon::prelude::*;
 
+use super::stress::{self, majorized};
 use crate::graph::Random;
-use crate::layout::finish::discs::Point;
-use crate::layout::start::stress::{self, majorized};
+use crate::layout::point::random_offset;
 
 /// The neighbours of each node, with the length of the edge. Lengths are positive.
-pub(crate) type Rows = Vec<Vec<(u32, f32)>>;
+pub(super) type Rows = Vec<Vec<(u32, f32)>>;
 
 const PLACING_ROUNDS: usize = 20;
 
 /// How many landmarks each component of a graph of this size can afford.
-pub(crate) fn count_for(nodes: usize, edges: usize) -> usize {
+pub(super) fn count_for(nodes: usize, edges: usize) -> usize {
     (8_000_000 / (nodes + edges / 2).max(1)).clamp(32, 200)
 }
 
 /// The first nodes are the `fixed` ones, and stay where they are. There are up to `most` other landmarks.
-pub(crate) fn lay_out(rows: &Rows, fixed: &[Point], most: usize, dim: usize, seed: u64) -> Vec<Point> {
+pub(super) fn lay_out(rows: &Rows, fixed: &[DVec3], most: usize, dim: usize, seed: u64) -> Vec<DVec3> {
     let anchors: Vec<usize> = (0..fixed.len()).step_by(fixed.len().div_ceil(most).max(1)).collect();
-    let anchor_points: Vec<Point> = anchors.iter().map(|&node| fixed[node]).collect();
+    let anchor_points: Vec<DVec3> = anchors.iter().map(|&node| fixed[node]).collect();
     let (landmarks, distances) = choose(rows, anchors, fixed.len(), most);
     let pairs = (anchor_points.len()..landmarks.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let pairs: Vec<_> = pairs.map(|(a, b)| (a, b, f64::from(distances[a][landmarks[b]]))).collect();
@@ -36,10 +37,9 @@ pub(crate) fn lay_out(rows: &Rows, fixed: &[Point], most: usize, dim: usize, see
         }
         let others = || points.iter().zip(&lengths).map(|(&point, &length)| (point, length, length.powi(-2)));
         // It starts among its nearest landmarks, and a little aside so that it can leave a line of them.
-        let among = majorized(Point::default(), others().map(|(point, _, weight)| (point, 0.0, weight * weight)));
+        let among = majorized(DVec3::ZERO, others().map(|(point, _, weight)| (point, 0.0, weight * weight)));
         let (mut random, nearest) = (Random::new(seed ^ node as u64), lengths.iter().copied().fold(f64::MAX, f64::min));
-        let start =
-            [0, 1, 2].map(|axis| if axis < dim { among[axis] + 0.1 * nearest * (random.unit() - 0.5) } else { 0.0 });
+        let start = among + 0.1 * nearest * random_offset(&mut random, dim);
         (0..PLACING_ROUNDS).fold(start, |own, _| majorized(own, others()))
     };
     fixed.par_iter().copied().chain((fixed.len()..rows.len()).into_par_iter().map(place)).collect()

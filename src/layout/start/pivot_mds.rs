@@ -9,17 +9,16 @@ use super::relax::{self, Pass};
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::graph::Random;
-use crate::layout::plan::{LayoutPhase, Task};
-use crate::ops::HopSearch;
-use crate::ops::{Blas, Matrix, STEPS_PER_BATCH, Triangle, for_each};
-use crate::schedule::{Planner, Steps};
+use crate::layout::job::{LayoutJob, LayoutPlan};
+use crate::ops::{Blas, HopSearch, Matrix, STEPS_PER_BATCH, Triangle, for_each};
+use crate::schedule::{Plan, Planner, Steps};
 
 const PIVOTS: usize = 32;
 const POWER_ROUNDS: usize = 500;
 
 #[derive(Clone)]
 struct Pivots {
-    task: Arc<Task>,
+    job: Arc<LayoutJob>,
     /// A column for each pivot: the squared hops from it, less their mean.
     columns: Buffer<f32>,
     found: usize,
@@ -29,39 +28,39 @@ struct Pivots {
 }
 
 /// If it `relaxes`, the result is brought close to rest, as the last level of the multilevel start is.
-pub(super) fn begin(planner: &Planner, task: &Arc<Task>, relaxes: bool) -> LayoutPhase {
-    task.finest.find_parts(planner.graph()?, &task.model);
-    let count = task.finest.count();
+pub(in crate::layout) fn begin(planner: &Planner, job: &Arc<LayoutJob>, relaxes: bool) -> Result<Plan<LayoutPlan>> {
+    job.finest.find_components(planner.graph()?, &job.model);
+    let count = job.finest.count();
     let columns = planner.zeroed(PIVOTS * count.next_multiple_of(64))?;
-    let pivots = Pivots { task: task.clone(), columns, found: 0, nearest: Arc::new(vec![u32::MAX; count]), relaxes };
+    let pivots = Pivots { job: job.clone(), columns, found: 0, nearest: Arc::new(vec![u32::MAX; count]), relaxes };
     let members: Vec<u32> = (0..count as u32).filter(|&node| pivots.is_member(node as usize)).collect();
-    let first = members[Random::new(task.model.settings.seed).below(members.len())];
+    let first = members[Random::new(job.model.settings.seed).below(members.len())];
     if planner.is_warming_up() {
         drop(pivots.search(planner, first, Recording::default())?);
         drop(pivots.multiply(planner, pivots.store(planner, &planner.zeroed(count)?, &[])?)?);
         drop(pivots.project(planner, &[0.0; PIVOTS * PIVOTS])?);
-        return relax::warm_up(planner, task, Pass::resize(task));
+        return relax::warm_up(planner, job, Pass::resize(job));
     }
     pivots.search(planner, first, Recording::default())
 }
 
 impl Pivots {
     fn is_member(&self, node: usize) -> bool {
-        self.task.finest.parts().is_none_or(|parts| parts.labels[node] == 0)
+        self.job.finest.components().is_none_or(|components| components.labels[node] == 0)
     }
 
     fn member_count(&self) -> f64 {
-        self.task.finest.parts().map_or(self.nearest.len() as f64, |parts| parts.sizes[0].into())
+        self.job.finest.components().map_or(self.nearest.len() as f64, |components| components.sizes[0].into())
     }
 
     fn matrix(&self) -> Matrix {
         Matrix::column_major(&self.columns, self.nearest.len(), PIVOTS).leading_dimension(self.columns.len() / PIVOTS)
     }
 
-    fn search(&self, planner: &Planner, pivot: u32, setup: Recording) -> LayoutPhase {
-        let (HopSearch { hops, .. }, step) = HopSearch::record(planner, &self.task.finest.rows, true, pivot)?;
+    fn search(&self, planner: &Planner, pivot: u32, setup: Recording) -> Result<Plan<LayoutPlan>> {
+        let (HopSearch { hops, .. }, step) = HopSearch::record(planner, &self.job.finest.rows, true, pivot)?;
         let (pivots, buffer) = (self.clone(), hops.clone());
-        let plan = self.task.starting(move |readback, planner| {
+        let plan = self.job.start_phase().then(move |readback, planner| {
             let hops = readback.get(&buffer)?;
             let storing = pivots.store(planner, &buffer, &hops)?;
             let nearest: Vec<u32> = pivots.nearest.par_iter().zip(hops).map(|(&before, now)| before.min(now)).collect();
@@ -88,28 +87,29 @@ impl Pivots {
         Ok(store.into())
     }
 
-    fn multiply(&self, planner: &Planner, setup: Recording) -> LayoutPhase {
+    fn multiply(&self, planner: &Planner, setup: Recording) -> Result<Plan<LayoutPlan>> {
         let (gram, columns) = (planner.zeroed(PIVOTS * PIVOTS)?, self.matrix());
         let alpha = (0.25 / self.member_count()) as f32;
         let product = Matrix::row_major(&gram, PIVOTS, PIVOTS);
         let work = Blas::new(planner).gemmtr(Triangle::Lower, alpha, &columns.transposed(), &columns, 0.0, &product)?;
         let (pivots, buffer) = (self.clone(), gram.clone());
-        let plan = self.task.starting(move |readback, planner| pivots.project(planner, &readback.get(&buffer)?));
+        let plan =
+            self.job.start_phase().then(move |readback, planner| pivots.project(planner, &readback.get(&buffer)?));
         Ok(plan.setup(setup).step(work).read(&gram))
     }
 
-    fn project(&self, planner: &Planner, lower_gram: &[f32]) -> LayoutPhase {
-        let (task, relaxes) = (self.task.clone(), self.relaxes);
-        let (dim, positions) = (task.model.dim(), task.finest.positions.clone());
-        let axes = planner.upload(&axes(lower_gram, dim, task.model.settings.seed))?;
+    fn project(&self, planner: &Planner, lower_gram: &[f32]) -> Result<Plan<LayoutPlan>> {
+        let (job, relaxes) = (self.job.clone(), self.relaxes);
+        let (dim, positions) = (job.model.dim(), job.finest.positions.clone());
+        let axes = planner.upload(&axes(lower_gram, dim, job.model.settings.seed))?;
         let (axes, product) =
             (Matrix::column_major(&axes, PIVOTS, dim), Matrix::row_major(&positions, self.nearest.len(), dim));
         // Hops know nothing of lengths, and springs that start too short buckle.
-        let hop = task.model.spacing() * if task.model.edges.are_to_scale() { 4.0 } else { 1.0 };
+        let hop = job.model.spacing() * if job.model.edges.are_to_scale() { 4.0 } else { 1.0 };
         let work = Blas::new(planner).gemm(hop, &self.matrix(), &axes, 0.0, &product)?;
-        let plan = self.task.starting(move |readback, planner| {
-            let pass = if relaxes { Pass::first(&task, task.finest.clone()) } else { Pass::resize(&task) };
-            relax::pass(planner, &task, pass, Some(readback.get(&task.finest.positions)?), "pivot-mds")
+        let plan = self.job.start_phase().then(move |readback, planner| {
+            let pass = if relaxes { Pass::first(&job, job.finest.clone()) } else { Pass::resize(&job) };
+            relax::pass(planner, &job, pass, Some(readback.get(&job.finest.positions)?), "pivot-mds")
         });
         Ok(plan.step(work).read(&positions))
     }

@@ -1,0 +1,19 @@
+// What all laws of push share. A field is a force before `push_strength` and the pushed node's own mass. The law declares:
+//
+//     fn falloff(d2: f32) -> f32     the field of a unit mass at offset d is d times this, where d2 = dot(d, d)
+
+struct PushLaw {
+    push_strength: f32,
+    floor: f32, // nearer than this, a node pushes as if it were at this distance, fading to nothing at zero
+    floor_squared: f32,
+    seed: u32,
+}
+
+var<uniform> law: PushLaw;
+
+// The field between two nodes at one point: as strong as at the floor, and opposite for the other node.
+fn kick(own: u32, other: u32) -> Vec {
+    let pair = hash_pair(hash_pair(min(own, other), max(own, other)), law.seed);
+    let direction = normalize(narrow(hashed_point(pair)));
+    return direction * (select(-law.floor, law.floor, own < other) * falloff(0.0));
+}

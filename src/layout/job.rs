@@ -1,0 +1,113 @@
+//! What the phases of one layout job share, and the last of them.
+
+use std::sync::Arc;
+
+use super::buffers::{LayoutBuffers, LayoutPositions};
+use super::finish::Finish;
+use super::level::{LayoutLevel, Level};
+use super::models::Model;
+use super::output::{Layout, Origin};
+use super::stages::{Arcs, Iteration, StageInputs, slots};
+use super::steering::Steerable;
+use crate::gpu::Recording;
+use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps};
+use crate::{Error, Result};
+
+/// The [`State`](crate::schedule::Algorithm::State) of every layout job.
+pub struct LayoutPlan {
+    finish: Option<Finish>,
+}
+
+impl LayoutPlan {
+    /// Whether the job is still computing its start. It then exposes only the buffer `layout` by name.
+    pub fn is_starting(&self) -> bool {
+        self.finish.is_none()
+    }
+
+    pub(super) fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
+        self.finish.as_ref().map_or(Ok(None), |finish| finish.amend(readback))
+    }
+
+    pub(super) fn output(&self, readback: &Readback) -> Result<Layout> {
+        self.finish.as_ref().ok_or_else(|| Error::NotLoaded("the layout is still starting".into()))?.output(readback)
+    }
+}
+
+pub(super) struct LayoutJob {
+    pub model: Model,
+    /// The job's own graph.
+    pub finest: Arc<Level>,
+    /// The layout keeps its components apart, and packs them at the end.
+    pub packs: bool,
+    /// It is a number of the model's iterations, with no pass on the host to end it.
+    is_plain: bool,
+    /// The side of a random start.
+    side: f32,
+}
+
+impl LayoutJob {
+    pub(super) fn new(planner: &Planner, model: Model, side: f32) -> Result<Self> {
+        let (finest, is_plain) = (Arc::new(Level::finest(planner, &model)?), model.settings.is_plain(planner));
+        Ok(Self { packs: !is_plain && model.settings.pack, model, finest, is_plain, side })
+    }
+
+    /// An empty phase of the start.
+    pub(super) fn start_phase(&self) -> Plan<LayoutPlan> {
+        self.phase(None).preparatory()
+    }
+
+    fn phase(&self, finish: Option<Finish>) -> Plan<LayoutPlan> {
+        let positions = LayoutPositions { buffer: self.finest.positions.clone(), dim: self.model.dim() };
+        Plan::new(LayoutPlan { finish }).expose("layout", &positions.buffer).insert(positions)
+    }
+
+    /// The model's own iteration, which can be steered. `placing` leaves the start in the finest level's positions,
+    /// which are `warm` if they are a layout already.
+    pub(super) fn last_phase(
+        &self,
+        planner: &Planner,
+        placing: Recording,
+        start: &str,
+        warm: bool,
+    ) -> Result<Plan<LayoutPlan>> {
+        let (model, level) = (&self.model, &self.finest);
+        let components = level.components.get().cloned().filter(|_| self.packs);
+        let buffers = &LayoutBuffers::new(planner, model, level.positions.clone(), warm)?;
+        let arcs = Arcs::new(StageInputs { buffers, model, level })?;
+        let iteration = Iteration::new(planner, &arcs, components.as_deref(), self.side)?;
+        let (stats, trace, repulsion) = (&iteration.stats, &iteration.speed.trace, iteration.repulsion);
+        let (steps, publish) = match buffers.count {
+            0 => (Steps::Exactly(0), Recording::default()),
+            _ => (model.settings.steps(), [slots::publish(buffers)?, stats.report.clone()].into_iter().collect()),
+        };
+        let finish = Finish {
+            model: model.clone(),
+            buffers: buffers.clone(),
+            measure: stats.measure.clone(),
+            trace: trace.clone(),
+            components,
+            separates: !self.is_plain,
+            repulsion,
+            origin: Origin::new(model, self.side),
+        };
+        let plan = (self.phase(Some(finish)))
+            .insert((LayoutLevel::last(level.clone()), Steerable::new(planner, buffers)?))
+            .setup(placing)
+            .setup(buffers.share_mass(planner)?)
+            .setup(slots::load(&arcs, level.rows.tier_order())?)
+            .setup(stats.measure.clone())
+            .steps(steps)
+            .publish(publish)
+            .read(&buffers.published)
+            .read(&buffers.state)
+            .read(&buffers.pins)
+            .read(trace)
+            .provide(DeviceArray::new(buffers.published.clone(), buffers.dim)?)
+            .keep_checkpoints()
+            .note("start", start)
+            .note("repulsion", format!("{repulsion:?}").to_lowercase())
+            .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes()));
+        let plan = iteration.exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer));
+        Ok(iteration.insert_into(plan))
+    }
+}

@@ -1,0 +1,85 @@
+//! Ahead of K1, in the start only: scales the layout to the size at which the largest component's pull and push balance.
+//! Forces would take thousands of iterations over that. A layout that is to scale keeps its size.
+
+use bevy_ecs::prelude::*;
+
+use super::arcs::Arcs;
+use super::attraction::attract;
+use super::inputs::StageInputs;
+use super::stage::OwnForce;
+use super::statistics::LayoutStats;
+use crate::Result;
+use crate::gpu::{Dispatch, Recording, kernel};
+use crate::layout::laws::{Growth, Linear, Pull};
+use crate::layout::models::Model;
+use crate::schedule::Step;
+
+/// The workgroups that sum the virial. One workgroup can add up their sums at once.
+const MOST_GROUPS: usize = 256;
+
+#[derive(Component, Clone)]
+pub(crate) struct Resize {
+    sum_virial: Recording,
+    scale: Dispatch,
+    /// It also centres the layout, and moves each node a little.
+    scale_and_scatter: Dispatch,
+}
+
+/// The size that is solved for is that of the model's forces alone, so it would undo an app's own.
+pub(crate) fn record_resize(mut jobs: Query<(&Resize, &Model, &LayoutStats, &mut Step), Without<OwnForce>>) {
+    for (resize, _, stats, mut step) in jobs.iter_mut().filter(|(_, model, ..)| sizing_length(model).is_none()) {
+        let mut work = resize.sum_virial.clone();
+        work.push(resize.scale.clone());
+        work.push(stats.measure.clone());
+        step.append(
+            &work.stage("resize").only_when(|iteration| matches!(iteration, 4 | 8 | 16) || iteration % 32 == 31),
+        );
+    }
+}
+
+/// Where no balance can be solved for, a level is sized once, so that its edges have this length on average.
+fn sizing_length(model: &Model) -> Option<f32> {
+    model.laws.pull.rest_length().or_else(|| (!model.laws.push.law.has_constant_virial()).then(|| model.spacing()))
+}
+
+impl Resize {
+    pub(in crate::layout) fn new(arcs: &Arcs) -> Result<Self> {
+        let inputs @ StageInputs { buffers, model, level } = arcs.inputs;
+        let (context, length) = (&buffers.context, sizing_length(model));
+        // The mean square length of the edges is the virial of a linear pull.
+        let pull = length.map_or_else(|| model.laws.pull.clone(), |_| Pull::new(Linear, model.laws.pull.strength));
+        let sums = context.zeroed::<[f32; 8]>(buffers.count.div_ceil(256).min(MOST_GROUPS))?;
+        let dispatch =
+            |kernel| inputs.dispatch(&buffers.spatial(kernel)).bind("sums", &sums).param("groups", sums.len() as u32);
+
+        let labels = level.components().map(|components| context.upload(&components.labels)).transpose()?;
+        let virial = kernel!("layout/stages/resize/virial", "lib/workgroup_reduce");
+        let virial = dispatch(virial.constant("IN_COMPONENTS", labels.is_some())).bind_some("labels", labels.as_ref());
+        let mut sum_virial = attract(arcs, &pull)?;
+        sum_virial.push(virial.groups(sums.len())?);
+
+        let to_scale = model.edges.are_to_scale();
+        let per_edge_end = length.map_or(0.0, |length| pull.strength * length * length);
+        let scale = |scatter: f32| {
+            dispatch(kernel!("layout/stages/resize/scale", "lib/workgroup_reduce", "lib/hash"))
+                .param("exponent", if to_scale { 0.0 } else { 1.0 / (pull.exponent() + 1.0) })
+                .param("length_virial", per_edge_end * (model.total_strength / model.total_mass) as f32)
+                .param("scatter", scatter)
+                .threads(buffers.count)
+        };
+        // The nodes of one cluster start on one point. Among landmarks only twins do.
+        let scatter = model.spacing() * if to_scale { 0.05 } else { 1.0 };
+        Ok(Self { sum_virial, scale: scale(0.0)?, scale_and_scatter: scale(scatter)? })
+    }
+
+    /// The work that gives a level its first size.
+    pub(crate) fn setup(&self, model: &Model) -> Recording {
+        let rough_rounds = if matches!(model.laws.pull.law.growth(), Growth::RoughPower(_)) { 3 } else { 0 };
+        let mut work = Recording::default();
+        for scale in std::iter::repeat_n(&self.scale, rough_rounds).chain([&self.scale_and_scatter]) {
+            work.append(&self.sum_virial);
+            work.push(scale.clone());
+        }
+        work
+    }
+}

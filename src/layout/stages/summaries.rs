@@ -1,0 +1,45 @@
+//! The sums over the nodes that K5 leaves for the next K1, one for each workgroup. K4 shares out its sums alike.
+
+use super::inputs::StageInputs;
+use crate::Result;
+use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel, shader};
+use crate::layout::laws::Integrator;
+
+/// Enough workgroups to fill a large GPU, and few enough for one to add up their sums.
+const MOST_GROUPS: usize = 1024;
+
+pub(super) struct Summaries<'a> {
+    pub inputs: StageInputs<'a>,
+    pub groups: usize,
+    buffer: Buffer<[f32; 12]>,
+}
+
+impl<'a> Summaries<'a> {
+    pub(super) fn new(inputs: StageInputs<'a>) -> Result<Self> {
+        let groups = inputs.buffers.count.div_ceil(256).min(MOST_GROUPS);
+        Ok(Self { inputs, groups, buffer: inputs.buffers.context.zeroed(groups + 1)? })
+    }
+
+    pub(super) fn dispatch(&self, kernel: Kernel) -> Binder<'a> {
+        let StageInputs { buffers, model, .. } = self.inputs;
+        let binder = self.inputs.dispatch(&buffers.spatial(kernel.with(shader!("lib/workgroup_reduce"))));
+        model.laws.integrator.bind(binder).bind("summaries", &self.buffer).param("groups", self.groups as u32)
+    }
+
+    /// Moves the nodes by `integrator`, and sums them.
+    pub(super) fn move_and_sum(&self, integrator: Integrator) -> Result<Dispatch> {
+        (self.dispatch(movement(integrator).constant("MOVES", true)))
+            .param("prevent_overlap", self.inputs.buffers.radius.is_some())
+            .param("spacing", self.inputs.model.spacing())
+            .groups(self.groups)
+    }
+
+    /// Sums the nodes where they are. No integrator runs, so naming the same for all models saves kernels.
+    pub(super) fn sum(&self) -> Result<Dispatch> {
+        self.dispatch(movement(Integrator::Relax).constant("MOVES", false)).even_when_done().groups(self.groups)
+    }
+}
+
+fn movement(integrator: Integrator) -> Kernel {
+    integrator.specialize(kernel!("layout/stages/movement", "layout/lib/summary", "layout/lib/pins", "lib/hash"))
+}

@@ -1,0 +1,109 @@
+//! Whether the layout of one graph is a good start for another. Nodes are matched by id, and that alone says little:
+//! graphs without ids share all their indices. So their edges have to agree too.
+
+use hashbrown::HashSet;
+use rayon::prelude::*;
+
+use crate::Graph;
+use crate::graph::Random;
+
+/// So many new nodes, and as many new edges, never make another graph of even the smallest.
+const FEW: usize = 4;
+/// A graph with more edges is judged by a sample of this size.
+const SAMPLE: usize = 4096;
+
+/// The node of `other` that has the id of `node` in `graph`.
+pub(crate) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> {
+    let id = graph.id(node);
+    // Most changes keep the numbering, and then no index of the ids has to be built.
+    if (node as usize) < other.node_count() && other.id(node) == id { Some(node) } else { other.index_of(&id) }
+}
+
+/// Each node's row in a layout of `old`, if that layout covers `graph`: about half of the nodes are known, and about two
+/// thirds of the edges between those. That is over the half that lattices of different widths share.
+pub(super) fn resumable_rows(graph: &Graph, old: &Graph) -> Option<Vec<Option<u32>>> {
+    let rows: Vec<_> = (0..graph.node_count() as u32).into_par_iter().map(|node| same_node(graph, node, old)).collect();
+    let known = rows.iter().flatten().count();
+    if known == 0 || rows.len() - known > known + FEW {
+        return None;
+    }
+    let (kept, added) = count_edges(graph, old, &rows);
+    // In a graph with hardly any edges, the nodes are most of the picture.
+    (added <= kept / 2 + known / 10 + FEW).then_some(rows)
+}
+
+/// About how many of the edges between known nodes `old` has, and how many it lacks.
+fn count_edges(graph: &Graph, old: &Graph, rows: &[Option<u32>]) -> (usize, usize) {
+    let (count, mut random) = (graph.edge_count(), Random::new(0));
+    let sample = (0..count.min(SAMPLE)).map(|edge| if count > SAMPLE { random.below(count) } else { edge });
+    let in_old = |edge: usize| {
+        let [a, b] = graph.edges()[edge].map(|node| rows[node as usize]);
+        Some((edge, undirected([a?, b?])))
+    };
+    let mut pairs: Vec<_> = sample.filter_map(in_old).collect();
+    let between_known = pairs.len();
+    // Most changes keep the edges in their places, and then the old ones need not be searched.
+    pairs.retain(|&(edge, pair)| old.edges().get(edge).is_none_or(|&ends| undirected(ends) != pair));
+    if !pairs.is_empty() {
+        let sought: HashSet<_> = pairs.iter().map(|&(_, pair)| pair).collect();
+        let found = old.edges().par_iter().map(|&ends| undirected(ends)).filter(|pair| sought.contains(pair));
+        let found: HashSet<_> = found.collect::<Vec<_>>().into_iter().collect();
+        pairs.retain(|(_, pair)| !found.contains(pair));
+    }
+    let in_all = |in_sample: usize| (in_sample as u64 * count.max(SAMPLE) as u64 / SAMPLE as u64) as usize;
+    (in_all(between_known - pairs.len()), in_all(pairs.len()))
+}
+
+fn undirected([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::generate::{communities, lattice};
+
+    fn resumes(old: &Graph, new: &Graph) -> bool {
+        resumable_rows(new, old).is_some()
+    }
+
+    fn edited(graph: &Graph, nodes: usize, edit: impl FnOnce(&mut Vec<(u32, u32)>)) -> Graph {
+        let mut edges = graph.edges().iter().map(|&[a, b]| (a, b)).collect();
+        edit(&mut edges);
+        Graph::undirected(nodes, edges).unwrap()
+    }
+
+    fn grid(side: u32) -> Graph {
+        let along = (0..side * side).filter(|node| node % side > 0).map(|node| (node - 1, node));
+        Graph::undirected((side * side) as usize, along.chain((side..side * side).map(|node| (node - side, node))))
+            .unwrap()
+    }
+
+    #[test]
+    fn another_graph_on_the_same_indices_starts_afresh() {
+        for (old, new) in [(8, 300), (300, 8), (8, 9), (9, 8), (100, 101), (3, 4)] {
+            assert!(!resumes(&grid(old), &grid(new)), "{old} to {new}");
+        }
+        assert!(!resumes(&lattice(8, 1).unwrap(), &lattice(300, 1).unwrap()));
+        assert!(!resumes(&communities(3_000, 1).unwrap(), &communities(3_000, 2).unwrap()));
+        let named = |first: u32| grid(5).with_ids((first..first + 25).map(|id| format!("n{id}"))).unwrap();
+        assert!(!resumes(&named(0), &named(24)) && resumes(&named(0), &named(0)));
+    }
+
+    #[test]
+    fn a_graph_that_changes_gradually_resumes() {
+        for old in [grid(4), grid(80)] {
+            let count = old.node_count() as u32;
+            let grown =
+                edited(&old, 3 * count as usize / 2, |edges| edges.extend((0..count / 2).map(|to| (count + to, to))));
+            let rewired = edited(&old, count as usize, |edges| {
+                edges.iter_mut().step_by(10).for_each(|edge| edge.1 = (edge.1 + count / 2) % count);
+                edges.reverse();
+            });
+            assert!(resumes(&old, &grown) && resumes(&grown, &old) && resumes(&old, &rewired));
+        }
+        let [one, lone] = [1, 200].map(|nodes| Graph::undirected(nodes, []).unwrap());
+        assert!(resumes(&one, &edited(&one, 4, |edges| edges.extend([(0, 1), (0, 2), (2, 3)]))));
+        assert!(resumes(&lone, &edited(&lone, 200, |edges| edges.extend((0..20).map(|node| (node, node + 1))))));
+    }
+}
