@@ -54,6 +54,9 @@ pub enum Error {
     /// The method does not converge on this input, or has no result for it.
     #[error("{0}")]
     Unsolved(Message),
+    /// A job was told to stop before it had anything to give.
+    #[error("the job was stopped before it had a result")]
+    Interrupted,
     /// A file cannot be opened, read or written.
     #[error("{}: {source}", path.display())]
     #[non_exhaustive]
@@ -94,7 +97,7 @@ impl Error {
     }
 
     /// An [`Error::TooLarge`].
-    pub fn too_large(what: impl Into<String>, needed: u64, limit: u64) -> Self {
+    pub(crate) fn too_large(what: impl Into<String>, needed: u64, limit: u64) -> Self {
         Self::TooLarge { what: what.into(), needed, limit }
     }
 
@@ -119,5 +122,22 @@ pub(crate) fn readable_size(bytes: u64) -> String {
     match units.into_iter().find(|&(unit, _)| bytes as f64 >= unit) {
         Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit),
         None => format!("{bytes} bytes"),
+    }
+}
+
+/// The one of `known` that `found` most likely stands for.
+pub(crate) fn nearest<K: AsRef<str>>(found: &str, known: impl IntoIterator<Item = K>) -> Option<K> {
+    let likeness = |name: &K| strsim::jaro_winkler(&found.to_lowercase(), &name.as_ref().to_lowercase());
+    let scored = known.into_iter().map(|name| (likeness(&name), name)).filter(|(score, _)| *score > 0.8);
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// Says that `found` is not among `known`, and offers the nearest or else all of them.
+pub(crate) fn unknown(noun: &str, found: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let known: Vec<_> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    match nearest(found, &known) {
+        Some(name) => format!("unknown {noun} `{found}`; did you mean `{name}`?"),
+        None if known.is_empty() => format!("unknown {noun} `{found}`; there is none to choose from"),
+        None => format!("unknown {noun} `{found}`; choose from `{}`", known.join("`, `")),
     }
 }

@@ -35,6 +35,7 @@
 //! | [`layout`] | the force models, and steering them |
 //! | [`analytics`] | rankings, centralities, paths, components and communities |
 //! | [`blas`] | dense linear algebra, and a graph's adjacency times a matrix |
+//! | [`catalog`] | every kind of job by name, with its options and its columns |
 //! | [`scene`] | graphs, jobs and outputs described in RON |
 //! | `render` | with the feature of that name: drawing, picking and scenes in a Bevy app |
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
@@ -42,9 +43,11 @@
 
 pub mod analytics;
 pub mod blas;
+pub mod catalog;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod describe;
 mod engine;
 mod error;
 pub mod gpu;
@@ -59,13 +62,14 @@ pub mod picture;
 mod plugin;
 #[cfg(feature = "render")]
 pub mod render;
+mod ron_text;
 pub mod scene;
 pub mod schedule;
 mod value;
 #[cfg(all(feature = "render", feature = "cli"))]
 mod viewer;
 
-pub use engine::Engine;
+pub use engine::{Engine, JobProgress};
 pub use error::{Error, Result};
 pub use graph::{Column, Graph, Table, View, WeightKind};
 pub use message::{Message, Setting};

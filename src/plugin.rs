@@ -88,8 +88,8 @@ impl PluginGroup for SpringfieldPlugins {
 impl Plugin for EnginePlugin {
     fn build(&self, app: &mut App) {
         let SpringfieldPlugin { gpu, registry, host_schedule } = &self.0;
-        crate::engine::install(app.main_mut());
-        registry.kinds().for_each(|kind| (kind.install)(app.main_mut()));
+        crate::schedule::install(app.main_mut());
+        registry.install(app.main_mut());
         if let Some(gpu) = gpu {
             app.insert_resource(Device::new(gpu.clone()));
         }

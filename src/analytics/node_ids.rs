@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::message::{message, option};
+use crate::options::{OptionType, Typed};
 use crate::schedule::Planner;
-use crate::{Error, Graph, Result};
+use crate::{Error, Graph, OptionValue, Result};
 
 /// A list of nodes by their ids or [labels](Graph::find_node). It converts from an array or a `Vec` of strings or
 /// numbers.
@@ -22,6 +23,21 @@ impl<T: ToString> From<Vec<T>> for NodeIds {
 impl<T: ToString, const N: usize> From<[T; N]> for NodeIds {
     fn from(ids: [T; N]) -> Self {
         Vec::from(ids).into()
+    }
+}
+
+impl Typed for NodeIds {
+    const TYPE: OptionType = OptionType::NodeIds;
+
+    fn to_value(&self) -> OptionValue {
+        OptionValue::NodeIds(self.0.clone())
+    }
+
+    fn from_value(value: &OptionValue) -> Option<Self> {
+        match value {
+            OptionValue::NodeIds(ids) => Some(Self(ids.clone())),
+            one => String::from_value(one).map(|id| Self(vec![id])),
+        }
     }
 }
 

@@ -1,7 +1,11 @@
 //! The result of a centrality.
 
+use rayon::prelude::*;
+
 use crate::Result;
+use crate::describe::Values;
 use crate::gpu::Buffer;
+use crate::graph::round_to_digits;
 use crate::schedule::{Array, Readback};
 
 /// A value for each node.
@@ -15,6 +19,14 @@ pub struct Scores {
 }
 
 impl Scores {
+    /// A centrality's scores, with no more digits than are right. A whole `f32` would be spelled with all of its own.
+    pub(super) fn significant(&self) -> Values {
+        Values::F64(match &self.doubles {
+            Some(scores) => scores.par_iter().map(|&score| round_to_digits(score, 10)).collect(),
+            None => self.scores.values().par_iter().map(|&score| round_to_digits(score.into(), 7)).collect(),
+        })
+    }
+
     pub(super) fn read(scores: &Buffer<f32>, readback: &Readback) -> Result<Self> {
         Ok(Self { scores: Array::vector(readback.get(scores)?), doubles: None })
     }

@@ -10,6 +10,14 @@ use crate::{Error, Result};
 /// Makes an options struct a job. `$plan` makes its plan from the options and the [`Operands`].
 macro_rules! job {
     ($job:ident, $name:literal, $inputs:expr, $plan:expr $(, $more:item)?) => {
+        impl $crate::describe::Describe for $job {
+            fn describe(
+                output: $crate::describe::Description<Self::Output>,
+            ) -> $crate::describe::Description<Self::Output> {
+                output
+            }
+        }
+
         impl $crate::schedule::Algorithm for $job {
             const NAME: &'static str = $name;
             const INPUTS: &'static [&'static str] = &$inputs;

@@ -3,6 +3,7 @@
 use bevy_ecs::component::Component;
 
 use super::job::{Operands, job};
+use crate::describe::{Describe, Description};
 use crate::gpu::{Buffer, Recording};
 use crate::ops::{Blas, Vector};
 use crate::options::options;
@@ -122,6 +123,12 @@ options! {
     /// The index, from 0, of the first element of `x` of the greatest magnitude. A NaN counts as the greatest.
     #[derive(Component)]
     pub struct Iamax {}
+}
+
+impl Describe for Iamax {
+    fn describe(output: Description<usize>) -> Description<usize> {
+        output
+    }
 }
 
 impl Algorithm for Iamax {

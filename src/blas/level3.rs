@@ -5,7 +5,7 @@ use bevy_ecs::component::Component;
 use super::job::{Operands, job, transposed_if};
 use crate::Result;
 use crate::ops::{Diagonal, Matrix, Tier, Triangle};
-use crate::options::options;
+use crate::options::{choices, options};
 
 /// Where the symmetric or triangular matrix stands in a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -16,6 +16,8 @@ pub enum Side {
     /// `b a`.
     Right,
 }
+
+choices!(Side: Left, Right);
 
 impl Side {
     /// A product with A on the right is the transpose of one with A on the left.

@@ -49,26 +49,3 @@ pub use spmm::Spmm;
 pub use submatrix::Submatrix;
 
 pub use crate::ops::{Diagonal, Tier, Triangle};
-
-use bevy_app::SubApp;
-
-use crate::schedule::AddAlgorithm;
-
-/// Calls the macro `$then` with the names of all jobs.
-macro_rules! with_all_jobs {
-    ($then:ident) => {
-        $then!(
-            Asum, Axpy, Dot, Iamax, Nrm2, Rot, Rotm, Scal, Gemv, Ger, Symv, Syr, Syr2, Trmv, Trsv, Gemm, Gemmtr, Symm,
-            Syr2k, Syrk, Trmm, Trsm, Spmm, Submatrix
-        )
-    };
-}
-
-pub(crate) use with_all_jobs;
-
-pub(crate) fn install(app: &mut SubApp) {
-    macro_rules! add {
-        ($($job:ident),*) => { app$(.add_algorithm::<$job>())* };
-    }
-    with_all_jobs!(add);
-}

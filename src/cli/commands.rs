@@ -204,6 +204,13 @@ pub(super) enum Generate {
     },
 }
 
+impl Generate {
+    pub(super) fn common(&self) -> &Generating {
+        let (Self::Communities { common, .. } | Self::Rmat { common, .. } | Self::Lattice { common, .. }) = self;
+        common
+    }
+}
+
 #[derive(Args)]
 pub(super) struct Generating {
     /// The same seed gives the same graph

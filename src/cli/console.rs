@@ -8,8 +8,9 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::spelling::Spelling;
+use crate::error::nearest;
 use crate::message::{Message, message, option};
-use crate::scene::{Event, JobReport, nearest};
+use crate::scene::{Event, JobReport};
 use crate::schedule::{Progress, Stop};
 use crate::{Error, Graph};
 

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::Result;
 use crate::io::{WriteOptions, write_nodes};
-use crate::scene::{Reached, Scene};
+use crate::scene::{Document, axes};
+use crate::schedule::Array;
+use crate::{Graph, Result};
 
 /// As a shell reports a program that SIGINT ended.
 pub(super) const EXIT_CODE: u8 = 130;
@@ -28,12 +29,12 @@ pub(super) fn was_pressed() -> bool {
 }
 
 /// Writes each layout's positions to a new file beside the first output, and returns what to tell the user.
-pub(super) fn save(scene: &Scene, layouts: &[Reached]) -> Result<String> {
+pub(super) fn save(scene: &Document, layouts: &[(String, Graph, Array)]) -> Result<String> {
     let first = scene.outputs.iter().find(|output| !output.is_stream());
     let mut message = "interrupted".to_owned();
-    for Reached { job, graph, axes } in layouts {
+    for (job, graph, positions) in layouts {
         let path = free_name(first.map_or(Path::new("layout"), |output| &output.path));
-        write_nodes(&path, graph, axes, &WriteOptions::default())?;
+        write_nodes(&path, graph, &axes(positions).collect::<Vec<_>>(), &WriteOptions::default())?;
         message += &format!("\nthe positions that {job} reached are in {}", path.display());
     }
     if !layouts.is_empty() {

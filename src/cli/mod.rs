@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod failure;
 mod info;
 mod input;
 mod interrupt;
@@ -11,7 +12,7 @@ mod quality;
 mod scenes;
 #[cfg(unix)]
 mod signals;
-pub(crate) mod spelling;
+mod spelling;
 #[cfg(feature = "render")]
 mod view;
 
@@ -21,43 +22,20 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
+use crate::catalog::{Category, Registry};
 use crate::gpu::Gpu;
 use crate::io::write_atomically;
-use crate::scene::{Registry, Role, Scene};
+use crate::scene::{self, Document, Outcome, Scene};
 use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
 use console::Console;
+use failure::Failure;
 use job_flags::JobFlags;
 use spelling::Spelling;
 
 #[cfg(not(feature = "render"))]
 const NO_VIEWER: &str = "this build has no viewer. To get it, install springfield again with `--features render`, as \
     in `cargo install --path . --features render`. For a picture, run `springfield layout GRAPH -o map.png`";
-
-/// Why the program fails, which decides its exit code.
-enum Failure {
-    Usage(String),
-    Run(Error),
-    Interrupted(String),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Run(error)
-    }
-}
-
-impl Failure {
-    /// A value that is wrong whatever the files hold.
-    fn usage(error: Error) -> Self {
-        Self::Usage(match error {
-            Error::InvalidArgument { name, reason } => {
-                format!("invalid --{}: {}", name.replace('_', "-"), Spelling::Flags.of(&reason))
-            }
-            error => Spelling::Flags.of(&error.message()),
-        })
-    }
-}
 
 /// Runs the program on its arguments. The exit code is 0 for success, 1 for a failure, 2 for wrong usage and 130
 /// after Ctrl-C.
@@ -76,7 +54,7 @@ pub fn main() -> ExitCode {
 
 fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
     let registry = Registry::default();
-    let [models, measures] = [Role::Model, Role::Measure].map(|role| JobFlags::new(&registry, role));
+    let [models, measures] = [Category::Layout, Category::Measure].map(|category| JobFlags::new(&registry, category));
     let mut grammar = (Cli::command().mut_subcommand("layout", |layout| models.add_to(layout)))
         .mut_subcommand("view", |view| models.add_to(view))
         .mut_subcommand("analyze", |analyze| measures.add_to(analyze));
@@ -89,15 +67,19 @@ fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
     #[cfg(unix)]
     signals::clean_up_on_termination(matches!(command, Command::View(_)));
     match command {
-        Command::Layout(layout) => run(&layout.mapping.scene(&registry, models.runs(flags)?)?, &layout.running),
+        Command::Layout(layout) => {
+            run(&scenes::layout(&layout.mapping, &registry, models.specs(flags)?)?, &layout.running)
+        }
         #[cfg(feature = "render")]
-        Command::View(view) => view::run(&view.mapping, &registry, models.runs(flags)?, flags),
+        Command::View(view) => view::run(&view.mapping, &registry, models.specs(flags)?, flags),
         #[cfg(not(feature = "render"))]
         Command::View(_) => Err(Error::UnsupportedDevice(NO_VIEWER.into()).into()),
-        Command::Analyze(analyze) => run(&analyze.scene(&registry, measures.runs(flags)?)?, &analyze.running),
-        Command::Convert(convert) => run(&convert.scene(&registry, Vec::new())?, &convert.running),
-        Command::Generate { kind } => run(&kind.scene(&registry)?, &kind.common().running),
-        Command::Run { scene, running } => run(&Scene::load(scene, &registry)?, &running),
+        Command::Analyze(analyze) => {
+            run(&scenes::analyze(&analyze, &registry, measures.specs(flags)?)?, &analyze.running)
+        }
+        Command::Convert(convert) => run(&scenes::analyze(&convert, &registry, Vec::new())?, &convert.running),
+        Command::Generate { kind } => run(&scenes::generate(&kind, &registry)?, &kind.common().running),
+        Command::Run { scene, running } => run(&Scene::load(scene, &registry)?.document, &running),
         Command::Explain { scene } => {
             let scene = Scene::load(scene, &registry)?;
             print(scene.explain(&mut Engine::with_gpu(Gpu::open()?))?)
@@ -115,22 +97,22 @@ fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
     }
 }
 
-fn run(scene: &Scene, running: &Running) -> Result<(), Failure> {
+fn run(scene: &Document, running: &Running) -> Result<(), Failure> {
     if running.print_scene {
         return print(scene);
     }
     if running.report.as_deref() == Some(Path::new("-")) {
         return Err(Failure::Usage("--report needs a file, as standard output is for the table".into()));
     }
-    scene.check_outputs(running.report.as_deref())?;
     let mut console = Console::new(running.quiet, if scene.path.is_some() { Spelling::Scene } else { Spelling::Flags });
-    let outcome = scene.run_until(&interrupt::was_pressed, &mut |event| console.show(event))?;
-    if let Some(layouts) = outcome.interrupted {
+    let Outcome { report, interrupted } =
+        scene::run(scene, running.report.as_deref(), &interrupt::was_pressed, &mut |event| console.show(event))?;
+    if let Some(layouts) = interrupted {
         return Err(Failure::Interrupted(interrupt::save(scene, &layouts)?));
     }
     if let Some(path) = &running.report {
         write_atomically(path, |out| {
-            serde_json::to_writer_pretty(&mut *out, &outcome.report)?;
+            serde_json::to_writer_pretty(&mut *out, &report)?;
             writeln!(out)
         })?;
     }

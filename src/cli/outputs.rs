@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde::de::DeserializeOwned;
 
-use super::job_flags::{kebab, variant_named};
-use super::{Failure, console};
+use super::console;
+use super::failure::Failure;
+use super::job_flags::choice;
 use crate::io::{Format, WriteOptions};
 use crate::picture::{ColorScale, Framing, Picture, Theme};
-use crate::scene::{Content, Output, choices};
+use crate::scene::{Content, Output};
 
 #[derive(Args)]
 pub(super) struct OutputFlags {
@@ -154,13 +153,6 @@ impl PictureFlags {
             view: self.view,
         }
     }
-}
-
-/// Takes an enum's variants in kebab case.
-fn choice<T: DeserializeOwned + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
-    let variants = choices::<T>(None);
-    let names: Vec<&'static str> = variants.iter().map(|variant| kebab(variant)).collect();
-    PossibleValuesParser::new(names).try_map(move |name| ron::from_str::<T>(&variant_named(&variants, &name)))
 }
 
 fn angles(text: &str) -> Result<(f32, f32), &'static str> {

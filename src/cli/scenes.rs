@@ -1,67 +1,64 @@
 //! The scene that each command's flags stand for.
 
-use super::Failure;
-use super::commands::{Analyze, Generate, Generating, Mapping};
+use super::commands::{Analyze, Generate, Mapping};
+use super::failure::Failure;
 use super::outputs::{OutputFlags, Rows};
-use crate::scene::{ArraySource, GraphSource, Input, Job, Origin, Registry, Run, Scene};
+use crate::OptionValue;
+use crate::catalog::{JobSpec, Meaning, Registry};
+use crate::scene::{ArraySource, Document, GraphSource, Input, Job, Origin};
 
-fn scene(registry: &Registry, source: GraphSource, outputs: &OutputFlags, rows: Rows) -> Result<Scene, Failure> {
-    Ok(Scene { graphs: vec![("graph".into(), source)], outputs: outputs.outputs(rows)?, ..Scene::empty(registry) })
+fn with_outputs(
+    registry: &Registry,
+    source: GraphSource,
+    outputs: &OutputFlags,
+    rows: Rows,
+) -> Result<Document, Failure> {
+    Ok(Document {
+        graphs: vec![("graph".into(), source)],
+        outputs: outputs.outputs(rows)?,
+        ..Document::empty(registry)
+    })
 }
 
-fn job(run: Run) -> Job {
-    Job { name: run.kind.job_name(), graph: Some(0), run, inputs: Vec::new() }
+pub(super) fn layout(args: &Mapping, registry: &Registry, specs: Vec<JobSpec>) -> Result<Document, Failure> {
+    with_layouts(args, with_outputs(registry, args.input.source(), &args.outputs, Rows::Nodes)?, specs)
 }
 
-impl Mapping {
-    pub(super) fn scene(&self, registry: &Registry, runs: Vec<Run>) -> Result<Scene, Failure> {
-        self.with_layouts(scene(registry, self.input.source(), &self.outputs, Rows::Nodes)?, runs)
-    }
-
-    pub(super) fn with_layouts(&self, mut scene: Scene, runs: Vec<Run>) -> Result<Scene, Failure> {
-        for mut job in runs.into_iter().map(job) {
-            let start = job.run.field("start");
-            if self.positions.is_some() && start.is_some_and(|start| !matches!(start, "Auto" | "Given")) {
-                return Err(Failure::Usage("--positions is the start, so leave out --start".into()));
-            }
-            if self.positions.is_some() || start == Some("Given") {
-                scene.arrays.push(("start".into(), ArraySource::Positions { graph: 0, path: self.positions.clone() }));
-                job.inputs.push(("start".into(), Input::Array(0)));
-            }
-            scene.jobs.push(job);
+pub(super) fn with_layouts(args: &Mapping, mut scene: Document, specs: Vec<JobSpec>) -> Result<Document, Failure> {
+    for mut job in specs.into_iter().map(|spec| Job::on_graph(0, spec)) {
+        let start = if let Some(OptionValue::Choice(start)) = job.spec.get("start") { start } else { "Auto" };
+        if args.positions.is_some() && !matches!(start, "Auto" | "Given") {
+            return Err(Failure::Usage("--positions is the start, so leave out --start".into()));
         }
-        Ok(scene)
+        if args.positions.is_some() || start == "Given" {
+            scene.arrays.push(("start".into(), ArraySource::Positions { graph: 0, path: args.positions.clone() }));
+            job.inputs.push(("start".into(), Input::Array(0)));
+        }
+        scene.jobs.push(job);
     }
+    Ok(scene)
 }
 
-impl Analyze {
-    pub(super) fn scene(&self, registry: &Registry, runs: Vec<Run>) -> Result<Scene, Failure> {
-        let rows = match runs.iter().find(|run| run.kind.columns.is_empty()) {
-            Some(run) if runs.len() > 1 => {
-                return Err(Failure::Usage(format!("{} gives a matrix, so run it on its own", run.kind.label)));
-            }
-            Some(_) => Rows::Array(0),
-            None if runs.iter().all(|run| run.kind.is_about_edges()) => Rows::Edges,
-            None => Rows::Nodes,
-        };
-        let jobs = runs.into_iter().map(job).collect();
-        Ok(Scene { jobs, ..scene(registry, self.input.source(), &self.outputs, rows)? })
-    }
+pub(super) fn analyze(args: &Analyze, registry: &Registry, specs: Vec<JobSpec>) -> Result<Document, Failure> {
+    let mut columns = specs.iter().flat_map(|spec| &spec.kind.properties.columns);
+    let rows = match specs.iter().find(|spec| spec.kind.properties.columns.is_empty()) {
+        Some(spec) if specs.len() > 1 => {
+            return Err(Failure::Usage(format!("{} gives a matrix, so run it on its own", spec.kind.label)));
+        }
+        Some(_) => Rows::Array(0),
+        None if columns.all(|column| column.meaning == Meaning::EdgeValues) => Rows::Edges,
+        None => Rows::Nodes,
+    };
+    let jobs = specs.into_iter().map(|spec| Job::on_graph(0, spec)).collect();
+    Ok(Document { jobs, ..with_outputs(registry, args.input.source(), &args.outputs, rows)? })
 }
 
-impl Generate {
-    pub(super) fn common(&self) -> &Generating {
-        let (Self::Communities { common, .. } | Self::Rmat { common, .. } | Self::Lattice { common, .. }) = self;
-        common
-    }
-
-    pub(super) fn scene(&self, registry: &Registry) -> Result<Scene, Failure> {
-        let seed = self.common().seed;
-        let origin = match *self {
-            Self::Communities { node_count, .. } => Origin::Communities { node_count, seed },
-            Self::Rmat { scale, edge_factor, .. } => Origin::Rmat { scale, edge_factor, seed },
-            Self::Lattice { side, .. } => Origin::Lattice { side, seed },
-        };
-        scene(registry, GraphSource { origin, filters: Vec::new() }, &self.common().outputs, Rows::Edges)
-    }
+pub(super) fn generate(args: &Generate, registry: &Registry) -> Result<Document, Failure> {
+    let seed = args.common().seed;
+    let origin = match *args {
+        Generate::Communities { node_count, .. } => Origin::Communities { node_count, seed },
+        Generate::Rmat { scale, edge_factor, .. } => Origin::Rmat { scale, edge_factor, seed },
+        Generate::Lattice { side, .. } => Origin::Lattice { side, seed },
+    };
+    with_outputs(registry, GraphSource { origin, filters: Vec::new() }, &args.common().outputs, Rows::Edges)
 }

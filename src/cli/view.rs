@@ -6,15 +6,17 @@ use std::sync::Arc;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
-use super::Failure;
 use super::commands::Mapping;
 use super::console::{self, Console};
+use super::failure::Failure;
+use super::scenes::with_layouts;
 use super::spelling::Spelling;
 use crate::Error;
-use crate::scene::{Content, Event, Output, Registry, Run, Scene};
+use crate::catalog::{JobSpec, Registry};
+use crate::scene::{Content, Document, Event, Output, Scene, check_saves};
 use crate::viewer::{Terminal, Viewer};
 
-pub(super) fn run(args: &Mapping, registry: &Registry, runs: Vec<Run>, flags: &ArgMatches) -> Result<(), Failure> {
+pub(super) fn run(args: &Mapping, registry: &Registry, specs: Vec<JobSpec>, flags: &ArgMatches) -> Result<(), Failure> {
     let ((picture, saves), path) = (args.outputs.for_viewer()?, args.input.graph.clone());
     let is_scene = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
     // The groups of flags have ids too, which are their types' names.
@@ -31,10 +33,11 @@ pub(super) fn run(args: &Mapping, registry: &Registry, runs: Vec<Run>, flags: &A
         false => {
             let shown = Output { path: PathBuf::new(), content: Content::Picture { graph: 0, layout: None, picture } };
             let graphs = vec![("graph".into(), args.input.source())];
-            args.with_layouts(Scene { graphs, outputs: vec![shown], ..Scene::empty(registry) }, runs)?
+            let document = Document { graphs, outputs: vec![shown], ..Document::empty(registry) };
+            Scene { document: with_layouts(args, document, specs)? }
         }
     };
-    Scene { outputs: saves.clone(), ..scene.clone() }.check_saves()?;
+    check_saves(&Document { outputs: saves.clone(), ..scene.document.clone() })?;
     let terminal = Arc::new(StandardError(if is_scene { Spelling::Scene } else { Spelling::Flags }));
     Ok(Viewer { scene, path, is_scene, saves, terminal }.run()?)
 }

@@ -1,5 +1,6 @@
-//! The schedule behind plain function calls. This is the only code that waits.
+//! The schedule behind plain function calls.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use bevy_app::SubApp;
@@ -7,16 +8,17 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bytemuck::Pod;
 
+use super::waiting::{JobProgress, JobSet, is_at_rest, run_frames, status, wait_for_work};
+use crate::catalog::{JobResult, JobSpec, Registry};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::schedule::{
-    Activity, AddAlgorithm, Algorithm, Array, Device, EngineSchedule, FrameBudget, Inputs, Inspect, Inspection,
-    OnGraph, Output, Status, WarmUp, open_device, wait_for_activity,
+    self, AddAlgorithm, Algorithm, Array, Device, EngineSchedule, FrameBudget, Inputs, Inspect, Inspection, OnGraph,
+    Output, Status, WarmUp, open_device,
 };
 use crate::{Error, Graph, Result};
 
 /// Long enough to hide the cost of a frame, and far below any driver's watchdog.
 const BATCH_TIME: Duration = Duration::from_millis(30);
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 /// Runs jobs and waits for them.
 ///
@@ -60,7 +62,8 @@ impl Engine {
         let mut app = SubApp::new();
         app.update_schedule = Some(EngineSchedule.intern());
         app.insert_resource(FrameBudget::Time(BATCH_TIME));
-        super::install(&mut app);
+        schedule::install(&mut app);
+        Registry::default().install(&mut app);
         Self { app, graph: None }
     }
 
@@ -76,13 +79,7 @@ impl Engine {
         algorithm: A,
         arrays: impl IntoIterator<Item = (&'a str, Array)>,
     ) -> Result<A::Output> {
-        let world = self.app.world_mut();
-        let graph = match self.graph.and_then(|entity| world.get_entity_mut(entity).ok()) {
-            Some(mut entity) => entity.insert(graph.clone()).id(),
-            None => world.spawn(graph.clone()).id(),
-        };
-        self.graph = Some(graph);
-        self.run_job(algorithm, OnGraph(graph), arrays)
+        self.run_until(algorithm, Some(graph), arrays, |_| ControlFlow::Continue(()))
     }
 
     /// Runs an algorithm that needs no graph, such as those of [`blas`](crate::blas), on arrays that it takes by name.
@@ -91,24 +88,53 @@ impl Engine {
         algorithm: A,
         arrays: impl IntoIterator<Item = (&'a str, Array)>,
     ) -> Result<A::Output> {
-        self.run_job(algorithm, (), arrays)
+        self.run_until(algorithm, None, arrays, |_| ControlFlow::Continue(()))
     }
 
-    fn run_job<'a, A: Algorithm>(
+    /// Runs `algorithm` until it ends or `watch` says to stop. That is asked after each frame, and so at least ten
+    /// times a second. A job that is stopped gives what it has reached if it
+    /// [has a checkpoint](JobProgress::has_checkpoint), and [`Error::Interrupted`] if not.
+    pub fn run_until<'a, A: Algorithm>(
         &mut self,
         algorithm: A,
-        on_graph: impl Bundle,
+        graph: Option<&Graph>,
         arrays: impl IntoIterator<Item = (&'a str, Array)>,
+        mut watch: impl FnMut(JobProgress) -> ControlFlow<()>,
     ) -> Result<A::Output> {
-        let world = self.app.add_algorithm::<A>().world_mut();
-        let arrays: Vec<_> = arrays.into_iter().map(|(name, array)| (name, world.spawn(array).id())).collect();
-        let inputs = arrays.iter().fold(Inputs::default(), |inputs, &(name, array)| inputs.with(name, array));
-        let job = world.spawn((algorithm, on_graph, inputs)).id();
-        let output = self.wait(job).and_then(|_| self.output::<A::Output>(job).cloned());
-        for entity in arrays.into_iter().map(|(_, array)| array).chain([job]) {
-            self.world_mut().despawn(entity);
+        let graph = graph.map(|graph| self.keep_resident(graph));
+        let mut jobs = JobSet::new(self.app.add_algorithm::<A>());
+        let inputs = spawn_arrays(&mut jobs, arrays);
+        let job = connect(jobs.spawn_job(A::NAME, algorithm), graph, inputs);
+        jobs.wait(|world| watch(JobProgress::of(world, job, None)))?;
+        jobs.world().get::<Output<A::Output>>(job).map(|output| A::Output::clone(output)).ok_or(Error::Interrupted)
+    }
+
+    /// As [`run_until`](Self::run_until), for a job that was [made by name](crate::catalog).
+    pub fn run_spec<'a>(
+        &mut self,
+        spec: &JobSpec,
+        graph: Option<&Graph>,
+        arrays: impl IntoIterator<Item = (&'a str, Array)>,
+        mut watch: impl FnMut(JobProgress) -> ControlFlow<()>,
+    ) -> Result<JobResult> {
+        if graph.is_none() && spec.needs_graph() {
+            return Err(Error::invalid("graph", format!("{} needs one", spec.kind.label)));
         }
-        output
+        let graph = graph.map(|graph| self.keep_resident(graph));
+        let mut jobs = JobSet::new(&mut self.app);
+        let inputs = spawn_arrays(&mut jobs, arrays);
+        let job = connect(jobs.spawn_spec(spec.kind.label, spec), graph, inputs);
+        jobs.wait(|world| watch(JobProgress::of(world, job, Some(spec))))?;
+        JobResult::read(&spec.kind, jobs.world(), job).ok_or(Error::Interrupted)
+    }
+
+    fn keep_resident(&mut self, graph: &Graph) -> Entity {
+        let world = self.app.world_mut();
+        let entity = match self.graph.and_then(|entity| world.get_entity_mut(entity).ok()) {
+            Some(mut entity) => entity.insert(graph.clone()).id(),
+            None => world.spawn(graph.clone()).id(),
+        };
+        *self.graph.insert(entity)
     }
 
     /// Compiles the kernels that jobs with these options need.
@@ -133,15 +159,12 @@ impl Engine {
     /// once no job can get any further.
     pub fn advance(&mut self) -> bool {
         self.update();
-        wait_for_activity(self.world(), LONGEST_WAIT) == Activity::Busy
+        wait_for_work(self.world())
     }
 
     /// Runs frames until `job` has finished or come to its pause, and returns which. A failure is the error.
     pub fn wait(&mut self, job: Entity) -> Result<Status> {
-        self.wait_for(job, |job| match job.get::<Status>()? {
-            status @ (Status::Finished(_) | Status::Paused) => Some(status.clone()),
-            _ => None,
-        })
+        self.wait_for(job, |job| job.get::<Status>().filter(|status| is_at_rest(status)).cloned())
     }
 
     /// The result of `job`, or its last checkpoint.
@@ -180,32 +203,29 @@ impl Engine {
         &mut self.app
     }
 
+    /// The entity of a job, which may have failed.
     fn job(&self, job: Entity) -> Result<EntityRef<'_>> {
-        let entity = self.world().get_entity(job).map_err(|_| Error::Disposed("the job was despawned".into()))?;
-        if !entity.contains::<Status>() {
-            return Err(Error::invalid(
-                "job",
-                "this entity is none; call `add_algorithm` before spawning one of its jobs",
-            ));
+        if self.world().get::<Status>(job).is_none() {
+            status(self.world(), job)?;
         }
-        Ok(entity)
+        Ok(self.world().entity(job))
     }
 
     fn wait_for<T>(&mut self, job: Entity, found: impl Fn(EntityRef) -> Option<T>) -> Result<T> {
-        loop {
-            self.update();
-            let entity = self.job(job)?;
-            if let Some(Status::Failed(error)) = entity.get::<Status>() {
-                return Err(error.clone());
-            }
-            if let Some(value) = found(entity) {
-                return Ok(value);
-            }
-            if wait_for_activity(self.world(), LONGEST_WAIT) == Activity::Idle {
-                return Err(Error::NotLoaded("the job waits for a graph or an input that nothing is making".into()));
-            }
-        }
+        let found = run_frames(&mut self.app, |world| status(world, job).map(|_| found(world.entity(job))))?;
+        found.ok_or_else(|| Error::NotLoaded("the job waits for a graph or an input that nothing is making".into()))
     }
+}
+
+fn spawn_arrays<'a>(jobs: &mut JobSet, arrays: impl IntoIterator<Item = (&'a str, Array)>) -> Inputs {
+    arrays.into_iter().fold(Inputs::default(), |inputs, (name, array)| inputs.with(name, jobs.spawn_input(array)))
+}
+
+fn connect(mut job: EntityWorldMut, graph: Option<Entity>, inputs: Inputs) -> Entity {
+    if let Some(graph) = graph {
+        job.insert(OnGraph(graph));
+    }
+    job.insert(inputs).id()
 }
 
 impl AddAlgorithm for Engine {

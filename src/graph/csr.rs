@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{Graph, MAX_COUNT, check_count};
 use crate::Result;
 use crate::memory::zeros;
+use crate::options::choices;
 
 /// Which way the edges of a graph are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -17,6 +18,8 @@ pub enum View {
     /// Every edge is in the rows of both its ends, and a loop is in its row once.
     Symmetric,
 }
+
+choices!(View: Forward, Reverse, Symmetric);
 
 impl View {
     /// The three views of an undirected graph are one and the same.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::options::choices;
 use crate::{Error, Result};
 
 /// The shortest and longest side of a picture, in pixels.
@@ -63,6 +64,8 @@ pub enum Theme {
     Light,
 }
 
+choices!(Theme: Dark, Light);
+
 /// How a column's values become colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
@@ -79,6 +82,8 @@ pub enum ColorScale {
     Log,
 }
 
+choices!(ColorScale: Auto, Groups, Linear, Log);
+
 /// What to do with nodes far from all the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -90,6 +95,8 @@ pub enum Framing {
     /// Draw every node at its true position, however small that makes the rest.
     All,
 }
+
+choices!(Framing: Auto, All);
 
 impl Default for Picture {
     fn default() -> Self {

@@ -12,7 +12,7 @@ use super::appearance::Appearance;
 use super::components::Kinds;
 use crate::Error;
 use crate::picture::Picture;
-use crate::scene::live::Staged;
+use crate::scene::live::PreparedScene;
 use crate::scene::{Registry, Scene};
 use crate::schedule::Failed;
 
@@ -37,12 +37,12 @@ impl Plugin for SceneAssetPlugin {
 /// A [`Scene`] with its graphs and arrays in memory. The asset server loads one from a `.ron` file, whose inputs are
 /// files beside it on the disk.
 #[derive(Asset, TypePath, Clone)]
-pub struct SceneAsset(pub(crate) Arc<Staged>);
+pub struct SceneAsset(pub(crate) Arc<PreparedScene>);
 
 impl SceneAsset {
     /// Reads the inputs of `scene`, which takes as long as they are large.
     pub fn new(scene: &Scene) -> crate::Result<Self> {
-        Ok(Self(Arc::new(Staged::new(scene, &mut |_| {})?)))
+        Ok(Self(Arc::new(PreparedScene::new(&scene.document, &mut |_| {})?)))
     }
 }
 
@@ -64,7 +64,7 @@ pub struct LiveScene(pub Handle<SceneAsset>);
 
 /// The scene that the children of this entity are, and the one of them that is drawn.
 #[derive(Component)]
-struct Instance(Arc<Staged>, Option<Entity>);
+struct Instance(Arc<PreparedScene>, Option<Entity>);
 
 /// The picture that a scene last asked of this layout.
 #[derive(Component, PartialEq)]
@@ -111,7 +111,7 @@ fn spawn_scenes(
     }
 }
 
-fn show(world: &mut World, root: Entity, scene: &Staged, was_drawn: Option<Entity>) -> Option<Entity> {
+fn show(world: &mut World, root: Entity, scene: &PreparedScene, was_drawn: Option<Entity>) -> Option<Entity> {
     let shown = scene.reconcile(world, root);
     if let Some(old) = was_drawn.filter(|&old| shown.is_none_or(|(new, _)| new != old))
         && let Ok(mut old) = world.get_entity_mut(old)

@@ -33,7 +33,6 @@ mod framing;
 mod picking;
 mod plugin;
 mod positions;
-mod reflect;
 mod sets;
 mod source;
 

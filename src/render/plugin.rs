@@ -3,7 +3,6 @@
 use bevy::ecs::schedule::{InternedScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 
-use super::reflect;
 use super::sets::{DrawSet, DrawStep, HostSet, ReceiveReplies};
 use super::source::{drop_stale_sources, track_sources};
 use crate::schedule::Failed;
@@ -28,7 +27,7 @@ impl Plugin for BasePlugin {
         app.add_systems(ReceiveReplies, drop_stale_sources.in_set(DrawStep::Track));
         app.add_systems(Last, track_sources.in_set(DrawStep::Track));
         app.add_observer(log_failure);
-        reflect::register(app);
+        crate::catalog::register_types(app);
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::parse::graph_of;
-use super::print::Call;
-use super::record::{Fault, Parsed, Record, unknown};
-use super::run::Observer;
-use super::source::{Origin, beside};
-use super::{Event, Scene};
+use super::graph::{Graphs, Origin, beside, graph_of, with_graph};
+use super::positions::packed;
+use super::report::{Event, Observer};
+use crate::error::unknown;
 use crate::graph::Random;
 use crate::io::{self, Positions, ReadOptions};
 use crate::message::{message, option};
+use crate::ron_text::{Call, Fault, Parsed, Record};
 use crate::schedule::Array;
 use crate::{Error, Graph, Result};
 
@@ -41,7 +40,7 @@ pub(crate) enum ArraySource {
 }
 
 impl ArraySource {
-    pub(super) fn parse<'a>(text: &'a str, folder: &Path, scene: &Scene) -> Parsed<'a, Self> {
+    pub(super) fn parse<'a>(text: &'a str, folder: &Path, graphs: &Graphs) -> Parsed<'a, Self> {
         let mut record = Record::parse(text)?;
         let source = match record.name {
             "File" => Self::File(beside(folder, record.required("path")?)),
@@ -60,16 +59,16 @@ impl ArraySource {
                 Self::Random { shape, seed: record.optional("seed")?.unwrap_or(Origin::SEED) }
             }
             "Positions" => Self::Positions {
-                graph: graph_of(&mut record, scene)?,
+                graph: graph_of(&mut record, graphs)?,
                 path: record.optional("path")?.map(|path| beside(folder, path)),
             },
-            "Column" => Self::Column { graph: graph_of(&mut record, scene)?, name: record.required("name")? },
+            "Column" => Self::Column { graph: graph_of(&mut record, graphs)?, name: record.required("name")? },
             name => return Err(Fault::unknown(name, "kind of array", name, KINDS)),
         };
         record.finish().map(|()| source)
     }
 
-    pub(super) fn print(&self, scene: &Scene) -> Call {
+    pub(super) fn print(&self, graphs: &Graphs) -> Call {
         match self {
             Self::File(path) => Call::new("File").field("path", path),
             Self::Values(array) if array.columns() == 1 => Call::new("Vector").field("values", &array.values()),
@@ -79,13 +78,18 @@ impl ArraySource {
             Self::Random { shape: [rows, columns], seed } => {
                 Call::new("Random").field("rows", rows).field("columns", columns).field("seed", seed)
             }
-            Self::Positions { graph, path } => Call::new("Positions").graph(scene, *graph).some("path", path),
-            Self::Column { graph, name } => Call::new("Column").graph(scene, *graph).field("name", name),
+            Self::Positions { graph, path } => with_graph(Call::new("Positions"), graphs, *graph).some("path", path),
+            Self::Column { graph, name } => with_graph(Call::new("Column"), graphs, *graph).field("name", name),
         }
     }
 
     /// The array and, if it is one of positions, those with all their digits.
-    pub(super) fn load(&self, scene: &Scene, graphs: &[Graph], observer: Observer) -> Result<(Array, Vec<[f64; 3]>)> {
+    pub(super) fn load(
+        &self,
+        sources: &Graphs,
+        graphs: &[Graph],
+        observer: Observer,
+    ) -> Result<(Array, Vec<[f64; 3]>)> {
         let array = match self {
             Self::File(path) => {
                 let array = io::read_npy(path)?;
@@ -97,7 +101,7 @@ impl ArraySource {
                 Array::matrix((0..rows * columns).map(|_| (2.0 * random.unit() - 1.0) as f32).collect(), *columns)
             }
             Self::Positions { graph, path } => {
-                let positions = positions_of(&graphs[*graph], &scene.graphs[*graph].1.origin, path.as_deref())?;
+                let positions = positions_of(&graphs[*graph], &sources[*graph].1.origin, path.as_deref())?;
                 let (missing, unknown) = (positions.missing, positions.unknown);
                 if missing > 0 {
                     observer(Event::Note(&message!(
@@ -137,14 +141,9 @@ pub(crate) fn positions_of(graph: &Graph, origin: &Origin, path: Option<&Path>) 
     }
 }
 
-pub(crate) fn packed(positions: &Positions) -> Result<Array> {
-    let rows = positions.points.iter().flat_map(|point| &point[..positions.dimensions]);
-    Array::matrix(rows.copied().collect(), positions.dimensions)
-}
-
 fn column(graph: &Graph, name: &str) -> Result<Array> {
-    let names = || graph.columns().map(|(name, _)| name.to_owned()).collect::<Vec<_>>();
-    let column = graph.column(name).ok_or_else(|| Error::invalid("array", unknown("node column", name, &names())))?;
+    let names = graph.columns().map(|(name, _)| name);
+    let column = graph.column(name).ok_or_else(|| Error::invalid("array", unknown("node column", name, names)))?;
     let number = |node: usize| {
         let missing = || format!("node {} has no number in the column `{name}`", graph.id(node as u32));
         column.number(node).map(|value| value as f32).ok_or_else(|| Error::invalid("array", missing()))

@@ -3,10 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::registry::Meaning;
-use super::run::Loaded;
-use super::source::Origin;
-use super::{ArraySource, Output, Scene};
+use super::array::ArraySource;
+use super::columns::job_columns;
+use super::document::Document;
+use super::graph::Origin;
+use super::load::Loaded;
+use super::output::Output;
+use crate::catalog::Meaning;
 use crate::io::{self, Compared, Format, ReadOptions};
 use crate::{Column, Error, Graph, Result};
 
@@ -59,148 +62,143 @@ fn destination(path: &Path) -> Result<PathBuf> {
     Ok(fs::canonicalize(path).unwrap_or_else(|_| folder.join(name)))
 }
 
-impl Scene {
-    /// The checks that need no input to be read. `report` counts as one more output.
-    pub(crate) fn check_outputs(&self, report: Option<&Path>) -> Result<()> {
-        let files = self.files().map(|output| (&*output.path, Some(output)));
-        let (inputs, mut taken) = (self.inputs(), Vec::new());
-        for (name, output) in files.chain(report.map(|path| (path, None))) {
-            let path = destination(name)?;
-            if taken.contains(&path) {
-                return Err(refusal(name, "it is named twice"));
-            }
-            for (_, role) in inputs.iter().filter(|(input, _)| *input == path) {
-                role.check_kind(name, output)?;
-            }
-            taken.push(path);
+/// The checks that need no input to be read. `report` counts as one more output.
+pub(super) fn check_paths(scene: &Document, report: Option<&Path>) -> Result<()> {
+    let files = files(scene).map(|output| (&*output.path, Some(output)));
+    let (inputs, mut taken) = (inputs(scene), Vec::new());
+    for (name, output) in files.chain(report.map(|path| (path, None))) {
+        let path = destination(name)?;
+        if taken.contains(&path) {
+            return Err(refusal(name, "it is named twice"));
         }
-        Ok(())
-    }
-
-    /// All the checks, for outputs that are written without running the scene.
-    #[cfg(all(feature = "render", feature = "cli"))]
-    pub(crate) fn check_saves(&self) -> Result<()> {
-        self.check_outputs(None)?;
-        match self.replaced_inputs().is_empty() {
-            true => Ok(()),
-            false => self.load_inputs(&mut |_| {})?.check_outputs(),
+        for (_, role) in inputs.iter().filter(|(input, _)| *input == path) {
+            role.check_kind(name, output)?;
         }
+        taken.push(path);
     }
+    Ok(())
+}
 
-    fn files(&self) -> impl Iterator<Item = &Output> {
-        self.outputs.iter().filter(|output| !output.is_stream())
-    }
-
-    /// The files that it reads, by their full paths.
-    fn inputs(&self) -> Vec<(PathBuf, Role)> {
-        let mut inputs: Vec<_> = self.path.iter().map(|path| (path.clone(), Role::Other("the scene is"))).collect();
-        for (graph, (_, source)) in self.graphs.iter().enumerate() {
-            if let Origin::File { path, options } = &source.origin {
-                inputs.push((path.clone(), Role::Graph(graph)));
-                let tables = options.nodes.clone().into_iter().chain(io::ldbc_vertices(path, options));
-                inputs.extend(tables.map(|path| (path, Role::Nodes(graph))));
-            }
-        }
-        inputs.extend(self.arrays.iter().filter_map(|(_, source)| match source {
-            ArraySource::File(path) => Some((path.clone(), Role::Other("an array is"))),
-            ArraySource::Positions { graph, path } => Some((path.clone()?, Role::Positions(*graph))),
-            _ => None,
-        }));
-        let fonts = self.outputs.iter().filter_map(|output| output.picture()?.1.font.clone());
-        inputs.extend(fonts.map(|font| (font, Role::Other("the font is"))));
-        let full = |path: PathBuf| {
-            let path = if path == Path::new("-") { "/dev/stdin".into() } else { path };
-            fs::canonicalize(path).ok().filter(|path| path.is_file())
-        };
-        inputs.into_iter().filter_map(|(path, role)| Some((full(path)?, role))).collect()
-    }
-
-    fn replaced_inputs(&self) -> Vec<(&Output, Role)> {
-        let inputs = self.inputs();
-        let files = self.files().filter_map(|output| Some((output, fs::canonicalize(&output.path).ok()?)));
-        let roles =
-            |(output, path)| inputs.iter().filter(move |(input, _)| *input == path).map(move |it| (output, it.1));
-        files.flat_map(roles).collect()
+/// All the checks, for outputs that are written without running the scene.
+#[cfg(all(feature = "render", feature = "cli"))]
+pub(crate) fn check_saves(scene: &Document) -> Result<()> {
+    check_paths(scene, None)?;
+    match replaced_inputs(scene).is_empty() {
+        true => Ok(()),
+        false => check_contents(&Loaded::new(scene, &mut |_| {})?),
     }
 }
 
-impl Loaded {
-    /// The checks that need the inputs.
-    pub(super) fn check_outputs(&self) -> Result<()> {
-        for output in &self.scene.outputs {
-            if let Some((graph, picture)) = output.picture() {
-                picture.check(&self.graphs[graph], &output.path)?;
-            }
-            let Some(rows) = output.rows() else { continue };
-            let (format, columns) = (output.format()?, self.scene.columns(rows.graph));
-            if rows.has_edges {
-                io::check_edges(&self.graphs[rows.graph], format)?;
-            } else if format == Format::Npy && !columns.is_empty() && columns.iter().all(|column| column.has_ids) {
-                return Err(refusal(&output.path, &format!(".npy holds only numbers, and {} is ids", columns[0].name)));
-            }
-        }
-        for (output, role) in self.scene.replaced_inputs() {
-            if let Some(loss) = self.loss(output, role)? {
-                return Err(role.refusal(&output.path, &loss));
-            }
-        }
-        Ok(())
-    }
+fn files(scene: &Document) -> impl Iterator<Item = &Output> {
+    scene.outputs.iter().filter(|output| !output.is_stream())
+}
 
-    /// Something in the file that the output would not have.
-    fn loss(&self, output: &Output, role: Role) -> Result<Option<String>> {
-        let (Role::Graph(index) | Role::Nodes(index) | Role::Positions(index)) = role else { return Ok(None) };
-        let (graph, whole, format) = (&self.graphs[index], &self.wholes[index], output.format()?);
-        let options = match &self.scene.graphs[index].1.origin {
-            Origin::File { options, .. } => options.clone(),
-            _ => ReadOptions::default(),
-        };
-        let merged = whole.summary.as_ref().map_or(0, |summary| summary.merged_edges);
-        let loss = match role {
-            _ if format == Format::Npy => Some("its ids and its precision"),
-            Role::Graph(_) | Role::Nodes(_) if graph.node_count() < whole.nodes => Some("the nodes that filters drop"),
-            Role::Graph(_) if graph.edge_count() < whole.edges => Some("the edges that filters drop"),
-            Role::Graph(_) if merged > 0 => Some("the edges that are merged"),
-            Role::Graph(_) if options.no_weights => Some("its weights"),
-            Role::Graph(_) if overrides_direction(&output.path, graph, &options)? => Some("its direction"),
-            Role::Positions(_) => lost_with_positions(output, graph, &options)?,
-            _ => None,
-        };
-        if loss.is_some() {
-            return Ok(loss.map(str::to_owned));
+/// The files that it reads, by their full paths.
+fn inputs(scene: &Document) -> Vec<(PathBuf, Role)> {
+    let mut inputs: Vec<_> = scene.path.iter().map(|path| (path.clone(), Role::Other("the scene is"))).collect();
+    for (graph, (_, source)) in scene.graphs.iter().enumerate() {
+        if let Origin::File { path, options } = &source.origin {
+            inputs.push((path.clone(), Role::Graph(graph)));
+            let tables = options.nodes.clone().into_iter().chain(io::ldbc_vertices(path, options));
+            inputs.extend(tables.map(|path| (path, Role::Nodes(graph))));
         }
-        let (mut text, is_partial) = dry_run(output, self.with_blank_results(index)?)?;
-        if is_partial {
-            return Ok(Some("the nodes or columns that its format has no place for".into()));
-        }
-        // The columns that are read by their role are written under our own names.
-        let roles = whole.summary.iter().flat_map(|it| [&it.source_column, &it.target_column, &it.weight_column]);
-        roles.flatten().filter(|_| matches!(role, Role::Graph(_))).for_each(|name| text.extend([" ", name]));
-        let compared = match role {
-            _ if output.rows().is_some_and(|rows| rows.has_nodes && rows.has_edges) => Compared::Document,
-            Role::Positions(_) => Compared::Positions,
-            _ => Compared::Table,
-        };
-        // New results may take the place of older ones.
-        let older = dry_run(output, (graph.clone(), Vec::new()))?.0;
-        let token = io::first_lost_token(&output.path, options.encoding.as_deref(), compared, [&text, &older])?;
-        Ok(token.map(|token| format!("a part of it, such as {token:?},")))
     }
+    inputs.extend(scene.arrays.iter().filter_map(|(_, source)| match source {
+        ArraySource::File(path) => Some((path.clone(), Role::Other("an array is"))),
+        ArraySource::Positions { graph, path } => Some((path.clone()?, Role::Positions(*graph))),
+        _ => None,
+    }));
+    let fonts = scene.outputs.iter().filter_map(|output| output.picture()?.1.font.clone());
+    inputs.extend(fonts.map(|font| (font, Role::Other("the font is"))));
+    let full = |path: PathBuf| {
+        let path = if path == Path::new("-") { "/dev/stdin".into() } else { path };
+        fs::canonicalize(path).ok().filter(|path| path.is_file())
+    };
+    inputs.into_iter().filter_map(|(path, role)| Some((full(path)?, role))).collect()
+}
 
-    /// A graph and its computed node columns, with 0 for every result.
-    fn with_blank_results(&self, index: usize) -> Result<(Graph, Vec<(String, Column)>)> {
-        let (mut graph, mut nodes) = (self.graphs[index].clone(), Vec::new());
-        let [for_nodes, for_edges] =
-            [graph.node_count(), graph.edge_count()].map(|count| Column::from_numbers(vec![0; count]));
-        let is_deep = |job: usize| self.scene.jobs[job].run.field("dim") == Some("3");
-        for column in self.scene.columns(index).into_iter().filter(|it| it.name != "z" || is_deep(it.job)) {
-            match column.meaning {
-                Meaning::EdgeValues => graph = graph.with_edge_column(column.name, for_edges.clone())?,
-                _ => nodes.push((column.name, for_nodes.clone())),
-            }
+fn replaced_inputs(scene: &Document) -> Vec<(&Output, Role)> {
+    let inputs = inputs(scene);
+    let files = files(scene).filter_map(|output| Some((output, fs::canonicalize(&output.path).ok()?)));
+    let roles = |(output, path)| inputs.iter().filter(move |(input, _)| *input == path).map(move |it| (output, it.1));
+    files.flat_map(roles).collect()
+}
+
+/// The checks that need the inputs.
+pub(super) fn check_contents(loaded: &Loaded) -> Result<()> {
+    for output in &loaded.scene.outputs {
+        if let Some((graph, picture)) = output.picture() {
+            picture.check(&loaded.graphs[graph], &output.path)?;
         }
-        Ok((graph, nodes))
+        let Some(rows) = output.rows() else { continue };
+        let (format, columns) = (output.format()?, job_columns(&loaded.scene.jobs, rows.graph));
+        if rows.has_edges {
+            io::check_edges(&loaded.graphs[rows.graph], format)?;
+        } else if format == Format::Npy && !columns.is_empty() && columns.iter().all(|column| column.info.holds_nodes) {
+            return Err(refusal(&output.path, &format!(".npy holds only numbers, and {} is ids", columns[0].name)));
+        }
     }
+    for (output, role) in replaced_inputs(&loaded.scene) {
+        if let Some(loss) = loss(loaded, output, role)? {
+            return Err(role.refusal(&output.path, &loss));
+        }
+    }
+    Ok(())
+}
+
+/// Something in the file that the output would not have.
+fn loss(loaded: &Loaded, output: &Output, role: Role) -> Result<Option<String>> {
+    let (Role::Graph(index) | Role::Nodes(index) | Role::Positions(index)) = role else { return Ok(None) };
+    let (graph, unfiltered, format) = (&loaded.graphs[index], &loaded.unfiltered[index], output.format()?);
+    let options = match &loaded.scene.graphs[index].1.origin {
+        Origin::File { options, .. } => options.clone(),
+        _ => ReadOptions::default(),
+    };
+    let merged = unfiltered.summary.as_ref().map_or(0, |summary| summary.merged_edges);
+    let loss = match role {
+        _ if format == Format::Npy => Some("its ids and its precision"),
+        Role::Graph(_) | Role::Nodes(_) if graph.node_count() < unfiltered.nodes => Some("the nodes that filters drop"),
+        Role::Graph(_) if graph.edge_count() < unfiltered.edges => Some("the edges that filters drop"),
+        Role::Graph(_) if merged > 0 => Some("the edges that are merged"),
+        Role::Graph(_) if options.no_weights => Some("its weights"),
+        Role::Graph(_) if overrides_direction(&output.path, graph, &options)? => Some("its direction"),
+        Role::Positions(_) => lost_with_positions(output, graph, &options)?,
+        _ => None,
+    };
+    if loss.is_some() {
+        return Ok(loss.map(str::to_owned));
+    }
+    let (mut text, is_partial) = dry_run(output, with_blank_results(loaded, index)?)?;
+    if is_partial {
+        return Ok(Some("the nodes or columns that its format has no place for".into()));
+    }
+    // The columns that are read by their role are written under our own names.
+    let roles = unfiltered.summary.iter().flat_map(|it| [&it.source_column, &it.target_column, &it.weight_column]);
+    roles.flatten().filter(|_| matches!(role, Role::Graph(_))).for_each(|name| text.extend([" ", name]));
+    let compared = match role {
+        _ if output.rows().is_some_and(|rows| rows.has_nodes && rows.has_edges) => Compared::Document,
+        Role::Positions(_) => Compared::Positions,
+        _ => Compared::Table,
+    };
+    // New results may take the place of older ones.
+    let older = dry_run(output, (graph.clone(), Vec::new()))?.0;
+    let token = io::first_lost_token(&output.path, options.encoding.as_deref(), compared, [&text, &older])?;
+    Ok(token.map(|token| format!("a part of it, such as {token:?},")))
+}
+
+/// A graph and its computed node columns, with 0 for every result.
+fn with_blank_results(loaded: &Loaded, index: usize) -> Result<(Graph, Vec<(String, Column)>)> {
+    let (mut graph, mut nodes) = (loaded.graphs[index].clone(), Vec::new());
+    let [for_nodes, for_edges] =
+        [graph.node_count(), graph.edge_count()].map(|count| Column::from_numbers(vec![0; count]));
+    let is_deep = |job: usize| loaded.scene.jobs[job].spec.get("dim") == Some(3.into());
+    for column in job_columns(&loaded.scene.jobs, index).into_iter().filter(|it| it.name != "z" || is_deep(it.job)) {
+        match column.info.meaning {
+            Meaning::EdgeValues => graph = graph.with_edge_column(column.name, for_edges.clone())?,
+            _ => nodes.push((column.name, for_nodes.clone())),
+        }
+    }
+    Ok((graph, nodes))
 }
 
 /// The text that `output` would have, and whether its format leaves something out.

@@ -1,63 +1,53 @@
 //! An account of how the engine would run a scene: its sets, and each job's plan and dispatches.
 
+use std::ops::ControlFlow;
+
 use bevy_ecs::prelude::*;
 
-use super::run::{Loaded, Spawned};
-use super::{Input, Scene};
-use crate::schedule::{EngineSchedule, EngineSet, Paused, Planned, Status, Step};
+use super::compute::spawn;
+use super::document::Document;
+use super::load::Loaded;
+use crate::schedule::{EngineSchedule, EngineSet, Planned, Step};
 use crate::{Engine, Result};
 
-impl Scene {
-    /// Plans the jobs and describes the schedule's sets and systems, what each job chose, and the dispatches of its
-    /// step. Only jobs that feed others are run, and nothing is written. The text is for people, and may change.
-    pub fn explain(&self, engine: &mut Engine) -> Result<String> {
-        let loaded = self.load_inputs(&mut |_| {})?;
-        let mut spawned = loaded.spawn(engine);
-        let plans = loaded.plans(&mut spawned)?;
+pub(super) fn explain(scene: &Document, engine: &mut Engine) -> Result<String> {
+    let loaded = Loaded::new(scene, &mut |_| {})?;
+    let plans = first_plans(&loaded, engine)?;
+    // With no job, the device may not be open yet.
+    while engine.gpu().is_none() && engine.advance() {}
 
-        let mut lines = Vec::new();
-        lines
-            .extend(spawned.engine.gpu().map(|gpu| format!("adapter: {} ({})\n", gpu.info().name, gpu.info().backend)));
-        lines.push("sets and their systems, in the order of a frame".to_owned());
-        lines.extend(sets(spawned.engine.world()));
-        lines.push(String::new());
-        for ((name, _), graph) in self.graphs.iter().zip(&loaded.graphs) {
-            lines.push(format!("graph {name}: {} nodes, {} edges", graph.node_count(), graph.edge_count()));
-        }
-        for ((name, _), array) in self.arrays.iter().zip(&loaded.arrays) {
-            lines.push(format!("array {name}: {} x {}", array.rows(), array.columns()));
-        }
-        for (job, plan) in loaded.scene.jobs.iter().zip(plans) {
-            let graph = job.graph.map(|graph| format!(" on {}", self.graphs[graph].0)).unwrap_or_default();
-            lines.push(format!("\njob {}: {}{graph}", job.name, job.print_run()));
-            lines.extend(job.inputs.iter().map(|(name, input)| format!("  input {name}: {}", self.name_of(*input))));
-            lines.extend(plan);
-        }
-        lines.extend(self.outputs.iter().map(|output| format!("\noutput {}", output.print(self))));
-        Ok(lines.join("\n"))
+    let mut lines = Vec::new();
+    lines.extend(engine.gpu().map(|gpu| format!("adapter: {} ({})\n", gpu.info().name, gpu.info().backend)));
+    lines.push("sets and their systems, in the order of a frame".to_owned());
+    lines.extend(sets(engine.world()));
+    lines.push(String::new());
+    for ((name, _), graph) in scene.graphs.iter().zip(&loaded.graphs) {
+        lines.push(format!("graph {name}: {} nodes, {} edges", graph.node_count(), graph.edge_count()));
     }
+    for ((name, _), array) in scene.arrays.iter().zip(&loaded.arrays) {
+        lines.push(format!("array {name}: {} x {}", array.rows(), array.columns()));
+    }
+    for (job, plan) in loaded.scene.jobs.iter().zip(plans) {
+        let graph = job.graph.map(|graph| format!(" on {}", scene.graphs[graph].0)).unwrap_or_default();
+        lines.push(format!("\njob {}: {}{graph}", job.name, job.spec));
+        lines.extend(job.inputs.iter().map(|(name, input)| format!("  input {name}: {}", scene.name_of(*input))));
+        lines.extend(plan.unwrap_or_default());
+    }
+    lines.extend(scene.outputs.iter().map(|output| format!("\noutput {}", scene.print_output(output))));
+    Ok(lines.join("\n"))
 }
 
-impl Loaded {
-    /// The description of each job's first plan.
-    fn plans(&self, spawned: &mut Spawned) -> Result<Vec<Vec<String>>> {
-        let inputs: Vec<_> = self.scene.jobs.iter().flat_map(|job| &job.inputs).map(|(_, input)| *input).collect();
-        for (_, &entity) in spawned.jobs.iter().enumerate().filter(|(job, _)| !inputs.contains(&Input::Job(*job))) {
-            spawned.engine.world_mut().entity_mut(entity).insert(Paused::now());
+/// The description of each job's first plan. Only the jobs that feed others take a step.
+fn first_plans(loaded: &Loaded, engine: &mut Engine) -> Result<Vec<Option<Vec<String>>>> {
+    let (mut set, jobs) = spawn(loaded, engine, |job| !loaded.scene.jobs.iter().any(|other| other.reads_job(job)));
+    let mut plans = vec![None; jobs.len()];
+    set.wait(|world| {
+        for (plan, &job) in plans.iter_mut().zip(&jobs).filter(|(plan, _)| plan.is_none()) {
+            *plan = describe(world.entity(job));
         }
-        let mut plans = vec![None; spawned.jobs.len()];
-        loop {
-            let is_busy = spawned.engine.advance();
-            let mut at_rest = true;
-            for (job, plan) in plans.iter_mut().enumerate() {
-                at_rest &= matches!(self.status(spawned, job, is_busy)?, Status::Paused | Status::Finished(_));
-                *plan = plan.take().or_else(|| describe(spawned.engine.world().entity(spawned.jobs[job])));
-            }
-            if at_rest && (!is_busy || spawned.engine.gpu().is_some()) {
-                return Ok(plans.into_iter().map(Option::unwrap_or_default).collect());
-            }
-        }
-    }
+        ControlFlow::Continue(())
+    })?;
+    Ok(plans)
 }
 
 fn describe(job: EntityRef) -> Option<Vec<String>> {

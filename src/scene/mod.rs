@@ -15,80 +15,57 @@
 //! An algorithm of your own joins through a [`JobKind`] in the [`Registry`].
 
 mod array;
-mod builtin;
 mod check;
 mod columns;
+mod compute;
+mod document;
 mod explain;
-mod interrupt;
+mod graph;
+mod implied;
+mod job;
 #[cfg(feature = "render")]
 pub(crate) mod live;
+mod load;
 #[cfg(feature = "render")]
 pub(crate) mod measures;
-mod notes;
 mod output;
 mod parse;
 mod positions;
-mod print;
-mod record;
-mod registry;
 mod report;
+mod results;
 mod run;
-mod source;
 mod write;
 
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use registry::{JobKind, Registry};
-pub use report::{Event, JobReport, Report, Seconds};
-
-#[cfg(feature = "cli")]
-pub(crate) use builtin::{Flags, Role};
 #[cfg(all(feature = "render", feature = "cli"))]
-pub(crate) use columns::axes;
+pub(crate) use check::check_saves;
 #[cfg(feature = "render")]
 pub(crate) use columns::{claim_input_columns, input_column};
-pub(crate) use {array::ArraySource, output::Output, registry::Run, source::GraphSource};
+pub(crate) use document::Document;
+pub use report::{Event, JobReport, Report};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    array::packed, array::positions_of, interrupt::Reached, output::Content, print::ron_of, record::choices,
-    record::nearest, registry::Kind, source::Origin,
+    array::{ArraySource, positions_of},
+    graph::{GraphSource, Origin},
+    job::{Input, Job},
+    output::{Content, Output},
+    positions::{axes, packed},
+    run::{Outcome, run},
 };
 
-use crate::{Error, Result};
+pub use crate::catalog::{JobKind, Registry};
+use crate::{Engine, Error, Result};
 
-/// The version of the scene format.
-const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
 
 /// A whole piece of work, checked and ready to run. It displays as RON.
 #[derive(Clone)]
 pub struct Scene {
-    pub(crate) registry: Registry,
-    /// The file that it was loaded from.
-    pub(crate) path: Option<PathBuf>,
-    pub(crate) graphs: Vec<(String, GraphSource)>,
-    pub(crate) arrays: Vec<(String, ArraySource)>,
-    pub(crate) jobs: Vec<Job>,
-    pub(crate) outputs: Vec<Output>,
-}
-
-/// One entry of a scene's `jobs`.
-#[derive(Clone)]
-pub(crate) struct Job {
-    pub name: String,
-    /// An index into the scene's graphs.
-    pub graph: Option<usize>,
-    pub run: Run,
-    pub inputs: Vec<(String, Input)>,
-}
-
-/// An index into the scene's arrays, or that of an earlier job.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Input {
-    Array(usize),
-    Job(usize),
+    pub(crate) document: Document,
 }
 
 impl Scene {
@@ -98,7 +75,9 @@ impl Scene {
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Error::io(path, error))?;
-        Ok(Self { path: Some(path.to_owned()), ..Self::decode(&bytes, path, registry)? })
+        let mut scene = Self::decode(&bytes, path, registry)?;
+        scene.document.path = Some(path.to_owned());
+        Ok(scene)
     }
 
     /// The scene that the file at `path` holds as `bytes`.
@@ -108,22 +87,40 @@ impl Scene {
         }
         match encoding_rs::UTF_8.decode(bytes) {
             (_, _, true) => Err(Error::parse(path, None, "this is not UTF-8 text; save the scene as UTF-8")),
-            (text, ..) => parse::scene(&text, path, registry),
+            (text, ..) => Ok(Self { document: parse::parse(&text, path, registry)? }),
         }
     }
 
     /// Reads a scene from text. The paths of its inputs are relative to the working directory.
     pub fn parse(text: &str, registry: &Registry) -> Result<Self> {
-        parse::scene(text, Path::new("scene"), registry)
+        Ok(Self { document: parse::parse(text, Path::new("scene"), registry)? })
     }
 
-    pub(crate) fn empty(registry: &Registry) -> Self {
-        Self { registry: registry.clone(), path: None, graphs: vec![], arrays: vec![], jobs: vec![], outputs: vec![] }
+    /// Runs the jobs and writes the outputs. If it needs a device, it opens the fastest one while it reads.
+    pub fn run(&self, mut observer: impl FnMut(Event<'_>)) -> Result<Report> {
+        Ok(run::run(&self.document, None, &|| false, &mut observer)?.report)
+    }
+
+    /// As [`run`](Self::run), on an engine of yours. The scene leaves nothing behind in it.
+    pub fn run_on(&self, engine: &mut Engine, mut observer: impl FnMut(Event<'_>)) -> Result<Report> {
+        run::run_on(&self.document, engine, &mut observer)
+    }
+
+    /// Plans the jobs and describes the schedule's sets and systems, what each job chose, and the dispatches of its
+    /// step. Only jobs that feed others are run, and nothing is written. The text is for people, and may change.
+    pub fn explain(&self, engine: &mut Engine) -> Result<String> {
+        explain::explain(&self.document, engine)
     }
 }
 
-impl std::fmt::Debug for Scene {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        std::fmt::Display::fmt(self, formatter)
+impl fmt::Display for Scene {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.document, formatter)
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }

@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Scene;
-use super::parse::{graph_of, index_of};
-use super::print::{Call, changed_fields};
-use super::record::{Fault, Parsed, Record};
+use super::graph::{Graphs, graph_of, with_graph};
+use super::job::Job;
 use crate::io::{Format, WriteOptions};
 use crate::picture::Picture;
+use crate::ron_text::{Call, Fault, Parsed, Record, changed_fields, index_of};
 use crate::{Error, Result};
 
 const KINDS: [&str; 4] = ["Picture", "Table", "Graph", "Array"];
@@ -53,7 +52,7 @@ pub(super) struct Rows {
 }
 
 impl Output {
-    pub(super) fn parse<'a>(text: &'a str, folder: &Path, scene: &Scene) -> Parsed<'a, Self> {
+    pub(super) fn parse<'a>(text: &'a str, folder: &Path, graphs: &Graphs, jobs: &[Job]) -> Parsed<'a, Self> {
         let mut record = Record::parse(text)?;
         if !KINDS.contains(&record.name) {
             return Err(Fault::unknown(record.name, "kind of output", record.name, KINDS));
@@ -63,24 +62,24 @@ impl Output {
             picture.font = picture.font.map(|font| folder.join(font));
             picture.validate().map(|()| picture).map_err(|error| record.blame(error))
         };
-        let job = |text| index_of(text, "job", scene.jobs.iter().map(|job| &job.name));
+        let job = |text| index_of(text, "job", jobs.iter().map(|job| &job.name));
         let path = record.required("path")?;
         let content = match record.name {
             "Picture" => {
                 let layout = record.text("layout").map(|text| Ok((text, job(text)?))).transpose()?;
-                let graph = match layout.and_then(|(_, layout)| scene.jobs[layout].graph) {
+                let graph = match layout.and_then(|(_, layout)| jobs[layout].graph) {
                     Some(graph) if record.text("graph").is_none() => graph,
-                    _ => graph_of(&mut record, scene)?,
+                    _ => graph_of(&mut record, graphs)?,
                 };
-                let fits = |job: &super::Job| job.run.kind.is_layout && job.graph == Some(graph);
-                if let Some((text, _)) = layout.filter(|(_, layout)| !fits(&scene.jobs[*layout])) {
+
+                if let Some((text, _)) = layout.filter(|(_, layout)| !jobs[*layout].is_layout_of(graph)) {
                     return Err(Fault::new(text, "this job is not a layout of the picture's graph"));
                 }
                 Content::Picture { graph, layout: layout.map(|(_, layout)| layout), picture: picture(&record)? }
             }
-            "Table" => Content::Table { graph: graph_of(&mut record, scene)?, options: record.rest()? },
+            "Table" => Content::Table { graph: graph_of(&mut record, graphs)?, options: record.rest()? },
             "Graph" => Content::Graph {
-                graph: graph_of(&mut record, scene)?,
+                graph: graph_of(&mut record, graphs)?,
                 style: record.text("style").map(|text| picture(&Record::parse(text)?)).transpose()?,
                 options: record.rest()?,
             },
@@ -93,18 +92,19 @@ impl Output {
         output.check_format().map(|()| output).map_err(|error| Fault::new(record.text("path").unwrap_or(text), error))
     }
 
-    pub(super) fn print(&self, scene: &Scene) -> Call {
+    pub(super) fn print(&self, graphs: &Graphs, jobs: &[Job]) -> Call {
         let call = |name| Call::new(name).field("path", &self.path);
+        let on = |name, graph: &usize| with_graph(call(name), graphs, *graph);
         match &self.content {
-            Content::Picture { graph, layout, picture } => (call("Picture").graph(scene, *graph))
-                .some("layout", &layout.map(|job| &scene.jobs[job].name))
-                .fields(changed_fields(picture)),
-            Content::Table { graph, options } => call("Table").graph(scene, *graph).fields(changed_fields(options)),
+            Content::Picture { graph, layout, picture } => {
+                on("Picture", graph).some("layout", &layout.map(|job| &jobs[job].name)).fields(changed_fields(picture))
+            }
+            Content::Table { graph, options } => on("Table", graph).fields(changed_fields(options)),
             Content::Graph { graph, style, options } => {
-                let call = call("Graph").graph(scene, *graph).fields(changed_fields(options));
+                let call = on("Graph", graph).fields(changed_fields(options));
                 style.iter().fold(call, |call, style| call.raw("style", Call::new("").fields(changed_fields(style))))
             }
-            Content::Array { job } => call("Array").field("job", &scene.jobs[*job].name),
+            Content::Array { job } => call("Array").field("job", &jobs[*job].name),
         }
     }
 

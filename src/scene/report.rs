@@ -9,6 +9,8 @@ use crate::io::Summary;
 use crate::message::Message;
 use crate::schedule::{Progress, Stop};
 
+pub(crate) type Observer<'o> = &'o mut dyn FnMut(Event<'_>);
+
 /// Something that happens while a scene runs.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -63,16 +65,14 @@ pub enum Event<'a> {
 pub struct Report {
     /// The adapter's name, if one was used.
     pub adapter: Option<String>,
-    /// Where the time went.
-    pub seconds: Seconds,
+    pub(super) seconds: Seconds,
     /// The jobs, in the scene's order.
     pub jobs: Vec<JobReport>,
 }
 
 /// Wall-clock time. `device` passes alongside `read`, and the others follow one another.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Seconds {
+pub(super) struct Seconds {
     /// Reading, generating and filtering.
     pub read: f64,
     /// Opening the device.

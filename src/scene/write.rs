@@ -3,161 +3,144 @@
 use std::io::{ErrorKind, Write, stdout};
 use std::ops::ControlFlow;
 
-use super::columns::{Named, claim_input_columns};
-use super::interrupt::IsInterrupted;
-use super::output::Content;
-use super::positions::Placement;
-use super::registry::Meaning;
-use super::run::{Loaded, Observer, Spawned};
-use super::{Event, Input, Output};
-use crate::analytics::Distances;
+use super::columns::{self, JobColumn, claim_input_columns, node_column};
+use super::compute::IsInterrupted;
+use super::load::Loaded;
+use super::output::{Content, Output};
+use super::report::{Event, Observer};
+use super::results::{Placement, Results};
+use crate::catalog::{JobResult, Meaning};
 use crate::gpu::Gpu;
 use crate::graph::spell;
 use crate::io::{self, Format, WriteOptions};
 use crate::message::{Message, message, option};
 use crate::picture::{ColorScale, Drawing, Framing, Picture};
-use crate::schedule::{self, Array};
+use crate::schedule::Array;
 use crate::{Column, Engine, Error, Graph, Result};
 
-type Computed = [(Named, Column)];
+/// The jobs' columns on one graph.
+type Computed = Vec<(JobColumn, Column)>;
 
-impl Loaded {
-    /// Writes every output that can be written, so that one failure does not waste the run, and returns the first.
-    pub(super) fn write_outputs(
-        &self,
-        mut engine: Option<&mut Spawned>,
-        is_interrupted: IsInterrupted,
-        observer: Observer,
-    ) -> Result<ControlFlow<()>> {
+/// Writes every output that can be written, so that one failure does not waste the run, and returns the first.
+pub(super) fn write_outputs(
+    results: &Results,
+    mut engine: Option<&mut Engine>,
+    is_interrupted: IsInterrupted,
+    observer: Observer,
+) -> Result<ControlFlow<()>> {
+    if is_interrupted() {
+        return Ok(ControlFlow::Break(()));
+    }
+    let Loaded { scene, graphs, .. } = results.loaded;
+    let computed = (0..graphs.len()).map(|graph| results.columns(graph)).collect::<Result<Vec<_>>>()?;
+    let (mut told, mut outcome) = (flattened(results), Ok(()));
+    told.iter().for_each(|note| observer(Event::Note(note)));
+    for output in &scene.outputs {
         if is_interrupted() {
-            return Ok(ControlFlow::Break(()));
+            return outcome.map(|()| ControlFlow::Break(()));
         }
-        let spawned = engine.as_deref();
-        let computed = (0..self.graphs.len()).map(|graph| self.computed(spawned, graph)).collect::<Result<Vec<_>>>()?;
-        let (mut told, mut outcome) = (self.flattened(spawned), Ok(()));
-        told.iter().for_each(|note| observer(Event::Note(note)));
-        for output in &self.scene.outputs {
-            if is_interrupted() {
-                return outcome.map(|()| ControlFlow::Break(()));
-            }
-            match self.write(output, engine.as_deref_mut(), &computed) {
-                Ok(mut notes) => {
-                    notes.retain(|note| !told.contains(note));
-                    notes.iter().for_each(|note| observer(Event::Note(note)));
-                    told.append(&mut notes);
-                    if !output.is_stream() {
-                        observer(Event::Written(&output.path));
-                    }
+        match write(results, output, engine.as_deref_mut(), &computed) {
+            Ok(mut notes) => {
+                notes.retain(|note| !told.contains(note));
+                notes.iter().for_each(|note| observer(Event::Note(note)));
+                told.append(&mut notes);
+                if !output.is_stream() {
+                    observer(Event::Written(&output.path));
                 }
-                // The reader, such as `head`, has all that it wants.
-                Err(Error::Io { source, .. }) if output.is_stream() && source.kind() == ErrorKind::BrokenPipe => {
-                    observer(Event::Note(&"standard output was closed before the end of the table".into()));
-                }
-                Err(error) if outcome.is_ok() => outcome = Err(error),
-                Err(error) => observer(Event::Note(&error.message())),
             }
+            // The reader, such as `head`, has all that it wants.
+            Err(Error::Io { source, .. }) if output.is_stream() && source.kind() == ErrorKind::BrokenPipe => {
+                observer(Event::Note(&"standard output was closed before the end of the table".into()));
+            }
+            Err(error) if outcome.is_ok() => outcome = Err(error),
+            Err(error) => observer(Event::Note(&error.message())),
         }
-        outcome.map(ControlFlow::Continue)
     }
+    outcome.map(ControlFlow::Continue)
+}
 
-    /// A note for each layout that dropped the depth of its start.
-    fn flattened(&self, spawned: Option<&Spawned>) -> Vec<Message> {
-        let is_deep = |(name, input): &(String, Input)| {
-            name == "start" && matches!(*input, Input::Array(array) if self.arrays[array].columns() == 3)
+/// A note for each layout that dropped the depth of its start.
+fn flattened(results: &Results) -> Vec<Message> {
+    let Loaded { scene, arrays, .. } = results.loaded;
+    (scene.jobs.iter().enumerate())
+        .filter(|(_, job)| job.spec.kind.is_layout() && job.start().is_some_and(|it| arrays[it].columns() == 3))
+        .filter(|(job, _)| results.array(*job).is_ok_and(|positions| positions.columns() == 2))
+        .map(|(_, job)| {
+            message!("{} is flat and ignores the z of its start; pass {} to keep it", &*job.name, option("dim").is(3))
+        })
+        .collect()
+}
+
+/// Returns the notes.
+fn write(results: &Results, output: &Output, engine: Option<&mut Engine>, all: &[Computed]) -> Result<Vec<Message>> {
+    let Loaded { scene, graphs, .. } = results.loaded;
+    let (graph, style, options) = match &output.content {
+        Content::Picture { graph, layout, picture } => {
+            return write_picture(output, draw(results, *graph, *layout, picture, &all[*graph])?, engine);
+        }
+        Content::Array { job } => {
+            let doubles = results.of(*job).and_then(JobResult::doubles);
+            return write_array(output, &results.array(*job)?, doubles).map(|()| Vec::new());
+        }
+        Content::Table { graph, options } => (*graph, None, options),
+        Content::Graph { graph, style, options } => (*graph, style.as_ref(), options),
+    };
+    let (mut whole, mut nodes, mut notes) = (graphs[graph].clone(), Vec::new(), Vec::new());
+    for (JobColumn { name, info, .. }, column) in &all[graph] {
+        if info.holds_nodes && output.format()? == Format::Npy {
+            notes.push(message!(".npy holds only numbers, so it has no place for the ids in {name:?}"));
+            continue;
+        }
+        if info.meaning != Meaning::EdgeValues {
+            nodes.push((name.clone(), column.clone()));
+            continue;
+        }
+        notes.extend(whole.edge_column(name).map(|_| message!("the computed column {name:?} replaces the input's")));
+        let has_edges = |output: &Output| matches!(output.content, Content::Graph { graph: it, .. } if it == graph);
+        if !scene.outputs.iter().any(has_edges) {
+            notes.push(message!("a table of nodes has no place for {name:?}, which is about edges; write .gexf"));
+        }
+        whole = whole.with_edge_column(name, column.clone())?;
+    }
+    if let Some(style) = style {
+        let [color, size] = draw(results, graph, None, style, &all[graph])?.node_styles();
+        nodes.retain(|(name, _)| name != "color" && name != "size");
+        nodes.extend([("color".to_owned(), color), ("size".to_owned(), size)]);
+    }
+    let wants_edges = output.rows().is_some_and(|rows| !rows.has_nodes);
+    notes.extend(write_rows(output, whole, &nodes, wants_edges, options)?);
+    Ok(notes)
+}
+
+fn draw(
+    results: &Results,
+    index: usize,
+    layout: Option<usize>,
+    picture: &Picture,
+
+    computed: &Computed,
+) -> Result<Drawing> {
+    let (graph, mut picture) = (&results.loaded.graphs[index], picture.clone());
+    let (positions, placement) = results.positions_to_draw(index, layout)?;
+    let Picture { color, color_scale, size, label, .. } = &mut picture;
+    let (is_input, mut graph) = claim_input_columns(graph, [&mut *color, &mut *size, &mut *label])?;
+    let options = [(color, Some(color_scale)), (size, None), (label, None)].into_iter().zip(is_input);
+    for ((name, scale), _) in options.filter(|(_, is_input)| !is_input) {
+        let wanted = name.as_ref().and_then(|name| node_column(&results.loaded.scene.jobs, index, name));
+        let Some((named, column)) = wanted.and_then(|it| computed.iter().find(|(named, _)| named.name == it.name))
+        else {
+            continue;
         };
-        (self.scene.jobs.iter().enumerate())
-            .filter(|(_, job)| job.run.kind.is_layout && job.inputs.iter().any(is_deep))
-            .filter(|(job, _)| self.array_of(spawned, *job).is_ok_and(|positions| positions.columns() == 2))
-            .map(|(_, job)| {
-                message!(
-                    "{} is flat and ignores the z of its start; pass {} to keep it",
-                    &*job.name,
-                    option("dim").is(3)
-                )
-            })
-            .collect()
+        if let Some(scale) = scale.filter(|scale| **scale == ColorScale::Auto) {
+            *scale = columns::color_scale(named.info.meaning, column);
+        }
+        graph = graph.with_column(&named.name, column.clone())?;
+        *name = Some(named.name.clone());
     }
-
-    /// Returns the notes.
-    fn write(
-        &self,
-        output: &Output,
-        engine: Option<&mut Spawned>,
-        all: &[Vec<(Named, Column)>],
-    ) -> Result<Vec<Message>> {
-        let spawned = engine.as_deref();
-        let (graph, style, options) = match &output.content {
-            Content::Picture { graph, layout, picture } => {
-                let drawing = self.draw(*graph, *layout, picture, spawned, &all[*graph])?;
-                return write_picture(output, drawing, engine.map(|spawned| &mut *spawned.engine));
-            }
-            Content::Array { job } => {
-                let found = spawned.map(|done| done.output(&self.scene.jobs[*job].run.kind, *job)).transpose()?;
-                let distances = found.as_ref().and_then(|found| found.downcast_ref::<schedule::Output<Distances>>());
-                let doubles = distances.and_then(|distances| distances.doubles.as_deref());
-                return write_array(output, &self.array_of(spawned, *job)?, doubles).map(|()| Vec::new());
-            }
-            Content::Table { graph, options } => (*graph, None, options),
-            Content::Graph { graph, style, options } => (*graph, style.as_ref(), options),
-        };
-        let (mut whole, mut nodes, mut notes) = (self.graphs[graph].clone(), Vec::new(), Vec::new());
-        for (Named { name, meaning, has_ids, .. }, column) in &all[graph] {
-            if *has_ids && output.format()? == Format::Npy {
-                notes.push(message!(".npy holds only numbers, so it has no place for the ids in {name:?}"));
-                continue;
-            }
-            if *meaning != Meaning::EdgeValues {
-                nodes.push((name.clone(), column.clone()));
-                continue;
-            }
-            notes
-                .extend(whole.edge_column(name).map(|_| message!("the computed column {name:?} replaces the input's")));
-            let has_edges = |output: &Output| matches!(output.content, Content::Graph { graph: it, .. } if it == graph);
-            if !self.scene.outputs.iter().any(has_edges) {
-                notes.push(message!("a table of nodes has no place for {name:?}, which is about edges; write .gexf"));
-            }
-            whole = whole.with_edge_column(name, column.clone())?;
-        }
-        if let Some(style) = style {
-            let [color, size] = self.draw(graph, None, style, spawned, &all[graph])?.node_styles();
-            nodes.retain(|(name, _)| name != "color" && name != "size");
-            nodes.extend([("color".to_owned(), color), ("size".to_owned(), size)]);
-        }
-        let wants_edges = output.rows().is_some_and(|rows| !rows.has_nodes);
-        notes.extend(write_rows(output, whole, &nodes, wants_edges, options)?);
-        Ok(notes)
-    }
-
-    fn draw(
-        &self,
-        index: usize,
-        layout: Option<usize>,
-        picture: &Picture,
-        spawned: Option<&Spawned>,
-        computed: &Computed,
-    ) -> Result<Drawing> {
-        let (graph, mut picture) = (&self.graphs[index], picture.clone());
-        let (positions, placement) = self.positions_to_draw(index, layout, spawned)?;
-        let Picture { color, color_scale, size, label, .. } = &mut picture;
-        let (is_input, mut graph) = claim_input_columns(graph, [&mut *color, &mut *size, &mut *label])?;
-        let options = [(color, Some(color_scale)), (size, None), (label, None)].into_iter().zip(is_input);
-        for ((name, scale), _) in options.filter(|(_, is_input)| !is_input) {
-            let wanted = name.as_ref().and_then(|name| self.scene.node_column(index, name));
-            let Some((named, column)) = wanted.and_then(|it| computed.iter().find(|(named, _)| named.name == it.name))
-            else {
-                continue;
-            };
-            if let Some(scale) = scale.filter(|scale| **scale == ColorScale::Auto) {
-                *scale = named.meaning.scale(column);
-            }
-            graph = graph.with_column(&named.name, column.clone())?;
-            *name = Some(named.name.clone());
-        }
-        match placement {
-            Placement::Given => picture.framing(Framing::All).draw(&graph, positions.values()),
-            Placement::LaidOut => picture.draw(&graph, positions.values()),
-            Placement::Apart => picture.draw_apart(&graph, positions.values()),
-        }
+    match placement {
+        Placement::Given => picture.framing(Framing::All).draw(&graph, positions.values()),
+        Placement::LaidOut => picture.draw(&graph, positions.values()),
+        Placement::Apart => picture.draw_apart(&graph, positions.values()),
     }
 }
 

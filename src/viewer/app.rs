@@ -27,7 +27,7 @@ use crate::gpu::Gpu;
 use crate::layout::Steering;
 use crate::picture::font::Font;
 use crate::render::{CameraPictures, FullyDrawn, LiveScene, SceneAsset, ShownAs};
-use crate::scene::live::Staged;
+use crate::scene::live::PreparedScene;
 use crate::scene::{Event, Output, Scene};
 use crate::schedule::{Failed, FrameBudget, Status};
 use crate::{Error, SpringfieldPlugin};
@@ -56,7 +56,7 @@ impl Viewer {
         let Self { scene, path, is_scene, saves, terminal } = self;
         // Before the inputs are read, so that an edit in the meantime is noticed.
         let reload = is_scene.then(|| ReloadPlugin::new(&path));
-        let asset = SceneAsset(Arc::new(Staged::new(&scene, &mut |event| terminal.show(event))?));
+        let asset = SceneAsset(Arc::new(PreparedScene::new(&scene.document, &mut |event| terminal.show(event))?));
         Gpu::adapters()?;
 
         let mut app = open_window(&path)?;

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::state::{Shown, ViewerSet};
 use crate::picture::style::TILT;
 use crate::render::{KeepInView, Picking, ShownAs};
-use crate::scene::live::Runs;
+use crate::scene::live::CurrentSpec;
 
 const RADIANS_PER_PIXEL: f32 = 0.006;
 const ZOOM_PER_NOTCH: f32 = 1.2;
@@ -81,14 +81,14 @@ fn rotation((azimuth, elevation): (f32, f32)) -> Quat {
 
 /// Turns the camera when the layout gains or loses its depth, and fits it again to another model, which has another size.
 fn face_layout(
-    shown: Query<(Shown, &Runs)>,
+    shown: Query<(Shown, &CurrentSpec)>,
     mut camera: CameraControl,
     mut faced: Local<usize>,
     mut model: Local<String>,
 ) {
-    let Ok((layout, Runs(run))) = shown.single() else { return };
-    if *model != run.kind.label {
-        *model = run.kind.label.into();
+    let Ok((layout, CurrentSpec(spec))) = shown.single() else { return };
+    if *model != spec.kind.label {
+        *model = spec.kind.label.into();
         camera.fit(layout.entity);
     }
     if let Some(dim) = layout.resources().map(|resources| resources.positions.dim).filter(|dim| *dim != *faced) {

@@ -8,7 +8,7 @@ use super::state::{Mode, Notice, Shown, ShownReadOnlyItem, ViewerSet};
 use super::tuning::Tuning;
 use crate::io::counted;
 use crate::layout::LayoutLevel;
-use crate::scene::live::Runs;
+use crate::scene::live::CurrentSpec;
 use crate::schedule::{Progress, Status};
 
 const MOST_ATTRIBUTES: usize = 14;
@@ -57,7 +57,7 @@ fn spawn_panels(world: &mut World) {
 
 fn write_panels(
     mut panels: Query<(&Panel, &mut Overlay)>,
-    shown: Query<(Shown, &Runs, &Progress, Option<&LayoutLevel>)>,
+    shown: Query<(Shown, &CurrentSpec, &Progress, Option<&LayoutLevel>)>,
     window: Single<&Window>,
     (mode, search, tuning, notice): (Res<Mode>, Res<Search>, Res<Tuning>, Res<Notice>),
 ) {
@@ -88,7 +88,7 @@ fn write_panels(
                     Mode::Closed => Some(vec![Row::new("?", "help")]),
                     Mode::Help => Some(HELP.iter().map(|(key, action)| Row::new(key, action)).collect()),
                     Mode::Searching => Some(search.rows()),
-                    Mode::Tuning => shown.as_ref().map(|(_, Runs(run), ..)| tuning.rows(run)),
+                    Mode::Tuning => shown.as_ref().map(|(_, CurrentSpec(spec), ..)| tuning.rows(spec)),
                 };
                 (rows(lines), corner(1.0, 0.0))
             }
@@ -96,7 +96,12 @@ fn write_panels(
     }
 }
 
-fn status(layout: &ShownReadOnlyItem, Runs(run): &Runs, progress: &Progress, level: Option<&LayoutLevel>) -> Vec<Row> {
+fn status(
+    layout: &ShownReadOnlyItem,
+    CurrentSpec(spec): &CurrentSpec,
+    progress: &Progress,
+    level: Option<&LayoutLevel>,
+) -> Vec<Row> {
     let is_starting = level.is_none_or(LayoutLevel::is_starting);
     let state = match layout.status {
         Status::Failed(_) => "failed".to_owned(),
@@ -108,7 +113,7 @@ fn status(layout: &ShownReadOnlyItem, Runs(run): &Runs, progress: &Progress, lev
     let size = layout.resources().map(|resources| &resources.positions.graph).map(|graph| {
         Row::line(format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.edge_count(), "edge")))
     });
-    size.into_iter().chain([Row::new(run.kind.label, state)]).collect()
+    size.into_iter().chain([Row::new(spec.kind.label, state)]).collect()
 }
 
 fn tooltip(layout: &ShownReadOnlyItem) -> Option<Vec<Row>> {

@@ -11,7 +11,7 @@ use super::state::{Mode, Notice, Shown, ShownItem, ViewerSet};
 use super::tuning::Tuning;
 use crate::picture::{ColorScale, Theme};
 use crate::render::Highlight;
-use crate::scene::live::Runs;
+use crate::scene::live::CurrentSpec;
 use crate::schedule::Paused;
 use crate::schedule::external::Background;
 
@@ -29,7 +29,7 @@ impl Plugin for KeysPlugin {
 
 fn press_keys(
     mut input: MessageReader<KeyboardInput>,
-    mut shown: Query<(Shown, &Runs)>,
+    mut shown: Query<(Shown, &CurrentSpec)>,
     mut camera: CameraControl,
     background: Background,
     (mut mode, mut notice): (ResMut<Mode>, ResMut<Notice>),
@@ -58,9 +58,9 @@ fn press_keys(
             (_, "s") => saving.is_asked = true,
             (Key::Escape, _) if *mode != Mode::Closed => *mode = Mode::Closed,
             _ => {
-                let Ok((mut layout, Runs(run))) = shown.single_mut() else { continue };
+                let Ok((mut layout, CurrentSpec(spec))) = shown.single_mut() else { continue };
                 match direction(key) {
-                    Some(step) if *mode == Mode::Tuning => tuning.press(step, run, layout.entity, &mut commands),
+                    Some(step) if *mode == Mode::Tuning => tuning.press(step, spec, layout.entity, &mut commands),
                     Some(step) => camera.pan(-PAN_STEP * step.as_vec2()),
                     None if letter == "f" => camera.fit(layout.entity),
                     None => steer(key, &letter, &mut layout, &mut notice, &mut commands),

@@ -11,7 +11,7 @@ use crate::io::{self, WriteOptions};
 use crate::layout::Layout;
 use crate::picture::Picture;
 use crate::render::{Appearance, DrawResources, Kinds, ShownAs, Styling};
-use crate::scene::measures::Reading;
+use crate::scene::measures::{Measure, MeasureResult};
 use crate::scene::{self, Content, axes};
 use crate::schedule::external::Pending;
 use crate::schedule::{Array, Inspect, Inspection, OnGraph, Output, Status};
@@ -50,7 +50,7 @@ struct Snapshot {
     resources: Arc<DrawResources>,
     positions: Array,
     picture: Picture,
-    readings: Vec<Reading>,
+    readings: Vec<MeasureResult>,
 }
 
 impl Saving {
@@ -118,7 +118,7 @@ impl Snapshot {
             view: (resources.positions.dim == 3).then_some(view),
             ..Appearance::from(&resources.measured.1).over(given)
         };
-        let measures = world.resource::<Kinds>().0.measures(world, graph).into_iter();
+        let measures = Measure::all(&world.resource::<Kinds>().0, world, graph).into_iter();
         let finished = measures.filter(|measure| matches!(world.get(measure.job), Some(Status::Finished(_))));
         let readings = finished.filter_map(|measure| measure.read(world).ok()).collect();
         Some(Self { resources, positions, picture, readings })

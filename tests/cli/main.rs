@@ -1,6 +1,7 @@
 //! The `springfield` program and its scenes, run as a user runs them.
 
 mod analyze;
+mod catalog;
 #[path = "../common/mod.rs"]
 mod common;
 mod defaults;
@@ -15,4 +16,5 @@ mod messages;
 mod scene_text;
 mod scenes;
 mod shared_data;
+mod spelling;
 mod support;

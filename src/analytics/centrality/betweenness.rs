@@ -7,6 +7,7 @@ use super::batches::{Centrality, Sources};
 use super::sources::{Totals, require_samples, search_from};
 use crate::analytics::scores::Scores;
 use crate::analytics::weights::{Sign, require_lengths};
+use crate::describe::{Describe, Description};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Result, View, WeightKind};
@@ -24,6 +25,12 @@ options! {
         seed: u64 = 1,
         /// Divides by the number of pairs of other nodes.
         normalized: bool = true,
+    }
+}
+
+impl Describe for Betweenness {
+    fn describe(output: Description<Scores>) -> Description<Scores> {
+        output.values(Scores::significant).can_sample()
     }
 }
 

@@ -10,6 +10,7 @@ use super::sources::{Totals, require_samples, search_from};
 use crate::analytics::scores::Scores;
 use crate::analytics::weights::double::from_words;
 use crate::analytics::weights::{Sign, require_lengths};
+use crate::describe::{Describe, Description};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Result, View, WeightKind};
@@ -25,6 +26,12 @@ options! {
         samples: u32,
         /// The seed of the random choices.
         seed: u64 = 1,
+    }
+}
+
+impl Describe for Closeness {
+    fn describe(output: Description<Scores>) -> Description<Scores> {
+        output.values(Scores::significant).can_sample()
     }
 }
 
@@ -68,6 +75,12 @@ options! {
         samples: u32,
         /// The seed of the random choices.
         seed: u64 = 1,
+    }
+}
+
+impl Describe for Harmonic {
+    fn describe(output: Description<Scores>) -> Description<Scores> {
+        output.values(Scores::significant).can_sample()
     }
 }
 

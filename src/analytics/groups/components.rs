@@ -5,6 +5,7 @@
 use std::convert::identity;
 
 use super::Partition;
+use crate::describe::{Describe, Description};
 use crate::gpu::Buffer;
 use crate::ops::connect;
 use crate::options::options;
@@ -15,6 +16,12 @@ options! {
     /// Connected components: the groups of nodes that paths join, whichever way their edges point.
     #[derive(bevy_ecs::component::Component)]
     pub struct Components {}
+}
+
+impl Describe for Components {
+    fn describe(output: Description<Partition>) -> Description<Partition> {
+        Partition::describe(output, ["component", "components"]).ignores_direction()
+    }
 }
 
 impl Algorithm for Components {

@@ -4,6 +4,7 @@
 
 use rayon::prelude::*;
 
+use crate::describe::{Describe, Description, Meaning};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Vote, stop_when_stable};
 use crate::options::options;
@@ -38,6 +39,14 @@ pub struct LabelState {
     /// The labels after an even number of iterations, and after an odd one. Each is a place in `by_id`.
     labels: [Buffer<u32>; 2],
     by_id: Vec<u32>,
+}
+
+impl Describe for LabelPropagation {
+    fn describe(output: Description<Labels>) -> Description<Labels> {
+        output
+            .nodes(None, Meaning::NodeGroups, |found| found.labels.iter().copied().map(Some).collect())
+            .ignores_direction()
+    }
 }
 
 impl Algorithm for LabelPropagation {

@@ -7,6 +7,7 @@ use std::convert::identity;
 
 use super::{Components, Partition};
 use crate::analytics::plans::repeat;
+use crate::describe::{Describe, Description};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{fill, search};
 use crate::options::options;
@@ -20,6 +21,12 @@ options! {
     /// Strong components: the groups of nodes that can all reach one another along the edges.
     #[derive(bevy_ecs::component::Component)]
     pub struct StrongComponents {}
+}
+
+impl Describe for StrongComponents {
+    fn describe(output: Description<Partition>) -> Description<Partition> {
+        Partition::describe(output, ["strong component", "strong components"])
+    }
 }
 
 impl Algorithm for StrongComponents {

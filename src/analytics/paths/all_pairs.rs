@@ -10,6 +10,7 @@ use super::Distances;
 use super::tree::{Link, Tree};
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH, from_words, to_words};
 use crate::analytics::weights::{Sign, Unit, require_weights};
+use crate::describe::{Describe, Description};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::memory::zeros;
 use crate::options::options;
@@ -28,6 +29,12 @@ pub struct AllPairsState {
     lengths: Lengths,
     high: Buffer<f32>,
     low: Option<Buffer<u32>>,
+}
+
+impl Describe for AllPairs {
+    fn describe(output: Description<Distances>) -> Description<Distances> {
+        output.doubles(|found| found.doubles.as_deref()).needs_graph()
+    }
 }
 
 impl Algorithm for AllPairs {

@@ -5,6 +5,7 @@
 use super::distances::present;
 use crate::analytics::node_ids::{find_source, require_source};
 use crate::analytics::plans::repeat;
+use crate::describe::{Describe, Description, Meaning, Values};
 use crate::gpu::Buffer;
 use crate::ops::HopSearch;
 use crate::options::options;
@@ -28,6 +29,16 @@ pub struct Hops {
     pub hops: Vec<Option<u32>>,
     /// The first node, in node order, that is one hop nearer and leads here. The source has none.
     pub parents: Vec<Option<u32>>,
+}
+
+impl Describe for Bfs {
+    fn describe(output: Description<Hops>) -> Description<Hops> {
+        output.values(|found| Values::OptionalU32(found.hops.clone())).nodes(
+            Some("bfs_parent"),
+            Meaning::NodeValues,
+            |found| found.parents.clone(),
+        )
+    }
 }
 
 impl Algorithm for Bfs {

@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use super::tree::key_of;
 use crate::analytics::plans::repeat;
 use crate::analytics::weights::{Sum, Unit, all_edges};
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::{Buffer, kernel};
+use crate::graph::spell;
 use crate::ops::{ArcWindow, copy, fill, flatten, for_each, sequence, stop_when_stable};
 use crate::options::options;
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
@@ -35,6 +37,15 @@ pub struct ForestState {
     graph: Graph,
     /// A bit for each edge.
     taken: Buffer<u32>,
+}
+
+impl Describe for SpanningForest {
+    fn describe(output: Description<Forest>) -> Description<Forest> {
+        output
+            .edge_values(|forest| Values::Bool(forest.in_forest.clone()))
+            .remark(|forest| format!("total weight {}", spell(forest.weight, false)))
+            .ignores_direction()
+    }
 }
 
 impl Algorithm for SpanningForest {

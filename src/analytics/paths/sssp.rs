@@ -13,6 +13,7 @@ use crate::analytics::node_ids::{find_source, require_source};
 use crate::analytics::plans::repeat;
 use crate::analytics::weights::double::MOST_WHOLE;
 use crate::analytics::weights::{Sign, all_edges, require_weights};
+use crate::describe::{Describe, Description, Meaning, Values};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Sweep, WAVES_PER_STEP, fill, search};
 use crate::options::options;
@@ -60,6 +61,15 @@ enum Outcome {
     Rounded { has_negative: bool },
     /// There may be a negative cycle, so the host searches alone.
     Unconverged,
+}
+
+impl Describe for Sssp {
+    fn describe(output: Description<Distances>) -> Description<Distances> {
+        output
+            .values(|found| Values::F64(found.exact().into_owned()))
+            .nodes(Some("sssp_parent"), Meaning::NodeValues, |found| found.parents.clone())
+            .doubles(|found| found.doubles.as_deref())
+    }
 }
 
 impl Algorithm for Sssp {

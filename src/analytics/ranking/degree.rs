@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::analytics::weights::double::MOST_WHOLE;
 use crate::analytics::weights::{Sum, Unit, all_edges};
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::Buffer;
 use crate::ops::{Reduction, Snippet, segmented_reduce};
 use crate::options::options;
@@ -39,6 +40,16 @@ pub struct DegreeState {
     counts: Buffer<u32>,
     sums: Buffer<f32>,
     out_degrees: Option<Buffer<u32>>,
+}
+
+impl Describe for Degree {
+    fn describe(output: Description<Degrees>) -> Description<Degrees> {
+        output
+            .values(|found| Values::U32(found.degree.clone()))
+            .column("in_degree", |found| Values::U32(found.in_degree.clone()))
+            .column("out_degree", |found| Values::U32(found.out_degree.clone()))
+            .column("weighted_degree", |found| Values::F64(found.exact_weighted_degree.clone()))
+    }
 }
 
 impl Algorithm for Degree {

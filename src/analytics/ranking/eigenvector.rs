@@ -13,6 +13,7 @@ use super::phases::RankingSpec;
 use super::solver::{Matrix, scaled_to_length};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message, option};
 use crate::ops::{SparseRows, Spmv};
@@ -25,6 +26,12 @@ ranking_options! {
     ///
     /// A directed graph has such scores only through its cycles. With none, the job fails.
     pub struct Eigenvector {}
+}
+
+impl Describe for Eigenvector {
+    fn describe(output: Description<Ranking>) -> Description<Ranking> {
+        output.values(|ranking| Values::of_array(&ranking.scores))
+    }
 }
 
 impl Algorithm for Eigenvector {

@@ -13,6 +13,7 @@ use super::phases::RankingSpec;
 use super::solver::{Matrix, along_edges, scaled_to_sum};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::Recording;
 use crate::message::Message;
 use crate::ops::{Numbering, Spmv};
@@ -39,6 +40,14 @@ pub struct HubsAndAuthorities {
     pub residual: f32,
     /// [`Stop::Converged`], or [`Stop::Completed`] if a number of iterations was asked for.
     pub stop: Stop,
+}
+
+impl Describe for Hits {
+    fn describe(output: Description<HubsAndAuthorities>) -> Description<HubsAndAuthorities> {
+        output
+            .column("hub", |hits| Values::of_array(&hits.hubs))
+            .column("authority", |hits| Values::of_array(&hits.authorities))
+    }
 }
 
 impl Algorithm for Hits {

@@ -13,6 +13,7 @@ use super::phases::RankingSpec;
 use super::solver::{Matrix, along_edges, dot, scaled_to_length};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message};
 use crate::ops::Spmv;
@@ -35,6 +36,12 @@ ranking_options! {
         beta: f32 = 1.0,
         /// Scales the scores to unit length.
         normalized: bool = true,
+    }
+}
+
+impl Describe for Katz {
+    fn describe(output: Description<Ranking>) -> Description<Ranking> {
+        output.values(|ranking| Values::of_array(&ranking.scores))
     }
 }
 

@@ -13,6 +13,7 @@ use super::solver::{Matrix, scaled_to_sum};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::node_ids::NodeIds;
 use crate::analytics::weights;
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message, option};
 use crate::ops::Spmv;
@@ -39,6 +40,12 @@ ranking_options! {
         damping: f32 = 0.85,
         /// The ids of the nodes at which the walk restarts. Without it, that is any node.
         personalize: NodeIds,
+    }
+}
+
+impl Describe for PageRank {
+    fn describe(output: Description<Ranking>) -> Description<Ranking> {
+        output.values(|ranking| Values::of_array(&ranking.scores))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Peeling removes all nodes of the least degree at once, as a wave of a search, which never waits for the host.
 
 use crate::analytics::plans::{read_back, repeat, with_simple_rows};
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::{Buffer, kernel};
 use crate::ops::search;
 use crate::options::options;
@@ -21,6 +22,12 @@ options! {
 pub struct CoreNumbers {
     /// The core number of each node.
     pub cores: Vec<u32>,
+}
+
+impl Describe for Core {
+    fn describe(output: Description<CoreNumbers>) -> Description<CoreNumbers> {
+        output.values(|found| Values::U32(found.cores.clone())).ignores_direction()
+    }
 }
 
 impl Algorithm for Core {

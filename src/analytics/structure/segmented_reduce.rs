@@ -1,6 +1,7 @@
 //! A value for each node from the user's WGSL for one arc: the segmented reduction as a job.
 
 use crate::analytics::plans::read_back;
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::Buffer;
 use crate::ops::{Reduction, Snippet, copy, segmented_accumulate, segmented_reduce};
 use crate::options::options;
@@ -29,6 +30,12 @@ options! {
         reduction: Reduction = Reduction::Sum,
         /// Which of a node's edges count: forward, reverse or symmetric.
         view: View = View::Forward,
+    }
+}
+
+impl Describe for SegmentedReduce {
+    fn describe(output: Description<Array>) -> Description<Array> {
+        output.values(Values::of_array)
     }
 }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::analytics::plans::read_back;
 use crate::analytics::scores::Scores;
+use crate::describe::{Describe, Description, Values};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Contraction, Merge, SparseRows, Sweep, for_each};
 use crate::options::options;
@@ -38,6 +39,15 @@ pub struct TriangleCounts {
     pub total: u64,
 }
 
+impl Describe for Triangles {
+    fn describe(output: Description<TriangleCounts>) -> Description<TriangleCounts> {
+        output
+            .values(|found| Values::U64(found.triangles.clone()))
+            .remark(|found| format!("{} in all", found.total))
+            .ignores_direction()
+    }
+}
+
 impl Algorithm for Triangles {
     const NAME: &'static str = "triangles";
     type State = Buffer<u64>;
@@ -57,6 +67,12 @@ impl Algorithm for Triangles {
     fn output(&self, tallies: &Buffer<u64>, readback: &Readback) -> Result<TriangleCounts> {
         let triangles = readback.get(tallies)?;
         Ok(TriangleCounts { total: triangles.par_iter().sum::<u64>() / 3, triangles })
+    }
+}
+
+impl Describe for Clustering {
+    fn describe(output: Description<Scores>) -> Description<Scores> {
+        output.values(|found| Values::of_array(&found.scores))
     }
 }
 

@@ -34,6 +34,14 @@ macro_rules! layout_model {
             }
         }
 
+        impl $crate::describe::Describe for $name {
+            fn describe(
+                output: $crate::describe::Description<Self::Output>,
+            ) -> $crate::describe::Description<Self::Output> {
+                output.positions().keeps_apart(|layout| layout.prevents_overlap)
+            }
+        }
+
         impl $crate::schedule::Algorithm for $name {
             const NAME: &'static str = $label;
             const INPUTS: &'static [&'static str] = $inputs;

@@ -10,7 +10,7 @@ use super::node_values::{masses, numbers_in};
 use super::settings::{Repulsion, Start};
 use super::weighting::Weighting;
 use crate::layout::laws::{Gravity, HubDamping, Integrator, Inverse, Laws, Linear, Logarithmic, Overlap, Pull, Push};
-use crate::options::require_within;
+use crate::options::{choices, require_within};
 use crate::schedule::Planner;
 use crate::{Error, Result};
 
@@ -28,6 +28,8 @@ pub enum GravityCenter {
     Centroid,
 }
 
+choices!(GravityCenter: Origin, Centroid);
+
 /// Whose rule measures the swing that limits the speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
@@ -40,6 +42,8 @@ pub enum SwingMode {
     /// by its own mass.
     Networkx,
 }
+
+choices!(SwingMode: Gephi, Networkx);
 
 layout_model! {
     /// ForceAtlas2: edges pull in proportion to their length, and nodes push in proportion to their degrees. It

@@ -8,7 +8,7 @@ use super::settings::{Repulsion, Settings, Start};
 use super::weighting::Weighting;
 use crate::Result;
 use crate::layout::laws::{Integrator, Inverse, Laws, Pull, Push, Quadratic};
-use crate::options::require_within;
+use crate::options::{choices, require_within};
 use crate::schedule::Planner;
 
 const LINEAR_ITERATIONS: u32 = 50;
@@ -24,6 +24,8 @@ pub enum Cooling {
     /// As `spring_layout` in networkx: evenly to zero over the iterations, of which there are 50 by default.
     Linear,
 }
+
+choices!(Cooling: Adaptive, Linear);
 
 layout_model! {
     /// Fruchterman-Reingold: edges pull with the square of their length, and all nodes push alike. It gives edges of

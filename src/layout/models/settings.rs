@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::options::choices;
 use crate::schedule::{Planner, Steps};
 use crate::{Error, Result};
 
@@ -21,6 +22,8 @@ pub enum Repulsion {
     Tree,
 }
 
+choices!(Repulsion: Auto, Exact, Grid, Tree);
+
 /// Where the nodes start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
@@ -39,6 +42,8 @@ pub enum Start {
     /// From layouts of ever finer clusters, or of landmarks where the weights are lengths. It leaves the model next to nothing to do.
     Multilevel,
 }
+
+choices!(Start: Auto, Random, Given, PivotMds, Multilevel);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {

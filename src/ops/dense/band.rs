@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::options::choices;
+
 /// One half of a matrix, with the diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
@@ -11,6 +13,8 @@ pub enum Triangle {
     /// The elements with column >= row.
     Upper,
 }
+
+choices!(Triangle: Lower, Upper);
 
 impl Triangle {
     /// The same elements in the transposed matrix.
@@ -29,6 +33,8 @@ pub enum Diagonal {
     /// It counts as all ones, whatever the matrix has there.
     Unit,
 }
+
+choices!(Diagonal: Stored, Unit);
 
 /// The elements of a matrix whose column - row is from `lowest` to `highest`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

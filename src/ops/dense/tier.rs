@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::gpu::Gpu;
+use crate::options::choices;
 
 /// How a product of two matrices is shared among workgroups. Tiers differ in speed and in the last bits of the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +22,8 @@ pub enum Tier {
     /// Tiles of 64 x 64 that each take a share of the inner dimension, for a small result of long rows and columns.
     SplitK,
 }
+
+choices!(Tier: Auto, Small, Medium, Large, SplitK);
 
 /// The constants of `ops/dense/gemm.wgsl`.
 #[derive(Clone, Copy, Debug)]

@@ -4,6 +4,7 @@ use super::checks::{count, require_len};
 use super::element::Element;
 use crate::Result;
 use crate::gpu::{Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
+use crate::options::choices;
 
 /// How values are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -17,6 +18,8 @@ pub enum Reduction {
     /// The greatest, which is the type's lowest finite value for no values.
     Max,
 }
+
+choices!(Reduction: Sum, Min, Max);
 
 impl Reduction {
     /// `kernel` with `Reduced`, `IDENTITY` and `combine` for this reduction of `T`.

@@ -14,7 +14,7 @@ use crate::picture::style::{NodeStyles, SPECK_RADIUS};
 use crate::picture::{ColorScale, Picture};
 use crate::render::positions::Positions;
 use crate::scene::claim_input_columns;
-use crate::scene::measures::Reading;
+use crate::scene::measures::MeasureResult;
 use crate::schedule::Array;
 use crate::schedule::external::Pending;
 use crate::{Error, Graph, Result};
@@ -56,7 +56,7 @@ pub(super) struct StyleInputs {
     pub positions: Arc<Positions>,
     pub picture: Picture,
     /// The measures that `color` and `size` name.
-    pub readings: [Option<Reading>; 2],
+    pub readings: [Option<MeasureResult>; 2],
     /// The job's last output, which may be of an earlier graph.
     pub layout: Option<Array>,
     pub size: UVec2,

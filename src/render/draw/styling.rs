@@ -144,7 +144,7 @@ fn drop_stale_measure(world: &mut World, entity: Entity, option: usize, name: Op
 fn look_up(world: &mut World, entity: Entity, option: usize, name: Option<&str>, of: &Positions) -> Option<Lookup> {
     let graph = world.get::<OnGraph>(entity)?.0;
     let Some(name) = name else { return Some(Lookup::Plain) };
-    match world.resource::<Kinds>().0.measure(world, graph, name) {
+    match Measure::find(&world.resource::<Kinds>().0, world, graph, name) {
         Some(measure) => {
             let job = world.entity(measure.job);
             let status = job.get_ref::<Status>()?;
@@ -164,7 +164,7 @@ fn look_up(world: &mut World, entity: Entity, option: usize, name: Option<&str>,
         None => {
             let registry = world.resource::<Kinds>().0.clone();
             let mut job = world.spawn(ChildOf(entity));
-            let outcome = registry.imply(OPTIONS[option], name, (graph, &of.graph), &mut job);
+            let outcome = Measure::imply(&registry, OPTIONS[option], name, (graph, &of.graph), &mut job);
             let job = job.id();
             world.get_mut::<Styling>(entity)?.implied[option] = Some((name.to_owned(), outcome.is_ok().then_some(job)));
             let Err(error) = outcome else { return Some(Lookup::Pending) };

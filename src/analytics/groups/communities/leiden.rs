@@ -12,6 +12,7 @@ use super::modularity::modularity;
 use super::passes::{CommunityState, HOST_ARCS, Passes, finish};
 use crate::analytics::groups::Partition;
 use crate::analytics::weights::require_strengths;
+use crate::describe::{Describe, Description};
 use crate::graph::{Csr, Random};
 use crate::options::{options, require_within};
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
@@ -35,6 +36,12 @@ options! {
         resolution: f32 = 1.0,
         /// The seed of the random choices.
         seed: u64 = 1,
+    }
+}
+
+impl Describe for Communities {
+    fn describe(output: Description<Partition>) -> Description<Partition> {
+        Partition::describe(output, ["community", "communities"]).ignores_direction()
     }
 }
 

@@ -1,20 +1,10 @@
-//! Options structs: one declaration gives the fields, their defaults, the builder methods, the scene form and the flags.
+//! The declaration of a job's options.
 
 use std::ops::RangeInclusive;
 
 use crate::{Error, Result};
 
-/// One option, as the command line shows it.
-#[cfg(feature = "cli")]
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Field {
-    pub name: &'static str,
-    pub doc: &'static str,
-    /// The Rust type, without its `Option`.
-    pub type_name: &'static str,
-}
-
-/// Declares an options struct. A field without a default is an `Option`, and its builder takes the plain value.
+/// Declares the options of a built-in job. A field without a default is an `Option`, and its builder takes the plain value.
 macro_rules! options {
     (
         $(#[$meta:meta])*
@@ -35,15 +25,13 @@ macro_rules! options {
             }
         }
 
-        impl $name {
-            #[cfg(feature = "cli")]
-            #[allow(dead_code, reason = "not every algorithm has flags")]
-            pub(crate) const FIELDS: &[$crate::options::Field] = &[$($crate::options::Field {
-                name: stringify!($field),
-                doc: concat!($($doc),+),
-                type_name: stringify!($type),
-            }),*];
+        impl $crate::options::Options for $name {
+            fn fields(&mut self) -> Vec<$crate::options::Field<'_>> {
+                vec![$($crate::options::Field::new(stringify!($field), concat!($($doc),+), &mut self.$field)),*]
+            }
+        }
 
+        impl $name {
             $(
                 $(#[doc = $doc])+
                 #[must_use]

@@ -14,26 +14,23 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use crate::Error;
+use crate::error::{nearest, unknown};
 
-pub(super) type Parsed<'a, T> = Result<T, Fault<'a>>;
+pub(crate) type Parsed<'a, T> = Result<T, Fault<'a>>;
 
 /// What is wrong, and the slice of the scene's text where it is.
-pub(super) struct Fault<'a> {
+pub(crate) struct Fault<'a> {
     at: &'a str,
     pub reason: String,
-    /// The names that would have been right there.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    known: Vec<String>,
 }
 
 impl<'a> Fault<'a> {
     pub fn new(at: &'a str, reason: impl ToString) -> Self {
-        Self { at, reason: reason.to_string(), known: Vec::new() }
+        Self { at, reason: reason.to_string() }
     }
 
-    pub fn unknown(at: &'a str, noun: &str, found: &str, known: impl IntoIterator<Item = impl ToString>) -> Self {
-        let known: Vec<String> = known.into_iter().map(|name| name.to_string()).collect();
-        Self { at, reason: unknown(noun, found, &known), known }
+    pub fn unknown(at: &'a str, noun: &str, found: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self::new(at, unknown(noun, found, known))
     }
 
     fn from_ron(text: &'a str, SpannedError { code, span }: SpannedError) -> Self {
@@ -82,50 +79,34 @@ fn offset(text: &str, position: Position) -> usize {
     line + text[line..].chars().take(position.col - 1).map(char::len_utf8).sum::<usize>()
 }
 
-/// The one of `known` that `found` most likely stands for.
-pub(crate) fn nearest<'k>(found: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-    let likeness = |name: &str| strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase());
-    let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score > 0.8);
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
-}
-
-/// Says that `found` is not among `known`, and offers the nearest or else all of them.
-pub(super) fn unknown(noun: &str, found: &str, known: &[String]) -> String {
-    match nearest(found, known.iter().map(String::as_str)) {
-        Some(name) => format!("unknown {noun} `{found}`; did you mean `{name}`?"),
-        None if known.is_empty() => format!("unknown {noun} `{found}`; there is none to choose from"),
-        None => format!("unknown {noun} `{found}`; choose from `{}`", known.join("`, `")),
-    }
-}
-
 pub(super) fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-pub(super) fn value<'a, T: Deserialize<'a>>(text: &'a str) -> Parsed<'a, T> {
+pub(crate) fn value<'a, T: Deserialize<'a>>(text: &'a str) -> Parsed<'a, T> {
     options().from_str(text).map_err(|error| Fault::from_ron(text, error))
 }
 
 /// The text of each item of a list.
-pub(super) fn items(text: &str) -> Parsed<'_, Vec<&str>> {
+pub(crate) fn items(text: &str) -> Parsed<'_, Vec<&str>> {
     Ok(value::<Vec<&RawValue>>(text)?.into_iter().map(|item| item.trim().get_ron()).collect())
 }
 
 /// The text of each key and value of a map, in the order written.
-pub(super) fn entries(text: &str) -> Parsed<'_, Vec<(&str, &str)>> {
+pub(crate) fn entries(text: &str) -> Parsed<'_, Vec<(&str, &str)>> {
     let entries = pairs::<&RawValue>(text, None)?;
     Ok(entries.into_iter().map(|(key, value)| (key.trim().get_ron(), value)).collect())
 }
 
-/// The variants of the enum that `parse` wants, or none if it wants no enum.
-#[cfg(feature = "cli")]
-pub(crate) fn choices<T: serde::de::DeserializeOwned>(field: Option<&str>) -> Vec<String> {
-    const NO_VARIANT: &str = "NoSuchVariant";
-    let outcome = match field {
-        Some(field) => Record::of("", [(field, NO_VARIANT)]).rest::<T>(),
-        None => value::<T>(NO_VARIANT),
-    };
-    outcome.err().map(|fault| fault.known).unwrap_or_default()
+/// The place among `known` of the name that `text` quotes.
+pub(crate) fn index_of<'a, N: AsRef<str>>(
+    text: &'a str,
+    noun: &str,
+    known: impl Iterator<Item = N> + Clone,
+) -> Parsed<'a, usize> {
+    let name: String = value(text)?;
+    let index = known.clone().position(|known| known.as_ref() == name);
+    index.ok_or_else(|| Fault::unknown(text, noun, &name, known))
 }
 
 fn pairs<'a, K: Deserialize<'a>>(text: &'a str, name: Option<&'static str>) -> Parsed<'a, Vec<(K, &'a str)>> {
@@ -163,7 +144,7 @@ impl<'a, K: Deserialize<'a>> Visitor<'a> for Pairs<K> {
 }
 
 /// `Name(field: value, ...)`. The name may be empty, and a name alone has no fields.
-pub(super) struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub name: &'a str,
     pub fields: Vec<(&'a str, &'a str)>,
     asked: Vec<&'static str>,
@@ -243,6 +224,12 @@ impl<'a> Record<'a> {
             }
             (None, error) => Fault::new(self.name, error),
         })
+    }
+
+    /// The field whose name or value `fault` points at.
+    pub fn field_at(&self, fault: &Fault) -> Option<&'a str> {
+        let holds = |text: &str| text.as_bytes().as_ptr_range().contains(&fault.at.as_ptr());
+        self.fields.iter().find(|(name, text)| holds(name) || holds(text)).map(|(name, _)| *name)
     }
 
     /// Points an error from the library at the field that it names.

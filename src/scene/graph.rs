@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::print::{Call, changed_fields};
-use super::record::{self, Fault, Parsed, Record};
-use super::{Event, run::Observer};
+use super::report::{Event, Observer};
 use crate::graph::{Filter, Ids, Interner, generate};
 use crate::io::{self, ReadOptions};
+use crate::ron_text::{self, Call, Fault, Parsed, Record, changed_fields, index_of};
 use crate::{Error, Graph, Result, WeightKind};
 
 const KINDS: [&str; 5] = ["File", "Edges", "Communities", "Rmat", "Lattice"];
+
+/// A scene's `graphs`, with their names.
+pub(super) type Graphs = [(String, GraphSource)];
 
 /// One entry of a scene's `graphs`.
 #[derive(Clone)]
@@ -48,6 +50,21 @@ pub(super) fn beside(folder: &Path, path: PathBuf) -> PathBuf {
     if path == Path::new("-") { path } else { folder.join(path) }
 }
 
+/// The graph that a record's `graph` names. A scene with one graph may leave it out.
+pub(super) fn graph_of<'a>(record: &mut Record<'a>, graphs: &Graphs) -> Parsed<'a, usize> {
+    match (record.text("graph"), graphs.len()) {
+        (Some(text), _) => index_of(text, "graph", graphs.iter().map(|(name, _)| name)),
+        (None, 1) => Ok(0),
+        (None, 0) => Err(Fault::new(record.name, "this needs a graph, and the scene has no `graphs`")),
+        (None, _) => Err(Fault::new(record.name, "the scene has several graphs; say which with `graph: \"name\"`")),
+    }
+}
+
+/// Adds the graph's name to `call`, unless it is the only one.
+pub(super) fn with_graph(call: Call, graphs: &Graphs, graph: usize) -> Call {
+    if graphs.len() > 1 { call.field("graph", &graphs[graph].0) } else { call }
+}
+
 impl Origin {
     pub(crate) const SEED: u64 = 1;
     pub(crate) const EDGE_FACTOR: u32 = 16;
@@ -66,8 +83,8 @@ impl GraphSource {
                 return Ok(Self { origin: Origin::File { path, options }, filters });
             }
             "Edges" => Origin::Edges {
-                edges: (record::items(record.required_text("edges")?)?.into_iter())
-                    .map(|edge| record::value(edge).map_err(|fault| Fault::new(edge, fault.reason)))
+                edges: (ron_text::items(record.required_text("edges")?)?.into_iter())
+                    .map(|edge| ron_text::value(edge).map_err(|fault| Fault::new(edge, fault.reason)))
                     .collect::<Parsed<_>>()?,
                 nodes: record.optional("nodes")?.unwrap_or_default(),
                 directed: record.optional("directed")?.unwrap_or(true),

@@ -1,0 +1,94 @@
+//! A job's output, whatever its kind.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::erased::DynOutput;
+use super::job_type::JobType;
+use crate::Graph;
+use crate::describe::{ColumnInfo, Meaning, Source, Values};
+use crate::schedule::{Array, OnGraph, Progress, Status, Stop};
+
+/// What a job that was made by name gives. It needs no engine, and is cheap to clone.
+#[derive(Clone)]
+pub struct JobResult {
+    /// Why the job finished. A layout that was told to stop has no reason.
+    pub stop: Option<Stop>,
+    /// The iterations of its last phase.
+    pub iterations: u32,
+    kind: Arc<JobType>,
+    graph: Option<Graph>,
+    output: Arc<dyn DynOutput>,
+}
+
+/// One column of a [`JobResult`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ResultColumn {
+    /// Its name in the command line's tables.
+    pub name: String,
+    /// What it has a value for.
+    pub meaning: Meaning,
+    /// The values.
+    pub values: Values,
+}
+
+impl JobResult {
+    /// The output or the last checkpoint of `job`, if it has one.
+    pub(crate) fn read(kind: &Arc<JobType>, world: &World, job: Entity) -> Option<Self> {
+        let job = world.get_entity(job).ok()?;
+        Some(Self {
+            stop: if let Status::Finished(stop) = *job.get()? { Some(stop) } else { None },
+            iterations: job.get::<Progress>()?.iteration,
+            kind: kind.clone(),
+            graph: job.get::<OnGraph>().and_then(|graph| world.get(graph.0)).cloned(),
+            output: kind.erased.output(job)?,
+        })
+    }
+
+    /// A copy of each column. A layout has `x`, `y` and, in 3D, `z`. A job that gives a matrix has none.
+    pub fn columns(&self) -> Vec<ResultColumn> {
+        let column = |info: &ColumnInfo| {
+            let name = info.name.map_or_else(|| self.kind.job_name(), String::from);
+            Some(ResultColumn { name, meaning: info.meaning, values: self.values(info, self.graph.as_ref()?)? })
+        };
+        self.kind.properties.columns.iter().filter_map(column).collect()
+    }
+
+    /// The array that another job can take as an input: a layout's positions, a ranking's scores, a matrix.
+    pub fn array(&self) -> Option<Array> {
+        self.output.array()
+    }
+
+    /// The values of the [`array`](Self::array), where the job has them with more digits.
+    pub fn doubles(&self) -> Option<&[f64]> {
+        self.output.doubles()
+    }
+
+    /// A few words about the whole result, such as "12 communities, modularity 0.8100".
+    pub fn remark(&self) -> Option<String> {
+        self.output.remark()
+    }
+
+    /// Those of a column of its kind. There are none for an axis that a layout lacks.
+    pub(crate) fn values(&self, column: &ColumnInfo, graph: &Graph) -> Option<Values> {
+        match column.source {
+            Source::Reader(reader) => Some(self.output.read(reader, graph)),
+            Source::Axis(axis) => Values::of_axis(&self.array()?, axis),
+        }
+    }
+
+    /// Whether it is a layout that was asked to keep its nodes from overlapping.
+    pub(crate) fn keeps_apart(&self) -> bool {
+        self.output.keeps_apart()
+    }
+}
+
+impl fmt::Debug for JobResult {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("JobResult");
+        fields.field("kind", &self.kind).field("stop", &self.stop).field("iterations", &self.iterations).finish()
+    }
+}

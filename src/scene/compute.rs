@@ -1,0 +1,129 @@
+//! Running a scene's jobs on an engine, and telling how they get on.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_platform::time::Instant;
+
+use super::document::Document;
+use super::job::Job;
+use super::load::Loaded;
+use super::output::Content;
+use super::report::{Event, JobReport, Observer, Report};
+use crate::catalog::JobResult;
+use crate::engine::{JobProgress, JobSet};
+use crate::message::{Message, message, option};
+use crate::schedule::{Device, KeepOnDevice, OnGraph, Paused, Progress, Status};
+use crate::{Engine, OptionValue, Result};
+
+/// Says whether to stop. It is asked once the inputs are in memory: between frames, and before each output.
+pub(super) type IsInterrupted<'i> = &'i dyn Fn() -> bool;
+
+/// Spawns the scene, with the jobs for which `is_held` paused. Returns the entity of each job too.
+pub(super) fn spawn<'e>(
+    loaded: &Loaded,
+    engine: &'e mut Engine,
+    is_held: impl Fn(usize) -> bool,
+) -> (JobSet<'e>, Vec<Entity>) {
+    let (mut set, mut jobs) = (JobSet::new(engine.app_mut()), Vec::new());
+    let graphs: Vec<_> = loaded.graphs.iter().map(|graph| set.spawn_input(graph.clone())).collect();
+    let arrays: Vec<_> = loaded.arrays.iter().map(|array| set.spawn_input(array.clone())).collect();
+    for (index, job) in loaded.scene.jobs.iter().enumerate() {
+        let mut entity = set.spawn_spec(&job.name, &job.spec);
+        entity.insert(job.inputs_among(&arrays, &jobs));
+        if let Some(graph) = job.graph {
+            entity.insert(OnGraph(graphs[graph]));
+        }
+        if only_feeds_a_chain(&loaded.scene, index) {
+            entity.insert(KeepOnDevice);
+        }
+        if is_held(index) {
+            entity.insert(Paused::now());
+        }
+        jobs.push(entity.id());
+    }
+    (set, jobs)
+}
+
+/// Whether nothing on the host needs the job's result.
+fn only_feeds_a_chain(scene: &Document, job: usize) -> bool {
+    let kind = &scene.jobs[job].spec.kind;
+    let is_shown = !kind.properties.columns.is_empty() || kind.properties.has_remark;
+    let is_written =
+        scene.outputs.iter().any(|output| matches!(output.content, Content::Array { job: it } if it == job));
+    let mut readers = scene.jobs.iter().filter(|other| other.reads_job(job));
+    kind.chains && !is_shown && !is_written && readers.all(|reader| reader.spec.kind.chains)
+}
+
+/// The result of each job that has one. After an interruption, that of a layout is what it had reached.
+pub(super) fn compute(
+    loaded: &Loaded,
+    engine: &mut Engine,
+    report: &mut Report,
+    is_interrupted: IsInterrupted,
+    observer: Observer,
+) -> Result<Vec<Option<JobResult>>> {
+    let (mut set, entities) = spawn(loaded, engine, |_| false);
+    let jobs: Vec<_> = loaded.scene.jobs.iter().zip(entities).collect();
+    let mut finished: Vec<Option<JobReport>> = vec![None; jobs.len()];
+    let (start, mut first_step, mut advised) = (Instant::now(), None, None);
+    set.wait(|world| {
+        if let Some(gpu) = world.get_resource().map(Device::gpu).filter(|_| report.adapter.is_none()) {
+            report.adapter = Some(gpu.info().name.clone());
+            observer(Event::Adapter(gpu.info()));
+        }
+        if first_step.is_none() && jobs.iter().any(|(_, entity)| !matches!(world.get(*entity), Some(Status::Waiting))) {
+            first_step = Some(start.elapsed());
+        }
+        for (&(job, entity), slot) in jobs.iter().zip(&mut finished).filter(|(_, slot)| slot.is_none()) {
+            *slot = job_report(world, job, entity).inspect(|report| observer(Event::Finished(report)));
+        }
+        if let Some((job, entity)) = finished.iter().position(Option::is_none).map(|shown| jobs[shown]) {
+            let JobProgress { progress, share_done, .. } = JobProgress::of(world, entity, Some(&job.spec));
+            observer(Event::Progress { job: &job.name, progress, share_done });
+            let is_due = |_: &f32| advised != Some(entity) && job.spec.get("samples") == Some(OptionValue::None);
+            if let Some(advice) =
+                share_done.filter(is_due).and_then(|it| advice_to_sample(&job.name, it, progress.gpu_time))
+            {
+                observer(Event::Note(&advice));
+                advised = Some(entity);
+            }
+        }
+        if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    report.jobs = finished.into_iter().flatten().collect();
+    report.seconds.upload = first_step.unwrap_or_default().as_secs_f64();
+    report.seconds.compute = start.elapsed().as_secs_f64() - report.seconds.upload;
+    Ok(jobs.iter().map(|(job, entity)| JobResult::read(&job.spec.kind, set.world(), *entity)).collect())
+}
+
+/// How the job ended, if it has.
+fn job_report(world: &World, job: &Job, entity: Entity) -> Option<JobReport> {
+    let (&Status::Finished(stop), progress) = (world.get(entity)?, world.get::<Progress>(entity)?) else { return None };
+    Some(JobReport {
+        name: job.name.clone(),
+        iterations: progress.iteration,
+        stop,
+        gpu_ms: progress.gpu_time.as_secs_f64() * 1e3,
+        remark: JobResult::read(&job.spec.kind, world, entity).and_then(|result| result.remark()),
+    })
+}
+
+/// What to say of an exact centrality, once it is clear that it will take long.
+fn advice_to_sample(job: &str, share_done: f32, so_far: Duration) -> Option<Message> {
+    let seconds = so_far.as_secs_f32() / share_done;
+    if so_far < Duration::from_secs(2) || seconds < 20.0 {
+        return None;
+    }
+    let time = match seconds {
+        ..100.0 => format!("about {seconds:.0} seconds"),
+        ..6000.0 => format!("about {:.0} minutes", seconds / 60.0),
+        ..f32::INFINITY => format!("about {:.0} hours", seconds / 3600.0),
+        _ => "long".to_owned(),
+    };
+    Some(message!(
+        "{job} searches from every node and will take {time}; for an estimate, pass {}",
+        option("samples").is(256)
+    ))
+}
