@@ -1,56 +1,19 @@
 //! The rules of docs/architecture.md on which module may use what, checked on the source text.
 
-use std::collections::BTreeMap;
+mod circles;
+mod tokens;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use tokens::tokens;
 
 /// A module imports only from those before it. One that is listed need not exist.
 const ORDER: &str = "value message error ron_text memory options graph io gpu ops schedule describe blas analytics \
     layout catalog engine picture scene render plugin viewer prelude cli main";
 const WITHOUT_WGPU: [&str; 2] = ["graph", "io"];
 const WITHOUT_ECS: [&str; 4] = ["graph", "io", "gpu", "ops"];
-
-/// The words, `::` and other punctuation of Rust text, without its comments and literals.
-fn tokens(mut text: &str) -> Vec<&str> {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let mut tokens = Vec::new();
-    while let Some(first) = text.chars().next() {
-        let skipped = skipped_length(text);
-        let length = skipped.unwrap_or_else(|| match first {
-            _ if is_word(first) => text.find(|letter| !is_word(letter)).unwrap_or(text.len()),
-            _ if text.starts_with("::") => 2,
-            _ => first.len_utf8(),
-        });
-        tokens.extend((skipped.is_none() && !first.is_whitespace()).then_some(&text[..length]));
-        text = &text[length..];
-    }
-    tokens
-}
-
-/// The length of the comment, string or character that `text` starts with.
-fn skipped_length(text: &str) -> Option<usize> {
-    let past = |end: &str, from: usize| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
-    let raw = text.strip_prefix('r').or(text.strip_prefix("br"));
-    if let Some(raw) = raw.filter(|raw| raw.trim_start_matches('#').starts_with('"')) {
-        let hashes = &raw[..raw.find('"')?];
-        return Some(past(&format!("\"{hashes}"), past("\"", 0)));
-    }
-    let mut letters = text.chars();
-    match (letters.next()?, letters.next()?, letters.next()) {
-        ('/', '/', _) => Some(past("\n", 0)),
-        ('/', '*', _) => Some(past("*/", 2)),
-        ('\'', '\\', _) => Some(past("'", 3)),
-        ('\'', letter, Some('\'')) => Some(2 + letter.len_utf8()),
-        ('"', ..) => {
-            let mut at = 1;
-            while *text.as_bytes().get(at)? != b'"' {
-                at += if text.as_bytes()[at] == b'\\' { 2 } else { 1 };
-            }
-            Some(at + 1)
-        }
-        _ => None,
-    }
-}
 
 /// The first name of each path in a `use` tree: `a` for `a::b`, and `a` and `c` for `{a::b, c}`.
 fn heads<'a>(tree: &[&'a str]) -> Vec<&'a str> {
@@ -148,6 +111,19 @@ fn every_module_keeps_the_rules() {
         }
     }
     assert!(found.is_empty(), "\n{}", found.join("\n"));
+}
+
+#[test]
+fn shaders_mirror_the_source() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let shaders = files_in(&root.join("shaders"));
+    let folders = shaders.iter().map(|file| file.strip_prefix(root.join("shaders")).unwrap().parent().unwrap());
+    // A `lib` holds the fragments that the kernels beside it share.
+    let modules = folders
+        .map(|folder| root.join("src").join(if folder.ends_with("lib") { folder.parent().unwrap() } else { folder }));
+    let strays: BTreeSet<_> =
+        modules.filter(|module| !module.is_dir() && !module.with_extension("rs").is_file()).collect();
+    assert!(strays.is_empty(), "there are shaders for modules that do not exist: {strays:?}");
 }
 
 #[test]
