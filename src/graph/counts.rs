@@ -49,10 +49,8 @@ impl Graph {
         let mut parts: Vec<_> = self.edges.par_chunks(size).enumerate().map(count_part).collect();
         let mut totals = parts.pop().unwrap_or_else(|| zeros(self.node_count));
         for part in &parts {
-            (&mut totals, part)
-                .into_par_iter()
-                .with_min_len(1 << 16)
-                .for_each(|(total, &more)| *total = add(*total, more));
+            let pairs = (&mut totals, part).into_par_iter().with_min_len(1 << 16);
+            pairs.for_each(|(total, &more)| *total = add(*total, more));
         }
         totals
     }

@@ -171,11 +171,8 @@ mod tests {
     #[test]
     fn rmat_depends_on_the_seed_and_not_on_the_threads() {
         let on = |threads, seed| {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap()
-                .install(|| rmat(14, 16, seed).unwrap())
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| rmat(14, 16, seed).unwrap())
         };
         let graph = on(1, 7);
         assert_simple(&graph);

@@ -5,12 +5,6 @@ use rayon::prelude::*;
 use super::{Csr, Graph, WeightKind, round_to_digits};
 use crate::Result;
 
-pub(crate) struct Merged {
-    pub graph: Graph,
-    /// Every edge had a reverse of the same weight, so no weights were combined.
-    pub was_mirrored: bool,
-}
-
 /// The edges between two nodes, in order: those from the smaller node, and those from the larger.
 type ParallelEdges<'e> = [&'e [u32]; 2];
 
@@ -29,7 +23,7 @@ impl Graph {
     /// ```
     pub fn to_undirected(&self) -> Result<Self> {
         match self.directed {
-            true => Ok(self.join_reverse_edges()?.graph),
+            true => Ok(self.join_reverse_edges()?.0),
             false => Ok(self.clone()),
         }
     }
@@ -48,8 +42,9 @@ impl Graph {
         self.joined(&joins, true)
     }
 
-    /// As [`to_undirected`](Self::to_undirected), taking the edges to be directed as listed.
-    pub(crate) fn join_reverse_edges(&self) -> Result<Merged> {
+    /// As [`to_undirected`](Self::to_undirected), taking the edges to be directed as listed. Also says whether
+    /// every edge had a reverse of the same weight, so that no weights were combined.
+    pub(crate) fn join_reverse_edges(&self) -> Result<(Self, bool)> {
         let pairs = Csr::of_pair_indices(self.node_count, &self.edges);
         let join = |(&a, &b): (&u32, &u32)| [a.min(b), a.max(b)];
         let mirrors = self.for_parallel_edges(&pairs, |group, joins| {
@@ -70,7 +65,7 @@ impl Graph {
             false => self
                 .for_parallel_edges(&pairs, |[forward, back], joins| joins.extend(forward.iter().zip(back).map(join))),
         };
-        Ok(Merged { graph: Self { directed: false, ..self.joined(&joins, !was_mirrored)? }, was_mirrored })
+        Ok((Self { directed: false, ..self.joined(&joins, !was_mirrored)? }, was_mirrored))
     }
 
     /// Gathers the `[earlier edge, later edge]` that `join` adds for each two nodes with more than one edge.

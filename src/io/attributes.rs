@@ -59,6 +59,13 @@ impl<'a> AttributeBuilder<'a> {
         self.index(&name)
     }
 
+    /// As [`add`](Self::add), with a type and a default.
+    pub(super) fn declare(&mut self, name: &str, kind: Option<CellType>, default: &str) -> usize {
+        let index = self.add(name);
+        self.fields[index].declare(kind, default);
+        index
+    }
+
     pub(super) fn get(&self, index: usize) -> &Field {
         &self.fields[index]
     }
@@ -97,8 +104,7 @@ impl<'a> AttributeBuilder<'a> {
 
     /// Adds the field `mode` of a two-mode network, whose `first` nodes are in mode 1.
     pub(super) fn add_modes(&mut self, first: u32) -> Result<()> {
-        let field = self.add("mode");
-        self.fields[field].default = "2".to_owned();
+        let field = self.declare("mode", None, "2");
         (0..first).try_for_each(|node| self.set(field, node, "1", 0))
     }
 
@@ -252,10 +258,8 @@ pub(super) fn why_not_number(cell: &str) -> Message {
     if parse_number(cell).is_some() {
         "is past the range of single precision".into()
     } else if could_be_thousands(cell) {
-        message!(
-            "could have a decimal comma (pass {}) or a thousands separator (save it without)",
-            option("decimal_comma").is(true)
-        )
+        let advice = option("decimal_comma").is(true);
+        message!("could have a decimal comma (pass {}) or a thousands separator (save it without)", advice)
     } else if parse_number(&cell.replacen(',', ".", 1)).is_some() {
         "has a decimal comma, while another cell of the column has a point, a thousands separator or words".into()
     } else {

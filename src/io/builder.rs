@@ -1,10 +1,9 @@
 //! A graph while it is being read. Every reader fills one, so direction and weights are settled in one place.
 
-use super::ReadOptions;
 use super::attributes::{AttributeBuilder, Domain, parse_single, why_not_number};
-use super::source::{Origin, Source, counted, excerpt};
 use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
-use crate::graph::{Column, Ids, Interner, Merged};
+use super::{Origin, ReadOptions, Source, counted, excerpt};
+use crate::graph::{Column, Ids, Interner};
 use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};
 
@@ -128,18 +127,26 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
         self.edge_directions.push(Some(directed));
     }
 
+    /// Says that the file goes on after its first graph.
+    pub(super) fn note_more_graphs(&mut self) {
+        self.note("the file has several graphs; only the first is read");
+    }
+
+    /// Drops the weights of a matrix whose entries only say where the edges are.
+    pub(super) fn drop_unit_weights(&mut self) {
+        if self.weights.iter().all(|&weight| weight == 1.0) {
+            self.weights.clear();
+        }
+    }
+
     /// Gives the latest edge the weight that is at `offset` in the file.
     pub(super) fn weigh_last(&mut self, text: &str, offset: usize) -> Result<()> {
         if !self.options.no_weights {
-            let fault = || {
-                message!(
-                    "the weight {} {}; fix it or pass {}",
-                    excerpt(text),
-                    why_not_number(text),
-                    option("no_weights").is(true)
-                )
+            let Some(weight) = parse_single(text) else {
+                let (cell, advice) = (excerpt(text), option("no_weights").is(true));
+                let reason = message!("the weight {cell} {}; fix it or pass {}", why_not_number(text), advice);
+                return Err(self.source.error_at(offset, reason));
             };
-            let weight = parse_single(text).ok_or_else(|| self.source.error_at(offset, fault()))?;
             self.weights.resize(self.edges.len() - 1, f64::NAN);
             self.weights.push(weight);
         }
@@ -211,20 +218,15 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
                 Ok(None)
             }
             Some(name) => attributes.find(name).map(Some).ok_or_else(|| {
-                self.source.fault(message!(
-                    "{} names {name:?}, but the edges have only {}",
-                    option("weight"),
-                    format!("{:?}", attributes.names())
-                ))
+                let names = attributes.names();
+                self.source.fault(message!("{} names {name:?}, but the edges have only {names:?}", option("weight")))
             }),
             None if !self.weights.is_empty() => Ok(None),
             None => {
                 let fields =
                     |name: &'static str| attributes.find(name).map(|index| (name, index, attributes.get(index)));
-                let weight = WEIGHT_COLUMNS
-                    .into_iter()
-                    .filter_map(fields)
-                    .find(|(name, _, field)| field.has_cells() && (*name != "value" || field.is_numeric()));
+                let mut weights = WEIGHT_COLUMNS.into_iter().filter_map(fields);
+                let weight = weights.find(|(name, _, it)| it.has_cells() && (*name != "value" || it.is_numeric()));
                 // A column with gaps may be an attribute of some edges, and 1 is no guess at a missing length.
                 let mut lengths = LENGTH_COLUMNS.into_iter().filter(|_| !self.options.no_weights).filter_map(fields);
                 let length = || lengths.find(|(.., field)| field.is_numeric() && field.is_full(self.edges.len()));
@@ -305,7 +307,7 @@ impl ReadNotes {
             self.duplicate_edges = Some(0);
             return Ok(graph);
         }
-        let Merged { graph: joined, was_mirrored } = graph.join_reverse_edges()?;
+        let (joined, was_mirrored) = graph.join_reverse_edges()?;
         let pairs = counted(graph.edge_count() - joined.edge_count(), "pair");
         if was_mirrored {
             self.messages.push("the file lists each edge from both its ends, and one is kept".into());

@@ -1,8 +1,7 @@
 //! Telling the format from the content.
 
-use super::Format;
 use super::formats::{dimacs, dl, dot, gdf, gml, lgl, matrix_market, metis, sif, xml};
-use super::source::{Origin, Source, excerpt};
+use super::{Format, Origin, Source, excerpt};
 use crate::Result;
 
 /// Whatever is no other format is a table, which [`Format::EdgeList`] stands for here. `is_table` says that the user

@@ -6,9 +6,8 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::attributes::{Domain, unique_name};
-use super::source::counted;
 use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
-use super::{Format, WriteOptions};
+use super::{Format, WriteOptions, counted};
 use crate::graph::{check_length, parse_number};
 use crate::message::{Message, message};
 use crate::{Column, Graph, Result, WeightKind};

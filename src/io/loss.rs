@@ -7,8 +7,7 @@ use std::path::Path;
 
 use hashbrown::HashSet;
 
-use super::input;
-use super::source::Source;
+use super::{Source, input};
 use crate::Result;
 use crate::graph::parse_number;
 

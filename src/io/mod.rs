@@ -34,7 +34,11 @@ mod table;
 mod words;
 mod write;
 
+use attributes::Domain;
+use builder::GraphBuilder;
+use coordinates::flip_y;
 pub use export::Written;
+use export::{Columns, Export, cells, push, write_rows};
 pub use format::Format;
 pub(crate) use loss::{Compared, first_lost_token};
 pub(crate) use npy_array::write_npy_doubles;
@@ -46,8 +50,11 @@ pub(crate) use output::{check_writable, write_atomically};
 pub use positions::{Positions, read_positions};
 pub(crate) use read::ldbc_vertices;
 pub use read::{Loaded, read, read_from};
+pub(crate) use source::counted;
+use source::{Origin, Source, excerpt};
 pub use summary::Summary;
+#[cfg(feature = "cli")]
+pub(crate) use summary::format_name;
+use words::normalize;
 pub(crate) use write::check_edges;
 pub use write::{write_graph, write_graph_to, write_nodes, write_nodes_to};
-#[cfg(feature = "cli")]
-pub(crate) use {source::counted, summary::format_name};

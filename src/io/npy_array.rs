@@ -5,7 +5,7 @@ use std::path::Path;
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
-use super::source::excerpt;
+use super::excerpt;
 use super::{input, write_atomically};
 use crate::{Error, Result};
 
@@ -41,7 +41,7 @@ pub fn write_npy(path: impl AsRef<Path>, shape: &[usize], values: &[f32]) -> Res
     }
     write_atomically(path.as_ref(), |out| {
         write_header(out, "<f4", shape)?;
-        write_singles(out, values)
+        write_values(out, values, f32::to_le_bytes)
     })
 }
 
@@ -49,8 +49,7 @@ pub fn write_npy(path: impl AsRef<Path>, shape: &[usize], values: &[f32]) -> Res
 pub(crate) fn write_npy_doubles(path: &Path, shape: &[usize], values: &[f64]) -> Result<()> {
     write_atomically(path, |out| {
         write_header(out, "<f8", shape)?;
-        let bytes = |values: &[f64]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
-        values.chunks(1 << 16).try_for_each(|values| out.write_all(&bytes(values)))
+        write_values(out, values, f64::to_le_bytes)
     })
 }
 
@@ -157,8 +156,11 @@ pub(super) fn write_header(out: &mut dyn Write, dtype: &str, shape: &[usize]) ->
     npyz::WriteOptions::new_header_only().dtype(dtype).shape(&shape).writer(out).write_header_only().map(drop)
 }
 
-pub(super) fn write_singles(out: &mut dyn Write, values: &[f32]) -> io::Result<()> {
-    values
-        .chunks(1 << 16)
-        .try_for_each(|values| out.write_all(&values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>()))
+pub(super) fn write_values<T: Copy, const WIDTH: usize>(
+    out: &mut dyn Write,
+    values: &[T],
+    bytes: impl Fn(T) -> [u8; WIDTH],
+) -> io::Result<()> {
+    let chunk = |values: &[T]| values.iter().map(|&value| bytes(value)).collect::<Vec<_>>();
+    values.chunks(1 << 16).try_for_each(|values| out.write_all(chunk(values).as_flattened()))
 }

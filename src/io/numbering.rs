@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::builder::GraphBuilder;
-use super::source::Origin;
+use super::{GraphBuilder, Origin};
 use crate::graph::{Ids, plain_integer};
 
 /// Puts the nodes in numeric order if every id is a plain integer, so that the order is the fast path's.

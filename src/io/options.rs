@@ -43,40 +43,24 @@ pub struct ReadOptions {
     pub decimal_comma: bool,
 }
 
-/// A builder method for each optional field.
+/// A builder method for each field. One that is given `as` a type takes whatever converts to that.
 macro_rules! setters {
-    ($($field:ident: $kind:ty),*) => {$(
+    ($($field:ident: $kind:ty $(as $stored:ty)?),*) => {$(
         #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
         #[must_use]
         pub fn $field(mut self, $field: $kind) -> Self {
-            self.$field = Some($field.into());
+            $(let $field: $stored = $field.into();)?
+            self.$field = $field.into();
             self
         }
     )*};
 }
 
 impl ReadOptions {
-    setters!(format: Format, directed: bool, nodes: impl Into<PathBuf>, header: bool, delimiter: char);
-    setters!(source_column: impl Into<String>, target_column: impl Into<String>);
-    setters!(weight: impl Into<String>, encoding: impl Into<String>, weights_are: WeightKind);
-
-    /// Sets [`merge_edges`](field@Self::merge_edges).
-    #[must_use]
-    pub fn merge_edges(self, merge_edges: bool) -> Self {
-        Self { merge_edges, ..self }
-    }
-
-    /// Sets [`no_weights`](field@Self::no_weights).
-    #[must_use]
-    pub fn no_weights(self, no_weights: bool) -> Self {
-        Self { no_weights, ..self }
-    }
-
-    /// Sets [`decimal_comma`](field@Self::decimal_comma).
-    #[must_use]
-    pub fn decimal_comma(self, decimal_comma: bool) -> Self {
-        Self { decimal_comma, ..self }
-    }
+    setters!(format: Format, directed: bool, header: bool, delimiter: char, weights_are: WeightKind);
+    setters!(merge_edges: bool, no_weights: bool, decimal_comma: bool, nodes: impl Into<PathBuf> as PathBuf);
+    setters!(source_column: impl Into<String> as String, target_column: impl Into<String> as String);
+    setters!(weight: impl Into<String> as String, encoding: impl Into<String> as String);
 }
 
 /// How to write a graph or its node table.
@@ -97,11 +81,5 @@ impl Default for WriteOptions {
 }
 
 impl WriteOptions {
-    setters!(format: Format);
-
-    /// Sets [`formula_guard`](field@Self::formula_guard).
-    #[must_use]
-    pub fn formula_guard(self, formula_guard: bool) -> Self {
-        Self { formula_guard, ..self }
-    }
+    setters!(format: Format, formula_guard: bool);
 }

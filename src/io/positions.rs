@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::coordinates::{self, AXES};
-use super::source::{Source, excerpt};
 use super::{Format, ReadOptions, csv, detect, input, read};
+use super::{Source, excerpt};
 use crate::message::message;
 use crate::{Column, Error, Graph, Result};
 

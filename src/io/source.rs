@@ -118,8 +118,7 @@ impl<'a> Source<'a> {
         let fault = if malformed { source.text.find('\u{fffd}') } else { memchr::memchr(0, source.text.as_bytes()) };
         let Some(offset) = fault else { return Ok(source) };
         let reason = message!(
-            "this is not {} text{}; save it as UTF-8, or name its encoding with {}, such as \
-             windows-1252 or utf-16le",
+            "this is not {} text{}; save it as UTF-8, or name its encoding with {}, such as windows-1252 or utf-16le",
             encoding.name(),
             if malformed { "" } else { " (it has a NUL byte)" },
             option("encoding")

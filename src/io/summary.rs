@@ -4,9 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::Format;
 use super::builder::ReadNotes;
-use super::source::counted;
+use super::{Format, counted};
 use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};
 
@@ -19,34 +18,24 @@ pub struct Summary {
     /// The format that was read, or `None` for [`Graph::from_tables`].
     #[serde(serialize_with = "by_name")]
     pub format: Option<Format>,
-    /// Whether the graph is directed.
     pub(crate) directed: bool,
     /// Set when neither the file nor an option gave the direction, so that edges are directed as listed.
     pub direction_assumed: bool,
-    /// The number of nodes.
     pub(crate) nodes: usize,
     /// The number of edges. An undirected edge among directed ones counts once here and twice in the graph.
     pub(crate) edges: usize,
-    /// The number of edges from a node to itself.
     pub(crate) self_loops: usize,
     /// The number of edges that repeat an earlier one.
     pub(crate) duplicate_edges: usize,
     /// The number of the file's edges that became one with another.
     pub(crate) merged_edges: usize,
-    /// Whether the graph has weights.
     pub(crate) weighted: bool,
-    /// What the weights mean.
     #[serde(serialize_with = "kind_by_name")]
     pub(crate) weights_are: Option<WeightKind>,
-    /// The column of a table that was taken as the source.
     pub(crate) source_column: Option<String>,
-    /// The column of a table that was taken as the target.
     pub(crate) target_column: Option<String>,
-    /// The column or attribute that was taken as the weight.
     pub(crate) weight_column: Option<String>,
-    /// The names of the graph's node columns.
     pub(crate) node_columns: Vec<String>,
-    /// The names of the graph's edge columns.
     pub(crate) edge_columns: Vec<String>,
     /// Whatever was skipped, filled in or decided on weak evidence.
     pub notes: Vec<Message>,

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::attributes::Domain;
 use super::export::{Export, Written};
 use super::formats::{dot, gexf, gml, graphml, json, matrix_market, npy};
-use super::{Format, WriteOptions, csv, write_atomically};
+use super::{Domain, Format, WriteOptions, csv, write_atomically};
 
 use crate::{Column, Error, Graph, Result};
 
@@ -65,16 +64,14 @@ pub(crate) fn check_edges(graph: &Graph, format: Format) -> Result<()> {
 impl Export<'_> {
     fn save(mut self, path: &Path) -> Result<Written> {
         self.check()?;
-        write_atomically(path, |out| self.write(out))?;
-        Ok(self.written)
+        write_atomically(path, |out| self.write(out)).map(|()| self.written)
     }
 
     fn send(mut self, out: impl Write) -> Result<Written> {
         self.check()?;
         let mut out = io::BufWriter::new(out);
         let sent = self.write(&mut out).and_then(|()| out.flush());
-        sent.map_err(|error| Error::io(Path::new("the output stream"), error))?;
-        Ok(self.written)
+        sent.map(|()| self.written).map_err(|error| Error::io(Path::new("the output stream"), error))
     }
 
     /// Refuses what the format cannot hold, before anything is written.

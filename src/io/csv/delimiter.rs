@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::rows::{Rows, is_hashtag};
-use crate::io::source::Source;
+use crate::io::Source;
 use crate::io::table::cells::is_number;
 use crate::io::table::{Delimiter, Row, SAMPLE_ROWS};
 

@@ -4,14 +4,12 @@ use hashbrown::HashSet;
 
 use super::text_table::{HeaderRule, TextTable};
 use crate::graph::Interner;
-use crate::io::ReadOptions;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::{Origin, Source, excerpt};
 use crate::io::table::cells::{is_missing, is_number, is_value};
 use crate::io::table::names::{self, is_measure, is_noun};
 use crate::io::table::{Preview, Row, key};
 use crate::io::words::words;
-use crate::message::{message, option};
+use crate::io::{GraphBuilder, Origin, ReadOptions, Source, excerpt};
+use crate::message::{Message, message, option};
 use crate::{Graph, Result};
 
 /// Above this many edges that all hang together with others, an edge on its own is too unlikely to come first.
@@ -56,28 +54,15 @@ pub(super) fn resolve(builder: &mut GraphBuilder<impl Origin>, table: &mut TextT
         None => by_recurrence(table, first),
     };
     let row = excerpt(first.text.trim());
+    let [yes, no] = [true, false].map(|header| option("header").is(header));
+    let says = |what: Message| message!("the first row, {row}, {}", what);
     match verdict {
         FirstRow::InDoubt => {
-            let reason = message!(
-                "the first row, {row}, could be a header or an edge, as no other row has its words; \
-                 pass {} or {}",
-                option("header").is(true),
-                option("header").is(false)
-            );
-            return Err(builder.source.error_at(first.place, reason));
+            let what = message!("could be a header or an edge, as no other row has its words; pass {} or {}", yes, no);
+            return Err(builder.source.error_at(first.place, says(what)));
         }
-        FirstRow::LikelyHeader => {
-            builder.note(message!(
-                "the first row, {row}, is read as a header; pass {} if it is an edge",
-                option("header").is(false)
-            ));
-        }
-        FirstRow::LikelyEdge => {
-            builder.note(message!(
-                "the first row, {row}, is read as an edge; pass {} if it is none",
-                option("header").is(true)
-            ));
-        }
+        FirstRow::LikelyHeader => builder.note(says(message!("is read as a header; pass {} if it is an edge", no))),
+        FirstRow::LikelyEdge => builder.note(says(message!("is read as an edge; pass {} if it is none", yes))),
         FirstRow::Header | FirstRow::Edge => {}
     }
     if matches!(verdict, FirstRow::Header | FirstRow::LikelyHeader) {

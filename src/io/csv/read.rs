@@ -6,13 +6,10 @@ use super::header::{self, EdgeHeader};
 use super::integers::{self, Pairs};
 use super::text_table::{TextTable, skipped_note};
 use crate::graph::Interner;
-use crate::io::builder::GraphBuilder;
-use crate::io::export::push;
 use crate::io::numbering::{self, IntegerId};
-use crate::io::source::{Origin, Source};
 use crate::io::table::roles::{Roles, direction_of};
 use crate::io::table::{self, Delimiter, NodeTable, Row, TableReader};
-use crate::io::{Format, ReadOptions, input};
+use crate::io::{Format, GraphBuilder, Origin, ReadOptions, Source, input, push};
 use crate::message::Message;
 use crate::{Column, Graph, Result};
 

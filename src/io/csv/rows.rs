@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::guard;
 use crate::Result;
-use crate::io::source::Source;
+use crate::io::Source;
 use crate::io::table::{Delimiter, Row};
 
 const MAX_TUPLE_BYTES: usize = 200;
@@ -148,12 +148,8 @@ impl<'a> Rows<'a> {
     fn quoted(&mut self) -> Result<Option<Cow<'a, str>>> {
         let start = self.rest;
         let Some(inner) = start.strip_prefix('"') else { return Ok(None) };
-        let unclosed = || {
-            self.source.error(
-                start,
-                "a quote opens a cell and is not closed at its end; write a quote inside a quoted cell as \"\"",
-            )
-        };
+        let reason = "a quote opens a cell and is not closed at its end; write a quote inside a quoted cell as \"\"";
+        let unclosed = || self.source.error(start, reason);
         let mut end = 0;
         loop {
             end += inner[end..].find('"').ok_or_else(unclosed)?;
@@ -163,18 +159,11 @@ impl<'a> Rows<'a> {
             end += 2;
         }
         let (cell, after) = (&inner[..end], &inner[end + 1..]);
-        let rest = if self.delimiter == Delimiter::Spaces {
-            after
-        } else {
-            after.trim_start_matches(|next| self.is_padding(next))
-        };
+        let rest = after.trim_start_matches(|next| self.delimiter != Delimiter::Spaces && self.is_padding(next));
         if rest.bytes().next().is_some_and(|byte| !self.ends_cell(byte)) {
             // Quotes that are part of the text, as in `"Weird Al" Yankovic`.
-            return if cell.bytes().any(|byte| self.ends_cell(byte) && byte != b' ') {
-                Err(unclosed())
-            } else {
-                Ok(None)
-            };
+            let runs_on = cell.bytes().any(|byte| self.ends_cell(byte) && byte != b' ');
+            return if runs_on { Err(unclosed()) } else { Ok(None) };
         }
         self.rest = rest;
         Ok(Some(if cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() }))

@@ -4,10 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 use super::delimiter::{self, DELIMITERS, Sample};
 use super::rows::{Rows, is_comment, is_hashtag};
-use crate::io::source::{Origin, Source, counted, excerpt};
 use crate::io::table::cells::is_number;
 use crate::io::table::{Delimiter, Preview, Row};
-use crate::message::Message;
+use crate::io::{Origin, Source, counted, excerpt};
+use crate::message::{Message, message};
 use crate::{Error, Result};
 
 /// The first comment of an edge list that we write, if it has any.
@@ -77,11 +77,8 @@ impl<'a> TextTable<'a> {
         }
         let mut samples: Vec<_> =
             candidates.into_iter().map(|delimiter| Sample::take(source, text, delimiter)).collect();
-        let named = samples
-            .iter()
-            .enumerate()
-            .filter(|_| has_header != Some(false))
-            .filter_map(|(index, sample)| Some((index, named_header(sample, rule)?)));
+        let named = samples.iter().enumerate().filter(|_| has_header != Some(false));
+        let named = named.filter_map(|(index, sample)| Some((index, named_header(sample, rule)?)));
         // A header that names its columns settles the delimiter, unless that leaves it in one piece or splits a quote.
         let named = named.min_by_key(|&(index, row)| {
             let cells = &samples[index].rows[row].cells;
@@ -91,8 +88,7 @@ impl<'a> TextTable<'a> {
         let mut sample = samples.swap_remove(chosen);
         let first = named.map_or_else(|| title_rows(&sample.rows), |(_, row)| row);
         let title_note = (first > 0).then(|| {
-            format!("skipped {} above the table, from {}", counted(first, "row"), excerpt(sample.rows[0].text.trim()))
-                .into()
+            message!("skipped {} above the table, from {}", counted(first, "row"), excerpt(sample.rows[0].text.trim()))
         });
         sample.rows.drain(..first);
 
@@ -205,7 +201,7 @@ impl<'a> TextTable<'a> {
 }
 
 pub(super) fn skipped_note(count: usize, noun: &str) -> Message {
-    Message::from(format!("skipped {} among the rows", counted(count, noun)))
+    message!("skipped {} among the rows", counted(count, noun))
 }
 
 /// R quotes the numbers of the rows, and has no cell above them.

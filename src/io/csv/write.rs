@@ -6,13 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::guard;
 use super::rows::is_comment;
-use crate::io::Format;
-use crate::io::attributes::Domain;
-use crate::io::export::{Columns, Export, write_rows};
-use crate::io::source::counted;
 use crate::io::table::cells::without_zero_fraction;
 use crate::io::table::roles::{DIRECTION_NAMES, direction_of, names_direction};
 use crate::io::words::{names_weights, normalize};
+use crate::io::{Columns, Domain, Export, Format, counted, write_rows};
 use crate::message::{message, option};
 use crate::{Column, Graph};
 
@@ -89,16 +86,14 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
     // Other tools expect plain pairs, so the direction is stated only if reading it as undirected would merge edges.
     let has_opposites = || {
         graph.duplicate_edge_count() > 0
-            && !graph.join_reverse_edges().is_ok_and(|it| it.graph.edge_count() == graph.edge_count())
+            && !graph.join_reverse_edges().is_ok_and(|it| it.0.edge_count() == graph.edge_count())
     };
     let direction = (!graph.is_directed() && has_opposites()).then_some(DIRECTION_NAMES[usize::from(has_type)]);
     reserved.extend(["source", "target"].into_iter().chain(direction).map(String::from));
     export.reserve(Domain::Edges, &reserved.iter().map(String::as_str).collect::<Vec<_>>(), legal);
     if !graph.is_directed() && direction.is_none() {
-        export.note(message!(
-            "a table does not say that the graph is undirected; read it with {}",
-            option("directed").is(false)
-        ));
+        let advice = option("directed").is(false);
+        export.note(message!("a table does not say that the graph is undirected; read it with {}", advice));
     }
 
     let (columns, mut header) = (&export.edge_columns, "source".to_owned());

@@ -8,12 +8,10 @@ use super::rows::is_comment;
 use super::text_table::{DIRECTIONS, HEADERS};
 use super::write::{has_whole_twin, nul_error, push_quoted};
 use crate::Graph;
-use crate::io::export::{Export, write_rows};
-use crate::io::source::excerpt;
 use crate::io::table::SAMPLE_ROWS;
 use crate::io::table::cells::is_number;
 use crate::io::table::checks::FEWEST_COUNTED_EDGES;
-use crate::io::{ReadOptions, read_from};
+use crate::io::{Export, ReadOptions, excerpt, read_from, write_rows};
 use crate::message::message;
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {

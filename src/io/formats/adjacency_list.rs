@@ -1,10 +1,9 @@
 //! Adjacency lists: a node, perhaps a colon, and its neighbours on each line.
 
 use crate::Result;
-use crate::io::builder::GraphBuilder;
 use crate::io::csv::Rows;
-use crate::io::numbering;
 use crate::io::table::{Delimiter, Row};
+use crate::io::{GraphBuilder, numbering};
 
 pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     let source = builder.source;

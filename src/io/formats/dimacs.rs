@@ -1,18 +1,12 @@
 //! The DIMACS challenge formats: shortest paths (`p sp`), flows (`p max`, `p min`) and colouring (`p edge`).
 
-use crate::io::builder::GraphBuilder;
-use crate::io::source::{Origin, Source, excerpt};
+use crate::io::{GraphBuilder, Origin, Source, excerpt};
 use crate::{Result, WeightKind};
 
 pub(in crate::io) fn is_start(source: &Source) -> bool {
-    source.lines(&['c']).next().is_some_and(
-        |line| match line.split_ascii_whitespace().take(5).collect::<Vec<_>>()[..] {
-            ["p", kind, nodes, edges] => {
-                kind.starts_with(char::is_alphabetic) && [nodes, edges].iter().all(|count| count.parse::<u64>().is_ok())
-            }
-            _ => false,
-        },
-    )
+    let line = source.lines(&['c']).next().unwrap_or_default();
+    let ["p", kind, nodes, edges] = line.split_ascii_whitespace().take(5).collect::<Vec<_>>()[..] else { return false };
+    kind.starts_with(char::is_alphabetic) && [nodes, edges].iter().all(|count| count.parse::<u64>().is_ok())
 }
 
 pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {

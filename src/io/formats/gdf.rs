@@ -4,10 +4,8 @@ use std::borrow::Cow;
 
 use super::{color, xml};
 use crate::Result;
-use crate::io::attributes::Domain;
-use crate::io::builder::GraphBuilder;
 use crate::io::python;
-use crate::io::source::{Origin, Source, excerpt};
+use crate::io::{Domain, GraphBuilder, Origin, Source, excerpt};
 
 const TYPES: [&str; 12] =
     ["varchar", "char", "text", "string", "boolean", "double", "float", "int", "integer", "tinyint", "bigint", "long"];
@@ -66,11 +64,7 @@ fn read_header(builder: &mut GraphBuilder, domain: Domain, header: &str) -> Resu
         });
         let (name, kind) = typed.map_or((column, None), |(name, kind)| (name, xml::cell_type(Some(&kind))));
         let name = unquote(name);
-        let mut add = |name: &str, default: &str| {
-            let field = builder.attributes(domain).add(name);
-            builder.attributes(domain).field(field).declare(kind, default);
-            field
-        };
+        let mut add = |name: &str, default: &str| builder.attributes(domain).declare(name, kind, default);
         roles.push(match (name.to_ascii_lowercase().as_str(), domain) {
             _ if index < ids => Role::Id,
             ("node1" | "node2", Domain::Edges) => {

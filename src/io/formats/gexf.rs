@@ -8,9 +8,7 @@ use super::xml::{self, Element, Escaped, Xml};
 use super::{color, networkx};
 use crate::graph::CellType;
 use crate::io::attributes::{Domain, unique_name};
-use crate::io::builder::GraphBuilder;
-use crate::io::export::{Columns, Export, cells, push, write_rows};
-use crate::io::source::{Origin, excerpt};
+use crate::io::{Columns, Export, GraphBuilder, Origin, cells, excerpt, push, write_rows};
 use crate::{Column, Result};
 
 /// Keeps labels and viz apart from declared attributes while reading. No XML text can hold it.
@@ -96,11 +94,8 @@ impl Reader<'_, '_> {
             let (id, default) = (attribute.require("id", self.builder.source)?, self.xml.default()?);
             let is_retitled =
                 |title: &&str| id == KEY && title.strip_prefix("key_").is_some_and(|n| n.parse::<u32>().is_ok());
-            let field = self
-                .builder
-                .attributes(domain)
-                .add(attribute.get("title").filter(|title| !is_retitled(title)).unwrap_or(id));
-            self.builder.attributes(domain).field(field).declare(xml::cell_type(attribute.get("type")), &default);
+            let title = attribute.get("title").filter(|title| !is_retitled(title)).unwrap_or(id);
+            let field = self.builder.attributes(domain).declare(title, xml::cell_type(attribute.get("type")), &default);
             self.attributes[domain as usize].insert(id.to_owned(), field);
         }
         Ok(())

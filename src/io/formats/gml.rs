@@ -5,11 +5,7 @@ use std::io::{self, Write};
 
 use super::{markup, networkx};
 use crate::graph::{CellType, Interner, plain_integer};
-use crate::io::attributes::Domain;
-use crate::io::builder::GraphBuilder;
-use crate::io::coordinates::flip_y;
-use crate::io::export::{Columns, Export, cells, push, write_rows};
-use crate::io::source::{Origin, Source, excerpt};
+use crate::io::{Columns, Domain, Export, GraphBuilder, Origin, Source, cells, excerpt, flip_y, push, write_rows};
 use crate::{Column, Result};
 
 /// GML ids are integers, so any other id travels under this key.
@@ -174,7 +170,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
         builder.node_attributes.label_by_name(builder.node_count())?;
     }
     if tokens.find_graph()? {
-        builder.note("the file has several graphs; only the first is read");
+        builder.note_more_graphs();
     }
     Ok(())
 }

@@ -8,11 +8,7 @@ use super::xml::{self, Element, Escaped, Xml};
 use super::{color, markup, networkx};
 use crate::Result;
 use crate::graph::CellType;
-use crate::io::attributes::Domain;
-use crate::io::builder::GraphBuilder;
-use crate::io::coordinates::flip_y;
-use crate::io::export::{Export, cells, push, write_rows};
-use crate::io::source::{Origin, excerpt};
+use crate::io::{Domain, Export, GraphBuilder, Origin, cells, excerpt, flip_y, push, write_rows};
 
 struct Reader<'a, 'b> {
     builder: &'b mut GraphBuilder<'a>,
@@ -30,7 +26,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
             "graph" if !std::mem::replace(&mut has_graph, true) => reader.graph(&element, None)?,
             name => {
                 if name == "graph" {
-                    reader.builder.note("the file has several graphs; only the first is read");
+                    reader.builder.note_more_graphs();
                 }
                 reader.xml.skip()?;
             }
@@ -70,11 +66,7 @@ impl Reader<'_, '_> {
                 }
                 "edge" => {
                     let edge = element.add_edge(self.builder)?;
-                    let own = element.choice(
-                        "directed",
-                        &[("true", true), ("false", false), ("1", true), ("0", false)],
-                        source,
-                    )?;
+                    let own = element.choice("directed", &xml::FLAGS, source)?;
                     if let Some(directed) = own.or(stated).filter(|&directed| Some(directed) != self.builder.directed) {
                         self.builder.direct_last(directed);
                     }

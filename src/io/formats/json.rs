@@ -9,11 +9,7 @@ use serde_json::value::RawValue;
 
 use super::networkx;
 use crate::graph::{CellType, plain_integer, spell};
-use crate::io::attributes::Domain;
-use crate::io::builder::GraphBuilder;
-use crate::io::coordinates::flip_y;
-use crate::io::export::{Columns, Export, cells, push, write_rows};
-use crate::io::source::{Origin, Source, excerpt};
+use crate::io::{Columns, Domain, Export, GraphBuilder, Origin, Source, cells, excerpt, flip_y, push, write_rows};
 use crate::{Column, Result};
 
 /// The members of an object, in order. Values stay as written, so a number keeps every digit.
@@ -85,13 +81,8 @@ impl<'a> Object<'a> {
                 b'"' | b'[' | b'{' => CellType::Text,
                 _ => CellType::Real,
             };
-            builder.attributes(domain).put(
-                &name,
-                row,
-                &text_of(source, value)?,
-                Some(kind),
-                source.offset_of(value),
-            )?;
+            let (cell, offset) = (text_of(source, value)?, source.offset_of(value));
+            builder.attributes(domain).put(&name, row, &cell, Some(kind), offset)?;
         }
         Ok(())
     }
@@ -177,7 +168,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
 fn first_graph<'a>(builder: &mut GraphBuilder, graphs: &'a str) -> Result<&'a str> {
     let graphs = items(builder.source, graphs)?;
     if graphs.len() > 1 {
-        builder.note("the file has several graphs; only the first is read");
+        builder.note_more_graphs();
     }
     graphs.first().copied().ok_or_else(|| builder.source.fault("the list of graphs is empty"))
 }
@@ -342,10 +333,8 @@ struct Members<'a> {
 
 impl<'a> Members<'a> {
     fn new(columns: &'a Columns<'a>) -> Self {
-        Self {
-            columns,
-            names_and_types: columns.iter().map(|(name, column)| (quoted(name), column.cell_type())).collect(),
-        }
+        let names_and_types = columns.iter().map(|(name, column)| (quoted(name), column.cell_type())).collect();
+        Self { columns, names_and_types }
     }
 
     /// Adds a row's cells and ends its object.

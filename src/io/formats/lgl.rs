@@ -4,9 +4,7 @@ use hashbrown::HashSet;
 
 use crate::Result;
 use crate::graph::{parse_number, plain_integer};
-use crate::io::Format;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::Source;
+use crate::io::{Format, GraphBuilder, Source};
 use crate::message::{message, option};
 
 /// LGL with weights is also an edge list with comments. It is an error if the file could be either.
@@ -42,14 +40,8 @@ pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
     } else if repeats {
         Ok(false)
     } else {
-        Err(source.error(
-            first,
-            message!(
-                "this could be a comment or a node of LGL; pass {} or {}",
-                option("format").is_variant("EdgeList"),
-                option("format").is_variant("Lgl")
-            ),
-        ))
+        let [list, lgl] = ["EdgeList", "Lgl"].map(|format| option("format").is_variant(format));
+        Err(source.error(first, message!("this could be a comment or a node of LGL; pass {} or {}", list, lgl)))
     }
 }
 

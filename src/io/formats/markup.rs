@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::io::export::push;
+use crate::io::push;
 
 /// The entities of ISO 8859-1, from U+00A0.
 const LATIN_ENTITIES: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr \

@@ -3,11 +3,9 @@
 use std::io::{self, Write};
 
 use crate::graph::parse_number;
-use crate::io::builder::GraphBuilder;
 use crate::io::csv::integers;
-use crate::io::export::{Export, push, write_rows};
-use crate::io::source::{Origin, Source, excerpt};
 use crate::io::table::Delimiter;
+use crate::io::{Export, GraphBuilder, Origin, Source, excerpt, push, write_rows};
 use crate::message::{message, option};
 use crate::{Error, Result, WeightKind};
 
@@ -75,13 +73,9 @@ fn read_matrix(builder: &mut GraphBuilder) -> Result<()> {
         "real" | "double" | "integer" | "unsigned-integer" => 1,
         "complex" if builder.options.no_weights => 2,
         "complex" => {
-            return Err(source.error(
-                banner,
-                message!(
-                    "complex values cannot be weights; pass {} to read the pattern",
-                    option("no_weights").is(true)
-                ),
-            ));
+            let advice = option("no_weights").is(true);
+            let reason = message!("complex values cannot be weights; pass {} to read the pattern", advice);
+            return Err(source.error(banner, reason));
         }
         _ => return Err(expected()),
     };
@@ -144,10 +138,8 @@ impl Matrix<'_> {
         let pairs =
             (self.value_words < 2).then(|| integers::parse::<u32>(body, Delimiter::Spaces, self.value_words == 1, ""));
         let Some(mut pairs) = pairs.flatten() else { return false };
-        let is_inside = pairs
-            .ends
-            .iter_mut()
-            .all(|ends| self.ends(ends[0].into(), ends[1].into()).map(|nodes| *ends = nodes).is_some());
+        let number = |ends: &mut [u32; 2]| self.ends(ends[0].into(), ends[1].into()).map(|nodes| *ends = nodes);
+        let is_inside = pairs.ends.iter_mut().try_for_each(number).is_some();
         if is_inside {
             (builder.edges, builder.weights) = (pairs.ends, pairs.weights);
         }

@@ -2,9 +2,7 @@
 
 use crate::Result;
 use crate::graph::Random;
-use crate::io::Format;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::{Origin, Source};
+use crate::io::{Format, GraphBuilder, Origin, Source};
 use crate::message::{message, option};
 
 struct Header<'a> {
@@ -63,10 +61,8 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     let (mut arcs, mut imbalance) = (0u64, 0u64);
     for (line, node) in lines.zip(0u64..).filter(|(line, _)| !line.is_empty()) {
         if node >= header.nodes {
-            return Err(source.error(
-                line,
-                format!("there are more lines than the {} nodes that the header declares", header.nodes),
-            ));
+            let reason = format!("there are more lines than the {} nodes that the header declares", header.nodes);
+            return Err(source.error(line, reason));
         }
         let (node, offset, mut words) = (node as u32, source.offset_of(line), line.split_ascii_whitespace());
         for index in u64::from(!header.has_sizes)..=header.node_weights {
@@ -81,10 +77,8 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
         }
         while let Some(word) = words.next() {
             let neighbor = builder.numbered_node(line, Some(word))?;
-            let weight = header
-                .has_edge_weights
-                .then(|| words.next().ok_or_else(|| source.error(line, "the last neighbour has no weight")));
-            let weight = weight.transpose()?;
+            let missing = || source.error(line, "the last neighbour has no weight");
+            let weight = header.has_edge_weights.then(|| words.next().ok_or_else(missing)).transpose()?;
             if node <= neighbor {
                 builder.add_edge([node, neighbor]);
                 weight.map(|weight| builder.weigh_last(weight, offset)).transpose()?;
@@ -99,8 +93,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     }
     if imbalance != 0 {
         let reason = message!(
-            "METIS lists each edge from both its ends, but this file does not; if it is an edge list, pass \
-                      {}",
+            "METIS lists each edge from both its ends, but this file does not; if it is an edge list, pass {}",
             option("format").is_variant("EdgeList")
         );
         return Err(source.fault(reason));

@@ -2,8 +2,7 @@
 
 use hashbrown::HashSet;
 
-use crate::io::attributes::Domain;
-use crate::io::export::Export;
+use crate::io::{Domain, Export};
 
 /// networkx passes attributes as keyword arguments, beside these of its own.
 const NODE_ARGUMENTS: [&str; 2] = ["self", "node_for_adding"];

@@ -3,12 +3,10 @@
 use std::io::{self, Write};
 
 use crate::graph::{Csr, Ids, View, spell, widen};
-use crate::io::attributes::Domain;
-use crate::io::builder::GraphBuilder;
-use crate::io::export::Export;
-use crate::io::npy_array::{Array, write_header, write_singles};
+use crate::io::npy_array::{Array, write_header, write_values};
 use crate::io::source::{Origin, TypedSource};
 use crate::io::table::{self, TypedTable};
+use crate::io::{Domain, Export, GraphBuilder};
 use crate::message::{message, option};
 use crate::{Column, Error, Result, Table};
 
@@ -50,9 +48,7 @@ fn read_adjacency(builder: &mut GraphBuilder<TypedSource>, array: &Array) {
             builder.weights.push(if array.is_single() { widen(weight as f32) } else { weight });
         }
     }
-    if builder.weights.iter().all(|&weight| weight == 1.0) {
-        builder.weights.clear();
-    }
+    builder.drop_unit_weights();
 }
 
 pub(in crate::io) fn check(export: &Export) -> Result<()> {
@@ -111,6 +107,6 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
                 (&mut dense[rows.neighbors[arc] as usize], rows.weights.as_ref().map_or(1.0, |all| all[arc]));
             *cell = if graph.lengths().is_some() && *cell != 0.0 { weight.min(*cell) } else { *cell + weight };
         }
-        write_singles(out, &dense)
+        write_values(out, &dense, f32::to_le_bytes)
     })
 }

@@ -7,9 +7,8 @@ use hashbrown::HashMap;
 use super::markup;
 use crate::Result;
 use crate::graph::{CellType, parse_number};
-use crate::io::builder::GraphBuilder;
-use crate::io::coordinates::flip_y;
-use crate::io::source::{Origin, Source, excerpt};
+use crate::io::table::Row;
+use crate::io::{GraphBuilder, Origin, Source, excerpt, flip_y};
 
 const SHAPES: [&str; 10] =
     ["ellipse", "circle", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"];
@@ -31,31 +30,20 @@ enum Section {
 }
 
 /// A line and its words.
-struct Row<'a> {
-    text: &'a str,
-    cells: Vec<Cow<'a, str>>,
-}
-
-impl<'a> Row<'a> {
-    fn split(source: &Source, text: &'a str) -> Result<Self> {
-        let (mut cells, mut rest) = (Vec::with_capacity(4), text);
-        while !rest.is_empty() && !rest.starts_with("# ") {
-            let (cell, after) = quoted(rest).unwrap_or_else(|| {
-                let (word, after) = rest.split_once([' ', '\t']).unwrap_or((rest, ""));
-                (word.into(), after)
-            });
-            if rest.starts_with('"') && !rest[1..].contains('"') {
-                return Err(source.error(text, "a quote opens a label and is not closed"));
-            }
-            cells.push(cell);
-            rest = after.trim_start();
+fn split<'a>(source: &Source, text: &'a str) -> Result<Row<'a>> {
+    let (mut cells, mut rest) = (Vec::with_capacity(4), text);
+    while !rest.is_empty() && !rest.starts_with("# ") {
+        let (cell, after) = quoted(rest).unwrap_or_else(|| {
+            let (word, after) = rest.split_once([' ', '\t']).unwrap_or((rest, ""));
+            (word.into(), after)
+        });
+        if rest.starts_with('"') && !rest[1..].contains('"') {
+            return Err(source.error(text, "a quote opens a label and is not closed"));
         }
-        Ok(Self { text, cells })
+        cells.push(cell);
+        rest = after.trim_start();
     }
-
-    fn cell(&self, index: usize) -> &str {
-        self.cells.get(index).map_or("", AsRef::as_ref)
-    }
+    Ok(Row { text, cells, place: source.offset_of(text), quoted: 0 })
 }
 
 /// The quoted word at the start of `text`, and the rest. A quote in it is `\"`, `""`, `&#34;` or one of a bare pair.
@@ -96,7 +84,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     let mut reader =
         Reader { builder, section: Section::Start, first_mode: None, relation, relations, points, values: 0 };
     for line in source.lines(&['%', '#']).filter(|line| !line.starts_with("// ")) {
-        let row = Row::split(source, line)?;
+        let row = split(source, line)?;
         let keyword = row.cell(0).strip_prefix('*').map(str::to_ascii_lowercase);
         match keyword.as_deref() {
             Some("network") if reader.section != Section::Start => {
@@ -115,7 +103,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
 impl Reader<'_, '_> {
     fn open(&mut self, keyword: &str, row: &Row) -> Result<()> {
         let source = self.builder.source;
-        self.close(source.offset_of(row.text))?;
+        self.close(row.place)?;
         let is_relation = row.cell(1).starts_with(':');
         self.relation = if is_relation { row.cell(row.cells.len() - 1).trim_start_matches(':') } else { "" }.to_owned();
         if is_relation && row.cells.len() > 2 {
@@ -171,10 +159,8 @@ impl Reader<'_, '_> {
     fn close(&mut self, offset: usize) -> Result<()> {
         let ([rows, columns, _], values) = (self.matrix_shape(), std::mem::take(&mut self.values));
         if self.section == Section::Matrix && values != rows * columns {
-            return Err(self
-                .builder
-                .source
-                .error_at(offset, format!("the matrix ends after {values} of its {rows} by {columns} values")));
+            let reason = format!("the matrix ends after {values} of its {rows} by {columns} values");
+            return Err(self.builder.source.error_at(offset, reason));
         }
         Ok(())
     }
@@ -192,7 +178,7 @@ impl Reader<'_, '_> {
     }
 
     fn content(&mut self, row: &Row) -> Result<()> {
-        let (source, offset) = (self.builder.source, self.builder.source.offset_of(row.text));
+        let (source, offset) = (self.builder.source, row.place);
         // A minus sign marks a negative choice in old sociometric files, and names the same node.
         let word = |index: usize| row.cells.get(index).map(|word| word.strip_prefix('-').unwrap_or(word));
         let node = |builder: &GraphBuilder, index: usize| builder.numbered_node(row.text, word(index));
@@ -240,10 +226,8 @@ impl Reader<'_, '_> {
     fn matrix_value(&mut self, cell: &str, offset: usize) -> Result<()> {
         let [rows, columns, first_column] = self.matrix_shape();
         if self.values >= rows * columns {
-            return Err(self
-                .builder
-                .source
-                .error_at(offset, format!("the matrix has more than {rows} by {columns} values")));
+            let reason = format!("the matrix has more than {rows} by {columns} values");
+            return Err(self.builder.source.error_at(offset, reason));
         }
         let ends = [self.values / columns, first_column + self.values % columns].map(|node| node as u32);
         if parse_number(cell) != Some(0.0) {

@@ -4,9 +4,7 @@ use hashbrown::HashSet;
 
 use crate::Result;
 use crate::graph::{CellType, Interner, parse_number};
-use crate::io::Format;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::{Origin, Source, counted, excerpt};
+use crate::io::{Format, GraphBuilder, Origin, Source, counted, excerpt};
 use crate::message::{message, option};
 
 /// The interactions that Cytoscape's manual names.
@@ -39,8 +37,7 @@ pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
     let is_even = first.len() > 3 && rows.iter().all(|row| row.len() == first.len());
     if is_even && (!is_named || rows.iter().all(|row| is_name(&row[0]) && !is_name(&row[3]))) {
         let reason = message!(
-            "the fields after the third could be nodes of SIF or columns of a table; pass {}, or \
-                      {} with {}",
+            "the fields after the third could be nodes of SIF or columns of a table; pass {}, or {} with {}",
             option("format").is_variant("Sif"),
             option("source_column").is("1"),
             option("target_column").is("3")
@@ -93,14 +90,8 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
         for target in fields.iter().skip(2) {
             let ends = [node, builder.names.intern(target)];
             if seen.insert((ends, interactions.intern(fields[1]))) {
-                let edge = builder.add_edge(ends);
-                builder.edge_attributes.put(
-                    "interaction",
-                    edge,
-                    fields[1],
-                    Some(CellType::Text),
-                    source.offset_of(line),
-                )?;
+                let (edge, offset) = (builder.add_edge(ends), source.offset_of(line));
+                builder.edge_attributes.put("interaction", edge, fields[1], Some(CellType::Text), offset)?;
             } else {
                 repeats += 1;
             }

@@ -3,12 +3,7 @@
 use super::xml::{self, Element, Xml};
 use crate::Result;
 use crate::graph::CellType;
-use crate::io::attributes::Domain;
-use crate::io::builder::GraphBuilder;
-use crate::io::coordinates::flip_y;
-use crate::io::source::Origin;
-
-const FLAGS: [(&str, bool); 4] = [("1", true), ("0", false), ("true", true), ("false", false)];
+use crate::io::{Domain, GraphBuilder, Origin, flip_y};
 
 struct Reader<'a, 'b> {
     builder: &'b mut GraphBuilder<'a>,
@@ -18,7 +13,7 @@ struct Reader<'a, 'b> {
 pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     let source = builder.source;
     let (xml, root) = Xml::open(source, "graph")?;
-    builder.directed = root.choice("directed", &FLAGS, source)?;
+    builder.directed = root.choice("directed", &xml::FLAGS, source)?;
     Reader { builder, xml }.graph(None)?;
     builder.node_attributes.label_by_name(builder.node_count())
 }
@@ -38,7 +33,7 @@ impl Reader<'_, '_> {
                 }
                 "edge" => {
                     let edge = element.add_edge(self.builder)?;
-                    if let Some(directed) = element.choice("cy:directed", &FLAGS, source)? {
+                    if let Some(directed) = element.choice("cy:directed", &xml::FLAGS, source)? {
                         self.builder.direct_last(directed);
                     }
 

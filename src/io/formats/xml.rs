@@ -7,12 +7,11 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::graph::CellType;
-use crate::io::builder::GraphBuilder;
-use crate::io::export::Export;
-use crate::io::source::{Origin, Source, excerpt};
+use crate::io::{Export, GraphBuilder, Origin, Source, excerpt};
 use crate::{Error, Result};
 
 pub(super) const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+pub(super) const FLAGS: [(&str, bool); 4] = [("true", true), ("false", false), ("1", true), ("0", false)];
 /// Starts the reference to a stand-in. The zeros tell it from the same character in the user's text.
 const STAND_IN: &str = "&#x0000";
 
@@ -112,10 +111,8 @@ impl<'a> Xml<'a> {
     pub(super) fn next(&mut self, mut text: Option<&mut String>) -> Result<Option<Element>> {
         loop {
             let offset = self.reader.buffer_position() as usize;
-            let event = self
-                .reader
-                .read_event()
-                .map_err(|error| self.malformed(self.reader.error_position() as usize, error))?;
+            let event = self.reader.read_event();
+            let event = event.map_err(|error| self.malformed(self.reader.error_position() as usize, error))?;
             match (event, text.as_deref_mut()) {
                 (Event::Start(start), _) => {
                     self.depth += 1;

@@ -5,10 +5,8 @@ use super::roles::Roles;
 use super::{Preview, Row, TableReader, names, neo4j};
 use crate::Result;
 use crate::graph::plain_integer;
-use crate::io::builder::GraphBuilder;
 use crate::io::python;
-use crate::io::source::{Origin, counted, excerpt};
-use crate::io::words::normalize;
+use crate::io::{GraphBuilder, Origin, counted, excerpt, normalize};
 use crate::message::{message, option};
 
 /// Below this many edges, a first edge is too often their count by chance.

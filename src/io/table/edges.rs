@@ -4,8 +4,7 @@ use super::cells::is_value;
 use super::roles::{Roles, direction_of};
 use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j};
 use crate::Result;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::{Origin, excerpt};
+use crate::io::{GraphBuilder, Origin, excerpt};
 use crate::io::{numbering, python};
 use crate::message::{Message, message, option};
 
@@ -50,10 +49,8 @@ fn read_list<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableRead
     }
     checks::kinds_of_node(builder, table, &roles);
     if roles.has_times && !builder.options.no_weights {
-        builder.note(message!(
-            "the third column holds Unix times, and is kept as \"time\"; pass {} if they are weights",
-            option("weight").is("3")
-        ));
+        let kept = "the third column holds Unix times, and is kept as \"time\"";
+        builder.note(message!("{kept}; pass {} if they are weights", option("weight").is("3")));
     }
     Ok(())
 }
@@ -108,10 +105,8 @@ fn read_rows<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableRead
                 .into_iter()
                 .try_for_each(|(name, cell, kind)| builder.edge_attributes.put(name, edge, cell, kind, offset));
         }
-        let mut filled = untyped
-            .iter()
-            .take_while(|&&(column, _)| column < row.cells.len())
-            .filter(|&&(column, _)| !row.cell(column).is_empty());
+        let present = untyped.iter().take_while(|&&(column, _)| column < row.cells.len());
+        let mut filled = present.filter(|&&(column, _)| !row.cell(column).is_empty());
         filled.try_for_each(|&(column, field)| builder.edge_attributes.set(field, edge, row.cell(column), offset))
     })?;
     builder.notes.messages.extend(notes);

@@ -6,15 +6,13 @@ use super::Preview;
 use super::cells::{are_counting, are_unix_times, is_date, is_fraction, is_missing, is_number};
 use super::names::{self, Pair, is_filler, is_measure, is_noun, sure_end};
 use crate::Result;
-use crate::io::python;
-use crate::io::source::Origin;
-use crate::io::words::normalize;
+use crate::io::{Origin, normalize, python};
 use crate::message::{Message, message, option};
 
 /// Other ends are looked for among this many more columns.
 const MAX_ALTERNATIVES: usize = 12;
 
-fn advice() -> Message {
+pub(super) fn advice() -> Message {
     message!("name the ends with {} and {}", option("source_column"), option("target_column"))
 }
 
@@ -64,10 +62,8 @@ pub(super) fn find(source: &impl Origin, table: &Preview, weight: Option<usize>)
         )));
     } else {
         let others: Vec<usize> = unused.take_while(|&column| column < table.width()).take(MAX_ALTERNATIVES).collect();
-        (
-            first_two,
-            alternative_by_name(table, first_two, &others).or_else(|| alternative_by_cells(table, first_two, &others)),
-        )
+        let named = alternative_by_name(table, first_two, &others);
+        (first_two, named.or_else(|| alternative_by_cells(table, first_two, &others)))
     };
     let Some(alternative) = alternative else { return Ok(ends) };
     let [[a, b], [c, d]] = [ends, alternative].map(|pair| pair.map(|column| table.name(column)));
@@ -148,9 +144,8 @@ fn is_numeric(table: &Preview, column: usize) -> bool {
 }
 
 fn holds_years(table: &Preview, column: usize) -> bool {
-    table
-        .column(column)
-        .all(|cell| is_missing(cell) || cell.parse().is_ok_and(|year: u32| (1800..2100).contains(&year)))
+    let is_year = |cell: &str| cell.parse().is_ok_and(|year: u32| (1800..2100).contains(&year));
+    table.column(column).all(|cell| is_missing(cell) || is_year(cell))
 }
 
 /// Whether neither the name of a column nor its cells show it to hold something else, such as weights or dates.

@@ -5,11 +5,10 @@ use hashbrown::HashSet;
 use super::cells::{are_counting, is_fraction, is_missing, is_number};
 use super::matrix::entry;
 use super::names::{self, Pair, is_measure, is_noun};
-use super::{Preview, Row, SAMPLE_ROWS};
+use super::{Preview, Row, SAMPLE_ROWS, ends};
 use crate::Result;
-use crate::io::source::Origin;
-use crate::io::words::normalize;
-use crate::message::{message, option};
+use crate::io::{Origin, normalize};
+use crate::message::message;
 
 /// Refuses a table of numbers, unless its header or its shape shows that it is a list of edges.
 pub(super) fn refuse(source: &impl Origin, table: &Preview) -> Result<()> {
@@ -18,12 +17,10 @@ pub(super) fn refuse(source: &impl Origin, table: &Preview) -> Result<()> {
         None => grid.looks_like_matrix(),
     });
     if is_in_doubt && !table.is_own_list {
-        return Err(source.fault(message!(
-            "this table of numbers could be an adjacency matrix or a list of edges; give a matrix the same ids along \
-             its top and down its side, or name the ends with {} and {}",
-            option("source_column"),
-            option("target_column")
-        )));
+        let doubt = "this table of numbers could be an adjacency matrix or a list of edges";
+        let reason =
+            message!("{doubt}; give a matrix the same ids along its top and down its side, or {}", ends::advice());
+        return Err(source.fault(reason));
     }
     Ok(())
 }

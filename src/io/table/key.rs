@@ -5,8 +5,7 @@ use hashbrown::HashSet;
 use super::names::{is_filler, is_noun};
 use super::{Preview, SAMPLE_ROWS, neo4j};
 use crate::graph::{Interner, plain_integer};
-use crate::io::source::Origin;
-use crate::io::words::normalize;
+use crate::io::{Origin, normalize};
 use crate::{Graph, Result};
 
 pub(crate) fn is_id_name(name: &str) -> bool {

@@ -6,9 +6,7 @@ use super::cells::{is_missing, is_number, number};
 use super::names::sure_end;
 use super::{Preview, Row, SAMPLE_ROWS, TableReader};
 use crate::Result;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::{Origin, counted, excerpt};
-use crate::io::words::normalize;
+use crate::io::{GraphBuilder, Origin, counted, excerpt, normalize};
 
 /// A cell of a matrix as a number, or `None` if it is something else. A missing one is 0, which is no edge.
 pub(super) fn entry(cell: &str) -> Option<f64> {

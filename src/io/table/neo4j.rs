@@ -4,9 +4,7 @@ use hashbrown::HashSet;
 
 use super::{Preview, TableReader};
 use crate::Result;
-use crate::io::attributes::Domain;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::Origin;
+use crate::io::{Domain, GraphBuilder, Origin};
 
 /// Whether a name marks the ids of a table of nodes, as `:ID` and `personId:ID(Person)` do.
 pub(super) fn is_node_id(name: &str) -> bool {

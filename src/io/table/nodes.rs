@@ -5,9 +5,8 @@ use std::path::Path;
 use super::cells::is_missing;
 use super::{TableReader, key, neo4j};
 use crate::graph::{Ids, Interner, parse_number};
-use crate::io::ReadOptions;
 use crate::io::attributes::AttributeBuilder;
-use crate::io::source::{Origin, counted, excerpt};
+use crate::io::{Origin, ReadOptions, counted, excerpt};
 use crate::message::{Message, message};
 use crate::{Column, Error, Graph, Result};
 
@@ -43,9 +42,8 @@ impl<'a> NodeTable<'a> {
         let fields: Vec<usize> = names.into_iter().map_while(|name| attributes.find(name)).collect();
         if fields.len() < 2 {
             let names = attributes.names();
-            return Err(
-                source.fault(format!("positions need the columns id, x and y, but beside the id there are {names:?}"))
-            );
+            let reason = format!("positions need the columns id, x and y, but beside the id there are {names:?}");
+            return Err(source.fault(reason));
         }
         let column = |field| {
             attributes.field(field).accept_decimal_commas(options.decimal_comma);

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::io::ReadOptions;
-use crate::io::source::excerpt;
+use crate::io::{ReadOptions, excerpt};
 
 pub(crate) const SAMPLE_ROWS: usize = 200;
 
@@ -82,11 +81,8 @@ impl Preview<'_> {
     pub(super) fn is_row_number(&self, column: usize) -> bool {
         // With two such columns, the rows are named by pairs, and those are the ends.
         let is_single = |header: &Row| header.cells.len() < 3 || !header.cell(1).is_empty();
-        column == 0
-            && self
-                .header
-                .as_ref()
-                .is_some_and(|header| matches!(header.cell(0), "" | "Unnamed: 0") && is_single(header))
+        let is_unnamed = |header: &Row| matches!(header.cell(0), "" | "Unnamed: 0");
+        column == 0 && self.header.as_ref().is_some_and(|header| is_unnamed(header) && is_single(header))
     }
 
     /// The columns other than the one that numbers the rows.

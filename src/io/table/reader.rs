@@ -5,8 +5,7 @@ use std::ops::DerefMut;
 use super::roles::Roles;
 use super::{Preview, Row};
 use crate::io::attributes::AttributeBuilder;
-use crate::io::builder::GraphBuilder;
-use crate::io::source::Origin;
+use crate::io::{GraphBuilder, Origin};
 use crate::message::Message;
 use crate::{Column, Result};
 

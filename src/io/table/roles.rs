@@ -3,10 +3,9 @@
 use super::cells::{are_unix_times, is_number};
 use super::{Preview, ends};
 use crate::Result;
-use crate::io::builder::GraphBuilder;
 use crate::io::python;
-use crate::io::source::Origin;
 use crate::io::words::{names_weights, normalize};
+use crate::io::{GraphBuilder, Origin};
 use crate::message::{Setting, message, option};
 
 /// The names of a column that says `Directed` or `Undirected`: Gephi's, and ours where that one is in use.
@@ -93,9 +92,7 @@ pub(crate) fn names_direction(name: &str) -> bool {
 }
 
 pub(crate) fn direction_of(cell: &str) -> Option<bool> {
-    [("directed", true), ("undirected", false)]
-        .into_iter()
-        .find_map(|(word, directed)| cell.eq_ignore_ascii_case(word).then_some(directed))
+    ["undirected", "directed"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|index| index == 1)
 }
 
 fn find_column(source: &impl Origin, table: &Preview, setting: Setting, name: &str) -> Result<usize> {

@@ -6,9 +6,8 @@ use rayon::prelude::*;
 
 use super::roles::Roles;
 use super::{Preview, Row, SAMPLE_ROWS, TableReader, edges};
-use crate::io::builder::GraphBuilder;
 use crate::io::numbering::{self, IntegerId};
-use crate::io::source::Origin;
+use crate::io::{GraphBuilder, Origin};
 use crate::message::Message;
 use crate::{Column, Result, Table};
 

@@ -5,8 +5,7 @@ use hashbrown::HashMap;
 use super::header::{Header, Shape, Words};
 use crate::Result;
 use crate::graph::{CellType, Ids, Interner, parse_number};
-use crate::io::builder::GraphBuilder;
-use crate::io::source::{Origin, excerpt};
+use crate::io::{GraphBuilder, Origin, excerpt};
 
 /// Until the nodes are settled, an edge holds its row and its column.
 struct Reader<'a, 'b> {
@@ -95,9 +94,7 @@ impl<'a> Reader<'a, '_> {
                 }
             }
         }
-        if self.builder.weights.iter().all(|&weight| weight == 1.0) {
-            self.builder.weights.clear();
-        }
+        self.builder.drop_unit_weights();
         words.next().map_or(Ok(()), |word| Err(source.error(word, "there are more values than the matrix holds")))
     }
 

@@ -1,7 +1,7 @@
 //! The words of DL, and what its header says.
 
 use crate::Result;
-use crate::io::source::{Origin, Source, excerpt};
+use crate::io::{Origin, Source, excerpt};
 
 /// Each shape's name and its short form, and whether the rows and the columns are different nodes.
 const SHAPES: [(&str, &str, Shape, bool); 8] = [

@@ -7,9 +7,8 @@ use hashbrown::HashMap;
 use super::tokens::Tokens;
 use crate::Result;
 use crate::graph::Interner;
-use crate::io::builder::GraphBuilder;
 use crate::io::formats::markup;
-use crate::io::source::{Origin, Source};
+use crate::io::{GraphBuilder, Origin, Source};
 
 struct Attribute<'a> {
     name: Cow<'a, str>,
@@ -81,7 +80,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     reader.tokens.accept(";")?;
     if !reader.tokens.is_at_end() {
         open(&mut reader.tokens)?;
-        reader.builder.note("the file has several graphs; only the first is read");
+        reader.builder.note_more_graphs();
     }
     Ok(())
 }

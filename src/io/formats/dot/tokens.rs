@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::io::source::{Source, excerpt};
+use crate::io::{Source, excerpt};
 use crate::{Error, Result};
 
 const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];

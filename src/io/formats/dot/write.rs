@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::io::attributes::Domain;
-use crate::io::export::{Columns, Export, cells, push, write_rows};
 use crate::io::formats::networkx;
-use crate::io::source::excerpt;
+use crate::io::{Columns, Domain, Export, cells, excerpt, push, write_rows};
 use crate::message::{message, option};
 use crate::{Error, Result};
 
@@ -25,10 +23,8 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     export.reserve(Domain::Nodes, &["pos"], str::to_owned);
     export.reserve(Domain::Edges, &networkx::unfit_keys(export, &["key"]), str::to_owned);
     if graph.strengths().is_some_and(|weights| weights.iter().any(|weight| weight.abs() >= MAX_DOT_WEIGHT)) {
-        export.note(message!(
-            "weights this large can overflow in Graphviz's dot; pass {} for it",
-            option("no_weights").is(true)
-        ));
+        let advice = option("no_weights").is(true);
+        export.note(message!("weights this large can overflow in Graphviz's dot; pass {} for it", advice));
     }
     let weight_name = export.weight_name();
     let (keyword, arrow) = if graph.is_directed() { ("digraph", "->") } else { ("graph", "--") };
