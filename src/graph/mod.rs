@@ -27,7 +27,6 @@ pub use data::{Graph, WeightKind};
 pub(crate) use data::{MAX_COUNT, check_count};
 pub use filter::Filter;
 pub(crate) use ids::{Ids, Interner, TextList, plain_integer};
-
 pub(crate) use random::Random;
 pub use table::Table;
 pub(crate) use table::check_length;

@@ -79,7 +79,7 @@ fn the_rules_are_those_of_csv() {
     for nodes in ["label,id,age\nTwo,2,30\nNine,9,\n", ",x,y\n0,0.5,1.5\n1,NA,20\n2,30,40\n"] {
         assert!(assert_as_csv("source,target\n1,2\n2,3\n", Some(nodes), &plain), "{nodes}");
     }
-    for nodes in ["id,age\n1,2\n1,3\n", "id,age\n7,2\n"] {
+    for nodes in ["id,age\n1,2\n1,3\n", "id,age\n7,20\n"] {
         assert!(!assert_as_csv("source,target\n1,2\n", Some(nodes), &plain), "{nodes}");
     }
 }
@@ -123,6 +123,10 @@ fn types_survive() {
     for member in [r#""seen": true"#, r#""weight": 0.1, "zip": "10115""#, r#""tweet": -9223372036854775807"#] {
         assert!(json.contains(member), "{json}");
     }
+    let export = ["_id", "zip", "_start", "_end"].into_iter().zip([["1", ""], ["10115", ""], ["", "1"], ["", "1"]]);
+    let export = Table::new(export.map(|(name, cells)| (name, Column::from_text(cells)))).unwrap();
+    let graph = Graph::from_tables(&export, None, &ReadOptions::default()).unwrap().graph;
+    assert!(!graph.column("zip").unwrap().is_numeric());
 }
 
 #[test]

@@ -4,8 +4,7 @@ use super::cells::is_value;
 use super::roles::{Roles, direction_of};
 use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j};
 use crate::Result;
-use crate::io::{GraphBuilder, Origin, excerpt};
-use crate::io::{numbering, python};
+use crate::io::{GraphBuilder, Origin, excerpt, numbering, python};
 use crate::message::{Message, message, option};
 
 /// Reads a table as an adjacency matrix, as Neo4j's export, or else as a list of edges.
@@ -118,8 +117,8 @@ fn read_rows<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableRead
     }
     accept_decimal_commas(builder, table, &fields);
     if let Some([left, right]) = &roles.prefixes {
-        builder
-            .note(format!("the two sides of the graph share their numbers, so the ids start with {left} and {right}"));
+        let ids = format!("the ids start with {left} and {right}");
+        builder.note(format!("the two sides of the graph share their numbers, so {ids}"));
     }
     numbering::number_in_order(builder);
     Ok(())

@@ -3,8 +3,8 @@
 use hashbrown::HashSet;
 
 use super::{Preview, TableReader};
-use crate::Result;
 use crate::io::{Domain, GraphBuilder, Origin};
+use crate::{Column, Result};
 
 /// Whether a name marks the ids of a table of nodes, as `:ID` and `personId:ID(Person)` do.
 pub(super) fn is_node_id(name: &str) -> bool {
@@ -57,10 +57,11 @@ pub(super) fn read_if_export<'a>(
     let find = |name: &str| header.cells.iter().position(|cell| cell == name);
     let (Some(id @ 0), Some(start), Some(end)) = (find("_id"), find("_start"), find("_end")) else { return Ok(false) };
     let domain = |column: usize| if column < start { Domain::Nodes } else { Domain::Edges };
-    let fields: Vec<(usize, usize)> = (0..table.width())
-        .filter(|column| ![id, start, end].contains(column))
-        .map(|column| (column, builder.attributes(domain(column)).add(&table.name(column))))
-        .collect();
+    let add = |column: usize| {
+        let kind = table.typed_column(column).map(Column::cell_type);
+        (column, builder.attributes(domain(column)).declare(&table.name(column), kind, ""))
+    };
+    let fields: Vec<_> = (0..table.width()).filter(|column| ![id, start, end].contains(column)).map(add).collect();
     let notes = table.scan(&Vec::from_iter(0..table.width()), |row| {
         let offset = row.place;
         let (kind, index) = match [id, start, end].map(|column| row.cell(column)) {
