@@ -91,9 +91,12 @@ impl<'a> Array<'a> {
     fn bits(&self, row: usize, column: usize) -> u64 {
         let index =
             if self.by_column { column * self.shape[0] + row } else { row * self.shape.get(1).unwrap_or(&1) + column };
-        let (bytes, append) =
-            (self.data[index * self.width..][..self.width].iter(), |bits, &byte| bits << 8 | u64::from(byte));
-        if self.big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) }
+        let bits = match self.data[index * self.width..][..self.width] {
+            [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            ref bytes => bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+        };
+        if self.big_endian { bits.swap_bytes() >> (64 - 8 * self.width) } else { bits }
     }
 
     pub(super) fn number(&self, row: usize, column: usize) -> f64 {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use crate::graph::{Csr, Ids, View, spell, widen};
 use crate::io::npy_array::{Array, write_header, write_values};
 use crate::io::source::{Origin, TypedSource};
@@ -28,12 +30,15 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder<TypedSource>, bytes: &[u8])
         }
     };
     let ids = |end: usize| {
-        let ids = (0..edges).map(|edge| if transposed { array.id(end, edge) } else { array.id(edge, end) });
+        let id = |edge: usize| if transposed { array.id(end, edge) } else { array.id(edge, end) };
+        let mut ids = vec![0; edges];
+        let are_ids = ids.par_iter_mut().enumerate().try_for_each(|(edge, slot)| id(edge).map(|id| *slot = id));
         let reason = "the array is not square, and its edges do not have whole numbers from 0 as their ends";
-        ids.collect::<Option<Vec<u64>>>().map(Column::from_unsigned).ok_or_else(|| source.fault(reason))
+        are_ids.map(|()| Column::from_unsigned(ids)).ok_or_else(|| source.fault(reason))
     };
-    let weights = || Column::from_floats((0..edges).map(|edge| array.number(edge, 2)).collect(), array.is_single());
-    let weights = (!transposed && array.shape[1] == 3).then(|| ("weight", weights()));
+    let weights = || (0..edges).into_par_iter().map(|edge| array.number(edge, 2)).collect();
+    let has_weights = !transposed && array.shape[1] == 3;
+    let weights = has_weights.then(|| ("weight", Column::from_floats(weights(), array.is_single())));
     let columns = Table::new([("source", ids(0)?), ("target", ids(1)?)].into_iter().chain(weights))?;
     table::read_edges(builder, &mut TypedTable::new(&columns))
 }
