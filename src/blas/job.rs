@@ -7,6 +7,18 @@ use crate::ops::{Blas, Matrix, Vector};
 use crate::schedule::{DeviceArray, Plan, Planner};
 use crate::{Error, Result};
 
+/// Declares a routine's options. A job runs once and is not steered, so they are set by their builder methods only.
+macro_rules! routine {
+    ($(#[$meta:meta])* pub struct $($rest:tt)*) => {
+        $crate::options::options! {
+            @fields pub(super),
+            $(#[$meta])*
+            #[derive(bevy_ecs::component::Component)]
+            pub struct $($rest)*
+        }
+    };
+}
+
 /// Makes an options struct a job. `$plan` makes its plan from the options and the [`Operands`].
 macro_rules! job {
     ($job:ident, $name:literal, $inputs:expr, $plan:expr $(, $more:item)?) => {
@@ -47,7 +59,7 @@ macro_rules! job {
     };
 }
 
-pub(super) use job;
+pub(super) use {job, routine};
 
 impl From<&DeviceArray> for Matrix {
     fn from(array: &DeviceArray) -> Self {

@@ -1,18 +1,14 @@
 //! Vectors with vectors. Any array counts as the vector of its elements, row after row.
 
-use bevy_ecs::component::Component;
-
-use super::job::{Operands, job};
+use super::job::{Operands, job, routine};
 use crate::describe::{Describe, Description};
 use crate::gpu::{Buffer, Recording};
 use crate::ops::{Blas, Vector};
-use crate::options::options;
 use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback};
 use crate::{Error, Result};
 
-options! {
+routine! {
     /// `alpha x + y`, in the shape of `y`.
-    #[derive(Component)]
     pub struct Axpy {
         /// The factor of `x`.
         alpha: f32 = 1.0,
@@ -24,9 +20,8 @@ job!(Axpy, "axpy", ["x", "y"], |job, inputs| {
     y.plan(inputs.blas().axpy(job.alpha, &inputs.array("x")?.into(), &y.vector()))
 });
 
-options! {
+routine! {
     /// `alpha x`.
-    #[derive(Component)]
     pub struct Scal {
         /// The factor of `x`.
         alpha: f32 = 1.0,
@@ -38,9 +33,8 @@ job!(Scal, "scal", ["x"], |job, inputs| {
     x.plan(inputs.blas().scal(job.alpha, &x.vector()))
 });
 
-options! {
+routine! {
     /// The sum of `x[i] y[i]`, as an array of one element.
-    #[derive(Component)]
     pub struct Dot {}
 }
 
@@ -49,9 +43,8 @@ job!(Dot, "dot", ["x", "y"], |_, inputs| {
     result.plan(inputs.blas().dot(&inputs.array("x")?.into(), &inputs.array("y")?.into(), result.array.buffer()))
 });
 
-options! {
+routine! {
     /// The Euclidean length of `x`, as an array of one element.
-    #[derive(Component)]
     pub struct Nrm2 {}
 }
 
@@ -60,9 +53,8 @@ job!(Nrm2, "nrm2", ["x"], |_, inputs| {
     result.plan(inputs.blas().nrm2(&inputs.array("x")?.into(), result.array.buffer()))
 });
 
-options! {
+routine! {
     /// The sum of `|x[i]|`, as an array of one element.
-    #[derive(Component)]
     pub struct Asum {}
 }
 
@@ -71,9 +63,8 @@ job!(Asum, "asum", ["x"], |_, inputs| {
     result.plan(inputs.blas().asum(&inputs.array("x")?.into(), result.array.buffer()))
 });
 
-options! {
+routine! {
     /// `cos x + sin y` and `cos y - sin x`, as the two columns of the result.
-    #[derive(Component)]
     pub struct Rot {
         /// The cosine of the angle.
         cos: f32 = 1.0,
@@ -84,9 +75,8 @@ options! {
 
 job!(Rot, "rot", ["x", "y"], |job, inputs| { side_by_side(inputs, |blas, x, y| blas.rot(x, y, job.cos, job.sin)) });
 
-options! {
+routine! {
     /// `h11 x + h12 y` and `h21 x + h22 y`, as the two columns of the result.
-    #[derive(Component)]
     pub struct Rotm {
         /// The share of the old `x` in the new `x`.
         h11: f32 = 1.0,
@@ -119,9 +109,8 @@ fn side_by_side(
     both.plan(Ok(work))
 }
 
-options! {
+routine! {
     /// The index, from 0, of the first element of `x` of the greatest magnitude. A NaN counts as the greatest.
-    #[derive(Component)]
     pub struct Iamax {}
 }
 

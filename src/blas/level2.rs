@@ -1,14 +1,10 @@
 //! Matrices with vectors. A vector is an array of one row or one column.
 
-use bevy_ecs::component::Component;
-
-use super::job::{as_vector, job};
+use super::job::{as_vector, job, routine};
 use crate::ops::{Diagonal, Triangle};
-use crate::options::options;
 
-options! {
+routine! {
     /// `alpha a x + beta y`.
-    #[derive(Component)]
     pub struct Gemv {
         /// The factor of the product.
         alpha: f32 = 1.0,
@@ -25,9 +21,8 @@ job!(Gemv, "gemv", ["a", "x", "y"], |job, inputs| {
     y.plan(inputs.blas().gemv(job.alpha, &a, &x, job.beta, &as_vector("y", &y.array)?))
 });
 
-options! {
+routine! {
     /// `alpha a x + beta y`, where `a` is symmetric.
-    #[derive(Component)]
     pub struct Symv {
         /// The half of `a` that counts.
         triangle: Triangle = Triangle::Lower,
@@ -44,9 +39,8 @@ job!(Symv, "symv", ["a", "x", "y"], |job, inputs| {
     y.plan(inputs.blas().symv(job.triangle, job.alpha, &a, &x, job.beta, &as_vector("y", &y.array)?))
 });
 
-options! {
+routine! {
     /// `a x`, where `a` is triangular.
-    #[derive(Component)]
     pub struct Trmv {
         /// The half of `a` that counts, before any transposition.
         triangle: Triangle = Triangle::Lower,
@@ -63,9 +57,8 @@ job!(Trmv, "trmv", ["a", "x"], |job, inputs| {
     x.plan(inputs.blas().trmv(triangle, job.diagonal, &a, &as_vector("x", &x.array)?))
 });
 
-options! {
+routine! {
     /// The z with `a z = x`, where `a` is triangular.
-    #[derive(Component)]
     pub struct Trsv {
         /// The half of `a` that counts, before any transposition.
         triangle: Triangle = Triangle::Lower,
@@ -82,9 +75,8 @@ job!(Trsv, "trsv", ["a", "x"], |job, inputs| {
     x.plan(inputs.blas().trsv(triangle, job.diagonal, &a, &as_vector("x", &x.array)?))
 });
 
-options! {
+routine! {
     /// `alpha x yᵀ + a`. Without `a`, it counts as zeros.
-    #[derive(Component)]
     pub struct Ger {
         /// The factor of the product.
         alpha: f32 = 1.0,
@@ -97,9 +89,8 @@ job!(Ger, "ger", ["x", "y", "a"], |job, inputs| {
     a.plan(inputs.blas().ger(job.alpha, &x, &y, &a.matrix()))
 });
 
-options! {
+routine! {
     /// `alpha x xᵀ + a` in one triangle, and `a` in the other. Without `a`, it counts as zeros.
-    #[derive(Component)]
     pub struct Syr {
         /// The half of the result that is computed.
         triangle: Triangle = Triangle::Lower,
@@ -114,9 +105,8 @@ job!(Syr, "syr", ["x", "a"], |job, inputs| {
     a.plan(inputs.blas().syr(job.triangle, job.alpha, &x, &a.matrix()))
 });
 
-options! {
+routine! {
     /// `alpha (x yᵀ + y xᵀ) + a` in one triangle, and `a` in the other. Without `a`, it counts as zeros.
-    #[derive(Component)]
     pub struct Syr2 {
         /// The half of the result that is computed.
         triangle: Triangle = Triangle::Lower,

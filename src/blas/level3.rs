@@ -1,11 +1,9 @@
 //! Matrices with matrices.
 
-use bevy_ecs::component::Component;
-
-use super::job::{Operands, job, transposed_if};
+use super::job::{Operands, job, routine, transposed_if};
 use crate::Result;
 use crate::ops::{Diagonal, Matrix, Tier, Triangle};
-use crate::options::{choices, options};
+use crate::options::choices;
 
 /// Where the symmetric or triangular matrix stands in a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -32,9 +30,8 @@ fn on_the_left(inputs: &Operands, side: Side, triangle: Triangle, transpose: boo
     Ok((inputs.matrix("a", transpose)?, if transpose { triangle.transposed() } else { triangle }))
 }
 
-options! {
+routine! {
     /// `alpha a b + beta c`.
-    #[derive(Component)]
     pub struct Gemm {
         /// The factor of the product.
         alpha: f32 = 1.0,
@@ -58,9 +55,8 @@ job!(Gemm, "gemm", ["a", "b", "c"], |job, inputs| {
     c.plan(blas.gemm(job.alpha, &a, &b, job.beta, &c.matrix()))
 });
 
-options! {
+routine! {
     /// `alpha a b + beta c` in one triangle. The other is that of `c`, or zeros without it.
-    #[derive(Component)]
     pub struct Gemmtr {
         /// The half of the result that is computed.
         triangle: Triangle = Triangle::Lower,
@@ -86,9 +82,8 @@ job!(Gemmtr, "gemmtr", ["a", "b", "c"], |job, inputs| {
     c.plan(blas.gemmtr(job.triangle, job.alpha, &a, &b, job.beta, &c.matrix()))
 });
 
-options! {
+routine! {
     /// `alpha a b + beta c`, or with `b a`, where `a` is symmetric.
-    #[derive(Component)]
     pub struct Symm {
         /// The side of the product on which `a` stands.
         side: Side = Side::Left,
@@ -108,9 +103,8 @@ job!(Symm, "symm", ["a", "b", "c"], |job, inputs| {
     c.plan(inputs.blas().symm(triangle, job.alpha, &a, &b, job.beta, &result))
 });
 
-options! {
+routine! {
     /// `alpha a aᵀ + beta c` in one triangle. The other is that of `c`, or zeros without it.
-    #[derive(Component)]
     pub struct Syrk {
         /// The half of the result that is computed.
         triangle: Triangle = Triangle::Lower,
@@ -129,9 +123,8 @@ job!(Syrk, "syrk", ["a", "c"], |job, inputs| {
     c.plan(inputs.blas().syrk(job.triangle, job.alpha, &a, job.beta, &c.matrix()))
 });
 
-options! {
+routine! {
     /// `alpha (a bᵀ + b aᵀ) + beta c` in one triangle. The other is that of `c`, or zeros without it.
-    #[derive(Component)]
     pub struct Syr2k {
         /// The half of the result that is computed.
         triangle: Triangle = Triangle::Lower,
@@ -150,9 +143,8 @@ job!(Syr2k, "syr2k", ["a", "b", "c"], |job, inputs| {
     c.plan(inputs.blas().syr2k(job.triangle, job.alpha, &a, &b, job.beta, &c.matrix()))
 });
 
-options! {
+routine! {
     /// `alpha a b`, or `alpha b a`, where `a` is triangular.
-    #[derive(Component)]
     pub struct Trmm {
         /// The side of the product on which `a` stands.
         side: Side = Side::Left,
@@ -172,9 +164,8 @@ job!(Trmm, "trmm", ["a", "b"], |job, inputs| {
     b.plan(inputs.blas().trmm(triangle, job.diagonal, job.alpha, &a, &job.side.moved_left(b.matrix())))
 });
 
-options! {
+routine! {
     /// The x with `a x = alpha b`, or with `x a = alpha b`, where `a` is triangular.
-    #[derive(Component)]
     pub struct Trsm {
         /// The side of the product on which `a` stands.
         side: Side = Side::Left,

@@ -1,16 +1,12 @@
 //! A graph's adjacency matrix times a dense one.
 
-use bevy_ecs::component::Component;
-
-use super::job::job;
+use super::job::{job, routine};
 use crate::View;
-use crate::options::options;
 
-options! {
+routine! {
     /// `alpha A b + beta c`, where A is the adjacency matrix of the job's graph and `b` has a row for each node.
     ///
     /// A node's row of the product is the sum of its neighbours' rows of `b`, each times the weight of its edge.
-    #[derive(Component)]
     pub struct Spmm {
         /// The factor of the product.
         alpha: f32 = 1.0,

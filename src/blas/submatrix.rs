@@ -1,13 +1,9 @@
 //! Copying a block of a matrix.
 
-use bevy_ecs::component::Component;
+use super::job::{job, routine, transposed_if};
 
-use super::job::{job, transposed_if};
-use crate::options::options;
-
-options! {
+routine! {
     /// A copy of a block of `a`, by default of all of it.
-    #[derive(Component)]
     pub struct Submatrix {
         /// The block's first row, from 0.
         first_row: usize = 0,

@@ -4,9 +4,14 @@ use std::ops::RangeInclusive;
 
 use crate::{Error, Result};
 
-/// Declares the options of a built-in job. A field without a default is an `Option`, and its builder takes the plain value.
+/// Declares the options of a built-in job. A field without a default is an `Option`, and its builder takes the plain
+/// value. The fields are public, unless `@fields` and another visibility come first.
 macro_rules! options {
+    ($(#[$meta:meta])* pub struct $($rest:tt)*) => {
+        $crate::options::options!(@fields pub, $(#[$meta])* pub struct $($rest)*);
+    };
     (
+        @fields $visibility:vis,
         $(#[$meta:meta])*
         pub struct $name:ident { $($(#[doc = $doc:literal])+ $field:ident: $type:ident $(= $default:expr)?,)* }
     ) => {
@@ -16,7 +21,7 @@ macro_rules! options {
         #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name {
-            $($(#[doc = $doc])+ pub $field: $crate::options::options!(@type $type $(, $default)?),)*
+            $($(#[doc = $doc])+ $visibility $field: $crate::options::options!(@type $type $(, $default)?),)*
         }
 
         impl Default for $name {

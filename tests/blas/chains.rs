@@ -48,7 +48,7 @@ fn a_change_runs_the_chain_again_from_there() {
     assert_eq!(result(&mut engine, third), [30.0]);
     engine.world_mut().entity_mut(x).insert(Array::vector(vec![10.0]));
     assert_eq!(result(&mut engine, third), [300.0]);
-    engine.world_mut().get_mut::<Scal>(second).unwrap().alpha = 1.0;
+    engine.world_mut().entity_mut(second).insert(Scal::default().alpha(1.0));
     assert_eq!(result(&mut engine, third), [100.0]);
     assert_eq!(result(&mut engine, first), [20.0]);
     while engine.advance() {}
@@ -63,7 +63,7 @@ fn a_bad_argument_runs_nothing_and_leaves_the_output_as_it_was() {
     let next = scaled(&mut engine, 2.0, product);
     assert_eq!((result(&mut engine, next), result(&mut engine, product)), (vec![10.0], vec![5.0]));
 
-    engine.world_mut().get_mut::<Gemm>(product).unwrap().transpose_b = false;
+    engine.world_mut().entity_mut(product).insert(Gemm::default());
     assert_eq!(refusal(engine.wait(product)).0, "b");
     assert!(engine.wait(next).unwrap_err().to_string().contains("the input \"x\" failed: invalid b"));
     assert_eq!(engine.output::<Array>(product).unwrap().values(), [5.0]);
