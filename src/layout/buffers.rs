@@ -24,8 +24,8 @@ pub struct LayoutPositions {
 /// What the stages of a layout job work on. Each phase that iterates forces has its own, for the nodes of its
 /// [`LayoutLevel`](super::LayoutLevel).
 ///
-/// Nodes are kept in *slots*, which are renumbered now and then so that neighbours are near in memory. Every buffer here
-/// is in slot order.
+/// Nodes are kept in *slots*, which are renumbered now and then so that neighbours are near in memory. Every buffer
+/// here is in slot order.
 #[derive(Component, Clone)]
 pub struct LayoutBuffers {
     /// The level's node in each slot.

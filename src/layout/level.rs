@@ -63,7 +63,8 @@ pub(super) struct Level {
     pub rows: SparseRows,
     pub out_degrees: Option<Buffer<u32>>,
     pub masses: Arc<Vec<f32>>,
-    /// The components, once several have been [found](Self::find_components). Their sizes are those in the job's own graph.
+    /// The components, once several have been [found](Self::find_components). Their sizes are those in the job's own
+    /// graph.
     pub components: OnceLock<Arc<ComponentLabels>>,
     /// In node order, packed, as of the last batch.
     pub positions: Buffer<f32>,

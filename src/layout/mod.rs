@@ -8,9 +8,9 @@
 //! | `start` | a row of 2 or 3 coordinates for each node. A row with a NaN is placed beside the node's neighbours |
 //! | `mass` | for ForceAtlas2 only, a positive number for each node |
 //!
-//! A job runs in phases: those that compute its start, and then the model's own iteration. In all of them its entity has
-//! [`LayoutPositions`]. In those that iterate forces it also has a [`LayoutLevel`] and [`LayoutBuffers`], through which
-//! a system can add an [`OwnForce`].
+//! A job runs in phases: those that compute its start, and then the model's own iteration. In all of them its entity
+//! has [`LayoutPositions`]. In those that iterate forces it also has a [`LayoutLevel`] and [`LayoutBuffers`], through
+//! which a system can add an [`OwnForce`].
 
 mod buffers;
 mod finish;

@@ -35,8 +35,8 @@ pub(crate) trait PullLaw: Send + Sync + 'static {
     }
 }
 
-/// How a pull grows with the length of an edge. The start solves for the layout's size by this, and weights are narrowed
-/// by it.
+/// How a pull grows with the length of an edge. The start solves for the layout's size by this, and weights are
+/// narrowed by it.
 #[derive(Clone, Copy)]
 pub(crate) enum Growth {
     Power(f32),

@@ -20,8 +20,8 @@ pub(crate) trait PushLaw: Send + Sync + 'static {
     /// How a cell of the tree stands for its nodes in `dim` dimensions.
     fn expansion(&self, dim: usize) -> Expansion;
 
-    /// The size rule: whether push times distance is the charge at every distance. The start can then solve for the size
-    /// at which pull and push balance. Otherwise it sizes each level by the length of its edges.
+    /// The size rule: whether push times distance is the charge at every distance. The start can then solve for the
+    /// size at which pull and push balance. Otherwise it sizes each level by the length of its edges.
     fn has_constant_virial(&self) -> bool;
 
     /// Tells one law from another.

@@ -39,7 +39,8 @@ pub enum Start {
     Given,
     /// By classical scaling of the hops from 32 nodes. It unfolds meshes, and says little about small worlds.
     PivotMds,
-    /// From layouts of ever finer clusters, or of landmarks where the weights are lengths. It leaves the model next to nothing to do.
+    /// From layouts of ever finer clusters, or of landmarks where the weights are lengths. It leaves the model next to
+    /// nothing to do.
     Multilevel,
 }
 

@@ -1,5 +1,5 @@
-//! G6: the repulsion of distant cells. The grid adds it to each force. The tree samples it round each cluster of leaves,
-//! and leaves the samples for G7.
+//! G6: the repulsion of distant cells. The grid adds it to each force. The tree samples it round each cluster of
+//! leaves, and leaves the samples for G7.
 
 use bevy_ecs::prelude::*;
 

@@ -1,5 +1,5 @@
-//! The stages of one iteration. Each has a file with its component, which holds its dispatches, and the system that adds
-//! them to a job's step. The other files hold what several stages share.
+//! The stages of one iteration. Each has a file with its component, which holds its dispatches, and the system that
+//! adds them to a job's step. The other files hold what several stages share.
 
 pub(super) mod attraction;
 pub(super) mod centroids;

@@ -1,4 +1,5 @@
-//! G7: adds the repulsion that G6 has left: of near nodes pair by pair and, in the tree, of near cells and of the samples.
+//! G7: adds the repulsion that G6 has left: of near nodes pair by pair and, in the tree, of near cells and of the
+//! samples.
 
 use bevy_ecs::prelude::*;
 

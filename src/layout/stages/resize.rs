@@ -1,5 +1,5 @@
-//! Ahead of K1, in the start only: scales the layout to the size at which the largest component's pull and push balance.
-//! Forces would take thousands of iterations over that. A layout that is to scale keeps its size.
+//! Ahead of K1, in the start only: scales the layout to the size at which the largest component's pull and push
+//! balance. Forces would take thousands of iterations over that. A layout that is to scale keeps its size.
 
 use bevy_ecs::prelude::*;
 
@@ -23,21 +23,25 @@ pub(crate) struct Resize {
     scale: Dispatch,
     /// It also centres the layout, and moves each node a little.
     scale_and_scatter: Dispatch,
+    /// The balance shifts as the level takes shape. A size that is set by the length of the edges is set once.
+    repeats: bool,
 }
 
 /// The size that is solved for is that of the model's forces alone, so it would undo an app's own.
-pub(crate) fn record_resize(mut jobs: Query<(&Resize, &Model, &LayoutStats, &mut Step), Without<OwnForce>>) {
-    for (resize, _, stats, mut step) in jobs.iter_mut().filter(|(_, model, ..)| sizing_length(model).is_none()) {
+pub(crate) fn record_resize(mut jobs: Query<(&Resize, &LayoutStats, &mut Step), Without<OwnForce>>) {
+    for (resize, stats, mut step) in jobs.iter_mut().filter(|(resize, ..)| resize.repeats) {
         let mut work = resize.sum_virial.clone();
         work.push(resize.scale.clone());
         work.push(stats.measure.clone());
-        step.append(
-            &work.stage("resize").only_when(|iteration| matches!(iteration, 4 | 8 | 16) || iteration % 32 == 31),
-        );
+        step.append(&work.stage("resize").only_when(is_time_to_resize));
     }
 }
 
-/// Where no balance can be solved for, a level is sized once, so that its edges have this length on average.
+fn is_time_to_resize(iteration: u32) -> bool {
+    matches!(iteration, 4 | 8 | 16) || iteration % 32 == 31
+}
+
+/// Where no balance can be solved for, a level is sized so that its edges have this length on average.
 fn sizing_length(model: &Model) -> Option<f32> {
     model.laws.pull.rest_length().or_else(|| (!model.laws.push.law.has_constant_virial()).then(|| model.spacing()))
 }
@@ -69,7 +73,7 @@ impl Resize {
         };
         // The nodes of one cluster start on one point. Among landmarks only twins do.
         let scatter = model.spacing() * if to_scale { 0.05 } else { 1.0 };
-        Ok(Self { sum_virial, scale: scale(0.0)?, scale_and_scatter: scale(scatter)? })
+        Ok(Self { sum_virial, scale: scale(0.0)?, scale_and_scatter: scale(scatter)?, repeats: length.is_none() })
     }
 
     /// The work that gives a level its first size.

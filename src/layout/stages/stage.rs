@@ -4,11 +4,12 @@ use bevy_ecs::prelude::*;
 
 use crate::gpu::Recording;
 
-/// Marks a layout job to which a system adds a force, so that the start does not undo it. The start then sizes each level
-/// only once, as it begins, since it knows only the model's forces. With `pack` off, it also lets components move.
+/// Marks a layout job to which a system adds a force, so that the start does not undo it. The start then sizes each
+/// level only once, as it begins, since it knows only the model's forces. With `pack` off, it also lets components
+/// move.
 ///
-/// The system belongs after [`LayoutStage::Attract`] and before [`LayoutStage::Speed`], and binds its kernel anew whenever
-/// the job's [`LayoutBuffers`](crate::layout::LayoutBuffers) change. `examples/own_force` has one.
+/// The system belongs after [`LayoutStage::Attract`] and before [`LayoutStage::Speed`], and binds its kernel anew
+/// whenever the job's [`LayoutBuffers`](crate::layout::LayoutBuffers) change. `examples/own_force` has one.
 #[derive(Component, Default)]
 pub struct OwnForce;
 

@@ -41,8 +41,8 @@ impl Pass {
     pub(super) fn first(job: &LayoutJob, level: Arc<Level>) -> Self {
         // In a mesh, a cluster's edges stand badly for the many short ones within it. In a small world they stand well.
         let is_mesh = level.finer.is_some() && !level.is_dense();
-        // Springs that start shorter than their length buckle, so their last level is spread out first too, unless it is
-        // to scale already.
+        // Springs that start shorter than their length buckle, so their last level is spread out first too, unless it
+        // is to scale already.
         let is_even = is_mesh || (job.model.has_springs() && !job.model.edges.are_to_scale());
         Self { level, kind: if is_even { Kind::Even } else { Kind::Own } }
     }

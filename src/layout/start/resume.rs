@@ -19,8 +19,8 @@ pub(crate) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> 
     if (node as usize) < other.node_count() && other.id(node) == id { Some(node) } else { other.index_of(&id) }
 }
 
-/// Each node's row in a layout of `old`, if that layout covers `graph`: about half of the nodes are known, and about two
-/// thirds of the edges between those. That is over the half that lattices of different widths share.
+/// Each node's row in a layout of `old`, if that layout covers `graph`: about half of the nodes are known, and about
+/// two thirds of the edges between those. That is over the half that lattices of different widths share.
 pub(super) fn resumable_rows(graph: &Graph, old: &Graph) -> Option<Vec<Option<u32>>> {
     let rows: Vec<_> = (0..graph.node_count() as u32).into_par_iter().map(|node| same_node(graph, node, old)).collect();
     let known = rows.iter().flatten().count();
