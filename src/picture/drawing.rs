@@ -10,6 +10,7 @@ use super::style::{Hex, Style};
 use super::svg;
 use crate::graph::{Column, Graph};
 use crate::io::write_atomically;
+use crate::message::Message;
 use crate::{Engine, Error, Result};
 
 impl Picture {
@@ -64,7 +65,7 @@ impl Drawing {
     }
 
     /// What the user should be told, a sentence each: far nodes moved to the border, a legend that did not fit.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.style.notes
     }
 

@@ -117,7 +117,6 @@ fn draw(
     index: usize,
     layout: Option<usize>,
     picture: &Picture,
-
     computed: &Computed,
 ) -> Result<Drawing> {
     let (graph, mut picture) = (&results.loaded.graphs[index], picture.clone());
@@ -145,7 +144,7 @@ fn draw(
 }
 
 fn write_picture(output: &Output, mut drawing: Drawing, engine: Option<&mut Engine>) -> Result<Vec<Message>> {
-    let mut notes = drawing.notes().iter().map(|note| Message::from(&**note)).collect::<Vec<_>>();
+    let mut notes = drawing.notes().to_vec();
     // A software driver is slower at this than the code for the CPU.
     let is_hardware = |gpu: &Gpu| gpu.info().device_type != wgpu::DeviceType::Cpu;
     if let Some(engine) = engine.filter(|engine| engine.gpu().is_some_and(is_hardware))

@@ -12,7 +12,7 @@ fn info_counts_what_a_file_holds() {
             "weighted": true, "weight_column": "km"}"#,
     );
     expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(info[key], *value, "{key}"));
-    assert_says(&folder.run("info g.csv").out, &["pass --undirected", "--weight \"km\""]);
+    assert_says(&folder.run("info g.csv").out, &["pass --undirected", "--weight km"]);
     assert_eq!(json(&folder.run("info g.csv --largest-component --json").out)["self_loops"], 0);
 }
 

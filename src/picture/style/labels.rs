@@ -13,6 +13,7 @@ use super::size::Sizing;
 use super::values::find_column;
 use crate::Result;
 use crate::graph::{Column, Graph};
+use crate::message::Message;
 use crate::picture::Picture;
 use crate::picture::font::Font;
 
@@ -77,7 +78,7 @@ impl Labeler<'_> {
         picture: &Picture,
         sizing: &Sizing,
         marks: &mut Vec<Mark>,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
     ) -> Result<()> {
         let names = Names::of(picture, self.graph)?;
         let ranking = largest(sizing.numbers, picture.labels.unwrap_or(0).max(AVOIDED_NODES));
@@ -108,7 +109,9 @@ impl Labeler<'_> {
             texts.push(Mark::Text(spot.text));
         }
         if texts.len() < wanted && picture.labels.is_some() {
-            notes.push(format!("{} of {wanted} labels fit; the rest would overlap or leave the picture", texts.len()));
+            notes.push(
+                format!("{} of {wanted} labels fit; the rest would overlap or leave the picture", texts.len()).into(),
+            );
         }
         marks.append(&mut texts);
         Ok(())

@@ -14,6 +14,7 @@ use super::sampling::shuffle;
 use super::size::Sizing;
 use super::values::Values;
 use super::{crowding, labels, overlap};
+use crate::message::{Message, message, option};
 use crate::picture::font::Font;
 use crate::picture::{Framing, Picture};
 use crate::{Graph, Result};
@@ -34,7 +35,7 @@ pub(crate) struct Style {
     pub(crate) edges: EdgeStyle,
     /// The legend, the caption and the labels, drawn last.
     pub(crate) marks: Vec<Mark>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Message>,
 }
 
 impl Style {
@@ -56,7 +57,7 @@ impl Style {
             let legend = Legend::new(&coloring, &sizing, &image, &font, palette);
             match legend.place(&points, bounds, &image, &mut area, sizing.largest()) {
                 Some(placed) => marks.extend(placed),
-                None => notes.push("the legend is left out; make the picture larger to fit it".to_owned()),
+                None => notes.push("the legend is left out; make the picture larger to fit it".into()),
             }
         }
 
@@ -65,7 +66,7 @@ impl Style {
         if strays > 0 {
             let caption = if strays == 1 { "1 far node is".to_owned() } else { format!("{strays} far nodes are") };
             let caption = format!("{caption} drawn at the border");
-            notes.push(format!("{caption}; set framing to All for true positions"));
+            notes.push(message!("{caption}; pass {} for true positions", option("framing").is_variant("All")));
             marks.extend(legend::caption(caption, &image, &font, palette));
         }
         let node = |index: usize| {
@@ -90,12 +91,15 @@ impl Style {
         discs.par_sort_by(|&a, &b| height(a).total_cmp(&height(b)).then(shuffle(a.into()).cmp(&shuffle(b.into()))));
 
         if picture.arrows && !graph.is_directed() {
-            notes.push("no arrows are drawn, as the graph is undirected".to_owned());
+            notes.push("no arrows are drawn, as the graph is undirected".into());
         }
         let labeler = labels::Labeler { graph, nodes: &nodes, image: &image, font: &font, palette };
         labeler.add(picture, &sizing, &mut marks, &mut notes)?;
         if marks.iter().any(|mark| matches!(mark, Mark::Text(text) if !font.covers(&text.content))) {
-            notes.push("the font lacks some letters, which a PNG shows as boxes; set font, or write SVG".to_owned());
+            notes.push(message!(
+                "the font lacks some letters, which a PNG shows as boxes; name another with {}, or write SVG",
+                option("font")
+            ));
         }
 
         let edges = EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()).style();
