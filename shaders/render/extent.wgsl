@@ -1,4 +1,4 @@
-// The bounding box of the nodes inside the inliers, as the greatest of each coordinate and of its negative.
+// The bounding box of the nodes inside the box `inliers`, as the greatest of each coordinate and of its negative.
 
 struct Params {
     node_count: u32,

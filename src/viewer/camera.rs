@@ -1,5 +1,6 @@
 //! The camera, and the ways in which it moves.
 
+use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -20,10 +21,18 @@ impl Plugin for ViewCameraPlugin {
     }
 }
 
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct CameraView {
+    entity: Entity,
+    transform: &'static mut Transform,
+    projection: &'static mut Projection,
+}
+
 /// The camera. It is orthographic in 3D too, as the pictures are.
 #[derive(SystemParam)]
 pub(super) struct CameraControl<'w, 's> {
-    view: Single<'w, 's, (Entity, &'static mut Transform, &'static mut Projection), With<Camera>>,
+    view: Single<'w, 's, CameraView, With<Camera>>,
     pub window: Single<'w, 's, &'static Window>,
     commands: Commands<'w, 's>,
 }
@@ -31,37 +40,37 @@ pub(super) struct CameraControl<'w, 's> {
 impl CameraControl<'_, '_> {
     /// The move in the world that looks like `pixels` on the screen.
     pub(super) fn world_step(&self, pixels: Vec2) -> Vec3 {
-        let scale = if let Projection::Orthographic(lens) = &*self.view.2 { lens.scale } else { 1.0 };
-        self.view.1.rotation * Vec3::new(pixels.x, -pixels.y, 0.0) * scale
+        let scale = if let Projection::Orthographic(lens) = &*self.view.projection { lens.scale } else { 1.0 };
+        self.view.transform.rotation * Vec3::new(pixels.x, -pixels.y, 0.0) * scale
     }
 
     pub(super) fn pan(&mut self, pixels: Vec2) {
         let step = self.world_step(pixels);
-        self.look_at(self.view.1.translation - step);
+        self.look_at(self.view.transform.translation - step);
     }
 
     pub(super) fn look_at(&mut self, point: Vec3) {
-        self.view.1.translation = point;
-        self.commands.entity(self.view.0).remove::<KeepInView>();
+        self.view.transform.translation = point;
+        self.commands.entity(self.view.entity).remove::<KeepInView>();
     }
 
     /// What is under `anchor`, or else in the middle, stays there.
     pub(super) fn zoom(&mut self, notches: f32, anchor: Option<Vec2>) {
         let offset = anchor.map_or(Vec2::ZERO, |anchor| anchor - 0.5 * self.window.size());
         self.pan(-offset);
-        if let Projection::Orthographic(lens) = &mut *self.view.2 {
+        if let Projection::Orthographic(lens) = &mut *self.view.projection {
             lens.scale = (lens.scale / ZOOM_PER_NOTCH.powf(notches)).clamp(1e-12, 1e15);
         }
         self.pan(offset);
     }
 
     pub(super) fn fit(&mut self, layout: Entity) {
-        self.commands.entity(self.view.0).insert(KeepInView(layout));
+        self.commands.entity(self.view.entity).insert(KeepInView(layout));
     }
 
     /// Turns about the point in the middle of the window that is as far away as `center`.
     pub(super) fn orbit(&mut self, pixels: Vec2, center: Vec3) {
-        let transform = &mut self.view.1;
+        let transform = &mut self.view.transform;
         let (azimuth, elevation) = angles(transform);
         let pivot = transform.translation + (center - transform.translation).project_onto(*transform.back());
         let turn = (pixels * RADIANS_PER_PIXEL).map(f32::to_degrees);
@@ -92,8 +101,9 @@ fn face_layout(
         camera.fit(layout.entity);
     }
     if let Some(dim) = layout.resources().map(|resources| resources.positions.dim).filter(|dim| *dim != *faced) {
-        camera.view.1.rotation = if dim == 3 { rotation(layout.picture.0.view.unwrap_or(TILT)) } else { default() };
-        camera.view.1.translation.z = 0.0;
+        camera.view.transform.rotation =
+            if dim == 3 { rotation(layout.picture.0.view.unwrap_or(TILT)) } else { default() };
+        camera.view.transform.translation.z = 0.0;
         camera.fit(layout.entity);
         *faced = dim;
     }

@@ -100,7 +100,7 @@ fn style_layout(world: &mut World, entity: Entity) -> Option<()> {
     Some(())
 }
 
-/// The graph has been replaced, and its measures with it, so new resources for the old positions would lose its colours.
+/// The graph has been replaced, and its measures with it, so styling the old positions again would lose the colours.
 fn outlives_its_graph(world: &World, entity: Entity, positions: &Arc<Positions>, picture: &Picture) -> Option<bool> {
     let last = world.get::<Styling>(entity)?.made_from.as_ref()?;
     let graph = world.get::<Graph>(world.get::<OnGraph>(entity)?.0)?;
