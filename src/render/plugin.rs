@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::sets::{DrawSet, DrawStep, HostSet, ReceiveReplies};
 use super::source::{drop_stale_sources, track_sources};
-use crate::schedule::Failed;
+use crate::schedule::{Failed, Progress, Status, Stop};
 
 /// Orders the sets, tracks the layouts' positions and logs failures.
 pub(crate) struct BasePlugin {
@@ -28,6 +28,8 @@ impl Plugin for BasePlugin {
         app.add_systems(Last, track_sources.in_set(DrawStep::Track));
         app.add_observer(log_failure);
         crate::catalog::register_types(app);
+        app.register_type::<Status>().register_type::<Progress>().register_type::<Stop>();
+        app.register_type_data::<Status, ReflectComponent>().register_type_data::<Progress, ReflectComponent>();
     }
 }
 

@@ -85,6 +85,13 @@ fn a_job_announces_each_end_once_and_restarts_when_reflection_changes_it() {
 
     *component.reflect_mut(stage.entity(job)).unwrap().path_mut::<Option<u32>>("iterations").unwrap() = Some(3);
     assert_eq!(finish(&mut stage), [Stop::Completed]);
+    let mut reflected = |name| {
+        let component =
+            types.read().get_with_short_type_path(name).unwrap().data::<ReflectComponent>().unwrap().clone();
+        component.reflect(&stage.entity(job)).unwrap().reflect_clone().unwrap()
+    };
+    assert_eq!((*reflected("Progress")).path::<u32>("iteration").unwrap(), &3);
+    assert_eq!(reflected("Status").reflect_ref().as_enum().unwrap().variant_name(), "Finished");
 
     *component.reflect_mut(stage.entity(job)).unwrap().path_mut::<u32>("dim").unwrap() = 7;
     let failed = stage.next_failure();
