@@ -98,7 +98,7 @@ impl Plugin for EnginePlugin {
         {
             use render::HostSet::{AfterEngine, BeforeEngine};
             app.configure_sets(*host_schedule, (BeforeEngine, SpringfieldSet, AfterEngine).chain());
-            app.insert_resource(render::Kinds(registry.clone()));
+            app.insert_resource(render::JobRegistry(registry.clone()));
         }
     }
 }

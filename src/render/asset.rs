@@ -9,7 +9,7 @@ use bevy::asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, Asset
 use bevy::prelude::*;
 
 use super::appearance::Appearance;
-use super::components::Kinds;
+use super::components::JobRegistry;
 use crate::Error;
 use crate::picture::Picture;
 use crate::scene::live::PreparedScene;
@@ -26,7 +26,7 @@ impl Plugin for SceneAssetPlugin {
 
     fn finish(&self, app: &mut App) {
         let assets = app.get_added_plugins::<AssetPlugin>().pop();
-        let Some((assets, Kinds(registry))) = assets.zip(app.world().get_resource()) else { return };
+        let Some((assets, JobRegistry(registry))) = assets.zip(app.world().get_resource()) else { return };
         let folder = FileAssetReader::get_base_path().join(&assets.file_path);
         let loader = SceneLoader { registry: registry.clone(), folder };
         app.init_asset::<SceneAsset>().register_asset_loader(loader);

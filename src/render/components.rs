@@ -6,7 +6,7 @@ use crate::scene::Registry;
 
 /// The kinds of job that scenes and appearances can name.
 #[derive(Resource)]
-pub(crate) struct Kinds(pub Registry);
+pub(crate) struct JobRegistry(pub Registry);
 
 /// Lights up this node of a drawn layout, its edges and its neighbours, and fades the rest. A number that is no node's
 /// lights nothing.

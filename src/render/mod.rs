@@ -44,7 +44,7 @@ pub use framing::KeepInView;
 pub use picking::{NodePickingPlugin, Picked, Picking};
 pub use sets::DrawSet;
 
-pub(crate) use components::Kinds;
+pub(crate) use components::JobRegistry;
 pub(crate) use device::{SharedDevicePlugin, shares_device};
 pub(crate) use follow::FollowPlugin;
 pub(crate) use framing::FramingPlugin;

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::time::common_conditions::on_real_timer;
 
 use super::state::{Notice, ViewerSet};
-use crate::render::{Kinds, LiveScene, SceneAsset};
+use crate::render::{JobRegistry, LiveScene, SceneAsset};
 use crate::scene::Scene;
 use crate::schedule::external::{Background, Pending};
 
@@ -47,7 +47,7 @@ fn written(path: &Path) -> Option<SystemTime> {
 fn watch_scene(
     scene: Single<Entity, (With<LiveScene>, Without<PendingScene>)>,
     mut watched: ResMut<Watched>,
-    kinds: Res<Kinds>,
+    registry: Res<JobRegistry>,
     background: Background,
     mut commands: Commands,
 ) {
@@ -55,7 +55,7 @@ fn watch_scene(
     // An editor may still be writing a file that has changed since the last look.
     let is_steady = std::mem::replace(&mut watched.seen, now) == now;
     if is_steady && std::mem::replace(&mut watched.read, now) != now {
-        let (path, registry) = (watched.path.clone(), kinds.0.clone());
+        let (path, registry) = (watched.path.clone(), registry.0.clone());
         let pending = background.spawn(move || SceneAsset::new(&Scene::load(path, &registry)?));
         commands.entity(*scene).insert(PendingScene(pending));
     }

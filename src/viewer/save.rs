@@ -10,7 +10,7 @@ use super::state::{Notice, ViewerSet};
 use crate::io::{self, WriteOptions};
 use crate::layout::Layout;
 use crate::picture::Picture;
-use crate::render::{Appearance, DrawResources, Kinds, ShownAs, Styling};
+use crate::render::{Appearance, DrawResources, JobRegistry, ShownAs, Styling};
 use crate::scene::measures::{Measure, MeasureResult};
 use crate::scene::{self, Content, axes};
 use crate::schedule::external::Pending;
@@ -50,7 +50,7 @@ struct Snapshot {
     resources: Arc<DrawResources>,
     positions: Array,
     picture: Picture,
-    readings: Vec<MeasureResult>,
+    results: Vec<MeasureResult>,
 }
 
 impl Saving {
@@ -118,17 +118,17 @@ impl Snapshot {
             view: (resources.positions.dim == 3).then_some(view),
             ..Appearance::from(&resources.measured.1).over(given)
         };
-        let measures = Measure::all(&world.resource::<Kinds>().0, world, graph).into_iter();
+        let measures = Measure::all(&world.resource::<JobRegistry>().0, world, graph).into_iter();
         let finished = measures.filter(|measure| matches!(world.get(measure.job), Some(Status::Finished(_))));
-        let readings = finished.filter_map(|measure| measure.read(world).ok()).collect();
-        Some(Self { resources, positions, picture, readings })
+        let results = finished.filter_map(|measure| measure.read(world).ok()).collect();
+        Some(Self { resources, positions, picture, results })
     }
 
     fn write(&self, outputs: &[scene::Output]) -> crate::Result<()> {
         let (plain, mut measured) = (&self.resources.positions.graph, self.resources.measured.0.clone());
         let mut columns: Vec<_> = axes(&self.positions).collect();
-        for reading in &self.readings {
-            let (name, column, _) = reading.column(plain)?;
+        for result in &self.results {
+            let (name, column, _) = result.column(plain)?;
             measured = measured.with_column(&name, column.clone())?;
             columns.retain(|(known, _)| *known != name);
             columns.push((name, column));

@@ -7,7 +7,7 @@ use super::overlay::Row;
 use super::state::Notice;
 use crate::OptionValue;
 use crate::catalog::{JobSpec, OptionInfo, OptionType, Registry};
-use crate::render::Kinds;
+use crate::render::JobRegistry;
 use crate::scene::live::{CurrentSpec, apply_spec};
 
 /// These are about how a run begins and ends, and not about the forces.
@@ -41,7 +41,7 @@ impl Tuning {
         if step.x != 0 {
             commands.queue(move |world: &mut World| {
                 let Some(CurrentSpec(spec)) = world.get(job) else { return };
-                match changed(spec, row, step.x, &world.resource::<Kinds>().0) {
+                match changed(spec, row, step.x, &world.resource::<JobRegistry>().0) {
                     Ok(spec) => apply_spec(&spec, &mut world.entity_mut(job)),
                     Err(error) => world.resource_mut::<Notice>().tell(error.to_string()),
                 }

@@ -56,7 +56,7 @@ pub(super) struct StyleInputs {
     pub positions: Arc<Positions>,
     pub picture: Picture,
     /// The measures that `color` and `size` name.
-    pub readings: [Option<MeasureResult>; 2],
+    pub results: [Option<MeasureResult>; 2],
     /// The job's last output, which may be of an earlier graph.
     pub layout: Option<Array>,
     pub size: UVec2,
@@ -133,9 +133,9 @@ impl StyleInputs {
         let mut picture = self.picture.clone();
         let Picture { color, color_scale, size, .. } = &mut picture;
         let (_, mut graph) = claim_input_columns(&self.positions.graph, [&mut *color, &mut *size])?;
-        for (reading, (option, scale)) in self.readings.iter().zip([(color, Some(color_scale)), (size, None)]) {
-            let Some(reading) = reading else { continue };
-            let (name, column, suited) = reading.column(&graph)?;
+        for (result, (option, scale)) in self.results.iter().zip([(color, Some(color_scale)), (size, None)]) {
+            let Some(result) = result else { continue };
+            let (name, column, suited) = result.column(&graph)?;
             scale.filter(|scale| **scale == ColorScale::Auto).into_iter().for_each(|scale| *scale = suited);
             graph = graph.with_column(option.insert(name).as_str(), column)?;
         }

@@ -12,7 +12,7 @@ use super::resources::{DrawResources, PendingResources, StyleInputs, StyleKey, S
 use crate::layout::Layout;
 use crate::picture::Picture;
 use crate::render::appearance::Appearance;
-use crate::render::components::Kinds;
+use crate::render::components::JobRegistry;
 use crate::render::device::render_gpu;
 use crate::render::positions::{Positions, Source};
 use crate::scene::input_column;
@@ -85,12 +85,12 @@ fn style_layout(world: &mut World, entity: Entity) -> Option<()> {
     styling.made_from = Some(key.clone());
 
     let StyleKey { positions, picture, size, .. } = key;
-    let mut inputs = StyleInputs { positions, picture, readings: [None, None], layout, size };
+    let mut inputs = StyleInputs { positions, picture, results: [None, None], layout, size };
     let names = [&mut inputs.picture.color, &mut inputs.picture.size];
-    for ((lookup, name), reading) in lookups.into_iter().zip(names).zip(&mut inputs.readings) {
+    for ((lookup, name), result) in lookups.into_iter().zip(names).zip(&mut inputs.results) {
         match lookup {
             Lookup::Plain => {}
-            Lookup::Ready(measure, _) => *reading = measure.read(world).ok(),
+            Lookup::Ready(measure, _) => *result = measure.read(world).ok(),
             Lookup::Pending | Lookup::Broken => *name = None,
         }
     }
@@ -144,7 +144,7 @@ fn drop_stale_measure(world: &mut World, entity: Entity, option: usize, name: Op
 fn look_up(world: &mut World, entity: Entity, option: usize, name: Option<&str>, of: &Positions) -> Option<Lookup> {
     let graph = world.get::<OnGraph>(entity)?.0;
     let Some(name) = name else { return Some(Lookup::Plain) };
-    match Measure::find(&world.resource::<Kinds>().0, world, graph, name) {
+    match Measure::find(&world.resource::<JobRegistry>().0, world, graph, name) {
         Some(measure) => {
             let job = world.entity(measure.job);
             let status = job.get_ref::<Status>()?;
@@ -162,7 +162,7 @@ fn look_up(world: &mut World, entity: Entity, option: usize, name: Option<&str>,
         None if of.graph.column(input_column(name).unwrap_or(name)).is_some() => Some(Lookup::Plain),
         None if world.get::<Styling>(entity)?.implied[option].is_some() => Some(Lookup::Broken),
         None => {
-            let registry = world.resource::<Kinds>().0.clone();
+            let registry = world.resource::<JobRegistry>().0.clone();
             let mut job = world.spawn(ChildOf(entity));
             let outcome = Measure::imply(&registry, OPTIONS[option], name, (graph, &of.graph), &mut job);
             let job = job.id();
