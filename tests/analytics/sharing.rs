@@ -2,6 +2,7 @@
 
 use bevy_ecs::component::Component;
 use springfield::Result;
+use springfield::gpu::Gpu;
 use springfield::prelude::*;
 use springfield::schedule::{Algorithm, DeviceArray, FrameBudget, Plan, Planner, Readback};
 
@@ -11,7 +12,7 @@ use crate::support::*;
 fn jobs_advance_in_the_same_frames_on_one_upload() {
     let graph = undirected(&with_degrees(&[500; 200], &mut Random(1)));
     // A device of its own, whose counts no other test moves.
-    let gpu = limited(1 << 27, false);
+    let gpu = Gpu::open().unwrap();
     let mut engine = Engine::with_gpu(gpu.clone());
     engine.world_mut().insert_resource(FrameBudget::Steps(1));
     let on = (OnGraph(engine.spawn(graph.clone())), Paused::now());

@@ -76,9 +76,9 @@ fn sizes_one_off_every_tile_edge() {
     }
 }
 
-#[test]
-fn every_transposition_with_vector_and_scalar_loads() {
-    for (tier, [rows, columns], name) in TIERS {
+/// Each case is a kernel of its own, which a software driver is slow to compile.
+fn check_transpositions(tiers: &[(Tier, [usize; 2], &str)]) {
+    for &(tier, [rows, columns], name) in tiers {
         for aligned in [true, false] {
             for layouts in 0..8 {
                 let storage = [0, 1, 2].map(|bit| Storage { row_major: layouts >> bit & 1 == 1, aligned });
@@ -87,6 +87,17 @@ fn every_transposition_with_vector_and_scalar_loads() {
             }
         }
     }
+}
+
+#[test]
+fn every_transposition_with_vector_and_scalar_loads() {
+    check_transpositions(&TIERS[..1]);
+}
+
+#[test]
+#[ignore = "long"]
+fn every_transposition_in_the_larger_tiers() {
+    check_transpositions(&TIERS[1..]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Small inputs on which layout tools tend to fail, in every model.
 
+use springfield::gpu::{Gpu, GpuOptions};
 use springfield::prelude::*;
 
 use crate::support::*;
@@ -115,6 +116,14 @@ fn the_exact_tier_splits_the_partners_of_a_large_ring() {
 }
 
 #[test]
+fn every_tier_works_with_folded_dispatches() {
+    let limits = wgpu::Limits { max_compute_workgroups_per_dimension: 8, ..engine().gpu().unwrap().limits().clone() };
+    let gpu = Gpu::open_with(GpuOptions::default().limits(limits)).unwrap();
+    assert_last_nodes_get_their_forces(&mut Engine::with_gpu(gpu), &TIERS, 8 * 256 + 1);
+}
+
+#[test]
+#[ignore = "long"]
 fn every_tier_works_under_the_lowest_limits_with_folded_dispatches() {
     let limits = wgpu::Limits { max_compute_workgroups_per_dimension: 8, ..wgpu::Limits::defaults() };
     let mut engine = Engine::with_gpu(floor_gpu(limits));

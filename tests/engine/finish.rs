@@ -14,10 +14,9 @@ fn width(at: &[Vector]) -> f64 {
     span(0).max(span(1)).max(span(2))
 }
 
-#[test]
-fn strays_neither_drift_off_nor_squash_the_lattice() {
+fn assert_strays_stay_near(variants: &[&str]) {
     let (mut engine, graph) = (engine(), lattice_with_strays());
-    for options in ["", "dim: 3", "start: Random", "iterations: 600"] {
+    for options in variants {
         for model in Model::all(options) {
             let layout = model.run(&mut engine, &graph, None).unwrap();
             let at = points(&layout.positions);
@@ -26,6 +25,17 @@ fn strays_neither_drift_off_nor_squash_the_lattice() {
             assert_close(layout.statistics.high[0], at.iter().map(|point| point[0]).fold(f64::MIN, f64::max), 0.0);
         }
     }
+}
+
+#[test]
+fn strays_neither_drift_off_nor_squash_the_lattice() {
+    assert_strays_stay_near(&[""]);
+}
+
+#[test]
+#[ignore = "long"]
+fn nor_do_strays_with_other_options() {
+    assert_strays_stay_near(&["dim: 3", "start: Random", "iterations: 600"]);
 }
 
 #[test]

@@ -152,21 +152,20 @@ fn the_sort_is_stable() {
     }
 }
 
-#[test]
-fn indices_sort_whatever_the_pattern_of_the_keys() {
-    const MOST_FOR_SAMPLE_SORT: usize = 1 << 22;
-    let patterns: [(&str, fn(u32) -> u32); 6] = [
-        ("scattered", |index| index.wrapping_mul(0x9e37_79b9)),
-        ("all the largest", |_| u32::MAX),
-        ("all zero", |_| 0),
-        ("rising", |index| index),
-        ("falling", |index| !index),
-        ("periodic", |index| (index % 512) << 23),
-    ];
-    let sizes = [2, 31, 32, 33, 1000, 4607, 4608, 300_000];
-    let small = sizes.into_iter().flat_map(|size| patterns.map(|pattern| (size, pattern)));
+type Pattern = (&'static str, fn(u32) -> u32);
+
+const PATTERNS: [Pattern; 6] = [
+    ("scattered", |index| index.wrapping_mul(0x9e37_79b9)),
+    ("all the largest", |_| u32::MAX),
+    ("all zero", |_| 0),
+    ("rising", |index| index),
+    ("falling", |index| !index),
+    ("periodic", |index| (index % 512) << 23),
+];
+
+fn assert_indices_sort(sizes: &[usize], patterns: &[Pattern]) {
     let mut engine = engine();
-    for (size, (name, key)) in small.chain([0, 1].map(|more| (MOST_FOR_SAMPLE_SORT + more, patterns[0]))) {
+    for (size, (name, key)) in sizes.iter().flat_map(|&size| patterns.iter().map(move |&pattern| (size, pattern))) {
         let mut order: Vec<u32> = (0..size as u32).collect();
         let keys: Vec<u32> = order.iter().copied().map(key).collect();
         let got = once(&mut engine, move |context| {
@@ -178,6 +177,19 @@ fn indices_sort_whatever_the_pattern_of_the_keys() {
         order.sort_by_key(|&index| key(index));
         assert!(got.unwrap() == [order.iter().copied().map(key).collect(), order], "{size} keys, {name}");
     }
+}
+
+#[test]
+fn indices_sort_whatever_the_pattern_of_the_keys() {
+    assert_indices_sort(&[2, 31, 32, 33, 1000, 4607, 4608, 40_000], &PATTERNS);
+}
+
+#[test]
+#[ignore = "long"]
+fn millions_of_indices_sort() {
+    const MOST_FOR_SAMPLE_SORT: usize = 1 << 22;
+    assert_indices_sort(&[300_000], &PATTERNS);
+    assert_indices_sort(&[MOST_FOR_SAMPLE_SORT, MOST_FOR_SAMPLE_SORT + 1], &PATTERNS[..1]);
 }
 
 #[test]

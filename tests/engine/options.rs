@@ -39,12 +39,11 @@ fn numbers_out_of_range_are_refused_by_name() {
     assert_eq!(refused_name(engine.run(&ring(3), ForceAtlas2::default().dim(4))), "dim");
 }
 
-#[test]
-fn every_mix_of_extreme_numbers_gives_finite_positions() {
+fn assert_finite_with_extreme_numbers(rounds: usize) {
     let graph = springfield::graph::generate::rmat(6, 4, 1).unwrap();
     let graph = graph.clone().with_weights((0..graph.edge_count()).map(|edge| (edge % 4) as f32).collect()).unwrap();
     let (mut engine, mut random) = (engine(), Random(1));
-    for (round, model) in (0..24).flat_map(|round| Model::NAMES.map(|model| (round, model))) {
+    for (round, model) in (0..rounds).flat_map(|round| Model::NAMES.map(|model| (round, model))) {
         let mut coin = || random.next().is_multiple_of(2);
         let mut options = format!("iterations: 40, repulsion: {}", ["Exact", "Grid", "Tree"][round % 3]);
         for (_, option, least, most) in RANGES.iter().filter(|range| range.0 == model) {
@@ -57,6 +56,17 @@ fn every_mix_of_extreme_numbers_gives_finite_positions() {
         let layout = layout.unwrap_or_else(|error| panic!("{options}: {error}"));
         assert!(layout.positions.values().iter().all(|value| value.is_finite()), "{options}");
     }
+}
+
+#[test]
+fn mixes_of_extreme_numbers_give_finite_positions() {
+    assert_finite_with_extreme_numbers(3);
+}
+
+#[test]
+#[ignore = "long"]
+fn so_do_many_more_mixes() {
+    assert_finite_with_extreme_numbers(24);
 }
 
 #[test]

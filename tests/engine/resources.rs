@@ -67,8 +67,7 @@ fn a_steady_frame_allocates_and_compiles_nothing_and_an_idle_one_submits_nothing
     assert_eq!(gpu.usage(), ran);
 }
 
-#[test]
-fn only_needed_kernels_are_compiled_and_warming_up_compiles_them_all() {
+fn assert_warming_up_is_enough_for(graph: &Graph) {
     let (mut engine, gpu) = counted_engine();
     let model = ForceAtlas2::default().iterations(1);
     engine.run(&ring(30), model.clone()).unwrap();
@@ -76,10 +75,21 @@ fn only_needed_kernels_are_compiled_and_warming_up_compiles_them_all() {
     engine.warm_up(model.clone()).unwrap();
     let warmed = gpu.usage().compilations;
     assert!(warmed > for_small_graph);
-    engine.run(&generate::communities(15_000, 1).unwrap(), model).unwrap();
+    engine.run(graph, model).unwrap();
     assert_eq!(gpu.usage().compilations, warmed);
     Engine::with_gpu(gpu.clone()).run(&ring(30), ForceAtlas2::default().iterations(1)).unwrap();
     assert_eq!(gpu.usage().compilations, warmed, "engines on one device share its kernels");
+}
+
+#[test]
+fn only_needed_kernels_are_compiled_and_warming_up_compiles_them_all() {
+    assert_warming_up_is_enough_for(&lattice(30, 30));
+}
+
+#[test]
+#[ignore = "long"]
+fn warming_up_is_enough_for_a_large_graph() {
+    assert_warming_up_is_enough_for(&generate::communities(15_000, 1).unwrap());
 }
 
 #[test]

@@ -154,7 +154,7 @@ fn a_weighted_small_world_coarsens_within_the_lowest_limits() {
 
 #[test]
 fn arcs_in_several_windows_start_from_pivots_or_are_refused() {
-    let limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 18, ..wgpu::Limits::defaults() };
+    let limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 18, ..engine().gpu().unwrap().limits().clone() };
     let mut engine = Engine::with_gpu(floor_gpu(limits));
     let graph = Graph::undirected(144, lattice(12, 12).edges().repeat(130).into_iter().map(|[a, b]| (a, b))).unwrap();
     assert!(folded_share(&engine.run(&graph, ForceAtlas2::default().iterations(0)).unwrap(), 12) < 0.02);

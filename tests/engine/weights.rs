@@ -31,17 +31,22 @@ const DISTRIBUTIONS: [(&str, fn(f64) -> f64); 5] = [
     ("zeros", |draw| (4.0 * draw).floor()),
 ];
 
-/// Edges must be in the order of their weights in `margin` more than half of the pairs.
-fn assert_ratios_alone_count(graphs: &[Graph], options: &str, margin: f64) {
+/// Edges must be in the order of their weights in `margin` more than half of the pairs. One case in `stride` runs.
+fn assert_ratios_alone_count(graphs: &[Graph], options: &str, margin: f64, stride: usize) {
     let (mut engine, mut random) = (engine(), Random(14));
     let mut models = Model::all(options).to_vec();
     models.push(Model::parse("forceatlas2", &format!("lin_log: true, {options}")));
     let cases = DISTRIBUTIONS.into_iter().flat_map(|distribution| [(distribution, Strengths), (distribution, Lengths)]);
+    let mut turns = (0..stride).cycle();
     for ((name, weight_of), kind) in cases {
         for model in &models {
             let graph = &graphs[random.next() as usize % graphs.len()];
             let weights: Vec<_> = (0..graph.edge_count()).map(|_| weight_of(random.signed().abs())).collect();
-            let [layout, scaled] = [1.0, 10f64.powf(9.0 * random.signed())].map(|factor| {
+            let factors = [1.0, 10f64.powf(9.0 * random.signed())];
+            if turns.next() != Some(0) {
+                continue;
+            }
+            let [layout, scaled] = factors.map(|factor| {
                 let graph = weighted(graph, weights.iter().map(|weight| weight * factor), kind);
                 model.run(&mut engine, &graph, None).unwrap()
             });
@@ -56,24 +61,33 @@ fn assert_ratios_alone_count(graphs: &[Graph], options: &str, margin: f64) {
     }
 }
 
+fn lattice_and_tree() -> [Graph; 2] {
+    [lattice(7, 6), Graph::undirected(60, (1..60).map(|node| (node, node / 3))).unwrap()]
+}
+
 #[test]
 fn weights_of_any_distribution_settle_in_their_order_whatever_their_unit() {
-    let tree = Graph::undirected(60, (1..60).map(|node| (node, node / 3))).unwrap();
-    assert_ratios_alone_count(&[lattice(7, 6), tree], "", 0.1);
+    assert_ratios_alone_count(&lattice_and_tree(), "", 0.1, 5);
+}
+
+#[test]
+#[ignore = "long"]
+fn so_do_they_in_every_model() {
+    assert_ratios_alone_count(&lattice_and_tree(), "", 0.1, 1);
 }
 
 #[test]
 #[ignore = "long"]
 fn so_do_they_on_larger_graphs() {
     // With ten edges a node, no one edge has much say.
-    assert_ratios_alone_count(&[lattice(24, 16), generate::communities(300, 1).unwrap()], "", 0.0);
+    assert_ratios_alone_count(&[lattice(24, 16), generate::communities(300, 1).unwrap()], "", 0.0, 1);
 }
 
 #[test]
 #[ignore = "long"]
 fn so_do_they_from_every_start() {
     for options in ["start: PivotMds", "start: Random", "dim: 3"] {
-        assert_ratios_alone_count(&[lattice(7, 6)], options, 0.1);
+        assert_ratios_alone_count(&[lattice(7, 6)], options, 0.1, 1);
     }
 }
 

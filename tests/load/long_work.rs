@@ -64,6 +64,7 @@ fn exact_repulsion_that_would_take_minutes_an_iteration_is_refused() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_large_product_is_spread_over_submits_along_its_longest_side() {
     let (_shared, (mut engine, gpu, flops)) = (share_process(), counted());
     let side = (flops as f64 / 3.5).cbrt() as usize;

@@ -34,9 +34,8 @@ fn an_svg_past_the_limit_is_refused_and_the_old_file_stays() {
     assert_eq!(std::fs::read_to_string(file).unwrap(), "old");
 }
 
-#[test]
-fn the_bytes_do_not_depend_on_the_thread_count() {
-    for count in [300, 90_000] {
+fn assert_same_bytes_on_any_threads(counts: &[u32]) {
+    for &count in counts {
         let edges = (0..count).flat_map(|node| [(node, (node + 55) % count), (node, node / 50 * 50)]);
         let graph = Graph::directed(count as usize, edges).unwrap();
         let bytes = |threads| {
@@ -47,4 +46,15 @@ fn the_bytes_do_not_depend_on_the_thread_count() {
         };
         assert!(bytes(1) == bytes(7));
     }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_thread_count() {
+    assert_same_bytes_on_any_threads(&[300, 9_000]);
+}
+
+#[test]
+#[ignore = "long"]
+fn nor_do_those_of_a_large_graph() {
+    assert_same_bytes_on_any_threads(&[90_000]);
 }
