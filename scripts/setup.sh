@@ -26,12 +26,13 @@ need_c_compiler() {
 
 # need_adapter CARGO_FLAG...: builds the program, and asks it for adapters.
 need_adapter() {
-    local adapters
+    local program adapters
     need_c_compiler
-    cargo build --locked "$@"
-    if ! adapters=$(cargo run --locked --quiet "$@" -- devices 2>/dev/null); then
+    program=$(cargo build --locked --bin springfield --message-format json-render-diagnostics "$@" |
+        sed -n 's|.*"executable":"\([^"]*/springfield\)".*|\1|p')
+    if ! adapters=$("$program" devices 2>/dev/null); then
         add_packages "No GPU was found, so Mesa's software Vulkan driver will do the work" mesa-vulkan-drivers libvulkan1
-        adapters=$(cargo run --locked --quiet "$@" -- devices)
+        adapters=$("$program" devices)
     fi
     echo "Using ${adapters%%$'\n'*}" >&2
 }
@@ -68,4 +69,11 @@ need_blas_testers() {
 
 need_graphviz() {
     command -v dot >/dev/null || add_packages "The tests open our DOT files in Graphviz" graphviz
+}
+
+need_test_tools() {
+    need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2'
+    need_graphviz
+    need_blas_testers
+    need_virtual_display
 }

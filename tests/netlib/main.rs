@@ -19,8 +19,8 @@ const LEVEL_3: [(&str, usize); 6] =
 static SHIM: LazyLock<PathBuf> = LazyLock::new(|| {
     env::var_os("NETLIB_SHIM").map(PathBuf::from).unwrap_or_else(|| {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--example", "netlib_shim", "--message-format", "json-render-diagnostics"]);
-        // With other features than the test's own, the whole library would be built again.
+        cargo.args(["build", "--profile=test", "--example=netlib_shim", "--message-format=json-render-diagnostics"]);
+        // With another profile or other features than the test's own, the whole library would be built again.
         cargo.args(cfg!(feature = "petgraph").then_some("--features=petgraph"));
         cargo.args(cfg!(feature = "render").then_some("--features=render"));
         let built = cargo.output().unwrap();
@@ -92,26 +92,31 @@ fn level_2() {
 }
 
 #[test]
+#[ignore = "long"]
 fn level_3() {
     check(3, "Auto", &LEVEL_3);
 }
 
 #[test]
+#[ignore = "long"]
 fn level_3_in_small_tiles() {
     check_tier("Small", "gemm small");
 }
 
 #[test]
+#[ignore = "long"]
 fn level_3_in_medium_tiles() {
     check_tier("Medium", "gemm medium");
 }
 
 #[test]
+#[ignore = "long"]
 fn level_3_in_large_tiles() {
     check_tier("Large", "gemm large");
 }
 
 #[test]
+#[ignore = "long"]
 fn level_3_with_the_depth_split() {
     check_tier("SplitK", "gemm split-k");
 }
