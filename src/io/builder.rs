@@ -1,8 +1,9 @@
 //! A graph while it is being read. Every reader fills one, so direction and weights are settled in one place.
 
+use super::ReadOptions;
 use super::attributes::{AttributeBuilder, Domain, parse_single, why_not_number};
+use super::source::{Origin, Source, counted, excerpt};
 use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
-use super::{Origin, ReadOptions, Source, counted, excerpt};
 use crate::graph::{Column, Ids, Interner};
 use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::builder::GraphBuilder;
+use super::source::excerpt;
 use super::table::cells::is_missing;
-use super::{GraphBuilder, excerpt};
 use crate::graph::{CellType, TextList};
 use crate::{Column, Error, Graph, Result};
 

@@ -24,7 +24,7 @@ impl LayoutPlan {
         self.finish.is_none()
     }
 
-    pub(super) fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
+    fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
         self.finish.as_ref().map_or(Ok(None), |finish| finish.amend(readback))
     }
 
@@ -103,6 +103,7 @@ impl LayoutJob {
             .read(&buffers.pins)
             .read(trace)
             .provide(DeviceArray::new(buffers.published.clone(), buffers.dim)?)
+            .amend(LayoutPlan::amend)
             .keep_checkpoints()
             .note("start", start)
             .note("repulsion", format!("{repulsion:?}").to_lowercase())

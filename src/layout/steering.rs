@@ -225,7 +225,7 @@ pub(super) fn steer_layouts(
         if is_due {
             steering.graph = Some(phase.graph.clone());
             match steering.take_work(&phase.kernel, buffers, stats) {
-                Ok(work) => drop(commands.entity(entity).insert(Interrupt::new(work))),
+                Ok(work) => drop(commands.entity(entity).insert(Interrupt(work))),
                 Err(error) => steering.refused = Some(error),
             }
         }

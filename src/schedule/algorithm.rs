@@ -4,7 +4,6 @@ use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 
 use super::{Array, Plan, Planner, Readback};
-use crate::gpu::Recording;
 use crate::{Result, View, WeightKind};
 
 /// A kind of job. The implementing type holds its options, and is the component that makes an entity such a job.
@@ -49,23 +48,6 @@ pub trait Algorithm: Component + Clone {
     /// Allocates and binds everything that the job will run. A job that needs the host between parts gives the first,
     /// and the rest through [`Plan::then`].
     fn plan(&self, planner: &Planner) -> Result<Plan<Self::State>>;
-
-    /// Called when a plan has run to its end. Returning another plan makes the job go on with that one.
-    fn next_phase(
-        &self,
-        _state: &Self::State,
-        _readback: &Readback,
-        _planner: &Planner,
-    ) -> Result<Option<Plan<Self::State>>> {
-        Ok(None)
-    }
-
-    /// Called each time that the last phase comes to its end. Work that it returns runs before the output is read
-    /// again, and its dispatches need [`even_when_done`](crate::gpu::Binder::even_when_done). Unlike another phase, this
-    /// keeps the plan, its count of steps and its reason to stop.
-    fn amend(&self, _state: &Self::State, _readback: &Readback) -> Result<Option<Recording>> {
-        Ok(None)
-    }
 
     /// Turns the buffers named in [`Plan::read`] into the result.
     fn output(&self, state: &Self::State, readback: &Readback) -> Result<Self::Output>;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::components::status::DynBundle;
-use super::plan::{Next, Work};
+use super::plan::{Amend, Next, Work};
 use super::{Algorithm, Array, Output, Plan, Planner, Readback, Steps};
 use crate::gpu::Recording;
 use crate::{Error, Result, View, WeightKind};
@@ -97,11 +97,12 @@ struct Phase<A: Algorithm> {
     algorithm: Arc<A>,
     state: Option<A::State>,
     next: Option<Next<A::State>>,
+    amend: Amend<A::State>,
 }
 
 impl<A: Algorithm> Phase<A> {
-    fn erase(algorithm: Arc<A>, Plan { work, state, next }: Plan<A::State>) -> ErasedPlan {
-        ErasedPlan { work, phase: Box::new(Self { algorithm, state, next }) }
+    fn erase(algorithm: Arc<A>, Plan { work, state, next, amend }: Plan<A::State>) -> ErasedPlan {
+        ErasedPlan { work, phase: Box::new(Self { algorithm, state, next, amend }) }
     }
 
     fn last_state(&self) -> Result<&A::State> {
@@ -116,22 +117,16 @@ impl<A: Algorithm> DynPhase for Phase<A> {
     }
 
     fn has_next(&self) -> bool {
-        self.next.is_some() || !A::CHAINS // TEMP
+        self.next.is_some()
     }
 
     fn next(&self, readback: &Readback, planner: &Planner) -> Result<Option<ErasedPlan>> {
-        let Some(next) = &self.next else {
-            // TEMP
-            return Ok(self
-                .algorithm
-                .next_phase(self.last_state()?, readback, planner)?
-                .map(|plan| Self::erase(self.algorithm.clone(), plan)));
-        };
+        let Some(next) = &self.next else { return Ok(None) };
         Ok(next(readback, planner)?.map(|plan| Self::erase(self.algorithm.clone(), plan)))
     }
 
     fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
-        if A::CHAINS { Ok(None) } else { self.algorithm.amend(self.last_state()?, readback) }
+        (self.amend)(self.last_state()?, readback)
     }
 
     fn output(&self, readback: &Readback) -> Result<ErasedOutput> {

@@ -27,7 +27,7 @@ pub use algorithm::Algorithm;
 pub use components::array::{Array, DeviceArray, Inputs};
 pub use components::job::{Jobs, OnGraph};
 pub use components::planned::{Planned, Step};
-pub use components::requests::{Inspect, Inspection, Interrupt, KeepOnDevice, Lap, Paused, Profile, Timings, WarmUp};
+pub use components::requests::{Inspect, Inspection, KeepOnDevice, Lap, Paused, Profile, Timings};
 pub use components::status::{Failed, Finished, Output, Progress, Status, Stop};
 pub use pace::FrameBudget;
 pub use plan::{Plan, Readback, Steps};
@@ -37,6 +37,7 @@ pub use resources::device::Device;
 pub use sets::{EngineSchedule, EngineSet};
 pub use view::GraphView;
 
+pub(crate) use components::requests::{Interrupt, WarmUp};
 pub(crate) use components::resident::resident_graph;
 #[cfg(feature = "render")]
 pub(crate) use resources::device::refuse_jobs;

@@ -34,9 +34,11 @@ pub struct Plan<S> {
     pub(super) work: Work,
     pub(super) state: Option<S>,
     pub(super) next: Option<Next<S>>,
+    pub(super) amend: Amend<S>,
 }
 
 pub(crate) type Next<S> = Box<dyn Fn(&Readback, &Planner) -> Result<Option<Plan<S>>> + Send + Sync>;
+pub(crate) type Amend<S> = fn(&S, &Readback) -> Result<Option<Recording>>;
 
 /// The part of a plan that is the same for every algorithm.
 pub(crate) struct Work {
@@ -83,7 +85,7 @@ impl<S: Send + Sync + 'static> Plan<S> {
 
     /// An empty plan without a state, for a phase that is [followed](Self::then) by another.
     pub fn intermediate() -> Self {
-        Self { work: Work::default(), state: None, next: None }
+        Self { work: Work::default(), state: None, next: None, amend: |_, _| Ok(None) }
     }
 
     /// Has the job go on with the plan that `next` makes, once this one has run to its end.
@@ -97,6 +99,12 @@ impl<S: Send + Sync + 'static> Plan<S> {
         next: impl Fn(&Readback, &Planner) -> Result<Option<Self>> + Send + Sync + 'static,
     ) -> Self {
         Self { next: Some(Box::new(next)), ..self }
+    }
+
+    /// Has `amend` look at the readback each time that the last phase comes to its end. Work that it returns runs before
+    /// the output is read again. Unlike another phase, this keeps the plan, its count of steps and its reason to stop.
+    pub(crate) fn amend(self, amend: Amend<S>) -> Self {
+        Self { amend, ..self }
     }
 
     /// Gives the job's entity `components` for as long as this is its plan.
@@ -151,7 +159,7 @@ impl<S: Send + Sync + 'static> Plan<S> {
 
     /// Has the output made every few seconds, on pausing and before each new start as well as at the end. The next
     /// plan finds it in [`Planner::checkpoint`]. Such a job can also be [interrupted](super::Interrupt).
-    pub fn keep_checkpoints(mut self) -> Self {
+    pub(crate) fn keep_checkpoints(mut self) -> Self {
         self.work.checkpoints = true;
         self
     }

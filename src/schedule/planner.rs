@@ -72,7 +72,7 @@ impl Input {
     }
 
     /// Whether it differs from the input that the job's [checkpoint](Planner::checkpoint) was computed from.
-    pub fn is_new(&self) -> bool {
+    pub(crate) fn is_new(&self) -> bool {
         self.is_new
     }
 }
@@ -95,14 +95,14 @@ impl Planner {
     }
 
     /// The job's last output and the graph that it had then, if it keeps checkpoints and has run before.
-    pub fn checkpoint<O: Send + Sync + 'static>(&self) -> Option<(&O, Option<&Graph>)> {
+    pub(crate) fn checkpoint<O: Send + Sync + 'static>(&self) -> Option<(&O, Option<&Graph>)> {
         let checkpoint = self.sources.checkpoint.as_ref()?;
         Some((<dyn Any>::downcast_ref::<Output<O>>(&*checkpoint.output)?, checkpoint.graph.as_ref()))
     }
 
     /// Whether the graph is a small stand-in and the plan will not run: see [`WarmUp`](super::WarmUp). An algorithm
     /// that picks kernels by size should then touch those of every size.
-    pub fn is_warming_up(&self) -> bool {
+    pub(crate) fn is_warming_up(&self) -> bool {
         self.sources.warming
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Rows {
 
 impl GraphView {
     /// In the symmetric view, how many arcs at the head of each row belong to edges whose source is that row.
-    pub fn out_degrees(&self) -> Option<&Buffer<u32>> {
+    pub(crate) fn out_degrees(&self) -> Option<&Buffer<u32>> {
         self.out_degrees.as_ref()
     }
 

@@ -24,7 +24,7 @@ impl Expansion {
     /// For a push by 1/d in the plane. The force error is within 0.2% on the hardest point sets of the tests.
     pub(super) fn complex() -> Self {
         Self {
-            wgsl: shader!("layout/laws/expansions/complex").into(),
+            wgsl: shader!("layout/laws/expansion/complex").into(),
             accuracy: Accuracy { far: [0.6, 0.4], near: [0.8, 0.5], clearance: 0.8 },
             start_accuracy: Accuracy { far: [0.7; 2], near: [1.0; 2], clearance: 0.4 },
         }
@@ -33,7 +33,7 @@ impl Expansion {
     /// For a push by one over this `power` of the distance. The force error is within 1% on the same sets.
     pub(super) fn cartesian(power: u32) -> Self {
         let accuracy = Accuracy { far: [0.4; 2], near: [0.6; 2], clearance: 1.0 };
-        let wgsl = format!("{}\nconst POWER = {}.0;", shader!("layout/laws/expansions/cartesian"), power + 1);
+        let wgsl = format!("{}\nconst POWER = {}.0;", shader!("layout/laws/expansion/cartesian"), power + 1);
         Self { wgsl, accuracy, start_accuracy: accuracy }
     }
 }

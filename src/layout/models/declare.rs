@@ -66,14 +66,6 @@ macro_rules! layout_model {
                 $crate::layout::plan::first_phase(planner, self.model(planner)?)
             }
 
-            fn amend(
-                &self,
-                plan: &Self::State,
-                readback: &$crate::schedule::Readback,
-            ) -> Result<Option<$crate::gpu::Recording>> {
-                plan.amend(readback)
-            }
-
             fn output(&self, plan: &Self::State, readback: &$crate::schedule::Readback) -> Result<Self::Output> {
                 plan.output(readback)
             }

@@ -18,7 +18,7 @@ use crate::schedule::planner::{Planner, Sources};
 use crate::{Error, Result};
 
 /// The plan that a job runs. It is inserted anew whenever the job starts again or enters a new phase, and the plan's
-/// [own components](crate::schedule::Plan::insert) come and go with it. Once a job that keeps no checkpoints has
+/// [own components](crate::schedule::Plan::insert) come and go with it. Once a job that cannot be steered has
 /// finished, only the notes and the exposed buffers are left.
 #[derive(Component, Clone)]
 #[component(immutable, on_insert = insert_components, on_discard = remove_components)]
@@ -104,7 +104,7 @@ impl Planned {
     }
 
     /// The algorithm's name.
-    pub fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         self.0.algorithm.name()
     }
 
@@ -125,14 +125,9 @@ impl Planned {
     /// A buffer that the plan exposes.
     pub fn buffer<T: Pod>(&self, name: &str) -> Result<Buffer<T>> {
         self.0.work.exposed.get(name).map(Buffer::cast).ok_or_else(|| {
-            let names = self.buffer_names().collect::<Vec<_>>().join(", ");
+            let names = self.0.work.exposed.keys().copied().collect::<Vec<_>>().join(", ");
             Error::invalid("buffer", format!("this {} job has none named \"{name}\"; it has: {names}", self.name()))
         })
-    }
-
-    /// The names that [`buffer`](Self::buffer) takes.
-    pub fn buffer_names(&self) -> impl Iterator<Item = &'static str> {
-        self.0.work.exposed.keys().copied()
     }
 
     /// What the plan chose, by topic.

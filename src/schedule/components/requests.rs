@@ -41,14 +41,7 @@ impl Paused {
 /// with a fresh allowance of steps. The schedule takes it off the entity. Only a job that
 /// [keeps checkpoints](crate::schedule::Plan::keep_checkpoints) can be interrupted.
 #[derive(Component, Clone, Debug)]
-pub struct Interrupt(pub(crate) Recording);
-
-impl Interrupt {
-    /// An interruption that runs `work`, which may be empty.
-    pub fn new(work: impl Into<Recording>) -> Self {
-        Self(work.into())
-    }
-}
+pub(crate) struct Interrupt(pub(crate) Recording);
 
 /// Asks for buffers that the job's plan [exposes](crate::schedule::Plan::expose). They are read after the next batch or, if
 /// the job is [`Paused`], once it has come to rest. An [`Inspection`] then takes this component's place.
@@ -110,7 +103,7 @@ pub struct Lap {
 /// Makes a job compile the kernels for its options and then finish, with no graph and no output. Later jobs with
 /// those options start without waiting for the compiler.
 #[derive(Component, Clone, Copy, Debug, Default)]
-pub struct WarmUp;
+pub(crate) struct WarmUp;
 
 /// Leaves the result of a job that [chains](crate::schedule::Algorithm::CHAINS) on the device. Other jobs can take it as an
 /// input, but it is not read back and the job gets no [`Output`](crate::schedule::Output). Spawn it with the job.

@@ -77,7 +77,7 @@ pub struct Progress {
     pub gpu_time: Duration,
 }
 
-/// A job's result. A job that keeps checkpoints has one while it runs too, so [`Status`] says whether it is final.
+/// A job's result. A layout has one while it runs too, so [`Status`] says whether it is final.
 #[derive(Component, Clone, Debug)]
 pub struct Output<T: Send + Sync + 'static>(pub(crate) Arc<T>);
 
