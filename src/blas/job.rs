@@ -22,13 +22,7 @@ macro_rules! routine {
 /// Makes an options struct a job. `$plan` makes its plan from the options and the [`Operands`].
 macro_rules! job {
     ($job:ident, $name:literal, $inputs:expr, $plan:expr $(, $more:item)?) => {
-        impl $crate::describe::Describe for $job {
-            fn describe(
-                output: $crate::describe::Description<Self::Output>,
-            ) -> $crate::describe::Description<Self::Output> {
-                output
-            }
-        }
+        impl $crate::describe::Describe for $job {}
 
         impl $crate::schedule::Algorithm for $job {
             const NAME: &'static str = $name;

@@ -1,7 +1,7 @@
 //! Vectors with vectors. Any array counts as the vector of its elements, row after row.
 
 use super::job::{Operands, job, routine};
-use crate::describe::{Describe, Description};
+use crate::describe::Describe;
 use crate::gpu::{Buffer, Recording};
 use crate::ops::{Blas, Vector};
 use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback};
@@ -114,11 +114,7 @@ routine! {
     pub struct Iamax {}
 }
 
-impl Describe for Iamax {
-    fn describe(output: Description<usize>) -> Description<usize> {
-        output
-    }
-}
+impl Describe for Iamax {}
 
 impl Algorithm for Iamax {
     const NAME: &'static str = "iamax";

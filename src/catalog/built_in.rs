@@ -1,7 +1,7 @@
 //! The list of the built-in jobs. A line here puts one in the engine, in scenes, on the command line, in the viewer
 //! and in Bevy's reflection.
 
-use super::job_type::{Category, JobType};
+use crate::describe::{Category, JobKind, JobType};
 use crate::options::Listed;
 use crate::{analytics, blas, layout};
 
@@ -10,7 +10,7 @@ macro_rules! built_in {
         $($(impl Listed for $module::$job {})*)*
 
         pub(super) fn job_types() -> Vec<JobType> {
-            vec![$($(JobType::built_in::<$module::$job>(stringify!($job), Category::$category),)*)*]
+            vec![$($(JobKind::<$module::$job>::built_in(stringify!($job), Category::$category),)*)*]
         }
 
         /// Lets inspectors and Bevy's own scenes see the options of jobs.

@@ -18,20 +18,15 @@
 //! ```
 
 mod built_in;
-mod erased;
-mod job_kind;
-mod job_type;
 mod registry;
 mod result;
 mod spec;
 
 #[cfg(feature = "render")]
 pub(crate) use built_in::register_types;
-pub use job_kind::JobKind;
-pub use job_type::{Category, JobType};
 pub use registry::Registry;
 pub use result::{JobResult, ResultColumn};
 pub use spec::JobSpec;
 
-pub use crate::describe::{Meaning, Values};
+pub use crate::describe::{Category, JobKind, JobType, Meaning, Values};
 pub use crate::options::{OptionInfo, OptionType};

@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use bevy_app::SubApp;
-use serde::de::DeserializeOwned;
 
-use super::{JobKind, JobSpec, JobType, built_in};
+use super::built_in;
+use super::spec::JobSpec;
+use crate::describe::{JobKind, JobType};
 use crate::error::unknown;
 use crate::options::same_name;
 use crate::schedule::Algorithm;
@@ -25,8 +26,8 @@ impl Default for Registry {
 
 impl Registry {
     /// Adds a kind of job, in place of any of the same name.
-    pub fn add<A: Algorithm + DeserializeOwned>(&mut self, kind: JobKind<A>) -> &mut Self {
-        let kind = kind.erase();
+    pub fn add<A: Algorithm>(&mut self, kind: JobKind<A>) -> &mut Self {
+        let kind = kind.0;
         self.0.retain(|known| known.name != kind.name);
         self.0.push(Arc::new(kind));
         self
@@ -60,11 +61,11 @@ impl Registry {
 
     /// The default layout.
     pub(crate) fn layout(&self) -> Option<&Arc<JobType>> {
-        self.kinds().find(|kind| kind.is_layout())
+        self.kinds().find(|kind| kind.is_layout)
     }
 
     /// Makes the schedule of `app` run every kind.
     pub(crate) fn install(&self, app: &mut SubApp) {
-        self.kinds().for_each(|kind| kind.install(app));
+        self.kinds().for_each(|kind| (kind.install)(app));
     }
 }

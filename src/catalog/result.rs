@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use super::erased::DynOutput;
-use super::job_type::JobType;
 use crate::Graph;
-use crate::describe::{ColumnInfo, Meaning, Source, Values};
+use crate::analytics::Distances;
+use crate::describe::{AnyOutput, ColumnInfo, JobType, Meaning, Values, downcast};
+use crate::layout::Layout;
 use crate::schedule::{Array, OnGraph, Progress, Status, Stop};
 
 /// What a job that was made by name gives. It needs no engine, and is cheap to clone.
@@ -20,7 +20,7 @@ pub struct JobResult {
     pub iterations: u32,
     kind: Arc<JobType>,
     graph: Option<Graph>,
-    output: Arc<dyn DynOutput>,
+    output: Arc<AnyOutput>,
 }
 
 /// One column of a [`JobResult`].
@@ -44,7 +44,7 @@ impl JobResult {
             iterations: job.get::<Progress>()?.iteration,
             kind: kind.clone(),
             graph: job.get::<OnGraph>().and_then(|graph| world.get(graph.0)).cloned(),
-            output: kind.erased.output(job)?,
+            output: (kind.output)(job)?,
         })
     }
 
@@ -54,35 +54,32 @@ impl JobResult {
             let name = info.name.map_or_else(|| self.kind.job_name(), String::from);
             Some(ResultColumn { name, meaning: info.meaning, values: self.values(info, self.graph.as_ref()?)? })
         };
-        self.kind.properties.columns.iter().filter_map(column).collect()
+        self.kind.columns.iter().filter_map(column).collect()
     }
 
     /// The array that another job can take as an input: a layout's positions, a ranking's scores, a matrix.
     pub fn array(&self) -> Option<Array> {
-        self.output.array()
+        (self.kind.array)(&*self.output)
     }
 
     /// The values of the [`array`](Self::array), where the job has them with more digits.
     pub fn doubles(&self) -> Option<&[f64]> {
-        self.output.doubles()
+        downcast::<Distances>(&*self.output)?.doubles.as_deref()
     }
 
     /// A few words about the whole result, such as "12 communities, modularity 0.8100".
     pub fn remark(&self) -> Option<String> {
-        self.output.remark()
+        self.kind.remark.as_ref()?(&*self.output)
     }
 
     /// Those of a column of its kind. There are none for an axis that a layout lacks.
     pub(crate) fn values(&self, column: &ColumnInfo, graph: &Graph) -> Option<Values> {
-        match column.source {
-            Source::Reader(reader) => Some(self.output.read(reader, graph)),
-            Source::Axis(axis) => Values::of_axis(&self.array()?, axis),
-        }
+        (column.read)(&*self.output, graph)
     }
 
     /// Whether it is a layout that was asked to keep its nodes from overlapping.
     pub(crate) fn keeps_apart(&self) -> bool {
-        self.output.keeps_apart()
+        downcast::<Layout>(&*self.output).is_some_and(|layout| layout.prevents_overlap)
     }
 }
 

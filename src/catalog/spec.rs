@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use super::erased::{DynOptions, Settings};
-use super::job_type::JobType;
-use crate::ron_text::{Call, Parsed, Record};
+use crate::describe::{DynOptions, JobType, Settings};
+use crate::ron_text::{self, Call, Parsed, Record};
 use crate::{Error, OptionValue, Result};
 
 /// A kind of job with valid options, from [`Registry::job`](super::Registry::job). It displays as a scene has it:
@@ -22,12 +21,12 @@ pub struct JobSpec {
 
 impl JobSpec {
     pub(crate) fn new(kind: &Arc<JobType>, settings: &Settings) -> Result<Self> {
-        let options = kind.erased.configure(settings)?;
-        options.validate()?;
+        let options = (kind.configure)(settings)?;
+        options.check()?;
         let mut given = Vec::new();
         for (name, value) in settings {
             // The option's own type says how to print the value: `Tree`, where it was given as "tree".
-            let text = options.get(name).as_ref().unwrap_or(value).to_string();
+            let text = (kind.option)(&*options, name).as_ref().unwrap_or(value).to_string();
             given.retain(|(earlier, _)| earlier != name);
             given.push(((*name).to_owned(), text));
         }
@@ -35,21 +34,26 @@ impl JobSpec {
     }
 
     pub(crate) fn parse<'a>(kind: &Arc<JobType>, record: &Record<'a>) -> Parsed<'a, Self> {
-        let options = kind.erased.parse(record)?;
-        options.validate().map_err(|error| record.blame(error))?;
+        let options = (kind.parse)(record)?;
+        options.check().map_err(|error| record.blame(error))?;
         let given = record.fields.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect();
         Ok(Self { kind: kind.clone(), options, given })
     }
 
     /// The value of one of the [`options`](JobType::options) of its kind, whether that was given or is the default.
     pub fn get(&self, option: &str) -> Option<OptionValue> {
-        self.options.get(option)
+        (self.kind.option)(&*self.options, option)
+    }
+
+    /// Whether `option` was given as `value`. This needs no schema, so it works for an algorithm of your own too.
+    pub(crate) fn was_given(&self, option: &str, value: u32) -> bool {
+        self.given.iter().any(|(name, text)| name == option && ron_text::value(text).ok() == Some(Some(value)))
     }
 
     /// The same built-in layout, which does not settle but goes on until it is told to stop, or for 2^32 - 1
     /// iterations.
     pub fn until_stopped(&self) -> Result<Self> {
-        if !self.kind.is_layout() || self.get("iterations").is_none() {
+        if !self.kind.is_layout || self.get("iterations").is_none() {
             return Err(Error::invalid(
                 "job",
                 format!("{} is no built-in layout, so it ends by itself", self.kind.name),
@@ -64,7 +68,7 @@ impl JobSpec {
     }
 
     pub(crate) fn needs_graph(&self) -> bool {
-        self.kind.properties.needs_graph || self.options.has_views()
+        self.kind.needs_graph || self.options.has_views()
     }
 
     /// Makes `job` such a job.

@@ -40,8 +40,8 @@ pub(super) fn with_layouts(args: &Mapping, mut scene: Document, specs: Vec<JobSp
 }
 
 pub(super) fn analyze(args: &Analyze, registry: &Registry, specs: Vec<JobSpec>) -> Result<Document, Failure> {
-    let mut columns = specs.iter().flat_map(|spec| &spec.kind.properties.columns);
-    let rows = match specs.iter().find(|spec| spec.kind.properties.columns.is_empty()) {
+    let mut columns = specs.iter().flat_map(|spec| &spec.kind.columns);
+    let rows = match specs.iter().find(|spec| spec.kind.columns.is_empty()) {
         Some(spec) if specs.len() > 1 => {
             return Err(Failure::Usage(format!("{} gives a matrix, so run it on its own", spec.kind.label)));
         }

@@ -3,6 +3,18 @@
 use crate::schedule::Array;
 use crate::{Column, Graph};
 
+/// What a column has a value for, and what the values are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Meaning {
+    /// A quantity, or another node, for each node.
+    NodeValues,
+    /// A group for each node.
+    NodeGroups,
+    /// A value for each edge.
+    EdgeValues,
+}
+
 /// A value for each node or for each edge, in the graph's order.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -21,8 +33,14 @@ pub enum Values {
     F64(Vec<f64>),
     /// Nodes, by their indices.
     Nodes(Vec<Option<u32>>),
-    /// What the [`JobKind`](crate::catalog::JobKind) of an algorithm of your own gives.
+    /// Numbers or text, as the [`JobKind`](crate::catalog::JobKind) of an algorithm of your own may give.
     Column(Column),
+}
+
+impl From<Column> for Values {
+    fn from(column: Column) -> Self {
+        Self::Column(column)
+    }
 }
 
 impl Values {
@@ -47,7 +65,7 @@ impl Values {
     }
 
     /// One column of `array`, if it has so many.
-    pub(crate) fn of_axis(array: &Array, axis: usize) -> Option<Self> {
+    pub(super) fn of_axis(array: &Array, axis: usize) -> Option<Self> {
         let rows = array.values().chunks(array.columns());
         (axis < array.columns()).then(|| Self::F32(rows.map(|row| row[axis]).collect()))
     }

@@ -28,7 +28,7 @@ pub struct JobProgress {
 impl JobProgress {
     pub(crate) fn of(world: &World, job: Entity, spec: Option<&JobSpec>) -> Self {
         let progress: Progress = world.get(job).copied().unwrap_or_default();
-        let counts_down = spec.is_some_and(|spec| spec.kind.properties.can_sample) && progress.residual > 0.0;
+        let counts_down = spec.is_some_and(|spec| spec.kind.can_sample) && progress.residual > 0.0;
         let share_done = counts_down.then_some(1.0 - progress.residual);
         Self { progress, share_done, has_checkpoint: has_checkpoint(world, job) }
     }
@@ -100,7 +100,7 @@ impl<'a> JobSet<'a> {
     }
 
     pub(crate) fn spawn_spec(&mut self, name: &str, spec: &JobSpec) -> EntityWorldMut<'_> {
-        spec.kind.install(self.app);
+        (spec.kind.install)(self.app);
         let mut job = self.spawn_job(name, ());
         spec.insert(&mut job);
         job

@@ -34,8 +34,11 @@ pub(crate) trait Options: Listed + Clone + Default {
         self.clone().fields().iter().find(|field| field.name == name).map(|field| field.value.get())
     }
 
-    fn set_option(&mut self, name: &str, value: &OptionValue) -> Result<()> {
-        set(&mut self.fields(), name, value)
+    /// The defaults, but for `settings`.
+    fn with_settings(settings: &[(&str, OptionValue)]) -> Result<Self> {
+        let mut options = Self::default();
+        settings.iter().try_for_each(|(name, value)| set(&mut options.fields(), name, value))?;
+        Ok(options)
     }
 }
 

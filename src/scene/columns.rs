@@ -18,12 +18,12 @@ pub(super) struct JobColumn {
 pub(super) fn job_columns(jobs: &[Job], graph: usize) -> Vec<JobColumn> {
     let mut columns: Vec<JobColumn> = Vec::new();
     for (index, job) in jobs.iter().enumerate().filter(|(_, job)| job.graph == Some(graph)) {
-        for &info in &job.spec.kind.properties.columns {
+        for info in &job.spec.kind.columns {
             let name = info.name.unwrap_or(&job.name);
             if let Some(earlier) = columns.iter_mut().find(|earlier| earlier.name == name) {
                 earlier.name = format!("{}_{name}", jobs[earlier.job].name);
             }
-            columns.push(JobColumn { name: name.to_owned(), job: index, info });
+            columns.push(JobColumn { name: name.to_owned(), job: index, info: info.clone() });
         }
     }
     columns

@@ -49,7 +49,7 @@ pub(super) fn spawn<'e>(
 /// Whether nothing on the host needs the job's result.
 fn only_feeds_a_chain(scene: &Document, job: usize) -> bool {
     let kind = &scene.jobs[job].spec.kind;
-    let is_shown = !kind.properties.columns.is_empty() || kind.properties.has_remark;
+    let is_shown = !kind.columns.is_empty() || kind.remark.is_some();
     let is_written =
         scene.outputs.iter().any(|output| matches!(output.content, Content::Array { job: it } if it == job));
     let mut readers = scene.jobs.iter().filter(|other| other.reads_job(job));

@@ -29,7 +29,7 @@ impl Job {
     }
 
     pub(super) fn is_layout_of(&self, graph: usize) -> bool {
-        self.graph == Some(graph) && self.spec.kind.is_layout()
+        self.graph == Some(graph) && self.spec.kind.is_layout
     }
 
     pub(super) fn reads_job(&self, job: usize) -> bool {

@@ -48,7 +48,7 @@ impl Loaded {
         for (index, (graph, unfiltered)) in self.graphs.iter().zip(&self.unfiltered).enumerate() {
             let jobs = || self.scene.jobs.iter().filter(|job| job.graph == Some(index));
             if unfiltered.summary.as_ref().is_some_and(|summary| summary.direction_assumed)
-                && let Some(job) = jobs().find(|job| !job.spec.kind.properties.ignores_direction)
+                && let Some(job) = jobs().find(|job| !job.spec.kind.ignores_direction)
             {
                 observer(Event::DirectionAssumed { job: &job.name });
             }

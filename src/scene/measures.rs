@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 
 use super::columns::color_scale;
 use crate::catalog::{JobResult, JobSpec, JobType, Registry};
-use crate::describe::{ColumnInfo, Meaning, Source};
+use crate::describe::{ColumnInfo, Meaning};
 use crate::error::unknown;
 use crate::picture::ColorScale;
 use crate::schedule::{Jobs, OnGraph};
@@ -27,12 +27,12 @@ pub(crate) struct MeasureResult(Measure, JobResult);
 impl Measure {
     /// The measures of the jobs on `graph`. A job goes by its [`Name`], or else by its kind.
     pub(crate) fn all(registry: &Registry, world: &World, graph: Entity) -> Vec<Self> {
-        let is_measure = |it: &&ColumnInfo| it.meaning != Meaning::EdgeValues && matches!(it.source, Source::Reader(_));
+        let is_measure = |it: &&ColumnInfo| it.meaning != Meaning::EdgeValues && it.axis.is_none();
         let mut measures = Vec::new();
         for job in world.get::<Jobs>(graph).into_iter().flat_map(Jobs::iter).map(|job| world.entity(job)) {
             let Some(kind) = registry.kinds().find(|kind| job.contains_type_id(kind.component)) else { continue };
             let job_name = job.get::<Name>().map_or_else(|| kind.job_name(), Name::to_string);
-            for &column in kind.properties.columns.iter().filter(is_measure) {
+            for column in kind.columns.iter().filter(is_measure).cloned() {
                 let name = column.name.unwrap_or(&job_name).to_owned();
                 measures.push(Self { name, job: job.id(), job_name: job_name.clone(), kind: kind.clone(), column });
             }

@@ -5,7 +5,6 @@ use super::columns::{JobColumn, job_columns};
 use super::load::Loaded;
 use super::positions::{axes, centered, completed_positions};
 use crate::catalog::JobResult;
-use crate::describe::Source;
 use crate::schedule::Array;
 use crate::{Column, Error, Graph, Result};
 
@@ -38,7 +37,7 @@ impl Results<'_> {
 
     /// The name, the graph and the positions of each layout that has any.
     pub(super) fn layouts(&self) -> Vec<(String, Graph, Array)> {
-        let layouts = self.loaded.scene.jobs.iter().enumerate().filter(|(_, job)| job.spec.kind.is_layout());
+        let layouts = self.loaded.scene.jobs.iter().enumerate().filter(|(_, job)| job.spec.kind.is_layout);
         let graph = |graph: Option<usize>| Some(self.loaded.graphs[graph?].clone());
         layouts
             .filter_map(|(index, job)| Some((job.name.clone(), graph(job.graph)?, self.array(index).ok()?)))
@@ -49,14 +48,14 @@ impl Results<'_> {
     pub(super) fn columns(&self, index: usize) -> Result<Vec<(JobColumn, Column)>> {
         let (graph, mut columns) = (&self.loaded.graphs[index], Vec::new());
         for named in job_columns(&self.loaded.scene.jobs, index) {
-            if named.info.source == Source::Axis(0) {
+            if named.info.axis == Some(0) {
                 self.array(named.job)?;
             }
             let Some(values) = self.of(named.job).and_then(|result| result.values(&named.info, graph)) else {
                 continue;
             };
-            let column = match (named.info.source, self.unmoved_start(named.job)) {
-                (Source::Axis(axis), Some(given)) => with_given_digits(&values.into_column(graph), given, axis),
+            let column = match (named.info.axis, self.unmoved_start(named.job)) {
+                (Some(axis), Some(given)) => with_given_digits(&values.into_column(graph), given, axis),
                 _ => values.into_column(graph),
             };
             columns.push((named, column));
@@ -66,7 +65,7 @@ impl Results<'_> {
 
     /// The positions that a layout of no iterations was given.
     fn unmoved_start(&self, job: usize) -> Option<&[[f64; 3]]> {
-        let job = Some(&self.loaded.scene.jobs[job]).filter(|job| job.spec.get("iterations") == Some(0.into()))?;
+        let job = Some(&self.loaded.scene.jobs[job]).filter(|job| job.spec.was_given("iterations", 0))?;
         self.loaded.exact_positions.get(job.start()?).map(Vec::as_slice).filter(|points| !points.is_empty())
     }
 

@@ -63,7 +63,7 @@ pub(super) fn write_outputs(
 fn flattened(results: &Results) -> Vec<Message> {
     let Loaded { scene, arrays, .. } = results.loaded;
     (scene.jobs.iter().enumerate())
-        .filter(|(_, job)| job.spec.kind.is_layout() && job.start().is_some_and(|it| arrays[it].columns() == 3))
+        .filter(|(_, job)| job.spec.kind.is_layout && job.start().is_some_and(|it| arrays[it].columns() == 3))
         .filter(|(job, _)| results.array(*job).is_ok_and(|positions| positions.columns() == 2))
         .map(|(_, job)| {
             message!("{} is flat and ignores the z of its start; pass {} to keep it", &*job.name, option("dim").is(3))

@@ -62,7 +62,7 @@ fn changed(spec: &JobSpec, row: usize, step: i32, registry: &Registry) -> crate:
     let (kind, edit) = match row.checked_sub(1).and_then(|row| tunable(spec).nth(row)) {
         Some(option) => (&spec.kind, spec.get(option.name).map(|now| (option.name, stepped(option, now, step)))),
         None => {
-            let models: Vec<_> = registry.kinds().filter(|kind| kind.is_layout()).collect();
+            let models: Vec<_> = registry.kinds().filter(|kind| kind.is_layout).collect();
             let now = models.iter().position(|kind| kind.name == spec.kind.name).unwrap_or(0);
             (models[cycle(now, step, models.len())], None)
         }

@@ -7,7 +7,7 @@ use super::batches::{Centrality, Sources};
 use super::sources::{Totals, require_samples, search_from};
 use crate::analytics::scores::Scores;
 use crate::analytics::weights::{Sign, require_lengths};
-use crate::describe::{Describe, Description};
+use crate::describe::{Describe, JobKind};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Result, View, WeightKind};
@@ -29,8 +29,8 @@ options! {
 }
 
 impl Describe for Betweenness {
-    fn describe(output: Description<Scores>) -> Description<Scores> {
-        output.values(Scores::significant).can_sample()
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|scores, _| scores.significant()).can_sample()
     }
 }
 

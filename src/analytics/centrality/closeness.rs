@@ -10,7 +10,7 @@ use super::sources::{Totals, require_samples, search_from};
 use crate::analytics::scores::Scores;
 use crate::analytics::weights::double::from_words;
 use crate::analytics::weights::{Sign, require_lengths};
-use crate::describe::{Describe, Description};
+use crate::describe::{Describe, JobKind};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Result, View, WeightKind};
@@ -30,8 +30,8 @@ options! {
 }
 
 impl Describe for Closeness {
-    fn describe(output: Description<Scores>) -> Description<Scores> {
-        output.values(Scores::significant).can_sample()
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|scores, _| scores.significant()).can_sample()
     }
 }
 
@@ -79,8 +79,8 @@ options! {
 }
 
 impl Describe for Harmonic {
-    fn describe(output: Description<Scores>) -> Description<Scores> {
-        output.values(Scores::significant).can_sample()
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|scores, _| scores.significant()).can_sample()
     }
 }
 

@@ -5,7 +5,7 @@
 use std::convert::identity;
 
 use super::Partition;
-use crate::describe::{Describe, Description};
+use crate::describe::{Describe, JobKind};
 use crate::gpu::Buffer;
 use crate::ops::connect;
 use crate::options::options;
@@ -19,8 +19,8 @@ options! {
 }
 
 impl Describe for Components {
-    fn describe(output: Description<Partition>) -> Description<Partition> {
-        Partition::describe(output, ["component", "components"]).ignores_direction()
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        Partition::describe(kind, ["component", "components"]).ignores_direction()
     }
 }
 

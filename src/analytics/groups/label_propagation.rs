@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use crate::describe::{Describe, Description, Meaning};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Vote, stop_when_stable};
 use crate::options::options;
@@ -42,9 +42,9 @@ pub struct LabelState {
 }
 
 impl Describe for LabelPropagation {
-    fn describe(output: Description<Labels>) -> Description<Labels> {
-        output
-            .nodes(None, Meaning::NodeGroups, |found| found.labels.iter().copied().map(Some).collect())
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.groups(|found, _| Values::Nodes(found.labels.iter().copied().map(Some).collect()))
+            .of_nodes()
             .ignores_direction()
     }
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::describe::{Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, Context, Recording};
 use crate::ops::number_by_size;
 use crate::schedule::{Plan, Readback};
@@ -22,8 +22,8 @@ pub struct Partition {
 
 impl Partition {
     /// The groups as a column, and how many there are. `one` and `many` are what they are called.
-    pub(super) fn describe(output: Description<Self>, [one, many]: [&'static str; 2]) -> Description<Self> {
-        output.groups(|found| Values::U32(found.labels.clone())).remark(move |Self { count, modularity, .. }| {
+    pub(super) fn describe<A: Describe<Output = Self>>(kind: JobKind<A>, [one, many]: [&'static str; 2]) -> JobKind<A> {
+        kind.groups(|found, _| Values::U32(found.labels.clone())).remark(move |Self { count, modularity, .. }| {
             let modularity = modularity.map(|modularity| format!(", modularity {modularity:.4}")).unwrap_or_default();
             format!("{count} {}{modularity}", if *count == 1 { one } else { many })
         })

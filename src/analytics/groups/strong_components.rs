@@ -7,7 +7,7 @@ use std::convert::identity;
 
 use super::{Components, Partition};
 use crate::analytics::plans::repeat;
-use crate::describe::{Describe, Description};
+use crate::describe::{Describe, JobKind};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{fill, search};
 use crate::options::options;
@@ -24,8 +24,8 @@ options! {
 }
 
 impl Describe for StrongComponents {
-    fn describe(output: Description<Partition>) -> Description<Partition> {
-        Partition::describe(output, ["strong component", "strong components"])
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        Partition::describe(kind, ["strong component", "strong components"])
     }
 }
 

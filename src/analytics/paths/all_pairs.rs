@@ -10,7 +10,7 @@ use super::Distances;
 use super::tree::{Link, Tree};
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH, from_words, to_words};
 use crate::analytics::weights::{Sign, Unit, require_weights};
-use crate::describe::{Describe, Description};
+use crate::describe::{Describe, JobKind};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::memory::zeros;
 use crate::options::options;
@@ -32,8 +32,8 @@ pub struct AllPairsState {
 }
 
 impl Describe for AllPairs {
-    fn describe(output: Description<Distances>) -> Description<Distances> {
-        output.doubles(|found| found.doubles.as_deref()).needs_graph()
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.needs_graph()
     }
 }
 

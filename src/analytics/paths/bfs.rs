@@ -5,7 +5,7 @@
 use super::distances::present;
 use crate::analytics::node_ids::{find_source, require_source};
 use crate::analytics::plans::repeat;
-use crate::describe::{Describe, Description, Meaning, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Buffer;
 use crate::ops::HopSearch;
 use crate::options::options;
@@ -32,12 +32,10 @@ pub struct Hops {
 }
 
 impl Describe for Bfs {
-    fn describe(output: Description<Hops>) -> Description<Hops> {
-        output.values(|found| Values::OptionalU32(found.hops.clone())).nodes(
-            Some("bfs_parent"),
-            Meaning::NodeValues,
-            |found| found.parents.clone(),
-        )
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|found, _| Values::OptionalU32(found.hops.clone()))
+            .column("bfs_parent", |found, _| Values::Nodes(found.parents.clone()))
+            .of_nodes()
     }
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::tree::key_of;
 use crate::analytics::plans::repeat;
 use crate::analytics::weights::{Sum, Unit, all_edges};
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, kernel};
 use crate::graph::spell;
 use crate::ops::{ArcWindow, copy, fill, flatten, for_each, sequence, stop_when_stable};
@@ -40,9 +40,8 @@ pub struct ForestState {
 }
 
 impl Describe for SpanningForest {
-    fn describe(output: Description<Forest>) -> Description<Forest> {
-        output
-            .edge_values(|forest| Values::Bool(forest.in_forest.clone()))
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.edge_values(|forest, _| Values::Bool(forest.in_forest.clone()))
             .remark(|forest| format!("total weight {}", spell(forest.weight, false)))
             .ignores_direction()
     }

@@ -13,7 +13,7 @@ use crate::analytics::node_ids::{find_source, require_source};
 use crate::analytics::plans::repeat;
 use crate::analytics::weights::double::MOST_WHOLE;
 use crate::analytics::weights::{Sign, all_edges, require_weights};
-use crate::describe::{Describe, Description, Meaning, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Sweep, WAVES_PER_STEP, fill, search};
 use crate::options::options;
@@ -64,11 +64,10 @@ enum Outcome {
 }
 
 impl Describe for Sssp {
-    fn describe(output: Description<Distances>) -> Description<Distances> {
-        output
-            .values(|found| Values::F64(found.exact().into_owned()))
-            .nodes(Some("sssp_parent"), Meaning::NodeValues, |found| found.parents.clone())
-            .doubles(|found| found.doubles.as_deref())
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|found, _| Values::F64(found.exact().into_owned()))
+            .column("sssp_parent", |found, _| Values::Nodes(found.parents.clone()))
+            .of_nodes()
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::analytics::weights::double::MOST_WHOLE;
 use crate::analytics::weights::{Sum, Unit, all_edges};
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Buffer;
 use crate::ops::{Reduction, Snippet, segmented_reduce};
 use crate::options::options;
@@ -43,12 +43,11 @@ pub struct DegreeState {
 }
 
 impl Describe for Degree {
-    fn describe(output: Description<Degrees>) -> Description<Degrees> {
-        output
-            .values(|found| Values::U32(found.degree.clone()))
-            .column("in_degree", |found| Values::U32(found.in_degree.clone()))
-            .column("out_degree", |found| Values::U32(found.out_degree.clone()))
-            .column("weighted_degree", |found| Values::F64(found.exact_weighted_degree.clone()))
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|found, _| Values::U32(found.degree.clone()))
+            .column("in_degree", |found, _| Values::U32(found.in_degree.clone()))
+            .column("out_degree", |found, _| Values::U32(found.out_degree.clone()))
+            .column("weighted_degree", |found, _| Values::F64(found.exact_weighted_degree.clone()))
     }
 }
 

@@ -13,7 +13,7 @@ use super::phases::RankingSpec;
 use super::solver::{Matrix, scaled_to_length};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message, option};
 use crate::ops::{SparseRows, Spmv};
@@ -29,8 +29,8 @@ ranking_options! {
 }
 
 impl Describe for Eigenvector {
-    fn describe(output: Description<Ranking>) -> Description<Ranking> {
-        output.values(|ranking| Values::of_array(&ranking.scores))
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|ranking, _| Values::of_array(&ranking.scores))
     }
 }
 

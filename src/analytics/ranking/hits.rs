@@ -13,7 +13,7 @@ use super::phases::RankingSpec;
 use super::solver::{Matrix, along_edges, scaled_to_sum};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Recording;
 use crate::message::Message;
 use crate::ops::{Numbering, Spmv};
@@ -43,10 +43,9 @@ pub struct HubsAndAuthorities {
 }
 
 impl Describe for Hits {
-    fn describe(output: Description<HubsAndAuthorities>) -> Description<HubsAndAuthorities> {
-        output
-            .column("hub", |hits| Values::of_array(&hits.hubs))
-            .column("authority", |hits| Values::of_array(&hits.authorities))
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.column("hub", |hits, _| Values::of_array(&hits.hubs))
+            .column("authority", |hits, _| Values::of_array(&hits.authorities))
     }
 }
 

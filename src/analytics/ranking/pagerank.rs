@@ -13,7 +13,7 @@ use super::solver::{Matrix, scaled_to_sum};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::node_ids::NodeIds;
 use crate::analytics::weights;
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message, option};
 use crate::ops::Spmv;
@@ -44,8 +44,8 @@ ranking_options! {
 }
 
 impl Describe for PageRank {
-    fn describe(output: Description<Ranking>) -> Description<Ranking> {
-        output.values(|ranking| Values::of_array(&ranking.scores))
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|ranking, _| Values::of_array(&ranking.scores))
     }
 }
 

@@ -3,7 +3,7 @@
 //! Peeling removes all nodes of the least degree at once, as a wave of a search, which never waits for the host.
 
 use crate::analytics::plans::{read_back, repeat, with_simple_rows};
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, kernel};
 use crate::ops::search;
 use crate::options::options;
@@ -25,8 +25,8 @@ pub struct CoreNumbers {
 }
 
 impl Describe for Core {
-    fn describe(output: Description<CoreNumbers>) -> Description<CoreNumbers> {
-        output.values(|found| Values::U32(found.cores.clone())).ignores_direction()
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|found, _| Values::U32(found.cores.clone())).ignores_direction()
     }
 }
 

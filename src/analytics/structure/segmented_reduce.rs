@@ -1,7 +1,7 @@
 //! A value for each node from the user's WGSL for one arc: the segmented reduction as a job.
 
 use crate::analytics::plans::read_back;
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Buffer;
 use crate::ops::{Reduction, Snippet, copy, segmented_accumulate, segmented_reduce};
 use crate::options::options;
@@ -34,8 +34,8 @@ options! {
 }
 
 impl Describe for SegmentedReduce {
-    fn describe(output: Description<Array>) -> Description<Array> {
-        output.values(Values::of_array)
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|values, _| Values::of_array(values))
     }
 }
 

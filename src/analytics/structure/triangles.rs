@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::analytics::plans::read_back;
 use crate::analytics::scores::Scores;
-use crate::describe::{Describe, Description, Values};
+use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::ops::{Contraction, Merge, SparseRows, Sweep, for_each};
 use crate::options::options;
@@ -40,9 +40,8 @@ pub struct TriangleCounts {
 }
 
 impl Describe for Triangles {
-    fn describe(output: Description<TriangleCounts>) -> Description<TriangleCounts> {
-        output
-            .values(|found| Values::U64(found.triangles.clone()))
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|found, _| Values::U64(found.triangles.clone()))
             .remark(|found| format!("{} in all", found.total))
             .ignores_direction()
     }
@@ -71,8 +70,8 @@ impl Algorithm for Triangles {
 }
 
 impl Describe for Clustering {
-    fn describe(output: Description<Scores>) -> Description<Scores> {
-        output.values(|found| Values::of_array(&found.scores))
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.values(|found, _| Values::of_array(&found.scores))
     }
 }
 

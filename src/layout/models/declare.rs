@@ -35,10 +35,8 @@ macro_rules! layout_model {
         }
 
         impl $crate::describe::Describe for $name {
-            fn describe(
-                output: $crate::describe::Description<Self::Output>,
-            ) -> $crate::describe::Description<Self::Output> {
-                output.positions().keeps_apart(|layout| layout.prevents_overlap)
+            fn describe(kind: $crate::describe::JobKind<Self>) -> $crate::describe::JobKind<Self> {
+                kind.positions()
             }
         }
 

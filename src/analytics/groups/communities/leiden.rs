@@ -12,7 +12,7 @@ use super::modularity::modularity;
 use super::passes::{CommunityState, HOST_ARCS, Passes, finish};
 use crate::analytics::groups::Partition;
 use crate::analytics::weights::require_strengths;
-use crate::describe::{Describe, Description};
+use crate::describe::{Describe, JobKind};
 use crate::graph::{Csr, Random};
 use crate::options::{options, require_within};
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
@@ -40,8 +40,8 @@ options! {
 }
 
 impl Describe for Communities {
-    fn describe(output: Description<Partition>) -> Description<Partition> {
-        Partition::describe(output, ["community", "communities"]).ignores_direction()
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        Partition::describe(kind, ["community", "communities"]).ignores_direction()
     }
 }
 

@@ -1,0 +1,139 @@
+//! One entry of the catalogue: a kind of job with its types erased, so that one code serves every kind.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use bevy_app::SubApp;
+use bevy_ecs::prelude::*;
+
+use super::values::{Meaning, Values};
+use crate::options::OptionInfo;
+use crate::ron_text::{Parsed, Record};
+use crate::schedule::{Algorithm, Array, Output};
+use crate::{Graph, OptionValue, Result, WeightKind};
+
+/// The names of a layout's columns.
+pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// Options by name.
+pub(crate) type Settings<'a> = [(&'a str, OptionValue)];
+
+/// The [`Output`] of a job of any kind.
+pub(crate) type AnyOutput = dyn Any + Send + Sync;
+
+pub(crate) fn downcast<O: Send + Sync + 'static>(output: &AnyOutput) -> Option<&O> {
+    output.downcast_ref::<Output<O>>().map(|output| &**output)
+}
+
+/// What a kind of job is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Category {
+    /// A force model.
+    Layout,
+    /// A measure of a graph.
+    Measure,
+    /// A building block, such as a matrix product.
+    Operator,
+    /// An algorithm that a [`JobKind`](crate::catalog::JobKind) brought.
+    Own,
+}
+
+/// A kind of job, as a [`Registry`](crate::catalog::Registry) lists it.
+pub struct JobType {
+    /// Its name in scenes: `PageRank`.
+    pub name: &'static str,
+    /// Its name in reports and on the command line: `pagerank`.
+    pub label: &'static str,
+    /// What it is for.
+    pub category: Category,
+    /// Its options. They are not known for an algorithm of your own.
+    pub options: Vec<OptionInfo>,
+    /// The names of the arrays that it can take.
+    pub inputs: &'static [&'static str],
+    pub(crate) chains: bool,
+    pub(crate) weights: Option<WeightKind>,
+    pub(crate) columns: Vec<ColumnInfo>,
+    /// Its array is a position for each node.
+    pub(crate) is_layout: bool,
+    /// It needs a graph, even if it asks for no view.
+    pub(crate) needs_graph: bool,
+    /// Its result is the same whichever way the edges lead.
+    pub(crate) ignores_direction: bool,
+    /// It has the option `samples`, and its residual is the share of its work that is left.
+    pub(crate) can_sample: bool,
+    /// The type of the component that makes an entity such a job.
+    #[cfg(feature = "render")]
+    pub(crate) component: std::any::TypeId,
+    pub(crate) install: fn(&mut SubApp),
+    pub(crate) parse: for<'a> fn(&Record<'a>) -> Parsed<'a, Arc<dyn DynOptions>>,
+    pub(crate) configure: fn(&Settings) -> Result<Arc<dyn DynOptions>>,
+    pub(crate) option: fn(&dyn Any, &str) -> Option<OptionValue>,
+    pub(crate) output: fn(EntityRef) -> Option<Arc<AnyOutput>>,
+    pub(crate) array: fn(&AnyOutput) -> Option<Array>,
+    pub(crate) remark: Option<Remark>,
+}
+
+type Remark = Box<dyn Fn(&AnyOutput) -> Option<String> + Send + Sync>;
+type Reader = Arc<dyn Fn(&AnyOutput, &Graph) -> Option<Values> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct ColumnInfo {
+    /// Without one, the column takes the job's name.
+    pub name: Option<&'static str>,
+    pub meaning: Meaning,
+    pub holds_nodes: bool,
+    /// Its place among the [`AXES`], if it is one.
+    pub axis: Option<usize>,
+    /// Gives nothing for an axis that a layout lacks.
+    pub read: Reader,
+}
+
+impl JobType {
+    /// The name of a job that is given none.
+    pub(crate) fn job_name(&self) -> String {
+        self.label.replace('-', "_")
+    }
+
+    /// The names by which a picture can ask for a job of this kind.
+    pub(crate) fn measure_names(&self) -> impl Iterator<Item = String> {
+        let columns = self.columns.iter().filter(|it| it.meaning != Meaning::EdgeValues && !self.is_layout);
+        let own_names = columns.clone().filter_map(|column| column.name.map(String::from));
+        columns.take(1).map(|_| self.job_name()).chain(own_names)
+    }
+}
+
+impl fmt::Debug for JobType {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name)
+    }
+}
+
+/// The options of a job of any kind.
+pub(crate) trait DynOptions: Any + Send + Sync {
+    fn check(&self) -> Result<()>;
+    fn has_views(&self) -> bool;
+    fn insert(&self, job: &mut EntityWorldMut);
+    #[cfg(feature = "render")]
+    fn remove(&self, job: &mut EntityWorldMut);
+}
+
+impl<A: Algorithm> DynOptions for A {
+    fn check(&self) -> Result<()> {
+        self.validate()
+    }
+
+    fn has_views(&self) -> bool {
+        !self.views().is_empty()
+    }
+
+    fn insert(&self, job: &mut EntityWorldMut) {
+        job.insert(self.clone());
+    }
+
+    #[cfg(feature = "render")]
+    fn remove(&self, job: &mut EntityWorldMut) {
+        job.remove::<A>();
+    }
+}
