@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::spelling::Spelling;
+use super::messages::Spelling;
 use crate::error::nearest;
 use crate::message::{Message, message, option};
 use crate::scene::{Event, JobReport};

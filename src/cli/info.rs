@@ -1,12 +1,15 @@
-//! `info` and `devices`.
+//! The commands that only print: `info`, `devices` and `quality`.
+
+use std::path::Path;
 
 use serde::Serialize;
 use wgpu::DeviceType;
 
-use super::spelling::Spelling;
+use super::messages::Spelling;
 use crate::gpu::Gpu;
 use crate::io::Summary;
-use crate::scene::{Event, GraphSource};
+use crate::layout::Quality;
+use crate::scene::{Event, GraphSource, packed, positions_of};
 use crate::{Error, Result};
 
 #[derive(Serialize)]
@@ -85,4 +88,19 @@ pub(super) fn devices() -> Result<String> {
         format!("{}: {kind}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info).trim_end().to_owned()
     };
     Ok(Gpu::adapters()?.iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+pub(super) fn quality(source: &GraphSource, positions: Option<&Path>, json: bool) -> Result<String> {
+    let graph = source.load("graph", &mut |_| {})?;
+    let quality = Quality::measure(&graph, &packed(&positions_of(&graph, &source.origin, positions)?)?)?;
+    if json {
+        return serde_json::to_string_pretty(&quality).map_err(|error| Error::Compute(error.to_string()));
+    }
+    let Quality { neighborhood, stress, edge_length, nodes, sources } = quality;
+    Ok(format!(
+        "neighborhood  {neighborhood:.4}  higher is better\n\
+         stress        {stress:.4}  lower is better\n\
+         edge length   {edge_length:.4}  lower is better\n\
+         measured from {sources} of the {nodes} nodes in the largest component"
+    ))
 }

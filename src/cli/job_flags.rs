@@ -6,7 +6,7 @@ use clap::builder::{BoolValueParser, PossibleValue, PossibleValuesParser, String
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use heck::ToKebabCase;
 
-use super::failure::Failure;
+use super::messages::Failure;
 use crate::OptionValue;
 use crate::catalog::{Category, JobSpec, JobType, OptionInfo, OptionType, Registry};
 use crate::options::{Typed, same_name};

@@ -2,17 +2,15 @@
 
 mod commands;
 mod console;
-mod failure;
 mod info;
 mod input;
 mod interrupt;
 mod job_flags;
+mod messages;
 mod outputs;
-mod quality;
 mod scenes;
 #[cfg(unix)]
 mod signals;
-mod spelling;
 #[cfg(feature = "render")]
 mod view;
 
@@ -29,9 +27,8 @@ use crate::scene::{self, Document, Outcome, Scene};
 use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
 use console::Console;
-use failure::Failure;
 use job_flags::JobFlags;
-use spelling::Spelling;
+use messages::{Failure, Spelling};
 
 #[cfg(not(feature = "render"))]
 const NO_VIEWER: &str = "this build has no viewer. To get it, install springfield again with `--features render`, as \
@@ -86,7 +83,7 @@ fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
         }
         Command::Info { input, json } => print(info::graph(&input.source(), json)?),
         Command::Quality { input, positions, json } => {
-            print(quality::report(&input.source(), positions.as_deref(), json)?)
+            print(info::quality(&input.source(), positions.as_deref(), json)?)
         }
         Command::Devices => print(info::devices()?),
         Command::Completions { shell } => {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console;
-use super::failure::Failure;
 use super::job_flags::choice;
+use super::messages::Failure;
 use crate::io::{Format, WriteOptions};
 use crate::picture::{ColorScale, Framing, Picture, Theme};
 use crate::scene::{Content, Output};

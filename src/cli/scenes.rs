@@ -1,7 +1,7 @@
 //! The scene that each command's flags stand for.
 
 use super::commands::{Analyze, Generate, Mapping};
-use super::failure::Failure;
+use super::messages::Failure;
 use super::outputs::{OutputFlags, Rows};
 use crate::OptionValue;
 use crate::catalog::{JobSpec, Meaning, Registry};

@@ -8,9 +8,8 @@ use clap::parser::ValueSource;
 
 use super::commands::Mapping;
 use super::console::{self, Console};
-use super::failure::Failure;
+use super::messages::{Failure, Spelling};
 use super::scenes::with_layouts;
-use super::spelling::Spelling;
 use crate::Error;
 use crate::catalog::{JobSpec, Registry};
 use crate::scene::{Content, Document, Event, Output, Scene, check_saves};

@@ -21,7 +21,6 @@ mod compute;
 mod document;
 mod explain;
 mod graph;
-mod implied;
 mod job;
 #[cfg(feature = "render")]
 pub(crate) mod live;

@@ -146,6 +146,40 @@ fn results_are_typed_and_named_columns() {
 }
 
 #[test]
+fn a_kind_under_another_name_writes_the_same_files() {
+    let mut registry = Registry::default();
+    registry
+        .add(JobKind::<ForceAtlas2>::new("Map").positions())
+        .add(JobKind::<Sssp>::new("Paths").values(|_, graph| Column::from_numbers(graph.degrees())));
+    let (engine, folder) = (&mut Engine::new(), tempfile::tempdir().unwrap());
+    let start = folder.path().join("start.csv");
+    std::fs::write(&start, "id,x,y,z\na,0.123456789012,1,2\nb,3,4,5\nc,3,4.001,5\n").unwrap();
+    let mut written = |job: &str, output: &str, file: &str| {
+        let path = folder.path().join(file);
+        let text = format!(
+            r#"Scene(
+                graphs: {{ "g": Edges(edges: [("a", "b", 16777216), ("b", "c", 1)], weights_are: Lengths) }},
+                arrays: {{ "start": Positions(path: {start:?}) }},
+                jobs: [(name: "it", run: {job})],
+                outputs: [{output} path: {path:?})],
+            )"#
+        );
+        Scene::parse(&text, &registry).unwrap().run_on(engine, |_| {}).unwrap();
+        read_to_string(path).unwrap()
+    };
+
+    let unmoved = |kind| format!(r#"{kind}(dim: 3, iterations: 0), inputs: {{ "start": "start" }}"#);
+    // This replaces the start, which is allowed only if its z is kept.
+    assert_says(&written(&unmoved("Map"), "Table(", "start.csv"), &["a,0.123456789012,1,2"]);
+    let apart = ["Map", "ForceAtlas2"].map(|kind| {
+        let job = format!(r#"{kind}(prevent_overlap: true, iterations: 0), inputs: {{ "start": "start" }}"#);
+        written(&job, "Picture(", "map.svg")
+    });
+    assert_eq!(apart[0], apart[1]);
+    assert_says(&written(r#"Paths(source: "a")"#, r#"Array(job: "it","#, "paths.csv"), &["16777217"]);
+}
+
+#[test]
 fn a_job_runs_until_it_is_told_to_stop() {
     let (engine, graph) = (&mut Engine::new(), kite());
     let start = ("start", OptionValue::from("random"));

@@ -1,19 +1,44 @@
-//! How the options that errors and notes name are written for the user.
+//! Failures, and how the options that errors and notes name are written for the user.
 
 use heck::ToKebabCase;
 
 use crate::io::Format;
-use crate::{Message, OptionValue, Setting};
+use crate::{Error, Message, OptionValue, Setting};
+
+/// Why the program fails, which decides its exit code.
+pub(super) enum Failure {
+    Usage(String),
+    Run(Error),
+    Interrupted(String),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Run(error)
+    }
+}
+
+impl Failure {
+    /// A value that is wrong whatever the files hold.
+    pub(super) fn usage(error: Error) -> Self {
+        Self::Usage(match error {
+            Error::InvalidArgument { name, reason } => {
+                format!("invalid --{}: {}", name.to_kebab_case(), Spelling::Flags.of(&reason))
+            }
+            error => Spelling::Flags.of(&error.message()),
+        })
+    }
+}
 
 /// Where the user sets options.
 #[derive(Clone, Copy)]
-pub(crate) enum Spelling {
+pub(super) enum Spelling {
     Flags,
     Scene,
 }
 
 impl Spelling {
-    pub(crate) fn of(self, message: &Message) -> String {
+    pub(super) fn of(self, message: &Message) -> String {
         match self {
             Self::Flags => message.spell(flag),
             Self::Scene => message.to_string(),

@@ -1,17 +1,20 @@
-//! A RON struct taken apart into slices of its text, so that every fault can point at its place.
+//! Reading and writing RON whose structs have names that are data, as in `PageRank(damping: 0.9)`. A struct is taken
+//! apart into slices of its text, so that every fault can point at its place.
 //!
 //! Serde alone cannot do this: it has no struct whose name is data, and its `flatten` loses unknown fields.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use ron::error::{Position, SpannedError};
 use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
 use ron::value::RawValue;
-use serde::Deserialize;
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::{nearest, unknown};
@@ -79,7 +82,7 @@ fn offset(text: &str, position: Position) -> usize {
     line + text[line..].chars().take(position.col - 1).map(char::len_utf8).sum::<usize>()
 }
 
-pub(super) fn options() -> ron::Options {
+fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
@@ -130,7 +133,7 @@ impl<'a, K: Deserialize<'a>> DeserializeSeed<'a> for Pairs<K> {
 impl<'a, K: Deserialize<'a>> Visitor<'a> for Pairs<K> {
     type Value = Vec<(K, &'a str)>;
 
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("`name: value` pairs")
     }
 
@@ -260,5 +263,63 @@ impl<'a, I: Iterator<Item = (&'a str, &'a str)>> MapAccess<'a> for Fields<'a, I>
             self.fault = Some(Fault::from_ron(self.current.1, error.clone()));
             error.code
         })
+    }
+}
+
+/// A value on one line. Only a path that is not Unicode has no RON, and becomes a comment that says so.
+pub(crate) fn ron_of(value: &impl Serialize) -> String {
+    let one_line = PrettyConfig::new().depth_limit(0);
+    options().to_string_pretty(value, one_line).unwrap_or_else(|error| format!("/* {error} */"))
+}
+
+/// Each field of a struct, in RON.
+fn fields(value: &impl Serialize) -> Vec<(String, String)> {
+    let text = ron_of(value);
+    let fields = Record::parse(&text).map(|record| record.fields).unwrap_or_default();
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+}
+
+/// The fields that do not have their defaults.
+pub(crate) fn changed_fields<T: Serialize + Default>(value: &T) -> Vec<(String, String)> {
+    let defaults = fields(&T::default());
+    fields(value).into_iter().filter(|field| !defaults.contains(field)).collect()
+}
+
+/// `Name(field: value, ...)`.
+pub(crate) struct Call {
+    name: &'static str,
+    fields: Vec<String>,
+}
+
+impl Call {
+    pub fn new(name: &'static str) -> Self {
+        Self { name, fields: Vec::new() }
+    }
+
+    pub fn raw(mut self, name: &str, value: impl fmt::Display) -> Self {
+        self.fields.push(format!("{name}: {value}"));
+        self
+    }
+
+    pub fn field(self, name: &str, value: &impl Serialize) -> Self {
+        self.raw(name, ron_of(value))
+    }
+
+    pub fn some(self, name: &str, value: &Option<impl Serialize>) -> Self {
+        value.iter().fold(self, |call, value| call.field(name, value))
+    }
+
+    pub fn list(self, name: &str, items: &[impl Serialize]) -> Self {
+        if items.is_empty() { self } else { self.field(name, &items) }
+    }
+
+    pub fn fields(self, fields: Vec<(String, String)>) -> Self {
+        fields.iter().fold(self, |call, (name, value)| call.raw(name, value))
+    }
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}({})", self.name, self.fields.join(", "))
     }
 }
