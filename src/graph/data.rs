@@ -13,6 +13,8 @@ use crate::{Error, Result};
 
 /// Nodes and arcs are indexed by `u32` on the device, where the largest value means "none".
 pub(crate) const MAX_COUNT: u64 = u32::MAX as u64;
+/// networkx's GML keeps a node's name in the first, and igraph's files in the second.
+const LABEL_COLUMNS: [&str; 2] = ["label", "name"];
 
 /// What a greater weight means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -175,6 +177,41 @@ impl Graph {
     /// The node that has this id.
     pub fn index_of(&self, id: &str) -> Option<u32> {
         self.ids.find(id).filter(|&node| (node as usize) < self.node_count)
+    }
+
+    /// The node that has this id, or else the only one that has it in the column `label` or `name`.
+    pub(crate) fn find_node(&self, name: &str) -> Option<u32> {
+        self.index_of(name).or_else(|| self.labelled(name))
+    }
+
+    /// The only node that has this label.
+    pub(crate) fn labelled(&self, name: &str) -> Option<u32> {
+        *self.labels().get(name)?
+    }
+
+    /// As [`find_node`](Self::find_node), with an error about `option`.
+    pub(crate) fn require_node(&self, option: &str, name: &str) -> Result<u32> {
+        self.find_node(name).ok_or_else(|| {
+            let reason = match self.labels().contains_key(name) {
+                true => format!("several nodes have the label {name:?}; give the id of one"),
+                false => format!("the graph has no node with the id {name:?}"),
+            };
+            Error::invalid(option, reason)
+        })
+    }
+
+    fn labels(&self) -> &HashMap<String, Option<u32>> {
+        self.labels.get_or_init(|| {
+            let mut nodes = HashMap::new();
+            let has_labels = |name: &str| LABEL_COLUMNS.iter().any(|known| known.eq_ignore_ascii_case(name));
+            for (_, column) in self.columns().filter(|(name, _)| has_labels(name)) {
+                for (node, label) in (0..).zip(column.cells()).filter(|(_, label)| !label.is_empty()) {
+                    let known = nodes.entry(label.into_owned()).or_insert(Some(node));
+                    *known = known.filter(|&known| known == node);
+                }
+            }
+            nodes
+        })
     }
 
     /// The node column of this name.

@@ -9,7 +9,6 @@ mod data;
 mod filter;
 pub mod generate;
 mod ids;
-mod labels;
 mod merge;
 mod random;
 mod rebuild;

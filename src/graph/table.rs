@@ -24,7 +24,7 @@ impl Table {
     }
 
     /// The columns with their names, in order.
-    pub fn columns(&self) -> impl ExactSizeIterator<Item = (&str, &Column)> {
+    pub(crate) fn columns(&self) -> impl ExactSizeIterator<Item = (&str, &Column)> {
         self.0.iter().map(|(name, column)| (name.as_str(), column))
     }
 

@@ -39,7 +39,7 @@ impl Graph {
     /// use springfield::prelude::*;
     ///
     /// let roads = Graph::undirected(2, [(0, 1)])?.with_weights(vec![360.0])?.weights_are(WeightKind::Lengths);
-    /// assert_eq!((roads.lengths(), roads.strengths()), (Some(&[360.0][..]), None));
+    /// assert_eq!(roads.weight_kind(), Some(WeightKind::Lengths));
     /// # Ok::<(), springfield::Error>(())
     /// ```
     #[must_use]
@@ -58,12 +58,12 @@ impl Graph {
     }
 
     /// The weights, if they are strengths.
-    pub fn strengths(&self) -> Option<&[f32]> {
+    pub(crate) fn strengths(&self) -> Option<&[f32]> {
         self.weights().filter(|_| self.weight_kind == WeightKind::Strengths)
     }
 
     /// The weights, if they are lengths.
-    pub fn lengths(&self) -> Option<&[f32]> {
+    pub(crate) fn lengths(&self) -> Option<&[f32]> {
         self.weights().filter(|_| self.weight_kind == WeightKind::Lengths)
     }
 

@@ -3,19 +3,25 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::attributes::{Domain, unique_name};
+use super::table::cells::is_number;
 use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
 use super::{Format, WriteOptions, counted};
-use crate::graph::{check_length, parse_number};
+use crate::graph::check_length;
 use crate::message::{Message, message};
 use crate::{Column, Graph, Result, WeightKind};
+
+/// networkx passes attributes as keyword arguments, beside these of its own.
+const NODE_ARGUMENTS: [&str; 2] = ["self", "node_for_adding"];
+const EDGE_ARGUMENTS: [&str; 5] = ["self", "u_of_edge", "v_of_edge", "u_for_edge", "v_for_edge"];
 
 pub(super) type Columns<'a> = Vec<(String, &'a Column)>;
 
 /// The account of a file that was written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Written {
     /// What was replaced or renamed, and what the format has no place for.
@@ -85,7 +91,7 @@ impl<'a> Export<'a> {
     pub(super) fn reserve(&mut self, domain: Domain, reserved: &[&str], legal: impl Fn(&str) -> String) {
         let (is_edges, kind) = (domain == Domain::Edges, self.graph.weight_kind());
         let weight = kind.filter(|_| is_edges).map(|_| self.weight_name());
-        let mut used: hashbrown::HashSet<String> = reserved.iter().copied().chain(weight).map(String::from).collect();
+        let mut used: HashSet<String> = reserved.iter().copied().chain(weight).map(String::from).collect();
         for (name, column) in if is_edges { &mut self.edge_columns } else { &mut self.node_columns } {
             let mut new = legal(if name.trim().is_empty() { "unnamed" } else { name });
             if used.contains(&new) || (is_edges && passes_for_weights(&new, column, kind)) {
@@ -97,6 +103,31 @@ impl<'a> Export<'a> {
                 *name = new;
             }
         }
+    }
+
+    /// As [`reserve`](Self::reserve) for nodes and for edges, and also renames the columns on which networkx would fail.
+    pub(super) fn reserve_for_networkx(&mut self, nodes: &[&str], edges: &[&str], legal: impl Fn(&str) -> String) {
+        let keys = self.unfit_keys(&["key", "networkx_key"]);
+        self.reserve(Domain::Nodes, &[nodes, &NODE_ARGUMENTS].concat(), &legal);
+        self.reserve(Domain::Edges, &[edges, &EDGE_ARGUMENTS, &keys].concat(), &legal);
+    }
+
+    /// Those of these edge columns that do not tell parallel edges apart, which would merge if one were the key.
+    pub(super) fn unfit_keys(&self, names: &[&'static str]) -> Vec<&'static str> {
+        let graph = self.graph;
+        let is_unfit = |name: &&str| {
+            let Some((_, column)) = self.edge_columns.iter().find(|(known, _)| known == name) else { return false };
+            let mut seen = HashSet::new();
+            let is_new = |(edge, &[source, target]): (usize, &[u32; 2])| {
+                let ends = if graph.is_directed() || source < target { [source, target] } else { [target, source] };
+                // 1 and 1.0 are one key.
+                let key =
+                    column.number(edge).map(|number| (number + 0.0).to_string().into()).or_else(|| column.text(edge));
+                key.is_some_and(|key| seen.insert((ends, key)))
+            };
+            graph.duplicate_edge_count() > 0 && !graph.edges().iter().enumerate().all(is_new)
+        };
+        names.iter().copied().filter(is_unfit).collect()
     }
 
     /// Takes out the column of this name if it `fits` a place that the format has for it.
@@ -177,8 +208,7 @@ fn passes_for_weights(name: &str, column: &Column, kind: Option<WeightKind>) -> 
 
 /// Whether every cell could be read as a number, whatever type the column has.
 fn has_only_numbers(column: &Column) -> bool {
-    let is_number = |cell: &str| cell.is_empty() || parse_number(&cell.replacen(',', ".", 1)).is_some();
-    column.is_numeric() || column.cells().all(|cell| is_number(cell.trim()))
+    column.is_numeric() || column.cells().all(|cell| cell.trim().is_empty() || is_number(cell.trim()))
 }
 
 /// The cells of one row that are not missing, with the index of each one's column.

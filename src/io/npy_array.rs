@@ -5,8 +5,7 @@ use std::path::Path;
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
-use super::excerpt;
-use super::{input, write_atomically};
+use super::{excerpt, input, write_atomically};
 use crate::{Error, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -133,14 +132,17 @@ fn split_header(bytes: &[u8]) -> Result<(NpyHeader, &[u8]), String> {
     };
     let length = bytes.iter().skip(start).take(MAX_HEADER_BYTES).position(|&byte| byte == b'\n').ok_or_else(damaged)?;
     let (text, data) = bytes[start..].split_at(length + 1);
-    let count = |signs: &[u8]| text.iter().filter(|byte| signs.contains(byte)).count();
+    let text = String::from_utf8_lossy(text);
+    let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
     if count(b"({[") > 2 || count(b"xX") > 0 {
-        return Err(if count(b"[") > 0 { unread_type("record") } else { damaged() });
+        // Dates have a bracket too, as in `<M8[ns]`.
+        let name = text.split_once("'descr': '").and_then(|(_, rest)| rest.split('\'').next());
+        return Err(if count(b"[") > 0 { unread_type(name.unwrap_or("record")) } else { damaged() });
     } else if count(b"0123456789") > 19 {
         return Err(wrong_size("a vast shape", data));
     }
     // Python 2 wrote `3L`, and some programs write `=` for the usual byte order.
-    let text = String::from_utf8_lossy(text).replace('L', " ").replace('=', "<");
+    let text = text.replace('L', " ").replace('=', "<");
     let header = [&bytes[..start], text.as_bytes()].concat();
     Ok((NpyHeader::from_reader(&header[..]).map_err(|_| damaged())?, data))
 }

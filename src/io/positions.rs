@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::coordinates::{self, AXES};
-use super::{Format, ReadOptions, csv, detect, input, read};
-use super::{Source, excerpt};
+use super::table::NodeTable;
+use super::{Format, ReadOptions, Source, csv, excerpt, input, read};
 use crate::message::message;
 use crate::{Column, Error, Graph, Result};
 
@@ -89,9 +89,10 @@ pub fn read_positions(path: impl AsRef<Path>, graph: &Graph, options: &ReadOptio
     let bytes = input::load(path.as_ref())?;
     let path = input::name_of(path.as_ref());
     let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
-    let positions = if detect::format_of(&source, false)? == Format::EdgeList {
-        let (ids, columns) =
-            csv::read_coordinates(&source, graph, options).map_err(|error| with_row(error, &source))?;
+    let positions = if read::format_of(&source, false)? == Format::EdgeList {
+        let (ids, columns) = csv::node_table(&source, graph, None)
+            .and_then(|mut table| NodeTable::coordinates(&source, &mut table, graph, options))
+            .map_err(|error| with_row(error, &source))?;
         let axes = [0, 1, 2].map(|axis| columns.get(axis));
         Positions::join(graph, axes, ids.iter().map(Into::into))
     } else {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use super::builder::{GraphBuilder, ReadNotes};
 use super::formats::{
     adjacency_list, dimacs, dl, dot, gdf, gexf, gml, graphml, json, lgl, matrix_market, metis, npy, pajek, sif, xgmml,
+    xml,
 };
-
 use super::output::Compression;
 use super::source::{Origin, Source, TypedSource, excerpt};
 use super::summary::summarize;
 use super::table::{self, NodeTable, TypedTable};
-use super::{Format, ReadOptions, Summary, coordinates, csv, detect, input, npy_array};
+use super::{Format, ReadOptions, Summary, coordinates, csv, input, npy_array};
 use crate::graph::parse_number;
 use crate::message::{Message, message, option};
 use crate::{Column, Error, Graph, Result, Table};
@@ -64,7 +64,7 @@ impl Graph {
     ///     ("distance", Column::from_integers([360, 20])),
     /// ])?;
     /// let graph = Graph::from_tables(&roads, None, &ReadOptions::default().directed(false))?.graph;
-    /// assert_eq!((graph.id(2).as_ref(), graph.lengths()), ("Lucca", Some(&[360.0, 20.0][..])));
+    /// assert_eq!((graph.id(2).as_ref(), graph.weights()), ("Lucca", Some(&[360.0, 20.0][..])));
     /// # Ok::<(), springfield::Error>(())
     /// ```
     pub fn from_tables(edges: &Table, nodes: Option<&Table>, options: &ReadOptions) -> Result<Loaded> {
@@ -150,7 +150,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<
     }
     let source = Source::decode(path, bytes, options.encoding.as_deref())?;
     let mut builder = GraphBuilder::new(&source, options);
-    let mut format = check_options(options.format.map_or_else(|| detect::format_of(&source, has_table_options), Ok)?)?;
+    let mut format = check_options(options.format.map_or_else(|| format_of(&source, has_table_options), Ok)?)?;
     match format {
         Format::AdjacencyList => adjacency_list::read(&mut builder)?,
         Format::Metis => metis::read(&mut builder)?,
@@ -162,7 +162,6 @@ pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<
         Format::Gml => gml::read(&mut builder)?,
         Format::Dot => dot::read(&mut builder)?,
         Format::Json => json::read(&mut builder)?,
-
         Format::Sif => sif::read(&mut builder)?,
         Format::Gdf => gdf::read(&mut builder)?,
         Format::Dl => dl::read(&mut builder)?,
@@ -192,4 +191,58 @@ fn why_text(name: &str, column: &Column) -> Option<Message> {
     let culprit =
         (2 * numbers > cells().take(100).count()).then(|| cells().find(|cell| parse_number(cell).is_none()))??;
     Some(message!("the column {name:?} is text, because of cells such as {}", excerpt(&culprit)))
+}
+
+/// Whatever is no other format is a table, which [`Format::EdgeList`] stands for here. `is_table` says that the user
+/// takes it for one, which settles it against SIF and LGL.
+pub(super) fn format_of(source: &Source, is_table: bool) -> Result<Format> {
+    let text = source.text().trim_ascii_start();
+    let first = source.lines(&['%', '#']).next().unwrap_or_default();
+    let starts_with =
+        |line: &str, word: &str| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    if matrix_market::banner(source).is_some() {
+        return Ok(Format::MatrixMarket);
+    }
+    if let Some(root) = xml::root_name(text) {
+        return match root {
+            "graphml" => Ok(Format::GraphMl),
+            "gexf" => Ok(Format::Gexf),
+            "graph" => Ok(Format::Xgmml),
+            "html" | "HTML" => Err(source.fault("this is a web page and not a graph; download the raw file")),
+            _ => {
+                Err(source
+                    .fault(format!("this is XML with the root {}, and not GraphML, GEXF or XGMML", excerpt(root))))
+            }
+        };
+    }
+    // A table may start with a bracket too, as in `{guid},{guid}`.
+    let json_follows = |rest: &str| rest.trim_ascii_start().starts_with(['"', '\'', '{', '[', '}', ']']);
+    // JSON under a comment or a Markdown fence is still JSON, so that its reader can object.
+    let body = source.lines(&['/', '`']).next().map_or(text, |line| &source.text()[source.offset_of(line)..]);
+    if body.starts_with("Scene(") {
+        return Err(source.fault("this is a scene and not a graph; use `springfield run`"));
+    }
+    Ok(if body.strip_prefix(['{', '[']).is_some_and(json_follows) {
+        Format::Json
+    } else if starts_with(first, "*vertices") || starts_with(first, "*network") {
+        Format::Pajek
+    } else if dot::is_start(source) {
+        Format::Dot
+    } else if gml::is_start(source) {
+        Format::Gml
+    } else if dimacs::is_start(source) {
+        Format::Dimacs
+    } else if gdf::is_start(source) {
+        Format::Gdf
+    } else if dl::is_start(source) {
+        Format::Dl
+    } else if metis::fits(source) {
+        Format::Metis
+    } else if !is_table && lgl::fits(source)? {
+        Format::Lgl
+    } else if !is_table && sif::fits(source)? {
+        Format::Sif
+    } else {
+        Format::EdgeList
+    })
 }

@@ -6,7 +6,6 @@ use std::path::Path;
 use super::export::{Export, Written};
 use super::formats::{dot, gexf, gml, graphml, json, matrix_market, npy};
 use super::{Domain, Format, WriteOptions, csv, write_atomically};
-
 use crate::{Column, Error, Graph, Result};
 
 /// Writes a graph with its columns. A table or an edge list gets the edges. The file appears whole or not at all.

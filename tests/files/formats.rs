@@ -1,5 +1,6 @@
 //! Each format's own features and faults.
 
+use springfield::WeightKind;
 use springfield::io::{self, Format, Positions, ReadOptions};
 
 use crate::{Folder, assert_fails, assert_refused, cells, edges, ids, read, samples, try_read};
@@ -56,8 +57,8 @@ fn metis() {
 
 #[test]
 fn dimacs() {
-    assert!(expect(samples::DIMACS, Format::Dimacs, 4, "1>2:7 2>3:0").lengths().is_some());
-    assert!(expect("p max 2 1\na 1 2 4\n", Format::Dimacs, 2, "1>2:4").strengths().is_some());
+    assert_eq!(expect(samples::DIMACS, Format::Dimacs, 4, "1>2:7 2>3:0").weight_kind(), Some(WeightKind::Lengths));
+    assert_eq!(expect("p max 2 1\na 1 2 4\n", Format::Dimacs, 2, "1>2:4").weight_kind(), Some(WeightKind::Strengths));
     expect("p edge 3 2\ne 1 2\ne 2 3\n", Format::Dimacs, 3, "1-2 2-3");
     assert_refused("p sp 3 2\na 1 2 1\n", "input:1: the header declares 2 entries, but the file has 1");
     assert_refused("p sp 3 1\na 0 2 1\n", "input:2: there is no node 0");
@@ -250,6 +251,8 @@ fn npy_arrays_and_graphs() {
     let mut table = Vec::new();
     io::write_graph_to(&mut table, &read(weighted(0.1)).graph, &Default::default()).unwrap();
     assert_eq!(table, b"source,target,weight\n4,2,0.1\n");
+    assert_eq!(edges(&read(weighted(f32::NAN)).graph), "4>2:1");
+    assert_refused(npy("<M8[ns]", "False", "(2, 2)", &[]), "the type \"<M8[ns]\" is not read");
     assert_refused(weighted(f32::INFINITY), "row 0 (from 0): \"weight\" is \"inf\"");
     assert_refused(npy("|i1", "False", "(1, 2)", &[1, 255]), "whole numbers from 0");
     assert_refused(npy("<c8", "False", "(2, 2)", &[]), "astype");

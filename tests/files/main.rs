@@ -23,7 +23,7 @@ use std::path::PathBuf;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use springfield::io::{self, Loaded, ReadOptions};
-use springfield::{Column, Graph};
+use springfield::{Column, Graph, WeightKind};
 
 fn try_read(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> springfield::Result<Loaded> {
     io::read_from(bytes.as_ref(), "input", options)
@@ -110,4 +110,9 @@ fn examples<S: Strategy>(count: usize, values: S) -> Vec<S::Value> {
 /// A member of the load summary, as it serializes.
 fn reported(loaded: &Loaded, name: &str) -> serde_json::Value {
     serde_json::to_value(&loaded.summary).unwrap()[name].take()
+}
+
+/// The weights, if they are of this kind.
+fn weights_of(graph: &Graph, kind: WeightKind) -> Option<&[f32]> {
+    graph.weights().filter(|_| graph.weight_kind() == Some(kind))
 }

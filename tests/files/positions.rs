@@ -19,7 +19,10 @@ fn numbers_declared_as_text_are_positions_and_lengths() {
         <node id="b"><data key="x">nan</data><data key="y">None</data></node>
         <edge source="a" target="b"><data key="l">200.0</data></edge></graph></graphml>"#;
     let graph = read(streets).graph;
-    assert_eq!((points(&graph), graph.lengths()), (vec![Some([24.94, 60.171_795]), None], Some(&[200.0][..])));
+    assert_eq!(
+        (points(&graph), crate::weights_of(&graph, springfield::WeightKind::Lengths)),
+        (vec![Some([24.94, 60.171_795]), None], Some(&[200.0][..]))
+    );
     assert_eq!(cells(graph.column("y")), ["60.1717966", ""]);
 
     let folder = Folder::new();

@@ -148,3 +148,42 @@ fn errors_name_the_table_and_the_row() {
     let uneven = Table::new([("a", Column::from_integers([1])), ("b", Column::from_integers([1, 2]))]);
     assert!(matches!(uneven, Err(Error::InvalidArgument { .. })));
 }
+
+#[test]
+fn no_table_panics() {
+    let column = (select(vec!["", "a", "b", "id", "source", "target", "weight", "type", "x", "y"]), 0..5usize);
+    let table = (vec((column, vec(0..4usize, 3)), 0..4), 0..4usize).prop_map(|(columns, rows)| {
+        let column = |((name, kind), picks): ((&'static str, usize), Vec<usize>)| {
+            let picks = picks[..rows].iter().copied();
+            let cells = match kind {
+                0 => Column::from_text(picks.map(|pick| ["", "a", "b", "1"][pick])),
+                1 => Column::from_integers(picks.map(|pick| [None, Some(0), Some(1), Some(i64::MIN)][pick])),
+                2 => Column::from_unsigned(picks.map(|pick| [None, Some(0), Some(1), Some(u64::MAX)][pick])),
+                3 => Column::from_numbers(picks.map(|pick| [f64::NAN, 1.0, 0.5, 1e300][pick])),
+                _ => Column::from_booleans(picks.map(|pick| (pick > 0).then_some(pick > 1))),
+            };
+            (name, cells)
+        };
+        Table::new(columns.into_iter().map(column)).unwrap()
+    });
+    for_all(1500, (table.clone(), option::of(table)), |(edge_table, nodes)| {
+        if let Ok(Loaded { graph, .. }) = Graph::from_tables(&edge_table, nodes.as_ref(), &ReadOptions::default()) {
+            let copy = try_read(written(&graph, Format::GraphMl), &ReadOptions::default()).unwrap().graph;
+            assert_eq!((ids(&copy), edges(&copy)), (ids(&graph), edges(&graph)));
+        }
+    });
+}
+
+#[test]
+fn a_row_of_a_matrix_may_be_empty() {
+    let graph = Graph::from_tables(&typed(",,a\n,,\na,2,0\n"), None, &ReadOptions::default()).unwrap().graph;
+    assert_eq!((edges(&graph).as_str(), graph.node_count()), ("a>:2", 2));
+}
+
+#[test]
+fn whole_floats_are_the_ids_that_integers_are() {
+    let ends = [("source", Column::from_numbers([10.0, 2.0])), ("target", Column::from_integers([2, 3]))];
+    let nodes = Table::new([("id", Column::from_numbers([3.0])), ("age", Column::from_integers([30]))]).unwrap();
+    let graph = Graph::from_tables(&Table::new(ends).unwrap(), Some(&nodes), &ReadOptions::default()).unwrap().graph;
+    assert_eq!((edges(&graph).as_str(), cells(graph.column("age"))[0].as_str()), ("10>2 2>3", "30"));
+}

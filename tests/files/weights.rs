@@ -6,7 +6,7 @@ use springfield::graph::Filter;
 use springfield::io::ReadOptions;
 use springfield::{Column, Graph, WeightKind};
 
-use super::{assert_fails, cells, edges, examples, read, reported, try_read};
+use super::{assert_fails, cells, edges, examples, ids, read, reported, try_read, weights_of};
 
 fn undirected(text: &str) -> String {
     edges(&try_read(text, &ReadOptions::default().directed(false)).unwrap().graph)
@@ -29,9 +29,9 @@ fn the_name_of_their_column_says_what_weights_mean() {
 #[test]
 fn a_full_column_of_lengths_is_the_weights_if_no_other_is() {
     let roads = read("from,to,Distance\na,b,2\nb,c,3\n");
-    assert_eq!(roads.graph.lengths(), Some(&[2.0, 3.0][..]));
+    assert_eq!(weights_of(&roads.graph, WeightKind::Lengths), Some(&[2.0, 3.0][..]));
     assert!(roads.summary.to_string().contains("weighted by lengths"), "{}", roads.summary);
-    assert_eq!(read("from,to,length,weight\na,b,2,7\n").graph.strengths(), Some(&[7.0][..]));
+    assert_eq!(weights_of(&read("from,to,length,weight\na,b,2,7\n").graph, WeightKind::Strengths), Some(&[7.0][..]));
     for text in ["from,to,time\na,b,2\n", "from,to,cost\na,b,2\nb,c,\n", "from,to,length\na,b,long\n"] {
         assert_eq!(read(text).graph.weights(), None, "{text}");
     }
@@ -43,8 +43,9 @@ fn a_full_column_of_lengths_is_the_weights_if_no_other_is() {
 #[test]
 fn an_option_overrides_the_name_and_needs_weights() {
     let are = |kind| ReadOptions::default().weights_are(kind);
-    assert!(try_read("a b 2\n", &are(WeightKind::Lengths)).unwrap().graph.lengths().is_some());
-    assert!(try_read("from,to,cost\na,b,2\n", &are(WeightKind::Strengths)).unwrap().graph.strengths().is_some());
+    for (text, kind) in [("a b 2\n", WeightKind::Lengths), ("from,to,cost\na,b,2\n", WeightKind::Strengths)] {
+        assert_eq!(try_read(text, &are(kind)).unwrap().graph.weight_kind(), Some(kind));
+    }
     assert_fails(try_read("from,to,km\na,b,2\n", &are(WeightKind::Lengths)), "`weight`");
 }
 
@@ -130,10 +131,10 @@ fn filters_compare_weights_as_they_were_given() {
 #[test]
 fn a_unique_label_names_a_node_after_the_ids() {
     let path = Graph::undirected(4, [(0, 1), (1, 2), (2, 3)]).unwrap();
-    assert_eq!(path.find_node("alice"), None);
+    let around = |graph: &Graph, node: &str, hops| graph.filter(&Filter::Neighborhood { node: node.into(), hops });
+    assert_fails(around(&path, "alice", 0), "no node with the id");
     let path = path.with_column("label", Column::from_text(["bob", "bob", "0", "alice"])).unwrap();
-    assert_eq!(["alice", "0", "bob"].map(|name| path.find_node(name)), [Some(3), Some(0), None]);
-    let around = |node: &str| path.filter(&Filter::Neighborhood { node: node.into(), hops: 1 });
-    assert_eq!(around("alice").unwrap().find_node("alice"), Some(1));
-    assert_fails(around("bob"), "several nodes");
+    assert_eq!(["alice", "0"].map(|name| ids(&around(&path, name, 0).unwrap())), [["3"], ["0"]]);
+    assert_eq!(ids(&around(&around(&path, "alice", 1).unwrap(), "alice", 0).unwrap()), ["3"]);
+    assert_fails(around(&path, "bob", 0), "several nodes");
 }

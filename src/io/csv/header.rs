@@ -213,7 +213,7 @@ impl HeaderRule for NodeHeader<'_> {
 }
 
 /// A table of nodes, whose first row is a header unless it starts with a node or a number.
-pub(super) fn node_table<'a>(source: &'a Source<'a>, graph: &Graph, has_header: Option<bool>) -> Result<TextTable<'a>> {
+pub(crate) fn node_table<'a>(source: &'a Source<'a>, graph: &Graph, has_header: Option<bool>) -> Result<TextTable<'a>> {
     let mut table = TextTable::find(source, &NodeHeader(graph), has_header, None)?;
     let is_header = |first: &Row| {
         let start = first.cell(0);
@@ -231,6 +231,5 @@ pub(super) fn node_table<'a>(source: &'a Source<'a>, graph: &Graph, has_header: 
     {
         header.cells.insert(0, "".into());
     }
-
     Ok(table)
 }

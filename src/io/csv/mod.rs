@@ -1,7 +1,6 @@
 //! Edge lists, CSV and TSV: tables as people save them. What their columns mean is for `table` to say.
 
 mod delimiter;
-mod guard;
 mod header;
 pub(super) mod integers;
 mod read;
@@ -10,7 +9,8 @@ mod text_table;
 mod write;
 mod write_list;
 
-pub(super) use read::{read_coordinates, read_edges, read_nodes};
+pub(super) use header::node_table;
+pub(super) use read::{read_edges, read_nodes};
 pub(super) use rows::Rows;
 pub(super) use write::write;
 pub(super) use write_list::write as write_list;

@@ -5,7 +5,6 @@ use std::path::Path;
 use super::header::{self, EdgeHeader};
 use super::integers::{self, Pairs};
 use super::text_table::{TextTable, skipped_note};
-use crate::graph::Interner;
 use crate::io::numbering::{self, IntegerId};
 use crate::io::table::roles::{Roles, direction_of};
 use crate::io::table::{self, Delimiter, NodeTable, Row, TableReader};
@@ -35,15 +34,6 @@ pub(in crate::io) fn read_nodes<'a>(
     let (bytes, path) = (input::load(path)?, input::name_of(path));
     let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
     NodeTable::read(path, &source, &mut header::node_table(&source, graph, has_header)?, graph, options)
-}
-
-/// The ids of a table of positions, and its columns x, y and perhaps z.
-pub(in crate::io) fn read_coordinates(
-    source: &Source,
-    graph: &Graph,
-    options: &ReadOptions,
-) -> Result<(Interner, Vec<Column>)> {
-    NodeTable::coordinates(source, &mut header::node_table(source, graph, None)?, graph, options)
 }
 
 impl<'a> TableReader<'a> for TextTable<'a> {

@@ -5,8 +5,8 @@
 
 use std::borrow::Cow;
 
-use super::guard;
 use crate::Result;
+use crate::graph::parse_number;
 use crate::io::Source;
 use crate::io::table::{Delimiter, Row};
 
@@ -87,8 +87,8 @@ impl<'a> Rows<'a> {
                 }
                 None => self.bare().into(),
             };
-            let is_guarded = self.delimiter != Delimiter::Spaces && guard::undo(&cell).len() < cell.len();
-            row.cells.push(if is_guarded { guard::undo(&cell).to_owned().into() } else { cell });
+            let is_guarded = self.delimiter != Delimiter::Spaces && unguard(&cell).len() < cell.len();
+            row.cells.push(if is_guarded { unguard(&cell).to_owned().into() } else { cell });
             match self.rest.as_bytes().first() {
                 None | Some(b'\n') => break,
                 Some(_) if self.delimiter == Delimiter::Spaces => {}
@@ -168,4 +168,21 @@ impl<'a> Rows<'a> {
         self.rest = rest;
         Ok(Some(if cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() }))
     }
+}
+
+/// Whether a cell gets a `'` so that no spreadsheet runs it. So does text that only looks guarded, to be read back.
+pub(super) fn needs_guard(cell: &str) -> bool {
+    // A name such as `@ann` or `@types/node` can call nothing, and other programs join on it.
+    let is_in_name = |character: char| character.is_alphanumeric() || matches!(character, '_' | '.' | '-' | '/' | '@');
+    starts_as_formula(cell) && !cell.strip_prefix('@').is_some_and(|name| name.chars().all(is_in_name))
+}
+
+fn starts_as_formula(cell: &str) -> bool {
+    let bare = cell.trim_start_matches('\'');
+    bare.starts_with(['\t', '\r'])
+        || (bare.trim_start().starts_with(['=', '+', '-', '@']) && parse_number(bare).is_none())
+}
+
+pub(super) fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| starts_as_formula(rest)).unwrap_or(cell)
 }

@@ -27,7 +27,7 @@ pub(super) trait HeaderRule {
     fn is_named(&self, row: &Row, below: &[Row]) -> bool;
 }
 
-pub(super) struct TextTable<'a> {
+pub(crate) struct TextTable<'a> {
     source: &'a Source<'a>,
     preview: Preview<'a>,
     pub(super) delimiter: Delimiter,
@@ -35,7 +35,6 @@ pub(super) struct TextTable<'a> {
     pub(super) body: &'a str,
     /// What was skipped above the table.
     pub(super) title_note: Option<Message>,
-
     is_header_commented: bool,
     hashtag_width: Option<usize>,
 }

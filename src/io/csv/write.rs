@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::guard;
-use super::rows::is_comment;
+use super::rows::{is_comment, needs_guard, unguard};
 use crate::io::table::cells::without_zero_fraction;
 use crate::io::table::roles::{DIRECTION_NAMES, direction_of, names_direction};
 use crate::io::words::{names_weights, normalize};
@@ -151,8 +150,8 @@ impl Style {
             matches!(byte, b'"' | b'\n' | b'\r' | b'\t' | b',' | b';' | 0) || char::from(byte) == self.delimiter
         };
         let is_padding = |character: char| character.is_whitespace() || character == '\u{feff}';
-        let is_guarded = self.guard && guard::is_needed(cell);
-        if is_guarded || (!self.guard && self.delimiter != ' ' && guard::undo(cell) != cell) {
+        let is_guarded = self.guard && needs_guard(cell);
+        if is_guarded || (!self.guard && self.delimiter != ' ' && unguard(cell) != cell) {
             self.formulas.fetch_add(1, Ordering::Relaxed);
         }
         let prefix = if is_guarded { "'" } else { "" };

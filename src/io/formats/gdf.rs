@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{color, xml};
 use crate::Result;
-use crate::io::python;
+use crate::io::table::cells;
 use crate::io::{Domain, GraphBuilder, Origin, Source, excerpt};
 
 const TYPES: [&str; 12] =
@@ -104,7 +104,7 @@ fn split_header(header: &str) -> Vec<&str> {
 }
 
 fn unquote(text: &str) -> &str {
-    python::unquote(text.trim()).unwrap_or(text.trim())
+    cells::unquote(text.trim()).unwrap_or(text.trim())
 }
 
 /// A colour is a name or `r,g,b`.

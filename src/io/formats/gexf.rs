@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use hashbrown::HashMap;
 
+use super::color;
 use super::xml::{self, Element, Escaped, Xml};
-use super::{color, networkx};
 use crate::graph::CellType;
 use crate::io::attributes::{Domain, unique_name};
 use crate::io::{Columns, Export, GraphBuilder, Origin, cells, excerpt, push, write_rows};
@@ -80,7 +80,6 @@ impl Reader<'_, '_> {
                     if let Some(weight) = element.get("weight") {
                         self.builder.weigh_last(weight.trim(), element.offset)?;
                     }
-
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 _ => self.xml.skip()?,
@@ -226,7 +225,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     let (node_viz, edge_viz, edge_ids) =
         (Viz::take(export, Domain::Nodes), Viz::take(export, Domain::Edges), export.take_edge_ids());
     let key = export.edge_columns.iter().position(|(name, _)| name == KEY);
-    networkx::reserve(export, &[], &[KEY], str::to_owned);
+    export.reserve_for_networkx(&[], &[KEY], str::to_owned);
     // GEXF's own weight is a strength to every tool.
     let (graph, mut edge_columns) = (export.graph, export.edge_columns.clone());
     let lengths = graph.lengths().map(|_| {

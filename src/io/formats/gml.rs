@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::{markup, networkx};
+use super::markup;
 use crate::graph::{CellType, Interner, plain_integer};
 use crate::io::{Columns, Domain, Export, GraphBuilder, Origin, Source, cells, excerpt, flip_y, push, write_rows};
 use crate::{Column, Result};
@@ -281,7 +281,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
     let (graph, labels) = (export.graph, export.take(Domain::Nodes, "label", |_| true));
     let (node_graphics, edge_graphics) = (take_graphics(export, Domain::Nodes), take_graphics(export, Domain::Edges));
     let reserved = ["id", "label", "graphics", TEXT_ID, TRUE_LABEL];
-    networkx::reserve(export, &reserved, &["source", "target", "graphics", "directed"], legal_key);
+    export.reserve_for_networkx(&reserved, &["source", "target", "graphics", "directed"], legal_key);
     let (distinct, weight_name) = (distinct_labels(export, labels), export.weight_name());
     let is_integer = |node: u32| plain_integer(graph.id(node).as_bytes()).is_some_and(|id| id <= i32::MAX as u64);
     let has_integer_ids = (0..graph.node_count() as u32).all(is_integer);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use hashbrown::HashMap;
 
 use super::xml::{self, Element, Escaped, Xml};
-use super::{color, markup, networkx};
+use super::{color, markup};
 use crate::Result;
 use crate::graph::CellType;
 use crate::io::{Domain, Export, GraphBuilder, Origin, cells, excerpt, flip_y, push, write_rows};
@@ -70,7 +70,6 @@ impl Reader<'_, '_> {
                     if let Some(directed) = own.or(stated).filter(|&directed| Some(directed) != self.builder.directed) {
                         self.builder.direct_last(directed);
                     }
-
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 "hyperedge" => {
@@ -85,9 +84,7 @@ impl Reader<'_, '_> {
 
     fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
         let source = self.builder.source;
-        if let Some(label) = owner.get("label") {
-            self.builder.attributes(domain).put("label", row, label, Some(CellType::Text), owner.offset)?;
-        }
+        owner.put(self.builder.attributes(domain), "label", row, owner.get("label"))?;
         while let Some(child) = self.xml.child()? {
             match child.name.as_str() {
                 "graph" => self.graph(&child, owner.get("id"))?,
@@ -142,11 +139,8 @@ impl Reader<'_, '_> {
         let label = self.xml.text()?.trim().to_owned();
         let label = Some(if label.starts_with("<html>") { markup::shown_text(&label) } else { label })
             .filter(|label| !label.is_empty());
-        for (name, cell) in found.into_iter().chain([("label", label)]) {
-            let kind = matches!(name, "label" | "color").then_some(CellType::Text);
-            cell.map(|cell| self.builder.attributes(domain).put(name, row, &cell, kind, element.offset)).transpose()?;
-        }
-        Ok(())
+        let mut cells = found.into_iter().chain([("label", label)]);
+        cells.try_for_each(|(name, cell)| element.put(self.builder.attributes(domain), name, row, cell.as_deref()))
     }
 }
 
@@ -169,9 +163,8 @@ fn merge_channels(builder: &mut GraphBuilder) -> Result<()> {
         }
     } else {
         for (node, color) in (0..).zip(colors) {
-            color
-                .map(|color| attributes.put("color", node, &color::to_hex(color), Some(CellType::Text), 0))
-                .transpose()?;
+            let Some(color) = color else { continue };
+            attributes.put("color", node, &color::to_hex(color), Some(CellType::Text), 0)?;
         }
     }
     for field in [red, green, blue] {
@@ -183,7 +176,7 @@ fn merge_channels(builder: &mut GraphBuilder) -> Result<()> {
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     xml::note_forbidden(export);
     let edge_ids = export.take_edge_ids();
-    networkx::reserve(export, &[], &[], str::to_owned);
+    export.reserve_for_networkx(&[], &[], str::to_owned);
     if export.graph.index_of("").is_some() {
         export.note("a node's id is empty, which igraph cannot read");
     }
@@ -201,10 +194,9 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
             key(&format!("{}{index}", &domain[..1]), domain, name, xml::type_name(column.cell_type()))?;
         }
     }
-    ["r", "g", "b"]
-        .into_iter()
-        .filter(|_| colors.is_some())
-        .try_for_each(|channel| key(channel, "node", channel, "int"))?;
+    if colors.is_some() {
+        ["r", "g", "b"].into_iter().try_for_each(|channel| key(channel, "node", channel, "int"))?;
+    }
     if graph.weights().is_some() {
         key("weight", "edge", export.weight_name(), "double")?;
     }

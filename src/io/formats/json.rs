@@ -7,7 +7,6 @@ use std::io::{self, Write};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::networkx;
 use crate::graph::{CellType, plain_integer, spell};
 use crate::io::{Columns, Domain, Export, GraphBuilder, Origin, Source, cells, excerpt, flip_y, push, write_rows};
 use crate::{Column, Result};
@@ -162,7 +161,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
         Some(nodes) => read_nodes(builder, items(source, nodes)?)?,
         None => Vec::new(),
     };
-    read_edges(builder, edges.map_or(Ok(Vec::new()), |edges| items(source, edges))?, &names)
+    read_edges(builder, items(source, edges.unwrap_or("[]"))?, &names)
 }
 
 fn first_graph<'a>(builder: &mut GraphBuilder, graphs: &'a str) -> Result<&'a str> {
@@ -205,7 +204,7 @@ fn read_vosviewer(builder: &mut GraphBuilder, nodes: &str, links: Option<&str>) 
     }
     read_nodes(builder, nodes)?;
     builder.directed = Some(false);
-    read_edges(builder, links.map_or(Ok(Vec::new()), |links| items(source, links))?, &[])?;
+    read_edges(builder, items(source, links.unwrap_or("[]"))?, &[])?;
     builder.weight_field = builder.edge_attributes.find("strength").filter(|_| builder.options.weight.is_none());
     Ok(())
 }
@@ -225,7 +224,7 @@ fn read_nodes<'a>(builder: &mut GraphBuilder, nodes: Vec<&'a str>) -> Result<Vec
         let mut members =
             if node.starts_with('{') { Object::flat(source, node)? } else { Object(vec![("id".into(), node)]) };
         let id = members.take(&["id", "key"]).map(|id| text_of(source, id)).transpose()?;
-        if let Some((_, name)) = members.0.iter().find(|(member, _)| id.is_none() && member == "name") {
+        if let Some(name) = members.get("name").filter(|_| id.is_none()) {
             names.push((text_of(source, name)?, index));
         }
         let row = builder.declare(&id.unwrap_or_else(|| index.to_string().into()), source.offset_of(node))?;
@@ -307,43 +306,35 @@ fn quoted(text: &str) -> String {
 
 /// Writes networkx's form. Ids are strings, since JavaScript would round a long number.
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
-    networkx::reserve(export, &["id"], &["source", "target", "directed", "undirected"], str::to_owned);
+    export.reserve_for_networkx(&["id"], &["source", "target", "directed", "undirected"], str::to_owned);
     let (graph, weight_name) = (export.graph, export.weight_name());
-    let (nodes, edges) = (Members::new(&export.node_columns), Members::new(&export.edge_columns));
+    let end_node = row_writer(&export.node_columns, graph.node_count());
+    let end_edge = row_writer(&export.edge_columns, graph.edge_count());
     let multigraph = graph.duplicate_edge_count() > 0;
     writeln!(out, r#"{{"directed": {}, "multigraph": {multigraph}, "graph": {{}}, "nodes": ["#, graph.is_directed())?;
     write_rows(out, graph.node_count(), |node, text| {
         push!(text, r#"  {{"id": {}"#, quoted(&graph.id(node as u32)));
-        nodes.write(text, node, graph.node_count());
+        end_node(text, node);
     })?;
     writeln!(out, r#"], "edges": ["#)?;
     write_rows(out, graph.edge_count(), |edge, text| {
         let [source, target] = graph.edges()[edge].map(|node| quoted(&graph.id(node)));
         push!(text, r#"  {{"source": {source}, "target": {target}"#);
         graph.weight_text(edge).inspect(|weight| push!(text, r#", "{weight_name}": {weight}"#));
-        edges.write(text, edge, graph.edge_count());
+        end_edge(text, edge);
     })?;
     writeln!(out, "]}}")
 }
 
-struct Members<'a> {
-    columns: &'a Columns<'a>,
-    names_and_types: Vec<(String, CellType)>,
-}
-
-impl<'a> Members<'a> {
-    fn new(columns: &'a Columns<'a>) -> Self {
-        let names_and_types = columns.iter().map(|(name, column)| (quoted(name), column.cell_type())).collect();
-        Self { columns, names_and_types }
-    }
-
-    /// Adds a row's cells and ends its object.
-    fn write(&self, text: &mut String, row: usize, rows: usize) {
-        for (index, cell) in cells(self.columns, row) {
-            match &self.names_and_types[index] {
+/// What adds a row's cells and ends its object.
+fn row_writer(columns: &Columns, rows: usize) -> impl Fn(&mut String, usize) {
+    let names_and_types: Vec<_> = columns.iter().map(|(name, column)| (quoted(name), column.cell_type())).collect();
+    move |text, row| {
+        for (index, cell) in cells(columns, row) {
+            match &names_and_types[index] {
                 (name, CellType::Text) => push!(text, ", {name}: {}", quoted(&cell)),
                 (name, CellType::Boolean) => push!(text, ", {name}: {cell}"),
-                (name, _) => push!(text, ", {name}: {}", json_number(self.columns[index].1, row, cell)),
+                (name, _) => push!(text, ", {name}: {}", json_number(columns[index].1, row, cell)),
             }
         }
         text.push_str(if row + 1 < rows { "},\n" } else { "}\n" });

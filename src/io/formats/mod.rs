@@ -14,7 +14,6 @@ pub(super) mod lgl;
 mod markup;
 pub(super) mod matrix_market;
 pub(super) mod metis;
-mod networkx;
 pub(super) mod npy;
 pub(super) mod pajek;
 pub(super) mod sif;

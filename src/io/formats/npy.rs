@@ -38,6 +38,10 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder<TypedSource>, bytes: &[u8])
     };
     let weights = || (0..edges).into_par_iter().map(|edge| array.number(edge, 2)).collect();
     let has_weights = !transposed && array.shape[1] == 3;
+    // A table's column of nothing but gaps is left out, but an array's third one is still the weights.
+    if has_weights && (0..edges).all(|edge| array.number(edge, 2).is_nan()) {
+        builder.weights = vec![f64::NAN; edges];
+    }
     let weights = has_weights.then(|| ("weight", Column::from_floats(weights(), array.is_single())));
     let columns = Table::new([("source", ids(0)?), ("target", ids(1)?)].into_iter().chain(weights))?;
     table::read_edges(builder, &mut TypedTable::new(&columns))

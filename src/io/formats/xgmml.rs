@@ -2,7 +2,6 @@
 
 use super::xml::{self, Element, Xml};
 use crate::Result;
-use crate::graph::CellType;
 use crate::io::{Domain, GraphBuilder, Origin, flip_y};
 
 struct Reader<'a, 'b> {
@@ -36,7 +35,6 @@ impl Reader<'_, '_> {
                     if let Some(directed) = element.choice("cy:directed", &xml::FLAGS, source)? {
                         self.builder.direct_last(directed);
                     }
-
                     self.content(&element, Domain::Edges, edge)?;
                 }
                 "att" | "graph" => self.graph(parent)?,
@@ -49,14 +47,9 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn put(&mut self, domain: Domain, row: u32, name: &str, cell: Option<&str>, element: &Element) -> Result<()> {
-        let kind = matches!(name, "label" | "color").then_some(CellType::Text);
-        cell.map_or(Ok(()), |cell| self.builder.attributes(domain).put(name, row, cell, kind, element.offset))
-    }
-
     fn content(&mut self, owner: &Element, domain: Domain, row: u32) -> Result<()> {
         for name in ["label", "name", "weight"] {
-            self.put(domain, row, name, owner.get(name), owner)?;
+            owner.put(self.builder.attributes(domain), name, row, owner.get(name))?;
         }
         while let Some(child) = self.xml.child()? {
             match child.name.as_str() {
@@ -85,18 +78,23 @@ impl Reader<'_, '_> {
     }
 
     fn graphics(&mut self, graphics: &Element, domain: Domain, row: u32) -> Result<()> {
-        self.put(domain, row, "color", graphics.get("fill"), graphics)?;
+        graphics.put(self.builder.attributes(domain), "color", row, graphics.get("fill"))?;
         if domain == Domain::Edges {
-            self.put(domain, row, "thickness", graphics.get("width"), graphics)?;
+            graphics.put(self.builder.attributes(domain), "thickness", row, graphics.get("width"))?;
             return self.xml.skip();
         }
-        self.put(domain, row, "size", graphics.get("w"), graphics)?;
+        graphics.put(self.builder.attributes(domain), "size", row, graphics.get("w"))?;
         self.position(graphics, row)?;
         while let Some(child) = self.xml.child()? {
             if child.name == "center" {
                 self.position(&child, row)?;
             } else if child.get("name") == Some("NODE_LABEL") {
-                self.put(domain, row, "label", child.get("value").filter(|label| !label.is_empty()), &child)?;
+                child.put(
+                    self.builder.attributes(domain),
+                    "label",
+                    row,
+                    child.get("value").filter(|label| !label.is_empty()),
+                )?;
             }
             self.xml.skip()?;
         }
@@ -106,7 +104,7 @@ impl Reader<'_, '_> {
     /// Cytoscape's `z` is only the order of drawing.
     fn position(&mut self, element: &Element, node: u32) -> Result<()> {
         let y = element.get("y").map(|y| flip_y(self.builder, y));
-        self.put(Domain::Nodes, node, "x", element.get("x"), element)?;
-        self.put(Domain::Nodes, node, "y", y.as_deref(), element)
+        element.put(&mut self.builder.node_attributes, "x", node, element.get("x"))?;
+        element.put(&mut self.builder.node_attributes, "y", node, y.as_deref())
     }
 }

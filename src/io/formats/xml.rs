@@ -7,6 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::graph::CellType;
+use crate::io::attributes::AttributeBuilder;
 use crate::io::{Export, GraphBuilder, Origin, Source, excerpt};
 use crate::{Error, Result};
 
@@ -50,19 +51,24 @@ impl Element {
         self.get(name).ok_or_else(|| source.error_at(self.offset, format!("<{}> has no {name}", self.name)))
     }
 
+    /// Sets a cell that this element gives, if it gives one. Names and colours are text whatever they spell.
+    pub(super) fn put(&self, to: &mut AttributeBuilder, name: &str, row: u32, cell: Option<&str>) -> Result<()> {
+        let kind = matches!(name, "id" | "parent" | "label" | "color").then_some(CellType::Text);
+        cell.map_or(Ok(()), |cell| to.put(name, row, cell, kind, self.offset))
+    }
+
     /// Adds the node of a `<node>` that has this id.
     pub(super) fn add_node(&self, builder: &mut GraphBuilder, id: &str, parent: Option<&str>) -> Result<u32> {
         let node = builder.declare(id, self.offset)?;
-        let put = |parent| builder.node_attributes.put("parent", node, parent, Some(CellType::Text), self.offset);
-        parent.map_or(Ok(()), put).map(|()| node)
+        self.put(&mut builder.node_attributes, "parent", node, parent).map(|()| node)
     }
 
     /// Adds the edge of an `<edge>`, and keeps its id unless that is only its number.
     pub(super) fn add_edge(&self, builder: &mut GraphBuilder) -> Result<u32> {
         let [source, target] = ["source", "target"].map(|end| self.require(end, builder.source));
         let edge = builder.add_named_edge(source?, target?);
-        let put = |id| builder.edge_attributes.put("id", edge, id, Some(CellType::Text), self.offset);
-        self.get("id").filter(|&id| id != edge.to_string()).map_or(Ok(()), put).map(|()| edge)
+        let id = self.get("id").filter(|&id| id != edge.to_string());
+        self.put(&mut builder.edge_attributes, "id", edge, id).map(|()| edge)
     }
 
     /// The entry of `choices` that an attribute names, if the element has that attribute.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::graph::{parse_number, plain_integer};
+use crate::graph::{CellType, parse_number, plain_integer};
 
 /// From 1990 to 2040.
 const UNIX_SECONDS: Range<u64> = 631_152_000..2_208_988_800;
@@ -70,4 +70,45 @@ pub(crate) fn are_counting<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let mut numbers = cells.map(|cell| plain_integer(cell.as_bytes()));
     let Some(first @ (0 | 1)) = numbers.next().flatten() else { return false };
     numbers.zip(first + 1..).all(|(number, expected)| number == Some(expected))
+}
+
+/// Each key, value and type of a Python dictionary, as after networkx's edges: `a b {'weight': 2.5}`.
+pub(super) fn dictionary(cell: &str) -> Option<Vec<(&str, &str, Option<CellType>)>> {
+    let mut rest = cell.strip_prefix('{')?.strip_suffix('}')?;
+    let mut entries = Vec::new();
+    while !rest.trim().is_empty() {
+        let (key, after) = split_outside_brackets(rest, ':');
+        let (value, after) = split_outside_brackets(after, ',');
+        // NumPy 2 prints its scalars as `np.float64(2.5)`.
+        let scalar = value.strip_prefix("np.").and_then(|call| call.split_once('(')?.1.strip_suffix(')'));
+        let (value, kind) = match (unquote(value), scalar.unwrap_or(value)) {
+            (Some(text), _) => (text, Some(CellType::Text)),
+            (None, value @ ("True" | "False")) => (value, Some(CellType::Boolean)),
+            (None, value) => (value, None),
+        };
+        entries.push((unquote(key)?, value, kind));
+        rest = after;
+    }
+    Some(entries)
+}
+
+pub(crate) fn unquote(text: &str) -> Option<&str> {
+    ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
+}
+
+fn split_outside_brackets(text: &str, separator: char) -> (&str, &str) {
+    let (mut depth, mut quote, mut escaped) = (0usize, None, false);
+    for (index, character) in text.char_indices() {
+        match (quote, character) {
+            _ if std::mem::take(&mut escaped) => {}
+            (Some(_), '\\') => escaped = true,
+            (Some(open), _) if open == character => quote = None,
+            (None, '\'' | '"') => quote = Some(character),
+            (None, '(' | '[' | '{') => depth += 1,
+            (None, ')' | ']' | '}') => depth = depth.saturating_sub(1),
+            (None, _) if character == separator && depth == 0 => return (text[..index].trim(), &text[index + 1..]),
+            _ => {}
+        }
+    }
+    (text.trim(), "")
 }

@@ -1,11 +1,10 @@
 //! What only the whole table of edges shows: ids that are not what they seem.
 
-use super::cells::{is_number, without_zero_fraction};
+use super::cells::{dictionary, is_number, without_zero_fraction};
 use super::roles::Roles;
 use super::{Preview, Row, TableReader, names, neo4j};
 use crate::Result;
 use crate::graph::plain_integer;
-use crate::io::python;
 use crate::io::{GraphBuilder, Origin, counted, excerpt, normalize};
 use crate::message::{message, option};
 
@@ -105,7 +104,7 @@ pub(super) fn brackets(source: &impl Origin, table: &Preview) -> Result<()> {
 
 /// Refuses a dictionary in the place of a target, as networkx's multiline adjacency lists have it.
 pub(super) fn dictionaries(source: &impl Origin, table: &Preview) -> Result<()> {
-    let is_attributes = |row: &&Row| !row.is_quoted(1) && python::entries(row.cell(1)).is_some();
+    let is_attributes = |row: &&Row| !row.is_quoted(1) && dictionary(row.cell(1)).is_some();
     match table.sample.iter().find(is_attributes).filter(|_| table.header.is_none() && !table.is_own_list) {
         Some(row) => Err(source.error_at(
             row.place,

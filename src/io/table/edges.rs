@@ -1,10 +1,10 @@
 //! Reading a table that has an edge in each row.
 
-use super::cells::is_value;
+use super::cells::{dictionary, is_value};
 use super::roles::{Roles, direction_of};
 use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j};
 use crate::Result;
-use crate::io::{GraphBuilder, Origin, excerpt, numbering, python};
+use crate::io::{GraphBuilder, Origin, excerpt, numbering};
 use crate::message::{Message, message, option};
 
 /// Reads a table as an adjacency matrix, as Neo4j's export, or else as a list of edges.
@@ -99,7 +99,7 @@ fn read_rows<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableRead
                 || source.error_at(row.place, format!("the type {} is neither Directed nor Undirected", excerpt(cell)));
             builder.direct_last(direction_of(cell).ok_or_else(unknown)?);
         }
-        if let Some(entries) = python::entries(row.cell(2)).filter(|_| table.header.is_none() && row.cells.len() == 3) {
+        if let Some(entries) = dictionary(row.cell(2)).filter(|_| table.header.is_none() && row.cells.len() == 3) {
             return entries
                 .into_iter()
                 .try_for_each(|(name, cell, kind)| builder.edge_attributes.put(name, edge, cell, kind, offset));

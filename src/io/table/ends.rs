@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 
 use super::Preview;
-use super::cells::{are_counting, are_unix_times, is_date, is_fraction, is_missing, is_number};
+use super::cells::{are_counting, are_unix_times, dictionary, is_date, is_fraction, is_missing, is_number};
 use super::names::{self, Pair, is_filler, is_measure, is_noun, sure_end};
 use crate::Result;
-use crate::io::{Origin, normalize, python};
+use crate::io::{Origin, normalize};
 use crate::message::{Message, message, option};
 
 /// Other ends are looked for among this many more columns.
@@ -152,7 +152,7 @@ fn holds_years(table: &Preview, column: usize) -> bool {
 fn holds_ids(table: &Preview, column: usize) -> bool {
     let cells = || table.column(column).filter(|cell| !is_missing(cell));
     let has_fractions = is_numeric(table, column) && cells().any(is_fraction);
-    let has_dates = cells().next().is_some() && cells().all(|cell| is_date(cell) || python::entries(cell).is_some());
+    let has_dates = cells().next().is_some() && cells().all(|cell| is_date(cell) || dictionary(cell).is_some());
     !(is_measure(&table.name(column)) || has_fractions || has_dates || are_unix_times(cells()))
 }
 

@@ -101,7 +101,7 @@ pub(super) fn read<'a>(
     let (field, mut order, mut missing) = (builder.edge_attributes.add("weight"), order.into_iter(), 0);
     let notes = table.scan(&Vec::from_iter(0..=names.len()), |row| {
         let from = nodes[order.next().unwrap_or_default()];
-        for (cell, &to) in row.cells[1..].iter().zip(&nodes) {
+        for (cell, &to) in row.cells.iter().skip(1).zip(&nodes) {
             missing += usize::from(from != to && !cell.is_empty() && is_missing(cell));
             if entry(cell) != Some(0.0) {
                 let (edge, cell) =

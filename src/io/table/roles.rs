@@ -1,9 +1,8 @@
 //! What each column of a table of edges holds.
 
-use super::cells::{are_unix_times, is_number};
+use super::cells::{are_unix_times, dictionary, is_number};
 use super::{Preview, ends};
 use crate::Result;
-use crate::io::python;
 use crate::io::words::{names_weights, normalize};
 use crate::io::{GraphBuilder, Origin};
 use crate::message::{Setting, message, option};
@@ -29,7 +28,7 @@ impl Roles {
         };
         let asked_ends =
             [asked("source_column", &options.source_column)?, asked("target_column", &options.target_column)?];
-        let has_dictionary = table.sample.first().is_some_and(|row| python::entries(row.cell(2)).is_some());
+        let has_dictionary = table.sample.first().is_some_and(|row| dictionary(row.cell(2)).is_some());
         let asked_weight = match has_dictionary && table.header.is_none() {
             true => None,
             false => asked("weight", &options.weight)?,

@@ -1,5 +1,6 @@
 //! Reading a [`Table`], whose columns keep their types.
 
+use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
 use rayon::prelude::*;
@@ -23,13 +24,13 @@ impl<'a> TypedTable<'a> {
         let all: Vec<usize> = (0..columns.len()).collect();
         let mut table = Self { preview: Preview::default(), columns, rows: table.row_count() };
         table.header = Some(Row { cells: names.into_iter().map(Into::into).collect(), ..Row::default() });
-        table.sample = (0..table.rows.min(SAMPLE_ROWS)).map(|row| table.row(row, &all)).collect();
+        table.sample = (0..table.rows.min(SAMPLE_ROWS)).map(|row| table.row(row, &all, Vec::new())).collect();
         table
     }
 
-    /// A row with its cells in `columns` as text.
-    fn row(&self, row: usize, columns: &[usize]) -> Row<'a> {
-        let mut cells = Vec::new();
+    /// A row with its cells in `columns` as text, which take the memory of `cells`.
+    fn row(&self, row: usize, columns: &[usize], mut cells: Vec<Cow<'a, str>>) -> Row<'a> {
+        cells.clear();
         for (column, cell) in columns.iter().filter_map(|&at| Some((at, self.columns.get(at).copied()?.text(row)?))) {
             cells.resize(cells.len().max(column + 1), "".into());
             cells[column] = cell;
@@ -53,7 +54,12 @@ impl<'a> TypedTable<'a> {
 
 impl<'a> TableReader<'a> for TypedTable<'a> {
     fn scan(&self, columns: &[usize], mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>> {
-        (0..self.rows).try_for_each(|row| visit(&self.row(row, columns))).map(|()| Vec::new())
+        let mut row = Row::default();
+        for index in 0..self.rows {
+            row = self.row(index, columns, row.cells);
+            visit(&row)?;
+        }
+        Ok(Vec::new())
     }
 
     fn typed_column(&self, column: usize) -> Option<&Column> {

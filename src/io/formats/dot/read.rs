@@ -8,7 +8,7 @@ use super::tokens::Tokens;
 use crate::Result;
 use crate::graph::Interner;
 use crate::io::formats::markup;
-use crate::io::{GraphBuilder, Origin, Source};
+use crate::io::{Domain, GraphBuilder, Origin, Source};
 
 struct Attribute<'a> {
     name: Cow<'a, str>,
@@ -32,9 +32,8 @@ struct Subgraph<'a> {
 struct Reader<'a, 'b> {
     builder: &'b mut GraphBuilder<'a>,
     tokens: Tokens<'a>,
-    /// The defaults in force, the outermost first.
-    node_defaults: Attributes<'a>,
-    edge_defaults: Attributes<'a>,
+    /// The defaults in force for nodes and for edges, the outermost first.
+    defaults: [Attributes<'a>; 2],
     /// The named subgraphs, by the scope that they are in.
     subgraphs: HashMap<(usize, Cow<'a, str>), Subgraph<'a>>,
     /// The number of the open subgraph, and how many there are.
@@ -63,18 +62,8 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     let mut tokens = Tokens::new(builder.source)?;
     let (is_strict, directed) = open(&mut tokens)?;
     builder.directed = Some(directed);
-    let (node_defaults, edge_defaults, subgraphs, named_edges) = Default::default();
-    let mut reader = Reader {
-        builder,
-        tokens,
-        node_defaults,
-        edge_defaults,
-        subgraphs,
-        scope: 0,
-        scopes: 0,
-        is_strict,
-        named_edges,
-    };
+    let (defaults, subgraphs, named_edges) = Default::default();
+    let mut reader = Reader { builder, tokens, defaults, subgraphs, scope: 0, scopes: 0, is_strict, named_edges };
     reader.block(1, &mut Subgraph::default())?;
     unescape_ids(&mut reader.builder.names);
     reader.tokens.accept(";")?;
@@ -90,18 +79,15 @@ impl<'a> Reader<'a, '_> {
     fn block(&mut self, depth: usize, subgraph: &mut Subgraph<'a>) -> Result<()> {
         self.builder.source.check_depth(depth, self.tokens.offset())?;
         self.tokens.expect("{")?;
-        let outer = (self.node_defaults.len(), self.edge_defaults.len());
+        let outer = self.defaults.each_ref().map(Vec::len);
         let outer_scope = std::mem::replace(&mut self.scope, subgraph.scope);
         self.builder.source.spend(16 * subgraph.defaults.iter().map(Vec::len).sum::<usize>())?;
-        self.node_defaults.append(&mut subgraph.defaults[0]);
-        self.edge_defaults.append(&mut subgraph.defaults[1]);
+        self.defaults.iter_mut().zip(&mut subgraph.defaults).for_each(|(all, own)| all.append(own));
         while !self.tokens.accept("}")? {
-            if self.tokens.accept("node")? {
+            if let Some(domain) = ["node", "edge"].iter().position(|keyword| self.tokens.is_at(keyword)) {
+                self.tokens.advance()?;
                 let defaults = self.attributes()?;
-                override_defaults(&mut self.node_defaults, outer.0, defaults);
-            } else if self.tokens.accept("edge")? {
-                let defaults = self.attributes()?;
-                override_defaults(&mut self.edge_defaults, outer.1, defaults);
+                override_defaults(&mut self.defaults[domain], outer[domain], defaults);
             } else if self.tokens.accept("graph")? {
                 self.attributes()?;
             } else if !self.tokens.accept(";")? {
@@ -111,7 +97,7 @@ impl<'a> Reader<'a, '_> {
                 }
             }
         }
-        subgraph.defaults = [self.node_defaults.split_off(outer.0), self.edge_defaults.split_off(outer.1)];
+        subgraph.defaults = [0, 1].map(|domain| self.defaults[domain].split_off(outer[domain]));
         self.scope = outer_scope;
         Ok(())
     }
@@ -155,7 +141,7 @@ impl<'a> Reader<'a, '_> {
             let known = self.builder.node_count();
             let node = self.builder.names.intern(&id);
             if node as usize == known {
-                set_node(self.builder, node, &self.node_defaults, offset)?;
+                set_node(self.builder, node, &self.defaults[Domain::Nodes as usize], offset)?;
             }
             nodes.push(node);
             // A port is a place on the node, and makes no difference to the graph.
@@ -207,7 +193,7 @@ impl<'a> Reader<'a, '_> {
         if edge == next {
             self.builder.add_edge([source, target]);
         }
-        let defaults = if edge == next { &self.edge_defaults[..] } else { &[] };
+        let defaults = if edge == next { &self.defaults[Domain::Edges as usize][..] } else { &[] };
         defaults.iter().chain(attributes).try_for_each(|attribute| {
             self.builder.source.spend(attribute.name.len())?;
             self.builder.edge_attributes.put(&unescape(&attribute.name), edge, &attribute.text(""), None, offset)

@@ -74,7 +74,7 @@ impl<'a> Tokens<'a> {
         self.source.error(self.here, format!("expected {expected} but found {found}"))
     }
 
-    fn advance(&mut self) -> Result<()> {
+    pub(super) fn advance(&mut self) -> Result<()> {
         self.skip_blanks()?;
         self.here = self.rest;
         self.token = if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| self.rest.starts_with(symbol)) {

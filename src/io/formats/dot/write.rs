@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use crate::io::formats::networkx;
 use crate::io::{Columns, Domain, Export, cells, excerpt, push, write_rows};
 use crate::message::{message, option};
 use crate::{Error, Result};
@@ -21,7 +20,7 @@ pub(in crate::io) fn check(export: &Export) -> Result<()> {
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let (graph, position) = (export.graph, export.take_position());
     export.reserve(Domain::Nodes, &["pos"], str::to_owned);
-    export.reserve(Domain::Edges, &networkx::unfit_keys(export, &["key"]), str::to_owned);
+    export.reserve(Domain::Edges, &export.unfit_keys(&["key"]), str::to_owned);
     if graph.strengths().is_some_and(|weights| weights.iter().any(|weight| weight.abs() >= MAX_DOT_WEIGHT)) {
         let advice = option("no_weights").is(true);
         export.note(message!("weights this large can overflow in Graphviz's dot; pass {} for it", advice));
