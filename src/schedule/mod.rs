@@ -66,7 +66,6 @@ pub(crate) fn install(app: &mut SubApp) {
             receive::sort_replies,
             receive::receive_device,
             receive::receive_views,
-            receive::receive_tiers,
             receive::receive_arrays,
             receive::receive_plans,
             receive::receive_batches,

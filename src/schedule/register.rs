@@ -95,7 +95,9 @@ fn notice_options<A: Algorithm>(
         let mut known = job.algorithms().filter_map(options_of::<A>);
         if !known.any(|old| (registered.are_same)(old, options)) {
             let algorithm = Arc::new(options.clone());
-            commands.entity(entity).entry::<Job>().and_modify(|mut job| job.set_options(algorithm));
+            commands.entity(entity).queue_silenced(|mut entity: EntityWorldMut| {
+                entity.entry::<Job>().and_modify(|mut job| job.set_options(algorithm));
+            });
         }
     }
 }

@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 use parking_lot::Mutex;
 use springfield::gpu::Gpu;
 use springfield::prelude::*;
-use springfield::schedule::{Algorithm, Device, Plan, Planner, Readback};
+use springfield::schedule::{Algorithm, Device, Plan, Planned, Planner, Readback};
 use springfield::{Error, Result};
 use tracing::span::{Attributes, Id, Record};
 
@@ -181,6 +181,55 @@ fn a_failure_is_announced_once() {
     assert_eq!(heard_at_rest(&mut engine), (1, 3));
     engine.world_mut().insert_resource(Device::new(Gpu::open().unwrap()));
     assert_eq!(heard_at_rest(&mut engine), (2, 3));
+}
+
+#[test]
+fn a_job_that_an_observer_spawns_or_changes_runs_before_the_engine_rests() {
+    let (_shared, mut engine, (options, ..)) = (share_process(), engine(), Gated::new());
+    let job = engine.spawn(options.clone());
+    let go_on = move |_: On<Finished>, mut jobs: Query<&mut Gated>, mut commands: Commands| {
+        let mut own = jobs.get_mut(job).unwrap();
+        match own.number {
+            0 => own.number = 1,
+            _ => _ = commands.spawn(options.clone()),
+        }
+    };
+    engine.world_mut().entity_mut(job).observe(go_on);
+    assert_eq!(heard_at_rest(&mut engine), (3, 0));
+}
+
+#[test]
+fn an_observer_may_despawn_jobs_in_the_middle_of_a_frame() {
+    fn despawn_all<E: Event, B: Bundle>(_: On<E, B>, jobs: Query<Entity, With<Status>>, mut commands: Commands) {
+        jobs.iter().for_each(|job| commands.entity(job).try_despawn());
+    }
+    let (_shared, gpu) = (share_process(), Gpu::open().unwrap());
+    let cases: [(fn(&mut World), f32, _); 4] = [
+        (|world| _ = world.add_observer(despawn_all::<Insert, Planned>), 0.85, (0, 0)),
+        (|world| _ = world.add_observer(despawn_all::<Insert, Output<Ranking>>), 0.85, (0, 0)),
+        (|world| _ = world.add_observer(despawn_all::<Finished, ()>), 0.85, (1, 0)),
+        (|world| _ = world.add_observer(despawn_all::<Failed, ()>), 7.0, (0, 1)),
+    ];
+    for (observe, damping, heard) in cases {
+        let mut engine = listening(Engine::with_gpu(gpu.clone()));
+        observe(engine.world_mut());
+        let on = OnGraph(engine.spawn(path()));
+        let jobs = [(); 4].map(|()| engine.spawn((PageRank::default().damping(damping), on)));
+        assert_eq!(heard_at_rest(&mut engine), heard);
+        assert!(jobs.iter().all(|&job| engine.world().get_entity(job).is_err()));
+    }
+}
+
+#[test]
+fn a_job_that_failed_with_its_input_runs_once_that_is_mended() {
+    let (_shared, mut engine, (options, ..)) = (share_process(), engine(), Gated::new());
+    let on = OnGraph(engine.spawn(path()));
+    let ranks = engine.spawn((PageRank::default().damping(7.0), on));
+    let sum = engine.spawn((options, Inputs::default().with("x", ranks)));
+    assert_eq!(heard_at_rest(&mut engine), (0, 2));
+    engine.world_mut().get_mut::<PageRank>(ranks).unwrap().damping = 0.5;
+    assert_eq!(heard_at_rest(&mut engine), (2, 2));
+    assert!((engine.output::<f32>(sum).unwrap() - 1.0).abs() < 1e-5);
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

@@ -151,8 +151,9 @@ fn remove_components(world: DeferredWorld, context: HookContext) {
 
 fn for_components(mut world: DeferredWorld, job: Entity, act: fn(&dyn DynBundle, &mut EntityWorldMut)) {
     let bundles = world.get::<Planned>(job).map(|planned| planned.0.work.components.clone()).unwrap_or_default();
-    let command = move |mut job: EntityWorldMut| bundles.iter().for_each(|bundle| act(&**bundle, &mut job));
-    world.commands().entity(job).queue_silenced(command);
+    for bundle in bundles {
+        world.commands().entity(job).queue_silenced(move |mut job: EntityWorldMut| act(&*bundle, &mut job));
+    }
 }
 
 /// One iteration of a job, written anew in each frame. It starts as the [`Plan::step`](crate::schedule::Plan::step), and

@@ -8,15 +8,14 @@ use crossbeam_channel::Sender;
 
 use crate::gpu::{Buffer, BufferPool, CancelToken, Downloaded, Gpu, Recording};
 use crate::schedule::components::batch_state::{Batch, BatchState};
+use crate::schedule::components::resident::ViewState;
 use crate::schedule::erased::ErasedOutput;
-use crate::schedule::view::Rows;
-use crate::schedule::{DeviceArray, GraphView, Planned};
+use crate::schedule::{DeviceArray, Planned};
 use crate::{Result, View};
 
 pub(crate) enum Reply {
     Device(Result<Gpu>),
-    View(Done<Rows, (Entity, View)>),
-    Tiers(Done<GraphView, (Entity, View)>),
+    View(Done<ViewState, (Entity, View)>),
     Array(Done<DeviceArray>),
     /// A job that only warms up has no plan to run.
     Plan(Done<Option<Box<BatchState>>>),
@@ -74,8 +73,7 @@ pub(crate) struct Retry {
 #[derive(Resource, Default)]
 pub(crate) struct Inbox {
     pub device: Option<Result<Gpu>>,
-    pub views: Vec<Done<Rows, (Entity, View)>>,
-    pub tiers: Vec<Done<GraphView, (Entity, View)>>,
+    pub views: Vec<Done<ViewState, (Entity, View)>>,
     pub arrays: Vec<Done<DeviceArray>>,
     pub plans: Vec<Done<Option<Box<BatchState>>>>,
     pub batches: Vec<ReturnedBatch>,

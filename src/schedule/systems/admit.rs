@@ -30,11 +30,11 @@ pub(crate) fn notice_changes(
         if graph.is_none() && job.graph.take().is_some() && !(job.is_outdated && job.algorithm.views().is_empty()) {
             if status.is_unfinished() || job.is_outdated {
                 job.is_outdated = false;
-                commands.entity(entity).queue(fail(Error::Disposed("the job's graph was despawned".into())));
+                commands.entity(entity).queue_silenced(fail(Error::Disposed("the job's graph was despawned".into())));
             } else if matches!(*lifecycle, Lifecycle::Started(_)) {
                 // The result stays, and the plan lets go of the graph's buffers.
                 *lifecycle = Lifecycle::Idle;
-                commands.entity(entity).remove::<Stepping>();
+                commands.entity(entity).try_remove::<Stepping>();
             }
             continue;
         }
@@ -58,15 +58,15 @@ pub(crate) fn admit_jobs(
         // A job that keeps checkpoints takes one more first, so that it goes on from where it is.
         if job.is_outdated && state.is_none_or(|mut state| state.retire()) {
             (job.is_outdated, job.has_turn, *lifecycle) = (false, false, Lifecycle::Admitted);
-            commands.entity(entity).remove::<Running>().insert(Progress::default());
-            commands.entity(entity).queue(keep_only_outputs_of(job.algorithm.output_type()));
+            commands.entity(entity).try_remove::<Running>().try_insert(Progress::default());
+            commands.entity(entity).queue_silenced(keep_only_outputs_of(job.algorithm.output_type()));
             if let Err(error) = validate(&job, is_warming_up) {
-                commands.entity(entity).queue(refuse(error));
+                commands.entity(entity).queue_silenced(refuse(error));
                 continue;
             }
         }
         if let Some(NoDevice(error)) = no_device.as_deref().filter(|_| lifecycle.is_admitted()) {
-            commands.entity(entity).queue(fail(error.clone()));
+            commands.entity(entity).queue_silenced(fail(error.clone()));
         }
     }
 }

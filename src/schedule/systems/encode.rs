@@ -30,9 +30,9 @@ pub(crate) fn take_requests(
             state.cursor.hold = paused.map(|paused| paused.0.clone());
         }
         if let Some(Interrupt(work)) = interrupt {
-            commands.entity(entity).remove::<Interrupt>();
+            commands.entity(entity).try_remove::<Interrupt>();
             if let Err(error) = state.interrupt(work) {
-                commands.entity(entity).queue(fail(error));
+                commands.entity(entity).queue_silenced(fail(error));
             }
         }
     }
@@ -60,14 +60,14 @@ pub(crate) fn queue_batches(
             Ok(Some(batch)) => batch,
             Ok(None) => continue,
             Err(error) => {
-                commands.entity(job).queue(fail(error));
+                commands.entity(job).queue_silenced(fail(error));
                 continue;
             }
         };
         let (planned, mut inspected) = (state.planned.clone(), BTreeMap::new());
         if let Some(Inspect(names)) = inspect.filter(|_| batch.inspects) {
             inspected.extend(names.iter().map(|name| (name.clone(), planned.buffer(name))));
-            commands.entity(job).remove::<(Inspect, Inspection)>();
+            commands.entity(job).try_remove::<(Inspect, Inspection)>();
         }
         let sent = BatchInFlight { job, planned, batch, step: Recording::clone(step), laps: Vec::new(), inspected };
         let (stopwatch, always_read, staging) = (state.stopwatch.clone(), state.always_read(), device.staging.clone());

@@ -5,7 +5,6 @@ use bevy_ecs::prelude::*;
 use crate::Error;
 use crate::schedule::Status;
 use crate::schedule::components::job::{Lifecycle, Running};
-use crate::schedule::resources::tasks::Tasks;
 
 /// Ends a job with `error`, and frees what it holds. A job that has failed keeps its first error.
 pub(super) fn fail(error: Error) -> impl EntityCommand<Out = ()> {
@@ -21,8 +20,6 @@ fn end(lifecycle: Lifecycle, error: Error) -> impl EntityCommand<Out = ()> {
     move |mut job: EntityWorldMut| {
         if job.get::<Status>().is_some_and(|status| !matches!(status, Status::Failed(_))) {
             job.remove::<Running>().insert((lifecycle, Status::Failed(error)));
-            // Jobs that wait for this one need another frame to hear of it.
-            job.resource::<Tasks>().request_frame();
         }
     }
 }

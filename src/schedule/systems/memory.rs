@@ -17,7 +17,7 @@ pub(crate) fn release_finished_plans(jobs: Query<(Entity, &mut BatchState, &mut 
     for (entity, mut state, mut step) in jobs {
         if state.can_release() {
             state.planned = state.planned.released();
-            commands.entity(entity).insert(state.planned.clone());
+            commands.entity(entity).try_insert(state.planned.clone());
             step.clear();
         }
     }
@@ -114,7 +114,7 @@ fn evict_unused(
     let read: EntityHashSet = jobs.iter().flat_map(|(_, job, ..)| job.inputs.entities()).collect();
     for (entity, job, .., is_on_host) in jobs {
         if is_on_host && !job.algorithm.chains() && !read.contains(&entity) {
-            commands.entity(entity).remove::<DeviceArray>();
+            commands.entity(entity).try_remove::<DeviceArray>();
         }
     }
 }

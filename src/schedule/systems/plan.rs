@@ -36,7 +36,7 @@ pub(crate) fn plan_tiers(
             if let ViewState::Uploaded(rows, task @ None) = state {
                 let (pool, rows) = (device.pool.clone(), rows.clone());
                 let plan = move || tracing::info_span!("plan tiers", ?view).in_scope(|| rows.plan_tiers(&pool));
-                *task = Some(tasks.spawn((graph, view), Reply::Tiers, plan));
+                *task = Some(tasks.spawn((graph, view), Reply::View, move || plan().map(ViewState::Ready)));
             }
         }
     }
@@ -64,7 +64,7 @@ pub(crate) fn plan_jobs(
             Ok(Some(sources)) => sources,
             Ok(None) => continue,
             Err(error) => {
-                commands.entity(entity).queue(fail(error));
+                commands.entity(entity).queue_silenced(fail(error));
                 continue;
             }
         };
@@ -86,7 +86,7 @@ pub(crate) fn plan_jobs(
             Ok(Some(Box::new(BatchState::new(planned, &staging, is_profiled)?)))
         };
         *lifecycle = Lifecycle::Started(guard);
-        commands.entity(entity).insert(Planning(tasks.spawn(entity, Reply::Plan, plan)));
+        commands.entity(entity).try_insert(Planning(tasks.spawn(entity, Reply::Plan, plan)));
     }
 }
 

@@ -11,7 +11,7 @@ use super::memory::fail_or_queue;
 use crate::gpu::{Control, Gpu, GpuOptions};
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, Running};
-use crate::schedule::components::resident::{ResidentViews, ViewState};
+use crate::schedule::components::resident::ResidentViews;
 use crate::schedule::components::task::{Decoding, Planning, Uploading};
 use crate::schedule::erased::ErasedOutput;
 use crate::schedule::planner::Checkpoint;
@@ -33,7 +33,7 @@ pub(crate) fn poll_device(
     {
         *queue = SubmitQueue::default();
         for (job, _) in jobs.iter().filter(|(_, status)| status.is_unfinished()) {
-            commands.entity(job).queue(fail(error.clone()));
+            commands.entity(job).queue_silenced(fail(error.clone()));
         }
     }
 }
@@ -43,7 +43,6 @@ pub(crate) fn sort_replies(mut tasks: ResMut<Tasks>, mut inbox: ResMut<Inbox>, m
         match reply {
             Reply::Device(opened) => inbox.device = Some(opened),
             Reply::View(done) => inbox.views.push(done),
-            Reply::Tiers(done) => inbox.tiers.push(done),
             Reply::Array(done) => inbox.arrays.push(done),
             Reply::Plan(done) => inbox.plans.push(done),
             Reply::Batch(returned) => inbox.batches.push(*returned),
@@ -71,35 +70,17 @@ pub(crate) fn receive_device(mut inbox: ResMut<Inbox>, given: Option<Res<Device>
     }
 }
 
-/// A failure leaves no trace on the graph, so that a later job tries again.
+/// Takes in uploaded rows and planned tiers. A failure leaves no trace on the graph, so that a later job tries again.
 pub(crate) fn receive_views(
     mut inbox: ResMut<Inbox>,
     mut graphs: Query<&mut ResidentViews>,
     jobs: Query<(Entity, &Job, &Lifecycle)>,
     mut commands: Commands,
 ) {
-    for ((graph, view), uploaded) in wanted(&mut inbox.views) {
+    for ((graph, view), state) in wanted(&mut inbox.views) {
         let Ok(mut resident) = graphs.get_mut(graph) else { continue };
-        match uploaded {
-            Ok(rows) => _ = resident.views.insert(view, ViewState::Uploaded(rows, None)),
-            Err(error) => {
-                resident.views.remove(&view);
-                fail_waiting(jobs, &mut commands, &error, needs_view(graph, &resident.graph, view));
-            }
-        }
-    }
-}
-
-pub(crate) fn receive_tiers(
-    mut inbox: ResMut<Inbox>,
-    mut graphs: Query<&mut ResidentViews>,
-    jobs: Query<(Entity, &Job, &Lifecycle)>,
-    mut commands: Commands,
-) {
-    for ((graph, view), planned) in wanted(&mut inbox.tiers) {
-        let Ok(mut resident) = graphs.get_mut(graph) else { continue };
-        match planned {
-            Ok(rows) => _ = resident.views.insert(view, ViewState::Ready(rows)),
+        match state {
+            Ok(state) => _ = resident.views.insert(view, state),
             Err(error) => {
                 resident.views.remove(&view);
                 fail_waiting(jobs, &mut commands, &error, needs_view(graph, &resident.graph, view));
@@ -114,9 +95,9 @@ pub(crate) fn receive_arrays(
     mut commands: Commands,
 ) {
     for (array, uploaded) in wanted(&mut inbox.arrays) {
-        commands.entity(array).remove::<Uploading>();
+        commands.entity(array).try_remove::<Uploading>();
         match uploaded {
-            Ok(uploaded) => _ = commands.entity(array).insert(uploaded),
+            Ok(uploaded) => _ = commands.entity(array).try_insert(uploaded),
             Err(error) => fail_waiting(jobs, &mut commands, &error, |job| job.inputs.entities().any(|it| it == array)),
         }
     }
@@ -134,18 +115,18 @@ fn fail_waiting(
     waits_for_it: impl Fn(&Job) -> bool,
 ) {
     for (entity, ..) in jobs.iter().filter(|(_, job, lifecycle)| lifecycle.is_admitted() && waits_for_it(job)) {
-        commands.entity(entity).queue(fail_or_queue(error.clone()));
+        commands.entity(entity).queue_silenced(fail_or_queue(error.clone()));
     }
 }
 
 pub(crate) fn receive_plans(mut inbox: ResMut<Inbox>, mut commands: Commands) {
     for (job, planned) in wanted(&mut inbox.plans) {
         let mut job = commands.entity(job);
-        job.remove::<(Planning, Timings)>();
+        job.try_remove::<(Planning, Timings)>();
         match planned {
-            Ok(Some(state)) => job.queue(begin_phase(*state)),
-            Ok(None) => job.insert(Status::Finished(Stop::Completed)),
-            Err(error) => job.queue(fail_or_queue(error)),
+            Ok(Some(state)) => job.queue_silenced(begin_phase(*state)),
+            Ok(None) => job.try_insert(Status::Finished(Stop::Completed)),
+            Err(error) => job.queue_silenced(fail_or_queue(error)),
         };
     }
 }
@@ -153,13 +134,13 @@ pub(crate) fn receive_plans(mut inbox: ResMut<Inbox>, mut commands: Commands) {
 fn begin_phase(state: BatchState) -> impl EntityCommand<Out = ()> {
     move |mut job: EntityWorldMut| {
         let plan = &state.planned.0;
-        if let Some(mut progress) = job.get_mut::<Progress>() {
-            (progress.phase, progress.iteration, progress.limit) = (plan.index, 0, state.cursor.limit);
-        }
-        if let Some(array) = plan.work.provides.clone().filter(|_| plan.algorithm.chains()) {
-            job.insert(array);
-        }
-        job.insert((state.planned.clone(), state));
+        // An observer may have taken the algorithm off since the reply was read.
+        let Some(mut progress) = job.get_mut::<Progress>() else { return };
+        (progress.phase, progress.iteration, progress.limit) = (plan.index, 0, state.cursor.limit);
+        match plan.work.provides.clone().filter(|_| plan.algorithm.chains()) {
+            Some(array) => job.insert((state.planned.clone(), state, array)),
+            None => job.insert((state.planned.clone(), state)),
+        };
     }
 }
 
@@ -193,7 +174,7 @@ pub(crate) fn receive_batches(
                 job.decoding.0.push(tasks.spawn(job.entity, Reply::Output, work));
             }
             Ok(None) => {}
-            Err(error) => _ = commands.entity(job.entity).queue(fail(error)),
+            Err(error) => _ = commands.entity(job.entity).queue_silenced(fail(error)),
         }
     }
 }
@@ -218,10 +199,11 @@ fn account_for(job: &mut RunningJobItem, returned: ReturnedBatch, commands: &mut
         let lap = |(label, time): (Option<_>, _)| label.map(|(iteration, stage)| Lap { iteration, stage, time });
         let ran = |lap: &Lap| control.done == 0 || lap.iteration < control.iteration;
         let laps: Vec<_> = sent.laps.into_iter().zip(times).filter_map(lap).filter(ran).collect();
-        commands.entity(job.entity).entry::<Timings>().or_default().and_modify(|mut all| all.laps.extend(laps));
+        let add = |mut job: EntityWorldMut| job.entry::<Timings>().or_default().get_mut().laps.extend(laps);
+        commands.entity(job.entity).queue_silenced(add);
     }
     if sent.batch.inspects {
-        commands.entity(job.entity).insert(Inspection { buffers: sent.inspected, downloaded: downloaded.clone() });
+        commands.entity(job.entity).try_insert(Inspection { buffers: sent.inspected, downloaded: downloaded.clone() });
     }
     // A batch can look like the last when it is encoded, and not be.
     let is_wanted = sent.batch.reads_output && (stop.is_some() || sent.planned.keeps_checkpoints());
@@ -238,41 +220,40 @@ pub(crate) fn receive_outputs(
         let mut job = commands.entity(entity);
         match decoded {
             Ok(Decoded::Output { version, output }) if state.delivered(version) => {
-                job.queue(publish_output(&state, output));
+                publish_output(&mut job, &state, output);
             }
             Ok(Decoded::Output { .. }) => {}
             Ok(Decoded::Amendment { version, work }) => state.amend(version, &work),
             Ok(Decoded::NextPhase(next)) => {
                 decoding.0.clear();
-                job.queue(begin_phase(*next));
+                job.queue_silenced(begin_phase(*next));
             }
             Err(error) => {
                 decoding.0.clear();
-                job.queue(fail_or_queue(error));
+                job.queue_silenced(fail_or_queue(error));
             }
         }
     }
 }
 
-fn publish_output(state: &BatchState, output: Option<ErasedOutput>) -> impl EntityCommand<Out = ()> + use<> {
-    let (plan, is_final) = (state.planned.0.clone(), matches!(state.status(), Status::Finished(_)));
-    move |mut job: EntityWorldMut| {
-        let Some(ErasedOutput { component, array }) = output else {
-            return (plan.algorithm.output_type().remove)(&mut job);
-        };
-        component.insert_into(&mut job);
-        if plan.work.checkpoints {
-            job.insert(Checkpoint::new(component, &plan.planner.sources));
-        }
-        if let Some(on_device) = plan.work.provides.as_ref().filter(|_| is_final) {
-            if !plan.algorithm.chains() {
-                job.insert(on_device.clone());
-            }
-            if let Some(on_host) = array {
-                job.insert(on_host);
-            }
+/// Each insertion is a command of its own, since an observer of one may despawn the job.
+fn publish_output(job: &mut EntityCommands, state: &BatchState, output: Option<ErasedOutput>) {
+    let plan = &state.planned.0;
+    let Some(ErasedOutput { component, array }) = output else {
+        let remove = plan.algorithm.output_type().remove;
+        job.queue_silenced(move |mut job: EntityWorldMut| remove(&mut job));
+        return;
+    };
+    if plan.work.checkpoints {
+        job.try_insert(Checkpoint::new(component.clone(), &plan.planner.sources));
+    }
+    if let Some(on_device) = plan.work.provides.as_ref().filter(|_| matches!(state.status(), Status::Finished(_))) {
+        job.try_insert_if(on_device.clone(), || !plan.algorithm.chains());
+        if let Some(on_host) = array {
+            job.try_insert(on_host);
         }
     }
+    job.queue_silenced(move |mut job: EntityWorldMut| component.insert_into(&mut job));
 }
 
 /// Takes up a new [`Device`]. All that was on the old one is dropped, and jobs start again.
@@ -290,7 +271,7 @@ pub(crate) fn adopt_device(
     commands.insert_resource(SubmitQueue::default());
     commands.remove_resource::<NoDevice>();
     for entity in resident {
-        commands.entity(entity).remove::<(ResidentViews, DeviceArray, Uploading)>();
+        commands.entity(entity).try_remove::<(ResidentViews, DeviceArray, Uploading)>();
     }
     for (entity, mut job, lifecycle, status) in jobs {
         let would_end_alike = match (lifecycle, status) {
@@ -300,7 +281,7 @@ pub(crate) fn adopt_device(
         };
         if !would_end_alike {
             job.is_outdated = true;
-            commands.entity(entity).remove::<Running>();
+            commands.entity(entity).try_remove::<Running>();
         }
     }
 }

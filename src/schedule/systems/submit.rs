@@ -24,12 +24,20 @@ pub(crate) fn flush_uploads(device: If<Res<ActiveDevice>>, tasks: Res<Tasks>) {
     }
 }
 
-pub(crate) fn announce_endings(jobs: Query<(Entity, &Status), Changed<Status>>, mut commands: Commands) {
-    for (entity, status) in jobs {
-        match status {
-            Status::Finished(stop) => commands.trigger(Finished { entity, stop: *stop }),
-            Status::Failed(error) => commands.trigger(Failed { entity, error: error.clone() }),
+/// A job that an earlier observer has despawned is not announced.
+pub(crate) fn announce_endings(
+    jobs: Query<(Entity, &Status), Changed<Status>>,
+    tasks: Res<Tasks>,
+    mut commands: Commands,
+) {
+    for (entity, status) in jobs.iter().filter(|(_, status)| !matches!(status, Status::Waiting | Status::Running)) {
+        // For the jobs that wait for this one or for its memory, and for what observers spawn and change.
+        tasks.request_frame();
+        let status = status.clone();
+        commands.entity(entity).queue_silenced(move |job: EntityWorldMut| match status {
+            Status::Finished(stop) => job.into_world_mut().trigger(Finished { entity, stop }),
+            Status::Failed(error) => job.into_world_mut().trigger(Failed { entity, error }),
             Status::Waiting | Status::Running | Status::Paused => {}
-        }
+        });
     }
 }

@@ -25,11 +25,11 @@ pub(crate) fn evict_changed_graphs(
 ) {
     for (entity, graph, resident) in graphs {
         if resident.is_none_or(|resident| !resident.graph.is_same(graph)) {
-            commands.entity(entity).insert(ResidentViews { graph: graph.clone(), views: HashMap::new() });
+            commands.entity(entity).try_insert(ResidentViews { graph: graph.clone(), views: HashMap::new() });
         }
     }
     for entity in emptied {
-        commands.entity(entity).remove::<ResidentViews>();
+        commands.entity(entity).try_remove::<ResidentViews>();
     }
 }
 
@@ -47,12 +47,13 @@ pub(crate) fn upload_views(
             continue;
         }
         if let Err(error) = check_fit(&device.gpu, &resident.graph, &views, &*job.algorithm) {
-            commands.entity(entity).queue(fail(error));
+            commands.entity(entity).queue_silenced(fail(error));
             continue;
         }
         for view in views {
             let (pool, graph) = (device.pool.clone(), resident.graph.clone());
             let upload = move || tracing::info_span!("upload", ?view).in_scope(|| Rows::upload(&pool, &graph, view));
+            let upload = move || Ok(ViewState::Uploaded(upload()?, None));
             resident
                 .views
                 .entry(view)
@@ -74,7 +75,7 @@ pub(crate) fn upload_arrays(
         // A job's result comes from the device, and is uploaded only if it had to make room there.
         let is_changed = array.is_changed() && !is_job;
         if is_changed {
-            commands.entity(entity).remove::<(DeviceArray, Uploading)>();
+            commands.entity(entity).try_remove::<(DeviceArray, Uploading)>();
         }
         if wanted.contains(&entity) && (is_changed || !(is_resident || is_uploading)) {
             let (pool, array) = (device.pool.clone(), Array::clone(&array));
@@ -82,7 +83,7 @@ pub(crate) fn upload_arrays(
                 let _span = tracing::info_span!("upload", rows = array.rows()).entered();
                 DeviceArray::new(pool.upload(array.values())?, array.columns())
             };
-            commands.entity(entity).insert(Uploading(tasks.spawn(entity, Reply::Array, upload)));
+            commands.entity(entity).try_insert(Uploading(tasks.spawn(entity, Reply::Array, upload)));
         }
     }
 }
