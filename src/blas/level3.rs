@@ -1,9 +1,9 @@
-//! Matrices with matrices.
+//! Matrices with matrices, a graph's adjacency matrix among them, and blocks of matrices.
 
 use super::job::{Operands, job, routine, transposed_if};
-use crate::Result;
 use crate::ops::{Diagonal, Matrix, Tier, Triangle};
 use crate::options::choices;
+use crate::{Result, View};
 
 /// Where the symmetric or triangular matrix stands in a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -183,4 +183,58 @@ routine! {
 job!(Trsm, "trsm", ["a", "b"], |job, inputs| {
     let ((a, triangle), b) = (on_the_left(inputs, job.side, job.triangle, job.transpose)?, inputs.copy_of("b")?);
     b.plan(inputs.blas().trsm(triangle, job.diagonal, job.alpha, &a, &job.side.moved_left(b.matrix())))
+});
+
+routine! {
+    /// `alpha A b + beta c`, where A is the adjacency matrix of the job's graph and `b` has a row for each node.
+    ///
+    /// A node's row of the product is the sum of its neighbours' rows of `b`, each times the weight of its edge.
+    pub struct Spmm {
+        /// The factor of the product.
+        alpha: f32 = 1.0,
+        /// The factor of `c`. Unless it is 0, the job needs that input.
+        beta: f32 = 0.0,
+        /// Which of a node's edges count: forward for A, reverse for its transpose, or symmetric for both.
+        view: View = View::Forward,
+    }
+}
+
+job!(
+    Spmm,
+    "spmm",
+    ["b", "c"],
+    |job, inputs| {
+        let (a, b) = (inputs.planner.view(job.view)?, inputs.matrix("b", false)?);
+        let c = inputs.copy_or_zeros("c", job.beta, [b.rows(), b.columns()])?;
+        let plan = c.plan(inputs.blas().spmm(job.alpha, a, &b, job.beta, &c.matrix()))?;
+        Ok(plan.note("rows by tier", a.describe_tiers()).note("arc windows", a.windows().len()))
+    },
+    fn views(&self) -> Vec<View> {
+        vec![self.view]
+    }
+);
+
+routine! {
+    /// A copy of a block of `a`, by default of all of it.
+    pub struct Submatrix {
+        /// The block's first row, from 0.
+        first_row: usize = 0,
+        /// The number of rows. By default, all from the first on.
+        rows: usize,
+        /// The block's first column, from 0.
+        first_column: usize = 0,
+        /// The number of columns. By default, all from the first on.
+        columns: usize,
+        /// Whether the result is the block's transpose.
+        transpose: bool = false,
+    }
+}
+
+job!(Submatrix, "submatrix", ["a"], |job, inputs| {
+    let a = inputs.matrix("a", false)?;
+    let range = |first: usize, count: Option<usize>, all| first..count.map_or(all, |n| first.saturating_add(n));
+    let rows = range(job.first_row, job.rows, a.rows());
+    let block = transposed_if(a.block(rows, range(job.first_column, job.columns, a.columns()))?, job.transpose);
+    let copy = inputs.zeros([block.rows(), block.columns()])?;
+    copy.plan(inputs.blas().copy_matrix(&block, &copy.matrix()))
 });

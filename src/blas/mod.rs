@@ -39,13 +39,9 @@ mod job;
 mod level1;
 mod level2;
 mod level3;
-mod spmm;
-mod submatrix;
 
 pub use level1::{Asum, Axpy, Dot, Iamax, Nrm2, Rot, Rotm, Scal};
 pub use level2::{Gemv, Ger, Symv, Syr, Syr2, Trmv, Trsv};
-pub use level3::{Gemm, Gemmtr, Side, Symm, Syr2k, Syrk, Trmm, Trsm};
-pub use spmm::Spmm;
-pub use submatrix::Submatrix;
+pub use level3::{Gemm, Gemmtr, Side, Spmm, Submatrix, Symm, Syr2k, Syrk, Trmm, Trsm};
 
 pub use crate::ops::{Diagonal, Tier, Triangle};

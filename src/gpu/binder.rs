@@ -35,7 +35,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Binds a buffer that only some variants of the kernel use.
-    pub fn bind_some<T: Pod>(self, name: &'a str, buffer: Option<&Buffer<T>>) -> Self {
+    pub(crate) fn bind_some<T: Pod>(self, name: &'a str, buffer: Option<&Buffer<T>>) -> Self {
         match buffer {
             Some(buffer) => self.bind(name, buffer),
             None => self,

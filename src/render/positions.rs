@@ -7,13 +7,13 @@ use bevy::prelude::*;
 
 use crate::Graph;
 use crate::gpu::{Binder, Buffer, Context, Gpu, Kernel, shader};
-use crate::schedule::GraphView;
+use crate::ops::SparseRows;
 
 /// The positions of one start of a job, and the graph that they are of.
 pub(crate) struct Positions {
     pub graph: Graph,
     pub dim: usize,
-    pub(super) rows: GraphView,
+    pub(super) rows: SparseRows,
     pub(super) gpu: Gpu,
     pub(super) buffer: Buffer<f32>,
 }

@@ -16,7 +16,6 @@ mod register;
 mod resources;
 mod sets;
 mod systems;
-mod view;
 mod wait;
 
 use bevy_app::SubApp;
@@ -35,7 +34,6 @@ pub use planner::{Input, Planner};
 pub use register::AddAlgorithm;
 pub use resources::device::Device;
 pub use sets::{EngineSchedule, EngineSet};
-pub use view::GraphView;
 
 pub(crate) use components::requests::{Interrupt, WarmUp};
 pub(crate) use components::resident::resident_graph;
@@ -48,7 +46,7 @@ pub(crate) use wait::{Activity, wait_for_activity};
 use resources::replies::Inbox;
 use resources::submit_queue::{SharedQueue, SubmitQueue};
 use resources::tasks::Tasks;
-use systems::{admit, chains, encode, memory, plan as planning, receive, record, submit, upload};
+use systems::{admit, chains, encode, memory, plan as planning, receive, submit, upload};
 
 /// Adds the frame and its resources, with no algorithms. Jobs wait for a [`Device`].
 pub(crate) fn install(app: &mut SubApp) {
@@ -83,7 +81,7 @@ pub(crate) fn install(app: &mut SubApp) {
             .chain()
             .in_set(Upload),
         (planning::plan_tiers, planning::plan_jobs).chain().in_set(Plan),
-        record::begin_steps.after(Plan).before(Record),
+        planning::begin_steps.after(Plan).before(Record),
         (encode::take_requests, chains::hold_chains, encode::queue_batches, encode::encode_queue.run_if(owns_queue()))
             .chain()
             .in_set(Encode),

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::components::status::DynBundle;
-use super::{Array, DeviceArray, GraphView, Output};
+use super::{Array, DeviceArray, Output};
 use crate::gpu::{Buffer, Context};
+use crate::ops::SparseRows;
 use crate::{Error, Graph, Result, View};
 
 /// A job's graph, inputs and checkpoint. It dereferences to the job's [`Context`].
@@ -22,7 +23,7 @@ pub struct Planner {
 #[derive(Clone, Default)]
 pub(crate) struct Sources {
     pub graph: Option<Graph>,
-    pub views: HashMap<View, GraphView>,
+    pub views: HashMap<View, SparseRows>,
     pub inputs: BTreeMap<String, Input>,
     pub checkpoint: Option<Checkpoint>,
     pub warming: bool,
@@ -84,7 +85,7 @@ impl Planner {
     }
 
     /// One of the views that the algorithm asked for.
-    pub fn view(&self, view: View) -> Result<&GraphView> {
+    pub fn view(&self, view: View) -> Result<&SparseRows> {
         let missing = || Error::NotLoaded(format!("the {view:?} view is not resident; name it in `Algorithm::views`"));
         self.sources.views.get(&view).ok_or_else(missing)
     }

@@ -15,109 +15,77 @@ use crate::options::options;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Result, View, WeightKind};
 
-options! {
+/// Declares one of the two, which differ only by their [`Centrality`].
+macro_rules! distance_centrality {
+    ($(#[$meta:meta])* $job:ident, $name:literal) => {
+        options! {
+            $(#[$meta])*
+            ///
+            /// It searches from every node, so a large graph needs `samples`. Its
+            /// [`Progress`](crate::schedule::Progress) has the share of the searches that are left as its residual.
+            #[derive(bevy_ecs::component::Component)]
+            pub struct $job {
+                /// Estimates from this many random sources. Without it, every node is a source and the result is exact.
+                samples: u32,
+                /// The seed of the random choices.
+                seed: u64 = 1,
+            }
+        }
+
+        impl Describe for $job {
+            fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+                kind.values(|scores, _| scores.significant()).can_sample()
+            }
+        }
+
+        impl Algorithm for $job {
+            const NAME: &'static str = $name;
+            const WEIGHTS: Option<WeightKind> = Some(WeightKind::Lengths);
+            type State = Totals;
+            type Output = Scores;
+
+            fn validate(&self) -> Result<()> {
+                require_samples(self.samples)
+            }
+
+            fn views(&self) -> Vec<View> {
+                vec![View::Reverse]
+            }
+
+            fn plan(&self, planner: &Planner) -> Result<Plan<Totals>> {
+                let (graph, centrality, Self { samples, seed }) = (planner.graph()?, Centrality::$job, self.clone());
+                require_lengths(graph, $name, Sign::NotNegative)?;
+                let scale = if centrality == Centrality::Harmonic { graph.node_count() as f64 - 1.0 } else { 1.0 };
+                search_from(Sources { name: $name, centrality, samples, seed, scale }, planner)
+            }
+
+            fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {
+                read_scores(Centrality::$job, totals, readback)
+            }
+
+            fn host_array(output: &Scores) -> Option<Array> {
+                Some(output.scores.clone())
+            }
+        }
+    };
+}
+
+distance_centrality! {
     /// Closeness centrality: one over the mean distance from the nodes that reach a node, times their share of all.
-    ///
-    /// It searches from every node, so a large graph needs `samples`. Its [`Progress`](crate::schedule::Progress) has
-    /// the share of the searches that are left as its residual.
-    #[derive(bevy_ecs::component::Component)]
-    pub struct Closeness {
-        /// Estimates from this many random sources. Without it, every node is a source and the result is exact.
-        samples: u32,
-        /// The seed of the random choices.
-        seed: u64 = 1,
-    }
+    Closeness, "closeness"
 }
 
-impl Describe for Closeness {
-    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-        kind.values(|scores, _| scores.significant()).can_sample()
-    }
-}
-
-impl Algorithm for Closeness {
-    const NAME: &'static str = "closeness";
-    const WEIGHTS: Option<WeightKind> = Some(WeightKind::Lengths);
-    type State = Totals;
-    type Output = Scores;
-
-    fn validate(&self) -> Result<()> {
-        require_samples(self.samples)
-    }
-
-    fn views(&self) -> Vec<View> {
-        vec![View::Reverse]
-    }
-
-    fn plan(&self, planner: &Planner) -> Result<Plan<Totals>> {
-        let (graph, Self { samples, seed }) = (planner.graph()?, self.clone());
-        require_lengths(graph, Self::NAME, Sign::NotNegative)?;
-        search_from(Sources { name: Self::NAME, centrality: Centrality::Closeness, samples, seed, scale: 1.0 }, planner)
-    }
-
-    fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {
-        read_scores(totals, readback, |sum, reaching| if sum > 0.0 { reaching.powi(2) / sum } else { sum })
-    }
-
-    fn host_array(output: &Scores) -> Option<Array> {
-        Some(output.scores.clone())
-    }
-}
-
-options! {
+distance_centrality! {
     /// Harmonic centrality: the sum of one over the distance from each other node.
-    ///
-    /// It searches from every node, so a large graph needs `samples`. Its [`Progress`](crate::schedule::Progress) has
-    /// the share of the searches that are left as its residual.
-    #[derive(bevy_ecs::component::Component)]
-    pub struct Harmonic {
-        /// Estimates from this many random sources. Without it, every node is a source and the result is exact.
-        samples: u32,
-        /// The seed of the random choices.
-        seed: u64 = 1,
-    }
+    Harmonic, "harmonic"
 }
 
-impl Describe for Harmonic {
-    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-        kind.values(|scores, _| scores.significant()).can_sample()
-    }
-}
-
-impl Algorithm for Harmonic {
-    const NAME: &'static str = "harmonic";
-    const WEIGHTS: Option<WeightKind> = Some(WeightKind::Lengths);
-    type State = Totals;
-    type Output = Scores;
-
-    fn validate(&self) -> Result<()> {
-        require_samples(self.samples)
-    }
-
-    fn views(&self) -> Vec<View> {
-        vec![View::Reverse]
-    }
-
-    fn plan(&self, planner: &Planner) -> Result<Plan<Totals>> {
-        let (graph, Self { samples, seed }) = (planner.graph()?, self.clone());
-        require_lengths(graph, Self::NAME, Sign::NotNegative)?;
-        let scale = graph.node_count() as f64 - 1.0;
-        search_from(Sources { name: Self::NAME, centrality: Centrality::Harmonic, samples, seed, scale }, planner)
-    }
-
-    fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {
-        read_scores(totals, readback, |sum, _| sum)
-    }
-
-    fn host_array(output: &Scores) -> Option<Array> {
-        Some(output.scores.clone())
-    }
-}
-
-/// `score` takes a node's sum and the number of sources that reach it. The host does this, to keep more digits.
-fn read_scores(totals: &Totals, readback: &Readback, score: impl Fn(f64, f64) -> f64 + Sync) -> Result<Scores> {
+/// Each node has its sum and the number of sources that reach it. The host makes them a score, to keep more digits.
+fn read_scores(centrality: Centrality, totals: &Totals, readback: &Readback) -> Result<Scores> {
     let scaled = |(node, [high, low, reaching]): (usize, [u32; 3])| {
-        totals.scale(node) * score(from_words([high, low]), reaching.into())
+        let sum = from_words([high, low]);
+        let is_inverted = centrality == Centrality::Closeness && sum > 0.0;
+        totals.scale(node) * if is_inverted { f64::from(reaching).powi(2) / sum } else { sum }
     };
     let doubles: Vec<_> = readback.get(&totals.sums)?.into_par_iter().enumerate().map(scaled).collect();
     let singles = doubles.par_iter().map(|&score| score as f32).collect();

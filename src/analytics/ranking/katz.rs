@@ -5,11 +5,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::cycles::Cycles;
-use super::in_edges::InEdges;
 use super::method::{Diagnosis, Iterated, Method, Problem};
-use super::options::ranking_options;
-use super::output::Ranking;
-use super::phases::RankingSpec;
+use super::options::{Ranking, ranking_options};
+use super::phases::{InEdges, RankingSpec};
 use super::solver::{Matrix, along_edges, dot, scaled_to_length};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::weights;

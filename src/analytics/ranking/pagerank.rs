@@ -4,11 +4,9 @@
 
 use std::sync::Arc;
 
-use super::in_edges::InEdges;
 use super::method::{Iterated, Method, Problem};
-use super::options::ranking_options;
-use super::output::Ranking;
-use super::phases::RankingSpec;
+use super::options::{Ranking, ranking_options};
+use super::phases::{InEdges, RankingSpec};
 use super::solver::{Matrix, scaled_to_sum};
 use super::vector::{Scale, ScoreVector, Update};
 use crate::analytics::node_ids::NodeIds;

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use super::in_edges::InEdges;
 use super::method::{Diagnosis, Iterated, Method, Problem};
 use super::options::StopRule;
 use super::solver::{Krylov, Matrix, Perron, Round, System, divided, peak, plus};
 use super::vector::{Scale, ScoreVector};
-use crate::gpu::kernel;
+use crate::gpu::{Recording, kernel};
 use crate::message::{message, option};
-use crate::ops::Numbering;
+use crate::ops::{Numbering, SparseRows};
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps, Stop};
-use crate::{Error, Result};
+use crate::{Error, Result, View};
 
 /// The plain iterations after which their rate is first checked.
 const FIRST_CHECK: u32 = 128;
@@ -249,5 +248,22 @@ impl Convergence {
         Ok(read_vectors(&vectors.collect::<Result<Vec<_>>>()?)?
             .step(report.groups(1)?)
             .steps(Steps::AtMost(iterations)))
+    }
+}
+
+/// The reverse view, renumbered by degree.
+pub(super) struct InEdges {
+    pub numbering: Numbering,
+    pub rows: SparseRows,
+    /// The work that fills `rows`.
+    pub preparation: Recording,
+}
+
+impl InEdges {
+    pub(super) fn new(planner: &Planner) -> Result<Self> {
+        let view = planner.view(View::Reverse)?;
+        let numbering = Numbering::by_degree(planner, view)?;
+        let (rows, preparation) = view.renumbered(planner, &numbering)?;
+        Ok(Self { numbering, rows, preparation })
     }
 }

@@ -1,8 +1,7 @@
 //! The routines that change each element by itself.
 
-use super::checks::{require_apart, require_rows, require_shape};
 use super::product::concat;
-use super::strided::{Strided, halves};
+use super::strided::{Strided, halves, require_apart, require_rows, require_shape};
 use super::{Blas, Matrix, Vector};
 use crate::Result;
 use crate::gpu::{Recording, kernel};

@@ -1,7 +1,6 @@
 //! The routines that make one number of a vector or two.
 
-use super::checks::require_rows;
-use super::strided::Strided;
+use super::strided::{Strided, require_rows};
 use super::{Blas, Vector};
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};

@@ -2,7 +2,7 @@
 //!
 //! | files | job |
 //! |---|---|
-//! | `view`, `strided`, `band`, `checks` | arguments |
+//! | `view`, `strided`, `band` | arguments |
 //! | `product`, `tier` | the product that most routines come down to, and its tiles |
 //! | `gemm`, `gemv`, `tensor` | its three kernels |
 //! | `blas` | the choice among those |
@@ -10,7 +10,6 @@
 
 mod band;
 mod blas;
-mod checks;
 mod elementwise;
 mod fold;
 mod gemm;

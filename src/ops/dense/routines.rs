@@ -1,10 +1,10 @@
 //! The routines that are one or two products.
 
 use super::band::Band;
-use super::checks::{require_apart, require_rows, require_shape, square};
 use super::elementwise::Routine;
 use super::product::{Product, concat, scale};
-use super::strided::Strided;
+use super::strided::{Strided, require_apart, require_rows, require_shape};
+use super::view::square;
 use super::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 use crate::Result;
 use crate::gpu::Recording;

@@ -1,9 +1,8 @@
 //! A graph's adjacency matrix times a dense one.
 
 use super::band::Band;
-use super::checks::{require_rows, require_shape};
 use super::product::{Output, bind_operands, concat, scale};
-use super::strided::Strided;
+use super::strided::{Strided, require_rows, require_shape};
 use super::{Blas, Matrix};
 use crate::Result;
 use crate::gpu::{Recording, kernel};

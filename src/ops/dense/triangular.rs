@@ -4,9 +4,9 @@
 use std::ops::Range;
 
 use super::band::Band;
-use super::checks::{require_rows, square};
 use super::product::{Product, concat, scale};
-use super::strided::{Strided, halves};
+use super::strided::{Strided, halves, require_rows};
+use super::view::square;
 use super::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
 use crate::Result;
 use crate::gpu::{Recording, kernel};

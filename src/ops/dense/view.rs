@@ -125,3 +125,13 @@ impl Vector {
         Ok(if self.stride < 0 { column.upside_down() } else { column })
     }
 }
+
+/// The argument `a`, which must be square.
+pub(super) fn square(a: &Matrix) -> Result<Strided> {
+    match a.checked("a")? {
+        Strided { shape: [rows, columns], .. } if rows != columns => {
+            Err(Error::invalid("a", format!("it is {rows} x {columns} and must be square")))
+        }
+        a => Ok(a),
+    }
+}

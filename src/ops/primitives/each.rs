@@ -1,4 +1,4 @@
-//! Kernels that call a functor for every index, in no order.
+//! Kernels that call a functor for every index, in no order, and the end of an iteration of them.
 
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, kernel, shader};
@@ -23,4 +23,13 @@ pub(crate) fn gather(
     for_each(context, kernel!("ops/primitives/gather"), indices.len(), |binder| {
         binder.bind("table", table).bind("indices", indices).bind("gathered", gathered)
     })
+}
+
+/// Ends the plan after a step that has added at most `few` to `changes[0]`. `changes[1]` adds up all steps.
+pub(crate) fn stop_when_stable(context: &Context, changes: &Buffer<u32>, few: u32) -> Result<Dispatch> {
+    context
+        .dispatch(&kernel!("ops/primitives/stop_when_stable").writes_control())
+        .bind("changes", changes)
+        .param("few", few)
+        .groups(1)
 }

@@ -1,7 +1,6 @@
 //! Writing whole buffers.
 
-use super::checks::{count, require_len};
-use super::element::Element;
+use super::element::{Element, count, require_len};
 use crate::Result;
 use crate::gpu::{Buffer, Context, Recording, kernel};
 

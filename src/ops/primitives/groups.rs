@@ -1,6 +1,7 @@
-//! Numbering the groups of a partition.
+//! Counting keys, and numbering the groups of a partition.
 
 use super::each::{for_each, gather};
+use super::element::count;
 use super::fill::fill;
 use super::sort::RadixSort;
 use crate::Result;
@@ -35,4 +36,13 @@ pub(crate) fn number_by_size(context: &Context, labels: &Buffer<u32>, numbered: 
 /// The width of keys up to and including `largest`.
 pub(in crate::ops) fn bits_for(largest: usize) -> u32 {
     largest.max(1).ilog2() + 1
+}
+
+/// Sets `counts[k]` to the number of keys equal to `k`. Keys past the last bin are not counted.
+pub fn histogram(context: &Context, keys: &Buffer<u32>, counts: &Buffer<u32>) -> Result<Recording> {
+    let mut recording = fill(context, counts, 0)?;
+    let binder = context.dispatch(&kernel!("ops/primitives/histogram")).bind("keys", keys).bind("counts", counts);
+    let binder = binder.param("count", count(keys)?).param("bins", count(counts)?);
+    recording.push(binder.groups(keys.len().div_ceil(PER_GROUP))?);
+    Ok(recording)
 }

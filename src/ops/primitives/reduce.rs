@@ -1,7 +1,6 @@
-//! One value from many, in two passes with a fixed order.
+//! One value from many, in two passes with a fixed order, and prefix sums.
 
-use super::checks::{count, require_len};
-use super::element::Element;
+use super::element::{Element, count, require_len};
 use crate::Result;
 use crate::gpu::{Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
 use crate::options::choices;
@@ -79,4 +78,19 @@ impl Chunks {
         let binder = context.dispatch(&kernel).bind("values", values).bind("results", results);
         binder.param("count", count(values)?).param("chunk", self.size as u32).groups(self.count)
     }
+}
+
+/// Replaces each element by the wrapping sum of those before it. One spare element at the end receives the total.
+pub fn exclusive_scan(context: &Context, values: &Buffer<u32>) -> Result<Recording> {
+    // It reduces and then scans, since nothing promises that one workgroup runs while another waits for it.
+    let chunks = Chunks::of(values.len());
+    let chunk_sums = context.zeroed(chunks.count)?;
+    let sum = chunks.reduce(context, Reduction::Sum, values, &chunk_sums)?;
+    let scan = (context.dispatch(&kernel!("ops/primitives/scan", "lib/workgroup_scan")))
+        .bind("values", values)
+        .bind("chunk_sums", &chunk_sums)
+        .param("count", count(values)?)
+        .param("chunk", chunks.size as u32)
+        .groups(chunks.count)?;
+    Ok((chunks.count > 1).then_some(sum).into_iter().chain([scan]).collect())
 }

@@ -1,6 +1,6 @@
 //! A stable radix sort of key-value pairs, eight bits a pass.
 
-use super::checks::count;
+use super::element::count;
 use super::sample_sort::{MOST_KEYS, sample_sort};
 use crate::gpu::{Buffer, Context, Kernel, Recording, kernel};
 use crate::{Error, Result};

@@ -2,13 +2,10 @@
 //!
 //! Two stable sorts bring equal arcs together, so each new row is in rising order and the same on every run.
 
-use std::sync::Arc;
-
-use super::rows::{ArcWindow, RowOrder, SparseRows, Tiering};
+use super::rows::{ArcWindow, SparseRows};
 use super::sweep::Sweep;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
-use crate::graph::tier_order;
 use crate::ops::primitives::{RadixSort, bits_for, copy, exclusive_scan, fill, for_each, gather};
 
 /// How the `u32` values of merged arcs combine.
@@ -97,24 +94,14 @@ impl Contraction {
     /// The rows whose offsets were read back, with the merged values as their weights. Empty rows may be cut off the
     /// end of `host_offsets`.
     pub(crate) fn rows(&self, context: &Context, host_offsets: Vec<u32>) -> Result<SparseRows> {
-        let order = tier_order(&host_offsets);
-        let tiering = match order.is_empty() {
-            true => Tiering::Flat,
-            false => Tiering::Ordered(RowOrder { device: context.upload(&order)?, host: Arc::new(order) }),
-        };
-        Ok(SparseRows { tiering, ..self.rows_to_sweep(host_offsets)? })
+        self.rows_to_sweep(host_offsets)?.with_tiers(|order| context.upload(order))
     }
 
     /// The same without degree tiers, which a [`Sweep`] does not need.
     pub(crate) fn rows_to_sweep(&self, host_offsets: Vec<u32>) -> Result<SparseRows> {
         let arcs = 0..host_offsets[host_offsets.len() - 1] as usize;
         let weights = self.values.as_ref().map(|values| values.cast().slice(arcs.clone())).transpose()?;
-        Ok(SparseRows {
-            host_offsets: Arc::new(host_offsets),
-            offsets: self.offsets.clone(),
-            windows: vec![ArcWindow { first: 0, neighbors: self.neighbors.slice(arcs)?, weights }],
-            tiering: Tiering::Flat,
-            pieces: Arc::default(),
-        })
+        let window = ArcWindow { first: 0, neighbors: self.neighbors.slice(arcs)?, weights };
+        Ok(SparseRows::new(host_offsets, self.offsets.clone(), vec![window]))
     }
 }

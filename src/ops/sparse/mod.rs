@@ -17,6 +17,5 @@ pub use spmv::Spmv;
 pub(crate) use contract::{Contraction, Merge};
 pub(crate) use renumber::Numbering;
 pub(super) use rows::{PIECE, SHORT};
-pub(crate) use rows::{RowOrder, Tiering};
 pub(crate) use sweep::Sweep;
 pub(crate) use vote::Vote;

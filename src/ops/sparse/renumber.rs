@@ -61,7 +61,7 @@ impl SparseRows {
             let mut offsets: Vec<u32> = order.host.par_iter().map(|&row| self.degree(row)).chain([0]).collect();
             crate::graph::counts_to_starts(&mut offsets, 0);
             (copy.offsets, copy.tiering) = (context.upload(&offsets)?, Tiering::Sorted);
-            (copy.host_offsets, copy.pieces) = (Arc::new(offsets), Arc::default());
+            (copy.host_offsets, copy.pieces, copy.out_degrees) = (Arc::new(offsets), Arc::default(), None);
         }
         for ArcWindow { neighbors, weights, .. } in &mut copy.windows {
             let column_order = columns.maps.as_ref().map(|(order, _)| order.device.clone());

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::gpu::{Binder, Buffer, Context, Gpu, Kernel, Recording, shader};
+use crate::graph::tier_order;
 use crate::{Error, Result};
 
 /// The smallest degree in each tier, and the number of threads that share one of its rows.
@@ -51,14 +52,14 @@ impl ArcWindow {
 
 /// An order of the rows, on the host and on the device.
 #[derive(Clone, Debug)]
-pub(crate) struct RowOrder {
+pub(super) struct RowOrder {
     pub host: Arc<Vec<u32>>,
     pub device: Buffer<u32>,
 }
 
 /// How the rows are brought into tiers.
 #[derive(Clone, Debug)]
-pub(crate) enum Tiering {
+pub(super) enum Tiering {
     /// All rows are short.
     Flat,
     /// This order has them by falling degree.
@@ -73,12 +74,29 @@ pub struct SparseRows {
     pub(crate) host_offsets: Arc<Vec<u32>>,
     pub(crate) offsets: Buffer<u32>,
     pub(crate) windows: Vec<ArcWindow>,
-    pub(crate) tiering: Tiering,
+    pub(super) tiering: Tiering,
+    pub(crate) out_degrees: Option<Buffer<u32>>,
     /// The node and the first arc of each piece of the long rows. The first sweep lists them, for all that follow.
-    pub(crate) pieces: Arc<OnceLock<Buffer<[u32; 2]>>>,
+    pub(super) pieces: Arc<OnceLock<Buffer<[u32; 2]>>>,
 }
 
 impl SparseRows {
+    /// Rows that are all in one tier.
+    pub(crate) fn new(host_offsets: Vec<u32>, offsets: Buffer<u32>, windows: Vec<ArcWindow>) -> Self {
+        let host_offsets = Arc::new(host_offsets);
+        Self { host_offsets, offsets, windows, tiering: Tiering::Flat, out_degrees: None, pieces: Arc::default() }
+    }
+
+    /// The same rows in degree tiers, if any is long. `upload` gets their order.
+    pub(crate) fn with_tiers(&self, upload: impl FnOnce(&[u32]) -> Result<Buffer<u32>>) -> Result<Self> {
+        let order = tier_order(&self.host_offsets);
+        let tiering = match order.is_empty() {
+            true => Tiering::Flat,
+            false => Tiering::Ordered(RowOrder { device: upload(&order)?, host: Arc::new(order) }),
+        };
+        Ok(Self { tiering, ..self.clone() })
+    }
+
     /// The number of rows, and of columns.
     pub fn row_count(&self) -> usize {
         self.host_offsets.len() - 1
@@ -107,6 +125,15 @@ impl SparseRows {
     /// Whether the arcs have weights.
     pub(crate) fn is_weighted(&self) -> bool {
         self.windows[0].weights.is_some()
+    }
+
+    pub(crate) fn drop_weights(&mut self) {
+        self.windows.iter_mut().for_each(|window| window.weights = None);
+    }
+
+    /// In the symmetric view, how many arcs at the head of each row belong to edges whose source is that row.
+    pub(crate) fn out_degrees(&self) -> Option<&Buffer<u32>> {
+        self.out_degrees.as_ref()
     }
 
     /// The rows by falling degree. There is none if no row has 32 arcs, or if the rows are in that order already.

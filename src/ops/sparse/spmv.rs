@@ -53,7 +53,7 @@ impl Spmv {
 
     /// Gives every arc the weight 1.
     pub fn unweighted(mut self) -> Self {
-        self.rows.windows.iter_mut().for_each(|window| window.weights = None);
+        self.rows.drop_weights();
         Self { weights: None, ..self }
     }
 

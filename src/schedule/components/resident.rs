@@ -6,7 +6,7 @@ use bevy_ecs::component::{Mutable, StorageType};
 use bevy_ecs::prelude::*;
 
 use super::task::Task;
-use crate::schedule::view::{GraphView, Rows};
+use crate::ops::SparseRows;
 use crate::{Graph, View};
 
 impl Component for Graph {
@@ -25,12 +25,12 @@ pub(crate) struct ResidentViews {
 pub(crate) enum ViewState {
     Uploading(#[expect(dead_code, reason = "it acts by being dropped")] Task),
     /// With the task that plans its tiers, once there is one.
-    Uploaded(Rows, Option<Task>),
-    Ready(GraphView),
+    Uploaded(SparseRows, Option<Task>),
+    Ready(SparseRows),
 }
 
 impl ResidentViews {
-    pub(crate) fn get(&self, view: View) -> Option<&GraphView> {
+    pub(crate) fn get(&self, view: View) -> Option<&SparseRows> {
         if let ViewState::Ready(rows) = self.views.get(&view.canonical(&self.graph))? { Some(rows) } else { None }
     }
 

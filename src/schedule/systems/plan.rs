@@ -6,7 +6,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
 use super::failure::fail;
+use super::upload::upload_rows;
 use crate::gpu::{BufferPool, CancelGuard, Context};
+use crate::ops::SparseRows;
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, NextOrder};
 use crate::schedule::components::resident::{ResidentViews, ViewState};
@@ -16,8 +18,7 @@ use crate::schedule::planner::{Checkpoint, Sources};
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::Reply;
 use crate::schedule::resources::tasks::Tasks;
-use crate::schedule::view::Rows;
-use crate::schedule::{Array, DeviceArray, GraphView, Input, KeepOnDevice, Planned, Planner, Profile, Status, WarmUp};
+use crate::schedule::{Array, DeviceArray, Input, KeepOnDevice, Planned, Planner, Profile, Status, Step, WarmUp};
 use crate::{Error, Graph, Result};
 
 /// A cancelled plan ends only at its next call of the device. One more may overtake it, and further changes wait, so
@@ -35,7 +36,9 @@ pub(crate) fn plan_tiers(
         for (&view, state) in &mut resident.views {
             if let ViewState::Uploaded(rows, task @ None) = state {
                 let (pool, rows) = (device.pool.clone(), rows.clone());
-                let plan = move || tracing::info_span!("plan tiers", ?view).in_scope(|| rows.plan_tiers(&pool));
+                let plan = move || {
+                    tracing::info_span!("plan tiers", ?view).in_scope(|| rows.with_tiers(|order| pool.upload(order)))
+                };
                 *task = Some(tasks.spawn((graph, view), Reply::View, move || plan().map(ViewState::Ready)));
             }
         }
@@ -107,7 +110,7 @@ fn warm_up(algorithm: &Arc<dyn DynAlgorithm>, context: &Context, pool: &BufferPo
     for leaves in [1, 1024] {
         let star = Graph::undirected(leaves as usize + 1, (1..=leaves).map(|leaf| (0, leaf)))?;
         for graph in [star.clone(), star.with_weights(vec![2.0; leaves as usize])?] {
-            let upload = |view| Ok((view, Rows::upload(pool, &graph, view)?.plan_tiers(pool)?));
+            let upload = |view| Ok((view, upload_rows(pool, &graph, view)?.with_tiers(|order| pool.upload(order))?));
             let views = algorithm.views().into_iter().map(upload).collect::<Result<_>>()?;
             let sources = Sources { graph: Some(graph), views, warming: true, ..Sources::default() };
             first_phase(algorithm, &Planner { context: context.clone(), sources }, false)?;
@@ -139,7 +142,7 @@ impl ResidentSources<'_, '_> {
             }
             if job.algorithm.weights().is_some_and(|kind| graph.weight_kind() != Some(kind)) {
                 sources.graph = Some(graph.without_weights());
-                sources.views.values_mut().for_each(GraphView::drop_weights);
+                sources.views.values_mut().for_each(SparseRows::drop_weights);
             }
         }
         Ok(Some(sources))
@@ -167,5 +170,13 @@ impl ResidentSources<'_, '_> {
 
     fn is_unfinished(&self, input: Entity) -> bool {
         self.arrays.get(input).is_ok_and(|(.., status)| status.is_some_and(Status::is_unfinished))
+    }
+}
+
+/// [`Record`](crate::schedule::EngineSet::Record) belongs to algorithms and apps. This is what comes before it.
+pub(crate) fn begin_steps(jobs: Query<(&Planned, &mut Step)>) {
+    for (planned, mut step) in jobs {
+        step.clear();
+        step.append(&planned.0.work.step);
     }
 }

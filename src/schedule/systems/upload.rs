@@ -6,16 +6,19 @@ use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 
 use super::failure::fail;
-use super::fit::check_fit;
-use crate::Graph;
+use crate::error::readable_size;
+use crate::gpu::{BufferPool, Gpu};
+use crate::graph::Csr;
+use crate::ops::{ArcWindow, SparseRows};
 use crate::schedule::components::job::{Job, Lifecycle};
 use crate::schedule::components::resident::{ResidentViews, ViewState};
 use crate::schedule::components::task::Uploading;
+use crate::schedule::erased::DynAlgorithm;
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::Reply;
 use crate::schedule::resources::tasks::Tasks;
-use crate::schedule::view::Rows;
 use crate::schedule::{Array, DeviceArray};
+use crate::{Error, Graph, Result, View};
 
 /// Gives each graph an empty [`ResidentViews`], at first and whenever its edges change.
 pub(crate) fn evict_changed_graphs(
@@ -52,7 +55,7 @@ pub(crate) fn upload_views(
         }
         for view in views {
             let (pool, graph) = (device.pool.clone(), resident.graph.clone());
-            let upload = move || tracing::info_span!("upload", ?view).in_scope(|| Rows::upload(&pool, &graph, view));
+            let upload = move || tracing::info_span!("upload", ?view).in_scope(|| upload_rows(&pool, &graph, view));
             let upload = move || Ok(ViewState::Uploaded(upload()?, None));
             resident
                 .views
@@ -86,4 +89,48 @@ pub(crate) fn upload_arrays(
             commands.entity(entity).try_insert(Uploading(tasks.spawn(entity, Reply::Array, upload)));
         }
     }
+}
+
+/// The rows of `view`, cut into windows. Their tiers are yet to be planned.
+pub(super) fn upload_rows(pool: &BufferPool, graph: &Graph, view: View) -> Result<SparseRows> {
+    let csr = Csr::build(graph, view)?;
+    let window = |arcs: std::ops::Range<usize>| {
+        Ok(ArcWindow {
+            first: arcs.start,
+            neighbors: pool.upload(&csr.neighbors[arcs.clone()])?,
+            weights: csr.weights.as_ref().map(|weights| pool.upload(&weights[arcs])).transpose()?,
+        })
+    };
+    let windows = ArcWindow::ranges(pool.gpu(), csr.neighbors.len()).map(window).collect::<Result<_>>()?;
+    let offsets = pool.upload(&csr.offsets)?;
+    let mut rows = SparseRows::new(csr.offsets, offsets, windows);
+    rows.out_degrees = csr.out_degrees.map(|degrees| pool.upload(&degrees)).transpose()?;
+    Ok(rows)
+}
+
+/// Refuses a graph that cannot fit the device, before anything is built or uploaded for it. It counts only what is sure
+/// to be needed, against all of the device's memory, so it refuses nothing that would run.
+fn check_fit(gpu: &Gpu, graph: &Graph, views: &HashSet<View>, algorithm: &dyn DynAlgorithm) -> Result<()> {
+    let (nodes, edges, adapter) = (graph.node_count() as u64, graph.edge_count() as u64, &gpu.info().name);
+    let binding = gpu.limits().max_storage_buffer_binding_size.min(gpu.limits().max_buffer_size);
+    if 4 * (nodes + 1) > binding {
+        let what = format!("the graph's number of nodes, for one storage binding of {adapter},");
+        return Err(Error::too_large(what, nodes, (binding / 4).saturating_sub(1)));
+    }
+    let arc_bytes = if graph.weights().is_some() { 8 } else { 4 };
+    let bytes_with = |loops: u64| {
+        let arcs = |view: &View| if *view == View::Symmetric { 2 * edges - loops } else { edges };
+        let node_bytes = |view: &View| if *view == View::Symmetric { 8 } else { 4 };
+        let resident: u64 = views.iter().map(|view| nodes * node_bytes(view) + arcs(view) * arc_bytes).sum();
+        resident.saturating_add(algorithm.least_memory(nodes, views.iter().map(arcs).max().unwrap_or(0)))
+    };
+    // Counting the loops takes a pass, so it is left to the graphs for which they decide.
+    let Some(available) = gpu.memory_size().filter(|&size| bytes_with(0) > size) else { return Ok(()) };
+    let needed = bytes_with(graph.self_loop_count() as u64);
+    if needed <= available {
+        return Ok(());
+    }
+    let [least, all] = [needed, available].map(readable_size);
+    let what = format!("the graph, in bytes for {} (at least {least}; {adapter} offers {all}),", algorithm.name());
+    Err(Error::too_large(what, needed, available))
 }

@@ -3,11 +3,9 @@
 //! The leading eigenvector then spreads over the whole graph, and steps along single edges take too long to cross it.
 //! One V-cycle over smaller and smaller copies of the walk crosses it at once.
 
-use std::sync::Arc;
-
 use super::coarsen::Walk;
 use crate::gpu::{Buffer, Context, Recording, kernel};
-use crate::ops::{ArcWindow, SparseRows, Spmv, Tiering, for_each};
+use crate::ops::{ArcWindow, SparseRows, Spmv, for_each};
 use crate::{Graph, Result};
 
 /// The products with the whole matrix in one cycle.
@@ -101,11 +99,6 @@ fn upload(context: &Context, walk: &Walk) -> Result<SparseRows> {
         let (first, neighbors) = (arcs.start, context.upload(&walk.sources[arcs])?);
         Ok(ArcWindow { first, neighbors, weights: Some(context.upload(&weights)?) })
     };
-    Ok(SparseRows {
-        windows: ArcWindow::ranges(context.gpu(), walk.sources.len()).map(window).collect::<Result<_>>()?,
-        offsets: context.upload(&walk.offsets)?,
-        host_offsets: Arc::new(walk.offsets.clone()),
-        tiering: Tiering::Flat,
-        pieces: Default::default(),
-    })
+    let windows = ArcWindow::ranges(context.gpu(), walk.sources.len()).map(window).collect::<Result<_>>()?;
+    Ok(SparseRows::new(walk.offsets.clone(), context.upload(&walk.offsets)?, windows))
 }
