@@ -34,7 +34,7 @@ impl Setting {
         Self { value: Some(value.into()), ..self }
     }
 
-    pub(crate) fn is_variant(self, variant: &'static str) -> Self {
+    pub(crate) fn set_to(self, variant: &'static str) -> Self {
         self.is(OptionValue::Choice(variant))
     }
 }
@@ -109,6 +109,12 @@ impl From<Setting> for Message {
 impl From<String> for Message {
     fn from(text: String) -> Self {
         Self { text, settings: Vec::new() }
+    }
+}
+
+impl From<&String> for Message {
+    fn from(text: &String) -> Self {
+        text.clone().into()
     }
 }
 

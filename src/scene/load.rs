@@ -67,7 +67,7 @@ impl Loaded {
                 observer(Event::Note(&message!(
                     "the weights are {kind}, so each edge counts as 1 in {}; {} changes that",
                     names.join(", "),
-                    option("weights_are").is_variant(variant)
+                    option("weights_are").set_to(variant)
                 )));
             }
         }

@@ -94,7 +94,7 @@ impl<S: Send + Sync + 'static> Plan<S> {
     }
 
     /// As [`then`](Self::then), but this plan is the last if `next` makes none.
-    pub(crate) fn then_maybe(
+    pub fn then_maybe(
         self,
         next: impl Fn(&Readback, &Planner) -> Result<Option<Self>> + Send + Sync + 'static,
     ) -> Self {

@@ -221,15 +221,19 @@ fn an_observer_may_despawn_jobs_in_the_middle_of_a_frame() {
 }
 
 #[test]
-fn a_job_that_failed_with_its_input_runs_once_that_is_mended() {
+fn a_job_follows_its_input_into_failure_and_out_of_it() {
     let (_shared, mut engine, (options, ..)) = (share_process(), engine(), Gated::new());
     let on = OnGraph(engine.spawn(path()));
     let ranks = engine.spawn((PageRank::default().damping(7.0), on));
     let sum = engine.spawn((options, Inputs::default().with("x", ranks)));
     assert_eq!(heard_at_rest(&mut engine), (0, 2));
+    engine.world_mut().insert_resource(Device::new(Gpu::open().unwrap()));
+    assert_eq!(heard_at_rest(&mut engine), (0, 2));
     engine.world_mut().get_mut::<PageRank>(ranks).unwrap().damping = 0.5;
     assert_eq!(heard_at_rest(&mut engine), (2, 2));
     assert!((engine.output::<f32>(sum).unwrap() - 1.0).abs() < 1e-5);
+    engine.world_mut().get_mut::<PageRank>(ranks).unwrap().damping = 7.0;
+    assert!(matches!(engine.wait(sum), Err(Error::NotLoaded(_))));
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

@@ -88,7 +88,7 @@ fn a_job_announces_each_end_once_and_restarts_when_reflection_changes_it() {
     let mut reflected = |name| {
         let component =
             types.read().get_with_short_type_path(name).unwrap().data::<ReflectComponent>().unwrap().clone();
-        component.reflect(&stage.entity(job)).unwrap().reflect_clone().unwrap()
+        component.reflect(stage.entity(job)).unwrap().reflect_clone().unwrap()
     };
     assert_eq!((*reflected("Progress")).path::<u32>("iteration").unwrap(), &3);
     assert_eq!(reflected("Status").reflect_ref().as_enum().unwrap().variant_name(), "Finished");

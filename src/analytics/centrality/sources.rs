@@ -119,7 +119,7 @@ fn edges_too_short() -> Error {
         message!(
             "some edges are too short to add to the length of a path in double precision, so betweenness cannot \
              tell the shortest paths. Narrow the range of the lengths, or count hops ({}, or {})",
-            option("weights_are").is_variant("Strengths"),
+            option("weights_are").set_to("Strengths"),
             option("no_weights").is(true)
         ),
     )

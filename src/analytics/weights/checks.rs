@@ -30,11 +30,7 @@ pub(in crate::analytics) fn require_lengths(graph: &Graph, measure: &str, sign: 
         graph,
         measure,
         sign,
-        message!(
-            "count hops ({}, or {})",
-            option("weights_are").is_variant("Strengths"),
-            option("no_weights").is(true)
-        ),
+        message!("count hops ({}, or {})", option("weights_are").set_to("Strengths"), option("no_weights").is(true)),
     )
 }
 

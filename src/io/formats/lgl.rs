@@ -40,7 +40,7 @@ pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
     } else if repeats {
         Ok(false)
     } else {
-        let [list, lgl] = ["EdgeList", "Lgl"].map(|format| option("format").is_variant(format));
+        let [list, lgl] = ["EdgeList", "Lgl"].map(|format| option("format").set_to(format));
         Err(source.error(first, message!("this could be a comment or a node of LGL; pass {} or {}", list, lgl)))
     }
 }

@@ -94,7 +94,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
     if imbalance != 0 {
         let reason = message!(
             "METIS lists each edge from both its ends, but this file does not; if it is an edge list, pass {}",
-            option("format").is_variant("EdgeList")
+            option("format").set_to("EdgeList")
         );
         return Err(source.fault(reason));
     }

@@ -83,7 +83,7 @@ fn note_losses(export: &mut Export) {
         export.note(message!("a matrix does not say that the graph is undirected; read it with {}", advice));
     }
     if graph.lengths().is_some() && has_weight(&|edge| graph.weight(edge) != 1.0) {
-        let advice = option("weights_are").is_variant("Lengths");
+        let advice = option("weights_are").set_to("Lengths");
         export.note(message!("a matrix does not say that the weights are lengths; read it with {}", advice));
     }
     if graph.duplicate_edge_count() > 0 {

@@ -38,7 +38,7 @@ pub(in crate::io) fn fits(source: &Source) -> Result<bool> {
     if is_even && (!is_named || rows.iter().all(|row| is_name(&row[0]) && !is_name(&row[3]))) {
         let reason = message!(
             "the fields after the third could be nodes of SIF or columns of a table; pass {}, or {} with {}",
-            option("format").is_variant("Sif"),
+            option("format").set_to("Sif"),
             option("source_column").is("1"),
             option("target_column").is("3")
         );
@@ -78,7 +78,7 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder) -> Result<()> {
             let reason = message!(
                 "the interaction {} leads to no node; if this is an edge list, pass {}",
                 excerpt(interaction),
-                option("format").is_variant("EdgeList")
+                option("format").set_to("EdgeList")
             );
             return Err(source.error(line, reason));
         } else if has_tabs

@@ -130,7 +130,7 @@ fn check_row(source: &impl Origin, table: &Preview, roles: &Roles, row: &Row) ->
     let advice = || match table.header {
         None if is_spaced => message!(
             "; for a node and its neighbours on each line, pass {}, and for other separators {}",
-            option("format").is_variant("AdjacencyList"),
+            option("format").set_to("AdjacencyList"),
             option("delimiter")
         ),
         _ => Message::default(),

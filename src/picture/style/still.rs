@@ -66,7 +66,7 @@ impl Style {
         if strays > 0 {
             let caption = if strays == 1 { "1 far node is".to_owned() } else { format!("{strays} far nodes are") };
             let caption = format!("{caption} drawn at the border");
-            notes.push(message!("{caption}; pass {} for true positions", option("framing").is_variant("All")));
+            notes.push(message!("{caption}; pass {} for true positions", option("framing").set_to("All")));
             marks.extend(legend::caption(caption, &image, &font, palette));
         }
         let node = |index: usize| {

@@ -12,6 +12,7 @@ use crate::schedule::components::job::{Job, Lifecycle};
 use crate::schedule::{Array, DeviceArray, Paused, Status};
 
 /// Starts a chain again from any job that starts again, or that was planned on an array which will now not be written.
+/// Any other job that has ended follows its input too, since its ending no longer holds.
 pub(crate) fn restart_chains(
     mut jobs: Query<(Entity, &mut Job, &Lifecycle, &Status)>,
     resident: Query<(), With<DeviceArray>>,
@@ -21,7 +22,8 @@ pub(crate) fn restart_chains(
         for (entity, mut job, lifecycle, status) in &mut jobs {
             let is_under_way = matches!(lifecycle, Lifecycle::Started(_)) && status.is_unfinished();
             let is_orphaned = is_under_way && job.feeders.iter().any(|&feeder| !resident.contains(feeder));
-            let follows = job.algorithm.chains() && !matches!(lifecycle, Lifecycle::Refused);
+            let follows =
+                (job.algorithm.chains() || !status.is_unfinished()) && !matches!(lifecycle, Lifecycle::Refused);
             if follows && (is_orphaned || job.inputs.entities().any(|input| outdated.contains(&input))) {
                 job.is_outdated = true;
                 outdated.insert(entity);

@@ -276,7 +276,8 @@ pub(crate) fn adopt_device(
     for (entity, mut job, lifecycle, status) in jobs {
         let would_end_alike = match (lifecycle, status) {
             (Lifecycle::Refused, _) | (Lifecycle::Idle, Status::Finished(_)) => true,
-            (_, Status::Failed(error)) => matches!(error, Error::InvalidArgument { .. } | Error::Disposed(_)),
+            // One whose input failed starts again if that does.
+            (_, Status::Failed(Error::InvalidArgument { .. } | Error::Disposed(_) | Error::NotLoaded(_))) => true,
             _ => false,
         };
         if !would_end_alike {

@@ -153,8 +153,8 @@ fn unix_times_are_no_weights() {
         assert!(loaded.summary.notes[0].contains("`weight: \"3\"`"));
         assert!(try_read(text, &ReadOptions::default().weight("3")).unwrap().graph.weights().is_some());
     }
-    assert!(!read("1 2 1082040961.25\n2 3 1082155839.5\n").graph.weights().is_some());
-    assert!(!read("1 2 1082040961000\n2 3 1082155839123\n").graph.weights().is_some());
+    assert!(read("1 2 1082040961.25\n2 3 1082155839.5\n").graph.weights().is_none());
+    assert!(read("1 2 1082040961000\n2 3 1082155839123\n").graph.weights().is_none());
     for text in [
         "1 2 1000000000\n2 3 2000000000\n",
         "1 2 1082040961\n2 3 5\n",
