@@ -74,9 +74,9 @@ impl PluginGroup for SpringfieldPlugins {
             let SpringfieldPlugin { gpu, host_schedule, .. } = self.0;
             let group = (group.add(render::BasePlugin { host_schedule }))
                 .add(render::SharedDevicePlugin { host_schedule })
-                .add(render::FollowPlugin)
+                .add(render::follow::plugin)
                 .add(render::DrawPlugin)
-                .add(render::FramingPlugin)
+                .add(render::framing::plugin)
                 .add(render::NodePickingPlugin)
                 .add(render::SceneAssetPlugin);
             if gpu.is_some() { group.disable::<render::SharedDevicePlugin>() } else { group }

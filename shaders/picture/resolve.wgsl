@@ -1,4 +1,4 @@
-// After a strip's last slice, turns its sums into colours on the background, as `EdgeTone` does, and clears them.
+// After a strip's last slice, turns its sums into colours on the background, as `EdgeStyle::tone` does, and clears them.
 
 struct Params {
     top: u32, // the rows of the picture that `page` holds

@@ -214,6 +214,12 @@ impl Graph {
         })
     }
 
+    /// Whether each index is known to have the same id in both, without reading any.
+    pub(crate) fn is_numbered_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.ids, &other.ids)
+            || matches!((&*self.ids, &*other.ids), (Ids::Counted { first: a }, Ids::Counted { first: b }) if a == b)
+    }
+
     /// The node column of this name.
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.column(name)

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use heck::ToKebabCase;
+
 use super::buffers::{LayoutBuffers, LayoutPositions};
 use super::finish::Finish;
 use super::level::{LayoutLevel, Level};
@@ -41,14 +43,23 @@ pub(super) struct LayoutJob {
     pub packs: bool,
     /// It is a number of the model's iterations, with no pass on the host to end it.
     is_plain: bool,
-    /// The side of a random start.
-    side: f32,
+    pub origin: Origin,
+}
+
+/// Where the model's own iteration gets its positions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum StartedFrom {
+    Random,
+    Given,
+    Checkpoint,
+    PivotMds,
+    Multilevel,
 }
 
 impl LayoutJob {
-    pub(super) fn new(planner: &Planner, model: Model, side: f32) -> Result<Self> {
+    pub(super) fn new(planner: &Planner, model: Model) -> Result<Self> {
         let (finest, is_plain) = (Arc::new(Level::finest(planner, &model)?), model.settings.is_plain(planner));
-        Ok(Self { packs: !is_plain && model.settings.pack, model, finest, is_plain, side })
+        Ok(Self { packs: !is_plain && model.settings.pack, origin: Origin::new(&model), model, finest, is_plain })
     }
 
     /// An empty phase of the start.
@@ -61,20 +72,19 @@ impl LayoutJob {
         Plan::new(LayoutPlan { finish }).expose("layout", &positions.buffer).insert(positions)
     }
 
-    /// The model's own iteration, which can be steered. `placing` leaves the start in the finest level's positions,
-    /// which are `warm` if they are a layout already.
+    /// The model's own iteration, which can be steered. `placing` leaves the start in the finest level's positions.
     pub(super) fn last_phase(
         &self,
         planner: &Planner,
         placing: Recording,
-        start: &str,
-        warm: bool,
+        start: StartedFrom,
     ) -> Result<Plan<LayoutPlan>> {
         let (model, level) = (&self.model, &self.finest);
         let components = level.components.get().cloned().filter(|_| self.packs);
+        let warm = !matches!(start, StartedFrom::Random | StartedFrom::Given);
         let buffers = &LayoutBuffers::new(planner, model, level.positions.clone(), warm)?;
         let arcs = Arcs::new(StageInputs { buffers, model, level })?;
-        let iteration = Iteration::new(planner, &arcs, components.as_deref(), self.side)?;
+        let iteration = Iteration::new(planner, &arcs, components.as_deref(), self.origin.side)?;
         let (stats, trace, repulsion) = (&iteration.stats, &iteration.speed.trace, iteration.repulsion);
         let (steps, publish) = match buffers.count {
             0 => (Steps::Exactly(0), Recording::default()),
@@ -88,10 +98,11 @@ impl LayoutJob {
             components,
             separates: !self.is_plain,
             repulsion,
-            origin: Origin::new(model, self.side),
+            origin: self.origin,
         };
         let plan = (self.phase(Some(finish)))
-            .insert((LayoutLevel::last(level.clone()), Steerable::new(planner, buffers)?))
+            .insert(LayoutLevel { level: level.clone(), is_starting: false, force_scale: 1.0 })
+            .insert(Steerable::new(planner, buffers, self.origin, start == StartedFrom::Checkpoint)?)
             .setup(placing)
             .setup(buffers.share_mass(planner)?)
             .setup(slots::load(&arcs, level.rows.tier_order())?)
@@ -105,7 +116,7 @@ impl LayoutJob {
             .provide(DeviceArray::new(buffers.published.clone(), buffers.dim)?)
             .amend(LayoutPlan::amend)
             .keep_checkpoints()
-            .note("start", start)
+            .note("start", format!("{start:?}").to_kebab_case())
             .note("repulsion", format!("{repulsion:?}").to_lowercase())
             .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes()));
         let plan = iteration.exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer));

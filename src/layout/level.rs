@@ -16,28 +16,15 @@ use crate::{Graph, Result, View};
 /// clusters, and ends on the job's own.
 #[derive(Component, Clone)]
 pub struct LayoutLevel {
-    level: Arc<Level>,
-    is_starting: bool,
-    force_scale: f32,
+    pub(super) level: Arc<Level>,
+    pub(super) is_starting: bool,
+    pub(super) force_scale: f32,
 }
 
 impl LayoutLevel {
-    pub(super) fn starting(level: Arc<Level>, force_scale: f32) -> Self {
-        Self { level, is_starting: true, force_scale }
-    }
-
-    pub(super) fn last(level: Arc<Level>) -> Self {
-        Self { level, is_starting: false, force_scale: 1.0 }
-    }
-
     /// The number of its nodes, and so of slots.
     pub fn node_count(&self) -> usize {
         self.level.count()
-    }
-
-    /// Whether its nodes are the graph's own.
-    pub fn is_finest(&self) -> bool {
-        self.level.finer.is_none()
     }
 
     /// Whether this is a phase of the start.

@@ -21,7 +21,6 @@ mod level;
 mod mirrors;
 mod models;
 mod output;
-mod plan;
 mod plugin;
 mod point;
 mod quality;

@@ -1,9 +1,12 @@
 //! What a layout job gives.
 
+use std::mem::{Discriminant, discriminant};
+
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::models::{Model, Repulsion, Scale, Start};
+use super::laws::Integrator;
+use super::models::{Model, Repulsion, Start};
 use super::point::vec3_of;
 use crate::schedule::{Array, Stop};
 
@@ -64,13 +67,22 @@ pub struct SpeedRecord {
 pub(super) struct Origin {
     pub seed: u64,
     pub start: Start,
-    pub scale: Scale,
+    /// The side of a random start.
+    pub side: f32,
+    laws: (&'static str, &'static str, Discriminant<Integrator>),
 }
 
 impl Origin {
-    /// `side` is that of a random start.
-    pub(super) fn new(model: &Model, side: f32) -> Self {
-        Self { seed: model.settings.seed, start: model.settings.start, scale: Scale::new(model, side) }
+    pub(super) fn new(model: &Model) -> Self {
+        let Model { settings, laws, .. } = model;
+        let laws = (laws.pull.law.name(), laws.push.law.name(), discriminant(&laws.integrator));
+        Self { seed: settings.seed, start: settings.start, side: model.balanced_side(), laws }
+    }
+
+    /// What fits a layout of the `old` origin to this one. Laws differ so much in size that one would tear another's
+    /// layout apart. Under the same laws, the forces do the fitting.
+    pub(super) fn factor_from(self, old: Self) -> f32 {
+        Some(self.side / old.side).filter(|factor| self.laws != old.laws && factor.is_normal()).unwrap_or(1.0)
     }
 }
 

@@ -7,17 +7,19 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 use super::buffers::LayoutBuffers;
+use super::output::{Layout, Origin};
 use super::point::vec3_of;
 use super::stages::statistics::LayoutStats;
 use super::start::{FARTHEST, same_node};
 use crate::gpu::{Kernel, Recording, kernel};
-use crate::schedule::{Interrupt, Planner, Status};
+use crate::schedule::{Array, Input, Interrupt, Planner, Status};
 use crate::{Error, Graph, Result};
 
 /// Add this to a layout job and call its methods. What they ask takes effect before the job's next iteration, also
 /// while it is paused, and gives it a fresh allowance of iterations. Nodes are named by their index in the graph.
 ///
-/// Pins outlast a change of options or of the graph, where they follow the nodes' ids.
+/// Pins outlast a change of options or of the graph, where they follow the nodes' ids. A pinned node keeps its place
+/// even when the others start afresh, unless the job is given new start positions.
 ///
 /// ```
 /// use springfield::layout::{Vec2, Vec3};
@@ -36,9 +38,11 @@ use crate::{Error, Graph, Result};
 pub struct Steering {
     queued: BTreeMap<u32, Request>,
     reheat: bool,
-    /// The pins on the device, and the graph that their indices are of.
+    /// The pins, and the graph that their indices are of.
     pinned: BTreeSet<u32>,
     graph: Option<Graph>,
+    /// Those that were set after the job had finished, and that the device does not have yet.
+    unsent: Vec<u32>,
     refused: Option<Error>,
 }
 
@@ -71,14 +75,26 @@ impl<T: AsRef<[f32]> + ?Sized> Coordinates for &T {
 pub(super) struct Steerable {
     graph: Graph,
     kernel: Kernel,
+    /// If the job has started afresh: its last positions, their graph, and the factor that fits them to this model.
+    previous: Option<(Array, Graph, f32)>,
 }
 
 impl Steerable {
     /// Has the kernel compiled with the plan, so that no request waits for it.
-    pub(super) fn new(planner: &Planner, buffers: &LayoutBuffers) -> Result<Self> {
+    pub(super) fn new(planner: &Planner, buffers: &LayoutBuffers, origin: Origin, resumes: bool) -> Result<Self> {
         let kernel = buffers.spatial(kernel!("layout/steering"));
         planner.prepare(&kernel)?;
-        Ok(Self { graph: planner.graph()?.clone(), kernel })
+        let is_placed = resumes || planner.input("start").is_some_and(Input::is_new);
+        let previous = planner.checkpoint::<Layout>().filter(|_| !is_placed).and_then(|(layout, graph)| {
+            Some((layout.positions.clone(), graph?.clone(), origin.factor_from(layout.origin)))
+        });
+        Ok(Self { graph: planner.graph()?.clone(), kernel, previous })
+    }
+
+    fn previous_position(&self, node: u32, dim: usize) -> Option<Vec<f32>> {
+        let (positions, graph, factor) = self.previous.as_ref()?;
+        let position = vec3_of(positions.row(same_node(&self.graph, node, graph)? as usize)?) * factor;
+        Some(position.to_array()[..dim].to_vec())
     }
 }
 
@@ -144,16 +160,23 @@ impl Steering {
     }
 
     /// A new plan starts with no pins, so all are asked for again.
-    fn carry_over(&mut self, graph: &Graph) {
-        let old_graph = self.graph.replace(graph.clone());
+    fn carry_over(&mut self, phase: &Steerable, dim: usize) {
+        let old_graph = self.graph.replace(phase.graph.clone());
+        self.unsent.clear();
         for node in std::mem::take(&mut self.pinned) {
-            if let Some(node) = old_graph.as_ref().and_then(|old_graph| same_node(old_graph, node, graph)) {
-                self.queued.entry(node).or_default().pin.get_or_insert(true);
+            let Some(node) = old_graph.as_ref().and_then(|old| same_node(old, node, &phase.graph)) else { continue };
+            let request = self.queued.entry(node).or_default();
+            if *request.pin.get_or_insert(true) && request.position.is_none() {
+                request.position = phase.previous_position(node, dim);
+                self.reheat |= request.position.is_some();
             }
         }
     }
 
     fn take_edits(&mut self, buffers: &LayoutBuffers) -> Vec<Edit> {
+        for node in self.unsent.drain(..) {
+            self.queued.entry(node).or_default();
+        }
         let mut edits = Vec::new();
         for (node, request) in std::mem::take(&mut self.queued) {
             if let Err(error) = request.check(node, buffers) {
@@ -213,21 +236,21 @@ pub(super) fn steer_layouts(
 ) {
     for (entity, phase, buffers, stats, status, mut steering) in &mut jobs {
         if phase.is_changed() {
-            steering.carry_over(&phase.graph);
+            steering.carry_over(&phase, buffers.dim);
         }
-        let is_due = match status {
-            // The plan is about to be replaced, and the requests may be meant for a new graph.
-            Status::Waiting => false,
+        // A job that waits is about to get another plan, and the requests may be meant for a new graph.
+        if matches!(status, Status::Waiting) || (!steering.reheat && steering.queued.is_empty()) {
+            continue;
+        }
+        steering.graph = Some(phase.graph.clone());
+        if matches!(status, Status::Finished(_)) && !steering.reheat {
             // A pin alone is no reason to run again.
-            Status::Finished(_) => steering.reheat,
-            _ => steering.reheat || !steering.queued.is_empty(),
-        };
-        if is_due {
-            steering.graph = Some(phase.graph.clone());
-            match steering.take_work(&phase.kernel, buffers, stats) {
-                Ok(work) => drop(commands.entity(entity).insert(Interrupt(work))),
-                Err(error) => steering.refused = Some(error),
-            }
+            steering.unsent = steering.take_edits(buffers).iter().map(|edit| edit.node).collect();
+            continue;
+        }
+        match steering.take_work(&phase.kernel, buffers, stats) {
+            Ok(work) => drop(commands.entity(entity).insert(Interrupt(work))),
+            Err(error) => steering.refused = Some(error),
         }
     }
 }

@@ -59,7 +59,7 @@ impl Svg<'_> {
         writeln!(f, r#"fill-opacity="{:.3}">"#, (2.0 * opacity).min(1.0))?;
         for (edge, &[from, to]) in self.edges.iter().enumerate() {
             let [a, b] = [from, to].map(|node| &nodes[node as usize]);
-            let color = Hex(mix(mix(a.color, b.color, 0.5), style.tint.0, style.tint.1));
+            let color = Hex(mix(mix(a.color, b.color, 0.5), style.tint, style.lean));
             match style.stroke(a, b, from == to, self.graph.weights().map(|weights| weights[edge])) {
                 Stroke::Line { ends, width, arrow } => {
                     writeln!(f, r#"<{} stroke="{color}" stroke-width="{width:.2}"/>"#, Line(ends))?;

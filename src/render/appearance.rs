@@ -49,7 +49,11 @@ impl Appearance {
     setters! {
         theme: Theme => theme,
         color: impl Into<String> => Some(color.into()),
+        color_scale: ColorScale => color_scale,
         size: impl Into<String> => Some(size.into()),
+        node_scale: f32 => node_scale,
+        edge_opacity: f32 => Some(edge_opacity),
+        arrows: bool => arrows,
     }
 
     /// The theme's background, for the app's `ClearColor`.

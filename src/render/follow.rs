@@ -12,15 +12,11 @@ use crate::schedule::Failed;
 use crate::schedule::external::{Background, ExternalWork, Pending};
 
 /// Moves each [`AtNode`]. It needs no renderer.
-pub(crate) struct FollowPlugin;
-
-impl Plugin for FollowPlugin {
-    fn build(&self, app: &mut App) {
-        app.register_type::<AtNode>().register_required_components::<Source, GatherState>();
-        app.add_systems(Last, gather_positions.in_set(DrawStep::Follow));
-        app.add_systems(ReceiveReplies, (receive_gather_passes, move_followers).chain().in_set(DrawStep::Follow));
-        app.add_observer(stop_gathering);
-    }
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<AtNode>().register_required_components::<Source, GatherState>();
+    app.add_systems(Last, gather_positions.in_set(DrawStep::Follow));
+    app.add_systems(ReceiveReplies, (receive_gather_passes, move_followers).chain().in_set(DrawStep::Follow));
+    app.add_observer(stop_gathering);
 }
 
 /// Copies the positions of the followed nodes into one buffer.
@@ -43,9 +39,6 @@ struct GatherState {
 }
 
 #[derive(Component)]
-struct PendingGatherPass(Pending<GatherPass>);
-
-#[derive(Component)]
 struct PendingPositions(Pending<Downloaded>, Arc<GatherPass>);
 
 impl GatherPass {
@@ -62,7 +55,7 @@ impl GatherPass {
 
 fn gather_positions(
     mut layouts: Query<(Entity, &Source, Ref<Followers>, Option<Ref<GlobalTransform>>, &mut GatherState)>,
-    busy: Query<(), Or<(With<PendingGatherPass>, With<PendingPositions>)>>,
+    busy: Query<(), Or<(With<Pending<GatherPass>>, With<PendingPositions>)>>,
     nodes: Query<&AtNode>,
     background: Background,
     mut external: If<ExternalWork>,
@@ -79,7 +72,7 @@ fn gather_positions(
             let listed = followers.iter().filter_map(|follower| Some((follower, nodes.get(follower).ok()?.node)));
             let listed = listed.filter(|&(_, node)| (node as usize) < positions.graph.node_count()).collect();
             let pending = background.spawn(move || GatherPass::new(&context?, positions, listed));
-            commands.entity(entity).try_insert(PendingGatherPass(pending));
+            commands.entity(entity).try_insert(pending);
         } else if let Some(pass) = state.pass.clone().filter(|_| state.version != Some(source.version)) {
             (state.is_unused, state.version) = (false, Some(source.version));
             let dispatch = pass.dispatch.clone();
@@ -94,12 +87,12 @@ fn gather_positions(
 }
 
 fn receive_gather_passes(
-    mut layouts: Query<(Entity, &mut PendingGatherPass, &mut GatherState)>,
+    mut layouts: Query<(Entity, &mut Pending<GatherPass>, &mut GatherState)>,
     mut commands: Commands,
 ) {
     for (entity, mut pending, mut state) in &mut layouts {
-        let Some(made) = pending.0.take() else { continue };
-        commands.entity(entity).try_remove::<PendingGatherPass>();
+        let Some(made) = pending.take() else { continue };
+        commands.entity(entity).try_remove::<Pending<GatherPass>>();
         match made {
             Ok(pass) => (state.pass, state.is_unused, state.version) = (Some(Arc::new(pass)), true, None),
             Err(error) => commands.trigger(Failed { entity, error }),
@@ -139,5 +132,5 @@ fn move_followers(
 }
 
 fn stop_gathering(removed: On<Remove, Source>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(GatherState, PendingGatherPass, PendingPositions)>();
+    commands.entity(removed.entity).try_remove::<(GatherState, Pending<GatherPass>, PendingPositions)>();
 }

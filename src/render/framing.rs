@@ -10,13 +10,9 @@ use super::sets::HostSet;
 const EASING: f32 = 1e-5;
 
 /// Moves each camera that has [`KeepInView`].
-pub(crate) struct FramingPlugin;
-
-impl Plugin for FramingPlugin {
-    fn build(&self, app: &mut App) {
-        let framing = keep_in_view.after(HostSet::AfterEngine).before(TransformSystems::Propagate);
-        app.register_type::<KeepInView>().add_systems(PostUpdate, framing.before(CameraUpdateSystems));
-    }
+pub(crate) fn plugin(app: &mut App) {
+    let framing = keep_in_view.after(HostSet::AfterEngine).before(TransformSystems::Propagate);
+    app.register_type::<KeepInView>().add_systems(PostUpdate, framing.before(CameraUpdateSystems));
 }
 
 /// On a camera, moves and zooms it so that this drawn layout fills its view. Its rotation is left to the app. Remove it

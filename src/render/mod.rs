@@ -28,8 +28,8 @@ mod asset;
 mod components;
 mod device;
 mod draw;
-mod follow;
-mod framing;
+pub(crate) mod follow;
+pub(crate) mod framing;
 mod picking;
 mod plugin;
 mod positions;
@@ -46,8 +46,6 @@ pub use sets::DrawSet;
 
 pub(crate) use components::JobRegistry;
 pub(crate) use device::{SharedDevicePlugin, shares_device};
-pub(crate) use follow::FollowPlugin;
-pub(crate) use framing::FramingPlugin;
 pub(crate) use plugin::BasePlugin;
 pub(crate) use sets::HostSet;
 #[cfg(feature = "cli")]

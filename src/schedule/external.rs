@@ -20,6 +20,7 @@ use crate::gpu::{Buffer, Context, Downloaded, Gpu, StagingRing};
 /// A value on its way. Dropping this cancels the work, or drops its reply. A lost device may never answer.
 ///
 /// It has a channel of its own, since cameras still move while a host holds the engine's schedule back.
+#[derive(Component)]
 pub(crate) struct Pending<T> {
     value: Receiver<Result<T>>,
     _task: Option<bevy_tasks::Task<()>>,

@@ -13,16 +13,9 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 
-use super::camera::ViewCameraPlugin;
-use super::hud::HudPlugin;
-use super::keys::KeysPlugin;
-use super::labels::LabelsPlugin;
-use super::overlay::{OverlayFont, OverlayPlugin};
-use super::pointer::PointerPlugin;
-use super::reload::ReloadPlugin;
-use super::save::SavePlugin;
-use super::search::SearchPlugin;
+use super::overlay::OverlayFont;
 use super::state::{Mode, Notice, Terminal, ViewerSet};
+use super::{camera, hud, keys, labels, overlay, pointer, reload, save, search};
 use crate::gpu::Gpu;
 use crate::layout::Steering;
 use crate::picture::font::Font;
@@ -55,17 +48,18 @@ impl Viewer {
         use ViewerSet::*;
         let Self { scene, path, is_scene, saves, terminal } = self;
         // Before the inputs are read, so that an edit in the meantime is noticed.
-        let reload = is_scene.then(|| ReloadPlugin::new(&path));
+        let watched = is_scene.then(|| reload::Watched::new(&path));
         let asset = SceneAsset(Arc::new(PreparedScene::new(&scene.document, &mut |event| terminal.show(event))?));
         Gpu::adapters()?;
 
         let mut app = open_window(&path)?;
         app.add_plugins(SpringfieldPlugin::default());
         app.configure_sets(Update, (Keys, Pointer, Camera, Files, Write, Paint).chain());
-        app.add_plugins((KeysPlugin, PointerPlugin, ViewCameraPlugin, SearchPlugin, SavePlugin::new(&path, saves)));
-        app.add_plugins((HudPlugin, LabelsPlugin, OverlayPlugin));
-        if let Some(reload) = reload {
-            app.add_plugins(reload);
+        app.add_plugins((keys::plugin, pointer::plugin, camera::plugin, search::plugin, save::plugin));
+        app.add_plugins((hud::plugin, labels::plugin, overlay::plugin));
+        app.insert_resource(save::Saving::new(&path, saves));
+        if let Some(watched) = watched {
+            app.insert_resource(watched).add_plugins(reload::plugin);
         }
 
         let idle = UpdateMode::reactive_low_power(IDLE_WAIT);

@@ -12,13 +12,9 @@ use crate::scene::live::CurrentSpec;
 const RADIANS_PER_PIXEL: f32 = 0.006;
 const ZOOM_PER_NOTCH: f32 = 1.2;
 
-pub(super) struct ViewCameraPlugin;
-
-impl Plugin for ViewCameraPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_systems(Startup, spawn_camera).add_observer(fit_new_layout);
-        app.add_systems(Update, face_layout.in_set(ViewerSet::Camera));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_camera).add_observer(fit_new_layout);
+    app.add_systems(Update, face_layout.in_set(ViewerSet::Camera));
 }
 
 #[derive(QueryData)]

@@ -32,12 +32,8 @@ const HELP: [(&str, &str); 17] = [
     ("Q", "quit"),
 ];
 
-pub(super) struct HudPlugin;
-
-impl Plugin for HudPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_systems(Startup, spawn_panels).add_systems(Update, write_panels.in_set(ViewerSet::Write));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn_panels).add_systems(Update, write_panels.in_set(ViewerSet::Write));
 }
 
 #[derive(Component, Clone, Copy)]

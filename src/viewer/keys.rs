@@ -19,12 +19,8 @@ const PAN_STEP: f32 = 80.0;
 /// The measures that the colouring goes through, after the graph's own columns. All are quick on any graph.
 const MEASURES: [&str; 5] = ["communities", "degree", "pagerank", "core", "components"];
 
-pub(super) struct KeysPlugin;
-
-impl Plugin for KeysPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<Tuning>().add_systems(Update, press_keys.in_set(ViewerSet::Keys));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Tuning>().add_systems(Update, press_keys.in_set(ViewerSet::Keys));
 }
 
 fn press_keys(

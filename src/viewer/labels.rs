@@ -11,13 +11,9 @@ const ON_REQUEST: usize = 30;
 /// Where a label waits for its node's position.
 pub(super) const NOWHERE: f32 = 1e30;
 
-pub(super) struct LabelsPlugin;
-
-impl Plugin for LabelsPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<Labels>().add_systems(Update, spawn_labels.in_set(ViewerSet::Write));
-        app.add_systems(Last, place_labels.after(DrawSet).before(PlaceOverlays));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Labels>().add_systems(Update, spawn_labels.in_set(ViewerSet::Write));
+    app.add_systems(Last, place_labels.after(DrawSet).before(PlaceOverlays));
 }
 
 #[derive(Resource, Default)]

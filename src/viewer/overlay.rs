@@ -19,13 +19,9 @@ const FONT_SIZE: f32 = 13.0;
 const MARGIN: f32 = 10.0;
 const MOST_LETTERS: usize = 120;
 
-pub(super) struct OverlayPlugin;
-
-impl Plugin for OverlayPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_systems(Update, paint_overlays.in_set(ViewerSet::Paint));
-        app.add_systems(Last, place_overlays.in_set(PlaceOverlays).after(DrawSet));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, paint_overlays.in_set(ViewerSet::Paint));
+    app.add_systems(Last, place_overlays.in_set(PlaceOverlays).after(DrawSet));
 }
 
 /// In `Last`, where the camera has its final place for the frame.

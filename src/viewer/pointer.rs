@@ -14,13 +14,9 @@ use crate::render::{Extent, Highlight, PickedAt, Picking};
 const SLACK: f32 = 4.0;
 const PIXELS_PER_NOTCH: f32 = 50.0;
 
-pub(super) struct PointerPlugin;
-
-impl Plugin for PointerPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<Gestures>();
-        app.add_systems(Update, (read_pointer, follow_gesture).chain().in_set(ViewerSet::Pointer));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Gestures>();
+    app.add_systems(Update, (read_pointer, follow_gesture).chain().in_set(ViewerSet::Pointer));
 }
 
 /// Oldest first. On a slow device several can begin and end within one frame.

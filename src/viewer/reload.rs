@@ -13,39 +13,32 @@ use crate::schedule::external::{Background, Pending};
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
-pub(super) struct ReloadPlugin(Watched);
-
-impl ReloadPlugin {
-    pub(super) fn new(path: &Path) -> Self {
-        let written = written(path);
-        Self(Watched { path: path.into(), seen: written, read: written })
-    }
+pub(super) fn plugin(app: &mut App) {
+    let systems = (receive_scene, watch_scene.run_if(on_real_timer(INTERVAL)));
+    app.add_systems(Update, systems.chain().in_set(ViewerSet::Files));
 }
 
-impl Plugin for ReloadPlugin {
-    fn build(&self, app: &mut App) {
-        let systems = (receive_scene, watch_scene.run_if(on_real_timer(INTERVAL)));
-        app.insert_resource(self.0.clone()).add_systems(Update, systems.chain().in_set(ViewerSet::Files));
-    }
-}
-
-#[derive(Resource, Clone)]
-struct Watched {
+#[derive(Resource)]
+pub(super) struct Watched {
     path: PathBuf,
     /// When the file had been written, as of the last look and of the last reading.
     seen: Option<SystemTime>,
     read: Option<SystemTime>,
 }
 
-#[derive(Component)]
-struct PendingScene(Pending<SceneAsset>);
+impl Watched {
+    pub(super) fn new(path: &Path) -> Self {
+        let written = written(path);
+        Self { path: path.into(), seen: written, read: written }
+    }
+}
 
 fn written(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
 fn watch_scene(
-    scene: Single<Entity, (With<LiveScene>, Without<PendingScene>)>,
+    scene: Single<Entity, (With<LiveScene>, Without<Pending<SceneAsset>>)>,
     mut watched: ResMut<Watched>,
     registry: Res<JobRegistry>,
     background: Background,
@@ -57,19 +50,19 @@ fn watch_scene(
     if is_steady && std::mem::replace(&mut watched.read, now) != now {
         let (path, registry) = (watched.path.clone(), registry.0.clone());
         let pending = background.spawn(move || SceneAsset::new(&Scene::load(path, &registry)?));
-        commands.entity(*scene).insert(PendingScene(pending));
+        commands.entity(*scene).insert(pending);
     }
 }
 
 fn receive_scene(
-    scene: Single<(Entity, &mut LiveScene, &mut PendingScene)>,
+    scene: Single<(Entity, &mut LiveScene, &mut Pending<SceneAsset>)>,
     mut assets: ResMut<Assets<SceneAsset>>,
     mut notice: ResMut<Notice>,
     mut commands: Commands,
 ) {
     let (entity, mut scene, mut pending) = scene.into_inner();
-    let Some(loaded) = pending.0.take() else { return };
-    commands.entity(entity).remove::<PendingScene>();
+    let Some(loaded) = pending.take() else { return };
+    commands.entity(entity).remove::<Pending<SceneAsset>>();
     match loaded {
         Ok(asset) => {
             scene.0 = assets.add(asset);

@@ -16,24 +16,13 @@ use crate::scene::{self, Content, axes};
 use crate::schedule::external::Pending;
 use crate::schedule::{Array, Inspect, Inspection, OnGraph, Output, Status};
 
-pub(super) struct SavePlugin(Saving);
-
-impl SavePlugin {
-    pub(super) fn new(input: &Path, outputs: Vec<scene::Output>) -> Self {
-        let name = input.file_prefix().unwrap_or_default().to_string_lossy();
-        Self(Saving { is_asked: false, outputs, stem: format!("{}-map", if name == "-" { "graph" } else { &name }) })
-    }
+pub(super) fn plugin(app: &mut App) {
+    // Two saves at once would pick the same names.
+    let save = save_when_ready.run_if(not(resource_exists::<PendingSave>));
+    app.add_systems(Update, (receive_save, save).chain().in_set(ViewerSet::Files));
 }
 
-impl Plugin for SavePlugin {
-    fn build(&self, app: &mut App) {
-        // Two saves at once would pick the same names.
-        let save = save_when_ready.run_if(not(resource_exists::<PendingSave>));
-        app.insert_resource(self.0.clone()).add_systems(Update, (receive_save, save).chain().in_set(ViewerSet::Files));
-    }
-}
-
-#[derive(Resource, Clone)]
+#[derive(Resource)]
 pub(super) struct Saving {
     pub is_asked: bool,
     /// What the command line named. Without any, each save gets new files.
@@ -54,6 +43,11 @@ struct Snapshot {
 }
 
 impl Saving {
+    pub(super) fn new(input: &Path, outputs: Vec<scene::Output>) -> Self {
+        let name = input.file_prefix().unwrap_or_default().to_string_lossy();
+        Self { is_asked: false, outputs, stem: format!("{}-map", if name == "-" { "graph" } else { &name }) }
+    }
+
     fn outputs(&self) -> Vec<scene::Output> {
         if !self.outputs.is_empty() {
             return self.outputs.clone();

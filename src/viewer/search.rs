@@ -12,13 +12,9 @@ use crate::picture::Picture;
 use crate::render::{AtNode, DrawResources, Highlight, ShownAs};
 use crate::schedule::external::{Background, Pending};
 
-pub(super) struct SearchPlugin;
-
-impl Plugin for SearchPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<Search>();
-        app.add_systems(Update, (receive_matches, center_on_match).chain().in_set(ViewerSet::Camera));
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Search>();
+    app.add_systems(Update, (receive_matches, center_on_match).chain().in_set(ViewerSet::Camera));
 }
 
 #[derive(Resource, Default)]

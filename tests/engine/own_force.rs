@@ -75,7 +75,7 @@ fn the_pull_shapes_the_start_on_every_level() {
             let stages: Vec<_> = entity.get::<Step>().unwrap().stages().filter(|&stage| stage != "balance").collect();
             assert_eq!(stages, ["K1", "K2", "K3", "group_pull", "K5"]);
             let clusters = level.clusters();
-            assert_eq!((clusters.len(), level.is_finest()), (400, level.node_count() == 400));
+            assert_eq!(clusters.len(), 400);
             assert!(BTreeSet::from_iter(clusters).into_iter().eq(0..level.node_count() as u32));
             sizes.insert(level.node_count());
         }

@@ -203,6 +203,50 @@ fn a_changed_graph_keeps_the_layout_and_its_pins_by_id() {
 }
 
 #[test]
+fn a_pinned_node_keeps_its_place_when_the_others_start_afresh() {
+    let (mut engine, model) = (engine(), ForceAtlas2::default().iterations(5));
+    let graph = engine.spawn(ring(8));
+    let job = engine.spawn((model.clone(), OnGraph(graph), Steering::default()));
+    steer(&mut engine, job).move_to(3, Vec2::new(7.0, -9.0)).pin(3);
+    run_on(&mut engine, job);
+    engine.world_mut().entity_mut(graph).insert(ring(40));
+    assert_eq!(run_on(&mut engine, job).position(3), Some(Vec3::new(7.0, -9.0, 0.0)));
+    engine.world_mut().entity_mut(job).insert(model.seed(2));
+    assert_eq!(run_on(&mut engine, job).position(3), Some(Vec3::new(7.0, -9.0, 0.0)));
+}
+
+#[test]
+fn a_pin_on_a_finished_layout_holds_later_and_follows_its_id() {
+    let (mut engine, edges) = (engine(), Vec::from_iter((0..10).map(|id| (id, (id + 1) % 10))));
+    let graph = engine.spawn(lettered(&Vec::from_iter(0..10), &edges));
+    let model = ForceAtlas2::default().start(Start::Random).iterations(5);
+    let job = engine.spawn((model, OnGraph(graph), Steering::default()));
+    let before = run_on(&mut engine, job);
+    steer(&mut engine, job).pin(1);
+    engine.update();
+    steer(&mut engine, job).reheat();
+    let reheated = run_on(&mut engine, job);
+    assert!((0..10).filter(|&node| reheated.position(node) == before.position(node)).eq([1]));
+
+    steer(&mut engine, job).pin(2);
+    engine.update();
+    engine.world_mut().entity_mut(graph).insert(lettered(&Vec::from_iter((0..10).rev()), &edges));
+    let reversed = run_on(&mut engine, job);
+    assert!((0..10).filter(|&node| reversed.position(9 - node) == reheated.position(node)).eq([1, 2]));
+}
+
+#[test]
+fn a_flat_layout_gains_depth_with_a_third_dimension() {
+    let mut engine = engine();
+    let on = OnGraph(engine.spawn(generate::communities(100, 1).unwrap()));
+    let job = engine.spawn((ForceAtlas2::default(), on));
+    run_on(&mut engine, job);
+    engine.world_mut().get_mut::<ForceAtlas2>(job).unwrap().dim = 3;
+    let extent = run_on(&mut engine, job).statistics;
+    assert!(extent.high.z - extent.low.z > 0.2 * extent.rms_radius, "{extent:?}");
+}
+
+#[test]
 fn missing_start_positions_are_placed_between_their_neighbours() {
     let mut start: Vec<_> = (0..50).map(|node| [f64::from(node), 100.0, 0.0]).collect();
     start[25] = [f64::NAN; 3];

@@ -94,7 +94,9 @@ fn a_measure_is_spawned_for_its_name_and_goes_with_it() {
 
     for (appearance, cause) in [
         (Appearance::default().color("pagernk"), "pagerank"),
-        (Appearance::from(&Picture::default().node_scale(0.0)), "node_scale"),
+        (Appearance::default().node_scale(0.0), "node_scale"),
+        (Appearance::default().node_scale(f32::NAN), "node_scale"),
+        (Appearance::default().edge_opacity(f32::NAN), "edge_opacity"),
     ] {
         stage.entity(layout).insert(appearance);
         let failed = stage.next_failure();

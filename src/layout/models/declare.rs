@@ -61,7 +61,7 @@ macro_rules! layout_model {
             }
 
             fn plan(&self, planner: &Planner) -> Result<$crate::schedule::Plan<Self::State>> {
-                $crate::layout::plan::first_phase(planner, self.model(planner)?)
+                $crate::layout::start::first_phase(planner, self.model(planner)?)
             }
 
             fn output(&self, plan: &Self::State, readback: &$crate::schedule::Readback) -> Result<Self::Output> {

@@ -12,7 +12,7 @@ mod weighting;
 
 pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
 pub use fruchterman_reingold::{Cooling, FruchtermanReingold};
-pub(super) use model::{Model, Scale};
+pub(super) use model::Model;
 pub(super) use node_values::require_positions;
 pub use settings::{Repulsion, Start};
 pub use spring_electrical::SpringElectrical;

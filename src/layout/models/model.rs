@@ -1,6 +1,5 @@
 //! A force model resolved for one graph, and the sizes that follow from its laws.
 
-use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -26,25 +25,6 @@ pub(crate) struct Model {
     /// Of all nodes, and of all edges.
     pub total_mass: f64,
     pub total_strength: f64,
-}
-
-/// How large a model's layouts are.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scale {
-    laws: (&'static str, &'static str, Discriminant<Integrator>),
-    side: f32,
-}
-
-impl Scale {
-    pub(crate) fn new(Model { laws, .. }: &Model, side: f32) -> Self {
-        Self { laws: (laws.pull.law.name(), laws.push.law.name(), discriminant(&laws.integrator)), side }
-    }
-
-    /// What fits a layout of the `old` scale to this one. Laws differ so much in size that one would tear another's
-    /// layout apart. Under the same laws, the forces do the fitting.
-    pub(crate) fn factor_from(self, old: Self) -> f32 {
-        Some(self.side / old.side).filter(|factor| self.laws != old.laws && factor.is_normal()).unwrap_or(1.0)
-    }
 }
 
 impl Model {

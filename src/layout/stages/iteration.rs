@@ -69,7 +69,7 @@ impl Iteration {
             let renumber = slots::renumber(arcs, &sort, &sorting)?;
             let (tier, exposed) = match repulsion {
                 Repulsion::Grid => grid_tier(&Grid::new(inputs, &sort)?)?,
-                _ => tree_tier(&Tree::new(inputs, sort)?, Sort::Stable(sorting))?,
+                _ => tree_tier(&Tree::new(inputs, sort)?, Sort { sort_by_key: sorting })?,
             };
             (tier, Some(renumber), exposed)
         };

@@ -6,31 +6,18 @@ use bevy_ecs::prelude::*;
 use super::grid::Grid;
 use super::stage::LayoutStage;
 use crate::Result;
-use crate::gpu::{Dispatch, Recording, kernel};
+use crate::gpu::{Recording, kernel};
 use crate::ops::copy;
 use crate::schedule::Step;
 
 #[derive(Component, Clone)]
-pub(crate) enum Sort {
-    Stable(Recording),
-    /// Faster, but the order within a cell differs from run to run.
-    Counting {
-        find_ranges: Recording,
-        reset_cursors: Recording,
-        scatter: Dispatch,
-    },
+pub(crate) struct Sort {
+    pub(super) sort_by_key: Recording,
 }
 
 pub(crate) fn record_sort(mut jobs: Query<(&Sort, &mut Step)>) {
     for (sort, mut step) in &mut jobs {
-        match sort {
-            Sort::Stable(sort) => step.append(&LayoutStage::Sort.of(sort)),
-            Sort::Counting { find_ranges, reset_cursors, scatter } => {
-                step.append(&LayoutStage::Sort.of(find_ranges));
-                step.append(&LayoutStage::Sort.of(reset_cursors));
-                step.append(&LayoutStage::Sort.of(scatter));
-            }
-        }
+        step.append(&LayoutStage::Sort.of(&sort.sort_by_key));
     }
 }
 
@@ -38,14 +25,14 @@ impl Sort {
     pub(super) fn of_grid(grid: &Grid) -> Result<Self> {
         let context = &grid.inputs.buffers.context;
         if grid.inputs.model.settings.deterministic {
-            return grid.sort.sort_indices(context).map(Self::Stable);
+            return Ok(Self { sort_by_key: grid.sort.sort_indices(context)? });
         }
+        // A counting sort is faster, but the order within a cell differs from run to run.
         let cursors = context.zeroed(grid.cell_start.len())?;
         let scatter = grid.dispatch(kernel!("layout/stages/grid/scatter")).bind("cursors", &cursors);
-        Ok(Self::Counting {
-            find_ranges: grid.find_ranges(grid.sort.keys())?,
-            reset_cursors: copy(context, &grid.cell_start, &cursors)?,
-            scatter: scatter.threads(grid.node_count())?,
-        })
+        let mut sort_by_key = grid.find_ranges(grid.sort.keys())?;
+        sort_by_key.append(&copy(context, &grid.cell_start, &cursors)?);
+        sort_by_key.push(scatter.threads(grid.node_count())?);
+        Ok(Self { sort_by_key })
     }
 }

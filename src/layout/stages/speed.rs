@@ -6,7 +6,7 @@ use super::balance;
 use super::stage::{LayoutStage, OwnForce};
 use super::summaries::Summaries;
 use crate::Result;
-use crate::gpu::{Buffer, Dispatch, Recording, kernel};
+use crate::gpu::{Buffer, Recording, kernel};
 use crate::graph::ComponentLabels;
 use crate::layout::laws::Integrator;
 use crate::layout::models::Model;
@@ -18,15 +18,9 @@ const LONGEST_TRACE: usize = 1 << 14;
 #[derive(Component, Clone)]
 pub(crate) struct Speed {
     hold_components: Option<Recording>,
-    swing: Option<Swing>,
-    /// It is empty for a model with no speed.
+    /// Sums the swing, and sets the speed by it. This and `trace` are empty for a model with no speed.
+    adapt: Recording,
     pub trace: Buffer<SpeedRecord>,
-}
-
-#[derive(Clone)]
-struct Swing {
-    sum: Dispatch,
-    adapt_speed: Dispatch,
 }
 
 pub(crate) fn record_speed(mut jobs: Query<(&Speed, &Model, Has<OwnForce>, &mut Step)>) {
@@ -35,10 +29,7 @@ pub(crate) fn record_speed(mut jobs: Query<(&Speed, &Model, Has<OwnForce>, &mut 
         if let Some(hold) = speed.hold_components.as_ref().filter(|_| model.settings.pack || !has_own_force) {
             step.append(&hold.clone().stage("balance"));
         }
-        if let Some(swing) = &speed.swing {
-            step.append(&LayoutStage::Speed.of(&swing.sum));
-            step.append(&LayoutStage::Speed.of(&swing.adapt_speed));
-        }
+        step.append(&LayoutStage::Speed.of(&speed.adapt));
     }
 }
 
@@ -47,7 +38,7 @@ impl Speed {
         let buffers = summaries.inputs.buffers;
         let hold_components = components.map(|components| balance::hold(buffers, components)).transpose()?;
         let Integrator::Swing { tolerance, .. } = summaries.inputs.model.laws.integrator else {
-            return Ok(Self { hold_components, swing: None, trace: buffers.context.zeroed(0)? });
+            return Ok(Self { hold_components, adapt: Recording::default(), trace: buffers.context.zeroed(0)? });
         };
         let swings = buffers.context.zeroed::<[f32; 2]>(summaries.groups)?;
         let trace = buffers.context.zeroed(LONGEST_TRACE)?;
@@ -57,7 +48,7 @@ impl Speed {
             .bind("trace", &trace)
             .param("tolerance", tolerance)
             .param("trace_length", LONGEST_TRACE as u32);
-        let swing = Swing { sum: sum.groups(summaries.groups)?, adapt_speed: adapt_speed.groups(1)? };
-        Ok(Self { hold_components, swing: Some(swing), trace })
+        let adapt = Recording::from_iter([sum.groups(summaries.groups)?, adapt_speed.groups(1)?]);
+        Ok(Self { hold_components, adapt, trace })
     }
 }

@@ -8,18 +8,13 @@ use rayon::prelude::*;
 use super::landmarks::{self, Rows};
 use super::relax::{self, Pass};
 use crate::graph::{Csr, order_by_label, split_by_lengths};
-use crate::layout::job::{LayoutJob, LayoutPlan};
+use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::layout::point::set_point;
 use crate::schedule::{Plan, Planner};
 use crate::{Graph, Result, View};
 
 /// `springs` has the strengths for weights, and `unit` is the length of a spring of strength 1.
-pub(in crate::layout) fn begin(
-    planner: &Planner,
-    job: &Arc<LayoutJob>,
-    springs: &Graph,
-    unit: f32,
-) -> Result<Plan<LayoutPlan>> {
+pub(super) fn begin(planner: &Planner, job: &Arc<LayoutJob>, springs: &Graph, unit: f32) -> Result<Plan<LayoutPlan>> {
     let (count, dim) = (springs.node_count(), job.model.dim());
     job.finest.find_components(springs, &job.model);
     let (mut order, sizes) = match job.finest.components() {
@@ -49,5 +44,5 @@ pub(in crate::layout) fn begin(
     for (&node, point) in order.iter().zip(points.into_iter().flatten()) {
         set_point(&mut positions[node as usize * dim..][..dim], point);
     }
-    relax::pass(planner, job, Pass::first(job, job.finest.clone()), Some(positions), "multilevel")
+    relax::pass(planner, job, Pass::first(job, job.finest.clone()), Some(positions), StartedFrom::Multilevel)
 }

@@ -1,32 +1,33 @@
-//! Which start a job's options, inputs and checkpoint call for.
+//! Which start a job's options, inputs and checkpoint call for, and so which phase it begins with.
+
+use std::sync::Arc;
 
 use super::given::{Placer, make_room};
 use super::resume::resumable_rows;
-use crate::layout::models::{Model, Start};
-use crate::layout::output::{Layout, Origin};
-use crate::schedule::{Input, Planner};
+use super::{by_lengths, multilevel, pivot_mds};
+use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
+use crate::layout::models::{Model, Repulsion, Start};
+use crate::layout::output::Layout;
+use crate::layout::stages::exact;
+use crate::schedule::{Input, Plan, Planner};
 use crate::{Error, Result};
 
-/// Positions are in node order, packed.
-pub(crate) enum InitialPositions {
-    Random(Vec<f32>),
-    Given(Vec<f32>),
-    Resumed(Vec<f32>),
-    Computed(Start),
-}
-
-/// `side` is that of a random start.
-pub(crate) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<InitialPositions> {
-    let (graph, given, origin) = (planner.graph()?, planner.input("start"), Origin::new(model, side));
-    let mut placer = Placer::new(graph, model, side);
+pub(in crate::layout) fn first_phase(planner: &Planner, model: Model) -> Result<Plan<LayoutPlan>> {
+    let (graph, given) = (planner.graph()?, planner.input("start"));
+    if model.settings.repulsion == Repulsion::Exact {
+        exact::check_size(planner.gpu(), graph.node_count())?;
+    }
+    let job = &Arc::new(LayoutJob::new(planner, model)?);
+    let (model, origin) = (&job.model, job.origin);
+    let mut placer = Placer::new(graph, model, origin.side);
     // Other start positions, another seed or another kind of start all ask for another layout.
     if let Some((layout, Some(old_graph))) = planner.checkpoint::<Layout>()
         && !given.is_some_and(Input::is_new)
         && (layout.origin.seed, layout.origin.start) == (origin.seed, origin.start)
         && let Some(rows) = resumable_rows(graph, old_graph)
     {
-        let factor = origin.scale.factor_from(layout.origin.scale);
-        return placer.carry_over(&layout.positions, &rows, factor).map(InitialPositions::Resumed);
+        let positions = placer.carry_over(&layout.positions, &rows, origin.factor_from(layout.origin))?;
+        return iterate_from(planner, job, positions, StartedFrom::Checkpoint);
     }
     match (given, model.settings.start) {
         (Some(input), Start::Auto | Start::Given) => {
@@ -34,7 +35,7 @@ pub(crate) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Init
             if let Some((springs, unit)) = model.springs_to_scale() {
                 make_room(&mut positions, model.dim(), springs, unit);
             }
-            Ok(InitialPositions::Given(positions))
+            iterate_from(planner, job, positions, StartedFrom::Given)
         }
         (Some(_), start) => {
             Err(Error::invalid("start", format!("it is {start:?}, but the job was given start positions too")))
@@ -43,9 +44,34 @@ pub(crate) fn choose(planner: &Planner, model: &Model, side: f32) -> Result<Init
             "start",
             "it is Given, but there are no start positions; give them as the input \"start\"",
         )),
-        (None, start @ (Start::Auto | Start::Multilevel | Start::PivotMds)) if graph.node_count() > 1 => {
-            Ok(InitialPositions::Computed(start))
-        }
-        _ => Ok(InitialPositions::Random(placer.at_random())),
+        (None, Start::Auto | Start::Multilevel | Start::PivotMds) if graph.node_count() > 1 => compute(planner, job),
+        _ => iterate_from(planner, job, placer.at_random(), StartedFrom::Random),
+    }
+}
+
+/// `positions` are in node order, packed.
+fn iterate_from(
+    planner: &Planner,
+    job: &LayoutJob,
+    mut positions: Vec<f32>,
+    start: StartedFrom,
+) -> Result<Plan<LayoutPlan>> {
+    if job.packs {
+        job.finest.find_components(planner.graph()?, &job.model);
+    }
+    if start == StartedFrom::Random {
+        job.finest.spread(&mut positions, &job.model);
+    }
+    job.last_phase(planner, job.finest.write(planner, &positions)?, start)
+}
+
+fn compute(planner: &Planner, job: &Arc<LayoutJob>) -> Result<Plan<LayoutPlan>> {
+    // Coarsening sorts all arcs at once.
+    let can_coarsen = job.finest.rows.windows().len() == 1;
+    match (job.model.settings.start, job.model.springs_to_scale()) {
+        (Start::PivotMds, _) => pivot_mds::begin(planner, job, false),
+        (_, Some((springs, unit))) => by_lengths::begin(planner, job, springs, unit),
+        (Start::Auto, _) if !can_coarsen => pivot_mds::begin(planner, job, true),
+        _ => multilevel::begin(planner, job),
     }
 }

@@ -1,20 +1,20 @@
 //! Where the nodes start: at random, where they are told to, where the job had them before, or in a layout that the
 //! job computes in phases of its own.
 
-pub(super) mod by_lengths;
+mod by_lengths;
 mod choose;
 mod coarsen;
 mod coarsest;
 mod given;
 mod landmarks;
 mod missing;
-pub(super) mod multilevel;
-pub(super) mod pivot_mds;
+mod multilevel;
+mod pivot_mds;
 mod relax;
 mod resume;
 mod stress;
 
-pub(super) use choose::{InitialPositions, choose};
+pub(super) use choose::first_phase;
 pub(super) use given::FARTHEST;
 pub(crate) use missing::place_missing;
 pub(super) use resume::same_node;

@@ -7,14 +7,14 @@ use super::coarsen::Coarsening;
 use super::coarsest::{self, Edge};
 use super::relax::{self, Pass};
 use crate::Result;
-use crate::layout::job::{LayoutJob, LayoutPlan};
+use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::layout::level::Level;
 use crate::schedule::{Plan, Planner, Readback, Steps};
 
 /// Coarsening ends when no more nodes than this have an edge.
 const COARSEST: usize = 200;
 
-pub(in crate::layout) fn begin(planner: &Planner, job: &Arc<LayoutJob>) -> Result<Plan<LayoutPlan>> {
+pub(super) fn begin(planner: &Planner, job: &Arc<LayoutJob>) -> Result<Plan<LayoutPlan>> {
     if planner.is_warming_up() {
         return warm_up(planner, job);
     }
@@ -41,7 +41,7 @@ fn lay_out_coarsest(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) 
         if !is_connected {
             level.find_components(planner.graph()?, &job.model);
         }
-        relax::pass(planner, job, Pass::first(job, level), Some(positions), "multilevel")
+        relax::pass(planner, job, Pass::first(job, level), Some(positions), StartedFrom::Multilevel)
     };
     let window = level.rows.windows()[0].clone();
     let Some(counts) = window.weights().filter(|_| level.finer.is_some()).map(|weights| weights.cast::<u32>()) else {

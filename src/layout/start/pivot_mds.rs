@@ -9,7 +9,7 @@ use super::relax::{self, Pass};
 use crate::Result;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::graph::Random;
-use crate::layout::job::{LayoutJob, LayoutPlan};
+use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::ops::{Blas, HopSearch, Matrix, STEPS_PER_BATCH, Triangle, for_each};
 use crate::schedule::{Plan, Planner, Steps};
 
@@ -28,7 +28,7 @@ struct Pivots {
 }
 
 /// If it `relaxes`, the result is brought close to rest, as the last level of the multilevel start is.
-pub(in crate::layout) fn begin(planner: &Planner, job: &Arc<LayoutJob>, relaxes: bool) -> Result<Plan<LayoutPlan>> {
+pub(super) fn begin(planner: &Planner, job: &Arc<LayoutJob>, relaxes: bool) -> Result<Plan<LayoutPlan>> {
     job.finest.find_components(planner.graph()?, &job.model);
     let count = job.finest.count();
     let columns = planner.zeroed(PIVOTS * count.next_multiple_of(64))?;
@@ -109,7 +109,7 @@ impl Pivots {
         let work = Blas::new(planner).gemm(hop, &self.matrix(), &axes, 0.0, &product)?;
         let plan = self.job.start_phase().then(move |readback, planner| {
             let pass = if relaxes { Pass::first(&job, job.finest.clone()) } else { Pass::resize(&job) };
-            relax::pass(planner, &job, pass, Some(readback.get(&job.finest.positions)?), "pivot-mds")
+            relax::pass(planner, &job, pass, Some(readback.get(&job.finest.positions)?), StartedFrom::PivotMds)
         });
         Ok(plan.step(work).read(&positions))
     }

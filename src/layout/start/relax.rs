@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::Result;
 use crate::gpu::{Context, Recording, kernel};
 use crate::layout::buffers::LayoutBuffers;
-use crate::layout::job::{LayoutJob, LayoutPlan};
+use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::layout::level::{Finer, LayoutLevel, Level};
 use crate::layout::models::Model;
 use crate::layout::stages::resize::Resize;
@@ -79,7 +79,7 @@ pub(super) fn pass(
     job: &Arc<LayoutJob>,
     pass: Pass,
     positions: Option<Vec<f32>>,
-    start: &'static str,
+    start: StartedFrom,
 ) -> Result<Plan<LayoutPlan>> {
     let (level, model) = (&pass.level, &pass.model(job));
     let buffers = &LayoutBuffers::new(planner, model, level.positions.clone(), true)?;
@@ -100,7 +100,7 @@ pub(super) fn pass(
     let plan = (plan.setup(slots::load(&arcs, level.rows.tier_order())?))
         .setup(resize.setup(model))
         .setup(iteration.stats.measure.clone())
-        .insert((LayoutLevel::starting(level.clone(), force_scale), resize))
+        .insert((LayoutLevel { level: level.clone(), is_starting: true, force_scale }, resize))
         .steps(model.settings.steps())
         .publish(slots::publish(buffers)?)
         .publish(prolong(planner, level, model.dim())?);
@@ -113,7 +113,7 @@ pub(super) fn pass(
         let positions = read.as_ref().map(|buffer| readback.get(buffer)).transpose()?;
         match next.clone() {
             Some(next) => self::pass(planner, &job, next, positions, start),
-            None => job.last_phase(planner, Recording::default(), start, true),
+            None => job.last_phase(planner, Recording::default(), start),
         }
     }))
 }
@@ -122,10 +122,10 @@ pub(super) fn pass(
 pub(super) fn warm_up(planner: &Planner, job: &Arc<LayoutJob>, first: Pass) -> Result<Plan<LayoutPlan>> {
     for next in std::iter::successors(Some(first), |pass| pass.next(job)) {
         for kind in [Kind::Even, Kind::Own] {
-            drop(pass(planner, job, Pass { kind, ..next.clone() }, None, "")?);
+            drop(pass(planner, job, Pass { kind, ..next.clone() }, None, StartedFrom::Multilevel)?);
         }
     }
-    job.last_phase(planner, job.finest.write(planner, &[0.0])?, "", true)
+    job.last_phase(planner, job.finest.write(planner, &[0.0])?, StartedFrom::Multilevel)
 }
 
 /// Puts the nodes of all finer levels on their clusters. That starts the next level, and lets an app watch.

@@ -14,6 +14,9 @@ const SAMPLE: usize = 4096;
 
 /// The node of `other` that has the id of `node` in `graph`.
 pub(crate) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> {
+    if graph.is_numbered_like(other) {
+        return ((node as usize) < other.node_count()).then_some(node);
+    }
     let id = graph.id(node);
     // Most changes keep the numbering, and then no index of the ids has to be built.
     if (node as usize) < other.node_count() && other.id(node) == id { Some(node) } else { other.index_of(&id) }
@@ -88,6 +91,24 @@ mod tests {
         assert!(!resumes(&communities(3_000, 1).unwrap(), &communities(3_000, 2).unwrap()));
         let named = |first: u32| grid(5).with_ids((first..first + 25).map(|id| format!("n{id}"))).unwrap();
         assert!(!resumes(&named(0), &named(24)) && resumes(&named(0), &named(0)));
+    }
+
+    #[test]
+    fn nodes_are_found_by_id_when_they_are_reordered_or_half_are_gone() {
+        let named = |ids: Vec<u32>| {
+            let index = |id: u32| Some(ids.iter().position(|&other| other == id)? as u32);
+            let edges = grid(10).edges().iter().filter_map(|&[a, b]| index(a).zip(index(b))).collect::<Vec<_>>();
+            Graph::undirected(ids.len(), edges).unwrap().with_ids(ids.iter().map(|id| format!("n{id}"))).unwrap()
+        };
+        let whole = named((0..100).collect());
+        for ids in [Vec::from_iter((0..100).rev()), Vec::from_iter(50..100)] {
+            let part = named(ids.clone());
+            assert_eq!(resumable_rows(&part, &whole), Some(ids.into_iter().map(Some).collect()));
+            assert!(resumes(&part, &whole));
+        }
+        // The same edges under other ids are another graph.
+        assert!(resumes(&whole, &whole));
+        assert!(!resumes(&whole, &whole.clone().with_ids((0..100).map(|id| format!("m{id}"))).unwrap()));
     }
 
     #[test]

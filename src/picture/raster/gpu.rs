@@ -162,17 +162,17 @@ impl Algorithm for DrawEdges {
                 .param("arrows", style.edges.arrows);
             plan = plan.step(binder.threads(4 * shares * per_slice)?);
         }
-        let (tone, resolve) = (style.edges.tone(), kernel!("picture/resolve", "picture/strip", "picture/tone"));
+        let resolve = kernel!("picture/resolve", "picture/strip", "picture/tone");
         for (top, page) in tops.zip(&pages) {
             let binder = (strip.bind(planner.dispatch(&resolve)).bind("page", page))
                 .param("top", top as u32)
                 .param("bottom", (top + page_rows) as u32)
                 .param("background", packed(style.palette.background))
-                .param("tint", packed(tone.tint))
-                .param("lean", tone.lean)
-                .param("gain", tone.gain)
-                .param("ceiling", tone.ceiling)
-                .param("contrast", tone.contrast);
+                .param("tint", packed(style.edges.tint))
+                .param("lean", style.edges.lean)
+                .param("gain", style.edges.gain)
+                .param("ceiling", style.edges.ceiling)
+                .param("contrast", style.edges.contrast);
             plan = plan.step(binder.threads(width * rows)?).read(page);
         }
         Ok(plan)

@@ -40,7 +40,7 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
         Spans((0..style.discs.len()).into_par_iter().map(disc).map(|node| node_span(node, node.radius)).collect());
     let masks: Vec<_> = style.marks.par_iter().map(|mark| TextMask::of(mark, &style.font)).collect();
 
-    let (tone, speck_tone, glow) = (style.edges.tone(), SpeckTone::of(style.peak_cover), channels(style.palette.glow));
+    let (speck_tone, glow) = (SpeckTone::of(style.peak_cover), channels(style.palette.glow));
     let mut pixels = vec![[0; 3]; width * height];
     pixels.par_chunks_mut(width * rows).enumerate().with_max_len(1).for_each(|(index, pixels)| {
         let rows = index * rows..index * rows + pixels.len() / width;
@@ -66,7 +66,7 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
             }
         });
         if !edges.is_empty() {
-            density.resolve(&mut band, |color, edges| tone.apply(color, edges));
+            density.resolve(&mut band, |color, edges| style.edges.tone(color, edges));
         }
 
         speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(&style.nodes[node])));

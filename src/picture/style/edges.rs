@@ -20,10 +20,13 @@ pub(crate) struct EdgeStyle {
     pub(crate) opacity: f32,
     /// The opacity that any number of edges stay below.
     pub(crate) ceiling: f32,
+    /// What the number of edges over a pixel is multiplied by, to give its density.
+    pub(crate) gain: f32,
     /// Density is raised to this power, at most 1, so that a few edges still show beside thousands.
     pub(crate) contrast: f32,
     /// A colour, and how far edges lean to it from the colours of their nodes.
-    pub(crate) tint: (Rgb, f32),
+    pub(crate) tint: Rgb,
+    pub(crate) lean: f32,
     pub(crate) arrows: bool,
     /// 0 if all edges have one width.
     pub(crate) mean_weight: f32,
@@ -35,26 +38,6 @@ pub(crate) enum Stroke {
     Line { ends: [Vec2; 2], width: f32, arrow: Option<[Vec2; 3]> },
     /// A loop, as a ring that the node partly covers.
     Ring { center: Vec2, radius: f32, width: f32 },
-}
-
-/// Maps the number of edges over a pixel to an opacity. It nears the ceiling so slowly that
-/// a hundredfold range of density stays readable.
-pub(crate) struct EdgeTone {
-    pub(crate) tint: Rgb,
-    pub(crate) lean: f32,
-    pub(crate) gain: f32,
-    pub(crate) ceiling: f32,
-    pub(crate) contrast: f32,
-}
-
-impl EdgeTone {
-    /// The colour and opacity of a pixel that `edges` edges of this mean colour cross.
-    pub(crate) fn apply(&self, color: Vec3, edges: f32) -> (Vec3, f32) {
-        // Less than one edge is a soft fringe, which fades evenly.
-        let exposure = (self.gain * edges.max(1.0)).powf(self.contrast);
-        let opacity = self.ceiling * exposure / (1.0 + exposure) * edges.min(1.0);
-        (blend(color, channels(self.tint), self.lean), opacity)
-    }
 }
 
 /// What an [`EdgeStyle`] follows from. The first three depend on the scale of the picture.
@@ -107,13 +90,16 @@ impl EdgeInputs {
         // In a very large graph edges merge to a fog, which must not drown nodes as small as a pixel.
         let fog = 0.8 + 1.5 * self.node_count as f32 / (200_000.0 + self.node_count as f32);
         let opacity = self.opacity.unwrap_or(0.55 / (1.0 + 0.8 * layers * fog));
+        let ceiling = palette.edge_ceiling.max(opacity.sqrt());
         EdgeStyle {
             width,
             opacity,
-            ceiling: palette.edge_ceiling.max(opacity.sqrt()),
+            ceiling,
+            gain: opacity.min(0.99) / (ceiling - opacity.min(0.99)),
             contrast: if self.opacity.is_some() { 1.0 } else { 1.0 - 0.25 * layers / (2.0 + layers) },
             // Where many edges cross, their colours would average to mud.
-            tint: (palette.haze, if self.on_ramp { 0.7 } else { 0.3 } * layers / (2.0 + layers)),
+            tint: palette.haze,
+            lean: if self.on_ramp { 0.7 } else { 0.3 } * layers / (2.0 + layers),
             arrows,
             mean_weight,
         }
@@ -121,9 +107,13 @@ impl EdgeInputs {
 }
 
 impl EdgeStyle {
-    pub(crate) fn tone(&self) -> EdgeTone {
-        let Self { opacity, ceiling, contrast, tint: (tint, lean), .. } = *self;
-        EdgeTone { tint, lean, gain: opacity.min(0.99) / (ceiling - opacity.min(0.99)), ceiling, contrast }
+    /// The colour and opacity of a pixel that `edges` edges of this mean colour cross. The opacity nears the ceiling so
+    /// slowly that a hundredfold range of density stays readable.
+    pub(crate) fn tone(&self, color: Vec3, edges: f32) -> (Vec3, f32) {
+        // Less than one edge is a soft fringe, which fades evenly.
+        let exposure = (self.gain * edges.max(1.0)).powf(self.contrast);
+        let opacity = self.ceiling * exposure / (1.0 + exposure) * edges.min(1.0);
+        (blend(color, channels(self.tint), self.lean), opacity)
     }
 
     /// The shape of an edge between two nodes.

@@ -28,4 +28,4 @@ pub(crate) use projection::TILT;
 pub(crate) use rect::Rect;
 pub(crate) use still::Style;
 #[cfg(feature = "render")]
-pub(crate) use {edges::EdgeTone, moving::NodeStyles, node::SPECK_RADIUS, palette::Palette};
+pub(crate) use {moving::NodeStyles, node::SPECK_RADIUS, palette::Palette};

@@ -12,7 +12,7 @@ use super::bounds::BoundsReadback;
 use super::composite::{Layer, Layers, Place};
 use super::extent::Extent;
 use super::pass::{DrawPass, PixelBuffers};
-use super::resources::{DrawResources, PendingResources, SLICES, Styling};
+use super::resources::{DrawResources, SLICES, Styling};
 use super::view::{ViewInputs, ViewUniform};
 use crate::gpu::{Downloaded, Gpu};
 use crate::render::components::{FullyDrawn, Highlight};
@@ -65,7 +65,7 @@ pub(super) struct Drawn {
     entity: Entity,
     source: Option<&'static Source>,
     styling: &'static Styling,
-    is_restyling: Has<PendingResources>,
+    is_restyling: Has<Pending<DrawResources>>,
     bounds: Option<(&'static Extent, &'static BoundsReadback)>,
     place: (&'static GlobalTransform, &'static InheritedVisibility, Option<&'static RenderLayers>),
     highlight: Option<&'static Highlight>,

@@ -13,7 +13,7 @@ use bevy::render::render_phase::{
 };
 use bevy::render::render_resource::CachedRenderPipelineId;
 use bevy::render::view::ExtractedView;
-use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
+use bevy::render::{MainWorld, Render, RenderSystems};
 
 use crate::gpu::{Buffer, Gpu, shader};
 use crate::render::device::render_gpu;
@@ -63,21 +63,14 @@ struct Blend {
 
 struct DrawLayer;
 
-pub(super) struct CompositePlugin;
-
-impl Plugin for CompositePlugin {
-    fn build(&self, _: &mut App) {}
-
-    fn finish(&self, app: &mut App) {
-        let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
-        let world = render_app.world();
-        let flat = world.get_resource::<DrawFunctions<Transparent2d>>();
-        let Some((flat, deep)) = flat.zip(world.get_resource::<DrawFunctions<Transparent3d>>()) else { return };
-        flat.write().add(DrawLayer);
-        deep.write().add(DrawLayer);
-        render_app.init_resource::<Compositor>().add_systems(ExtractSchedule, extract_layers.in_set(DrawSet));
-        render_app.add_systems(Render, queue_layers.in_set(RenderSystems::Queue));
-    }
+pub(super) fn install(render_app: &mut SubApp) {
+    let world = render_app.world();
+    let flat = world.get_resource::<DrawFunctions<Transparent2d>>();
+    let Some((flat, deep)) = flat.zip(world.get_resource::<DrawFunctions<Transparent3d>>()) else { return };
+    flat.write().add(DrawLayer);
+    deep.write().add(DrawLayer);
+    render_app.init_resource::<Compositor>().add_systems(ExtractSchedule, extract_layers.in_set(DrawSet));
+    render_app.add_systems(Render, queue_layers.in_set(RenderSystems::Queue));
 }
 
 fn extract_layers(mut main: ResMut<MainWorld>, mut compositor: ResMut<Compositor>) {

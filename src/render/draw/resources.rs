@@ -16,7 +16,6 @@ use crate::render::positions::Positions;
 use crate::scene::claim_input_columns;
 use crate::scene::measures::MeasureResult;
 use crate::schedule::Array;
-use crate::schedule::external::Pending;
 use crate::{Error, Graph, Result};
 
 /// The edges are drawn in this many slices, each an even sample of them.
@@ -47,9 +46,6 @@ pub(super) struct StyleKey {
     pub measures: [Option<(Entity, Tick)>; 2],
     pub size: UVec2,
 }
-
-#[derive(Component)]
-pub(super) struct PendingResources(pub Pending<DrawResources>);
 
 /// What resources are made from.
 pub(super) struct StyleInputs {
@@ -123,9 +119,15 @@ impl StyleKey {
     pub(super) fn serves(&self, wanted: &Self) -> bool {
         let area = |key: &Self| key.size.as_vec2().element_product();
         Arc::ptr_eq(&self.positions, &wanted.positions)
-            && (&self.picture, self.output, self.measures) == (&wanted.picture, wanted.output, wanted.measures)
+            && is_same_style(&self.picture, &wanted.picture)
+            && (self.output, self.measures) == (wanted.output, wanted.measures)
             && (0.8..1.25).contains(&(area(self) / area(wanted)))
     }
+}
+
+/// A NaN does not equal itself, but prints the same.
+pub(super) fn is_same_style(a: &Picture, b: &Picture) -> bool {
+    a == b || format!("{a:?}") == format!("{b:?}")
 }
 
 impl StyleInputs {

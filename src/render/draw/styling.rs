@@ -8,7 +8,7 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::cameras::CameraPictures;
-use super::resources::{DrawResources, PendingResources, StyleInputs, StyleKey, Styling};
+use super::resources::{DrawResources, StyleInputs, StyleKey, Styling, is_same_style};
 use crate::layout::Layout;
 use crate::picture::Picture;
 use crate::render::appearance::Appearance;
@@ -73,7 +73,7 @@ fn style_layout(world: &mut World, entity: Entity) -> Option<()> {
     };
     let layout = output.map(|output| output.positions.clone());
 
-    let is_being_made = world.get::<PendingResources>(entity).is_some();
+    let is_being_made = world.get::<Pending<DrawResources>>(entity).is_some();
     let mut styling = world.get_mut::<Styling>(entity)?;
     let is_pending = lookups.iter().any(|lookup| matches!(lookup, Lookup::Pending));
     styling.waiting_since = is_pending.then(|| styling.waiting_since.unwrap_or_else(Instant::now));
@@ -96,7 +96,7 @@ fn style_layout(world: &mut World, entity: Entity) -> Option<()> {
     }
     let context = world.run_system_cached(|external: ExternalWork| external.context()).ok()?;
     let pending = Pending::spawn(world, move || DrawResources::new(context?, inputs));
-    world.get_entity_mut(entity).ok()?.insert(PendingResources(pending));
+    world.get_entity_mut(entity).ok()?.insert(pending);
     Some(())
 }
 
@@ -104,16 +104,17 @@ fn style_layout(world: &mut World, entity: Entity) -> Option<()> {
 fn outlives_its_graph(world: &World, entity: Entity, positions: &Arc<Positions>, picture: &Picture) -> Option<bool> {
     let last = world.get::<Styling>(entity)?.made_from.as_ref()?;
     let graph = world.get::<Graph>(world.get::<OnGraph>(entity)?.0)?;
-    Some(Arc::ptr_eq(&last.positions, positions) && last.picture == *picture && !graph.is_same(&positions.graph))
+    let is_unchanged = Arc::ptr_eq(&last.positions, positions) && is_same_style(&last.picture, picture);
+    Some(is_unchanged && !graph.is_same(&positions.graph))
 }
 
 pub(super) fn receive_resources(
-    mut layouts: Query<(Entity, &mut PendingResources, &mut Styling)>,
+    mut layouts: Query<(Entity, &mut Pending<DrawResources>, &mut Styling)>,
     mut commands: Commands,
 ) {
     for (entity, mut pending, mut styling) in &mut layouts {
-        let Some(made) = pending.0.take() else { continue };
-        commands.entity(entity).try_remove::<PendingResources>();
+        let Some(made) = pending.take() else { continue };
+        commands.entity(entity).try_remove::<Pending<DrawResources>>();
         let fault = made.map_or_else(Some, |made| styling.resources.insert(Arc::new(made)).fault.clone());
         if let Some((error, key)) = fault.zip(styling.made_from.clone())
             && is_unreported(&mut styling, key.picture)
@@ -125,7 +126,7 @@ pub(super) fn receive_resources(
 
 /// From now on, it counts as reported.
 fn is_unreported(styling: &mut Styling, picture: Picture) -> bool {
-    styling.reported.replace(picture) != styling.reported
+    styling.reported.replace(picture.clone()).is_none_or(|last| !is_same_style(&last, &picture))
 }
 
 fn drop_stale_measure(world: &mut World, entity: Entity, option: usize, name: Option<&str>) -> Option<()> {

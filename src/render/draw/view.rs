@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::extent::Extent;
 use super::resources::{DrawResources, HIGHLIGHT_RADIUS};
 use crate::picture::raster::strokes::{TURNS_PER_THREAD, edge_shares, packed};
-use crate::picture::style::{EdgeTone, SpeckTone};
+use crate::picture::style::EdgeStyle;
 
 pub(in crate::render) const NO_NODE: u32 = u32::MAX;
 /// The threads that share a disc aim at this many pixels each, as long as there are not more than `NODE_THREADS`.
@@ -93,8 +93,7 @@ impl ViewUniform {
         let area = (2.0 * radius + 2.0).powi(2).min(inputs.size.element_product() as f32);
         let node_shares = ((area / PIXELS_PER_THREAD) as usize).min(NODE_THREADS / node_count.max(1));
 
-        let (EdgeTone { tint, lean, gain, ceiling, contrast }, SpeckTone { peak, lone }) =
-            (zoomed.edges.tone(), &zoomed.specks);
+        let EdgeStyle { width, mean_weight, arrows, tint, lean, gain, ceiling, contrast, .. } = zoomed.edges;
         let view = Self {
             clip_from_layout: clip_from_layout.as_mat4(),
             nearness: nearness(resources, extent, &view_from_layout),
@@ -114,15 +113,15 @@ impl ViewUniform {
             slice_count: 0,
             highlighted: highlight.filter(|&node| (node as usize) < node_count).unwrap_or(NO_NODE),
             thinning: 1.0,
-            line_width: zoomed.edges.width,
-            mean_weight: zoomed.edges.mean_weight,
-            arrows: zoomed.edges.arrows.into(),
+            line_width: width,
+            mean_weight,
+            arrows: arrows.into(),
             lean,
             gain,
             ceiling,
             contrast,
-            speck_peak: *peak,
-            speck_lone: *lone,
+            speck_peak: zoomed.specks.peak,
+            speck_lone: zoomed.specks.lone,
             background: packed(styles.palette.background),
             tint: packed(tint),
             glow: packed(styles.palette.glow),
