@@ -7,7 +7,7 @@ use crate::options::{OptionType, Typed};
 use crate::schedule::Planner;
 use crate::{Error, Graph, OptionValue, Result};
 
-/// A list of nodes by their ids or [labels](Graph::find_node). It converts from an array or a `Vec` of strings or
+/// A list of nodes by their ids or labels. It converts from an array or a `Vec` of strings or
 /// numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]

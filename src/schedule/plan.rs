@@ -171,13 +171,13 @@ impl<S: Send + Sync + 'static> Plan<S> {
         self
     }
 
-    /// Names a buffer for [`Inspect`](super::Inspect) and [`Planned::buffer`].
+    /// Names a buffer for [`Inspect`](super::Inspect) and [`Planned::buffer`](super::Planned::buffer).
     pub fn expose<T: Pod>(mut self, name: &'static str, buffer: &Buffer<T>) -> Self {
         self.work.exposed.insert(name, buffer.cast());
         self
     }
 
-    /// Records a choice, such as a tier, for [`Planned::notes`].
+    /// Records a choice, such as a tier, for [`Planned::notes`](super::Planned::notes).
     pub fn note(mut self, topic: &'static str, choice: impl ToString) -> Self {
         self.work.notes.push((topic, choice.to_string()));
         self

@@ -159,7 +159,7 @@ fn a_matrix_keeps_any_edges_by_number() {
             let mut listed: Vec<_> =
                 (0..).zip(graph.edges()).map(|(edge, &ends)| (order(ends), weight(edge))).collect();
             listed.sort();
-            let has_lengths = crate::weights_of(&graph, springfield::WeightKind::Lengths)
+            let has_lengths = crate::weights_of(graph, springfield::WeightKind::Lengths)
                 .is_some_and(|lengths| lengths.iter().any(|&length| length != 1.0));
             (graph.node_count(), graph.is_directed(), has_lengths, listed)
         };
