@@ -71,6 +71,8 @@ mod viewer;
 
 pub use engine::{Engine, JobProgress};
 pub use error::{Error, Result};
+#[doc(no_inline)]
+pub use glam;
 pub use graph::{Column, Graph, Table, View, WeightKind};
 pub use message::{Message, Setting};
 pub use plugin::{SpringfieldPlugin, SpringfieldPlugins, SpringfieldSet};

@@ -2,8 +2,9 @@
 
 use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
+use springfield::glam::Vec2;
 use springfield::gpu::{Context, Dispatch, Kernel};
-use springfield::layout::{LayoutBuffers, LayoutLevel, LayoutStage, OwnForce, Vec2};
+use springfield::layout::{LayoutBuffers, LayoutLevel, LayoutStage, OwnForce};
 use springfield::schedule::{EngineSchedule, EngineSet, Planned, Step};
 
 /// Add this to a layout job in two dimensions.

@@ -5,7 +5,7 @@
 mod group_pull;
 
 use group_pull::GroupPull;
-use springfield::layout::Vec2;
+use springfield::glam::Vec2;
 use springfield::prelude::*;
 
 fn main() -> springfield::Result<()> {

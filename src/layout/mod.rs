@@ -30,7 +30,6 @@ mod steering;
 
 pub use buffers::{LayoutBuffers, LayoutPositions};
 pub(crate) use finish::{any_overlap, separate};
-pub use glam::{Vec2, Vec3};
 pub use job::LayoutPlan;
 pub use level::LayoutLevel;
 pub use models::{

@@ -22,7 +22,7 @@ use crate::{Error, Graph, Result};
 /// even when the others start afresh, unless the job is given new start positions.
 ///
 /// ```
-/// use springfield::layout::{Vec2, Vec3};
+/// use springfield::glam::{Vec2, Vec3};
 /// use springfield::prelude::*;
 ///
 /// let mut engine = Engine::new();

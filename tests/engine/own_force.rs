@@ -9,7 +9,8 @@ use std::collections::BTreeSet;
 
 use bevy_ecs::bundle::Bundle;
 use group_pull::GroupPull;
-use springfield::layout::{LayoutLevel, Start, Vec2};
+use springfield::glam::Vec2;
+use springfield::layout::{LayoutLevel, Start};
 use springfield::prelude::*;
 use springfield::schedule::Step;
 

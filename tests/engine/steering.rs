@@ -1,8 +1,9 @@
 //! Changing a layout while it runs, and looking into it.
 
 use bevy_ecs::prelude::*;
+use springfield::glam::{Vec2, Vec3};
 use springfield::graph::generate;
-use springfield::layout::{LayoutStage, Start, Vec2, Vec3};
+use springfield::layout::{LayoutStage, Start};
 use springfield::prelude::*;
 use springfield::schedule::{FrameBudget, Step};
 
