@@ -75,5 +75,4 @@ need_test_tools() {
     need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2'
     need_graphviz
     need_blas_testers
-    need_virtual_display
 }

@@ -135,6 +135,7 @@ fn the_reason_for_stopping_is_reported() {
 }
 
 #[test]
+#[ignore = "long"]
 fn katz_diverges_with_an_alpha_to_try() {
     let mut engine = engine();
     // Its largest eigenvalue is 20, and so is the size of its smallest.

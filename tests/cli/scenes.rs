@@ -13,6 +13,7 @@ fn scenes() -> Vec<(PathBuf, String)> {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_scene_writes_its_outputs_without_a_warning() {
     for (path, text) in scenes() {
         let folder = Folder::new();

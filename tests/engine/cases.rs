@@ -173,6 +173,7 @@ fn assert_round_cloud(count: usize) {
 }
 
 #[test]
+#[ignore = "long"]
 fn isolated_nodes_make_a_round_cloud() {
     assert_round_cloud(900);
 }

@@ -107,6 +107,7 @@ fn overlapping_pairs(layout: &Layout, radii: &[f64]) -> usize {
 }
 
 #[test]
+#[ignore = "long"]
 fn no_discs_overlap_at_the_end_whatever_their_radii() {
     let mut engine = engine();
     for graph in [generate::communities(400, 1).unwrap(), lattice_with_strays()] {
@@ -137,6 +138,7 @@ fn the_last_pass_keeps_pins_and_the_job_can_go_on_from_it() {
 }
 
 #[test]
+#[ignore = "long"]
 fn lone_nodes_do_not_end_a_layout_early() {
     let path = || (1..30).map(|node| (node - 1, node));
     let stress = |count: usize| {

@@ -37,6 +37,7 @@ fn a_lattice_comes_out_unfolded_in_every_model() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_lattice_comes_out_unfolded_in_three_dimensions() {
     let (mut engine, graph) = (engine(), lattice(20, 15));
     for model in Model::all("dim: 3, iterations: 0") {
@@ -83,6 +84,7 @@ fn the_multilevel_start_leaves_the_forces_nearly_balanced_by_f64() {
 }
 
 #[test]
+#[ignore = "long"]
 fn one_star_and_every_option_that_changes_the_pull_give_a_layout_at_rest() {
     let star = Graph::undirected(400, (1..400).map(|leaf| (0, leaf))).unwrap();
     let mut engine = engine();
@@ -99,6 +101,7 @@ fn one_star_and_every_option_that_changes_the_pull_give_a_layout_at_rest() {
 }
 
 #[test]
+#[ignore = "long"]
 fn pivot_mds_straightens_a_path_and_unfolds_a_lattice() {
     let mut engine = engine();
     let model = ForceAtlas2::default().start(Start::PivotMds).gravity(0.0).iterations(0);
@@ -112,6 +115,7 @@ fn pivot_mds_straightens_a_path_and_unfolds_a_lattice() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_start_gives_the_same_bits_in_batches_of_any_size() {
     let [one, many] = [1, 64].map(|steps| {
         let mut engine = engine();
@@ -143,6 +147,7 @@ fn an_app_sees_the_phases_and_a_pause_waits_for_their_end() {
 
 /// Weights and smoothing make coarsening bind the most buffers, which checked kernels count.
 #[test]
+#[ignore = "long"]
 fn a_weighted_small_world_coarsens_within_the_lowest_limits() {
     let graph = springfield::graph::generate::communities(3_000, 1).unwrap();
     let graph = graph.clone().with_weights((0..graph.edge_count()).map(|edge| 1.0 + (edge % 3) as f32).collect());

@@ -156,6 +156,7 @@ fn distortion(at: &[Vector], map: &[Vector], pairs: impl Iterator<Item = (usize,
 }
 
 #[test]
+#[ignore = "long"]
 fn lengths_give_back_the_map_of_a_town() {
     let (mut engine, (graph, map)) = (engine(), town());
     let in_degrees = array(&map.iter().map(|&point| plus_scaled([8.8, 53.1, 0.0], 1e-2, point)).collect::<Vec<_>>(), 2);

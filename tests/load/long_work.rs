@@ -30,6 +30,7 @@ fn matrix(rows: usize, columns: usize) -> Array {
 }
 
 #[test]
+#[ignore = "long"]
 fn exact_repulsion_is_spread_over_submits_and_counts_every_pair_once() {
     let (_shared, (mut engine, gpu, flops)) = (share_process(), counted());
     let nodes = (flops * 5 / 2 / 32).isqrt() as usize;

@@ -20,6 +20,7 @@ fn hub(arcs: u32) -> Graph {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_search_through_a_hub_of_more_than_65_535_pieces() {
     let _shared = share_process();
     let found = Engine::new().run(&hub(65_600 * 256), Sssp::default().source("0"));

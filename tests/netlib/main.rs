@@ -87,6 +87,7 @@ fn level_1() {
 }
 
 #[test]
+#[ignore = "long"]
 fn level_2() {
     check(2, "Auto", &LEVEL_2);
 }

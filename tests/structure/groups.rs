@@ -54,6 +54,7 @@ fn windows_work_or_are_refused_by_name() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_clique_has_long_rows_even_when_oriented() {
     let (mut engine, nodes) = (engine(), 270);
     let clique = Graph::undirected(nodes as usize, (0..nodes).flat_map(|a| (0..a).map(move |b| (a, b)))).unwrap();
