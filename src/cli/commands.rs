@@ -108,6 +108,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   springfield generate communities --node-count 100000 -o social.graphml.gz
+  springfield generate roads --node-count 20000 -o roads.gexf
   springfield generate rmat --scale 20 --edge-factor 8 -o web.txt.zst
   springfield generate lattice --side 30 | springfield layout - --undirected -o grid.png")]
     Generate {
@@ -176,13 +177,13 @@ pub(super) type Convert = Analyze;
 #[derive(Subcommand)]
 pub(super) enum Generate {
     /// A social network with about ten edges a node, and a `community` column
-    Communities {
-        /// The number of nodes
-        #[arg(long, value_name = "N")]
-        node_count: usize,
-        #[command(flatten)]
-        common: Generating,
-    },
+    Communities(OfSize),
+    /// A map of roads, which never cross
+    Roads(OfSize),
+    /// A tree, in which each node joins a random earlier one
+    Tree(OfSize),
+    /// Points in 30 clusters, each joined to its ten nearest, with a `cluster` column
+    Knn(OfSize),
     /// A power-law graph, with the probabilities of Graph500
     Rmat {
         /// Draw edges among 2^S nodes
@@ -206,9 +207,20 @@ pub(super) enum Generate {
 
 impl Generate {
     pub(super) fn common(&self) -> &Generating {
-        let (Self::Communities { common, .. } | Self::Rmat { common, .. } | Self::Lattice { common, .. }) = self;
-        common
+        match self {
+            Self::Communities(size) | Self::Roads(size) | Self::Tree(size) | Self::Knn(size) => &size.common,
+            Self::Rmat { common, .. } | Self::Lattice { common, .. } => common,
+        }
     }
+}
+
+#[derive(Args)]
+pub(super) struct OfSize {
+    /// The number of nodes
+    #[arg(long, value_name = "N")]
+    pub node_count: usize,
+    #[command(flatten)]
+    pub common: Generating,
 }
 
 #[derive(Args)]

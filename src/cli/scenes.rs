@@ -1,11 +1,11 @@
 //! The scene that each command's flags stand for.
 
-use super::commands::{Analyze, Generate, Mapping};
+use super::commands::{Analyze, Generate, Mapping, OfSize};
 use super::messages::Failure;
 use super::outputs::{OutputFlags, Rows};
 use crate::OptionValue;
 use crate::catalog::{JobSpec, Meaning, Registry};
-use crate::scene::{ArraySource, Document, GraphSource, Input, Job, Origin};
+use crate::scene::{ArraySource, Document, Family, GraphSource, Input, Job, Origin};
 
 fn with_outputs(
     registry: &Registry,
@@ -55,8 +55,12 @@ pub(super) fn analyze(args: &Analyze, registry: &Registry, specs: Vec<JobSpec>) 
 
 pub(super) fn generate(args: &Generate, registry: &Registry) -> Result<Document, Failure> {
     let seed = args.common().seed;
+    let sized = |family, size: &OfSize| Origin::Sized { family, node_count: size.node_count, seed };
     let origin = match *args {
-        Generate::Communities { node_count, .. } => Origin::Communities { node_count, seed },
+        Generate::Communities(ref size) => sized(Family::COMMUNITIES, size),
+        Generate::Roads(ref size) => sized(Family::ROADS, size),
+        Generate::Tree(ref size) => sized(Family::TREE, size),
+        Generate::Knn(ref size) => sized(Family::KNN, size),
         Generate::Rmat { scale, edge_factor, .. } => Origin::Rmat { scale, edge_factor, seed },
         Generate::Lattice { side, .. } => Origin::Lattice { side, seed },
     };

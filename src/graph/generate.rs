@@ -12,6 +12,7 @@
 use rayon::prelude::*;
 
 use super::csr::{counts_to_starts, split_by_lengths};
+use super::proximity::{delaunay_pairs, nearest_pairs};
 use super::{Column, Csr, Graph, Random};
 use crate::memory::zeros;
 use crate::{Error, Result};
@@ -27,10 +28,7 @@ const DRAWS_PER_STREAM: usize = 1 << 16;
 /// Community sizes follow a Pareto law from 100 nodes up to a twentieth of the graph. 98% of the edges stay inside a
 /// community, where they favour a few hubs.
 pub fn communities(node_count: usize, seed: u64) -> Result<Graph> {
-    if node_count < 2 {
-        return Err(Error::invalid("node_count", "a graph with edges needs at least 2 nodes"));
-    }
-    let draws = check_draws((node_count as u64).saturating_mul(10))?;
+    let draws = check_nodes(node_count, 10)?;
     let mut random = Random::new(seed);
     let largest = (node_count / 20).max(2);
     let mut members = Vec::new();
@@ -89,11 +87,64 @@ pub fn lattice(side: u32, seed: u64) -> Result<Graph> {
     Ok(drawn?.0)
 }
 
+/// A map of roads between about `node_count` junctions, with 1.35 edges for each.
+///
+/// It is the Delaunay triangulation of uniform points in a square, without the edges longer than `3 / √node_count`
+/// of a side, and with 45% of the others. No two roads cross, and most junctions are in one component.
+pub fn roads(node_count: usize, seed: u64) -> Result<Graph> {
+    check_nodes(node_count, 3)?;
+    let mut random = Random::new(seed);
+    let points: Vec<_> = (0..node_count).map(|_| [random.unit(), random.unit()]).collect();
+    let salt = random.next_u64();
+    let is_kept = |[a, b]: [u32; 2]| Random::new(salt ^ (u64::from(a) << 32 | u64::from(b))).unit() < 0.45;
+    let pairs = delaunay_pairs(&points, 3.0 / (node_count as f64).sqrt(), is_kept);
+    if pairs.is_empty() {
+        return Err(Error::invalid("node_count", "this seed keeps no road between so few nodes"));
+    }
+    Ok(graph_of_pairs(node_count, &pairs, random)?.0)
+}
+
+/// A tree of `node_count` nodes, each of which joins a uniformly chosen earlier one.
+pub fn tree(node_count: usize, seed: u64) -> Result<Graph> {
+    let draws = check_nodes(node_count, 1)? - 1;
+    Ok(draw_graph(node_count, draws, Random::new(seed), |edge, random| [edge + 1, random.below(edge + 1)])?.0)
+}
+
+/// Joins each of `node_count` points in 4 dimensions to its 10 nearest, and adds a `cluster` column.
+///
+/// The points come from 30 unit Gaussians, whose centres have a deviation of 4.
+pub fn knn(node_count: usize, seed: u64) -> Result<Graph> {
+    check_nodes(node_count, 10)?;
+    let mut random = Random::new(seed);
+    let centres = [0; 30].map(|_| [0; 4].map(|_| 4.0 * normal(&mut random)));
+    let clusters: Vec<usize> = (0..node_count).map(|_| random.below(centres.len())).collect();
+    let points: Vec<_> = clusters.iter().map(|&cluster| centres[cluster].map(|x| x + normal(&mut random))).collect();
+    let (graph, origins) = graph_of_pairs(node_count, &nearest_pairs(&points, 10), random)?;
+    graph.with_column("cluster", Column::from_numbers(origins.iter().map(|&node| clusters[node as usize] as u32)))
+}
+
+/// A draw from the standard normal distribution, by the method of Box and Muller.
+fn normal(random: &mut Random) -> f64 {
+    (-2.0 * (1.0 - random.unit()).ln()).sqrt() * (std::f64::consts::TAU * random.unit()).cos()
+}
+
+/// The number of draws, at `per_node` for each node.
+fn check_nodes(node_count: usize, per_node: u64) -> Result<usize> {
+    if node_count < 2 {
+        return Err(Error::invalid("node_count", "a graph with edges needs at least 2 nodes"));
+    }
+    check_draws((node_count as u64).saturating_mul(per_node))
+}
+
 fn check_draws(draws: u64) -> Result<usize> {
     if draws > MAX_DRAWS {
         return Err(Error::too_large("the number of edges to generate", draws, MAX_DRAWS));
     }
     Ok(draws as usize)
+}
+
+fn graph_of_pairs(node_count: usize, pairs: &[[u32; 2]], random: Random) -> Result<(Graph, Vec<u32>)> {
+    draw_graph(node_count, pairs.len(), random, |pair, _| pairs[pair].map(|node| node as usize))
 }
 
 /// The simple, shuffled graph of the pairs that `draw` gives, and the number that `draw` used for each of its nodes.
@@ -169,15 +220,46 @@ mod tests {
     }
 
     #[test]
-    fn rmat_depends_on_the_seed_and_not_on_the_threads() {
-        let on = |threads, seed| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| rmat(14, 16, seed).unwrap())
-        };
-        let graph = on(1, 7);
-        assert_simple(&graph);
-        assert!(graph.edges() == on(3, 7).edges());
-        assert!(graph.edges() != on(3, 8).edges());
+    fn a_graph_depends_on_the_seed_and_not_on_the_threads() {
+        let generators: [fn(u64) -> Result<Graph>; 4] =
+            [|seed| rmat(14, 16, seed), |seed| roads(2_000, seed), |seed| tree(70_000, seed), |seed| knn(1_000, seed)];
+        for generate in generators {
+            let on = |threads, seed| {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                pool.install(|| generate(seed).unwrap())
+            };
+            let graph = on(1, 7);
+            assert_simple(&graph);
+            assert!(graph.edges() == on(3, 7).edges());
+            assert!(graph.edges() != on(3, 8).edges());
+        }
+    }
+
+    #[test]
+    fn roads_keep_45_percent_of_a_triangulation() {
+        let graph = roads(10_000, 1).unwrap();
+        // A triangulation has 3 edges for each node, of which under 2% are too long or are missing at the border.
+        assert!((13_000..13_600).contains(&graph.edge_count()), "{graph:?}");
+        assert!((9_500..9_750).contains(&graph.node_count()), "{graph:?}");
+        assert!(graph.component_labels(|_| true).sizes[0] > 9_000);
+    }
+
+    #[test]
+    fn half_of_a_tree_is_leaves() {
+        let graph = tree(10_000, 1).unwrap();
+        assert_eq!((graph.node_count(), graph.edge_count()), (10_000, 9_999));
+        assert_eq!(graph.component_labels(|_| true).sizes.len(), 1);
+        assert!((4_900..5_100).contains(&graph.degrees().iter().filter(|&&degree| degree == 1).count()));
+    }
+
+    #[test]
+    fn nearest_neighbours_are_mostly_of_one_cluster() {
+        let graph = knn(3_000, 1).unwrap();
+        assert_eq!((graph.node_count(), graph.degrees().iter().min()), (3_000, Some(&10)));
+        let cluster = |node: u32| graph.column("cluster").unwrap().number(node as usize);
+        let inside = graph.edges().iter().filter(|edge| cluster(edge[0]) == cluster(edge[1])).count();
+        assert!((0.8..0.99).contains(&(inside as f64 / graph.edge_count() as f64)), "{inside} of {graph:?}");
+        assert_eq!(knn(4, 1).unwrap().edge_count(), 6);
     }
 
     #[test]
@@ -192,6 +274,10 @@ mod tests {
     fn absurd_sizes_are_refused() {
         for graph in [communities(usize::MAX, 0), rmat(30, u32::MAX, 0), lattice(u32::MAX, 0)] {
             assert!(matches!(graph, Err(Error::TooLarge { .. })));
+        }
+        for generate in [roads, tree, knn] {
+            assert!(matches!(generate(usize::MAX, 0), Err(Error::TooLarge { .. })));
+            assert!(matches!(generate(1, 0), Err(Error::InvalidArgument { .. })));
         }
         for graph in [communities(0, 0), rmat(64, 1, 0), rmat(4, 0, 0), lattice(1, 0)] {
             assert!(matches!(graph, Err(Error::InvalidArgument { .. })));

@@ -10,6 +10,7 @@ mod filter;
 pub mod generate;
 mod ids;
 mod merge;
+mod proximity;
 mod random;
 mod rebuild;
 mod table;

@@ -10,7 +10,7 @@ use crate::io::{self, ReadOptions};
 use crate::ron_text::{self, Call, Fault, Parsed, Record, changed_fields, index_of};
 use crate::{Error, Graph, Result, WeightKind};
 
-const KINDS: [&str; 5] = ["File", "Edges", "Communities", "Rmat", "Lattice"];
+const KINDS: [&str; 8] = ["File", "Edges", "Communities", "Roads", "Tree", "Knn", "Rmat", "Lattice"];
 
 /// A scene's `graphs`, with their names.
 pub(super) type Graphs = [(String, GraphSource)];
@@ -26,9 +26,27 @@ pub(crate) struct GraphSource {
 pub(crate) enum Origin {
     File { path: PathBuf, options: ReadOptions },
     Edges { edges: Vec<Edge>, nodes: Vec<Id>, directed: bool, weights_are: Option<WeightKind> },
-    Communities { node_count: usize, seed: u64 },
+    Sized { family: Family, node_count: usize, seed: u64 },
     Rmat { scale: u32, edge_factor: u32, seed: u64 },
     Lattice { side: u32, seed: u64 },
+}
+
+/// A generator that takes a number of nodes and a seed.
+#[derive(Clone, Copy)]
+pub(crate) struct Family {
+    name: &'static str,
+    generate: fn(usize, u64) -> Result<Graph>,
+}
+
+impl Family {
+    pub(crate) const COMMUNITIES: Self = Self { name: "Communities", generate: generate::communities };
+    pub(crate) const ROADS: Self = Self { name: "Roads", generate: generate::roads };
+    pub(crate) const TREE: Self = Self { name: "Tree", generate: generate::tree };
+    pub(crate) const KNN: Self = Self { name: "Knn", generate: generate::knn };
+
+    fn named(name: &str) -> Option<Self> {
+        [Self::COMMUNITIES, Self::ROADS, Self::TREE, Self::KNN].into_iter().find(|family| family.name == name)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -90,16 +108,17 @@ impl GraphSource {
                 directed: record.optional("directed")?.unwrap_or(true),
                 weights_are: record.optional("weights_are")?,
             },
-            "Communities" => {
-                Origin::Communities { node_count: record.required("node_count")?, seed: seed(&mut record)? }
-            }
             "Rmat" => Origin::Rmat {
                 scale: record.required("scale")?,
                 edge_factor: record.optional("edge_factor")?.unwrap_or(Origin::EDGE_FACTOR),
                 seed: seed(&mut record)?,
             },
             "Lattice" => Origin::Lattice { side: record.required("side")?, seed: seed(&mut record)? },
-            name => return Err(Fault::unknown(name, "kind of graph", name, KINDS)),
+            name => Origin::Sized {
+                family: Family::named(name).ok_or_else(|| Fault::unknown(name, "kind of graph", name, KINDS))?,
+                node_count: record.required("node_count")?,
+                seed: seed(&mut record)?,
+            },
         };
         record.finish()?;
         Ok(Self { origin, filters })
@@ -112,8 +131,8 @@ impl GraphSource {
                 let call = Call::new("Edges").field("edges", edges).list("nodes", nodes);
                 call.field("directed", directed).some("weights_are", weights_are)
             }
-            Origin::Communities { node_count, seed } => {
-                Call::new("Communities").field("node_count", node_count).field("seed", seed)
+            Origin::Sized { family, node_count, seed } => {
+                Call::new(family.name).field("node_count", node_count).field("seed", seed)
             }
             Origin::Rmat { scale, edge_factor, seed } => {
                 Call::new("Rmat").field("scale", scale).field("edge_factor", edge_factor).field("seed", seed)
@@ -132,7 +151,7 @@ impl GraphSource {
                 loaded.graph
             }
             Origin::Edges { edges, nodes, directed, weights_are } => inline(edges, nodes, *directed, *weights_are)?,
-            Origin::Communities { node_count, seed } => generate::communities(*node_count, *seed)?,
+            Origin::Sized { family, node_count, seed } => (family.generate)(*node_count, *seed)?,
             Origin::Rmat { scale, edge_factor, seed } => generate::rmat(*scale, *edge_factor, *seed)?,
             Origin::Lattice { side, seed } => generate::lattice(*side, *seed)?,
         };

@@ -49,7 +49,7 @@ pub use report::{Event, JobReport, Report};
 #[cfg(feature = "cli")]
 pub(crate) use {
     array::{ArraySource, positions_of},
-    graph::{GraphSource, Origin},
+    graph::{Family, GraphSource, Origin},
     job::{Input, Job},
     output::{Content, Output},
     positions::{axes, packed},
