@@ -37,6 +37,7 @@
 //! | [`blas`] | dense linear algebra, and a graph's adjacency times a matrix |
 //! | [`catalog`] | every kind of job by name, with its options and its columns |
 //! | [`scene`] | graphs, jobs and outputs described in RON |
+//! | [`entities`] | an app's entities as nodes and edges, and transforms that follow a layout |
 //! | `render` | with the feature of that name: drawing, picking and scenes in a Bevy app |
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
 //! | [`gpu`], [`ops`] | buffers, kernels and parallel building blocks, for an algorithm of your own |
@@ -49,6 +50,7 @@ pub mod catalog;
 pub mod cli;
 mod describe;
 mod engine;
+pub mod entities;
 mod error;
 pub mod gpu;
 pub mod graph;
@@ -85,9 +87,10 @@ pub mod prelude {
         Harmonic, Hits, Katz, LabelPropagation, PageRank, Ranking, SegmentedReduce, SpanningForest, Sssp,
         StrongComponents, Triangles,
     };
+    pub use crate::entities::{AtNode, EdgeFrom, EdgeTo, EdgeWeight, Fit, NodeOf, Placed, edge};
     pub use crate::layout::{ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering};
     #[cfg(feature = "render")]
-    pub use crate::render::{Appearance, AtNode, FullyDrawn, Highlight, KeepInView, LiveScene, Picked, Picking};
+    pub use crate::render::{Appearance, FullyDrawn, Highlight, KeepInView, LiveScene, Picked, Picking};
     pub use crate::schedule::{
         AddAlgorithm, Array, Failed, Finished, Inputs, OnGraph, Output, Paused, Progress, Status, Stop,
     };

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::components::{AtNode, Followers};
 use super::positions::{Positions, Source};
 use super::sets::{DrawStep, ReceiveReplies};
+use crate::entities::{AtNode, Followers};
 use crate::gpu::{Buffer, Context, Dispatch, Downloaded, kernel};
 use crate::schedule::Failed;
 use crate::schedule::external::{Background, ExternalWork, Pending};

@@ -20,7 +20,6 @@
 //! | [`Highlight`] | a drawn layout | lighting up a node and its neighbours |
 //! | [`KeepInView`] | a camera | framing a drawn layout |
 //! | [`Picking`] | a camera | finding the node under the pointer, as [`Picked`] |
-//! | [`AtNode`] | any entity | following a node with its `Transform` |
 //! | [`LiveScene`] | any entity | spawning a [`SceneAsset`], and following its reloads |
 
 mod appearance;
@@ -38,7 +37,7 @@ mod source;
 
 pub use appearance::Appearance;
 pub use asset::{LiveScene, SceneAsset, SceneAssetPlugin};
-pub use components::{AtNode, FullyDrawn, Highlight};
+pub use components::{FullyDrawn, Highlight};
 pub use draw::DrawPlugin;
 pub use framing::KeepInView;
 pub use picking::{NodePickingPlugin, Picked, Picking};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::appearance::Appearance;
-use super::components::Followers;
 use super::positions::{Positions, Source};
 use crate::View;
+use crate::entities::Followers;
 use crate::gpu::Gpu;
 use crate::layout::LayoutPositions;
 use crate::schedule::external::PublishedBuffers;

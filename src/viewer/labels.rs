@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use super::overlay::{Anchor, Content, Overlay, PlaceOverlays};
 use super::state::{Shown, ViewerSet};
-use crate::render::{AtNode, CameraPictures, DrawSet};
+use crate::entities::AtNode;
+use crate::render::{CameraPictures, DrawSet};
 
 /// How many are shown on request where the graph would have none.
 const ON_REQUEST: usize = 30;

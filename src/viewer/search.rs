@@ -8,8 +8,9 @@ use super::camera::CameraControl;
 use super::labels::NOWHERE;
 use super::overlay::Row;
 use super::state::{ShownReadOnlyItem, ViewerSet, names_in};
+use crate::entities::AtNode;
 use crate::picture::Picture;
-use crate::render::{AtNode, DrawResources, Highlight, ShownAs};
+use crate::render::{DrawResources, Highlight, ShownAs};
 use crate::schedule::external::{Background, Pending};
 
 pub(super) fn plugin(app: &mut App) {
