@@ -5,10 +5,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::models::Model;
-use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
 use crate::ops::{Reduction, reduce};
 use crate::schedule::Planner;
+use crate::{Graph, Result};
 
 /// A layout job's positions on the device, after its last batch. They are all 0 until the start has relaxed its first
 /// level, and while it relaxes clusters each node is on its cluster.
@@ -19,6 +19,8 @@ pub struct LayoutPositions {
     pub buffer: Buffer<f32>,
     /// 2 or 3.
     pub dim: usize,
+    /// The graph whose nodes those are. After an edit it is the old one until the layout has taken the new.
+    pub graph: Graph,
 }
 
 /// What the stages of a layout job work on. Each phase that iterates forces has its own, for the nodes of its

@@ -13,7 +13,7 @@ use super::stages::{Arcs, Iteration, StageInputs, slots};
 use super::steering::Steerable;
 use crate::gpu::Recording;
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps};
-use crate::{Error, Result};
+use crate::{Error, Graph, Result};
 
 /// The [`State`](crate::schedule::Algorithm::State) of every layout job.
 pub struct LayoutPlan {
@@ -37,6 +37,7 @@ impl LayoutPlan {
 
 pub(super) struct LayoutJob {
     pub model: Model,
+    graph: Graph,
     /// The job's own graph.
     pub finest: Arc<Level>,
     /// The layout keeps its components apart, and packs them at the end.
@@ -59,7 +60,8 @@ pub(super) enum StartedFrom {
 impl LayoutJob {
     pub(super) fn new(planner: &Planner, model: Model) -> Result<Self> {
         let (finest, is_plain) = (Arc::new(Level::finest(planner, &model)?), model.settings.is_plain(planner));
-        Ok(Self { packs: !is_plain && model.settings.pack, origin: Origin::new(&model), model, finest, is_plain })
+        let (graph, packs) = (planner.graph()?.clone(), !is_plain && model.settings.pack);
+        Ok(Self { packs, origin: Origin::new(&model), model, graph, finest, is_plain })
     }
 
     /// An empty phase of the start.
@@ -68,7 +70,8 @@ impl LayoutJob {
     }
 
     fn phase(&self, finish: Option<Finish>) -> Plan<LayoutPlan> {
-        let positions = LayoutPositions { buffer: self.finest.positions.clone(), dim: self.model.dim() };
+        let positions =
+            LayoutPositions { buffer: self.finest.positions.clone(), dim: self.model.dim(), graph: self.graph.clone() };
         Plan::new(LayoutPlan { finish }).expose("layout", &positions.buffer).insert(positions)
     }
 
