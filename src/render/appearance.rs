@@ -30,6 +30,15 @@ pub struct Appearance {
     pub edge_opacity: Option<f32>,
     /// Whether the edges of a directed graph end in arrowheads.
     pub arrows: bool,
+    /// Whether nodes are drawn. Without discs, the edges lie behind any meshes or sprites of your own at the nodes, and
+    /// nodes can still be picked.
+    pub discs: bool,
+    /// How many of the largest nodes to label. The default is none.
+    pub labels: usize,
+    /// The node column that holds the labels. The default is `label` if there is one, else the id.
+    pub label: Option<String>,
+    /// Whether to explain the colours and sizes in a corner. It is off by default.
+    pub legend: bool,
 }
 
 impl Default for Appearance {
@@ -39,9 +48,11 @@ impl Default for Appearance {
 }
 
 impl From<&Picture> for Appearance {
+    /// Labels and the legend stay off.
     fn from(picture: &Picture) -> Self {
-        let Picture { theme, color, color_scale, size, node_scale, edge_opacity, arrows, .. } = picture.clone();
-        Self { theme, color, color_scale, size, node_scale, edge_opacity, arrows }
+        let Picture { theme, color, color_scale, size, node_scale, edge_opacity, arrows, label, .. } = picture.clone();
+        let (discs, labels, legend) = (true, 0, false);
+        Self { theme, color, color_scale, size, node_scale, edge_opacity, arrows, discs, labels, label, legend }
     }
 }
 
@@ -54,6 +65,10 @@ impl Appearance {
         node_scale: f32 => node_scale,
         edge_opacity: f32 => Some(edge_opacity),
         arrows: bool => arrows,
+        discs: bool => discs,
+        labels: usize => labels,
+        label: impl Into<String> => Some(label.into()),
+        legend: bool => legend,
     }
 
     /// The theme's background, for the app's `ClearColor`.
@@ -66,9 +81,9 @@ impl Appearance {
         self.over(Picture::default())
     }
 
-    /// `picture` with these options.
+    /// `picture` with the options that style nodes and edges.
     pub(crate) fn over(&self, picture: Picture) -> Picture {
-        let Self { theme, color, color_scale, size, node_scale, edge_opacity, arrows } = self.clone();
+        let Self { theme, color, color_scale, size, node_scale, edge_opacity, arrows, .. } = self.clone();
         Picture { theme, color, color_scale, size, node_scale, edge_opacity, arrows, ..picture }
     }
 }

@@ -34,6 +34,7 @@ mod plugin;
 mod positions;
 mod sets;
 mod source;
+mod style;
 
 pub use appearance::Appearance;
 pub use asset::{LiveScene, SceneAsset, SceneAssetPlugin};
@@ -42,6 +43,7 @@ pub use draw::DrawPlugin;
 pub use framing::KeepInView;
 pub use picking::{NodePickingPlugin, Picked, Picking};
 pub use sets::DrawSet;
+pub use style::{EdgeStyle, GraphStyles, HighlightNodes, HighlightPath, NodeStyle};
 
 pub(crate) use components::JobRegistry;
 pub(crate) use device::{SharedDevicePlugin, shares_device};
