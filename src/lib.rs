@@ -75,7 +75,7 @@ pub use engine::{Engine, JobProgress};
 pub use error::{Error, Result};
 #[doc(no_inline)]
 pub use glam;
-pub use graph::{Column, Graph, Table, View, WeightKind};
+pub use graph::{Column, Graph, GraphEdits, Table, View, WeightKind};
 pub use message::{Message, Setting};
 pub use plugin::{SpringfieldPlugin, SpringfieldPlugins, SpringfieldSet};
 pub use value::OptionValue;
@@ -94,7 +94,7 @@ pub mod prelude {
     pub use crate::schedule::{
         AddAlgorithm, Array, Failed, Finished, Inputs, OnGraph, Output, Paused, Progress, Status, Stop,
     };
-    pub use crate::{Engine, Graph, SpringfieldPlugin, WeightKind};
+    pub use crate::{Engine, Graph, GraphEdits, SpringfieldPlugin, WeightKind};
 }
 
 /// Compiles the examples of the manual.

@@ -17,12 +17,12 @@ use super::{TextList, plain_integer};
 /// # Ok::<(), springfield::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Column(Arc<Cells>);
+pub struct Column(pub(super) Arc<Cells>);
 
-enum Cells {
+pub(super) enum Cells {
     /// NaN is a missing cell. `single` is set when every value fits an `f32`, and so prints with an `f32`'s digits.
     Numbers { values: Vec<f64>, single: bool },
-    /// The bits of `u64`s if `unsigned`. `missing` reaches as far as the last missing cell.
+    /// The bits of `u64`s if `unsigned`. `missing` reaches at least as far as the last missing cell.
     Integers { values: Vec<i64>, unsigned: bool, missing: Vec<bool> },
     /// Numbers from a file, with the text that they had there.
     Spelled { values: Vec<f64>, spelling: TextList },

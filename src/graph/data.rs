@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use bevy_ecs::entity::Entity;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Ids, Interner, Table, check_length};
+use super::lineage::Lineage;
+use super::node_id::Key;
+use super::{Column, Ids, Interner, NodeId, Table, check_length};
 use crate::{Error, Result};
 
 /// Nodes and arcs are indexed by `u32` on the device, where the largest value means "none".
@@ -38,7 +41,8 @@ impl fmt::Display for WeightKind {
 
 /// A list of edges over the nodes `0..node_count`, with optional weights, ids and columns.
 ///
-/// A graph never changes, and a clone shares its data. Loops and parallel edges are kept.
+/// A graph never changes, and a clone shares its data. [`edited`](Self::edited) gives its next version. Loops and
+/// parallel edges are kept.
 ///
 /// ```
 /// use springfield::Graph;
@@ -57,7 +61,10 @@ pub struct Graph {
     /// The weights as given in double precision, unless all are whole and single precision holds them.
     pub(super) exact_weights: Option<Arc<Vec<f64>>>,
     pub(super) weight_kind: WeightKind,
+    /// The ids of the first version's nodes.
     pub(super) ids: Arc<Ids>,
+    pub(super) node_lineage: Arc<Lineage>,
+    pub(super) edge_lineage: Arc<Lineage>,
     /// The node of each label, or `None` if several have it. It is made when first needed.
     pub(super) labels: Arc<OnceLock<HashMap<String, Option<u32>>>>,
     pub(super) columns: Table,
@@ -91,6 +98,8 @@ impl Graph {
         Ok(Self {
             node_count,
             directed,
+            node_lineage: Lineage::first(node_count),
+            edge_lineage: Lineage::first(edges.len()),
             edges: Arc::new(edges),
             weights: None,
             exact_weights: None,
@@ -118,7 +127,7 @@ impl Graph {
 
     /// The caller has made one id for each node.
     pub(crate) fn with_id_store(mut self, ids: Ids) -> Self {
-        self.ids = Arc::new(ids);
+        (self.ids, self.node_lineage) = (Arc::new(ids), Lineage::first(self.node_count));
         self
     }
 
@@ -165,18 +174,51 @@ impl Graph {
     /// # Panics
     /// If `node` is not under [`node_count`](Self::node_count), as an index past the end of a slice does.
     pub fn id(&self, node: u32) -> Cow<'_, str> {
-        assert!((node as usize) < self.node_count, "node {node} is not in 0..{}", self.node_count);
-        self.ids.get(node)
+        let Some(serial) = self.node_lineage.serial(node) else {
+            panic!("node {node} is not in 0..{}", self.node_count)
+        };
+        self.node_lineage.added_id(node).map_or_else(|| self.ids.get(serial as u32), Key::into_text)
     }
 
     /// Every node's id, in order.
     pub(crate) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> + Clone {
-        (0..self.node_count as u32).map(|node| self.ids.get(node))
+        (0..self.node_count as u32).map(|node| self.id(node))
     }
 
     /// The node that has this id.
     pub fn index_of(&self, id: &str) -> Option<u32> {
-        self.ids.find(id).filter(|&node| (node as usize) < self.node_count)
+        self.find(&Key::of_text(id))
+    }
+
+    /// The node that stands for this entity, or that has this integer or text as its id.
+    pub fn node_of(&self, id: impl Into<NodeId>) -> Option<u32> {
+        self.find(&id.into().0)
+    }
+
+    /// The entity that a node stands for.
+    pub fn entity(&self, node: u32) -> Option<Entity> {
+        self.node_lineage.added_id(node)?.entity()
+    }
+
+    /// The edge that stands for this entity.
+    pub fn edge_of(&self, entity: Entity) -> Option<u32> {
+        self.edge_lineage.find_added(&Key::Entity(entity))
+    }
+
+    /// The entity that an edge stands for.
+    pub fn edge_entity(&self, edge: u32) -> Option<Entity> {
+        self.edge_lineage.added_id(edge)?.entity()
+    }
+
+    pub(super) fn find(&self, key: &Key) -> Option<u32> {
+        let first = match key {
+            Key::Integer(id) => self.ids.find_integer(*id),
+            Key::Text(id) => self.ids.find(id),
+            Key::Entity(_) => None,
+        };
+        (first.and_then(|node| self.node_lineage.index_of_first(node)))
+            .or_else(|| self.node_lineage.find_added(key))
+            .or_else(|| self.node_lineage.find_added(&key.spelled_entity()?))
     }
 
     /// The node that has this id, or else the only one that has it in the column `label` or `name`.
@@ -214,12 +256,6 @@ impl Graph {
         })
     }
 
-    /// Whether each index is known to have the same id in both, without reading any.
-    pub(crate) fn is_numbered_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.ids, &other.ids)
-            || matches!((&*self.ids, &*other.ids), (Ids::Counted { first: a }, Ids::Counted { first: b }) if a == b)
-    }
-
     /// The node column of this name.
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.column(name)
@@ -243,6 +279,7 @@ impl Graph {
     /// Whether the two share their edges and weights, so that one upload serves both.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.edges, &other.edges)
+            && self.directed == other.directed
             && self.weights.as_ref().map(Arc::as_ptr) == other.weights.as_ref().map(Arc::as_ptr)
     }
 }

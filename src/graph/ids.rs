@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -37,9 +38,16 @@ impl Ids {
     /// `Counted` does not know where it ends, so the caller checks the range.
     pub(crate) fn find(&self, id: &str) -> Option<u32> {
         match self {
-            Self::Counted { first } => plain_integer(id.as_bytes())?.checked_sub(*first)?.try_into().ok(),
-            Self::Sorted(ids) => ids.binary_search(&plain_integer(id.as_bytes())?).ok().map(|node| node as u32),
             Self::Text(interner) => interner.find(id),
+            _ => self.find_integer(plain_integer(id.as_bytes())?),
+        }
+    }
+
+    pub(super) fn find_integer(&self, id: u64) -> Option<u32> {
+        match self {
+            Self::Counted { first } => id.checked_sub(*first)?.try_into().ok(),
+            Self::Sorted(ids) => ids.binary_search(&id).ok().map(|node| node as u32),
+            Self::Text(interner) => interner.find(&id.to_string()),
         }
     }
 }
@@ -113,6 +121,17 @@ impl TextList {
         self.ends.push(self.text.len());
     }
 
+    /// Appends these items of `other`.
+    pub(super) fn extend_from(&mut self, other: &Self, items: Range<usize>) {
+        let (start, own) = (other.start(items.start), self.text.len());
+        self.text.push_str(&other.text[start..other.start(items.end)]);
+        self.ends.extend(other.ends[items].iter().map(|end| end - start + own));
+    }
+
+    fn start(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |previous| self.ends[previous])
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.ends.len()
     }
@@ -122,8 +141,7 @@ impl TextList {
     }
 
     pub(crate) fn get(&self, index: usize) -> &str {
-        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.text[start..self.ends[index]]
+        &self.text[self.start(index)..self.ends[index]]
     }
 }
 

@@ -1,15 +1,22 @@
-//! Graphs on the host: edges, ids, columns, tables and generators.
+//! Graphs on the host: edges, ids, columns, tables, edits and generators.
 
+mod added_ids;
+mod cell;
 mod column;
 mod components;
 mod convert;
 mod counts;
 mod csr;
 mod data;
+mod edit;
 mod filter;
 pub mod generate;
 mod ids;
+mod index_map;
+mod lineage;
+mod matching;
 mod merge;
+mod node_id;
 mod proximity;
 mod random;
 mod rebuild;
@@ -17,6 +24,7 @@ mod table;
 mod tiers;
 mod weights;
 
+pub use cell::Cell;
 pub use column::Column;
 pub(crate) use column::{CellType, parse_number, round_to_digits, spell, widen};
 pub(crate) use components::ComponentLabels;
@@ -25,8 +33,11 @@ pub use csr::View;
 pub(crate) use csr::{Csr, counts_to_starts, group_by_label, order_by_label, split_by_lengths};
 pub use data::{Graph, WeightKind};
 pub(crate) use data::{MAX_COUNT, check_count};
+pub use edit::GraphEdits;
 pub use filter::Filter;
 pub(crate) use ids::{Ids, Interner, TextList, plain_integer};
+pub use index_map::IndexMap;
+pub use node_id::NodeId;
 pub(crate) use random::Random;
 pub use table::Table;
 pub(crate) use table::check_length;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::lineage::Lineage;
 use super::{Graph, Ids};
 
 impl Graph {
@@ -17,6 +18,7 @@ impl Graph {
             weights: self.weights.as_ref().map(|weights| pick(weights, edges)),
             exact_weights: self.exact_weights.as_ref().map(|weights| pick(weights, edges)),
             edge_columns: self.edge_columns.select(edges),
+            edge_lineage: self.edge_lineage.select(edges).unwrap_or_else(|| Lineage::first(edges.len())),
             ..self.clone()
         }
     }
@@ -33,7 +35,11 @@ impl Graph {
     pub(super) fn induced(&self, keep: &[bool]) -> Self {
         let nodes: Vec<u32> = (0..self.node_count as u32).filter(|&node| keep[node as usize]).collect();
         let edges = self.edges_where(|edge| self.edges[edge].iter().all(|&node| keep[node as usize]));
-        self.select_edges(&edges).renumbered(&nodes, self.ids.select(&nodes))
+        let graph = self.select_edges(&edges);
+        match self.node_lineage.select(&nodes) {
+            Some(node_lineage) => Self { node_lineage, ..graph.moved_nodes(&nodes) },
+            None => graph.renumbered(&nodes, self.ids.select(&nodes)),
+        }
     }
 
     pub(super) fn edges_where(&self, keep: impl Fn(usize) -> bool + Sync) -> Vec<u32> {
@@ -42,7 +48,12 @@ impl Graph {
 
     /// Node `i` of the result is node `origins[i]` of this graph, or a new one if that is past the end. Every node
     /// that has an edge must be among the origins.
-    pub(crate) fn renumbered(mut self, origins: &[u32], ids: Ids) -> Self {
+    pub(crate) fn renumbered(self, origins: &[u32], ids: Ids) -> Self {
+        self.moved_nodes(origins).with_id_store(ids)
+    }
+
+    /// As [`renumbered`](Self::renumbered), but the caller sees to the ids.
+    fn moved_nodes(mut self, origins: &[u32]) -> Self {
         let mut numbers = vec![0; self.node_count];
         for (number, &origin) in origins.iter().enumerate() {
             if let Some(slot) = numbers.get_mut(origin as usize) {
@@ -51,7 +62,6 @@ impl Graph {
         }
         let ends = Arc::make_mut(&mut self.edges).as_flattened_mut();
         ends.par_iter_mut().for_each(|node| *node = numbers[*node as usize]);
-        let (ids, labels, columns) = (Arc::new(ids), Arc::default(), self.columns.select(origins));
-        Self { node_count: origins.len(), ids, labels, columns, ..self }
+        Self { node_count: origins.len(), labels: Arc::default(), columns: self.columns.select(origins), ..self }
     }
 }

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 ///
 /// [`Graph::from_tables`](crate::Graph::from_tables) makes a graph of a table of edges and a table of nodes.
 #[derive(Clone, Debug, Default)]
-pub struct Table(Arc<Vec<(String, Column)>>);
+pub struct Table(pub(super) Arc<Vec<(String, Column)>>);
 
 impl Table {
     /// A table of these columns, in order. Fails if they differ in length.

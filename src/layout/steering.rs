@@ -10,7 +10,7 @@ use super::buffers::LayoutBuffers;
 use super::output::{Layout, Origin};
 use super::point::vec3_of;
 use super::stages::statistics::LayoutStats;
-use super::start::{FARTHEST, same_node};
+use super::start::FARTHEST;
 use crate::gpu::{Kernel, Recording, kernel};
 use crate::schedule::{Array, Input, Interrupt, Planner, Status};
 use crate::{Error, Graph, Result};
@@ -93,7 +93,7 @@ impl Steerable {
 
     fn previous_position(&self, node: u32, dim: usize) -> Option<Vec<f32>> {
         let (positions, graph, factor) = self.previous.as_ref()?;
-        let position = vec3_of(positions.row(same_node(&self.graph, node, graph)? as usize)?) * factor;
+        let position = vec3_of(positions.row(self.graph.same_node(node, graph)? as usize)?) * factor;
         Some(position.to_array()[..dim].to_vec())
     }
 }
@@ -164,7 +164,7 @@ impl Steering {
         let old_graph = self.graph.replace(phase.graph.clone());
         self.unsent.clear();
         for node in std::mem::take(&mut self.pinned) {
-            let Some(node) = old_graph.as_ref().and_then(|old| same_node(old, node, &phase.graph)) else { continue };
+            let Some(node) = old_graph.as_ref().and_then(|old| old.same_node(node, &phase.graph)) else { continue };
             let request = self.queued.entry(node).or_default();
             if *request.pin.get_or_insert(true) && request.position.is_none() {
                 request.position = phase.previous_position(node, dim);

@@ -10,7 +10,9 @@ mod search;
 mod sparse;
 
 pub use dense::{Blas, Diagonal, Matrix, Tier, Triangle, Vector};
-pub use primitives::{Element, RadixSort, Reduction, copy, exclusive_scan, fill, histogram, reduce, sequence};
+pub use primitives::{
+    Element, RadixSort, Reduction, carry_over, copy, exclusive_scan, fill, histogram, reduce, sequence,
+};
 pub use sparse::{ArcWindow, Snippet, SparseRows, Spmv, segmented_accumulate, segmented_reduce};
 
 pub(crate) use primitives::{for_each, gather, number_by_size, stop_when_stable};

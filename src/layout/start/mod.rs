@@ -17,4 +17,3 @@ mod stress;
 pub(super) use choose::first_phase;
 pub(super) use given::FARTHEST;
 pub(crate) use missing::place_missing;
-pub(super) use resume::same_node;

@@ -12,20 +12,10 @@ const FEW: usize = 4;
 /// A graph with more edges is judged by a sample of this size.
 const SAMPLE: usize = 4096;
 
-/// The node of `other` that has the id of `node` in `graph`.
-pub(crate) fn same_node(graph: &Graph, node: u32, other: &Graph) -> Option<u32> {
-    if graph.is_numbered_like(other) {
-        return ((node as usize) < other.node_count()).then_some(node);
-    }
-    let id = graph.id(node);
-    // Most changes keep the numbering, and then no index of the ids has to be built.
-    if (node as usize) < other.node_count() && other.id(node) == id { Some(node) } else { other.index_of(&id) }
-}
-
 /// Each node's row in a layout of `old`, if that layout covers `graph`: about half of the nodes are known, and about
 /// two thirds of the edges between those. That is over the half that lattices of different widths share.
 pub(super) fn resumable_rows(graph: &Graph, old: &Graph) -> Option<Vec<Option<u32>>> {
-    let rows: Vec<_> = (0..graph.node_count() as u32).into_par_iter().map(|node| same_node(graph, node, old)).collect();
+    let rows: Vec<_> = (0..graph.node_count() as u32).into_par_iter().map(|node| graph.same_node(node, old)).collect();
     let known = rows.iter().flatten().count();
     if known == 0 || rows.len() - known > known + FEW {
         return None;

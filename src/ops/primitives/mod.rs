@@ -1,5 +1,6 @@
 //! Operators on flat arrays.
 
+mod carry_over;
 mod each;
 mod element;
 mod fill;
@@ -8,6 +9,7 @@ mod reduce;
 mod sample_sort;
 mod sort;
 
+pub use carry_over::carry_over;
 pub use element::Element;
 pub use fill::{copy, fill, sequence};
 pub use groups::histogram;

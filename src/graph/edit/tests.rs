@@ -1,0 +1,1 @@
+//! Edits against a plain model.
