@@ -92,7 +92,7 @@ pub mod prelude {
     #[cfg(feature = "render")]
     pub use crate::render::{Appearance, FullyDrawn, Highlight, KeepInView, LiveScene, Picked, Picking};
     pub use crate::schedule::{
-        AddAlgorithm, Array, Failed, Finished, Inputs, OnGraph, Output, Paused, Progress, Status, Stop,
+        AddAlgorithm, Array, Failed, Finished, GraphVersion, Inputs, OnGraph, Output, Paused, Progress, Status, Stop,
     };
     pub use crate::{Engine, Graph, GraphEdits, SpringfieldPlugin, WeightKind};
 }

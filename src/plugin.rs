@@ -8,9 +8,9 @@ use crate::gpu::{Gpu, GpuOptions};
 #[cfg(feature = "render")]
 use crate::render;
 use crate::scene::Registry;
-use crate::schedule::{Device, EngineSchedule, open_device};
+use crate::schedule::{Device, open_device, run_frame};
 
-/// Says how springfield runs in an app, and adds all the [`SpringfieldPlugins`]. They run the [`EngineSchedule`] once a
+/// Says how springfield runs in an app, and adds all the [`SpringfieldPlugins`]. They run the [`EngineSchedule`](crate::schedule::EngineSchedule) once a
 /// frame, with every built-in algorithm, and never wait for the device.
 ///
 /// With the feature `render`, in an app that has Bevy's renderer, the engine runs on the renderer's device and layouts
@@ -93,7 +93,7 @@ impl Plugin for EnginePlugin {
         if let Some(gpu) = gpu {
             app.insert_resource(Device::new(gpu.clone()));
         }
-        app.add_systems(*host_schedule, (find_device.run_if(run_once), run_engine).chain().in_set(SpringfieldSet));
+        app.add_systems(*host_schedule, (find_device.run_if(run_once), run_frame).chain().in_set(SpringfieldSet));
         #[cfg(feature = "render")]
         {
             use render::HostSet::{AfterEngine, BeforeEngine};
@@ -111,8 +111,4 @@ fn find_device(world: &mut World) {
     if !world.contains_resource::<Device>() {
         open_device(world, GpuOptions::default());
     }
-}
-
-fn run_engine(world: &mut World) {
-    world.run_schedule(EngineSchedule);
 }

@@ -9,7 +9,7 @@ use crate::Graph;
 use crate::analytics::Distances;
 use crate::describe::{AnyOutput, ColumnInfo, JobType, Meaning, Values, downcast};
 use crate::layout::Layout;
-use crate::schedule::{Array, OnGraph, Progress, Status, Stop};
+use crate::schedule::{Array, Checkpoint, Progress, Status, Stop};
 
 /// What a job that was made by name gives. It needs no engine, and is cheap to clone.
 #[derive(Clone)]
@@ -43,7 +43,7 @@ impl JobResult {
             stop: if let Status::Finished(stop) = *job.get()? { Some(stop) } else { None },
             iterations: job.get::<Progress>()?.iteration,
             kind: kind.clone(),
-            graph: job.get::<OnGraph>().and_then(|graph| world.get(graph.0)).cloned(),
+            graph: job.get::<Checkpoint>()?.graph.clone(),
             output: (kind.output)(job)?,
         })
     }
@@ -70,6 +70,12 @@ impl JobResult {
     /// A few words about the whole result, such as "12 communities, modularity 0.8100".
     pub fn remark(&self) -> Option<String> {
         self.kind.remark.as_ref()?(&*self.output)
+    }
+
+    /// The graph that it is of.
+    #[cfg(feature = "render")]
+    pub(crate) fn graph(&self) -> Option<&Graph> {
+        self.graph.as_ref()
     }
 
     /// Those of a column of its kind. There are none for an axis that a layout lacks.

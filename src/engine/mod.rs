@@ -13,8 +13,8 @@ use bytemuck::Pod;
 use crate::catalog::{JobResult, JobSpec, Registry};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::schedule::{
-    self, AddAlgorithm, Algorithm, Array, Device, EngineSchedule, FrameBudget, Inputs, Inspect, Inspection, OnGraph,
-    Output, Status, WarmUp, open_device,
+    self, AddAlgorithm, Algorithm, Array, Device, Frame, FrameBudget, Inputs, Inspect, Inspection, OnGraph, Output,
+    Status, WarmUp, open_device,
 };
 use crate::{Error, Graph, Result};
 pub use waiting::JobProgress;
@@ -64,7 +64,7 @@ impl Engine {
 
     fn without_device() -> Self {
         let mut app = SubApp::new();
-        app.update_schedule = Some(EngineSchedule.intern());
+        app.update_schedule = Some(Frame.intern());
         app.insert_resource(FrameBudget::Time(BATCH_TIME));
         schedule::install(&mut app);
         Registry::default().install(&mut app);

@@ -15,6 +15,10 @@ impl CancelGuard {
         CancelToken(Some(Arc::downgrade(&self.0)))
     }
 
+    pub(crate) fn gave(&self, token: &CancelToken) -> bool {
+        token.0.as_ref().is_some_and(|token| token.as_ptr() == Arc::as_ptr(&self.0))
+    }
+
     /// How many of its tokens there are.
     pub(crate) fn tokens(&self) -> usize {
         Arc::weak_count(&self.0)

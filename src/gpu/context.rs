@@ -49,7 +49,7 @@ impl Context {
         Self { cancel_token, ..self }
     }
 
-    fn check_wanted(&self) -> Result<()> {
+    pub(crate) fn check_wanted(&self) -> Result<()> {
         match self.cancel_token.is_cancelled() {
             true => Err(Error::Disposed("the job was cancelled, or has started again".into())),
             false => Ok(()),

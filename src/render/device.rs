@@ -8,7 +8,7 @@ use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 
 use super::sets::{DrawSet, HostSet};
 use crate::gpu::Gpu;
-use crate::schedule::external::{FrameSubmission, share_queue, take_frame_submission};
+use crate::schedule::shared_queue::{FrameSubmission, share_queue, take_frame_submission};
 use crate::schedule::{Device, refuse_jobs};
 
 /// Gives the engine the renderer's device, if there is one, and has the render thread submit for it.

@@ -8,7 +8,7 @@ use crate::{Result, View, WeightKind};
 
 /// A kind of job. The implementing type holds its options, and is the component that makes an entity such a job.
 ///
-/// All but `validate`, `views`, `least_memory` and `build` run on worker threads, so they may take their time.
+/// `plan`, `output` and `host_array` run on worker threads, so they may take their time. The rest run inside a frame.
 pub trait Algorithm: Component + Clone {
     /// The name in reports and messages.
     const NAME: &'static str;
@@ -32,6 +32,17 @@ pub trait Algorithm: Component + Clone {
     /// Checks the options before anything is uploaded. This runs inside a frame.
     fn validate(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether a plan that was made for the `old` options can go on under these. The job then gets no new plan, and a
+    /// system of the algorithm's own applies them to the one that it has, or is about to have.
+    fn adjusts(&self, _old: &Self) -> bool {
+        false
+    }
+
+    /// Whether it reads the graph's columns. Only then does an [edit](crate::graph::GraphEdits) of cells start it again.
+    fn reads_columns(&self) -> bool {
+        false
     }
 
     /// The views of the graph that must be resident for planning. A job that names none needs no graph.

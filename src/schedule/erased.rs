@@ -19,6 +19,8 @@ pub(crate) trait DynAlgorithm: Any + Send + Sync {
     fn weights(&self) -> Option<WeightKind>;
     fn output_type(&self) -> OutputType;
     fn validate(&self) -> Result<()>;
+    fn adjusts(&self, old: &dyn DynAlgorithm) -> bool;
+    fn reads_columns(&self) -> bool;
     fn views(&self) -> Vec<View>;
     fn least_memory(&self, nodes: u64, arcs: u64) -> u64;
     fn plan(self: Arc<Self>, planner: &Planner) -> Result<ErasedPlan>;
@@ -35,7 +37,7 @@ pub(crate) trait DynPhase: Send + Sync {
     fn has_next(&self) -> bool;
     fn next(&self, readback: &Readback, planner: &Planner) -> Result<Option<ErasedPlan>>;
     fn amend(&self, readback: &Readback) -> Result<Option<Recording>>;
-    fn output(&self, readback: &Readback) -> Result<ErasedOutput>;
+    fn output(&self, readback: &Readback, planner: &Planner) -> Result<ErasedOutput>;
 }
 
 pub(crate) struct ErasedOutput {
@@ -74,6 +76,14 @@ impl<A: Algorithm> DynAlgorithm for A {
 
     fn validate(&self) -> Result<()> {
         Algorithm::validate(self)
+    }
+
+    fn adjusts(&self, old: &dyn DynAlgorithm) -> bool {
+        <dyn Any>::downcast_ref(old).is_some_and(|old| Algorithm::adjusts(self, old))
+    }
+
+    fn reads_columns(&self) -> bool {
+        Algorithm::reads_columns(self)
     }
 
     fn views(&self) -> Vec<View> {
@@ -129,8 +139,9 @@ impl<A: Algorithm> DynPhase for Phase<A> {
         (self.amend)(self.last_state()?, readback)
     }
 
-    fn output(&self, readback: &Readback) -> Result<ErasedOutput> {
+    fn output(&self, readback: &Readback, planner: &Planner) -> Result<ErasedOutput> {
         let value = self.algorithm.output(self.last_state()?, readback)?;
-        Ok(ErasedOutput { array: A::host_array(&value), component: Arc::new(Output(Arc::new(value))) })
+        let (array, of) = (A::host_array(&value), planner.sources.of.clone());
+        Ok(ErasedOutput { array, component: Arc::new(Output { value: Arc::new(value), of }) })
     }
 }

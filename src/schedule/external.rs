@@ -8,14 +8,13 @@ use bevy_ecs::system::SystemParam;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::components::batch_state::BatchState;
+use super::components::planned::Planned;
 use super::resources::device::ActiveDevice;
 use super::resources::replies::Reply;
-use super::resources::submit_queue::{CommandBuffers, DeviceWork, PendingEncode, SharedQueue, SubmitQueue, submit};
+use super::resources::submit_queue::{CommandBuffers, DeviceWork, SubmitQueue};
 use super::resources::tasks::{Tasks, catch_panic};
-use super::systems::receive::{poll_device, sort_replies};
-use super::{Planned, Planner};
 use crate::Result;
-use crate::gpu::{Buffer, Context, Downloaded, Gpu, StagingRing};
+use crate::gpu::{Buffer, Context, Downloaded, Gpu, Recording, StagingRing};
 
 /// A value on its way. Dropping this cancels the work, or drops its reply. A lost device may never answer.
 ///
@@ -72,7 +71,19 @@ impl ExternalWork<'_> {
         Context::new(&self.device.pool)
     }
 
-    /// Submits what `encode` writes after the frame's batches, and reads `read` back once it has run. `keep` owns the
+    /// Submits `work`, which was made with `context`, and asks for no answer.
+    pub(crate) fn run(&mut self, context: &Context, work: Recording) {
+        if !work.is_empty() {
+            let keep = work.clone();
+            let encode = move |encoder: &mut wgpu::CommandEncoder| {
+                let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+                work.entries().iter().try_for_each(|entry| entry.dispatch.encode(&mut pass))
+            };
+            self.submit(encode, context.control().cast(), keep);
+        }
+    }
+
+    /// Submits what `encode` writes after what is queued so far, and reads `read` back once it has run. `keep` owns the
     /// buffers that the commands use, so that they do not go back to the pool before, even if the reply is dropped.
     pub(crate) fn submit(
         &mut self,
@@ -118,42 +129,10 @@ pub(crate) struct PublishedBuffers {
 }
 
 impl PublishedBuffersItem<'_, '_> {
-    /// The plan, once its exposed buffers hold results, and a count that grows whenever they may have changed.
+    /// The plan, once its exposed buffers hold results, and a count that grows whenever they may have changed under it.
     pub(crate) fn get(&self) -> Option<(&Planned, u64)> {
         let (planned, batches) = (&self.state.planned, self.state.batches());
         let publishes = !planned.is_preparatory() || !planned.0.work.publish.is_empty();
         (publishes && batches > 0).then_some((planned, batches))
-    }
-}
-
-impl Planned {
-    pub(crate) fn planner(&self) -> &Planner {
-        &self.0.planner
-    }
-}
-
-/// Leaves the queue to [`take_frame_submission`], for a host whose renderer uses it on another thread during the frame.
-pub(crate) fn share_queue(world: &mut World) {
-    world.insert_resource(SharedQueue);
-}
-
-/// A frame's work, which any thread can encode and submit.
-pub(crate) struct FrameSubmission {
-    gpu: Gpu,
-    pending: Vec<PendingEncode>,
-}
-
-pub(crate) fn take_frame_submission(world: &mut World) -> Option<FrameSubmission> {
-    let gpu = world.get_resource::<ActiveDevice>()?.gpu.clone();
-    // They have all that they need. Drawing's messages would pile up while the schedule is held back.
-    world.run_system_cached(poll_device).ok();
-    world.run_system_cached(sort_replies).ok();
-    let pending = std::mem::take(&mut world.resource_mut::<SubmitQueue>().pending);
-    (!pending.is_empty()).then_some(FrameSubmission { gpu, pending })
-}
-
-impl FrameSubmission {
-    pub(crate) fn send(self) {
-        submit(&self.gpu, self.pending.into_iter().map(|pending| pending.encode(&self.gpu)).collect());
     }
 }

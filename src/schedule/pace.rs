@@ -8,8 +8,9 @@ use crate::gpu::{Gpu, Recording};
 
 /// More would only add to the idle steps that follow the end of a job.
 const MOST_STEPS: u32 = 256;
+const LOCKSTEP_BATCH: u32 = 16;
 
-/// How much work a frame submits. Results do not depend on it.
+/// How much work a frame submits. The result of a job that is left alone does not depend on it.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FrameBudget {
@@ -17,6 +18,15 @@ pub enum FrameBudget {
     Time(Duration),
     /// This many steps of each job.
     Steps(u32),
+    /// For tests: a frame makes all changes so far, gives each job exactly this many steps unless it ends sooner, and
+    /// waits for their results. A layout's start does not count. The same changes then give the same bits on every run.
+    Lockstep(u32),
+}
+
+impl FrameBudget {
+    pub(crate) fn is_lockstep(self) -> bool {
+        matches!(self, Self::Lockstep(_))
+    }
 }
 
 impl Default for FrameBudget {
@@ -24,6 +34,10 @@ impl Default for FrameBudget {
         Self::Time(Duration::from_millis(4))
     }
 }
+
+/// The schedule has run in this frame of a lockstep already.
+#[derive(Resource)]
+pub(crate) struct LaterRound;
 
 #[derive(Debug, Default)]
 pub(crate) struct Pace {
@@ -35,6 +49,7 @@ impl Pace {
     pub(super) fn steps(&self, budget: FrameBudget, running_jobs: u32) -> u32 {
         let steps = match (budget, self.step_time) {
             (FrameBudget::Steps(steps), _) => steps,
+            (FrameBudget::Lockstep(_), _) => LOCKSTEP_BATCH,
             (FrameBudget::Time(_), None) => 1,
             // Early steps can be much cheaper than later ones, so batches grow gradually.
             (FrameBudget::Time(time), Some(step_time)) => ((time / running_jobs.max(1)).div_duration_f64(step_time)

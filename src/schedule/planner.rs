@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::components::status::DynBundle;
+use super::components::versions::GraphVersion;
 use super::{Array, DeviceArray, Output};
 use crate::gpu::{Buffer, Context};
 use crate::ops::SparseRows;
@@ -22,25 +23,35 @@ pub struct Planner {
 
 #[derive(Clone, Default)]
 pub(crate) struct Sources {
+    /// The graph as the algorithm sees it, which may be without its weights.
     pub graph: Option<Graph>,
+    pub of: Option<(Graph, GraphVersion)>,
     pub views: HashMap<View, SparseRows>,
     pub inputs: BTreeMap<String, Input>,
     pub checkpoint: Option<Checkpoint>,
+    /// The [`Planned`](super::Planned) that still runs. Only the planning of the first phase has it, so that plans do
+    /// not keep each other alive.
+    pub predecessor: Option<Arc<dyn Any + Send + Sync>>,
     pub warming: bool,
 }
 
-/// The last output of a job that keeps checkpoints, and what it was computed from.
+/// The last output of a job, and what it was computed from.
 #[derive(Component, Clone)]
 pub(crate) struct Checkpoint {
     pub output: Arc<dyn DynBundle>,
+    /// What other jobs take as an input.
+    pub array: Option<Array>,
+    pub options: Arc<dyn Any + Send + Sync>,
     pub graph: Option<Graph>,
-    pub inputs: BTreeMap<String, (Entity, Option<Array>)>,
+    pub inputs: InputArrays,
 }
 
-impl Checkpoint {
-    pub(super) fn new(output: Arc<dyn DynBundle>, sources: &Sources) -> Self {
-        let inputs = sources.inputs.iter().map(|(name, input)| (name.clone(), (input.entity, input.host.clone())));
-        Self { output, graph: sources.graph.clone(), inputs: inputs.collect() }
+/// Each input's entity, and its values if the host had them.
+pub(crate) type InputArrays = BTreeMap<String, (Entity, Option<Array>)>;
+
+impl Sources {
+    pub(super) fn input_arrays(&self) -> InputArrays {
+        self.inputs.iter().map(|(name, input)| (name.clone(), (input.entity, input.host.clone()))).collect()
     }
 }
 
@@ -72,7 +83,7 @@ impl Input {
         }
     }
 
-    /// Whether it differs from the input that the job's [checkpoint](Planner::checkpoint) was computed from.
+    /// Whether it differs from the input of the plan that still runs, or else of the [checkpoint](Planner::checkpoint).
     pub(crate) fn is_new(&self) -> bool {
         self.is_new
     }
@@ -95,16 +106,26 @@ impl Planner {
         self.sources.inputs.get(name)
     }
 
-    /// The job's last output and the graph that it had then, if it keeps checkpoints and has run before.
-    pub(crate) fn checkpoint<O: Send + Sync + 'static>(&self) -> Option<(&O, Option<&Graph>)> {
+    /// The job's last output and the graph that it had then, if it has run before. A plan may start from that.
+    pub fn checkpoint<O: Send + Sync + 'static>(&self) -> Option<(&O, Option<&Graph>)> {
         let checkpoint = self.sources.checkpoint.as_ref()?;
         Some((<dyn Any>::downcast_ref::<Output<O>>(&*checkpoint.output)?, checkpoint.graph.as_ref()))
+    }
+
+    /// The options that the [`checkpoint`](Self::checkpoint) was computed with.
+    pub(crate) fn previous_options<A: 'static>(&self) -> Option<&A> {
+        self.sources.checkpoint.as_ref()?.options.downcast_ref()
     }
 
     /// Whether the graph is a small stand-in and the plan will not run: see [`WarmUp`](super::WarmUp). An algorithm
     /// that picks kernels by size should then touch those of every size.
     pub(crate) fn is_warming_up(&self) -> bool {
         self.sources.warming
+    }
+
+    /// The one that a plan keeps for its later phases.
+    pub(super) fn without_predecessor(&self) -> Self {
+        Self { context: self.context.clone(), sources: Sources { predecessor: None, ..self.sources.clone() } }
     }
 }
 

@@ -38,7 +38,7 @@ impl AddAlgorithm for SubApp {
             self.insert_resource(Registered::<A> { are_same: |_, _| false });
             self.world_mut().add_observer(open_job::<A>);
             self.world_mut().add_observer(close_job::<A>);
-            self.add_systems(EngineSchedule, notice_options::<A>.after(EngineSet::Receive).before(EngineSet::Admit));
+            self.add_systems(EngineSchedule, notice_options::<A>.after(EngineSet::Edit).before(EngineSet::Admit));
             A::build(self);
         }
         self
@@ -75,7 +75,7 @@ fn close_job<A: Algorithm>(removed: On<Remove, A>, mut commands: Commands) {
     commands.entity(removed.entity).queue_silenced(|mut entity: EntityWorldMut| {
         let Some(mut job) = entity.get_mut::<Job>() else { return };
         job.surplus.retain(|other| options_of::<A>(&**other).is_none());
-        job.is_outdated = true;
+        job.changes.restart();
         if options_of::<A>(&*job.algorithm).is_some() {
             match job.surplus.pop() {
                 Some(other) => job.algorithm = other,

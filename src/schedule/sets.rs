@@ -13,9 +13,11 @@ pub struct EngineSchedule;
 pub enum EngineSet {
     /// Polls the device without waiting, and publishes progress, outputs and failures.
     Receive,
+    /// For systems that queue [`GraphEdits`](crate::graph::GraphEdits).
+    Edit,
     /// Notices new and changed jobs, and validates their options.
     Admit,
-    /// Makes the graph views and the arrays that jobs need resident.
+    /// Edits graphs, and makes the views and the arrays that jobs need resident.
     Upload,
     /// Plans degree tiers and jobs. Allocating, compiling and binding happen on worker threads.
     Plan,
@@ -24,6 +26,8 @@ pub enum EngineSet {
     /// Replays each step as often as the [`FrameBudget`](super::FrameBudget) allows, in the order that the jobs were
     /// spawned.
     Encode,
+    /// Queues work that reads what those batches write, such as the positions for entities.
+    Read,
     /// Hands the frame's batches to the queue.
     Submit,
 }

@@ -55,6 +55,11 @@ impl GraphEdits {
         self.0.is_empty()
     }
 
+    /// Whether it has more than edits of cells.
+    pub(crate) fn changes_structure(&self) -> bool {
+        self.0.iter().any(|edit| !matches!(edit, Edit::SetCell(..) | Edit::Edge(_, EdgeEdit::SetCell(..))))
+    }
+
     /// Adds a node, unless the graph has it. Its cells are missing.
     pub fn add_node(&mut self, id: impl Into<NodeId>) -> &mut Self {
         self.push(Edit::AddNode(id.into()))

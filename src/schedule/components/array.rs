@@ -52,6 +52,10 @@ impl Array {
     }
 }
 
+/// The values that an entity's [`DeviceArray`] has, which may be older than its [`Array`].
+#[derive(Component)]
+pub(crate) struct Uploaded(pub Array);
+
 fn check_shape(len: usize, columns: usize) -> Result<()> {
     if columns == 0 || !len.is_multiple_of(columns) {
         return Err(Error::invalid("columns", format!("{len} values do not make rows of {columns}")));

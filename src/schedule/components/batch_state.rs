@@ -10,7 +10,7 @@ use super::planned::Planned;
 use super::requests::Hold;
 use super::status::{Status, Stop};
 use super::task::Decoding;
-use crate::gpu::{Buffer, Control, Recording, StagingRing, Stopwatch};
+use crate::gpu::{Buffer, CancelGuard, CancelToken, Control, Recording, StagingRing, Stopwatch};
 use crate::schedule::pace::Pace;
 use crate::schedule::{FrameBudget, Steps};
 use crate::{Error, Result};
@@ -26,6 +26,8 @@ pub(crate) struct BatchState {
     pub planned: Planned,
     pub stopwatch: Option<Stopwatch>,
     pub cursor: Cursor,
+    /// Something has changed since the plan was made, so its end is not the job's.
+    pub is_overtaken: bool,
     pace: Pace,
     flight: Flight,
     versions: Versions,
@@ -47,7 +49,10 @@ pub(crate) struct Cursor {
 /// The batches that have gone to the device.
 #[derive(Default)]
 struct Flight {
+    /// With those of the plans that this one took over from.
     unanswered: usize,
+    /// Those plans' batches have a token of this too.
+    series: CancelGuard,
     sent: u64,
     /// A batch from before the last interruption cannot end the job.
     interruptions: u64,
@@ -79,6 +84,7 @@ pub(crate) struct Batch {
     pub inspects: bool,
     pub version: u64,
     stamp: Stamp,
+    series: CancelToken,
 }
 
 impl Batch {
@@ -99,6 +105,7 @@ impl BatchState {
             planned,
             stopwatch,
             cursor: Cursor { prelude, next: (0, 0), limit, hold: None, is_retiring: false, ended: None },
+            is_overtaken: false,
             pace: Pace::default(),
             flight: Flight::default(),
             versions: Versions { current: 1, requested: 0, delivered: 0, amended: 0, last_request: Instant::now() },
@@ -110,7 +117,32 @@ impl BatchState {
         Ok(state)
     }
 
-    #[cfg(feature = "render")]
+    /// Goes on from `old`, whose batches in flight still count, and whose unsent work runs first.
+    pub(crate) fn take_over(&mut self, old: Self) {
+        if let Some(mut unsent) = old.cursor.prelude {
+            unsent.append(&old.planned.0.work.publish);
+            unsent.append(&self.cursor.prelude.take().unwrap_or_default());
+            self.cursor.prelude = Some(unsent);
+        }
+        (self.flight.unanswered, self.flight.series) = (old.flight.unanswered, old.flight.series);
+        self.versions = Versions { current: old.versions.current + 1, ..old.versions };
+        if !self.planned.is_preparatory() {
+            self.pace = old.pace;
+        }
+    }
+
+    /// Takes note of a returned batch of another plan, if this one took over from that.
+    pub(crate) fn inherits(&mut self, batch: &Batch) -> bool {
+        let inherits = self.flight.series.gave(&batch.series);
+        self.flight.unanswered -= usize::from(inherits);
+        inherits
+    }
+
+    /// Whether the plan can go on running until the next takes over from it.
+    pub(crate) fn can_hand_over(&self) -> bool {
+        self.planned.keeps_checkpoints() && !self.cursor.is_retiring
+    }
+
     pub(crate) fn batches(&self) -> u64 {
         self.flight.sent
     }
@@ -132,7 +164,20 @@ impl BatchState {
         self.cursor.at_end()
     }
 
+    /// The job's.
     pub(crate) fn status(&self) -> Status {
+        match self.own_status() {
+            Status::Finished(_) | Status::Paused if self.is_overtaken => Status::Waiting,
+            status => status,
+        }
+    }
+
+    /// Whether the plan has steps to run or an output to give.
+    pub(crate) fn is_at_work(&self) -> bool {
+        matches!(self.own_status(), Status::Running)
+    }
+
+    fn own_status(&self) -> Status {
         let Self { cursor, versions, .. } = self;
         let is_output_due = self.owes_output() && versions.delivered != versions.current;
         match cursor.ended {
@@ -193,23 +238,40 @@ impl BatchState {
         self.pace.steps(budget, running_jobs).min(self.planned.0.work.largest_batch)
     }
 
-    /// The next batch, of at most `most_steps` steps, if there is anything to do and room for it.
-    pub(crate) fn next_batch(&mut self, step: &Recording, most_steps: u32, inspect: bool) -> Result<Option<Batch>> {
+    /// The next batch, of at most `most_steps` steps, if there is anything to do and room for it. In a lockstep, its
+    /// steps come out of `steps_left`.
+    pub(crate) fn next_batch(
+        &mut self,
+        step: &Recording,
+        most_steps: u32,
+        inspect: bool,
+        steps_left: Option<&mut u32>,
+    ) -> Result<Option<Batch>> {
         if self.flight.unanswered >= MOST_IN_FLIGHT {
             return Ok(None);
         }
-        let mut steps = Vec::new();
+        let steps_left = steps_left.filter(|_| !self.planned.is_preparatory());
+        let (mut steps, most_steps) =
+            (Vec::new(), steps_left.as_deref().map_or(most_steps, |&left| left.min(most_steps)));
         while !self.cursor.is_resting() && steps.len() < most_steps as usize {
             steps.push(self.cursor.take_step(step)?);
         }
         let (prelude, is_resting) = (self.cursor.prelude.take(), self.cursor.is_resting());
         self.versions.current += u64::from(!steps.is_empty());
         let Versions { current: version, requested, last_request, .. } = self.versions;
-        let is_checkpoint_due = self.planned.keeps_checkpoints() && last_request.elapsed() >= CHECKPOINT_INTERVAL;
+        let is_time = match steps_left {
+            Some(left) => {
+                *left -= steps.len() as u32;
+                *left == 0
+            }
+            None => last_request.elapsed() >= CHECKPOINT_INTERVAL,
+        };
+        let is_checkpoint_due = self.planned.keeps_checkpoints() && is_time;
         let reads_output = requested != version && (is_checkpoint_due || is_resting && self.owes_output());
         let inspects = inspect && !self.planned.is_preparatory() && (is_resting || self.cursor.hold.is_none());
         let stamp = Stamp { serial: self.flight.sent + 1, interruptions: self.flight.interruptions };
-        let batch = Batch { prelude, steps, reads_output, inspects, version, stamp };
+        let batch =
+            Batch { prelude, steps, reads_output, inspects, version, stamp, series: self.flight.series.token() };
         if !(batch.works() || reads_output || inspects) {
             return Ok(None);
         }
@@ -294,7 +356,7 @@ const STOP_SETTLED: u32 = 2;
 const FAULT_LOOP_CUT: u32 = 1;
 const FAULT_NOT_FINITE: u32 = 2;
 
-fn check_fault(name: &str, control: Control) -> Result<()> {
+pub(crate) fn check_fault(name: &str, control: Control) -> Result<()> {
     let iteration = control.iteration;
     match control.fault {
         0 => Ok(()),

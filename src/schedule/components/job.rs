@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use super::array::{Array, DeviceArray, Inputs};
+use super::array::{Array, DeviceArray, Inputs, Uploaded};
 use super::batch_state::BatchState;
+use super::changes::Changes;
 use super::planned::{Planned, Step};
 use super::status::{Progress, Status};
-use super::task::{Decoding, Planning, Uploading};
+use super::task::{Decoding, Planning, Uploading, Wanted};
+use super::versions::GraphVersion;
 use crate::gpu::CancelGuard;
 use crate::schedule::erased::DynAlgorithm;
 
@@ -32,8 +34,15 @@ pub(crate) struct Job {
     pub surplus: Vec<Arc<dyn DynAlgorithm>>,
     pub graph: Option<Entity>,
     pub inputs: Inputs,
-    /// Something that it was started from has changed.
-    pub is_outdated: bool,
+    pub changes: Changes,
+    /// The version of its graph that it was planned on, or the oldest that will do while it waits.
+    pub version: GraphVersion,
+    /// The newest version of its graph that it has heard of.
+    pub promised: GraphVersion,
+    /// Its last try failed too, on what was outdated by then.
+    pub failed_before: bool,
+    /// The steps that it may still take in this frame of a lockstep.
+    pub steps_left: u32,
     /// Its place in a frame's submit.
     pub order: u64,
     /// The jobs of its chain whose arrays it was planned on before they had finished.
@@ -53,7 +62,11 @@ impl Job {
             surplus: Vec::new(),
             graph: None,
             inputs: Inputs::default(),
-            is_outdated: true,
+            changes: Changes::default(),
+            version: GraphVersion::default(),
+            promised: GraphVersion::default(),
+            failed_before: false,
+            steps_left: 0,
             order,
             feeders: Vec::new(),
             is_held: false,
@@ -66,16 +79,25 @@ impl Job {
         [&self.algorithm].into_iter().chain(&self.surplus).map(|algorithm| &**algorithm)
     }
 
+    /// Whether a job that waits can be planned on this version of its graph.
+    pub(crate) fn accepts(&self, version: GraphVersion) -> bool {
+        version >= self.version.min(self.promised)
+    }
+
     /// Takes new options for one of its algorithms, or a further algorithm.
     pub(crate) fn set_options(&mut self, new: Arc<dyn DynAlgorithm>) {
         let type_of = |algorithm: &Arc<dyn DynAlgorithm>| <dyn Any>::type_id(&**algorithm);
         let known =
             [&mut self.algorithm].into_iter().chain(&mut self.surplus).find(|old| type_of(old) == type_of(&new));
-        match known {
-            Some(old) => *old = new,
-            None => self.surplus.push(new),
+        let Some(old) = known else {
+            self.surplus.push(new);
+            return self.changes.restart();
+        };
+        match new.adjusts(&**old) {
+            true => self.changes.is_adjusted = true,
+            false => self.changes.outdate(),
         }
-        self.is_outdated = true;
+        *old = new;
     }
 }
 
@@ -87,12 +109,12 @@ pub(crate) enum Lifecycle {
     Idle,
     /// Its own components are invalid, so a change of anything else would only fail it again.
     Refused,
-    /// Valid, and waiting for what it needs to be resident.
+    /// Valid, and waiting for what it needs to be resident. Its last plan may still run.
     Admitted,
     /// It found no memory, and waits for the other jobs to end.
     Queued,
-    /// Being planned, running or finished. Leaving this state stops the planning of any phase.
-    Started(#[expect(dead_code, reason = "it acts by being dropped")] CancelGuard),
+    /// Being planned, running or finished.
+    Started,
 }
 
 impl Lifecycle {
@@ -102,10 +124,13 @@ impl Lifecycle {
 }
 
 /// What a job needs to take steps.
-pub(crate) type Stepping = (Planned, BatchState, Step, Decoding);
+pub(crate) type Stepping = (Planned, BatchState, Step, Decoding, Wanted);
 
-/// All that a job gains after it is admitted, but its output. It is dropped whenever the job starts again.
-pub(crate) type Running = (Planning, Stepping, DeviceArray, Array, Uploading);
+/// The result that other jobs take as an input.
+pub(crate) type Provided = (DeviceArray, Array, Uploading, Uploaded);
+
+/// All that a job gains after it is admitted, but its output.
+pub(crate) type Running = (Planning, Stepping, Provided);
 
 #[derive(Resource, Default)]
 pub(crate) struct NextOrder(u64);

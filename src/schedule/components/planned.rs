@@ -70,7 +70,7 @@ impl Planned {
         let end_step = control(Action::EndStep)?;
         let wake = work.checkpoints.then(|| control(Action::Wake)).transpose()?;
         tracing::info_span!(parent: &span, "compile").in_scope(|| planner.compile())?;
-        let (algorithm, planner, phase) = (algorithm.clone(), planner.clone(), Some(phase));
+        let (algorithm, planner, phase) = (algorithm.clone(), planner.without_predecessor(), Some(phase));
         Ok(Self(Arc::new(CompiledPlan { algorithm, planner, work, phase, index, span, end_step, wake })))
     }
 
@@ -101,6 +101,10 @@ impl Planned {
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn planner(&self) -> &Planner {
+        &self.0.planner
     }
 
     /// The algorithm's name.
@@ -138,6 +142,14 @@ impl Planned {
     /// Whether a pause in this phase gives an output.
     pub(crate) fn keeps_checkpoints(&self) -> bool {
         self.0.work.checkpoints
+    }
+}
+
+impl Planner {
+    /// The job's plan that goes on running while this one is made, if its first phase is being planned. This plan's
+    /// setup runs after that one's last batch. Keep its buffers and never the plan, which would keep all before it.
+    pub(crate) fn predecessor(&self) -> Option<&Planned> {
+        self.sources.predecessor.as_ref()?.downcast_ref()
     }
 }
 

@@ -2,24 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bevy_ecs::component::{Mutable, StorageType};
 use bevy_ecs::prelude::*;
 
 use super::task::Task;
+use super::versions::GraphVersion;
 use crate::ops::SparseRows;
 use crate::{Graph, View};
 
-impl Component for Graph {
-    const STORAGE_TYPE: StorageType = StorageType::Table;
-    type Mutability = Mutable;
-}
-
-/// The views of this entity's graph that jobs have asked for.
+/// The views that jobs have asked for, of the version of this entity's graph that they are planned on. That is the
+/// newest, unless a job still waits for the views of an older one.
 #[derive(Component)]
 pub(crate) struct ResidentViews {
     pub graph: Graph,
+    pub version: GraphVersion,
     /// By their canonical names.
     pub views: HashMap<View, ViewState>,
+    /// A view has arrived in this frame.
+    pub has_news: bool,
 }
 
 pub(crate) enum ViewState {
@@ -30,6 +29,15 @@ pub(crate) enum ViewState {
 }
 
 impl ResidentViews {
+    pub(crate) fn new(graph: Graph, version: GraphVersion, views: HashMap<View, SparseRows>) -> Self {
+        let views = views.into_iter().map(|(view, rows)| (view, ViewState::Ready(rows))).collect();
+        Self { graph, version, views, has_news: false }
+    }
+
+    pub(crate) fn is_uploading(&self) -> bool {
+        self.views.values().any(|state| !matches!(state, ViewState::Ready(_)))
+    }
+
     pub(crate) fn get(&self, view: View) -> Option<&SparseRows> {
         if let ViewState::Ready(rows) = self.views.get(&view.canonical(&self.graph))? { Some(rows) } else { None }
     }

@@ -8,20 +8,21 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 
-use crate::Error;
+use super::versions::GraphVersion;
+use crate::{Error, Graph};
 
 /// Where a job stands.
 #[derive(Component, Clone, Debug)]
 #[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Status {
-    /// It waits for the device, its graph, its inputs, its plan, or the memory that other jobs use.
+    /// It waits for the device, its graph or edits to that, its inputs, its plan, or the memory that other jobs use.
     Waiting,
-    /// It is on the device.
+    /// It is on the device, perhaps with work that a change has outdated.
     Running,
     /// It has come to rest as its [`Paused`](crate::schedule::Paused) says.
     Paused,
-    /// Its [`Output`] is final.
+    /// Its [`Output`] is final, and of its newest options, graph and inputs.
     Finished(Stop),
     /// It has ended without a result. An [`Output`] that it still has is from an earlier time.
     Failed(Error),
@@ -75,17 +76,42 @@ pub struct Progress {
     pub residual: f32,
     /// Time on the device in all phases. Without timestamp queries it is the time from submit to reply.
     pub gpu_time: Duration,
+    /// The iterations of all the plans that the job has had, but for those of a layout's start. It never falls.
+    pub steps: u64,
 }
 
-/// A job's result. A layout has one while it runs too, so [`Status`] says whether it is final.
+impl Progress {
+    /// That of the job's next start.
+    pub(crate) fn restarted(&self) -> Self {
+        Self { steps: self.steps, ..Self::default() }
+    }
+}
+
+/// A job's result. It stays until there is a newer one, and a layout has one while it runs too, so [`Status`] says
+/// whether it is final.
 #[derive(Component, Clone, Debug)]
-pub struct Output<T: Send + Sync + 'static>(pub(crate) Arc<T>);
+pub struct Output<T: Send + Sync + 'static> {
+    pub(crate) value: Arc<T>,
+    pub(crate) of: Option<(Graph, GraphVersion)>,
+}
+
+impl<T: Send + Sync> Output<T> {
+    /// The graph that it was computed from, and whose indices it has. The entity's own may have changed since.
+    pub fn graph(&self) -> Option<&Graph> {
+        self.of.as_ref().map(|(graph, _)| graph)
+    }
+
+    /// The version of that graph.
+    pub fn graph_version(&self) -> Option<GraphVersion> {
+        self.of.as_ref().map(|&(_, version)| version)
+    }
+}
 
 impl<T: Send + Sync> Deref for Output<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.0
+        &self.value
     }
 }
 

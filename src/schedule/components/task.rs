@@ -25,9 +25,16 @@ impl Task {
 #[derive(Component)]
 pub(crate) struct Uploading(#[expect(dead_code, reason = "it acts by being dropped")] pub Task);
 
-/// On a job whose first phase is being planned.
+/// On a job whose first phase is being planned. Its last plan may still run.
 #[derive(Component)]
-pub(crate) struct Planning(#[expect(dead_code, reason = "it acts by being dropped")] pub Task);
+pub(crate) struct Planning {
+    pub _task: Task,
+    pub wanted: Wanted,
+}
+
+/// On a job that has a plan. Dropping it stops the planning of any phase that follows.
+#[derive(Component, Default)]
+pub(crate) struct Wanted(pub CancelGuard);
 
 /// On a job that runs: the readbacks that are being turned into its output or its next phase.
 #[derive(Component, Default)]

@@ -1,22 +1,25 @@
 //! Everything that workers and the device send back, through one channel.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use crossbeam_channel::Sender;
 
-use crate::gpu::{Buffer, BufferPool, CancelToken, Downloaded, Gpu, Recording};
+use crate::gpu::{Buffer, BufferPool, CancelToken, Context, Downloaded, Gpu, Recording};
+use crate::ops::SparseRows;
+use crate::schedule::components::array::Uploaded;
 use crate::schedule::components::batch_state::{Batch, BatchState};
 use crate::schedule::components::resident::ViewState;
 use crate::schedule::erased::ErasedOutput;
 use crate::schedule::{DeviceArray, Planned};
-use crate::{Result, View};
+use crate::{Error, Graph, Result, View};
 
 pub(crate) enum Reply {
     Device(Result<Gpu>),
     View(Done<ViewState, (Entity, View)>),
-    Array(Done<DeviceArray>),
+    Edit(Done<Edited>),
+    Array(Done<(DeviceArray, Uploaded)>),
     /// A job that only warms up has no plan to run.
     Plan(Done<Option<Box<BatchState>>>),
     Batch(Box<ReturnedBatch>),
@@ -29,6 +32,20 @@ pub(crate) struct Done<T, Target = Entity> {
     pub target: Target,
     pub result: Result<T>,
     pub cancel_token: CancelToken,
+}
+
+/// The next version of a graph.
+pub(crate) struct Edited {
+    pub graph: Graph,
+    pub refusals: Vec<Error>,
+    pub views: Option<EditedViews>,
+}
+
+/// The views of an edited graph, whose arcs are there once `work` has run.
+pub(crate) struct EditedViews {
+    pub rows: HashMap<View, SparseRows>,
+    pub work: Recording,
+    pub context: Context,
 }
 
 /// Travels with a batch, and keeps what it uses from going back to the pool.
@@ -55,7 +72,10 @@ pub(crate) enum Decoded {
     Output {
         version: u64,
         output: Option<ErasedOutput>,
+        planned: Planned,
     },
+    /// The plan was replaced meanwhile.
+    Unwanted,
     NextPhase(Box<BatchState>),
     Amendment {
         version: u64,
@@ -74,7 +94,8 @@ pub(crate) struct Retry {
 pub(crate) struct Inbox {
     pub device: Option<Result<Gpu>>,
     pub views: Vec<Done<ViewState, (Entity, View)>>,
-    pub arrays: Vec<Done<DeviceArray>>,
+    pub edits: Vec<Done<Edited>>,
+    pub arrays: Vec<Done<(DeviceArray, Uploaded)>>,
     pub plans: Vec<Done<Option<Box<BatchState>>>>,
     pub batches: Vec<ReturnedBatch>,
     pub outputs: Vec<Done<Decoded>>,

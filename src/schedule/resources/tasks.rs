@@ -26,6 +26,8 @@ pub(crate) struct Tasks {
     pool: TaskPool,
     channel: (Sender<(u64, Option<Reply>)>, Receiver<(u64, Option<Reply>)>),
     expected: Mutex<Expected>,
+    /// The replies that have left the channel, by their numbers.
+    arrived: BTreeMap<u64, Reply>,
 }
 
 /// The messages that are still to come, numbered in the order that they were asked for.
@@ -39,7 +41,13 @@ struct Expected {
 impl Default for Tasks {
     fn default() -> Self {
         let pool = TaskPoolBuilder::new().num_threads(WORKERS).thread_name("springfield".into()).build();
-        Self { open: CancelGuard::default(), pool, channel: unbounded(), expected: Mutex::default() }
+        Self {
+            open: CancelGuard::default(),
+            pool,
+            channel: unbounded(),
+            expected: Mutex::default(),
+            arrived: BTreeMap::new(),
+        }
     }
 }
 
@@ -92,13 +100,21 @@ impl Tasks {
         drop(self.expect(CancelToken::default()));
     }
 
-    /// The replies that have arrived.
-    pub(crate) fn take_replies(&mut self) -> Vec<Reply> {
+    /// The replies that have arrived, in the order that they were asked for.
+    pub(crate) fn take_replies(&mut self) -> impl Iterator<Item = Reply> + use<> {
+        self.collect();
+        std::mem::take(&mut self.arrived).into_values()
+    }
+
+    /// Takes the messages from the channel, and says whether that was all of them.
+    pub(crate) fn collect(&mut self) -> bool {
         let open = &mut self.expected.get_mut().open;
-        let messages = self.channel.1.try_iter().inspect(|(number, _)| _ = open.remove(number));
-        let replies = messages.filter_map(|(_, reply)| reply).collect();
+        for (number, reply) in self.channel.1.try_iter() {
+            open.remove(&number);
+            self.arrived.extend(reply.map(|reply| (number, reply)));
+        }
         open.retain(|_, cancel_token| !cancel_token.is_cancelled());
-        replies
+        open.is_empty()
     }
 
     /// The number that the next message will get.

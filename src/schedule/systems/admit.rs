@@ -1,72 +1,124 @@
-//! [`Admit`](crate::schedule::EngineSet::Admit): which jobs must start, or start again.
+//! [`Admit`](crate::schedule::EngineSet::Admit): when a new or outdated job starts.
+//!
+//! Changes must not starve a job. So a plan that can be steered runs until its successor takes over, and any other work
+//! runs to its end while changes keep coming. The job then takes all of them at once.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 
 use super::failure::{fail, refuse};
 use crate::schedule::components::batch_state::BatchState;
-use crate::schedule::components::job::{Job, Lifecycle, Running, Stepping};
+use crate::schedule::components::job::{Job, Lifecycle, Provided, Running};
+use crate::schedule::components::resident::ResidentViews;
+use crate::schedule::components::task::Planning;
 use crate::schedule::erased::OutputType;
+use crate::schedule::pace::LaterRound;
 use crate::schedule::planner::Checkpoint;
 use crate::schedule::resources::device::NoDevice;
-use crate::schedule::{Array, DeviceArray, Inputs, OnGraph, Progress, Status, WarmUp};
-use crate::{Error, Graph, Result};
+use crate::schedule::{Failed, GraphVersion, Paused, Progress, Status, WarmUp};
+use crate::{Error, Result};
 
-/// An array's upload is no change to it, but a job's new result is.
-type ChangedArray = Or<((Changed<Array>, Without<Job>), (Changed<DeviceArray>, Or<(With<Job>, Without<Array>)>))>;
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Candidate {
+    entity: Entity,
+    job: &'static mut Job,
+    lifecycle: &'static mut Lifecycle,
+    status: &'static mut Status,
+    progress: &'static mut Progress,
+    state: Option<&'static mut BatchState>,
+    is_planning: Has<Planning>,
+    is_paused: Has<Paused>,
+    is_warming_up: Has<WarmUp>,
+}
 
-pub(crate) fn notice_changes(
-    jobs: Query<(Entity, &mut Job, &mut Lifecycle, &Status, Option<&OnGraph>, Option<&Inputs>)>,
-    changed_graphs: Query<(), Changed<Graph>>,
-    changed_arrays: Query<(), ChangedArray>,
+pub(crate) fn admit_jobs(
+    jobs: Query<Candidate>,
+    graphs: Query<&ResidentViews>,
+    no_device: Option<Res<NoDevice>>,
+    later_round: Option<Res<LaterRound>>,
     mut commands: Commands,
 ) {
-    let no_inputs = Inputs::default();
-    for (entity, mut job, mut lifecycle, status, on_graph, inputs) in jobs {
-        let (graph, inputs) = (on_graph.map(|on_graph| on_graph.0), inputs.unwrap_or(&no_inputs));
-        if *inputs != job.inputs {
-            (job.inputs, job.is_outdated) = (inputs.clone(), true);
-        }
-        // A job may have become one that needs no graph.
-        if graph.is_none() && job.graph.take().is_some() && !(job.is_outdated && job.algorithm.views().is_empty()) {
-            if status.is_unfinished() || job.is_outdated {
-                job.is_outdated = false;
-                commands.entity(entity).queue_silenced(fail(Error::Disposed("the job's graph was despawned".into())));
-            } else if matches!(*lifecycle, Lifecycle::Started(_)) {
-                // The result stays, and the plan lets go of the graph's buffers.
-                *lifecycle = Lifecycle::Idle;
-                commands.entity(entity).try_remove::<Stepping>();
+    for mut candidate in jobs {
+        let entity = candidate.entity;
+        if candidate.is_outdated() {
+            candidate.report_failure(&mut commands);
+            let validity = validate(&candidate.job, candidate.is_warming_up);
+            candidate.job.changes.must_restart |= validity.is_err();
+            if let Some(hands_over) = candidate.make_way(later_round.is_none()) {
+                let resident = candidate.job.graph.and_then(|graph| graphs.get(graph).ok());
+                candidate.admit(hands_over, resident.map(|resident| resident.version), &mut commands);
+                if let Err(error) = validity {
+                    commands.entity(entity).queue_silenced(refuse(error));
+                    continue;
+                }
             }
-            continue;
+        } else if matches!(*candidate.status, Status::Finished(_)) {
+            candidate.job.changes.catch_up();
+            candidate.job.failed_before = false;
         }
-        let has_new_data = graph.is_some_and(|graph| changed_graphs.contains(graph))
-            || inputs.entities().any(|array| array != entity && changed_arrays.contains(array));
-        if graph != job.graph || (has_new_data && !matches!(*lifecycle, Lifecycle::Refused)) {
-            (job.graph, job.is_outdated) = (graph, true);
+        if let Some(NoDevice(error)) = no_device.as_deref().filter(|_| candidate.lifecycle.is_admitted()) {
+            commands.entity(entity).queue_silenced(fail(error.clone()));
         }
     }
 }
 
-pub(crate) fn admit_jobs(
-    jobs: Query<(Entity, &mut Job, &mut Lifecycle, &mut Status, Option<&mut BatchState>, Has<WarmUp>)>,
-    no_device: Option<Res<NoDevice>>,
-    mut commands: Commands,
-) {
-    for (entity, mut job, mut lifecycle, mut status, state, is_warming_up) in jobs {
-        if job.is_outdated {
-            *status = Status::Waiting;
+impl CandidateItem<'_, '_> {
+    /// Options that a plan can take as it is need none that is new, if there is one and they are valid.
+    fn is_outdated(&mut self) -> bool {
+        let has_plan = self.is_planning || self.state.as_ref().is_some_and(|state| !state.planned.is_released());
+        if std::mem::take(&mut self.job.changes.is_adjusted) && !(has_plan && self.job.algorithm.validate().is_ok()) {
+            self.job.changes.outdate();
         }
+        self.job.changes.is_outdated
+    }
+
+    /// A failure that the next change may mend is not worth reporting. One that outlasts a change is.
+    fn report_failure(&mut self, commands: &mut Commands) {
+        if let Status::Failed(error) = &*self.status
+            && self.status.is_changed()
+            && std::mem::replace(&mut self.job.failed_before, true)
+        {
+            commands.trigger(Failed { entity: self.entity, error: error.clone() });
+        }
+    }
+
+    /// If the job can start again now, says whether its plan goes on until the next takes over.
+    fn make_way(&mut self, is_new_frame: bool) -> Option<bool> {
+        let changes = &mut self.job.changes;
+        let hands_over = !changes.must_restart && self.state.as_ref().is_some_and(|state| state.can_hand_over());
+        let is_under_way =
+            |state: &BatchState| state.is_at_work() && (!self.is_paused || state.planned.is_preparatory());
+        let will_end = !hands_over && self.state.as_deref().is_some_and(is_under_way);
+        let goes_on = !changes.must_restart && (self.is_planning || will_end) && !(is_new_frame && changes.gives_up());
+        let Some(state) = &mut self.state else {
+            *self.status = Status::Waiting;
+            return (!goes_on).then_some(false);
+        };
+        state.is_overtaken = true;
         // A job that keeps checkpoints takes one more first, so that it goes on from where it is.
-        if job.is_outdated && state.is_none_or(|mut state| state.retire()) {
-            (job.is_outdated, job.has_turn, *lifecycle) = (false, false, Lifecycle::Admitted);
-            commands.entity(entity).try_remove::<Running>().try_insert(Progress::default());
-            commands.entity(entity).queue_silenced(keep_only_outputs_of(job.algorithm.output_type()));
-            if let Err(error) = validate(&job, is_warming_up) {
-                commands.entity(entity).queue_silenced(refuse(error));
-                continue;
-            }
-        }
-        if let Some(NoDevice(error)) = no_device.as_deref().filter(|_| lifecycle.is_admitted()) {
-            commands.entity(entity).queue_silenced(fail(error.clone()));
+        let is_ready = !goes_on && (hands_over || state.retire());
+        changes.must_restart |= !goes_on && !is_ready;
+        *self.status = state.status();
+        is_ready.then_some(hands_over)
+    }
+
+    fn admit(&mut self, hands_over: bool, resident: Option<GraphVersion>, commands: &mut Commands) {
+        let (job, was_waiting) = (&mut *self.job, self.lifecycle.is_admitted());
+        job.version = match (job.changes.must_restart, was_waiting) {
+            (true, _) => job.promised,
+            (false, true) => job.version,
+            // Any newer version is worth a result, and the newest may never be resident.
+            (false, false) => GraphVersion(job.version.0 + 1).max(resident.unwrap_or_default()).min(job.promised),
+        };
+        job.changes.take(was_waiting);
+        (job.has_turn, *self.lifecycle) = (false, Lifecycle::Admitted);
+        let mut entity = commands.entity(self.entity);
+        if hands_over {
+            entity.try_remove::<(Planning, Provided)>();
+        } else {
+            (*self.status, *self.progress) = (Status::Waiting, self.progress.restarted());
+            entity.try_remove::<Running>().queue_silenced(keep_only_outputs_of(job.algorithm.output_type()));
         }
     }
 }

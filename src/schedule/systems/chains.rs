@@ -11,22 +11,36 @@ use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle};
 use crate::schedule::{Array, DeviceArray, Paused, Status};
 
-/// Starts a chain again from any job that starts again, or that was planned on an array which will now not be written.
-/// Any other job that has ended follows its input too, since its ending no longer holds.
+/// Outdates a chain from any job that is outdated, and starts it again from one that was planned on an array which will
+/// now not be written. Any other job that has ended follows its input too, since its ending no longer holds.
 pub(crate) fn restart_chains(
-    mut jobs: Query<(Entity, &mut Job, &Lifecycle, &Status)>,
+    mut jobs: Query<(Entity, &mut Job, &Lifecycle, &Status, Option<&BatchState>)>,
     resident: Query<(), With<DeviceArray>>,
 ) {
-    let outdated = jobs.iter().filter(|(_, job, ..)| job.is_outdated).map(|(entity, ..)| entity).collect();
-    grown(outdated, |outdated| {
-        for (entity, mut job, lifecycle, status) in &mut jobs {
-            let is_under_way = matches!(lifecycle, Lifecycle::Started(_)) && status.is_unfinished();
-            let is_orphaned = is_under_way && job.feeders.iter().any(|&feeder| !resident.contains(feeder));
+    let is_changed = |job: &Job| job.changes.is_outdated || job.changes.is_adjusted;
+    let outdated = jobs.iter().filter(|(_, job, ..)| is_changed(job)).map(|(entity, ..)| entity).collect();
+    let mut outdated = grown(outdated, |outdated| {
+        for (entity, mut job, lifecycle, status, state) in &mut jobs {
+            let is_unsent = matches!(lifecycle, Lifecycle::Started) && !state.is_some_and(BatchState::at_end);
+            if is_unsent && job.feeders.iter().any(|&feeder| !resident.contains(feeder)) {
+                job.changes.restart();
+                outdated.insert(entity);
+            }
             let follows =
                 (job.algorithm.chains() || !status.is_unfinished()) && !matches!(lifecycle, Lifecycle::Refused);
-            if follows && (is_orphaned || job.inputs.entities().any(|input| outdated.contains(&input))) {
-                job.is_outdated = true;
+            if follows && !job.changes.is_outdated && job.inputs.entities().any(|input| outdated.contains(&input)) {
+                job.changes.outdate();
                 outdated.insert(entity);
+            }
+        }
+    });
+    // A job that is dropped at once writes nothing for the rest of its chain.
+    outdated.retain(|&entity| jobs.get(entity).is_ok_and(|(_, job, ..)| job.changes.must_restart));
+    grown(outdated, |dropped| {
+        for (entity, mut job, ..) in &mut jobs {
+            if job.changes.is_outdated && job.inputs.entities().any(|input| dropped.contains(&input)) {
+                job.changes.restart();
+                dropped.insert(entity);
             }
         }
     });

@@ -9,15 +9,16 @@ use crate::{Error, Result};
 
 /// The work for the readback of `version`.
 pub(super) fn decode(
-    state: &BatchState,
+    planned: Planned,
     version: u64,
+    is_amended: bool,
     readback: Readback,
     staging: StagingRing,
     is_profiled: bool,
-) -> impl Fn() -> Result<Decoded> + use<> {
-    let (plan, is_amended) = (state.planned.0.clone(), state.is_amended(version));
-    move || {
-        let CompiledPlan { algorithm, planner, work, phase, index, span, .. } = &*plan;
+) -> impl Fn() -> Result<Decoded> {
+    let context = planned.context().clone();
+    let decode = move || {
+        let CompiledPlan { algorithm, planner, work, phase, index, span, .. } = &*planned.0;
         let phase = phase.as_ref().ok_or_else(|| Error::Disposed("the job's plan was released".into()))?;
         let has_ended = readback.stop.is_some();
         if has_ended && phase.has_next() {
@@ -37,7 +38,9 @@ pub(super) fn decode(
             planner.compile()?;
             return Ok(Decoded::Amendment { version, work });
         }
-        let output = (!work.keeps_on_device).then(|| phase.output(&readback)).transpose()?;
-        Ok(Decoded::Output { version, output })
-    }
+        let output = (!work.keeps_on_device).then(|| phase.output(&readback, planner)).transpose()?;
+        Ok(Decoded::Output { version, output, planned: planned.clone() })
+    };
+    // A plan that has been replaced can allocate no more, which is no failure of its job.
+    move || decode().or_else(|error| if context.check_wanted().is_ok() { Err(error) } else { Ok(Decoded::Unwanted) })
 }

@@ -10,6 +10,7 @@ use crate::Result;
 use crate::gpu::{Buffer, Dispatch, Downloaded, Gpu, Recording, StagingRing, Stopwatch};
 use crate::schedule::components::batch_state::{Batch, BatchState};
 use crate::schedule::components::job::Job;
+use crate::schedule::components::requests::Hold;
 use crate::schedule::pace::{Meter, steps_in_batch};
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::{BatchInFlight, Reply, ReturnedBatch};
@@ -25,8 +26,10 @@ pub(crate) fn take_requests(
         if state.planned.is_preparatory() {
             continue;
         }
-        // A job that started again while it was held stays held.
-        if paused.as_ref().is_none_or(|paused| paused.is_changed() || state.cursor.hold.is_none()) {
+        // A job that started again while it was held stays held, and the steps that it may take are the new plan's.
+        if paused.is_some() && state.is_overtaken {
+            state.cursor.hold = Some(Hold::AfterSteps(0));
+        } else if paused.as_ref().is_none_or(|paused| paused.is_changed() || state.cursor.hold.is_none()) {
             state.cursor.hold = paused.map(|paused| paused.0.clone());
         }
         if let Some(Interrupt(work)) = interrupt {
@@ -39,7 +42,7 @@ pub(crate) fn take_requests(
 }
 
 pub(crate) fn queue_batches(
-    mut jobs: Query<(Entity, &Job, &mut BatchState, &Step, Option<&Inspect>, Option<&Profile>)>,
+    mut jobs: Query<(Entity, &mut Job, &mut BatchState, &Step, Option<&Inspect>, Option<&Profile>)>,
     device: If<Res<ActiveDevice>>,
     budget: Res<FrameBudget>,
     tasks: Res<Tasks>,
@@ -49,14 +52,15 @@ pub(crate) fn queue_batches(
     let mut jobs: Vec<_> = jobs.iter_mut().filter(|(_, job, ..)| !job.is_held).collect();
     jobs.sort_by_key(|(_, job, ..)| job.order);
     let running = jobs.iter().filter(|(_, _, state, ..)| !state.cursor.is_resting()).count() as u32;
-    for (job, _, mut state, step, inspect, profile) in jobs {
+    for (job, mut record, mut state, step, inspect, profile) in jobs {
         let laps = state.stopwatch.as_ref().map_or(0, Stopwatch::laps);
         let profile = profile.copied().filter(|_| laps > step.len() + 3);
         let mut most_steps = state.steps_in_budget(*budget, running).min(steps_in_batch(&device.gpu, step));
         if profile.is_some() {
             most_steps = most_steps.min(((laps - 2) / (step.len() + 1)) as u32);
         }
-        let batch = match state.next_batch(step, most_steps, inspect.is_some()) {
+        let steps_left = budget.is_lockstep().then_some(&mut record.steps_left);
+        let batch = match state.next_batch(step, most_steps, inspect.is_some(), steps_left) {
             Ok(Some(batch)) => batch,
             Ok(None) => continue,
             Err(error) => {
@@ -150,7 +154,7 @@ fn commands<'a>(
     };
     batch.prelude.iter().flat_map(Recording::entries).for_each(|entry| push(&entry.dispatch, None, true));
     // A budget of time gives a batch several steps only once they have been measured to be brief, which beats a guess.
-    let is_metered = batch.steps.len() == 1 || matches!(budget, FrameBudget::Steps(_));
+    let is_metered = batch.steps.len() == 1 || !matches!(budget, FrameBudget::Time(_));
     for (iteration, range) in &batch.steps {
         let mut lap = profile.map(|_| (*iteration, None));
         let entries = step.entries().iter().take(range.end).skip(range.start);

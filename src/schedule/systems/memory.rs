@@ -55,7 +55,8 @@ pub(super) fn fail_or_queue(error: Error) -> impl EntityCommand<Out = ()> {
         if !matches!(error, Error::OutOfMemory(_)) || has_failed || !entity.get::<Job>().is_some_and(may_wait) {
             return fail(error).apply(entity);
         }
-        entity.remove::<Running>().insert((Lifecycle::Queued, Status::Waiting, Progress::default()));
+        let progress = entity.get().map(Progress::restarted).unwrap_or_default();
+        entity.remove::<Running>().insert((Lifecycle::Queued, Status::Waiting, progress));
         // The queue needs another frame to move.
         entity.resource::<Tasks>().request_frame();
     }
@@ -82,8 +83,8 @@ fn working_jobs(world: &mut World) -> Vec<Entity> {
     let mut jobs = world.query::<(Entity, &Job, &Lifecycle, &Status, Option<&BatchState>)>();
     let working = jobs.iter(world).filter(|&(_, job, lifecycle, status, state)| match (lifecycle, status) {
         (Lifecycle::Admitted, _) => has_sources(world, job),
-        (Lifecycle::Started(_), Status::Waiting | Status::Running) => !job.is_held,
-        (Lifecycle::Started(_), Status::Finished(_)) => state.is_some_and(BatchState::will_release),
+        (Lifecycle::Started, Status::Waiting | Status::Running) => !job.is_held,
+        (Lifecycle::Started, Status::Finished(_)) => state.is_some_and(BatchState::will_release),
         _ => false,
     });
     working.map(|(entity, ..)| entity).collect()

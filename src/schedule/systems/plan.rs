@@ -3,26 +3,25 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
 
-use super::failure::fail;
+use super::failure::{fail, fail_to_start};
+use super::sources::ResidentSources;
 use super::upload::upload_rows;
-use crate::gpu::{BufferPool, CancelGuard, Context};
-use crate::ops::SparseRows;
+use crate::gpu::{BufferPool, Context};
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, NextOrder};
 use crate::schedule::components::resident::{ResidentViews, ViewState};
-use crate::schedule::components::task::Planning;
+use crate::schedule::components::task::{Planning, Wanted};
 use crate::schedule::erased::DynAlgorithm;
 use crate::schedule::planner::{Checkpoint, Sources};
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::Reply;
 use crate::schedule::resources::tasks::Tasks;
-use crate::schedule::{Array, DeviceArray, Input, KeepOnDevice, Planned, Planner, Profile, Status, Step, WarmUp};
+use crate::schedule::{KeepOnDevice, Planned, Planner, Profile, Step, WarmUp};
 use crate::{Error, Graph, Result};
 
-/// A cancelled plan ends only at its next call of the device. One more may overtake it, and further changes wait, so
-/// that a job which changes in every frame leaves workers for the others.
+/// A cancelled plan ends only at its next call of the device. One more may overtake it, and further ones wait, so
+/// that a job leaves workers for the others.
 const MOST_PLANNERS: usize = 2;
 
 pub(crate) fn plan_tiers(
@@ -50,7 +49,7 @@ pub(crate) fn plan_jobs(
         Entity,
         &mut Job,
         &mut Lifecycle,
-        Option<&Checkpoint>,
+        (Option<&Checkpoint>, Option<&Planned>),
         (Has<Profile>, Has<WarmUp>, Has<KeepOnDevice>),
     )>,
     resident: ResidentSources,
@@ -59,25 +58,29 @@ pub(crate) fn plan_jobs(
     mut next_order: ResMut<NextOrder>,
     mut commands: Commands,
 ) {
-    for (entity, mut job, mut lifecycle, checkpoint, (is_profiled, is_warming_up, keeps_on_device)) in jobs {
+    for (entity, mut job, mut lifecycle, (checkpoint, running), (is_profiled, is_warming_up, keeps_on_device)) in jobs {
         if !lifecycle.is_admitted() || job.planners.tokens() >= MOST_PLANNERS {
             continue;
         }
-        let sources = match resident.gather(&job, checkpoint) {
-            Ok(Some(sources)) => sources,
+        let mut gathered = match resident.gather(&job, checkpoint, running) {
+            Ok(Some(gathered)) => gathered,
             Ok(None) => continue,
             Err(error) => {
-                commands.entity(entity).queue_silenced(fail(error));
+                commands.entity(entity).queue_silenced(fail_to_start(fail(error)));
                 continue;
             }
         };
-        job.feeders = job.inputs.entities().filter(|&input| resident.is_unfinished(input)).collect();
+        job.version = gathered.sources.of.as_ref().map_or(job.version, |&(_, version)| version);
+        if gathered.is_stale {
+            job.changes.outdate();
+        }
+        job.feeders = std::mem::take(&mut gathered.feeders);
         if !job.feeders.is_empty() {
             // This puts it behind them, whichever was spawned first.
             job.order = next_order.take();
         }
-        let guard = CancelGuard::default();
-        let (algorithm, cancel_token, planner_token) = (job.algorithm.clone(), guard.token(), job.planners.token());
+        let wanted = Wanted::default();
+        let (algorithm, cancel_token, planner_token) = (job.algorithm.clone(), wanted.0.token(), job.planners.token());
         let (pool, staging) = (device.pool.clone(), device.staging.clone());
         let plan = move || {
             let _counted = &planner_token;
@@ -85,11 +88,11 @@ pub(crate) fn plan_jobs(
             if is_warming_up {
                 return warm_up(&algorithm, &context, &pool).map(|()| None);
             }
-            let planned = first_phase(&algorithm, &Planner { context, sources: sources.clone() }, keeps_on_device)?;
+            let planned = first_phase(&algorithm, &gathered.planner(context)?, keeps_on_device)?;
             Ok(Some(Box::new(BatchState::new(planned, &staging, is_profiled)?)))
         };
-        *lifecycle = Lifecycle::Started(guard);
-        commands.entity(entity).try_insert(Planning(tasks.spawn(entity, Reply::Plan, plan)));
+        *lifecycle = Lifecycle::Started;
+        commands.entity(entity).try_insert(Planning { _task: tasks.spawn(entity, Reply::Plan, plan), wanted });
     }
 }
 
@@ -117,60 +120,6 @@ fn warm_up(algorithm: &Arc<dyn DynAlgorithm>, context: &Context, pool: &BufferPo
         }
     }
     Ok(())
-}
-
-#[derive(SystemParam)]
-pub(crate) struct ResidentSources<'w, 's> {
-    graphs: Query<'w, 's, (&'static Graph, &'static ResidentViews)>,
-    arrays: Query<'w, 's, (Option<&'static DeviceArray>, Option<&'static Array>, Option<&'static Status>)>,
-}
-
-impl ResidentSources<'_, '_> {
-    /// Everything that the job reads, once all of it is there.
-    fn gather(&self, job: &Job, checkpoint: Option<&Checkpoint>) -> Result<Option<Sources>> {
-        let mut sources = Sources { checkpoint: checkpoint.cloned(), ..Sources::default() };
-        for (name, &entity) in &job.inputs.0 {
-            let Some(input) = self.input(job, name, entity, checkpoint)? else { return Ok(None) };
-            sources.inputs.insert(name.clone(), input);
-        }
-        if let Some(entity) = job.graph {
-            let Ok((graph, resident)) = self.graphs.get(entity) else { return Ok(None) };
-            sources.graph = Some(graph.clone());
-            for view in job.algorithm.views() {
-                let Some(rows) = resident.get(view) else { return Ok(None) };
-                sources.views.insert(view, rows.clone());
-            }
-            if job.algorithm.weights().is_some_and(|kind| graph.weight_kind() != Some(kind)) {
-                sources.graph = Some(graph.without_weights());
-                sources.views.values_mut().for_each(SparseRows::drop_weights);
-            }
-        }
-        Ok(Some(sources))
-    }
-
-    fn input(&self, job: &Job, name: &str, entity: Entity, checkpoint: Option<&Checkpoint>) -> Result<Option<Input>> {
-        let despawned = |_| Error::Disposed(format!("the input \"{name}\" was despawned"));
-        match self.arrays.get(entity).map_err(despawned)? {
-            (_, _, Some(Status::Failed(error))) => {
-                Err(Error::NotLoaded(format!("the input \"{name}\" failed: {error}")))
-            }
-            (None, None, Some(Status::Finished(_))) => Err(Error::invalid(name, "that job gives no array")),
-            // A job has its array before it has finished only if it chains.
-            (Some(device), host, _) if job.algorithm.chains() || !self.is_unfinished(entity) => {
-                let before = checkpoint.and_then(|checkpoint| checkpoint.inputs.get(name));
-                let is_same = |(old_entity, old_host): &(Entity, Option<Array>)| {
-                    *old_entity == entity && old_host.as_ref().zip(host).is_none_or(|(old, new)| old.is_same(new))
-                };
-                let is_new = !before.is_some_and(is_same);
-                Ok(Some(Input { entity, device: device.clone(), host: host.cloned(), is_new }))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    fn is_unfinished(&self, input: Entity) -> bool {
-        self.arrays.get(input).is_ok_and(|(.., status)| status.is_some_and(Status::is_unfinished))
-    }
 }
 
 /// [`Record`](crate::schedule::EngineSet::Record) belongs to algorithms and apps. This is what comes before it.

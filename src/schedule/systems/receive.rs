@@ -1,26 +1,21 @@
 //! [`Receive`](crate::schedule::EngineSet::Receive): a system for each kind of [`Reply`].
 
-use std::sync::Arc;
-
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryData;
 
-use super::decode::decode;
-use super::failure::fail;
+use super::batches::begin_phase;
+use super::failure::{fail, fail_to_start};
 use super::memory::fail_or_queue;
-use crate::gpu::{Control, Gpu, GpuOptions};
+use crate::gpu::{Gpu, GpuOptions};
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, Running};
 use crate::schedule::components::resident::ResidentViews;
-use crate::schedule::components::task::{Decoding, Planning, Uploading};
-use crate::schedule::erased::ErasedOutput;
-use crate::schedule::planner::Checkpoint;
+use crate::schedule::components::task::{Planning, Uploading};
 use crate::schedule::resources::device::{ActiveDevice, NoDevice};
-use crate::schedule::resources::replies::{Decoded, Inbox, Reply, ReturnedBatch, wanted};
+use crate::schedule::resources::replies::{Inbox, Reply, wanted};
 use crate::schedule::resources::submit_queue::SubmitQueue;
 use crate::schedule::resources::tasks::{Tasks, catch_panic};
-use crate::schedule::{Device, DeviceArray, Inspection, Lap, Profile, Progress, Readback, Status, Stop, Timings};
-use crate::{Error, Graph, Result, View};
+use crate::schedule::{Device, DeviceArray, Progress, Status, Stop, Timings};
+use crate::{Error, Graph, View};
 
 pub(crate) fn poll_device(
     device: If<Res<ActiveDevice>>,
@@ -43,6 +38,7 @@ pub(crate) fn sort_replies(mut tasks: ResMut<Tasks>, mut inbox: ResMut<Inbox>, m
         match reply {
             Reply::Device(opened) => inbox.device = Some(opened),
             Reply::View(done) => inbox.views.push(done),
+            Reply::Edit(done) => inbox.edits.push(done),
             Reply::Array(done) => inbox.arrays.push(done),
             Reply::Plan(done) => inbox.plans.push(done),
             Reply::Batch(returned) => inbox.batches.push(*returned),
@@ -80,7 +76,10 @@ pub(crate) fn receive_views(
     for ((graph, view), state) in wanted(&mut inbox.views) {
         let Ok(mut resident) = graphs.get_mut(graph) else { continue };
         match state {
-            Ok(state) => _ = resident.views.insert(view, state),
+            Ok(state) => {
+                resident.views.insert(view, state);
+                resident.has_news = true;
+            }
             Err(error) => {
                 resident.views.remove(&view);
                 fail_waiting(jobs, &mut commands, &error, needs_view(graph, &resident.graph, view));
@@ -115,145 +114,30 @@ fn fail_waiting(
     waits_for_it: impl Fn(&Job) -> bool,
 ) {
     for (entity, ..) in jobs.iter().filter(|(_, job, lifecycle)| lifecycle.is_admitted() && waits_for_it(job)) {
-        commands.entity(entity).queue_silenced(fail_or_queue(error.clone()));
+        commands.entity(entity).queue_silenced(fail_to_start(fail_or_queue(error.clone())));
     }
 }
 
 pub(crate) fn receive_plans(mut inbox: ResMut<Inbox>, mut commands: Commands) {
     for (job, planned) in wanted(&mut inbox.plans) {
         let mut job = commands.entity(job);
-        job.try_remove::<(Planning, Timings)>();
         match planned {
-            Ok(Some(state)) => job.queue_silenced(begin_phase(*state)),
-            Ok(None) => job.try_insert(Status::Finished(Stop::Completed)),
-            Err(error) => job.queue_silenced(fail_or_queue(error)),
+            Ok(Some(state)) => job.queue_silenced(begin_plan(*state)),
+            Ok(None) => job.try_remove::<Planning>().try_insert(Status::Finished(Stop::Completed)),
+            Err(error) => job.queue_silenced(fail_to_start(fail_or_queue(error))),
         };
     }
 }
 
-fn begin_phase(state: BatchState) -> impl EntityCommand<Out = ()> {
+/// Starts a job's first phase, which takes over from the plan that still runs.
+fn begin_plan(mut state: BatchState) -> impl EntityCommand<Out = ()> {
     move |mut job: EntityWorldMut| {
-        let plan = &state.planned.0;
-        // An observer may have taken the algorithm off since the reply was read.
-        let Some(mut progress) = job.get_mut::<Progress>() else { return };
-        (progress.phase, progress.iteration, progress.limit) = (plan.index, 0, state.cursor.limit);
-        match plan.work.provides.clone().filter(|_| plan.algorithm.chains()) {
-            Some(array) => job.insert((state.planned.clone(), state, array)),
-            None => job.insert((state.planned.clone(), state)),
-        };
+        let Some(Planning { wanted, .. }) = job.take() else { return };
+        job.take().into_iter().for_each(|old| state.take_over(old));
+        job.entry::<Progress>().and_modify(|mut progress| *progress = progress.restarted());
+        job.remove::<Timings>().insert(wanted);
+        begin_phase(state).apply(job);
     }
-}
-
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(crate) struct RunningJob {
-    entity: Entity,
-    state: &'static mut BatchState,
-    decoding: &'static mut Decoding,
-    progress: &'static mut Progress,
-    is_profiled: Has<Profile>,
-}
-
-pub(crate) fn receive_batches(
-    mut inbox: ResMut<Inbox>,
-    mut jobs: Query<RunningJob>,
-    device: If<Res<ActiveDevice>>,
-    tasks: Res<Tasks>,
-    mut commands: Commands,
-) {
-    for returned in inbox.batches.drain(..) {
-        let Ok(mut job) = jobs.get_mut(returned.sent.job) else { continue };
-        if !job.state.planned.is_same(&returned.sent.planned) {
-            continue;
-        }
-        let version = returned.sent.batch.version;
-        match account_for(&mut job, returned, &mut commands) {
-            Ok(Some(readback)) => {
-                let work = decode(&job.state, version, readback, device.staging.clone(), job.is_profiled);
-                job.decoding.0.retain(|task| !task.is_answered());
-                job.decoding.0.push(tasks.spawn(job.entity, Reply::Output, work));
-            }
-            Ok(None) => {}
-            Err(error) => _ = commands.entity(job.entity).queue_silenced(fail(error)),
-        }
-    }
-}
-
-/// Publishes what a batch says of progress, times and buffers. Returns its readback, if that is to be decoded.
-fn account_for(job: &mut RunningJobItem, returned: ReturnedBatch, commands: &mut Commands) -> Result<Option<Readback>> {
-    let ReturnedBatch { sent, downloaded, waited } = returned;
-    let downloaded = Arc::new(downloaded?);
-    let control: Control = downloaded.get(sent.planned.context().control())?[0];
-    let times = match &job.state.stopwatch {
-        Some(stopwatch) => stopwatch.times(&downloaded, sent.laps.len())?,
-        None => vec![waited],
-    };
-    let time = times.iter().sum();
-    let stop = job.state.returned(&sent.batch, control, time)?;
-
-    let (progress, newest) = (&mut *job.progress, job.state.control());
-    (progress.iteration, progress.limit, progress.residual) =
-        (newest.iteration, job.state.cursor.limit, newest.residual);
-    progress.gpu_time += time;
-    if job.is_profiled && !sent.planned.is_preparatory() {
-        let lap = |(label, time): (Option<_>, _)| label.map(|(iteration, stage)| Lap { iteration, stage, time });
-        let ran = |lap: &Lap| control.done == 0 || lap.iteration < control.iteration;
-        let laps: Vec<_> = sent.laps.into_iter().zip(times).filter_map(lap).filter(ran).collect();
-        let add = |mut job: EntityWorldMut| job.entry::<Timings>().or_default().get_mut().laps.extend(laps);
-        commands.entity(job.entity).queue_silenced(add);
-    }
-    if sent.batch.inspects {
-        commands.entity(job.entity).try_insert(Inspection { buffers: sent.inspected, downloaded: downloaded.clone() });
-    }
-    // A batch can look like the last when it is encoded, and not be.
-    let is_wanted = sent.batch.reads_output && (stop.is_some() || sent.planned.keeps_checkpoints());
-    Ok(is_wanted.then_some(Readback { buffers: downloaded, iterations: control.iteration, stop }))
-}
-
-pub(crate) fn receive_outputs(
-    mut inbox: ResMut<Inbox>,
-    mut jobs: Query<(&mut BatchState, &mut Decoding)>,
-    mut commands: Commands,
-) {
-    for (entity, decoded) in wanted(&mut inbox.outputs) {
-        let Ok((mut state, mut decoding)) = jobs.get_mut(entity) else { continue };
-        let mut job = commands.entity(entity);
-        match decoded {
-            Ok(Decoded::Output { version, output }) if state.delivered(version) => {
-                publish_output(&mut job, &state, output);
-            }
-            Ok(Decoded::Output { .. }) => {}
-            Ok(Decoded::Amendment { version, work }) => state.amend(version, &work),
-            Ok(Decoded::NextPhase(next)) => {
-                decoding.0.clear();
-                job.queue_silenced(begin_phase(*next));
-            }
-            Err(error) => {
-                decoding.0.clear();
-                job.queue_silenced(fail_or_queue(error));
-            }
-        }
-    }
-}
-
-/// Each insertion is a command of its own, since an observer of one may despawn the job.
-fn publish_output(job: &mut EntityCommands, state: &BatchState, output: Option<ErasedOutput>) {
-    let plan = &state.planned.0;
-    let Some(ErasedOutput { component, array }) = output else {
-        let remove = plan.algorithm.output_type().remove;
-        job.queue_silenced(move |mut job: EntityWorldMut| remove(&mut job));
-        return;
-    };
-    if plan.work.checkpoints {
-        job.try_insert(Checkpoint::new(component.clone(), &plan.planner.sources));
-    }
-    if let Some(on_device) = plan.work.provides.as_ref().filter(|_| matches!(state.status(), Status::Finished(_))) {
-        job.try_insert_if(on_device.clone(), || !plan.algorithm.chains());
-        if let Some(on_host) = array {
-            job.try_insert(on_host);
-        }
-    }
-    job.queue_silenced(move |mut job: EntityWorldMut| component.insert_into(&mut job));
 }
 
 /// Takes up a new [`Device`]. All that was on the old one is dropped, and jobs start again.
@@ -281,7 +165,7 @@ pub(crate) fn adopt_device(
             _ => false,
         };
         if !would_end_alike {
-            job.is_outdated = true;
+            job.changes.restart();
             commands.entity(entity).try_remove::<Running>();
         }
     }

@@ -5,14 +5,16 @@ use std::collections::{HashMap, HashSet};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 
-use super::failure::fail;
+use super::failure::{fail, fail_to_start};
 use crate::error::readable_size;
 use crate::gpu::{BufferPool, Gpu};
 use crate::graph::Csr;
 use crate::ops::{ArcWindow, SparseRows};
+use crate::schedule::components::array::Uploaded;
 use crate::schedule::components::job::{Job, Lifecycle};
 use crate::schedule::components::resident::{ResidentViews, ViewState};
 use crate::schedule::components::task::Uploading;
+use crate::schedule::components::versions::KnownGraph;
 use crate::schedule::erased::DynAlgorithm;
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::Reply;
@@ -20,19 +22,28 @@ use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{Array, DeviceArray};
 use crate::{Error, Graph, Result, View};
 
-/// Gives each graph an empty [`ResidentViews`], at first and whenever its edges change.
-pub(crate) fn evict_changed_graphs(
-    graphs: Query<(Entity, &Graph, Option<&ResidentViews>), Or<(Changed<Graph>, Without<ResidentViews>)>>,
-    emptied: Query<Entity, (With<ResidentViews>, Without<Graph>)>,
+/// Brings each graph's [`ResidentViews`] to its newest version, but not before the jobs that waited for the views of an
+/// older one have had them.
+pub(crate) fn advance_views(
+    graphs: Query<(Entity, &KnownGraph, Option<&mut ResidentViews>)>,
+    jobs: Query<(&Job, &Lifecycle)>,
     mut commands: Commands,
 ) {
-    for (entity, graph, resident) in graphs {
-        if resident.is_none_or(|resident| !resident.graph.is_same(graph)) {
-            commands.entity(entity).try_insert(ResidentViews { graph: graph.clone(), views: HashMap::new() });
+    for (entity, known, resident) in graphs {
+        if let Some(mut resident) = resident {
+            let is_busy = std::mem::take(&mut resident.has_news) || resident.is_uploading();
+            if resident.graph.is_same(&known.graph) {
+                (resident.graph, resident.version) = (known.graph.clone(), known.version);
+                continue;
+            }
+            let waits = |(job, lifecycle): (&Job, &Lifecycle)| {
+                job.graph == Some(entity) && lifecycle.is_admitted() && job.accepts(resident.version)
+            };
+            if is_busy && jobs.iter().any(waits) {
+                continue;
+            }
         }
-    }
-    for entity in emptied {
-        commands.entity(entity).try_remove::<ResidentViews>();
+        commands.entity(entity).try_insert(ResidentViews::new(known.graph.clone(), known.version, HashMap::new()));
     }
 }
 
@@ -46,11 +57,11 @@ pub(crate) fn upload_views(
     for (entity, job, _) in jobs.iter().filter(|(.., lifecycle)| lifecycle.is_admitted()) {
         let Some((target, Ok(mut resident))) = job.graph.map(|graph| (graph, graphs.get_mut(graph))) else { continue };
         let views: HashSet<_> = job.algorithm.views().iter().map(|view| view.canonical(&resident.graph)).collect();
-        if views.iter().all(|view| resident.views.contains_key(view)) {
+        if !job.accepts(resident.version) || views.iter().all(|view| resident.views.contains_key(view)) {
             continue;
         }
         if let Err(error) = check_fit(&device.gpu, &resident.graph, &views, &*job.algorithm) {
-            commands.entity(entity).queue_silenced(fail(error));
+            commands.entity(entity).queue_silenced(fail_to_start(fail(error)));
             continue;
         }
         for view in views {
@@ -65,28 +76,28 @@ pub(crate) fn upload_views(
     }
 }
 
+/// An upload runs to its end even if its array changes, and its values stay until the next has ended.
 pub(crate) fn upload_arrays(
     jobs: Query<(&Job, &Lifecycle)>,
-    arrays: Query<(Entity, Ref<Array>, Has<DeviceArray>, Has<Uploading>, Has<Job>)>,
+    arrays: Query<(Entity, &Array, Option<&Uploaded>, Has<DeviceArray>, Has<Job>), Without<Uploading>>,
     device: If<Res<ActiveDevice>>,
     tasks: Res<Tasks>,
     mut commands: Commands,
 ) {
     let admitted = jobs.iter().filter(|(_, lifecycle)| lifecycle.is_admitted());
     let wanted: EntityHashSet = admitted.flat_map(|(job, _)| job.inputs.entities()).collect();
-    for (entity, array, is_resident, is_uploading, is_job) in arrays {
+    for (entity, array, uploaded, is_resident, is_job) in arrays {
         // A job's result comes from the device, and is uploaded only if it had to make room there.
-        let is_changed = array.is_changed() && !is_job;
-        if is_changed {
-            commands.entity(entity).try_remove::<(DeviceArray, Uploading)>();
-        }
-        if wanted.contains(&entity) && (is_changed || !(is_resident || is_uploading)) {
-            let (pool, array) = (device.pool.clone(), Array::clone(&array));
+        let is_stale = !is_job && uploaded.is_none_or(|Uploaded(old)| !old.is_same(array));
+        if wanted.contains(&entity) && (is_stale || !is_resident) {
+            let (pool, array) = (device.pool.clone(), array.clone());
             let upload = move || {
                 let _span = tracing::info_span!("upload", rows = array.rows()).entered();
-                DeviceArray::new(pool.upload(array.values())?, array.columns())
+                Ok((DeviceArray::new(pool.upload(array.values())?, array.columns())?, Uploaded(array.clone())))
             };
             commands.entity(entity).try_insert(Uploading(tasks.spawn(entity, Reply::Array, upload)));
+        } else if is_stale && is_resident {
+            commands.entity(entity).try_remove::<(DeviceArray, Uploaded)>();
         }
     }
 }

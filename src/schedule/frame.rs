@@ -1,0 +1,48 @@
+//! One frame of the engine: a run of its schedule or, in a lockstep, as many as it takes.
+
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+
+use super::components::job::Job;
+use super::pace::{FrameBudget, LaterRound};
+use super::resources::device::ActiveDevice;
+use super::resources::tasks::Tasks;
+use super::sets::EngineSchedule;
+
+/// How long a lockstep waits for a worker before it polls the device again.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+/// A schedule of [`run_frame`] alone.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Frame;
+
+pub(crate) fn run_frame(world: &mut World, jobs: &mut QueryState<&mut Job>) {
+    let FrameBudget::Lockstep(steps) = *world.resource() else { return world.run_schedule(EngineSchedule) };
+    // The changes come first, so that every step is on the newest graph.
+    for steps in [0, steps] {
+        jobs.iter_mut(world).for_each(|mut job| job.steps_left = steps);
+        while run_round(world) {}
+    }
+    world.remove_resource::<LaterRound>();
+}
+
+/// Runs the schedule and waits for all that it asked for, so that what the next round finds does not depend on timing.
+/// Returns whether there was anything.
+fn run_round(world: &mut World) -> bool {
+    world.run_schedule(EngineSchedule);
+    world.insert_resource(LaterRound);
+    let is_busy = world.resource::<Tasks>().oldest_expected().is_some();
+    let gpu = world.get_resource::<ActiveDevice>().map(|device| device.gpu.clone());
+    let mut tasks = world.resource_mut::<Tasks>();
+    while !tasks.collect() {
+        let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(POLL_INTERVAL) };
+        let has_failed = gpu.as_ref().is_some_and(|gpu| gpu.poll(wait).is_err());
+        // The next round fails the jobs of a lost device, and stops waiting for their batches.
+        if !tasks.has_message(POLL_INTERVAL) && has_failed {
+            break;
+        }
+    }
+    is_busy
+}

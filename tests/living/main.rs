@@ -1,0 +1,3 @@
+//! Graphs that change while their jobs run, in apps with no renderer.
+
+mod support;
