@@ -55,6 +55,9 @@ built_in! {
     Operator from analytics {
         SegmentedReduce,
     }
+    Operator from layout {
+        MeasureQuality,
+    }
     Operator from blas {
         Asum, Axpy, Dot, Iamax, Nrm2, Rot, Rotm, Scal,
         Gemv, Ger, Symv, Syr, Syr2, Trmv, Trsv,

@@ -8,9 +8,9 @@ use wgpu::DeviceType;
 use super::messages::Spelling;
 use crate::gpu::Gpu;
 use crate::io::Summary;
-use crate::layout::Quality;
+use crate::layout::{MeasureQuality, Quality};
 use crate::scene::{Event, GraphSource, packed, positions_of};
-use crate::{Error, Result};
+use crate::{Engine, Error, Result};
 
 #[derive(Serialize)]
 struct Info {
@@ -92,7 +92,16 @@ pub(super) fn devices() -> Result<String> {
 
 pub(super) fn quality(source: &GraphSource, positions: Option<&Path>, json: bool) -> Result<String> {
     let graph = source.load("graph", &mut |_| {})?;
-    let quality = Quality::measure(&graph, &packed(&positions_of(&graph, &source.origin, positions)?)?)?;
+    // The device opens while the positions are read.
+    let engine = (graph.node_count() >= MeasureQuality::FEWEST_FOR_DEVICE).then(Engine::new);
+    let positions = packed(&positions_of(&graph, &source.origin, positions)?)?;
+    let job =
+        |mut engine: Engine| engine.run_with(&graph, MeasureQuality::default(), [("positions", positions.clone())]);
+    let quality = match engine.map(job) {
+        Some(Ok(quality)) => quality,
+        // The host needs neither an adapter nor its memory, and refuses bad input in the same words.
+        _ => Quality::measure(&graph, &positions)?,
+    };
     if json {
         return serde_json::to_string_pretty(&quality).map_err(|error| Error::Compute(error.to_string()));
     }

@@ -3,63 +3,11 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
-/// A part of a tree with no more points than this is searched one by one.
-const LEAF: usize = 12;
-
-/// A k-d tree: points with their numbers, in an order that splits each range at its middle, by each axis in turn.
-struct Tree<const D: usize>(Vec<([f64; D], u32)>);
-
-impl<const D: usize> Tree<D> {
-    fn new(points: &[[f64; D]]) -> Self {
-        let mut numbered: Vec<_> = points.iter().copied().zip(0..).collect();
-        Self::split(&mut numbered, 0);
-        Self(numbered)
-    }
-
-    fn split(points: &mut [([f64; D], u32)], axis: usize) {
-        if points.len() > LEAF {
-            let (low, _, high) =
-                points.select_nth_unstable_by(points.len() / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-            rayon::join(|| Self::split(low, (axis + 1) % D), || Self::split(high, (axis + 1) % D));
-        }
-    }
-
-    /// Visits the points whose squared distance from `centre` is under `reach`, roughly the nearest first. `visit`
-    /// gets a point, its number and that distance, and gives the reach to go on with.
-    fn search(&self, centre: [f64; D], mut reach: f64, mut visit: impl FnMut([f64; D], u32, f64) -> f64) {
-        Self::descend(&self.0, 0, &centre, &mut reach, &mut visit);
-    }
-
-    fn descend(
-        points: &[([f64; D], u32)],
-        axis: usize,
-        centre: &[f64; D],
-        reach: &mut f64,
-        visit: &mut impl FnMut([f64; D], u32, f64) -> f64,
-    ) {
-        if points.len() <= LEAF {
-            for &(point, number) in points {
-                let squared = (0..D).map(|axis| (point[axis] - centre[axis]) * (point[axis] - centre[axis])).sum();
-                if squared < *reach {
-                    *reach = visit(point, number, squared);
-                }
-            }
-            return;
-        }
-        let middle = points.len() / 2;
-        let (low, high, past) = (&points[..middle], &points[middle + 1..], centre[axis] - points[middle].0[axis]);
-        let (near, far) = if past < 0.0 { (low, high) } else { (high, low) };
-        Self::descend(near, (axis + 1) % D, centre, reach, visit);
-        if past * past < *reach {
-            Self::descend(&points[middle..=middle], axis, centre, reach, visit);
-            Self::descend(far, (axis + 1) % D, centre, reach, visit);
-        }
-    }
-}
+use super::KdTree;
 
 /// A pair of each point with each of the `count` nearest others, in no fixed order.
 pub(super) fn nearest_pairs<const D: usize>(points: &[[f64; D]], count: usize) -> Vec<[u32; 2]> {
-    let tree = Tree::new(points);
+    let tree = KdTree::new(points);
     let pairs_of = |&(point, number): &([f64; D], u32)| {
         let mut nearest: Vec<(f64, u32)> = Vec::with_capacity(count + 1);
         tree.search(point, f64::INFINITY, |_, other, squared| {
@@ -71,7 +19,7 @@ pub(super) fn nearest_pairs<const D: usize>(points: &[[f64; D]], count: usize) -
         });
         nearest.into_iter().map(move |(_, other)| [number, other])
     };
-    tree.0.par_iter().flat_map_iter(pairs_of).collect()
+    tree.points().par_iter().flat_map_iter(pairs_of).collect()
 }
 
 /// The edges of the Delaunay triangulation that are shorter than `longest` and that `is_wanted` takes, each with its
@@ -81,7 +29,7 @@ pub(super) fn delaunay_pairs(
     longest: f64,
     is_wanted: impl Fn([u32; 2]) -> bool + Sync,
 ) -> Vec<[u32; 2]> {
-    let tree = Tree::new(points);
+    let tree = KdTree::new(points);
     let pairs_of = |&(point, number): &([f64; 2], u32)| {
         let mut pairs = Vec::new();
         tree.search(point, longest * longest, |end, other, _| {
@@ -92,14 +40,14 @@ pub(super) fn delaunay_pairs(
         });
         pairs
     };
-    tree.0.par_iter().flat_map_iter(pairs_of).collect()
+    tree.points().par_iter().flat_map_iter(pairs_of).collect()
 }
 
 /// Whether some circle through `a` and `b` holds no point, which makes them neighbours in the triangulation.
 ///
 /// The centres of such circles are `middle + t * across`. A point on one side bounds `t` from above, and one on the
 /// other side from below. The smallest circle still allowed is searched until it is empty or none is left.
-fn has_empty_circle(tree: &Tree<2>, a: DVec2, b: DVec2) -> bool {
+fn has_empty_circle(tree: &KdTree<2>, a: DVec2, b: DVec2) -> bool {
     let (middle, across) = (a.midpoint(b), (b - a).perp());
     let (mut least, mut most, mut t) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
     loop {

@@ -36,7 +36,7 @@ pub use models::{
     Cooling, ForceAtlas2, FruchtermanReingold, GravityCenter, Repulsion, SpringElectrical, Start, SwingMode,
 };
 pub use output::{Layout, SpeedRecord, Statistics};
-pub use quality::Quality;
+pub use quality::{MeasureQuality, Quality};
 pub use stages::{LayoutStage, OwnForce};
 pub(crate) use start::place_missing;
 pub use steering::{Coordinates, Steering};

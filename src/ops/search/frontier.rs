@@ -31,11 +31,23 @@ pub(crate) fn search<'a>(
     kernel: Kernel,
     bind: impl Fn(Binder<'a>) -> Binder<'a>,
 ) -> Result<Recording> {
+    heavy_search(context, rows, reverse, kernel, 1, bind)
+}
+
+/// As [`search`], for a kernel that does `weight` times the usual work in a wave, and so gains from more workgroups.
+pub(crate) fn heavy_search<'a>(
+    context: &'a Context,
+    rows: &'a SparseRows,
+    reverse: Option<&'a SparseRows>,
+    kernel: Kernel,
+    weight: usize,
+    bind: impl Fn(Binder<'a>) -> Binder<'a>,
+) -> Result<Recording> {
     let (nodes, arcs) = (rows.row_count(), rows.arc_count());
     let queue_words = nodes + 2 * (arcs / PIECE as usize + nodes.min(arcs / SHORT as usize));
     let queues = context.zeroed::<u32>(COUNTERS + 2 * queue_words)?;
     let wave = context.zeroed::<u32>(WAVE_WORDS)?;
-    let groups = (nodes + arcs).div_ceil(ITEMS_PER_GROUP).clamp(1, MOST_GROUPS);
+    let groups = (weight * (nodes + arcs)).div_ceil(ITEMS_PER_GROUP).clamp(1, MOST_GROUPS);
     let kernel = rows.with_arcs(kernel).with(shader!("ops/search/frontier"));
     let binder = |entry: &'static str, pulls: bool| {
         bind(context.dispatch(&kernel.clone().with(entry).constant("PULLS", pulls)))
