@@ -87,7 +87,7 @@ pub mod prelude {
         Harmonic, Hits, Katz, LabelPropagation, PageRank, Ranking, SegmentedReduce, SpanningForest, Sssp,
         StrongComponents, Triangles,
     };
-    pub use crate::entities::{AtNode, EdgeFrom, EdgeTo, EdgeWeight, Fit, NodeOf, Placed, edge};
+    pub use crate::entities::{AtNode, Cells, EdgeFrom, EdgeTo, EdgeWeight, Fit, LivePositions, NodeOf, Placed, edge};
     pub use crate::layout::{ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering};
     #[cfg(feature = "render")]
     pub use crate::render::{Appearance, FullyDrawn, Highlight, KeepInView, LiveScene, Picked, Picking};
@@ -101,3 +101,7 @@ pub mod prelude {
 #[cfg(all(doctest, feature = "render"))]
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/bevy.md"))]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/entities.md")]
+struct EntitiesManual;

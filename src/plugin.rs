@@ -3,6 +3,7 @@
 use bevy_app::{App, Plugin, PluginGroup, PluginGroupBuilder, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_transform::TransformSystems;
 
 use crate::gpu::{Gpu, GpuOptions};
 #[cfg(feature = "render")]
@@ -68,13 +69,12 @@ impl Plugin for SpringfieldPlugin {
 
 impl PluginGroup for SpringfieldPlugins {
     fn build(self) -> PluginGroupBuilder {
-        let group = PluginGroupBuilder::start::<Self>().add(EnginePlugin(self.0.clone()));
+        let group = PluginGroupBuilder::start::<Self>().add(EnginePlugin(self.0.clone())).add(crate::entities::plugin);
         #[cfg(feature = "render")]
         let group = {
             let SpringfieldPlugin { gpu, host_schedule, .. } = self.0;
             let group = (group.add(render::BasePlugin { host_schedule }))
                 .add(render::SharedDevicePlugin { host_schedule })
-                .add(render::follow::plugin)
                 .add(render::DrawPlugin)
                 .add(render::framing::plugin)
                 .add(render::NodePickingPlugin)
@@ -94,6 +94,7 @@ impl Plugin for EnginePlugin {
             app.insert_resource(Device::new(gpu.clone()));
         }
         app.add_systems(*host_schedule, (find_device.run_if(run_once), run_frame).chain().in_set(SpringfieldSet));
+        app.configure_sets(*host_schedule, SpringfieldSet.before(TransformSystems::Propagate));
         #[cfg(feature = "render")]
         {
             use render::HostSet::{AfterEngine, BeforeEngine};

@@ -7,12 +7,14 @@ use bevy::prelude::{Reflect, ReflectComponent};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 
+use super::follower::Follower;
+
 /// Makes this entity a node of the [`Graph`](crate::Graph) on that entity. Its `Transform` follows the graph's layout,
 /// and its `Name` is its cell in the column `label`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "render", derive(Reflect), reflect(Component))]
 #[relationship(relationship_target = Nodes)]
-#[require(Transform)]
+#[require(Transform, Follower)]
 pub struct NodeOf(pub Entity);
 
 /// The entities that are [`NodeOf`] this graph. They outlive it.
@@ -51,8 +53,3 @@ pub fn edge(from: Entity, to: Entity) -> (EdgeFrom, EdgeTo) {
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "render", derive(Reflect), reflect(Component))]
 pub struct EdgeWeight(pub f32);
-
-/// A [`NodeOf`] or an [`AtNode`](super::AtNode) gains this in the frame in which it first stands at its node.
-#[derive(Component, Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Placed;

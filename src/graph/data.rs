@@ -82,6 +82,16 @@ impl Graph {
         Self::new(node_count, edges.into_iter().map(Into::into).collect(), false)
     }
 
+    /// A directed graph with nothing in it yet, for entities to join or edits to fill.
+    pub fn empty_directed() -> Self {
+        Self::unchecked(0, Vec::new(), true)
+    }
+
+    /// As [`empty_directed`](Self::empty_directed), but undirected.
+    pub fn empty_undirected() -> Self {
+        Self::unchecked(0, Vec::new(), false)
+    }
+
     pub(crate) fn new(node_count: usize, edges: Vec<[u32; 2]>, directed: bool) -> Result<Self> {
         check_count("the number of nodes", node_count as u64)?;
         check_count("the number of edges", edges.len() as u64)?;
@@ -95,7 +105,11 @@ impl Graph {
             let reason = format!("edge {edge} is ({source}, {target}), but the nodes are 0..{node_count}");
             return Err(Error::invalid("edges", reason));
         }
-        Ok(Self {
+        Ok(Self::unchecked(node_count, edges, directed))
+    }
+
+    fn unchecked(node_count: usize, edges: Vec<[u32; 2]>, directed: bool) -> Self {
+        Self {
             node_count,
             directed,
             node_lineage: Lineage::first(node_count),
@@ -108,7 +122,7 @@ impl Graph {
             labels: Arc::default(),
             columns: Table::default(),
             edge_columns: Table::default(),
-        })
+        }
     }
 
     /// Names the nodes, in order. No two ids may be equal.
@@ -208,6 +222,16 @@ impl Graph {
     /// The entity that an edge stands for.
     pub fn edge_entity(&self, edge: u32) -> Option<Entity> {
         self.edge_lineage.added_id(edge)?.entity()
+    }
+
+    /// The entities that nodes stand for.
+    pub(crate) fn node_entities(&self) -> impl Iterator<Item = Entity> {
+        self.node_lineage.entities()
+    }
+
+    /// The entities that edges stand for.
+    pub(crate) fn edge_entities(&self) -> impl Iterator<Item = Entity> {
+        self.edge_lineage.entities()
     }
 
     pub(super) fn find(&self, key: &Key) -> Option<u32> {

@@ -6,6 +6,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bevy_ecs::entity::Entity;
+
 use super::added_ids::AddedIds;
 use super::index_map::{IndexMap, IndexRun};
 use super::node_id::Key;
@@ -131,6 +133,10 @@ impl Lineage {
     /// The id that an edit gave to an item.
     pub(super) fn added_id(&self, index: u32) -> Option<Key<'_>> {
         self.added.get(index.checked_sub(self.first_added())? as usize)
+    }
+
+    pub(super) fn entities(&self) -> impl Iterator<Item = Entity> {
+        (0..self.added.len()).filter_map(|place| self.added.get(place)?.entity())
     }
 
     pub(super) fn find_added(&self, key: &Key) -> Option<u32> {

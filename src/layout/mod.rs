@@ -13,6 +13,7 @@
 //! which a system can add an [`OwnForce`].
 
 mod buffers;
+mod extent;
 mod finish;
 mod job;
 mod laws;
@@ -29,6 +30,7 @@ mod start;
 mod steering;
 
 pub use buffers::{LayoutBuffers, LayoutPositions};
+pub(crate) use extent::ExtentBuffer;
 pub(crate) use finish::{any_overlap, separate};
 pub use job::LayoutPlan;
 pub use level::LayoutLevel;
@@ -36,6 +38,7 @@ pub use models::{
     Cooling, ForceAtlas2, FruchtermanReingold, GravityCenter, Repulsion, SpringElectrical, Start, SwingMode,
 };
 pub use output::{Layout, SpeedRecord, Statistics};
+pub(crate) use point::vec3_of;
 pub use quality::{MeasureQuality, Quality};
 pub use stages::{LayoutStage, OwnForce};
 pub(crate) use start::place_missing;

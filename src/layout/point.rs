@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::graph::Random;
 
 /// The point of a row of 2 or 3 coordinates.
-pub(super) fn vec3_of(row: &[f32]) -> Vec3 {
+pub(crate) fn vec3_of(row: &[f32]) -> Vec3 {
     Vec3::from_array([0, 1, 2].map(|axis| row.get(axis).copied().unwrap_or(0.0)))
 }
 

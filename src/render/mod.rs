@@ -27,7 +27,6 @@ mod asset;
 mod components;
 mod device;
 mod draw;
-pub(crate) mod follow;
 pub(crate) mod framing;
 mod picking;
 mod plugin;

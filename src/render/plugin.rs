@@ -14,7 +14,7 @@ pub(crate) struct BasePlugin {
 
 impl Plugin for BasePlugin {
     fn build(&self, app: &mut App) {
-        let steps = || (DrawStep::Track, DrawStep::Follow, DrawStep::Draw, DrawStep::Pick).chain();
+        let steps = || (DrawStep::Track, DrawStep::Draw, DrawStep::Pick).chain();
         app.configure_sets(Last, (DrawSet.after(HostSet::AfterEngine), steps().in_set(DrawSet)));
         app.edit_schedule(ReceiveReplies, |schedule| {
             // The systems are brief, so threads would only add their cost.

@@ -18,7 +18,7 @@ pub(crate) struct Positions {
     pub(super) buffer: Buffer<f32>,
 }
 
-/// On a layout that is drawn or followed. All that waits for its device is dropped when this is removed.
+/// On a layout that is drawn. All that waits for its device is dropped when this is removed.
 #[derive(Component)]
 pub(super) struct Source {
     pub positions: Arc<Positions>,

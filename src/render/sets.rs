@@ -3,7 +3,7 @@
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 
-/// The systems that draw, pick and follow nodes: in `Last`, and in the render app's `ExtractSchedule`, where they also
+/// The systems that draw and pick nodes: in `Last`, and in the render app's `ExtractSchedule`, where they also
 /// hand over the frame's work. A system in `Last` that moves a camera or changes an
 /// [`Appearance`](super::Appearance) belongs before them.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,8 +14,6 @@ pub struct DrawSet;
 pub(super) enum DrawStep {
     /// Finds each layout's positions on the device.
     Track,
-    /// Moves entities to their nodes.
-    Follow,
     /// Styles, measures and draws layouts.
     Draw,
     /// Finds the node under the pointer.

@@ -1,4 +1,4 @@
-//! Keeps the [`Source`] of each drawn or followed layout up to date with its job.
+//! Keeps the [`Source`] of each drawn layout up to date with its job.
 
 use std::sync::Arc;
 
@@ -7,7 +7,6 @@ use bevy::prelude::*;
 use super::appearance::Appearance;
 use super::positions::{Positions, Source};
 use crate::View;
-use crate::entities::Followers;
 use crate::gpu::Gpu;
 use crate::layout::LayoutPositions;
 use crate::schedule::external::PublishedBuffers;
@@ -15,12 +14,12 @@ use crate::schedule::{Device, Planned};
 
 /// It runs before the replies are taken in, so that the errors of a replaced device are not reported.
 pub(super) fn drop_stale_sources(
-    layouts: Query<(Entity, &Source, Has<Appearance>, Has<Followers>)>,
+    layouts: Query<(Entity, &Source, Has<Appearance>)>,
     device: Option<Res<Device>>,
     mut commands: Commands,
 ) {
-    for (entity, source, is_drawn, is_followed) in &layouts {
-        if !(is_drawn || is_followed) || !is_current(device.as_deref(), &source.positions.gpu) {
+    for (entity, source, is_drawn) in &layouts {
+        if !is_drawn || !is_current(device.as_deref(), &source.positions.gpu) {
             commands.entity(entity).remove::<Source>();
         }
     }
@@ -29,7 +28,7 @@ pub(super) fn drop_stale_sources(
 pub(super) fn track_sources(
     mut layouts: Query<
         (Entity, PublishedBuffers, Ref<Planned>, &LayoutPositions, Option<&mut Source>),
-        Or<(With<Appearance>, With<Followers>)>,
+        With<Appearance>,
     >,
     device: Option<Res<Device>>,
     mut versions: Local<u64>,

@@ -74,32 +74,47 @@ impl ExternalWork<'_> {
     /// Submits `work`, which was made with `context`, and asks for no answer.
     pub(crate) fn run(&mut self, context: &Context, work: Recording) {
         if !work.is_empty() {
-            let keep = work.clone();
-            let encode = move |encoder: &mut wgpu::CommandEncoder| {
-                let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-                work.entries().iter().try_for_each(|entry| entry.dispatch.encode(&mut pass))
-            };
-            self.submit(encode, context.control().cast(), keep);
+            self.run_and_read(work, vec![context.control().cast()]);
         }
+    }
+
+    /// Submits `work` after what is queued so far, and reads `reads` back once it has run.
+    pub(crate) fn run_and_read(&mut self, work: Recording, reads: Vec<Buffer<u32>>) -> Pending<Downloaded> {
+        let keep = work.clone();
+        let encode = move |encoder: &mut wgpu::CommandEncoder| {
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+            work.entries().iter().try_for_each(|entry| entry.dispatch.encode(&mut pass))
+        };
+        self.push(encode, reads, keep)
     }
 
     /// Submits what `encode` writes after what is queued so far, and reads `read` back once it has run. `keep` owns the
     /// buffers that the commands use, so that they do not go back to the pool before, even if the reply is dropped.
+    #[cfg(feature = "render")]
     pub(crate) fn submit(
         &mut self,
         encode: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()> + Send + Sync + 'static,
         read: Buffer<u32>,
         keep: impl Send + Sync + 'static,
     ) -> Pending<Downloaded> {
+        self.push(encode, vec![read], keep)
+    }
+
+    fn push(
+        &mut self,
+        encode: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()> + Send + Sync + 'static,
+        reads: Vec<Buffer<u32>>,
+        keep: impl Send + Sync + 'static,
+    ) -> Pending<Downloaded> {
         let ((sender, value), staging) = (bounded(1), self.device.staging.clone());
-        self.queue.push(&self.tasks, ExternalBatch { encode: Some(encode), read, staging, sender, _keep: keep });
+        self.queue.push(&self.tasks, ExternalBatch { encode: Some(encode), reads, staging, sender, _keep: keep });
         Pending { value, _task: None }
     }
 }
 
 struct ExternalBatch<Encode, Keep> {
     encode: Option<Encode>,
-    read: Buffer<u32>,
+    reads: Vec<Buffer<u32>>,
     staging: StagingRing,
     sender: Sender<Result<Downloaded>>,
     _keep: Keep,
@@ -113,7 +128,7 @@ where
     fn encode(&mut self, gpu: &Gpu) -> Result<CommandBuffers> {
         let mut encoder = gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         self.encode.take().map(|encode| encode(&mut encoder)).transpose()?;
-        let download = self.staging.download(&mut encoder, [&self.read])?;
+        let download = self.staging.download(&mut encoder, &self.reads)?;
         Ok(CommandBuffers { pieces: vec![(encoder.finish(), 0)], download })
     }
 

@@ -38,8 +38,10 @@ pub use register::AddAlgorithm;
 pub use resources::device::Device;
 pub use sets::{EngineSchedule, EngineSet};
 
+pub(crate) use components::job::Job;
 pub(crate) use components::requests::{Interrupt, WarmUp};
 pub(crate) use components::resident::resident_graph;
+pub(crate) use components::versions::KnownGraph;
 pub(crate) use frame::{Frame, run_frame};
 pub(crate) use planner::Checkpoint;
 #[cfg(feature = "render")]

@@ -1,3 +1,5 @@
 //! Graphs that change while their jobs run, in apps with no renderer.
 
+mod entities;
+mod followers;
 mod support;

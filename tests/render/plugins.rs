@@ -31,15 +31,6 @@ fn nodes_are_followed_without_drawing() {
     assert!(stage.screenshot().inked().is_empty() && stage.take_failures().is_empty());
 }
 
-#[test]
-fn a_follower_has_its_global_transform_in_the_frame_that_it_moves() {
-    let mut stage = Stage::new();
-    let layout = stage.hold(painted_path(), POINTS.as_flattened(), ());
-    let follower = stage.spawn(AtNode { layout, node: 2 });
-    stage.until(|stage| stage.get::<Transform>(follower).translation != Vec3::ZERO);
-    assert_eq!(stage.get::<GlobalTransform>(follower).translation().xy(), POINTS[2].into());
-}
-
 #[derive(Resource)]
 struct Held;
 

@@ -1,4 +1,4 @@
-//! Picking, highlighting, following nodes, events and reflection.
+//! Picking, highlighting, events and reflection.
 
 use std::sync::mpsc::channel;
 
@@ -44,26 +44,6 @@ fn a_highlight_fades_all_but_the_node_and_its_neighbours() {
     }
     stage.entity(layout).insert(Highlight(4));
     assert!(stage.finished_picture(layout) == plain);
-}
-
-#[test]
-fn followers_go_where_their_nodes_go() {
-    let mut stage = Stage::new();
-    let layout =
-        stage.hold(painted_path(), POINTS.as_flattened(), (Steering::default(), Transform::from_xyz(1000.0, 0.0, 0.0)));
-    let free = stage.spawn((AtNode { layout, node: 1 }, Transform::from_xyz(0.0, 0.0, 5.0)));
-    let child = stage.spawn((AtNode { layout, node: 2 }, ChildOf(layout)));
-    let lost = stage.spawn(AtNode { layout, node: 99 });
-    let place = |stage: &Stage, entity| stage.get::<Transform>(entity).translation;
-    stage.until(|stage| place(stage, free) != Vec3::Z * 5.0);
-    assert_eq!(
-        [free, child, lost].map(|it| place(&stage, it)),
-        [vec3(1090.0, -70.0, 5.0), vec3(60.0, 80.0, 0.0), Vec3::ZERO]
-    );
-
-    stage.entity(layout).get_mut::<Steering>().unwrap().move_to(2, &[7.0, 8.0]);
-    stage.entity(lost).insert(AtNode { layout, node: 0 });
-    stage.until(|stage| place(stage, child) == vec3(7.0, 8.0, 0.0) && place(stage, lost) == vec3(900.0, -60.0, 0.0));
 }
 
 #[test]

@@ -69,11 +69,16 @@ fn draw_in_an_app() {
     for dim in [2, 3] {
         let job = (ForceAtlas2::default().dim(dim).iterations(1), OnGraph(graph), Appearance::default());
         let layout = app.world_mut().spawn(job).id();
-        let follower = app.world_mut().spawn(AtNode { layout, node: 0 }).id();
-        while app.world().get::<FullyDrawn>(layout).is_none() || app.world().get(follower) == Some(&Transform::IDENTITY)
-        {
+        while app.world().get::<FullyDrawn>(layout).is_none() {
             app.update();
         }
+    }
+    // Only from a large graph are the followed nodes picked out.
+    let graph = app.world_mut().spawn(crate::graph::generate::communities(5_000, 1).unwrap()).id();
+    let layout = app.world_mut().spawn((ForceAtlas2::default().iterations(1), OnGraph(graph))).id();
+    let follower = app.world_mut().spawn(AtNode { layout, node: 0 }).id();
+    while app.world().get::<Placed>(follower).is_none() {
+        app.update();
     }
     KERNELS.lock().insert(("composite".into(), super::shader!("render/composite").into()));
 }

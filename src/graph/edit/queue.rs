@@ -138,6 +138,19 @@ impl GraphEdits {
         self.push(Edit::Edge(EdgeName::Entity(entity), EdgeEdit::SetWeight(weight)))
     }
 
+    /// Adds the node of each entity that is `wanted` just before any edit that needs it.
+    pub(crate) fn add_entities_before_use(&mut self, wanted: impl Fn(Entity) -> bool) {
+        for edit in std::mem::take(&mut self.0) {
+            let needed = match &edit {
+                Edit::AddEdge { ends, .. } => &ends[..],
+                Edit::SetCell(id, ..) => std::slice::from_ref(id),
+                _ => &[],
+            };
+            self.0.extend(needed.iter().filter(|id| id.0.entity().is_some_and(&wanted)).cloned().map(Edit::AddNode));
+            self.0.push(edit);
+        }
+    }
+
     /// Moves the edits of `later` to the end of this queue.
     pub fn append(&mut self, later: &mut Self) -> &mut Self {
         self.0.append(&mut later.0);

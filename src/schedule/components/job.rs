@@ -1,6 +1,6 @@
 //! The schedule's own record of a job.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -73,6 +73,11 @@ impl Job {
             has_turn: false,
             planners: CancelGuard::default(),
         }
+    }
+
+    /// Whether its output is an `O`.
+    pub(crate) fn gives<O: 'static>(&self) -> bool {
+        self.algorithm.output_type().id == TypeId::of::<O>()
     }
 
     pub(crate) fn algorithms(&self) -> impl Iterator<Item = &dyn DynAlgorithm> {
