@@ -2,4 +2,5 @@
 
 mod entities;
 mod followers;
+mod progress;
 mod support;

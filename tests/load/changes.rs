@@ -87,8 +87,16 @@ fn options_that_change_in_every_frame_leave_no_queue_of_plans() {
     for number in 0..100 {
         engine.world_mut().get_mut::<Gated>(job).unwrap().number = number;
         engine.update();
-        if number < 2 {
-            assert_eq!(begun.recv_timeout(Duration::from_secs(60)), Ok(number));
+        if number == 0 {
+            assert_eq!(begun.recv_timeout(Duration::from_secs(60)), Ok(0));
+        }
+    }
+    // Each time that the changes pause, the plan under way is given up for the newest.
+    for number in 100..103 {
+        engine.world_mut().get_mut::<Gated>(job).unwrap().number = number;
+        (0..50).for_each(|_| engine.update());
+        if number == 100 {
+            assert_eq!(begun.recv_timeout(Duration::from_secs(60)), Ok(100));
         }
     }
     // The two that are stuck leave workers for other jobs.
@@ -96,8 +104,8 @@ fn options_that_change_in_every_frame_leave_no_queue_of_plans() {
     drop(gate);
     engine.wait(job).unwrap();
     while engine.advance() {}
-    assert_eq!(*engine.output::<f32>(job).unwrap(), 99.0);
-    assert_eq!((begun.try_iter().collect::<Vec<_>>(), refused.load(Relaxed)), (vec![99], 2));
+    assert_eq!(*engine.output::<f32>(job).unwrap(), 102.0);
+    assert_eq!((begun.try_iter().collect::<Vec<_>>(), refused.load(Relaxed)), (vec![102], 2));
 }
 
 #[test]
