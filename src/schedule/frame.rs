@@ -34,8 +34,16 @@ fn run_round(world: &mut World) -> bool {
     world.run_schedule(EngineSchedule);
     world.insert_resource(LaterRound);
     let is_busy = world.resource::<Tasks>().oldest_expected().is_some();
+    wait_for_replies(world);
+    is_busy
+}
+
+/// Blocks until the workers and the device have done all that the engine has asked of them so far. A test that calls
+/// this between frames sees a machine on which everything takes one frame. It is not for a system, since the
+/// frame's work may not have been submitted yet.
+pub fn wait_for_replies(world: &mut World) {
     let gpu = world.get_resource::<ActiveDevice>().map(|device| device.gpu.clone());
-    let mut tasks = world.resource_mut::<Tasks>();
+    let Some(mut tasks) = world.get_resource_mut::<Tasks>() else { return };
     while !tasks.collect() {
         let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(POLL_INTERVAL) };
         let has_failed = gpu.as_ref().is_some_and(|gpu| gpu.poll(wait).is_err());
@@ -44,5 +52,4 @@ fn run_round(world: &mut World) -> bool {
             break;
         }
     }
-    is_busy
 }

@@ -31,6 +31,7 @@ pub use components::planned::{Planned, Step};
 pub use components::requests::{Inspect, Inspection, KeepOnDevice, Lap, Paused, Profile, Timings};
 pub use components::status::{Failed, Finished, Output, Progress, Status, Stop};
 pub use components::versions::GraphVersion;
+pub use frame::wait_for_replies;
 pub use pace::FrameBudget;
 pub use plan::{Plan, Readback, Steps};
 pub use planner::{Input, Planner};

@@ -2,5 +2,6 @@
 
 mod entities;
 mod followers;
+mod lockstep;
 mod progress;
 mod support;

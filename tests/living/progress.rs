@@ -68,10 +68,14 @@ fn jobs_give_results_while_their_graph_is_edited_or_replaced_in_every_frame() {
         [ranks, layout, by_rank].into_iter().for_each(|job| finish(&mut app, job));
         let world = app.world();
         let (graph, newest) = (world.get::<Graph>(on.0).unwrap(), world.get::<GraphVersion>(on.0).unwrap().get());
-        let versions =
-            [version_of::<Ranking>(world, ranks), version_of::<Layout>(world, layout), version_of::<Layout>(world, by_rank)];
+        let versions = [
+            version_of::<Ranking>(world, ranks),
+            version_of::<Layout>(world, layout),
+            version_of::<Layout>(world, by_rank),
+        ];
         assert_eq!(versions, [newest; 3]);
-        let (found, fresh) = (world.get::<Output<Ranking>>(ranks).unwrap(), engine().run(graph, PageRank::default()).unwrap());
+        let (found, fresh) =
+            (world.get::<Output<Ranking>>(ranks).unwrap(), engine().run(graph, PageRank::default()).unwrap());
         assert_eq!(found.graph().unwrap().edges(), graph.edges());
         assert!(found.scores.values().iter().zip(fresh.scores.values()).all(|(a, b)| (a - b).abs() < 1e-3 * b));
     }
@@ -142,7 +146,10 @@ fn long_work_is_given_up_after_one_change_and_ends_under_changes_at_any_pace() {
 fn waiting_for_a_job_waits_for_the_edits_before() {
     let mut engine = engine();
     let graph = engine.spawn(Graph::undirected(2, [(0, 1)]).unwrap());
-    let (degrees, search) = (engine.spawn((Degree::default(), OnGraph(graph))), engine.spawn((Bfs::default().source("new"), OnGraph(graph))));
+    let (degrees, search) = (
+        engine.spawn((Degree::default(), OnGraph(graph))),
+        engine.spawn((Bfs::default().source("new"), OnGraph(graph))),
+    );
     assert!(engine.wait(degrees).is_ok() && engine.wait(search).is_err());
     for (end, expected) in [(0, [2, 1, 1]), (1, [2, 2, 2])] {
         engine.world_mut().get_mut::<GraphEdits>(graph).unwrap().add_node("new").add_edge("new", end);

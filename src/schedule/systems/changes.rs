@@ -27,7 +27,10 @@ pub(crate) fn notice_changes(
         }
         let is_changed = job.changes.is_outdated || job.changes.is_adjusted;
         // A job may have become one that needs no graph.
-        if graph.is_none() && job.graph.take().is_some() && !(job.changes.must_restart && job.algorithm.views().is_empty()) {
+        if graph.is_none()
+            && job.graph.take().is_some()
+            && !(job.changes.must_restart && job.algorithm.views().is_empty())
+        {
             if status.is_unfinished() || is_changed {
                 job.changes.take(false);
                 job.changes.is_adjusted = false;
