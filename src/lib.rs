@@ -105,3 +105,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/entities.md")]
 struct EntitiesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/testing.md")]
+struct TestingManual;
