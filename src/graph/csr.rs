@@ -47,23 +47,41 @@ impl Csr {
     pub(crate) fn build(graph: &Graph, view: View) -> Result<Self> {
         let (rows, edges) = (graph.node_count(), graph.edges());
         let view = view.canonical(graph);
-        let sides = if view == View::Symmetric { 2 } else { 1 };
         // Counting the loops takes a pass, so it is left to the graphs for which they decide.
-        if sides as u64 * edges.len() as u64 > MAX_COUNT {
+        if view == View::Symmetric && 2 * edges.len() as u64 > MAX_COUNT {
             check_count("the number of arcs", 2 * edges.len() as u64 - graph.self_loop_count() as u64)?;
         }
-        let ends = move |side: usize, edge: usize| {
-            let [source, target] = edges[edge];
-            let backwards = side == 1 || view == View::Reverse;
-            (side == 0 || source != target).then_some(if backwards { [target, source] } else { [source, target] })
+        Ok(Self::of_edges(graph, view, rows, edges.len(), |edge| edge, Some))
+    }
+
+    /// Only these `rows` of a view, which rise. `edges` rise too, and include all that have an arc in them.
+    pub(crate) fn of_rows(graph: &Graph, view: View, rows: &[u32], edges: &[u32]) -> Self {
+        let row_of = |node| rows.binary_search(&node).ok().map(|row| row as u32);
+        Self::of_edges(graph, view.canonical(graph), rows.len(), edges.len(), |place| edges[place] as usize, row_of)
+    }
+
+    /// The arcs of the edges `edge_at(0..count)`, from the nodes that have a row.
+    fn of_edges(
+        graph: &Graph,
+        view: View,
+        rows: usize,
+        count: usize,
+        edge_at: impl Fn(usize) -> usize + Copy + Sync,
+        row_of: impl Fn(u32) -> Option<u32> + Copy + Sync,
+    ) -> Self {
+        let (edges, sides) = (graph.edges(), if view == View::Symmetric { 2 } else { 1 });
+        let ends = move |side: usize, place: usize| {
+            let [source, target] = edges[edge_at(place)];
+            let [node, neighbor] = if side == 1 || view == View::Reverse { [target, source] } else { [source, target] };
+            (side == 0 || source != target).then_some([row_of(node)?, neighbor])
         };
-        Ok(match graph.weights() {
-            None => Blocks::sort(rows, edges.len(), sides, ends).into_rows(),
-            Some(weights) => Blocks::sort(rows, edges.len(), sides, move |side, edge| {
-                ends(side, edge).map(|[row, neighbor]| [row, neighbor, weights[edge].to_bits()])
+        match graph.weights() {
+            None => Blocks::sort(rows, count, sides, ends).into_rows(),
+            Some(weights) => Blocks::sort(rows, count, sides, move |side, place| {
+                ends(side, place).map(|[row, neighbor]| [row, neighbor, weights[edge_at(place)].to_bits()])
             })
             .into_rows(),
-        })
+        }
     }
 
     /// Each pair once: in the row of its first node if `ordered`, else of its smaller one.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytemuck::cast_slice;
 use rayon::prelude::*;
 
 use super::index_map::{IndexMap, IndexRun};
@@ -56,6 +57,24 @@ impl Graph {
             origins[edge as usize] = theirs.next_if(|(other, _)| *other == ends).map(|(_, edge)| edge);
         }
         IndexMap::of_origins(&origins, old.edge_count())
+    }
+
+    /// The edges that `edges` keeps from `old` and that have another weight there, in rising order.
+    pub(crate) fn reweighted_edges(&self, old: &Self, edges: &IndexMap) -> Vec<u32> {
+        const EDGES_PER_TASK: usize = 1 << 16;
+        let search = |first: usize| {
+            let runs = edges.runs_in(first..self.edge_count().min(first + EDGES_PER_TASK));
+            let differs = |run: &IndexRun| match (self.weights(), old.weights()) {
+                (Some(ours), Some(theirs)) => {
+                    cast_slice::<_, u8>(&ours[run.new_range()]) != cast_slice::<_, u8>(&theirs[run.old_range()])
+                }
+                (ours, theirs) => ours.is_some() || theirs.is_some(),
+            };
+            let pairs = runs.filter(differs).flat_map(|run| run.new_range().zip(run.old_range()));
+            let changed = pairs.filter(|&(new, was)| self.weight(new).to_bits() != old.weight(was).to_bits());
+            changed.map(|(new, _)| new as u32).collect::<Vec<_>>()
+        };
+        (0..self.edge_count()).into_par_iter().step_by(EDGES_PER_TASK).flat_map_iter(search).collect()
     }
 
     /// The node of `other` that is this graph's `node`, as [`nodes_from`](Self::nodes_from) matches them.

@@ -38,6 +38,7 @@ pub use edit::GraphEdits;
 pub use filter::Filter;
 pub(crate) use ids::{Ids, Interner, TextList, plain_integer};
 pub use index_map::IndexMap;
+pub(crate) use index_map::IndexRun;
 pub(crate) use kd_tree::KdTree;
 pub use node_id::NodeId;
 pub(crate) use random::Random;

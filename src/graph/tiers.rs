@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
+use super::csr::split_by_lengths;
 use crate::memory::zeros;
 
 /// The smallest degree in each tier.
 pub(crate) const TIER_MIN_DEGREE: [u32; 4] = [1024, 256, 32, 1];
+const ROWS_PER_TASK: u32 = 1 << 16;
 
 /// Rows by falling degree, ties by index. It is empty, which means the identity, when all rows fit the last tier.
 pub(crate) fn tier_order(offsets: &[u32]) -> Vec<u32> {
@@ -19,16 +21,24 @@ pub(crate) fn tier_order(offsets: &[u32]) -> Vec<u32> {
     // A counting sort, in which the few rows of the first tier share one bin and are then sorted apart.
     let top = TIER_MIN_DEGREE[0];
     let bin = |degree: u32| (top - degree.min(top)) as usize;
-    let mut cursors = vec![0u32; top as usize + 1];
-    (0..rows).for_each(|row| cursors[bin(degree(row))] += 1);
-    super::csr::counts_to_starts(&mut cursors, 0);
+    let part = |task: u32| task * ROWS_PER_TASK..rows.min((task + 1).saturating_mul(ROWS_PER_TASK));
+    let count = |task: u32| {
+        let mut counts = vec![0; top as usize + 1];
+        part(task).for_each(|row| counts[bin(degree(row))] += 1);
+        counts
+    };
+    let counts: Vec<Vec<usize>> = (0..rows.div_ceil(ROWS_PER_TASK)).into_par_iter().map(count).collect();
     let mut order = zeros(rows as usize);
-    for row in 0..rows {
-        let cursor = &mut cursors[bin(degree(row))];
-        order[*cursor as usize] = row;
-        *cursor += 1;
+    // Each task fills its own stretch of each bin.
+    let mut stretches: Vec<Vec<_>> = counts.iter().map(|counts| Vec::with_capacity(counts.len())).collect();
+    let lengths = (0..=top as usize).flat_map(|bin| counts.iter().map(move |counts| counts[bin]));
+    for (task, stretch) in (0..counts.len()).cycle().zip(split_by_lengths(&mut order, lengths)) {
+        stretches[task].push(stretch.iter_mut());
     }
-    order[..cursors[0] as usize].par_sort_by_key(|&row| Reverse(degree(row)));
+    stretches.into_par_iter().enumerate().for_each(|(task, mut bins)| {
+        part(task as u32).for_each(|row| *bins[bin(degree(row))].next().expect("the row was counted") = row);
+    });
+    order[..counts.iter().map(|counts| counts[0]).sum()].par_sort_by_key(|&row| Reverse(degree(row)));
     order
 }
 
@@ -46,6 +56,14 @@ mod tests {
     fn rows_fall_by_degree_across_every_boundary() {
         let order = plan(&[0, 31, 1024, 32, 255, 5000, 256, 1023, 1, 32, 1024]);
         assert_eq!(order, [5, 2, 10, 7, 6, 4, 3, 9, 1, 8, 0]);
+    }
+
+    #[test]
+    fn ties_keep_their_order_across_tasks() {
+        let degrees: Vec<u32> = (0..2 * ROWS_PER_TASK + 5).map(|row| row * 7 % 1100).collect();
+        let mut expected: Vec<u32> = (0..degrees.len() as u32).collect();
+        expected.sort_by_key(|&row| Reverse(degrees[row as usize]));
+        assert!(plan(&degrees) == expected);
     }
 
     #[test]

@@ -17,4 +17,4 @@ pub use sparse::{ArcWindow, Snippet, SparseRows, Spmv, segmented_accumulate, seg
 
 pub(crate) use primitives::{for_each, gather, number_by_size, stop_when_stable};
 pub(crate) use search::{HopSearch, STEPS_PER_BATCH, WAVES_PER_STEP, connect, flatten, heavy_search, search};
-pub(crate) use sparse::{Contraction, Merge, Numbering, Sweep, Vote};
+pub(crate) use sparse::{Contraction, Merge, Numbering, Sweep, Vote, patch_rows};

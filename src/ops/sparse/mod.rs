@@ -1,6 +1,7 @@
 //! Operators on the rows of a graph's view.
 
 mod contract;
+mod patch;
 mod renumber;
 mod rows;
 mod segmented_reduce;
@@ -15,6 +16,7 @@ pub use snippet::Snippet;
 pub use spmv::Spmv;
 
 pub(crate) use contract::{Contraction, Merge};
+pub(crate) use patch::patch_rows;
 pub(crate) use renumber::Numbering;
 pub(super) use rows::{PIECE, SHORT};
 pub(crate) use sweep::Sweep;

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use super::upload::upload_rows;
 use crate::gpu::{BufferPool, Context, Recording};
 use crate::graph::GraphEdits;
-use crate::ops::SparseRows;
+use crate::ops::{SparseRows, patch_rows};
 use crate::schedule::components::job::{Job, Lifecycle};
 use crate::schedule::components::resident::ResidentViews;
 use crate::schedule::components::versions::{Editing, KnownGraph};
@@ -17,10 +17,6 @@ use crate::schedule::resources::replies::{Edited, EditedViews, Inbox, Reply, wan
 use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{Failed, GraphVersion};
 use crate::{Graph, Result, View};
-
-fn patch_rows(_: &Context, _: &SparseRows, _: &Graph, _: &Graph, _: View) -> Result<Option<(SparseRows, Recording)>> {
-    Ok(None)
-}
 
 /// A graph that the app inserts takes the place of the edits that are under way.
 pub(crate) fn notice_new_graphs(
