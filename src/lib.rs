@@ -88,7 +88,9 @@ pub mod prelude {
         StrongComponents, Triangles,
     };
     pub use crate::entities::{AtNode, Cells, EdgeFrom, EdgeTo, EdgeWeight, Fit, LivePositions, NodeOf, Placed, edge};
-    pub use crate::layout::{ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering};
+    pub use crate::layout::{
+        Balanced, ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering,
+    };
     #[cfg(feature = "render")]
     pub use crate::render::{Appearance, FullyDrawn, Highlight, KeepInView, LiveScene, Picked, Picking};
     pub use crate::schedule::{

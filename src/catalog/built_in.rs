@@ -28,6 +28,7 @@ built_in! {
     // The first is the default.
     Layout from layout {
         ForceAtlas2,
+        Balanced,
         FruchtermanReingold,
         SpringElectrical,
     }

@@ -38,8 +38,8 @@ pub struct LayoutBuffers {
     pub force: Buffer<f32>,
     /// That of a cluster is the sum over its nodes.
     pub mass: Buffer<f32>,
-    /// How fast each force grows with a step. Only the start has it, and steps by force over stiffness, so a force must
-    /// add its own.
+    /// How fast each force grows with a step. The start and [`Balanced`](super::Balanced) have it, and step by force over
+    /// stiffness, so a force must add its own.
     pub stiffness: Option<Buffer<f32>>,
     pub(super) context: Context,
     pub(super) count: usize,
@@ -107,7 +107,7 @@ impl LayoutBuffers {
             position: vectors()?,
             force: vectors()?,
             mass: context.zeroed(count)?,
-            stiffness: model.laws.integrator.relaxes().then(|| context.zeroed(count)).transpose()?,
+            stiffness: model.laws.integrator.needs_stiffness().then(|| context.zeroed(count)).transpose()?,
             context: context.clone(),
             count,
             dim,

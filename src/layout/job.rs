@@ -1,6 +1,6 @@
 //! What the phases of one layout job share, and the last of them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use heck::ToKebabCase;
 
@@ -9,6 +9,8 @@ use super::finish::Finish;
 use super::level::{LayoutLevel, Level};
 use super::models::Model;
 use super::output::{Layout, Origin};
+use super::pivots::Pivots;
+use super::stages::stress::PivotStress;
 use super::stages::{Arcs, Iteration, StageInputs, slots};
 use super::steering::Steerable;
 use crate::gpu::Recording;
@@ -45,6 +47,8 @@ pub(super) struct LayoutJob {
     /// It is a number of the model's iterations, with no pass on the host to end it.
     is_plain: bool,
     pub origin: Origin,
+    /// Those of the stress, once their hops have been found.
+    pub pivots: OnceLock<Pivots>,
 }
 
 /// Where the model's own iteration gets its positions.
@@ -61,7 +65,7 @@ impl LayoutJob {
     pub(super) fn new(planner: &Planner, model: Model) -> Result<Self> {
         let (finest, is_plain) = (Arc::new(Level::finest(planner, &model)?), model.settings.is_plain(planner));
         let (graph, packs) = (planner.graph()?.clone(), !is_plain && model.settings.pack);
-        Ok(Self { packs, origin: Origin::new(&model), model, graph, finest, is_plain })
+        Ok(Self { packs, origin: Origin::new(&model), model, graph, finest, is_plain, pivots: OnceLock::new() })
     }
 
     /// An empty phase of the start.
@@ -122,6 +126,7 @@ impl LayoutJob {
             .note("start", format!("{start:?}").to_kebab_case())
             .note("repulsion", format!("{repulsion:?}").to_lowercase())
             .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes()));
+        let plan = PivotStress::insert_into(PivotStress::new(arcs.inputs, self.pivots.get())?, plan);
         let plan = iteration.exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer));
         Ok(iteration.insert_into(plan))
     }

@@ -63,6 +63,8 @@ pub(super) struct Finer {
     pub level: Arc<Level>,
     pub parents: Buffer<u32>,
     pub host_parents: Vec<u32>,
+    /// For each node of the other level, the heaviest of its nodes here.
+    pub heaviest: Vec<u32>,
 }
 
 /// The graph's `rows`, with the model's strengths in the place of its weights.

@@ -1,4 +1,4 @@
-//! Force-directed layout: [`ForceAtlas2`], [`FruchtermanReingold`] and [`SpringElectrical`], in 2D and 3D.
+//! Force-directed layout: [`Balanced`], [`ForceAtlas2`], [`FruchtermanReingold`] and [`SpringElectrical`], in 2D and 3D.
 //!
 //! The models share the [stages](LayoutStage) of an iteration, and differ in their laws. They take these
 //! [`Inputs`](crate::schedule::Inputs):
@@ -22,6 +22,7 @@ mod level;
 mod mirrors;
 mod models;
 mod output;
+mod pivots;
 mod plugin;
 mod point;
 mod quality;
@@ -35,7 +36,7 @@ pub(crate) use finish::{any_overlap, separate};
 pub use job::LayoutPlan;
 pub use level::LayoutLevel;
 pub use models::{
-    Cooling, ForceAtlas2, FruchtermanReingold, GravityCenter, Repulsion, SpringElectrical, Start, SwingMode,
+    Balanced, Cooling, ForceAtlas2, FruchtermanReingold, GravityCenter, Repulsion, SpringElectrical, Start, SwingMode,
 };
 pub use output::{Layout, SpeedRecord, Statistics};
 pub(crate) use point::vec3_of;

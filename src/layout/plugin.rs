@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use super::stages::LayoutStage::*;
 use super::stages::{
     attraction, centroids, exact, far_field, keys, movement, near_field, pyramid, ranges, resize, sort, speed,
-    statistics,
+    statistics, stress,
 };
 use super::steering;
 use crate::schedule::{EngineSchedule, EngineSet};
@@ -20,12 +20,13 @@ pub(super) fn install(app: &mut SubApp) {
     if app.world().contains_resource::<Installed>() {
         return;
     }
-    let stages = (Stats, Attract, Exact, Key, Sort, Ranges, Centroids, Pyramid, Far, Near, Speed, Move);
+    let stages = (Stats, Attract, Stress, Exact, Key, Sort, Ranges, Centroids, Pyramid, Far, Near, Speed, Move);
     let systems = (
         steering::steer_layouts.in_set(EngineSet::Record),
         resize::record_resize.in_set(EngineSet::Record).before(Stats),
         statistics::record_statistics.in_set(Stats),   // K1
         attraction::record_attraction.in_set(Attract), // K2
+        stress::record_stress.in_set(Stress),          // K6
         exact::record_exact_repulsion.in_set(Exact),   // K3
         keys::record_keys.in_set(Key),                 // G1
         sort::record_sort.in_set(Sort),                // G2

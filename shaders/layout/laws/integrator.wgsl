@@ -6,6 +6,9 @@ struct Integrator {
     drag: f32,
     time_step: f32,
     spacing: f32,
+    momentum: f32,
+    brake: f32,
+    rate: f32,
 }
 
 const SWING = 0u;
@@ -13,6 +16,7 @@ const ADAPTIVE_COOLING = 1u;
 const LINEAR_COOLING = 2u;
 const INERTIA = 3u;
 const RELAX = 4u;
+const MOMENTUM = 5u;
 
 var<uniform> integrator: Integrator;
 var<storage> mass: array<f32>;
@@ -41,6 +45,15 @@ fn step_of(slot: u32, now: Vec) -> Vec {
         let velocity = momentum * previous[slot] + step;
         previous[slot] = velocity;
         return step + momentum * velocity;
+    } else if INTEGRATOR == MOMENTUM {
+        // A node that runs against its force is braked, or the layout would ring for hundreds of iterations.
+        let before = previous[slot];
+        let most = select(integrator.momentum, integrator.brake, dot(before, now) < 0.0);
+        let momentum = min(most, f32(state.age) / f32(state.age + 3u));
+        let step = now * (integrator.rate / max(stiffness[slot], 1e-30));
+        let velocity = momentum * before + capped(step, 3.0 * (state.mean_step + integrator.spacing));
+        previous[slot] = velocity;
+        return velocity;
     } else {
         let before = previous[slot];
         let velocity = capped(before + integrator.time_step / mass[slot] * (now - integrator.drag * before), 1.0);

@@ -7,9 +7,20 @@ struct PushLaw {
     floor: f32, // nearer than this, a node pushes as if it were at this distance, fading to nothing at zero
     floor_squared: f32,
     seed: u32,
+    core: f32, // a SOFT push is smooth over this distance
+    stiffness_share: f32,
 }
 
 var<uniform> law: PushLaw;
+
+// How far a source that is `d` away is from where the field is not smooth.
+fn smooth_distance(d: f32) -> f32 {
+    if SOFT { return length(vec2f(max(d, 0.0), law.core)); }
+    return d;
+}
+
+// What a SOFT push adds to a node's stiffness, from the sum of its partners' masses times their falloffs.
+fn push_stiffness(own_mass: f32, falloffs: f32) -> f32 { return law.stiffness_share * law.push_strength * own_mass * falloffs; }
 
 // The field between two nodes at one point: as strong as at the floor, and opposite for the other node.
 fn kick(own: u32, other: u32) -> Vec {

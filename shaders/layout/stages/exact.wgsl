@@ -15,6 +15,7 @@ var<storage> position: array<Vec>;
 var<storage> mass: array<f32>;
 var<storage> radius: array<f32>;
 var<storage, read_write> force: array<Vec>;
+var<storage, read_write> stiffness: array<f32>;
 
 var<workgroup> tile: array<vec4f, TILE>;
 var<workgroup> tile_radii: array<f32, TILE>;
@@ -41,6 +42,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let slice = lane / 32u * SLICE;
 
     var field = Vec();
+    var falloffs = 0.0;
     for (var first = params.first_partner; first < params.end_partner; first += TILE) {
         load_tile(first, lane);
         if first + slice >= params.end_partner { continue; }
@@ -52,7 +54,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
             let d2 = dot(d, d);
             var contact = 0.0;
             if OVERLAP { contact = own_radius + tile_radii[slice + step]; }
-            sum += d * (body_mass(body) * disc_falloff(d2, contact));
+            let factor = body_mass(body) * disc_falloff(d2, contact);
+            sum += d * factor;
+            if SOFT { falloffs += factor; }
             nearest = min(nearest, d2);
         }
         // Coincident partners are rare, so they are looked for outside the hot loop.
@@ -68,10 +72,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
 
     workgroupBarrier();
-    tile[lane] = body_of(field, 0.0);
+    tile[lane] = body_of(field, falloffs);
     workgroupBarrier();
     if lane < 32u && slot < params.count {
-        for (var other = 1u; other < 8u; other++) { field += body_position(tile[32u * other + lane]); }
-        force[slot] += law.push_strength * mass[slot] * field;
+        var total = tile[lane];
+        for (var other = 1u; other < 8u; other++) { total += tile[32u * other + lane]; }
+        force[slot] += law.push_strength * mass[slot] * body_position(total);
+        if SOFT { stiffness[slot] += push_stiffness(mass[slot], body_mass(total)); }
     }
 }

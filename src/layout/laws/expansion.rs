@@ -2,6 +2,11 @@
 
 use crate::gpu::shader;
 
+const CARTESIAN: &str = shader!("layout/laws/expansion/cartesian");
+const FAR_THETA: f32 = 0.5;
+const NEAR_THETA: f32 = 0.6;
+const CLEARANCE: f32 = 1.0;
+
 /// WGSL with the functions that `layout/stages/tree/cell.wgsl` names, and how near to a cell they hold.
 pub(crate) struct Expansion {
     pub wgsl: String,
@@ -33,7 +38,13 @@ impl Expansion {
     /// For a push by one over this `power` of the distance. The force error is within 1% on the same sets.
     pub(super) fn cartesian(power: u32) -> Self {
         let accuracy = Accuracy { far: [0.4; 2], near: [0.6; 2], clearance: 1.0 };
-        let wgsl = format!("{}\nconst POWER = {}.0;", shader!("layout/laws/expansion/cartesian"), power + 1);
+        let wgsl = format!("{CARTESIAN}\n{}\nconst POWER = {}.0;", shader!("layout/laws/expansion/power"), power + 1);
         Self { wgsl, accuracy, start_accuracy: accuracy }
+    }
+
+    /// For a push that declares its own `decay`.
+    pub(super) fn of_soft_push() -> Self {
+        let accuracy = Accuracy { far: [FAR_THETA; 2], near: [NEAR_THETA; 2], clearance: CLEARANCE };
+        Self { wgsl: CARTESIAN.into(), accuracy, start_accuracy: accuracy }
     }
 }

@@ -2,6 +2,10 @@
 
 use crate::gpu::{Binder, Kernel, shader};
 
+const MOMENTUM: f32 = 0.95;
+const BRAKE: f32 = 0.8;
+const RATE: f32 = 0.9;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Integrator {
     /// ForceAtlas2's: by a global speed, and less for a node whose force swings.
@@ -17,6 +21,10 @@ pub(crate) enum Integrator {
     },
     /// The force over the node's stiffness, with momentum: the fastest way to rest, for the start.
     Relax,
+    /// The same with a longer step and a longer memory, which needs the stiffness of the push too.
+    Momentum {
+        starting: bool,
+    },
 }
 
 impl Integrator {
@@ -28,6 +36,7 @@ impl Integrator {
             Self::LinearCooling => 2,
             Self::Inertia { .. } => 3,
             Self::Relax => 4,
+            Self::Momentum { .. } => 5,
         };
         kernel.with(shader!("layout/laws/integrator")).constant("INTEGRATOR", code)
     }
@@ -36,10 +45,26 @@ impl Integrator {
         let (drag, time_step) =
             if let Self::Inertia { drag, time_step } = self { (drag, time_step) } else { (0.0, 0.0) };
         let networkx = matches!(self, Self::Swing { networkx: true, .. });
-        binder.param("drag", drag).param("time_step", time_step).param("networkx", networkx)
+        binder
+            .param("drag", drag)
+            .param("time_step", time_step)
+            .param("networkx", networkx)
+            .param("momentum", MOMENTUM)
+            .param("brake", BRAKE)
+            .param("rate", RATE)
     }
 
+    /// What takes its place in the start.
+    pub(crate) fn for_start(self) -> Self {
+        if matches!(self, Self::Momentum { .. }) { Self::Momentum { starting: true } } else { Self::Relax }
+    }
+
+    /// Whether it is one of the start.
     pub(crate) fn relaxes(self) -> bool {
-        matches!(self, Self::Relax)
+        matches!(self, Self::Relax | Self::Momentum { starting: true })
+    }
+
+    pub(crate) fn needs_stiffness(self) -> bool {
+        matches!(self, Self::Relax | Self::Momentum { .. })
     }
 }

@@ -29,6 +29,11 @@ pub(crate) trait PullLaw: Send + Sync + 'static {
         0.008
     }
 
+    /// The law of an edge that stands for so many `edges` in a row, unless it has no length of its own.
+    fn in_series(&self, _edges: f32) -> Option<Arc<dyn PullLaw>> {
+        None
+    }
+
     /// Tells one law from another.
     fn name(&self) -> &'static str {
         std::any::type_name::<Self>()

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use super::expansion::Expansion;
 use crate::gpu::{Binder, Kernel, shader};
 
+const SMOOTH_SHARE: f32 = 0.5;
+const PUSH_STIFFNESS: f32 = 0.25;
+
 pub(crate) trait PushLaw: Send + Sync + 'static {
     /// Adds the WGSL that `layout/laws/push.wgsl` asks for. Exact pairs and the grid's point masses need no more.
     fn specialize(&self, kernel: Kernel) -> Kernel;
@@ -21,8 +24,19 @@ pub(crate) trait PushLaw: Send + Sync + 'static {
     fn expansion(&self, dim: usize) -> Expansion;
 
     /// The size rule: whether push times distance is the charge at every distance. The start can then solve for the
-    /// size at which pull and push balance. Otherwise it sizes each level by the length of its edges.
+    /// size at which pull and push balance. Otherwise it measures the push, or lets springs set the size.
     fn has_constant_virial(&self) -> bool;
+
+    /// The distance within which the push fades smoothly, or 0 if it grows as nodes near each other. A law that has
+    /// one needs an integrator that steps by stiffness.
+    fn core(&self) -> f32 {
+        0.0
+    }
+
+    /// The law between clusters that are `factor` times as wide as a node, unless it has no length of its own.
+    fn widened(&self, _factor: f32, _dim: usize) -> Option<Arc<dyn PushLaw>> {
+        None
+    }
 
     /// Tells one law from another.
     fn name(&self) -> &'static str {
@@ -47,10 +61,16 @@ impl Push {
     }
 
     pub(crate) fn specialize(&self, kernel: Kernel) -> Kernel {
-        self.law.specialize(kernel.with(shader!("layout/laws/push")).with(shader!("lib/hash")))
+        let kernel = kernel.with(shader!("layout/laws/push")).with(shader!("lib/hash"));
+        self.law.specialize(kernel.constant("SOFT", self.law.core() > 0.0))
     }
 
     pub(crate) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
-        self.law.bind(binder.param("push_strength", self.strength))
+        self.law.bind(
+            binder
+                .param("push_strength", self.strength)
+                .param("core", SMOOTH_SHARE * self.law.core())
+                .param("stiffness_share", PUSH_STIFFNESS),
+        )
     }
 }

@@ -1,5 +1,6 @@
 //! The force models: their options, and what those come to on one graph.
 
+mod balanced;
 mod declare;
 mod edges;
 mod force_atlas2;
@@ -10,6 +11,7 @@ mod settings;
 mod spring_electrical;
 mod weighting;
 
+pub use balanced::Balanced;
 pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
 pub use fruchterman_reingold::{Cooling, FruchtermanReingold};
 pub(super) use model::Model;

@@ -7,13 +7,15 @@ use bevy_ecs::prelude::*;
 use super::edges::Edges;
 use super::settings::{Repulsion, Settings};
 use super::weighting::Weighting;
-use crate::layout::laws::{Gravity, HubDamping, Integrator, Inverse, Laws, Pull, Push, Spring, Steep};
+use crate::layout::laws::{Gravity, HubDamping, Inverse, Laws, Pull, Push, Spring, Steep};
 use crate::schedule::{Planner, Steps};
 use crate::{Graph, Result};
 
 /// How far the push of all nodes stretches a spring of mean length, as a share of that. More opens a map up, and
 /// bends it out of shape.
 const STRETCH: f64 = 0.1;
+/// The least mean length of springs against a soft push, in its cores.
+const SOFT_SPRING: f32 = 4.0;
 
 /// A job's entity has the one that its phase iterates.
 #[derive(Component, Clone)]
@@ -53,8 +55,17 @@ impl Model {
         // At rest, the lengths of all edges times their pulls add up to this, whatever the layout's shape.
         let squares: f64 = self.masses.iter().map(|&mass| f64::from(mass).powi(2)).sum();
         let virial = 0.5 * f64::from(self.laws.push.strength) * (self.total_mass.powi(2) - squares);
-        let rest_length = ((virial / (STRETCH * self.total_strength)).sqrt() as f32).max(self.laws.unit);
+        let rest_length = if self.laws.push.law.has_constant_virial() {
+            ((virial / (STRETCH * self.total_strength)).sqrt() as f32).max(self.laws.unit)
+        } else {
+            // The push is taken at the typical distance in a map with edges of that length.
+            let across = 0.25 * (self.masses.len() as f64).sqrt();
+            let holds = |d: f64| STRETCH * d * self.total_strength >= across * self.total_push(across * d);
+            least_distance(SOFT_SPRING * self.laws.unit, holds).map_or(self.laws.unit, |d| d as f32)
+        };
         self.laws.pull = Pull::new(Spring { rest_length }, 1.0);
+        // Hops know nothing of lengths.
+        self.laws.stress = None;
         // Packing needs no gravity, and at its full strength it would crumple the springs.
         self.laws.gravity.strength *= match (self.settings.pack, self.laws.gravity.strong) {
             (false, _) => 1.0,
@@ -104,7 +115,7 @@ impl Model {
     /// How far apart neighbours would be if only their own push held them apart.
     pub(crate) fn spacing(&self) -> f32 {
         let holds = |d| self.total_pull(d) * self.masses.len() as f64 >= self.total_push(d);
-        least_distance(self.laws.floor, holds).map_or(self.laws.unit, |d| d as f32)
+        least_distance(self.laws.floor, holds).map_or(self.laws.unit, |d| d as f32).max(self.laws.push.law.core())
     }
 
     /// The side of the cube in which random nodes are pulled in as hard as they are pushed out.
@@ -116,7 +127,8 @@ impl Model {
         let typical = least_distance(*unit, holds).unwrap_or(f64::from(*unit) * nodes.sqrt());
         let mean_distance_in_unit_cube = if self.dim() == 2 { 0.52 } else { 0.66 };
         let least_side = overlap.as_ref().map_or(0.0, |overlap| overlap.least_side(self.dim()));
-        (typical / mean_distance_in_unit_cube).max(least_side) as f32
+        let uncrowded_side = f64::from(self.laws.push.law.core()) * nodes.powf(1.0 / self.dim() as f64);
+        (typical / mean_distance_in_unit_cube).max(least_side).max(uncrowded_side) as f32
     }
 
     /// The same forces between points, for a phase of the start.
@@ -124,12 +136,20 @@ impl Model {
         let iterations = matches!(steps, Steps::Exactly(_)).then_some(steps.count());
         let settings =
             Settings { repulsion: Repulsion::Auto, iterations, max_iterations: steps.count(), ..self.settings };
-        Self { settings, laws: Laws { integrator: Integrator::Relax, overlap: None, ..self.laws }, ..self }
+        Self {
+            settings,
+            laws: Laws { integrator: self.laws.integrator.for_start(), overlap: None, ..self.laws },
+            ..self
+        }
     }
 
     /// The same forces between clusters of these `masses`, whose weights are whole numbers of the
-    /// [`quantum`](Self::quantum).
-    pub(crate) fn between_clusters(mut self, masses: Arc<Vec<f32>>) -> Self {
+    /// [`quantum`](Self::quantum). A cluster is `width` nodes wide, and its edges stand for `in_series` in a row.
+    pub(crate) fn between_clusters(mut self, masses: Arc<Vec<f32>>, width: f32, in_series: f32) -> Self {
+        let (dim, Laws { pull, push, stress, .. }) = (self.dim(), &mut self.laws);
+        pull.law = pull.law.in_series(in_series).unwrap_or_else(|| pull.law.clone());
+        push.law = push.law.widened(width, dim).unwrap_or_else(|| push.law.clone());
+        stress.iter_mut().for_each(|stress| stress.least_hops *= in_series);
         self.laws.pull.strength *= self.hub_share() as f32;
         Self { masses, laws: Laws { hub_damping: HubDamping::Off, ..self.laws }, ..self }
     }

@@ -14,6 +14,7 @@ pub(super) mod resize;
 pub(super) mod sort;
 pub(super) mod speed;
 pub(super) mod statistics;
+pub(super) mod stress;
 
 mod arcs;
 mod balance;

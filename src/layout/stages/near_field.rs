@@ -7,12 +7,13 @@ use super::grid::Grid;
 use super::stage::LayoutStage::Near;
 use super::tree::{CLUSTER_LEVELS, Tree};
 use crate::Result;
-use crate::gpu::{Dispatch, kernel};
+use crate::gpu::{Recording, kernel};
+use crate::ops::for_each;
 use crate::schedule::Step;
 
 #[derive(Component, Clone)]
 pub(crate) struct NearField {
-    add_near_nodes: Dispatch,
+    add_near_nodes: Recording,
 }
 
 pub(crate) fn record_near_field(mut jobs: Query<(&NearField, &mut Step)>) {
@@ -24,10 +25,18 @@ pub(crate) fn record_near_field(mut jobs: Query<(&NearField, &mut Step)>) {
 impl NearField {
     pub(super) fn of_tree(tree: &Tree) -> Result<Self> {
         let kernel = kernel!("layout/stages/tree/near_field").constant("CLUSTER", 1u32 << (2 * CLUSTER_LEVELS));
-        Ok(Self { add_near_nodes: tree.walk(kernel, tree.accuracy.near).groups(tree.shape.leaves)? })
+        let mut add_near_nodes = Recording::from(tree.walk(kernel, tree.accuracy.near).groups(tree.shape.leaves)?);
+        if let Some(pushes) = &tree.pushes {
+            let buffers = tree.inputs.buffers;
+            let kernel = buffers.spatial(kernel!("layout/stages/tree/add_pushes"));
+            add_near_nodes.push(for_each(&buffers.context, kernel, buffers.count, |binder| {
+                tree.bodies.bind(buffers.bind(binder)).bind("pushes", pushes)
+            })?);
+        }
+        Ok(Self { add_near_nodes })
     }
 
     pub(super) fn of_grid(grid: &Grid) -> Result<Self> {
-        Ok(Self { add_near_nodes: grid.repel(kernel!("layout/stages/grid/near_cells"))? })
+        Ok(Self { add_near_nodes: grid.repel(kernel!("layout/stages/grid/near_cells"))?.into() })
     }
 }

@@ -24,6 +24,8 @@ pub enum LayoutStage {
     Stats,
     /// K2: sets each force to the pull of the edges and of gravity. Now and then it renumbers the slots first.
     Attract,
+    /// K6: adds the stress to the pivots, in [`Balanced`](crate::layout::Balanced).
+    Stress,
     /// K3: adds the repulsion of all pairs.
     Exact,
     /// G1: each node's cell, or its place along the curve.
@@ -52,6 +54,7 @@ impl LayoutStage {
         match self {
             Self::Stats => "K1",
             Self::Attract => "K2",
+            Self::Stress => "K6",
             Self::Exact => "K3",
             Self::Key => "G1",
             Self::Sort => "G2",

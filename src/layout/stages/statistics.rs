@@ -17,6 +17,7 @@ use crate::schedule::{Step, Steps};
 const WATCHED: usize = 1024;
 /// With fewer nodes, the eye follows single ones, and iterations cost little.
 const CROWD: usize = 2_000;
+const SETTLED_DRIFT: f32 = 0.012;
 
 #[derive(Component, Clone)]
 pub(crate) struct LayoutStats {
@@ -76,6 +77,9 @@ fn watched(count: usize, components: Option<&ComponentLabels>) -> Vec<u32> {
 fn drifts(model: &Model) -> [f32; 2] {
     if model.laws.integrator.relaxes() {
         return [model.laws.pull.law.relaxed_drift(), 0.0];
+    }
+    if model.laws.has_soft_push() {
+        return [SETTLED_DRIFT, 0.0];
     }
     [0.003, if model.masses.len() >= CROWD { 0.025 } else { 0.0 }]
 }

@@ -55,8 +55,10 @@ pub(super) struct Tree<'a> {
     boxes: Buffer<f32>,
     discs: Option<Buffer<[f32; 3]>>,
     /// What each cluster's far walk leaves to the near walks.
-    far_samples: Buffer<f32>,
+    far_samples: Buffer<[f32; 4]>,
     near_lists: Buffer<u32>,
+    /// Under a soft push, the force and the stiffness that the near walk finds for each body.
+    pub pushes: Option<Buffer<[f32; 4]>>,
 }
 
 /// The length of a cluster's list of near cells.
@@ -86,8 +88,9 @@ impl<'a> Tree<'a> {
             cells: context.zeroed(cell_count)?,
             boxes: context.zeroed(cell_count * 2 * stride(buffers.dim))?,
             discs: laws.overlap.as_ref().map(|_| context.zeroed(cell_count)).transpose()?,
-            far_samples: context.zeroed(clusters * LEAF * stride(buffers.dim))?,
+            far_samples: context.zeroed(clusters * LEAF)?,
             near_lists: context.zeroed(clusters * list_length(buffers.dim))?,
+            pushes: laws.has_soft_push().then(|| context.zeroed(shape.leaves * LEAF)).transpose()?,
         })
     }
 
@@ -114,6 +117,7 @@ impl<'a> Tree<'a> {
         (self.dispatch(kernel.constant("LIST", list_length(self.inputs.buffers.dim) as u32)))
             .bind("far_samples", &self.far_samples)
             .bind("near_lists", &self.near_lists)
+            .bind_some("pushes", self.pushes.as_ref())
             .param("two", 2u32)
             .param("theta", theta)
             .param("thin_theta", thin_theta)

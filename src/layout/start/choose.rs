@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::given::{Placer, make_room};
 use super::resume::resumable_rows;
-use super::{by_lengths, multilevel, pivot_mds};
+use super::{by_lengths, multilevel, pivot_mds, search};
 use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::layout::models::{Model, Repulsion, Start};
 use crate::layout::output::Layout;
@@ -52,17 +52,24 @@ pub(in crate::layout) fn first_phase(planner: &Planner, model: Model) -> Result<
 /// `positions` are in node order, packed.
 fn iterate_from(
     planner: &Planner,
-    job: &LayoutJob,
+    job: &Arc<LayoutJob>,
     mut positions: Vec<f32>,
     start: StartedFrom,
 ) -> Result<Plan<LayoutPlan>> {
-    if job.packs {
+    if job.packs || search::is_due(job) {
         job.finest.find_components(planner.graph()?, &job.model);
     }
-    if start == StartedFrom::Random {
+    if start == StartedFrom::Random && job.packs {
         job.finest.spread(&mut positions, &job.model);
     }
-    job.last_phase(planner, job.finest.write(planner, &positions)?, start)
+    let placing = job.finest.write(planner, &positions)?;
+    if !search::is_due(job) {
+        return job.last_phase(planner, placing, start);
+    }
+    // The nodes are drawn where they start while the search runs.
+    let early = placing.clone();
+    Ok(search::find_hops(planner, job, move |planner, job| job.last_phase(planner, placing.clone(), start))?
+        .setup(early))
 }
 
 fn compute(planner: &Planner, job: &Arc<LayoutJob>) -> Result<Plan<LayoutPlan>> {

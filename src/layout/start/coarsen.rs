@@ -66,7 +66,14 @@ impl Coarsening {
         host_parents: Vec<u32>,
         model: &Model,
     ) -> Result<Level> {
-        let finer = Some(Finer { level: self.finer.clone(), parents: self.parents.clone(), host_parents });
+        let mut heaviest = vec![(0.0, 0); masses.len()];
+        for ((node, &parent), &mass) in (0..).zip(&host_parents).zip(&*self.finer.masses) {
+            if mass > heaviest[parent as usize].0 {
+                heaviest[parent as usize] = (mass, node);
+            }
+        }
+        let heaviest = heaviest.into_iter().map(|(_, node)| node).collect();
+        let finer = Some(Finer { level: self.finer.clone(), parents: self.parents.clone(), host_parents, heaviest });
         let positions = context.zeroed(rows.row_count() * model.dim())?;
         Ok(Level { rows, out_degrees: None, masses, components: OnceLock::new(), positions, finer })
     }

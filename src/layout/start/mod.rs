@@ -12,6 +12,7 @@ mod multilevel;
 mod pivot_mds;
 mod relax;
 mod resume;
+mod search;
 mod stress;
 
 pub(super) use choose::first_phase;

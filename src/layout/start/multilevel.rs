@@ -36,12 +36,13 @@ fn coarsen(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) -> Result
 /// Lays out the coarsest level. Its edges have to be read back, unless they are the graph's own.
 fn lay_out_coarsest(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) -> Result<Plan<LayoutPlan>> {
     let refine = |planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>, edges: Vec<Edge>| {
-        let (positions, is_connected) = coarsest::lay_out(&job.model, &level.masses, edges);
+        let pass = Pass::first(job, level.clone());
+        let (positions, is_connected) = coarsest::lay_out(&pass.model(job), &level.masses, edges);
         // Coarsening keeps the components, so this spares a connected graph the search for them.
         if !is_connected {
             level.find_components(planner.graph()?, &job.model);
         }
-        relax::pass(planner, job, Pass::first(job, level), Some(positions), StartedFrom::Multilevel)
+        relax::pass(planner, job, pass, Some(positions), StartedFrom::Multilevel)
     };
     let window = level.rows.windows()[0].clone();
     let Some(counts) = window.weights().filter(|_| level.finer.is_some()).map(|weights| weights.cast::<u32>()) else {

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::search;
 use crate::Result;
 use crate::gpu::{Context, Recording, kernel};
 use crate::layout::buffers::LayoutBuffers;
@@ -10,10 +11,15 @@ use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::layout::level::{Finer, LayoutLevel, Level};
 use crate::layout::models::Model;
 use crate::layout::stages::resize::Resize;
+use crate::layout::stages::stress::PivotStress;
 use crate::layout::stages::{Arcs, Iteration, StageInputs, slots};
 use crate::ops::for_each;
 use crate::schedule::{Plan, Planner, Steps};
 
+const COARSE_ITERATIONS: f32 = 120.0;
+const FINE_ITERATIONS: f32 = 34.0;
+const SERIES: f32 = 1.0;
+const DENSE_SERIES: f32 = 0.0;
 const EVEN_ITERATIONS: u32 = 50;
 /// The most iterations under the model's own forces. Past `FULL_EFFORT` nodes there are fewer, down to a third:
 /// a large level mostly adds detail to what the coarse ones have found.
@@ -44,7 +50,8 @@ impl Pass {
         // Springs that start shorter than their length buckle, so their last level is spread out first too, unless it
         // is to scale already.
         let is_even = is_mesh || (job.model.has_springs() && !job.model.edges.are_to_scale());
-        Self { level, kind: if is_even { Kind::Even } else { Kind::Own } }
+        // A soft push spreads a mesh evenly by itself.
+        Self { level, kind: if is_even && !job.model.laws.has_soft_push() { Kind::Even } else { Kind::Own } }
     }
 
     pub(super) fn resize(job: &LayoutJob) -> Self {
@@ -59,18 +66,44 @@ impl Pass {
         }
     }
 
-    fn model(&self, job: &LayoutJob) -> Model {
+    pub(super) fn model(&self, job: &LayoutJob) -> Model {
         let (model, level) = (&job.model, &self.level);
         let effort = (FULL_EFFORT / level.count() as f32).sqrt().clamp(1.0 / 3.0, 1.0);
         let effort = if level.finer.is_some() { 0.5 * effort } else { effort };
         let (forces, steps) = match self.kind {
             Kind::Even => (model.evened(), Steps::Exactly(EVEN_ITERATIONS)),
+            Kind::Own if model.laws.has_soft_push() => {
+                let steps = if level.finer.is_some() {
+                    (2.0 * effort * COARSE_ITERATIONS) as u32
+                } else {
+                    FINE_ITERATIONS as u32
+                };
+                (model.clone(), Steps::AtMost(steps))
+            }
             Kind::Own => (model.clone(), Steps::AtMost((effort * MOST_ITERATIONS) as u32)),
             Kind::Resize => (model.clone(), Steps::Exactly(0)),
         };
-        let forces = if level.finer.is_some() { forces.between_clusters(level.masses.clone()) } else { forces };
-        forces.relaxing(steps)
+        if level.finer.is_none() {
+            return forces.relaxing(steps);
+        }
+        let width = cluster_width(level, model);
+        forces.between_clusters(level.masses.clone(), width, edges_in_series(level, width)).relaxing(steps)
     }
+}
+
+/// How many nodes wide the clusters are that have an edge.
+fn cluster_width(level: &Level, model: &Model) -> f32 {
+    let rows = level.rows.host_offsets().windows(2).zip(&*level.masses);
+    let mass: f64 = rows.filter(|(row, _)| row[1] > row[0]).map(|(_, &mass)| f64::from(mass)).sum();
+    let nodes = mass / model.total_mass * model.masses.len() as f64 / level.linked_count().max(1) as f64;
+    nodes.max(1.0).powf(1.0 / model.dim() as f64) as f32
+}
+
+/// Between the middles of two clusters of a mesh lie as many edges as they are wide. In a tree or a small world, one
+/// edge spans the distance.
+fn edges_in_series(level: &Level, width: f32) -> f32 {
+    let degree = level.rows.arc_count() as f32 / level.linked_count().max(1) as f32;
+    width.powf(if level.is_dense() { DENSE_SERIES } else { SERIES * (0.5 * degree - 1.0).clamp(0.0, 1.0) })
 }
 
 /// Runs `pass` and those that follow it, and then the model's own iteration. Without `positions`, the level has them.
@@ -81,20 +114,27 @@ pub(super) fn pass(
     positions: Option<Vec<f32>>,
     start: StartedFrom,
 ) -> Result<Plan<LayoutPlan>> {
+    if search::is_due(job) {
+        let again = move |planner: &Planner, job: &Arc<LayoutJob>| {
+            self::pass(planner, job, pass.clone(), positions.clone(), start)
+        };
+        return search::find_hops(planner, job, again);
+    }
     let (level, model) = (&pass.level, &pass.model(job));
     let buffers = &LayoutBuffers::new(planner, model, level.positions.clone(), true)?;
     let arcs = Arcs::new(StageInputs { buffers, model, level })?;
     let iteration = Iteration::new(planner, &arcs, level.components(), model.spacing())?;
     let resize = Resize::new(&arcs)?;
     let push_at_spacing = |model: &Model| model.laws.push.at(1.0, job.model.spacing().into());
-    let force_scale = (push_at_spacing(model) / push_at_spacing(&job.model)) as f32;
+    let is_even = pass.kind == Kind::Even;
+    let force_scale = if is_even { (push_at_spacing(model) / push_at_spacing(&job.model)) as f32 } else { 1.0 };
 
     let mut plan = job.start_phase();
     if let Some(mut positions) = positions {
         level.spread(&mut positions, model);
         plan = plan.setup(level.write(planner, &positions)?);
     }
-    if pass.kind != Kind::Even && level.finer.is_none() {
+    if !is_even && level.finer.is_none() {
         plan = plan.setup(buffers.share_mass(planner)?);
     }
     let plan = (plan.setup(slots::load(&arcs, level.rows.tier_order())?))
@@ -104,6 +144,7 @@ pub(super) fn pass(
         .steps(model.settings.steps())
         .publish(slots::publish(buffers)?)
         .publish(prolong(planner, level, model.dim())?);
+    let plan = PivotStress::insert_into(PivotStress::new(arcs.inputs, job.pivots.get())?, plan);
 
     let (job, next) = (job.clone(), pass.next(job));
     // Components are packed anew for each pass, since they grow at different rates.

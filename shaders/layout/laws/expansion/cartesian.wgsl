@@ -1,4 +1,6 @@
-// Second moments, for a field of d / |d|^POWER: xx, yy, zz and their sum in `low`, and xy, yz, zx in `high`.
+// Second moments: xx, yy, zz and their sum in `low`, and xy, yz, zx in `high`. With f for the law's falloff, it needs:
+//
+//     fn decay(d2: f32) -> vec2f     -2 f' / f and -2 f'' / f', derived by d2
 
 fn point_moments(offset: Vec, mass: f32) -> Moments {
     let d = widen(offset);
@@ -19,8 +21,8 @@ fn add_cell_field(sum: Vec, cell: Cell, d: Vec, falloff: f32) -> Vec {
     let e = widen(d);
     var turned = narrow(cell.low.xyz * e + cell.high.x * vec3f(e.y, e.x, 0.0));
     if DIM == 3u { turned = narrow(cell.low.xyz * e + cell.high.xyz * e.yzx + cell.high.zxy * e.zxy); }
-    let inverse = 1.0 / max(dot(d, d), law.floor_squared);
-    let spread = POWER * cell_radius(cell) * cell_radius(cell) * inverse;
-    let along = body_mass(cell.body) + 0.5 * spread * ((POWER + 2.0) * dot(d, turned) * inverse - cell.low.w);
+    let rates = decay(dot(d, d));
+    let spread = cell_radius(cell) * cell_radius(cell) * rates.x;
+    let along = body_mass(cell.body) + 0.5 * spread * (dot(d, turned) * rates.y - cell.low.w);
     return sum + falloff * (d * along - spread * turned);
 }

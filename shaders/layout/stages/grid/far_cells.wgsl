@@ -6,16 +6,18 @@ var<storage> sorted_keys: array<u32>;
 var<storage> order: array<u32>;
 var<storage> pyramid: array<vec4f>;
 var<storage, read_write> force: array<Vec>;
+var<storage, read_write> stiffness: array<f32>;
 
-fn cell_field(sums: vec4f, from_centroid: Vec, softening: f32, contact: f32) -> Vec {
-    if sums.w == 0.0 { return Vec(); }
+// The field and the falloff, packed as a body.
+fn cell_field(sums: vec4f, from_centroid: Vec, softening: f32, contact: f32) -> vec4f {
+    if sums.w == 0.0 { return vec4f(); }
     let d = from_centroid - narrow(sums.xyz) / sums.w;
     var d2 = dot(d, d);
     if OVERLAP {
         let gap = max(sqrt(d2) - contact, 0.0);
         d2 = gap * gap;
     }
-    return d * (sums.w * falloff(d2 + softening * softening));
+    return body_of(d, 1.0) * (sums.w * falloff(d2 + softening * softening));
 }
 
 @compute @workgroup_size(128)
@@ -28,7 +30,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var contact = 0.0;
     if OVERLAP { contact = body_radii[index] + grid.mean_radius; }
 
-    var field = Vec();
+    var field = vec4f();
     var home = vec3i(nearest_cell(grid_point(body_position(body))));
     var first = 0u;
     let softening = 0.25 * cell_width();
@@ -50,5 +52,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     for (var cell = grid.cells; cell < grid.cells + OUTER_CELLS; cell++) {
         if cell != sorted_keys[index] { field += cell_field(pyramid[cell], own, outer_softening, contact); }
     }
-    force[order[index]] += law.push_strength * body_mass(body) * field;
+    force[order[index]] += law.push_strength * body_mass(body) * body_position(field);
+    if SOFT { stiffness[order[index]] += push_stiffness(body_mass(body), body_mass(field)); }
 }

@@ -8,13 +8,15 @@ var<storage> sorted_keys: array<u32>;
 var<storage> order: array<u32>;
 var<storage> cell_start: array<u32>;
 var<storage, read_write> force: array<Vec>;
+var<storage, read_write> stiffness: array<f32>;
 
-fn pairs_with(cell: u32, index: u32, own: Vec, own_radius: f32) -> Vec {
+// The field and the sum of the falloffs, packed as a body.
+fn pairs_with(cell: u32, index: u32, own: Vec, own_radius: f32) -> vec4f {
     let first = cell_start[cell];
     let size = cell_start[cell + 1u] - first;
     var stream = 0u;
     if size > DRAWS { stream = hash_pair(hash_pair(cell, law.seed), control.iteration); }
-    var field = Vec();
+    var field = vec4f();
     for (var draw = 0u; draw < min(size, DRAWS); draw++) {
         var other = first + draw;
         if size > DRAWS { other = first + hash(stream + draw) % size; }
@@ -23,9 +25,9 @@ fn pairs_with(cell: u32, index: u32, own: Vec, own_radius: f32) -> Vec {
         var contact = 0.0;
         if OVERLAP { contact = own_radius + body_radii[other]; }
         if other != index && all(d == Vec()) {
-            field += body_mass(body) * kick(index, other);
+            field += body_mass(body) * body_of(kick(index, other), falloff(0.0));
         } else {
-            field += d * (body_mass(body) * disc_falloff(dot(d, d), contact));
+            field += body_of(d, 1.0) * (body_mass(body) * disc_falloff(dot(d, d), contact));
         }
     }
     return field * max(f32(size) / f32(DRAWS), 1.0);
@@ -41,7 +43,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var own_radius = 0.0;
     if OVERLAP { own_radius = body_radii[index]; }
 
-    var field = Vec();
+    var field = vec4f();
     let home = vec3i(nearest_cell(grid_point(own)));
     let cells = block(home - 1, home + 1, grid.side);
     for (var z = cells[0].z; z < cells[1].z; z++) {
@@ -52,5 +54,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         }
     }
     if sorted_keys[index] >= grid.cells { field += pairs_with(sorted_keys[index], index, own, own_radius); }
-    force[order[index]] += law.push_strength * body_mass(body) * field;
+    force[order[index]] += law.push_strength * body_mass(body) * body_position(field);
+    if SOFT { stiffness[order[index]] += push_stiffness(body_mass(body), body_mass(field)); }
 }

@@ -4,7 +4,7 @@ const STACK = LIST;
 // A near cell that is smaller than this share of the cluster is left whole for the near walks.
 const OPEN_SHARE = 1.0;
 
-var<storage, read_write> far_samples: array<Vec>; // 32 for each cluster
+var<storage, read_write> far_samples: array<vec4f>; // 32 for each cluster
 var<storage, read_write> near_lists: array<u32>; // LIST for each cluster, starting with the count
 
 fn action_for(index: u32, cell: ptr<function, Cell>, box: Box, reach: f32) -> u32 {
@@ -12,7 +12,8 @@ fn action_for(index: u32, cell: ptr<function, Cell>, box: Box, reach: f32) -> u3
     let centre = body_position((*cell).body);
     let radius = cell_radius(*cell);
     let nearest = nearest_in(box, centre);
-    if radius < theta_of(*cell) * nearest && nearest - radius > max(params.clearance * reach, law.floor) { return APPLY; }
+    let is_small = radius < theta_of(*cell) * smooth_distance(nearest);
+    if is_small && smooth_distance(nearest - radius) > max(params.clearance * reach, law.floor) { return APPLY; }
     // Within the floor the field is linear, so a point and the interpolation are both exact.
     if farthest_in(box, centre) + radius <= law.floor || radius + reach < POINT_SHARE * law.floor {
         *cell = with_radius(*cell, 0.0);
@@ -69,8 +70,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
             let source = load_cell(place);
             for (var own = 0u; own < TEAMS; own++) {
                 // The points count from the box's corner, so that a small box far from the origin keeps its precision.
-                let d = (box.low - body_position(source.body)) + held[own];
-                fields[own] = add_cell_field(fields[own], source, d, falloff(dot(d, d)));
+                add_cell(own, source, (box.low - body_position(source.body)) + held[own]);
             }
         }
     }

@@ -13,10 +13,11 @@ const ENCLOSED_SHARE = 0.4;
 var<storage> bodies: array<vec4f>;
 var<storage> body_radii: array<f32>;
 var<storage> discs: array<Discs>;
-var<storage> far_samples: array<Vec>;
+var<storage> far_samples: array<vec4f>;
 var<storage> near_lists: array<u32>;
 var<storage> order: array<u32>;
 var<storage, read_write> force: array<Vec>;
+var<storage, read_write> pushes: array<vec4f>; // for `add_pushes.wgsl`
 
 var<workgroup> own_positions: array<Vec, 32>;
 var<workgroup> tile_radii: array<f32, 32>;
@@ -36,8 +37,9 @@ fn lagrange(index: u32, t: f32) -> f32 {
     return weight * (1.0 / scale);
 }
 
-fn far_field(cluster: u32, own: Vec, lane: u32) -> Vec {
-    tile[lane] = body_of(far_samples[cluster * 32u + lane], 0.0);
+// The falloffs only size a step, so those in the middle of the box stand for all of it.
+fn far_field(cluster: u32, own: Vec, lane: u32) -> vec4f {
+    tile[lane] = far_samples[cluster * 32u + lane];
     let box = boxes[params.first_cluster + cluster];
     let t = widen(2.0 * (own - box.low) / max(box.high - box.low, Vec(1e-30)) - 1.0);
     var weights: array<vec3f, SIDE>;
@@ -51,7 +53,7 @@ fn far_field(cluster: u32, own: Vec, lane: u32) -> Vec {
         for (var column = 0u; column < SIDE; column++) { sum += weights[column].x * body_position(tile[row * SIDE + column]); }
         field += sum * (weights[row % SIDE].y * select(weights[row / SIDE].z, 1.0, DIM == 2u));
     }
-    return field;
+    return body_of(field, body_mass(tile[select(13u, 12u, DIM == 2u)]));
 }
 
 fn action_for(index: u32, cell: ptr<function, Cell>, leaf: u32, box: Box) -> u32 {
@@ -76,7 +78,7 @@ fn action_for(index: u32, cell: ptr<function, Cell>, leaf: u32, box: Box) -> u32
         }
         nearest = sqrt(least);
     }
-    if nearest > needed { return APPLY; }
+    if smooth_distance(nearest) > needed { return APPLY; }
     if farthest_in(box, centre) + radius <= inner || (!OVERLAP && radius < POINT_SHARE * law.floor) {
         *cell = with_radius(*cell, 0.0);
         return APPLY;
@@ -89,12 +91,12 @@ fn add_cells(count: u32, team: u32) {
         let cell = load_cell(place);
         for (var own = 0u; own < TEAMS; own++) {
             let d = held[own] - body_position(cell.body);
-            let d2 = dot(d, d);
             if OVERLAP {
+                let d2 = dot(d, d);
                 let between_discs = disc_falloff(d2, held_radii[own] + tile_radii[place]);
                 fields[own] += add_cell_field(Vec(), cell, d, falloff(d2)) * (between_discs / falloff(d2));
             } else {
-                fields[own] = add_cell_field(fields[own], cell, d, falloff(d2));
+                add_cell(own, cell, d);
             }
         }
     }
@@ -116,7 +118,9 @@ fn add_leaves(count: u32, lane: u32) {
                 let d = held[own] - body_position(body);
                 var contact = 0.0;
                 if OVERLAP { contact = held_radii[own] + tile_radii[other]; }
-                fields[own] += d * (body_mass(body) * disc_falloff(dot(d, d), contact));
+                let factor = body_mass(body) * disc_falloff(dot(d, d), contact);
+                fields[own] += d * factor;
+                if SOFT { falloffs[own] += factor; }
             }
         }
     }
@@ -148,9 +152,15 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         if OVERLAP { held_radii[own] = body_radii[index]; }
     }
     // The force is loaded early, so that the walk hides the wait.
-    let slot = order[min(leaf * 32u + lane, params.count - 1u)];
-    let before = force[slot];
-    var field = kicks(leaf * 32u + lane, own);
+    var slot = 0u;
+    var before = Vec();
+    if SOFT {
+        slot = leaf * 32u + lane;
+    } else {
+        slot = order[min(leaf * 32u + lane, params.count - 1u)];
+        before = force[slot];
+    }
+    var field = body_of(kicks(leaf * 32u + lane, own), 0.0);
     // The cells that wait are those on the stack, and then those that are still listed.
     let cluster = leaf / CLUSTER;
     var listed = ROOTS;
@@ -195,6 +205,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         add_leaves(countOneBits(masks.y), lane);
     }
     field += sum_teams(lane);
-    if leaf * 32u + lane < params.count { force[slot] = before + law.push_strength * body_mass(body) * field; }
+    let pushed = before + law.push_strength * body_mass(body) * body_position(field);
+    if SOFT {
+        pushes[slot] = body_of(pushed, push_stiffness(body_mass(body), body_mass(field)));
+    } else if leaf * 32u + lane < params.count {
+        force[slot] = pushed;
+    }
     check_loops();
 }

@@ -39,6 +39,7 @@ var<workgroup> votes: array<atomic<u32>, 4>;
 
 var<private> held: array<Vec, TEAMS>;
 var<private> fields: array<Vec, TEAMS>;
+var<private> falloffs: array<f32, TEAMS>; // under a SOFT push, summed with their masses
 
 // The largest ratio of a cell's radius to its distance at which it may stand for its nodes.
 fn theta_of(cell: Cell) -> f32 {
@@ -76,17 +77,24 @@ fn store_cell(place: u32, cell: Cell) {
 
 fn load_cell(place: u32) -> Cell { return Cell(tile[3u * place], tile[3u * place + 1u], tile[3u * place + 2u]); }
 
+// Adds a cell's field at offset d to that of a point that the lane holds.
+fn add_cell(own: u32, cell: Cell, d: Vec) {
+    let factor = falloff(dot(d, d));
+    fields[own] = add_cell_field(fields[own], cell, d, factor);
+    if SOFT { falloffs[own] += body_mass(cell.body) * factor; }
+}
+
 fn held_by(lane: u32, own: u32) -> u32 { return own * TEAM_SIZE + lane % TEAM_SIZE; }
 
-// What all teams found at the point with the lane's own number.
-fn sum_teams(lane: u32) -> Vec {
-    var sum = Vec();
+// What all teams found at the point with the lane's own number: the field and the falloffs, packed as a body.
+fn sum_teams(lane: u32) -> vec4f {
+    var sum = vec4f();
     for (var own = 0u; own < TEAMS; own++) {
         workgroupBarrier();
-        tile[lane] = body_of(fields[own], 0.0);
+        tile[lane] = body_of(fields[own], falloffs[own]);
         workgroupBarrier();
         if own == lane / TEAM_SIZE {
-            for (var team = 0u; team < TEAMS; team++) { sum += body_position(tile[held_by(lane, team)]); }
+            for (var team = 0u; team < TEAMS; team++) { sum += tile[held_by(lane, team)]; }
         }
     }
     return sum;

@@ -1,0 +1,18 @@
+// What the stress needs to know of the whole layout, and the sums over the nodes that it is found from.
+
+const PIVOTS = 64u;
+
+struct Fit {
+    centre: vec3f, // of the pivots
+    hop: f32, // the length of a hop at which the stress neither grows nor shrinks the layout
+    // A pivot does not feel the springs to it, so they would push and turn the whole layout for ever. Each unit of mass
+    // loses this force, and that of this spin about the centre.
+    drift: vec3f,
+    spin: vec3f,
+    places: array<vec4f, PIVOTS>, // of the pivots
+}
+
+// The force and the mass; the torque and the inertia; the weighted sums of d² and of d times hops.
+alias Reduced = mat3x4f;
+
+fn combine(a: Reduced, b: Reduced) -> Reduced { return a + b; }
