@@ -87,7 +87,9 @@ pub mod prelude {
         Harmonic, Hits, Katz, LabelPropagation, PageRank, Ranking, SegmentedReduce, SpanningForest, Sssp,
         StrongComponents, Triangles,
     };
-    pub use crate::entities::{AtNode, Cells, EdgeFrom, EdgeTo, EdgeWeight, Fit, LivePositions, NodeOf, Placed, edge};
+    pub use crate::entities::{
+        AtNode, Cells, EdgeFrom, EdgeTo, EdgeWeight, Fit, FollowLayout, LivePositions, NodeOf, Placed, edge,
+    };
     pub use crate::layout::{
         Balanced, ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering,
     };

@@ -96,13 +96,14 @@ impl Follower {
 
     /// Takes its node's position. Says whether the node is gone.
     pub(super) fn receive(&mut self, reading: &Reading) -> bool {
-        match self.places[reading.subject.lane] {
+        let place = self.places[reading.subject.lane];
+        match place {
             NOT_ASKED => {}
-            NO_NODE => (self.target, self.shown) = (None, None),
+            NO_NODE => (self.target, self.shown, self.last) = (None, None, None),
             // A layout that has left the range of f32 is about to fail.
-            place => self.target = reading.followed(place).filter(|point| point.is_finite()).or(self.target),
+            _ => self.target = reading.followed(place).filter(|point| point.is_finite()).or(self.target),
         }
-        self.target.is_none()
+        place == NO_NODE
     }
 
     /// Takes this frame's step from `translation`, and leaves any change in [`next`](Self::next).

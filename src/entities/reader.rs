@@ -88,12 +88,14 @@ pub(super) fn attach_readers(
 }
 
 pub(super) fn receive_positions(
-    layouts: Query<(Entity, &mut Reader, Option<&mut LivePositions>)>,
+    layouts: Query<(Entity, &mut Reader, Option<&mut LivePositions>, Has<LayoutPositions>)>,
     device: If<Res<Device>>,
     time: Res<FrameTime>,
     mut commands: Commands,
 ) {
-    for (entity, mut reader, live) in layouts {
+    for (entity, mut reader, live, has_plan) in layouts {
+        // It would keep the memory of a plan that is gone.
+        reader.gather.take_if(|_| !has_plan);
         // A lost device may never answer.
         reader.in_flight.retain(|read| read.gpu.is_same(device.gpu()));
         reader.arrived = reader.take_newest(time.seconds).unwrap_or_else(|error| {
@@ -201,7 +203,7 @@ impl<'w, 's> Request<'w, 's> {
             return None;
         }
         let (lane, is_starting) = (reader.lane, planned.is_preparatory());
-        (reader.is_outdated, reader.batches, reader.lane) = (false, batches, (lane + 1) % LANES);
+        (reader.is_outdated, reader.batches) = (false, batches);
         let before = reader.graph.replace(graph.clone());
         let renumbering = before.filter(|before| graph.shares_lineage(before)).map(|before| graph.nodes_from(&before));
         let nodes = Vec::with_capacity(reader.followers);
@@ -225,6 +227,7 @@ impl<'w, 's> Request<'w, 's> {
         let reads = rows.iter().map(|rows| rows.cast()).chain(extent.iter().map(ExtentBuffer::words)).collect();
         let work = reader.gather.iter().map(|gather| gather.dispatch.clone()).collect();
         let (gpu, reply) = (external.gpu().clone(), external.run_and_read(work, reads));
+        reader.lane = (reader.lane + 1) % LANES;
         reader.in_flight.push_back(PendingRead { subject, gpu, rows, extent, is_starting, reply });
         Ok(())
     }

@@ -6,7 +6,6 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_transform::TransformPlugin;
 use bevy_transform::prelude::*;
-use springfield::entities::FollowLayout;
 use springfield::glam::{Quat, Vec2, Vec3, vec2, vec3};
 use springfield::gpu::Gpu;
 use springfield::prelude::*;
@@ -33,10 +32,14 @@ fn live(world: &World, layout: Entity) -> &LivePositions {
     world.get(layout).unwrap()
 }
 
+fn start_at(points: &[Vec2]) -> Array {
+    Array::matrix(points.iter().flat_map(Vec2::to_array).collect::<Vec<_>>(), 2).unwrap()
+}
+
 /// A layout that holds its nodes at `points`.
 fn hold(app: &mut App, points: &[Vec2], more: impl Bundle) -> Entity {
     let graph = spawn(app, Graph::undirected(points.len(), [(0, 1), (1, 2)]).unwrap());
-    let start = spawn(app, Array::matrix(points.iter().flat_map(Vec2::to_array).collect::<Vec<_>>(), 2).unwrap());
+    let start = spawn(app, start_at(points));
     spawn(app, (ForceAtlas2::default(), OnGraph(graph), Inputs::default().with("start", start), Paused::now(), more))
 }
 
@@ -241,6 +244,24 @@ fn a_follower_stays_with_its_id_when_the_graph_is_replaced() {
 }
 
 #[test]
+fn a_follower_is_placed_again_when_its_node_returns_to_the_same_point() {
+    let mut app = lockstep_app(1);
+    let layout = hold(&mut app, &POINTS, ());
+    let (follower, graph) =
+        (spawn(&mut app, AtNode { layout, node: 3 }), app.world().get::<OnGraph>(layout).unwrap().0);
+    for count in [4, 3, 4] {
+        let start = spawn(&mut app, start_at(&POINTS[..count]));
+        app.world_mut().entity_mut(graph).insert(Graph::undirected(count, [(0, 1)]).unwrap());
+        app.world_mut().entity_mut(layout).insert(Inputs::default().with("start", start));
+        app.update();
+        assert_eq!(
+            (is_placed(app.world(), follower), place(app.world(), follower)),
+            (count == 4, POINTS[3].extend(0.0))
+        );
+    }
+}
+
+#[test]
 fn after_a_switch_from_3d_to_2d_followers_have_their_own_z() {
     let mut app = lockstep_app(2);
     let (_, layout, nodes) = ring(&mut app, 6, ForceAtlas2::default().dim(3));
@@ -354,6 +375,21 @@ fn followers_stay_inside_the_rectangle_while_the_layout_moves() {
     update_until(&mut app, |world| {
         reach(world, &nodes) > 0.9999 && matches!(world.get(layout), Some(Status::Finished(_)))
     });
+}
+
+#[test]
+fn a_fitted_layout_that_shrinks_is_zoomed_in_on_slowly() {
+    let mut app = app();
+    let layout = hold(&mut app, &POINTS, Fit::rectangle(Vec2::ZERO, vec2(190.0, 900.0)));
+    let scale = |world: &World| world.get::<Transform>(layout).unwrap().scale.x;
+    update_until(&mut app, |world| place(world, layout) != Vec3::ZERO);
+    let mut scales = vec![scale(app.world())];
+    move_node(&mut app, layout, 0, Vec2::ZERO);
+    update_until(&mut app, |world| {
+        scales.push(scale(world));
+        scale(world) == 190.0 / 160.0
+    });
+    assert!(scales[0] == 1.0 && scales.windows(2).all(|pair| (0.0..0.01).contains(&(pair[1] - pair[0]))), "{scales:?}");
 }
 
 #[test]

@@ -89,6 +89,21 @@ fn a_reload_changes_only_what_differs_and_a_bad_one_nothing() {
 }
 
 #[test]
+fn a_follower_keeps_its_node_when_the_file_gains_a_row() {
+    let scene = scene("ForceAtlas2(iterations: 5)", "", "");
+    let mut project = Project::new(&[("edges.csv", "source,target\na,b\n"), ("map.ron", &scene)]);
+    let layout = project.child("map").unwrap();
+    let follower = project.stage.spawn(AtNode { layout, node: 1 });
+    project.stage.until(|stage| stage.entity(follower).contains::<Placed>());
+    project.rewrite("edges.csv", "source,target\nnew,a\na,b\n");
+    project.stage.until(|stage| {
+        let position = stage.app.world().get::<Output<Layout>>(layout).and_then(|output| output.position(2));
+        position == Some(stage.get::<Transform>(follower).translation)
+    });
+    assert_eq!(project.stage.get::<AtNode>(follower).node, 2);
+}
+
+#[test]
 fn a_graph_with_positions_is_shown_at_them() {
     let nodes = "id,x,y,paint\na,-100,-60,#ff0000\nb,90,-70,#00ff00\n";
     let scene = r#"Scene(
