@@ -94,7 +94,10 @@ pub mod prelude {
         Balanced, ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering,
     };
     #[cfg(feature = "render")]
-    pub use crate::render::{Appearance, FullyDrawn, Highlight, KeepInView, LiveScene, Picked, Picking};
+    pub use crate::render::{
+        Appearance, Drawn, EdgeStyle, FullyDrawn, GraphStyles, Highlight, HighlightNodes, HighlightPath, KeepInView,
+        LiveScene, NodeStyle, Picked, Picking,
+    };
     pub use crate::schedule::{
         AddAlgorithm, Array, Failed, Finished, GraphVersion, Inputs, OnGraph, Output, Paused, Progress, Status, Stop,
     };

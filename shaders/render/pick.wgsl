@@ -15,7 +15,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         picked = vec4u(NONE);
         if key != 0u { picked = vec4u(bitcast<vec3u>(position_of(node_of(key))), node_of(key)); }
     } else {
-        if node >= view.node_count || !(clip_of(node).w >= view.near) { return; }
+        if !is_seen(node) { return; }
         let disc = disc_of(node);
         let gap = distance(view.pointer, disc.center) - disc.radius;
         if gap < 0.0 && disc.radius >= SPECK_RADIUS {

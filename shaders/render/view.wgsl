@@ -31,23 +31,26 @@ struct View {
     background: u32,
     tint: u32,
     glow: u32,
-}
-
-struct NodeStyle {
-    radius: f32,
-    color: u32,
+    fades: u32,         // whether anything is highlighted
+    listed_shares: u32,
+    scale_factor: f32,
+    has_discs: u32,
 }
 
 struct Disc {
     center: vec2f,
     radius: f32,
     color: vec3f,
+    opacity: f32,
     depth: f32,
     height: f32, // from 0 to 1: the higher of two discs covers the other
 }
 
 const NONE = 0xffffffffu;
 const LEAST_RADIUS = 0.3;
+const FADED = 0.22;
+// Optical depths are summed in units this much coarser than coverage, so that the sums still fit.
+const DEEPEST = 4.0;
 
 var<uniform> view: View;
 var<storage> styles: array<NodeStyle>;
@@ -56,21 +59,31 @@ fn clip_of(node: u32) -> vec4f {
     return view.clip_from_layout * vec4f(position_of(node), 1.0);
 }
 
+fn is_hidden(node: u32) -> bool {
+    return (styles[node].bits & HIDDEN) != 0u;
+}
+
+fn is_seen(node: u32) -> bool {
+    return node < view.node_count && clip_of(node).w >= view.near && !is_hidden(node);
+}
+
 // Nodes grow more slowly than the distances between them, so that zooming in separates them.
 fn growth(zoom: f32) -> f32 {
     return min(min(sqrt(zoom), 1.4142135 * zoom), view.most_growth);
 }
 
 fn disc_at(node: u32, clip: vec4f) -> Disc {
-    let style = styles[node];
+    let radius = bitcast<f32>(styles[node].bits & ~FLAGS);
+    let color = styles[node].color;
     let nearness = dot(view.nearness, vec4f(position_of(node), 1.0));
     let near = saturate(nearness);
     return Disc(
         (vec2f(0.5, -0.5) * clip.xy / clip.w + 0.5) * vec2f(view.size),
-        max(style.radius * view.radius_scale * growth(view.zoom / clip.w) * (0.7 + 0.3 * near), LEAST_RADIUS),
-        mix(unpack4x8unorm(view.background).rgb, unpack4x8unorm(style.color).rgb, 0.45 + 0.55 * near),
+        max(radius * view.radius_scale * growth(view.zoom / clip.w) * (0.7 + 0.3 * near), LEAST_RADIUS),
+        mix(unpack4x8unorm(view.background).rgb, unpack4x8unorm(color).rgb, 0.45 + 0.55 * near),
+        select(f32(color >> 24u) / 255.0, 1.0, color >> 24u == 255u),
         clip.z / clip.w,
-        saturate(select(style.radius / view.largest, 0.25 + 0.5 * nearness, DIM == 3u)),
+        saturate(select(radius / (radius + view.largest), 0.25 + 0.5 * nearness, DIM == 3u)),
     );
 }
 

@@ -27,4 +27,4 @@ pub use drawing::Drawing;
 pub use options::{ColorScale, Framing, Picture, Theme};
 
 #[cfg(feature = "render")]
-pub(crate) use options::setters;
+pub(crate) use options::{setters, within};

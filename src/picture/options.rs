@@ -171,7 +171,7 @@ impl Picture {
     }
 }
 
-fn within<T: PartialOrd + Display>(name: &str, value: Option<T>, range: RangeInclusive<T>) -> Result<()> {
+pub(crate) fn within<T: PartialOrd + Display>(name: &str, value: Option<T>, range: RangeInclusive<T>) -> Result<()> {
     match value {
         Some(value) if !range.contains(&value) => {
             Err(Error::invalid(name, format!("must be from {} to {}, not {value}", range.start(), range.end())))

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::draw::{CameraPictures, Styling};
+use super::draw::{CameraPictures, Drawn, StyleUpdates, Styling};
 use crate::picture::style::Palette;
 use crate::picture::{ColorScale, Picture, Theme, setters};
 
@@ -13,7 +13,7 @@ use crate::picture::{ColorScale, Picture, Theme, setters};
 /// that `Name` or is of that kind. If there is none, one with default options is spawned as a child.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Transform, Visibility, Styling, CameraPictures)]
+#[require(Transform, Visibility, Drawn, Styling, StyleUpdates, CameraPictures)]
 #[non_exhaustive]
 pub struct Appearance {
     /// The background that the colours suit. It is not drawn: see [`background`](Self::background).

@@ -8,12 +8,6 @@ use crate::scene::Registry;
 #[derive(Resource)]
 pub(crate) struct JobRegistry(pub Registry);
 
-/// Lights up this node of a drawn layout, its edges and its neighbours, and fades the rest. A number that is no node's
-/// lights nothing.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
-#[reflect(Component)]
-pub struct Highlight(pub u32);
-
 /// A drawn layout has this while it is at rest and every camera shows it with its final style and all its edges.
 #[derive(Component, Clone, Copy, Debug)]
 #[non_exhaustive]

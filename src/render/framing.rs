@@ -38,7 +38,7 @@ fn keep_in_view(
         let center = parent_from_layout.transform_point3(extent.center);
         let stretch = parent_from_layout.y_axis.length();
         // The height of the view, at the layout's centre.
-        let wanted = stretch * size.y as f32 / extent.scale_in(resources.styles.room(size));
+        let wanted = stretch * size.y as f32 / extent.scale_in(resources.styles.proportions.room(size));
 
         let (back, offset) = (*transform.back(), transform.translation - center);
         let (distance, aside) = (offset.dot(back), offset.reject_from_normalized(back));

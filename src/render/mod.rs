@@ -17,7 +17,10 @@
 //! | component | on | for |
 //! |---|---|---|
 //! | [`Appearance`] | a layout job | drawing it |
-//! | [`Highlight`] | a drawn layout | lighting up a node and its neighbours |
+//! | [`NodeStyle`], [`EdgeStyle`] | the entity of a node or an edge | its own colour, size and visibility |
+//! | [`GraphStyles`] | a drawn layout | the same by id, for a graph without entities |
+//! | [`Highlight`], [`HighlightNodes`], [`HighlightPath`] | a drawn layout | lighting up a node's neighbourhood, a set or a path |
+//! | [`Drawn`] | a drawn layout | reading the graph and the colours that are on the screen |
 //! | [`KeepInView`] | a camera | framing a drawn layout |
 //! | [`Picking`] | a camera | finding the node under the pointer, as [`Picked`] |
 //! | [`LiveScene`] | any entity | spawning a [`SceneAsset`], and following its reloads |
@@ -37,12 +40,12 @@ mod style;
 
 pub use appearance::Appearance;
 pub use asset::{LiveScene, SceneAsset, SceneAssetPlugin};
-pub use components::{FullyDrawn, Highlight};
-pub use draw::DrawPlugin;
+pub use components::FullyDrawn;
+pub use draw::{DrawPlugin, Drawn};
 pub use framing::KeepInView;
 pub use picking::{NodePickingPlugin, Picked, Picking};
 pub use sets::DrawSet;
-pub use style::{EdgeStyle, GraphStyles, HighlightNodes, HighlightPath, NodeStyle};
+pub use style::{EdgeStyle, GraphStyles, Highlight, HighlightNodes, HighlightPath, NodeStyle};
 
 pub(crate) use components::JobRegistry;
 pub(crate) use device::{SharedDevicePlugin, shares_device};

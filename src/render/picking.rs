@@ -87,7 +87,7 @@ fn pick_nodes(
         });
         match pointing {
             Some((pass, view, at)) if last != Some(&at) => {
-                let (picked, keep) = (pass.picked.clone(), pass.clone());
+                let (picked, keep) = (pass.buffers.picked.clone(), pass.clone());
                 let reply = external.submit(move |encoder| pass.pick(encoder, &view), picked.clone(), keep);
                 commands.entity(entity).try_insert(PendingPick { reply, picked, at });
             }

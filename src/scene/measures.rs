@@ -71,6 +71,11 @@ impl Measure {
 }
 
 impl MeasureResult {
+    /// The graph that it is of.
+    pub(crate) fn graph(&self) -> Option<&Graph> {
+        self.1.graph()
+    }
+
     /// The column's name, its cells, and the scale that suits them.
     pub(crate) fn column(&self, graph: &Graph) -> Result<(String, Column, ColorScale)> {
         let Self(Measure { name, column: info, .. }, result) = self;

@@ -87,7 +87,7 @@ fn the_colours_are_the_same_in_every_compositing_space() {
     }
 }
 
-fn use_3d_camera(stage: &mut Stage, transform: Transform) {
+pub fn use_3d_camera(stage: &mut Stage, transform: Transform) {
     stage.app.world_mut().despawn(stage.camera);
     stage.camera = stage.spawn((Camera3d::default(), Tonemapping::None, transform));
     stage.resize(SIZE);

@@ -1,5 +1,6 @@
 //! A headless app with one camera, whose pixels can be read.
 
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -144,7 +145,8 @@ impl Stage {
         self.screenshot()
     }
 
-    pub fn screenshot(&mut self) -> Pixels {
+    /// Asks for the picture of the next frame.
+    fn capture(&mut self) -> Receiver<Pixels> {
         let target = self.get::<RenderTarget>(self.camera).clone();
         let (sender, taken) = std::sync::mpsc::channel();
         self.app.world_mut().spawn(Screenshot(target)).observe(move |shot: On<ScreenshotCaptured>| {
@@ -153,6 +155,30 @@ impl Stage {
                 .send(Pixels { size: shot.image.size(), rgb: rgba.map(|&[r, g, b, _]| [r, g, b]).collect() })
                 .unwrap();
         });
+        taken
+    }
+
+    /// The picture of every frame, for as long as `goes_on` says so before it. The device keeps up with each.
+    pub fn film(&mut self, mut goes_on: impl FnMut(&mut Self, usize) -> bool) -> Vec<Pixels> {
+        let (mut frames, start) = (Vec::new(), Instant::now());
+        while goes_on(self, frames.len()) {
+            assert!(start.elapsed() < Duration::from_secs(300), "stuck; failures: {:?}", self.take_failures());
+            frames.push(self.capture());
+            self.app.update();
+            self.gpu().device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        }
+        frames.into_iter().map(|frame| self.develop(frame)).collect()
+    }
+
+    pub fn screenshot(&mut self) -> Pixels {
+        let taken = self.capture();
+        self.develop(taken)
+    }
+
+    fn develop(&mut self, taken: Receiver<Pixels>) -> Pixels {
+        if let Ok(pixels) = taken.try_recv() {
+            return pixels;
+        }
         let mut pixels = None;
         self.until(|_| {
             pixels = taken.try_recv().ok();

@@ -127,6 +127,13 @@ impl SparseRows {
         self.windows[0].weights.is_some()
     }
 
+    /// For rows that are being dropped, so that another thread can free what is large.
+    #[cfg(feature = "render")]
+    pub(crate) fn take_host_arrays(&mut self) -> impl Send + use<> {
+        let order = if let Tiering::Ordered(order) = &mut self.tiering { Some(&mut order.host) } else { None };
+        (std::mem::take(&mut self.host_offsets), order.map(std::mem::take))
+    }
+
     pub(crate) fn drop_weights(&mut self) {
         self.windows.iter_mut().for_each(|window| window.weights = None);
     }

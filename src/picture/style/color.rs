@@ -5,9 +5,9 @@ use std::hash::Hash;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::crowding::says_more_than_degree;
+use super::color_memory::ColorMemory;
 use super::palette::{NAMED_COLORS, Palette, Rgb, rgb};
-use super::sampling::{quantile, sample};
+use super::sampling::sample;
 use super::values::{Values, all_whole, range, short};
 use crate::Result;
 use crate::graph::{Column, Graph};
@@ -36,30 +36,41 @@ pub(super) struct Coloring {
 
 impl Coloring {
     /// The colouring that `picture` asks for. `crowding` gives each node's share of the way from sparse to dense.
-    pub(super) fn of(picture: &Picture, graph: &Graph, crowding: impl FnOnce() -> Vec<f32>) -> Result<Self> {
+    pub(super) fn of(
+        picture: &Picture,
+        graph: &Graph,
+        crowding: impl FnOnce() -> Vec<f32>,
+        memory: &mut ColorMemory,
+    ) -> Result<Self> {
         let palette = Palette::of(picture.theme);
         match (&picture.color, picture.color_scale) {
-            (None, ColorScale::Auto) if says_more_than_degree(graph) => Ok(Self::by_density(&crowding(), palette)),
-            (name, scale) => Self::new(graph, &Values::of(graph, "color", name)?, scale, palette),
+            (None, ColorScale::Auto) if memory.is_by_density(graph) => Ok(Self::by_density(&crowding(), palette)),
+            (name, scale) => Self::new(graph, &Values::of(graph, "color", name)?, scale, palette, memory),
         }
     }
 
-    fn new(graph: &Graph, values: &Values, scale: ColorScale, palette: &Palette) -> Result<Self> {
+    fn new(
+        graph: &Graph,
+        values: &Values,
+        scale: ColorScale,
+        palette: &Palette,
+        memory: &mut ColorMemory,
+    ) -> Result<Self> {
         let rows = 0..graph.node_count();
         let mut coloring = Self { title: values.name.to_owned(), colors: vec![], ticks: None, swatches: vec![] };
         let by_bits = |numbers: &[f64], row: usize| (!numbers[row].is_nan()).then(|| (numbers[row] + 0.0).to_bits());
         let colors = match (scale, values.numbers()) {
             (ColorScale::Auto, Ok(numbers)) if !are_labels(graph, values.name, numbers) => {
-                coloring.ramp(numbers, is_skewed(numbers), palette)
+                coloring.ramp(numbers, memory.is_skewed(numbers), palette)
             }
             (ColorScale::Linear | ColorScale::Log, numbers) => {
                 coloring.ramp(numbers?, scale == ColorScale::Log, palette)
             }
-            (_, Ok(numbers)) => coloring.groups(rows.map(|row| by_bits(numbers, row)), values, palette),
+            (_, Ok(numbers)) => coloring.groups(rows.map(|row| by_bits(numbers, row)), values, palette, memory),
             (_, Err(_)) => (scale == ColorScale::Auto)
                 .then(|| literal_colors(values, rows.len()))
                 .flatten()
-                .unwrap_or_else(|| coloring.groups(rows.map(|row| values.text(row)), values, palette)),
+                .unwrap_or_else(|| coloring.groups(rows.map(|row| values.text(row)), values, palette, memory)),
         };
         if colors.contains(&None) {
             coloring.swatches.push((Some(palette.missing), "no value".to_owned()));
@@ -104,6 +115,7 @@ impl Coloring {
         keys: impl Iterator<Item = Option<K>>,
         values: &Values,
         palette: &Palette,
+        memory: &mut ColorMemory,
     ) -> Vec<Option<Rgb>> {
         struct Group {
             first_row: usize,
@@ -122,13 +134,15 @@ impl Coloring {
         let mut ranking: Vec<usize> = (0..groups.len()).collect();
         ranking.sort_by_key(|&group| std::cmp::Reverse(groups[group].size));
 
-        let colored = colored_groups(&ranking.iter().map(|&group| groups[group].size).collect::<Vec<_>>());
-        let mut colors = vec![palette.other; groups.len()];
-        for (rank, &group) in ranking[..colored].iter().enumerate() {
-            colors[group] = palette.group(rank);
-            if rank < NAMED_COLORS {
-                let name = values.text(groups[group].first_row).unwrap_or_default();
-                self.swatches.push((Some(colors[group]), name.into_owned()));
+        let deserving = colored_groups(&ranking.iter().map(|&group| groups[group].size).collect::<Vec<_>>());
+        let name_of = |group: usize| values.text(groups[group].first_row).unwrap_or_default();
+        let places = memory.place_groups(ranking.iter().map(|&group| name_of(group)), deserving);
+        let (colored, mut colors) = (places.len(), vec![palette.other; groups.len()]);
+        for (row, (rank, place)) in places.into_iter().enumerate() {
+            let group = ranking[rank];
+            colors[group] = palette.group(place);
+            if row < NAMED_COLORS {
+                self.swatches.push((Some(colors[group]), name_of(group).into_owned()));
             }
         }
         if colored > NAMED_COLORS {
@@ -187,14 +201,6 @@ fn are_labels(graph: &Graph, name: &str, numbers: &[f64]) -> bool {
 impl ColorScale {
     /// The ramp for numbers that are known to be quantities, however few values they take.
     pub(crate) fn for_quantity(column: &Column) -> Self {
-        let numbers: Vec<f64> = (0..column.len()).map(|row| column.number(row).unwrap_or(f64::NAN)).collect();
-        if is_skewed(&numbers) { Self::Log } else { Self::Linear }
+        ColorMemory::default().scale_for_quantity(column)
     }
-}
-
-/// Whether a linear ramp would give most nodes its lowest colour.
-fn is_skewed(numbers: &[f64]) -> bool {
-    let mut some: Vec<f64> = sample(numbers.len(), 4096).map(|row| numbers[row]).filter(|v| !v.is_nan()).collect();
-    let (Some([low, high]), Some(median)) = (range(numbers), quantile(&mut some, 0.5)) else { return false };
-    low >= 0.0 && median - low < 0.2 * (high - low)
 }

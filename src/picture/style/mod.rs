@@ -1,6 +1,7 @@
 //! Decides what a picture shows, in pixels, with no knowledge of how it is drawn.
 
 mod color;
+mod color_memory;
 mod crowding;
 mod edges;
 mod frame;
@@ -28,4 +29,6 @@ pub(crate) use projection::TILT;
 pub(crate) use rect::Rect;
 pub(crate) use still::Style;
 #[cfg(feature = "render")]
-pub(crate) use {moving::NodeStyles, node::SPECK_RADIUS, palette::Palette};
+pub(crate) use {
+    color_memory::ColorMemory, moving::NodeStyles, moving::Proportions, node::SPECK_RADIUS, palette::Palette,
+};

@@ -1,9 +1,10 @@
 //! The part of a style that does not depend on where nodes are on the screen, for a picture that moves.
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, FloatExt, UVec2, Vec2};
 use rayon::prelude::*;
 
 use super::color::Coloring;
+use super::color_memory::ColorMemory;
 use super::crowding;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, Frame, ImageSize};
@@ -20,12 +21,18 @@ const LARGEST_ZOOMED: f32 = 36.0;
 /// Edges in a layout are about this share of their length between random points.
 const LAID_OUT_LENGTH: f32 = 0.1;
 
-pub(crate) struct NodeStyles {
+/// What all nodes and edges are drawn in proportion to.
+#[derive(Clone, Copy)]
+pub(crate) struct Proportions {
     pub(crate) palette: &'static Palette,
     /// The largest radius, in pixels of the picture that the styles were made for.
     pub(crate) largest: f32,
     peak_cover: f32,
     edges: EdgeInputs,
+}
+
+pub(crate) struct NodeStyles {
+    pub(crate) proportions: Proportions,
     /// Laid out downwards from the origin.
     #[cfg(feature = "cli")]
     pub(crate) legend: Vec<super::marks::Mark>,
@@ -52,6 +59,7 @@ impl NodeStyles {
         graph: &Graph,
         positions: Option<&[f32]>,
         size: UVec2,
+        memory: &mut ColorMemory,
     ) -> Result<(Self, Vec<Node>)> {
         picture.validate()?;
         let (palette, image) = (Palette::of(picture.theme), ImageSize::sized(size));
@@ -61,7 +69,7 @@ impl NodeStyles {
         };
         let bounds = Bounds::of_bulk(&points);
         let crowding = || positions.map_or_else(|| vec![0.4; points.len()], |_| crowding::crowding(&points, bounds));
-        let coloring = Coloring::of(picture, graph, crowding)?;
+        let coloring = Coloring::of(picture, graph, crowding, memory)?;
         let size_values = Values::of(graph, "size", &picture.size)?;
         let sizing = Sizing::new(&size_values, &points, bounds, &image, picture.node_scale)?;
 
@@ -77,10 +85,12 @@ impl NodeStyles {
             edges.density *= LAID_OUT_LENGTH;
         }
         let styles = Self {
-            palette,
-            largest: sizing.largest(),
-            peak_cover: sizing.peak_cover(sizing.typical()),
-            edges,
+            proportions: Proportions {
+                palette,
+                largest: sizing.largest(),
+                peak_cover: sizing.peak_cover(sizing.typical()),
+                edges,
+            },
             #[cfg(feature = "cli")]
             legend: super::legend::Legend::new(
                 &coloring,
@@ -96,6 +106,22 @@ impl NodeStyles {
                 .collect(),
         };
         Ok((styles, nodes))
+    }
+}
+
+impl Proportions {
+    pub(crate) fn typical_radius(&self) -> f32 {
+        self.edges.radius
+    }
+
+    /// These, `share` of the way from `old` ones of the same picture.
+    pub(crate) fn eased_from(mut self, old: &Self, share: f32) -> Self {
+        let ease = |new: &mut f32, old: f32| *new = new.lerp(old, 1.0 - share);
+        ease(&mut self.largest, old.largest);
+        ease(&mut self.peak_cover, old.peak_cover);
+        ease(&mut self.edges.density, old.edges.density);
+        ease(&mut self.edges.radius, old.edges.radius);
+        self
     }
 
     /// The width and height that a layout fills in a picture of this size, at a magnification of 1.

@@ -75,7 +75,7 @@ impl Palette {
         }
     }
 
-    /// The colour of the group of this rank by size.
+    /// The colour of the group that has this place, which in a new picture is its rank by size.
     pub(crate) fn group(&self, rank: usize) -> Rgb {
         // Steps of the golden angle keep the hues of nearby ranks far apart.
         let generated = || oklch([self.lightness + 0.07 * (rank % 3) as f32 - 0.07, 0.16, 137.508 * rank as f32]);

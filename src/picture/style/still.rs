@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::color::Coloring;
+use super::color_memory::ColorMemory;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, Frame, ImageSize};
 use super::legend::{self, Legend};
@@ -47,7 +48,8 @@ impl Style {
         let size_values = Values::of(graph, "size", &picture.size)?;
 
         let bounds = if picture.framing == Framing::All { Bounds::of(&points) } else { Bounds::of_bulk(&points) };
-        let coloring = Coloring::of(picture, graph, || crowding::crowding(&points, bounds))?;
+        let coloring =
+            Coloring::of(picture, graph, || crowding::crowding(&points, bounds), &mut ColorMemory::default())?;
         let image = ImageSize::new(picture, &bounds);
         let sizing = Sizing::new(&size_values, &points, bounds, &image, picture.node_scale)?;
         let mut area = image.inside(sizing.largest());

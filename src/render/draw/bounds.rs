@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::resources::{DrawResources, Styling};
+use super::extent::{BoundsBuffers, BoundsPass};
+use super::resources::Styling;
 use crate::gpu::Downloaded;
-use crate::render::positions::{Positions, Source};
+use crate::render::positions::Source;
 use crate::schedule::Failed;
 use crate::schedule::external::{ExternalWork, Pending};
 
 #[derive(Component)]
 pub(super) struct BoundsReadback {
-    /// What was measured last, and its version.
-    of: (Arc<Positions>, u64),
+    /// What was measured last, and the version of its positions.
+    of: (Arc<BoundsPass>, u64),
     /// Oldest first.
-    in_flight: Vec<(Pending<Downloaded>, Arc<DrawResources>)>,
+    in_flight: Vec<Pending<Downloaded>>,
 }
 
 impl BoundsReadback {
@@ -31,19 +32,30 @@ pub(super) fn measure_bounds(
 ) {
     for (entity, source, styling, readback) in &mut layouts {
         let Some(resources) = &styling.resources else { continue };
-        let of = (resources.positions.clone(), source.version);
-        if readback.as_ref().is_some_and(|last| Arc::ptr_eq(&last.of.0, &of.0) && last.of.1 == of.1) {
-            continue;
-        }
-        let (used, read) = (resources.clone(), resources.bounds.bounds.clone());
-        let reply = external.submit(move |encoder| used.bounds.encode(encoder), read, resources.clone());
-        let sent = (reply, resources.clone());
+        let pass = match readback.as_ref().map(|last| &last.of) {
+            Some((pass, version)) if Arc::ptr_eq(&pass.resources.positions, &resources.positions) => {
+                if *version == source.version {
+                    continue;
+                }
+                pass.clone()
+            }
+            last => {
+                match last.map_or_else(|| BoundsBuffers::new(&resources.context), |last| Ok(last.0.buffers.clone())) {
+                    Ok(buffers) => Arc::new(BoundsPass::new(resources.clone(), buffers)),
+                    // With no room for a few words, the jobs fail too.
+                    Err(_) => continue,
+                }
+            }
+        };
+        let (used, read) = (pass.clone(), pass.buffers.bounds.clone());
+        let reply = external.submit(move |encoder| used.encode(encoder), read, pass.clone());
+        let of = (pass, source.version);
         match readback {
             Some(mut readback) => {
                 readback.of = of;
-                readback.in_flight.push(sent);
+                readback.in_flight.push(reply);
             }
-            None => _ = commands.entity(entity).try_insert(BoundsReadback { of, in_flight: vec![sent] }),
+            None => _ = commands.entity(entity).try_insert(BoundsReadback { of, in_flight: vec![reply] }),
         }
     }
 }
@@ -52,10 +64,9 @@ pub(super) fn receive_bounds(mut layouts: Query<(Entity, &mut BoundsReadback)>, 
     for (entity, mut readback) in &mut layouts {
         // Replies can overtake each other, so the newest that is there cancels all before it.
         let mut newest_first = readback.in_flight.iter_mut().enumerate().rev();
-        let arrived = newest_first.find_map(|(at, (reply, resources))| Some((at, reply.take()?, resources.clone())));
-        let Some((at, downloaded, resources)) = arrived else { continue };
+        let Some((at, downloaded)) = newest_first.find_map(|(at, reply)| Some((at, reply.take()?))) else { continue };
         readback.in_flight.drain(..=at);
-        match downloaded.map(|downloaded| resources.bounds.read(&downloaded)) {
+        match downloaded.map(|downloaded| readback.of.0.buffers.read(&downloaded)) {
             Ok(Ok(extent)) => _ = commands.entity(entity).try_insert(extent),
             // The device is lost, which its jobs report.
             Ok(Err(_)) => {}

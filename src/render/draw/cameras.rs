@@ -10,12 +10,15 @@ use bevy::prelude::*;
 
 use super::bounds::BoundsReadback;
 use super::composite::{Layer, Layers, Place};
+use super::drawn::Drawn;
 use super::extent::Extent;
+use super::kernels::SLICES;
 use super::pass::{DrawPass, PixelBuffers};
-use super::resources::{DrawResources, SLICES, Styling};
+use super::resources::{DrawResources, Styling};
+use super::updates::{SentStyles, StyleUpdates};
 use super::view::{ViewInputs, ViewUniform};
-use crate::gpu::{Downloaded, Gpu};
-use crate::render::components::{FullyDrawn, Highlight};
+use crate::gpu::{Downloaded, Gpu, Stopwatch};
+use crate::render::components::FullyDrawn;
 use crate::render::positions::Source;
 use crate::schedule::external::{ExternalWork, Pending};
 use crate::schedule::{Failed, Status};
@@ -32,17 +35,20 @@ pub(crate) struct CameraPictures {
     pub(in crate::render) by_camera: EntityHashMap<CameraPicture>,
     /// The styles are made for it.
     pub(super) largest_view: Option<UVec2>,
+    /// As the appearance says.
+    pub(super) has_discs: bool,
     /// What the last camera multiplies the styles' radii by.
     pub magnification: f32,
 }
 
 /// How far one camera's picture has come.
 pub(in crate::render) struct CameraPicture {
-    /// It is absent if it could not be made, which is not tried again for the same resources and size.
+    /// That of the picture that it has. It is absent after a failure.
     pub pass: Option<Arc<DrawPass>>,
-    made_for: (Arc<DrawResources>, UVec2),
-    /// The view and the version of the positions that the picture shows.
-    shown: Option<(ViewUniform, u64)>,
+    /// A failure is reported once, and is not tried again for the same resources and size.
+    failed_for: Option<(Arc<DrawResources>, UVec2)>,
+    /// The view, the version of the positions and the number of the styles that the picture shows.
+    shown: Option<(ViewUniform, [u64; 2])>,
     /// The view as the kernels have it.
     pub written: Option<ViewUniform>,
     /// Counts the pictures that were begun.
@@ -61,14 +67,14 @@ struct EdgeBudget {
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub(super) struct Drawn {
+pub(super) struct DrawnLayout {
     entity: Entity,
     source: Option<&'static Source>,
     styling: &'static Styling,
-    is_restyling: Has<Pending<DrawResources>>,
+    updates: &'static StyleUpdates,
+    drawn: &'static mut Drawn,
     bounds: Option<(&'static Extent, &'static BoundsReadback)>,
     place: (&'static GlobalTransform, &'static InheritedVisibility, Option<&'static RenderLayers>),
-    highlight: Option<&'static Highlight>,
     status: Option<&'static Status>,
     was_complete: Has<FullyDrawn>,
     pictures: &'static mut CameraPictures,
@@ -76,18 +82,19 @@ pub(super) struct Drawn {
 }
 
 pub(super) fn draw_layouts(
-    mut layouts: Query<Drawn>,
+    mut layouts: Query<DrawnLayout>,
     cameras: Query<(Entity, &Camera, &GlobalTransform, Option<&RenderLayers>), Or<(With<Camera2d>, With<Camera3d>)>>,
     mut external: If<ExternalWork>,
     mut commands: Commands,
 ) {
     for mut layout in &mut layouts {
         let (entity, (world_from_layout, visibility, layers)) = (layout.entity, layout.place);
+        let has_discs = layout.pictures.has_discs;
         let views: Vec<_> = (cameras.iter().filter(|(_, camera, ..)| camera.is_active && visibility.get()))
             .filter(|(.., seen)| seen.unwrap_or_default().intersects(layers.unwrap_or_default()))
             .filter_map(|(entity, camera, world_from_view, _)| {
                 let size = camera.physical_viewport_size().filter(|size| size.min_element() > 0)?;
-                Some((entity, ViewInputs { camera, size, world_from_view, world_from_layout }))
+                Some((entity, ViewInputs { camera, size, world_from_view, world_from_layout, has_discs }))
             })
             .collect();
         let pictures = &mut *layout.pictures;
@@ -95,28 +102,34 @@ pub(super) fn draw_layouts(
         layout.layers.0.clear();
 
         let (mut old, mut is_complete) = (std::mem::take(&mut pictures.by_camera), false);
-        if let (Some(resources), Some(source), Some((extent, readback))) =
-            (&layout.styling.resources, layout.source, layout.bounds)
+        if let (Some(sent), Some(source), Some((extent, readback))) =
+            (&layout.updates.sent, layout.source, layout.bounds)
         {
             let is_at_rest = !matches!(layout.status, Some(Status::Waiting | Status::Running));
-            let is_styled = !layout.is_restyling && layout.styling.waiting_since.is_none();
+            let is_styled = !layout.styling.is_unsettled && sent.easing == 0;
             is_complete = is_at_rest && is_styled && readback.is_final() && !views.is_empty();
             for (camera, inputs) in &views {
-                let (mut picture, made) =
-                    CameraPicture::new(old.remove(camera), resources, inputs.size, external.gpu());
-                let (view, magnification) =
-                    ViewUniform::new(resources, extent, inputs, layout.highlight.map(|node| node.0));
-                if let Err(error) = made {
-                    commands.trigger(Failed { entity, error });
+                let mut picture = old.remove(camera).unwrap_or_else(|| CameraPicture::new(external.gpu()));
+                let (view, magnification) = ViewUniform::new(sent, &layout.drawn.overrides, extent, inputs);
+                let advanced = picture.advance(view, source.version, (sent, layout.updates), &mut external);
+                is_complete &= advanced.unwrap_or_else(|error| {
+                    if picture.fail(&sent.resources, inputs.size) {
+                        commands.trigger(Failed { entity, error });
+                    }
+                    false
+                });
+                if let Some(pass) = &picture.pass {
+                    layout.layers.0.push(Layer {
+                        camera: *camera,
+                        pixels: pass.buffers.pixels.cast(),
+                        size: inputs.size,
+                        background: view.background,
+                        place: Place::InWorld { center: inputs.sorted_at(extent) },
+                    });
+                    if layout.drawn.resources.as_ref().is_none_or(|drawn| !Arc::ptr_eq(drawn, &pass.resources)) {
+                        layout.drawn.resources = Some(pass.resources.clone());
+                    }
                 }
-                is_complete &= picture.advance(view, source.version, &mut external);
-                layout.layers.0.extend(picture.pass.as_ref().map(|pass| Layer {
-                    camera: *camera,
-                    pixels: pass.buffers.pixels.cast(),
-                    size: inputs.size,
-                    background: view.background,
-                    place: Place::InWorld { center: world_from_layout.transform_point(extent.center) },
-                }));
                 pictures.magnification = magnification;
                 pictures.by_camera.insert(*camera, picture);
             }
@@ -132,21 +145,24 @@ pub(super) fn draw_layouts(
 /// Learns from the frames that have run how many edges the next ones have time for.
 pub(super) fn receive_frames(mut layouts: Query<(Entity, &mut CameraPictures)>, mut commands: Commands) {
     for (entity, mut pictures) in &mut layouts {
-        for CameraPicture { pass, budget, in_flight, .. } in pictures.by_camera.values_mut() {
-            in_flight.retain_mut(|(reply, arcs)| {
-                match (reply.take(), pass.as_ref().and_then(|pass| pass.stopwatch.as_ref())) {
+        for picture in pictures.by_camera.values_mut() {
+            let Some(pass) = picture.pass.clone() else { continue };
+            let mut fault = None;
+            picture.in_flight.retain_mut(|(reply, arcs)| {
+                match (reply.take(), &pass.buffers.stopwatch) {
                     (None, _) => return true,
                     (Some(Ok(downloaded)), Some(stopwatch)) => {
-                        stopwatch.times(&downloaded, 1).iter().flatten().for_each(|&time| budget.observe(*arcs, time));
+                        let times = stopwatch.times(&downloaded, 1);
+                        times.iter().flatten().for_each(|&time| picture.budget.observe(*arcs, time));
                     }
                     (Some(Ok(_)), None) => {}
-                    (Some(Err(error)), _) => {
-                        *pass = None;
-                        commands.trigger(Failed { entity, error });
-                    }
+                    (Some(Err(error)), _) => fault = Some(error),
                 }
                 false
             });
+            if let Some(error) = fault.filter(|_| picture.fail(&pass.resources, pass.buffers.size)) {
+                commands.trigger(Failed { entity, error });
+            }
         }
     }
 }
@@ -160,36 +176,50 @@ impl CameraPictures {
 }
 
 impl CameraPicture {
-    /// A picture that keeps as much of `old` as it can, and whether its pass could be made.
-    fn new(old: Option<Self>, resources: &Arc<DrawResources>, size: UVec2, gpu: &Gpu) -> (Self, crate::Result<()>) {
-        let (buffers, budget, number) = match old {
-            Some(old) if Arc::ptr_eq(&old.made_for.0, resources) && old.made_for.1 == size => return (old, Ok(())),
-            Some(old) => (
-                old.pass.map(|pass| pass.buffers.clone()).filter(|buffers| buffers.size == size),
-                old.budget,
-                old.number,
-            ),
-            None => (None, EdgeBudget::new(gpu), 0),
-        };
-        let buffers = buffers.map_or_else(|| PixelBuffers::new(&resources.context, size).map(Arc::new), Ok);
-        let made = buffers.and_then(|buffers| DrawPass::new(resources.clone(), buffers).map(Arc::new));
-        let (pass, made_for, in_flight) = (made.as_ref().ok().cloned(), (resources.clone(), size), Vec::new());
-        (
-            Self { pass, made_for, shown: None, written: None, number, slices_drawn: 0, budget, in_flight },
-            made.map(drop),
-        )
+    fn new(gpu: &Gpu) -> Self {
+        let (budget, in_flight) = (EdgeBudget::new(gpu), Vec::new());
+        Self { pass: None, failed_for: None, shown: None, written: None, number: 0, slices_drawn: 0, budget, in_flight }
+    }
+
+    /// Gives the picture up. Returns whether that is news.
+    fn fail(&mut self, resources: &Arc<DrawResources>, size: UVec2) -> bool {
+        (self.pass, self.written) = (None, None);
+        self.failed_for.replace((resources.clone(), size)).is_none_or(|(_, old_size)| old_size != size)
     }
 
     /// Draws what this frame has time for. Returns whether the picture was complete already.
-    fn advance(&mut self, view: ViewUniform, version: u64, external: &mut ExternalWork) -> bool {
-        let Some(pass) = &self.pass else { return false };
-        let has_moved = self.shown.is_none_or(|(shown, of)| !shown.is_same(&view) || of != version);
+    fn advance(
+        &mut self,
+        view: ViewUniform,
+        version: u64,
+        (sent, updates): (&SentStyles, &StyleUpdates),
+        external: &mut ExternalWork,
+    ) -> crate::Result<bool> {
+        let (resources, versions) = (&sent.resources, [version, sent.number]);
+        if self.failed_for.as_ref().is_some_and(|(old, size)| Arc::ptr_eq(old, resources) && *size == view.size) {
+            return Ok(false);
+        }
+        let last = self.pass.take().filter(|pass| pass.buffers.size == view.size);
+        if last.is_none() {
+            (self.shown, self.in_flight) = (None, Vec::new());
+        }
+        let has_moved = self.shown.is_none_or(|(shown, of)| !shown.is_same(&view) || of != versions);
         let is_complete = !has_moved && self.slices_drawn == SLICES;
         if is_complete || self.in_flight.len() >= MOST_IN_FLIGHT {
-            return is_complete;
+            self.failed_for.take_if(|_| is_complete);
+            self.pass = last;
+            return Ok(is_complete);
         }
+        let pass = self.pass.insert(match last {
+            Some(pass) if Arc::ptr_eq(&pass.resources, resources) => pass,
+            last => {
+                let fresh = || PixelBuffers::new(&resources.context, view.size).map(Arc::new);
+                let buffers = last.map_or_else(fresh, |last| Ok(last.buffers.clone()))?;
+                Arc::new(DrawPass::new(resources.clone(), buffers, updates.tables.clone()))
+            }
+        });
         if has_moved {
-            (self.shown, self.slices_drawn) = (Some((view, version)), 0);
+            (self.shown, self.slices_drawn) = (Some((view, versions)), 0);
             self.number += 1;
         }
         let arc_count = pass.resources.positions.rows.arc_count();
@@ -202,10 +232,11 @@ impl CameraPicture {
 
         let arcs = if view.gain > 0.0 { arc_count as f32 * slices as f32 / SLICES as f32 } else { 0.0 };
         // Something must come back, to tell that the frame has run.
-        let read = pass.stopwatch.as_ref().map_or_else(|| pass.picked.clone(), |stopwatch| stopwatch.buffer());
+        let read =
+            pass.buffers.stopwatch.as_ref().map_or_else(|| resources.context.control().cast(), Stopwatch::buffer);
         let (used, view) = (pass.clone(), *view);
         self.in_flight.push((external.submit(move |encoder| used.draw(encoder, &view), read, pass.clone()), arcs));
-        false
+        Ok(false)
     }
 }
 

@@ -1,9 +1,11 @@
 //! The extent of a moving layout, measured on the device as six numbers.
 
+use std::sync::{Arc, OnceLock};
+
 use bevy::prelude::*;
 
-use crate::gpu::{Buffer, Context, Dispatch, Downloaded, kernel};
-use crate::render::positions::Positions;
+use super::resources::DrawResources;
+use crate::gpu::{Buffer, Context, Dispatch, Downloaded};
 
 /// The box round all nodes but those far from the rest, in the layout's own space.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -12,9 +14,17 @@ pub(crate) struct Extent {
     pub size: Vec3,
 }
 
-/// Measures an [`Extent`].
+/// Measures the [`Extent`] of one buffer of positions. The thread that encodes binds it.
 pub(super) struct BoundsPass {
-    dispatches: Vec<Dispatch>,
+    pub resources: Arc<DrawResources>,
+    pub buffers: BoundsBuffers,
+    dispatches: OnceLock<crate::Result<Vec<Dispatch>>>,
+}
+
+/// They go from one pass to the next.
+#[derive(Clone)]
+pub(super) struct BoundsBuffers {
+    inliers: Buffer<f32>,
     pub bounds: Buffer<u32>,
 }
 
@@ -32,23 +42,34 @@ impl Extent {
 }
 
 impl BoundsPass {
-    pub(super) fn new(context: &Context, positions: &Positions) -> crate::Result<Self> {
-        let (count, inliers, bounds) = (positions.graph.node_count(), context.zeroed::<f32>(4)?, context.zeroed(6)?);
-        let dispatch = |kernel, groups| {
-            let binder = positions.dispatch(context, kernel).bind("inliers", &inliers).bind("extent", &bounds);
-            binder.param("node_count", count as u32).groups(groups)
-        };
-        let mut dispatches = Vec::new();
-        if count > 0 {
-            dispatches.push(dispatch(kernel!("render/inliers", "lib/hash"), 1)?);
-            dispatches.push(dispatch(kernel!("render/extent"), count.div_ceil(4096))?);
-        }
-        Ok(Self { dispatches, bounds })
+    pub(super) fn new(resources: Arc<DrawResources>, buffers: BoundsBuffers) -> Self {
+        Self { resources, buffers, dispatches: OnceLock::new() }
+    }
+
+    fn bind(&self) -> crate::Result<Vec<Dispatch>> {
+        let (resources, count) = (&self.resources, self.resources.positions.graph.node_count());
+        let kernels = resources.kernels.bounds.iter().zip([1, count.div_ceil(4096)]).filter(|_| count > 0);
+        let dispatches = kernels.map(|(kernel, groups)| {
+            (resources.positions.dispatch(&resources.context, kernel.clone()))
+                .bind("inliers", &self.buffers.inliers)
+                .bind("extent", &self.buffers.bounds)
+                .param("node_count", count as u32)
+                .groups(groups)
+        });
+        dispatches.collect()
     }
 
     pub(super) fn encode(&self, encoder: &mut wgpu::CommandEncoder) -> crate::Result<()> {
+        let dispatches = self.dispatches.get_or_init(|| self.bind()).as_ref().map_err(Clone::clone)?;
+        encoder.clear_buffer(self.buffers.bounds.raw(), 0, None);
         let mut pass = encoder.begin_compute_pass(&default());
-        self.dispatches.iter().try_for_each(|dispatch| dispatch.encode(&mut pass))
+        dispatches.iter().try_for_each(|dispatch| dispatch.encode(&mut pass))
+    }
+}
+
+impl BoundsBuffers {
+    pub(super) fn new(context: &Context) -> crate::Result<Self> {
+        Ok(Self { inliers: context.zeroed(4)?, bounds: context.zeroed(6)? })
     }
 
     pub(super) fn read(&self, downloaded: &Downloaded) -> crate::Result<Extent> {

@@ -6,14 +6,17 @@ use bevy::render::RenderApp;
 use super::bounds::{BoundsReadback, measure_bounds, receive_bounds};
 use super::cameras::{CameraPictures, draw_layouts, receive_frames};
 use super::composite::{self, Layers};
+use super::drawn::Drawn;
 use super::extent::Extent;
-use super::resources::{DrawResources, Styling};
-use super::styling::{receive_resources, style_layouts};
+use super::resources::Styling;
+use super::styling::{Restyling, receive_styles, style_layouts};
+use super::updates::{StyleUpdates, receive_updates, update_styles};
 use crate::render::appearance::Appearance;
-use crate::render::components::{FullyDrawn, Highlight};
+use crate::render::components::FullyDrawn;
 use crate::render::positions::Source;
 use crate::render::sets::{DrawStep, ReceiveReplies};
-use crate::schedule::external::Pending;
+use crate::render::style::{EdgeStyle, Highlight, NodeStyle, name_indices, report_bad_styles};
+use crate::schedule::{EngineSchedule, EngineSet};
 
 /// Draws each layout that has an [`Appearance`], in an app that has Bevy's renderer.
 pub struct DrawPlugin;
@@ -21,13 +24,16 @@ pub struct DrawPlugin;
 impl Plugin for DrawPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<Appearance>().register_type::<Highlight>();
+        app.register_type::<NodeStyle>().register_type::<EdgeStyle>();
+        app.add_systems(EngineSchedule, name_indices.before(EngineSet::Receive));
     }
 
     fn finish(&self, app: &mut App) {
         let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
         composite::install(render_app);
-        let receive = (receive_resources, receive_bounds, receive_frames);
-        app.add_systems(Last, (style_layouts, measure_bounds, draw_layouts).chain().in_set(DrawStep::Draw));
+        let receive = (receive_styles, receive_updates, receive_bounds, receive_frames);
+        let draw = (name_indices, report_bad_styles, style_layouts, update_styles, measure_bounds, draw_layouts);
+        app.add_systems(Last, draw.chain().in_set(DrawStep::Draw));
         app.add_systems(ReceiveReplies, receive.chain().in_set(DrawStep::Draw));
         app.add_observer(stop_drawing).add_observer(release_device);
     }
@@ -35,19 +41,20 @@ impl Plugin for DrawPlugin {
 
 fn stop_drawing(removed: On<Remove, Appearance>, mut commands: Commands) {
     let mut layout = commands.entity(removed.entity);
-    layout
-        .try_remove::<(Styling, Pending<DrawResources>, BoundsReadback, Extent, CameraPictures, Layers, FullyDrawn)>();
+    layout.try_remove::<(Styling, Restyling, StyleUpdates, BoundsReadback, Extent, CameraPictures, Layers)>();
+    layout.try_remove::<(Drawn, FullyDrawn)>();
 }
 
 /// A lost device never answers what is still asked of it.
 fn release_device(
     removed: On<Remove, Source>,
-    mut layouts: Query<(&mut Styling, &mut CameraPictures)>,
+    mut layouts: Query<(&mut Styling, &mut StyleUpdates, &mut Drawn, &mut CameraPictures)>,
     mut commands: Commands,
 ) {
-    if let Ok((mut styling, mut pictures)) = layouts.get_mut(removed.entity) {
-        (styling.resources, styling.made_from) = (None, None);
+    if let Ok((mut styling, mut updates, mut drawn, mut pictures)) = layouts.get_mut(removed.entity) {
+        (styling.resources, styling.arrived, styling.made_from) = (None, None, None);
+        (*updates, *drawn) = default();
         pictures.by_camera.clear();
-        commands.entity(removed.entity).try_remove::<(Pending<DrawResources>, BoundsReadback)>();
+        commands.entity(removed.entity).try_remove::<(Restyling, BoundsReadback)>();
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::picture::setters;
+use crate::picture::{setters, within};
 
 /// Overrides what the [`Appearance`](crate::render::Appearance) gives one node. It goes on the node's entity, or into a
 /// layout's [`GraphStyles`](super::GraphStyles). A change shows in the next frame and restarts nothing.
@@ -26,7 +26,7 @@ pub struct NodeStyle {
 pub struct EdgeStyle {
     /// Its colour and opacity. The default runs from the colour of one end to that of the other.
     pub color: Option<Color>,
-    /// Its width, from 0 to 32 pixels.
+    /// Its width, from 0 to 32 logical pixels.
     pub width: Option<f32>,
     /// Hides it. It still takes part in the layout.
     pub hidden: bool,
@@ -38,6 +38,15 @@ impl NodeStyle {
         size: f32 => Some(size),
         hidden: bool => hidden,
     }
+
+    pub(super) fn validate(&self) -> crate::Result<()> {
+        within("size", self.size, 0.0..=16.0)
+    }
+
+    /// This style, with what it leaves open taken from `under`.
+    pub(in crate::render) fn over(self, under: Self) -> Self {
+        Self { color: self.color.or(under.color), size: self.size.or(under.size), hidden: self.hidden || under.hidden }
+    }
 }
 
 impl EdgeStyle {
@@ -45,5 +54,9 @@ impl EdgeStyle {
         color: impl Into<Color> => Some(color.into()),
         width: f32 => Some(width),
         hidden: bool => hidden,
+    }
+
+    pub(super) fn validate(&self) -> crate::Result<()> {
+        within("width", self.width, 0.0..=32.0)
     }
 }

@@ -2,12 +2,29 @@
 
 use bevy::prelude::*;
 
+use crate::Graph;
+use crate::graph::NodeId;
+
 /// A node by its index, its id or its entity. Callers pass one of those, and never name this type.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NodeRef {
     Index(u32),
-    Id(String),
-    Entity(Entity),
+    Id(NodeId),
+}
+
+/// What a node of `graph` is called in all its versions.
+pub(in crate::render) fn id_of(graph: &Graph, node: u32) -> Option<NodeId> {
+    let spelled = || graph.id(node).into();
+    ((node as usize) < graph.node_count()).then(|| graph.entity(node).map_or_else(spelled, NodeId::from))
+}
+
+impl NodeRef {
+    pub(super) fn id_in(&self, graph: &Graph) -> Option<NodeId> {
+        match self {
+            Self::Index(node) => id_of(graph, *node),
+            Self::Id(id) => Some(id.clone()),
+        }
+    }
 }
 
 impl From<u32> for NodeRef {
@@ -16,20 +33,14 @@ impl From<u32> for NodeRef {
     }
 }
 
-impl From<&str> for NodeRef {
-    fn from(id: &str) -> Self {
-        Self::Id(id.to_owned())
-    }
+macro_rules! from_id {
+    ($($source:ty),*) => {$(
+        impl From<$source> for NodeRef {
+            fn from(id: $source) -> Self {
+                Self::Id(id.into())
+            }
+        }
+    )*};
 }
 
-impl From<String> for NodeRef {
-    fn from(id: String) -> Self {
-        Self::Id(id)
-    }
-}
-
-impl From<Entity> for NodeRef {
-    fn from(entity: Entity) -> Self {
-        Self::Entity(entity)
-    }
-}
+from_id!(&str, &String, String, std::borrow::Cow<'_, str>, Entity, NodeId);

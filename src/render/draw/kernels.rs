@@ -1,0 +1,69 @@
+//! Every kernel that drawing may need, so that no frame has to wait for a compiler.
+
+use crate::Result;
+use crate::gpu::{Context, Kernel, kernel, shader};
+use crate::picture::raster::strokes::with_strokes;
+use crate::picture::style::SPECK_RADIUS;
+use crate::render::positions::Positions;
+
+/// The edges are drawn in this many slices, each an even sample of them.
+pub(super) const SLICES: u32 = 4096;
+/// The least radius of a highlighted node, in pixels.
+pub(super) const HIGHLIGHT_RADIUS: f32 = 5.0;
+/// The threads that look for a styled edge in one row.
+pub(super) const LANES: u32 = 32;
+
+/// They suit all positions of one [kind](Positions::kind).
+pub(in crate::render) struct Kernels {
+    pub nodes: Kernel,
+    pub edges: Kernel,
+    pub lit_edges: Kernel,
+    pub styled_edges: Kernel,
+    pub resolve: Kernel,
+    pub pick: [Kernel; 2],
+    pub bounds: [Kernel; 2],
+    // The rest read no positions, and run once for each of `count` items.
+    pub scatter: Kernel,
+    pub compose: Kernel,
+    pub find_arcs: [Kernel; 2],
+    pub light: [Kernel; 2],
+}
+
+impl Kernels {
+    pub(super) fn compile(context: &Context, positions: &Positions) -> Result<Self> {
+        let by_weight = |kernel: Kernel| kernel.constant("WEIGHTED", positions.rows.is_weighted());
+        let with_lists = |kernel: Kernel| kernel.with(shader!("render/arc_marks")).with(shader!("render/listed_edge"));
+        let in_view = |kernel: Kernel| kernel.with(shader!("render/view")).with(shader!("render/node_style"));
+        let placed = |kernel: Kernel| context.prepare(&positions.kernel(kernel.clone())).map(|()| kernel);
+        let on_discs = |kernel: Kernel| {
+            let kernel = in_view(kernel).with(shader!("render/highlight"));
+            placed(kernel.constant("SPECK_RADIUS", SPECK_RADIUS).constant("HIGHLIGHT_RADIUS", HIGHLIGHT_RADIUS))
+        };
+        let on_edges = |kernel| placed(with_strokes(with_lists(in_view(kernel))).with(shader!("render/edge_ends")));
+        let each = |kernel: Kernel| {
+            let kernel = kernel.with(shader!("ops/primitives/each"));
+            context.prepare(&kernel).map(|()| kernel)
+        };
+        let listed = |styled| on_edges(kernel!("render/listed_edges").constant("STYLED", styled));
+        let pick = |report| on_discs(kernel!("render/pick").constant("REPORT", report));
+        let find_arcs = by_weight(with_lists(kernel!("render/styles/find_arcs"))).constant("LANES", LANES);
+        let find_arcs = |claim| each(find_arcs.clone().constant("CLAIM", claim));
+        let light = by_weight(with_lists(kernel!("render/styles/light", "render/node_style", "lib/hash")));
+        let light = |arcs| each(light.clone().constant("ARCS", arcs));
+        each(kernel!("ops/primitives/carry_over"))?;
+        let kernels = Self {
+            nodes: on_discs(kernel!("render/nodes"))?,
+            edges: on_edges(by_weight(kernel!("render/edges")).constant("SLICES", SLICES))?,
+            lit_edges: listed(false)?,
+            styled_edges: listed(true)?,
+            resolve: on_discs(kernel!("render/resolve", "picture/tone"))?,
+            pick: [pick(false)?, pick(true)?],
+            bounds: [placed(kernel!("render/inliers", "lib/hash"))?, placed(kernel!("render/extent"))?],
+            scatter: each(kernel!("render/styles/scatter"))?,
+            compose: each(kernel!("render/styles/compose", "render/node_style", "lib/hash"))?,
+            find_arcs: [find_arcs(false)?, find_arcs(true)?],
+            light: [light(false)?, light(true)?],
+        };
+        context.compile().map(|()| kernels)
+    }
+}
