@@ -27,6 +27,7 @@ pub(crate) struct Pending<T> {
 
 impl<T: Send + 'static> Pending<T> {
     /// Runs `work` on a worker.
+    #[cfg(feature = "render")]
     pub(crate) fn spawn(world: &World, work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
         Self::spawn_on(world.resource(), work)
     }

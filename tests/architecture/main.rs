@@ -78,6 +78,8 @@ fn faults(path: &Path, text: &str, reexports: &BTreeMap<&str, &str>) -> Vec<Stri
             ["wgpu", ..] => WITHOUT_WGPU.contains(&module),
             // Reflection describes a type, and needs no world.
             ["bevy", "::", "reflect", ..] => false,
+            // Nor does an entity that serves as an id.
+            ["bevy_ecs", "::", "entity", ..] => false,
             ["bevy" | "bevy_app" | "bevy_ecs", ..] => WITHOUT_ECS.contains(&module),
             ["print" | "println" | "eprint" | "eprintln" | "dbg", "!", ..] | ["stderr", ..] => !is_program,
             // A scene may name standard output as a file.

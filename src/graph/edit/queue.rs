@@ -1,6 +1,5 @@
 //! The edits that wait to be applied.
 
-use bevy_ecs::component::Component;
 use bevy_ecs::entity::Entity;
 
 use crate::graph::{Cell, NodeId};
@@ -24,7 +23,7 @@ use crate::graph::{Cell, NodeId};
 /// assert_eq!(graph.edges(), [[0, 1], [2, 1]]);
 /// # Ok::<(), springfield::Error>(())
 /// ```
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct GraphEdits(pub(super) Vec<Edit>);
 
 #[derive(Clone, Debug)]

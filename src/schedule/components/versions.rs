@@ -18,6 +18,11 @@ impl Component for Graph {
     }
 }
 
+impl Component for GraphEdits {
+    const STORAGE_TYPE: StorageType = StorageType::Table;
+    type Mutability = Mutable;
+}
+
 /// On a graph's entity. It is 1 after the graph's first frame, and rises whenever the [`Graph`] is replaced or
 /// [edits](GraphEdits) change its nodes, edges or weights. Each [`Output`](crate::schedule::Output) has the version that
 /// it is of.
