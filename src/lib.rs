@@ -91,7 +91,7 @@ pub mod prelude {
         AtNode, Cells, EdgeFrom, EdgeTo, EdgeWeight, Fit, FollowLayout, LivePositions, NodeOf, Placed, edge,
     };
     pub use crate::layout::{
-        Balanced, ForceAtlas2, FruchtermanReingold, Layout, Repulsion, SpringElectrical, Steering,
+        Balanced, ForceAtlas2, FruchtermanReingold, Layout, NodeAnchor, Repulsion, SpringElectrical, Steering,
     };
     #[cfg(feature = "render")]
     pub use crate::render::{

@@ -8,7 +8,7 @@ use wgpu::naga::ScalarKind;
 use super::dispatch::{Bound, Size};
 use super::pipeline::Pipeline;
 use super::specialize::Parameter;
-use super::{Buffer, BufferPool, Dispatch, Scalar};
+use super::{Adjustable, Buffer, BufferPool, Dispatch, Scalar};
 use crate::{Error, Result};
 
 /// Builds a [`Dispatch`]. What the kernel does not use is ignored, so one call site can serve all its variants.
@@ -19,13 +19,23 @@ pub struct Binder<'a> {
     pipeline: Result<Arc<Pipeline>>,
     buffers: Vec<(&'a str, Buffer<u32>)>,
     parameters: Vec<(&'a str, Scalar)>,
+    adjustable: Option<&'a Adjustable>,
     when_done: bool,
     flops: Option<u64>,
 }
 
 impl<'a> Binder<'a> {
     pub(super) fn new(pool: &'a BufferPool, control: Buffer<u32>, pipeline: Result<Arc<Pipeline>>) -> Self {
-        Self { pool, control, pipeline, buffers: Vec::new(), parameters: Vec::new(), when_done: false, flops: None }
+        Self {
+            pool,
+            control,
+            pipeline,
+            buffers: Vec::new(),
+            parameters: Vec::new(),
+            adjustable: None,
+            when_done: false,
+            flops: None,
+        }
     }
 
     /// Binds the kernel's variable `name`. A later call for the same name wins.
@@ -47,6 +57,16 @@ impl<'a> Binder<'a> {
     pub fn param(mut self, name: &'a str, value: impl Into<Scalar>) -> Self {
         self.parameters.push((name, value.into()));
         self
+    }
+
+    /// Takes the parameters that it is not given from `parameters`, and follows their changes.
+    pub(crate) fn adjustable(self, parameters: &'a Adjustable) -> Self {
+        Self { adjustable: Some(parameters), ..self }
+    }
+
+    /// Makes no dispatch, and gives `parameters` those that were set here.
+    pub(crate) fn store(self, parameters: &Adjustable) {
+        self.parameters.into_iter().for_each(|(name, value)| parameters.set(name, value));
     }
 
     /// Runs even after the job has ended, as a kernel that publishes results must.
@@ -96,7 +116,7 @@ impl<'a> Binder<'a> {
             {
                 ("control", ..) => self.control.clone(),
                 ("launch", ..) => self.pool.upload(&self.launch(&size))?,
-                (_, Err(_), Some(parameters)) => self.pool.upload(&self.words(parameters, &pipeline)?)?,
+                (_, Err(_), Some(parameters)) => self.uniform(parameters, &pipeline)?,
                 (_, bound, _) => bound?.clone(),
             };
             let limit = gpu.limits().max_storage_buffer_binding_size;
@@ -134,22 +154,28 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn words(&self, parameters: &[Parameter], pipeline: &Pipeline) -> Result<Vec<u32>> {
+    fn uniform(&self, parameters: &[Parameter], pipeline: &Pipeline) -> Result<Buffer<u32>> {
         let mut words = Vec::new();
-        for parameter in parameters {
-            words.resize(parameter.word, 0);
-            words.push(match (*last_named(&self.parameters, &parameter.name, pipeline)?, parameter.kind) {
-                (Scalar::Bool(value), ScalarKind::Uint) => value.into(),
-                (Scalar::U32(value), ScalarKind::Uint) => value,
-                (Scalar::I32(value), ScalarKind::Sint) => value.cast_unsigned(),
-                (Scalar::F32(value), ScalarKind::Float) => value.to_bits(),
-                (value, kind) => {
-                    let reason = format!("kernel {} declares it {kind:?} and was given {value:?}", pipeline.name);
-                    return Err(Error::invalid(&parameter.name, reason));
-                }
-            });
+        for Parameter { name, word, kind } in parameters {
+            let given = last_named(&self.parameters, name, pipeline).copied();
+            words.resize(*word, 0);
+            words.push(
+                match (given.or_else(|error| self.adjustable.and_then(|all| all.get(name)).ok_or(error))?, kind) {
+                    (value @ (Scalar::Bool(_) | Scalar::U32(_)), ScalarKind::Uint)
+                    | (value @ Scalar::I32(_), ScalarKind::Sint)
+                    | (value @ Scalar::F32(_), ScalarKind::Float) => value.bits(),
+                    (value, kind) => {
+                        let reason = format!("kernel {} declares it {kind:?} and was given {value:?}", pipeline.name);
+                        return Err(Error::invalid(name, reason));
+                    }
+                },
+            );
         }
-        Ok(words)
+        let uniform = self.pool.upload(&words)?;
+        if let Some(adjustable) = self.adjustable {
+            parameters.iter().for_each(|it| adjustable.follow(&it.name, words[it.word], &uniform, it.word));
+        }
+        Ok(uniform)
     }
 }
 

@@ -89,6 +89,11 @@ impl Context {
         Binder::new(&self.pool, self.control.cast(), self.pipeline(kernel))
     }
 
+    /// A binder without a kernel, whose parameters can only be [stored](Binder::store).
+    pub(crate) fn parameters(&self) -> Binder<'_> {
+        Binder::new(&self.pool, self.control.cast(), Err(Error::NotLoaded("a dispatch needs a kernel".into())))
+    }
+
     pub(crate) fn control(&self) -> &Buffer<Control> {
         &self.control
     }

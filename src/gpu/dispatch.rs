@@ -35,6 +35,15 @@ impl Dispatch {
         &self.0.pipeline.name
     }
 
+    /// Whether its kernel is one of this crate's.
+    pub(super) fn is_built_in(&self) -> bool {
+        self.0.pipeline.trusted
+    }
+
+    pub(crate) fn binds<T>(&self, buffer: &Buffer<T>) -> bool {
+        self.0.buffers.iter().any(|bound| bound.is_same(buffer))
+    }
+
     /// The number of workgroups, unless a buffer decides it.
     pub(crate) fn groups(&self) -> Option<u32> {
         match self.0.size {

@@ -29,6 +29,17 @@ pub enum Scalar {
     F32(f32),
 }
 
+impl Scalar {
+    pub(super) fn bits(self) -> u32 {
+        match self {
+            Self::Bool(value) => value.into(),
+            Self::U32(value) => value,
+            Self::I32(value) => value.cast_unsigned(),
+            Self::F32(value) => value.to_bits(),
+        }
+    }
+}
+
 macro_rules! scalar_from {
     ($($type:ty => $variant:ident),*) => {$(
         impl From<$type> for Scalar {

@@ -4,6 +4,7 @@
 //! [`Context`], and lists the resulting [`Dispatch`]es in [`Recording`]s. The schedule does the rest.
 
 mod adapter;
+mod adjustable;
 mod allocation;
 mod binder;
 mod buffer;
@@ -37,11 +38,13 @@ pub use kernel::Kernel;
 pub use options::GpuOptions;
 pub use recording::Recording;
 
+pub(crate) use adjustable::Adjustable;
 pub(crate) use cancel::{CancelGuard, CancelToken};
 pub(crate) use context::Control;
 #[cfg(feature = "cli")]
 pub(crate) use guard::is_guarded;
 pub(crate) use kernel::{Scalar, kernel, shader};
 pub(crate) use pool::BufferPool;
+pub(crate) use recording::Entry;
 pub(crate) use staging::{Download, Downloaded, StagingRing};
 pub(crate) use stopwatch::Stopwatch;

@@ -15,7 +15,7 @@ pub(super) struct Pipeline {
     pub layout: wgpu::BindGroupLayout,
     module: wgpu::ShaderModule,
     /// Our own kernels write workgroup memory before they read it, so it is not cleared for them.
-    trusted: bool,
+    pub trusted: bool,
     pub compiled: OnceLock<Result<wgpu::ComputePipeline>>,
 }
 

@@ -24,6 +24,11 @@ impl Entry {
         self.when.is_none_or(|when| when(iteration))
     }
 
+    /// Whether it was added to a step as no stage of this crate's.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.stage.is_none() || !self.dispatch.is_built_in()
+    }
+
     pub(crate) fn is_occasional(&self) -> bool {
         self.when.is_some()
     }
@@ -45,7 +50,7 @@ impl Recording {
     /// Names the stage that these dispatches belong to, for [`Paused`](crate::schedule::Paused) and for
     /// profiles. Otherwise each is a stage under its kernel's name. A name that is already set stays.
     pub fn stage(mut self, name: &'static str) -> Self {
-        self.entries.iter_mut().for_each(|entry| entry.stage = entry.stage.or(Some(name)));
+        self.name_stage(0, name);
         self
     }
 
@@ -72,6 +77,16 @@ impl Recording {
 
     pub(crate) fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// As [`stage`](Self::stage), for the dispatches from `first` on.
+    pub(crate) fn name_stage(&mut self, first: usize, name: &'static str) {
+        self.entries[first..].iter_mut().for_each(|entry| entry.stage = entry.stage.or(Some(name)));
+    }
+
+    /// Takes out those from `first` on that are `wanted`.
+    pub(crate) fn extract(&mut self, first: usize, wanted: impl Fn(&Entry) -> bool) -> Self {
+        Self { entries: self.entries.extract_if(first.., |entry| wanted(entry)).collect() }
     }
 
     pub(crate) fn clear(&mut self) {

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::models::Model;
-use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
+use crate::gpu::{Adjustable, Binder, Buffer, Context, Kernel, Recording, kernel, shader};
 use crate::ops::{Reduction, reduce};
 use crate::schedule::Planner;
 use crate::{Graph, Result};
@@ -44,7 +44,9 @@ pub struct LayoutBuffers {
     pub(super) context: Context,
     pub(super) count: usize,
     pub(super) dim: usize,
-    slot_of: Buffer<u32>,
+    /// [The model's](Model::bind), which follow its options.
+    pub(super) parameters: Adjustable,
+    pub(super) slot_of: Buffer<u32>,
     /// The level's positions in node order, packed, as of the last batch.
     pub(super) published: Buffer<f32>,
     /// The last force, or the velocity.
@@ -53,6 +55,8 @@ pub struct LayoutBuffers {
     pub(super) mass_by_node: Buffer<f32>,
     pub(super) radius_by_node: Option<Buffer<f32>>,
     pub(super) pins: Buffer<u32>,
+    /// See `layout/lib/ties.wgsl`.
+    pub(super) ties: Buffer<u32>,
     pub(super) state: Buffer<State>,
 }
 
@@ -82,6 +86,10 @@ pub(super) struct State {
     pub pinned: u32,
     pub watched_radius: f32,
     pub step_limit: f32,
+    pub quiet: u32,
+    pub heat: f32,
+    pub last_energy: f32,
+    pub packing: u32,
 }
 
 /// The number of `f32` that a vector takes in a kernel's array, where three are padded to four.
@@ -102,7 +110,7 @@ impl LayoutBuffers {
         let vectors = || context.zeroed(count * stride(dim));
         let state =
             State { speed: 1.0, efficiency: 1.0, swing: 1.0, traction: 1.0, warm: warm.into(), ..State::default() };
-        Ok(Self {
+        let buffers = Self {
             node: context.zeroed(count)?,
             position: vectors()?,
             force: vectors()?,
@@ -111,6 +119,7 @@ impl LayoutBuffers {
             context: context.clone(),
             count,
             dim,
+            parameters: Adjustable::default(),
             slot_of: context.zeroed(count)?,
             published,
             previous: vectors()?,
@@ -118,8 +127,15 @@ impl LayoutBuffers {
             mass_by_node: context.upload(&model.masses)?,
             radius_by_node: overlap.map(|overlap| context.upload(&overlap.radii)).transpose()?,
             pins: context.zeroed(count.div_ceil(32))?,
+            ties: context.zeroed(count.div_ceil(8))?,
             state: context.upload(&[state])?,
-        })
+        };
+        buffers.set_parameters(model);
+        Ok(buffers)
+    }
+
+    pub(super) fn set_parameters(&self, model: &Model) {
+        model.bind(self.context.parameters()).store(&self.parameters);
     }
 
     /// The work that sets the masses from the input `mass`, if the job has it. Their total stays that of degree + 1,
@@ -159,6 +175,7 @@ impl LayoutBuffers {
             .bind_some("radius", self.radius.as_ref())
             .bind_some("stiffness", self.stiffness.as_ref())
             .bind("pins", &self.pins)
+            .bind("ties", &self.ties)
             .bind("state", &self.state)
             .param("count", self.count as u32)
     }

@@ -1,25 +1,32 @@
 //! What the phases of one layout job share, and the last of them.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use heck::ToKebabCase;
+use parking_lot::Mutex;
 
 use super::buffers::{LayoutBuffers, LayoutPositions};
 use super::finish::Finish;
 use super::level::{LayoutLevel, Level};
-use super::models::Model;
+use super::models::{Loops, Model};
 use super::output::{Layout, Origin};
 use super::pivots::Pivots;
+use super::stages::packing::Packing;
 use super::stages::stress::PivotStress;
-use super::stages::{Arcs, Iteration, StageInputs, slots};
-use super::steering::Steerable;
+use super::stages::{Arcs, ComponentBuffers, Iteration, StageInputs, slots};
+use super::steering::anchoring::Anchoring;
+use super::steering::{LastPlaces, Steerable};
+use super::tuning::Tuning;
 use crate::gpu::Recording;
 use crate::schedule::{DeviceArray, Plan, Planner, Readback, Steps};
 use crate::{Error, Graph, Result};
 
 /// The [`State`](crate::schedule::Algorithm::State) of every layout job.
 pub struct LayoutPlan {
-    finish: Option<Finish>,
+    pub(super) finish: Option<Finish>,
+    /// The nodes that the graph has gained lately, while the layout had no rest.
+    pub(super) growth: f32,
 }
 
 impl LayoutPlan {
@@ -39,7 +46,10 @@ impl LayoutPlan {
 
 pub(super) struct LayoutJob {
     pub model: Model,
+    options: Arc<dyn Any + Send + Sync>,
     graph: Graph,
+    /// If the job had a layout and starts afresh.
+    pub last_places: Option<LastPlaces>,
     /// The job's own graph.
     pub finest: Arc<Level>,
     /// The layout keeps its components apart, and packs them at the end.
@@ -56,27 +66,44 @@ pub(super) struct LayoutJob {
 pub(super) enum StartedFrom {
     Random,
     Given,
+    Predecessor,
     Checkpoint,
     PivotMds,
     Multilevel,
 }
 
 impl LayoutJob {
-    pub(super) fn new(planner: &Planner, model: Model) -> Result<Self> {
+    pub(super) fn new(planner: &Planner, model: Model, options: Arc<dyn Any + Send + Sync>) -> Result<Self> {
         let (finest, is_plain) = (Arc::new(Level::finest(planner, &model)?), model.settings.is_plain(planner));
         let (graph, packs) = (planner.graph()?.clone(), !is_plain && model.settings.pack);
-        Ok(Self { packs, origin: Origin::new(&model), model, graph, finest, is_plain, pivots: OnceLock::new() })
+        Ok(Self {
+            packs,
+            origin: Origin::new(&model),
+            model,
+            options,
+            graph,
+            last_places: None,
+            finest,
+            is_plain,
+            pivots: OnceLock::new(),
+        })
     }
 
     /// An empty phase of the start.
     pub(super) fn start_phase(&self) -> Plan<LayoutPlan> {
-        self.phase(None).preparatory()
+        self.phase(LayoutPlan { finish: None, growth: 0.0 }).preparatory()
     }
 
-    fn phase(&self, finish: Option<Finish>) -> Plan<LayoutPlan> {
+    fn phase(&self, state: LayoutPlan) -> Plan<LayoutPlan> {
         let positions =
             LayoutPositions { buffer: self.finest.positions.clone(), dim: self.model.dim(), graph: self.graph.clone() };
-        Plan::new(LayoutPlan { finish }).expose("layout", &positions.buffer).insert(positions)
+        Plan::new(state).expose("layout", &positions.buffer).insert(positions)
+    }
+
+    /// What lets a phase follow the options and the anchors. `of_phase` makes its model from the job's.
+    pub(super) fn tuning(&self, of_phase: impl Fn(&Model) -> Model + Send + Sync + 'static) -> (Tuning, Anchoring) {
+        let (options, model) = (self.options.clone(), Arc::new(Mutex::new(self.model.clone())));
+        (Tuning { options, model, of_phase: Arc::new(of_phase), heat: None }, Anchoring::default())
     }
 
     /// The model's own iteration, which can be steered. `placing` leaves the start in the finest level's positions.
@@ -86,39 +113,73 @@ impl LayoutJob {
         placing: Recording,
         start: StartedFrom,
     ) -> Result<Plan<LayoutPlan>> {
+        let components = self.finest.components().filter(|_| self.packs);
+        let components = components.map(|components| ComponentBuffers::upload(planner, components)).transpose()?;
+        self.iterate(planner, start, components, 0.0, |_| Ok(placing))
+    }
+
+    /// The same, going on from an earlier layout. `carry` gives the work that fills the state and the published
+    /// positions from that, and `force` with `previous` in node order.
+    pub(super) fn resumed_phase(
+        &self,
+        planner: &Planner,
+        start: StartedFrom,
+        growth: f32,
+        carry: impl FnOnce(&LayoutBuffers) -> Result<Recording>,
+    ) -> Result<Plan<LayoutPlan>> {
+        let (components, finding) =
+            self.packs.then(|| ComponentBuffers::find(planner, &self.finest.rows)).transpose()?.unzip();
+        Ok(self.iterate(planner, start, components, growth, carry)?.setup(finding.unwrap_or_default()))
+    }
+
+    fn iterate(
+        &self,
+        planner: &Planner,
+        start: StartedFrom,
+        components: Option<ComponentBuffers>,
+        growth: f32,
+        placing: impl FnOnce(&LayoutBuffers) -> Result<Recording>,
+    ) -> Result<Plan<LayoutPlan>> {
         let (model, level) = (&self.model, &self.finest);
-        let components = level.components.get().cloned().filter(|_| self.packs);
         let warm = !matches!(start, StartedFrom::Random | StartedFrom::Given);
+        let is_resumed = matches!(start, StartedFrom::Predecessor | StartedFrom::Checkpoint);
         let buffers = &LayoutBuffers::new(planner, model, level.positions.clone(), warm)?;
         let arcs = Arcs::new(StageInputs { buffers, model, level })?;
-        let iteration = Iteration::new(planner, &arcs, components.as_deref(), self.origin.side)?;
+        let iteration = Iteration::new(planner, &arcs, components.as_ref())?;
+        let packing = components.as_ref().map(|components| Packing::new(arcs.inputs, components)).transpose()?;
         let (stats, trace, repulsion) = (&iteration.stats, &iteration.speed.trace, iteration.repulsion);
         let (steps, publish) = match buffers.count {
             0 => (Steps::Exactly(0), Recording::default()),
             _ => (model.settings.steps(), [slots::publish(buffers)?, stats.report.clone()].into_iter().collect()),
         };
+        // A plan that is soon replaced never comes to its first renumbering.
+        let load = iteration.load_by_place.clone().filter(|_| is_resumed);
+        let (tuning, anchoring) = self.tuning(Model::clone);
         let finish = Finish {
-            model: model.clone(),
+            model: tuning.model.clone(),
             buffers: buffers.clone(),
             measure: stats.measure.clone(),
             trace: trace.clone(),
-            components,
+            labels: components.map(|components| components.labels),
+            has_own_force: iteration.balance.has_own_force.clone(),
             separates: !self.is_plain,
             repulsion,
-            origin: self.origin,
         };
-        let plan = (self.phase(Some(finish)))
-            .insert(LayoutLevel { level: level.clone(), is_starting: false, force_scale: 1.0 })
-            .insert(Steerable::new(planner, buffers, self.origin, start == StartedFrom::Checkpoint)?)
-            .setup(placing)
+        let labels = finish.labels.clone();
+        let plan = (self.phase(LayoutPlan { finish: Some(finish), growth }))
+            .insert((LayoutLevel { level: level.clone(), is_starting: false, force_scale: 1.0 }, tuning, anchoring))
+            .insert(Steerable::new(buffers, self.last_places.clone(), is_resumed)?)
+            .insert(Loops::find(planner)?)
+            .setup(placing(buffers)?)
             .setup(buffers.share_mass(planner)?)
-            .setup(slots::load(&arcs, level.rows.tier_order())?)
+            .setup(load.map_or_else(|| slots::load(&arcs, level.rows.tier_order()), Ok)?)
             .setup(stats.measure.clone())
             .steps(steps)
             .publish(publish)
             .read(&buffers.published)
             .read(&buffers.state)
             .read(&buffers.pins)
+            .read(&buffers.ties)
             .read(trace)
             .provide(DeviceArray::new(buffers.published.clone(), buffers.dim)?)
             .amend(LayoutPlan::amend)
@@ -127,6 +188,10 @@ impl LayoutJob {
             .note("repulsion", format!("{repulsion:?}").to_lowercase())
             .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes()));
         let plan = PivotStress::insert_into(PivotStress::new(arcs.inputs, self.pivots.get())?, plan);
+        let plan = match labels.zip(packing) {
+            Some((labels, packing)) => plan.read(&labels).publish(packing.publish.clone()).insert(packing),
+            None => plan,
+        };
         let plan = iteration.exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer));
         Ok(iteration.insert_into(plan))
     }

@@ -39,6 +39,14 @@ impl LayoutLevel {
         })
     }
 
+    /// The node of this level that stands for `node` of the job's graph, and the share of its mass that is that node's.
+    pub(super) fn cluster_of(&self, node: u32) -> (u32, f32) {
+        let steps: Vec<_> = self.level.finer_levels().collect();
+        let cluster = steps.iter().rev().fold(node, |node, finer| finer.host_parents[node as usize]);
+        let finest = steps.last().map_or(&self.level, |finer| &finer.level);
+        (cluster, finest.masses[node as usize] / self.level.masses[cluster as usize])
+    }
+
     /// What to multiply a force of one's own by, so that it keeps its strength against the push. It is 1 but where the
     /// start spreads a level under other laws than the model's.
     pub fn force_scale(&self) -> f32 {

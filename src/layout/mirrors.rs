@@ -5,7 +5,9 @@ use std::mem::offset_of;
 use wgpu::naga::{TypeInner, front::wgsl};
 
 use super::buffers::State;
-use super::steering::Edit;
+use super::start::new_nodes::NewNode;
+use super::steering::anchoring::Anchor;
+use super::steering::send::Edit;
 use crate::gpu::{Control, shader};
 
 /// The members of the struct `name` with their offsets, and then its size.
@@ -29,8 +31,10 @@ macro_rules! assert_mirrors {
 #[test]
 fn rust_and_wgsl_lay_their_structs_out_alike() {
     assert_mirrors!("lib/launch", Control: iteration done stop fault residual);
-    assert_mirrors!("layout/steering", Edit: position moved node pinned);
+    assert_mirrors!("layout/steering/edit", Edit: position moved node pinned last_row);
+    assert_mirrors!("layout/steering/anchor", Anchor: place node strength);
+    assert_mirrors!("layout/start/handover/place", NewNode: offset outwards node root first end);
     assert_mirrors!("layout/lib/state", State: centroid rms_radius low mean_step high energy frame_centre frame_half
         jitter frame_reach speed efficiency swing traction temperature cooling falls age warm pinned watched_radius
-        step_limit);
+        step_limit quiet heat last_energy packing);
 }

@@ -29,6 +29,7 @@ mod quality;
 mod stages;
 mod start;
 mod steering;
+mod tuning;
 
 pub use buffers::{LayoutBuffers, LayoutPositions};
 pub(crate) use extent::ExtentBuffer;
@@ -43,4 +44,4 @@ pub(crate) use point::vec3_of;
 pub use quality::{MeasureQuality, Quality};
 pub use stages::{LayoutStage, OwnForce};
 pub(crate) use start::place_missing;
-pub use steering::{Coordinates, Steering};
+pub use steering::{Coordinates, NodeAnchor, NodeRef, Steering};

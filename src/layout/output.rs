@@ -79,10 +79,14 @@ impl Origin {
         Self { seed: settings.seed, start: settings.start, side: model.balanced_side(), laws }
     }
 
+    pub(super) fn has_laws_of(self, other: Self) -> bool {
+        self.laws == other.laws
+    }
+
     /// What fits a layout of the `old` origin to this one. Laws differ so much in size that one would tear another's
     /// layout apart. Under the same laws, the forces do the fitting.
     pub(super) fn factor_from(self, old: Self) -> f32 {
-        Some(self.side / old.side).filter(|factor| self.laws != old.laws && factor.is_normal()).unwrap_or(1.0)
+        Some(self.side / old.side).filter(|factor| !self.has_laws_of(old) && factor.is_normal()).unwrap_or(1.0)
     }
 }
 

@@ -4,6 +4,9 @@ use glam::{DVec3, Vec3};
 
 use crate::graph::Random;
 
+/// Squared distances and their sums must stay within `f32`.
+pub(super) const FARTHEST: f32 = 1e12;
+
 /// The point of a row of 2 or 3 coordinates.
 pub(crate) fn vec3_of(row: &[f32]) -> Vec3 {
     Vec3::from_array([0, 1, 2].map(|axis| row.get(axis).copied().unwrap_or(0.0)))

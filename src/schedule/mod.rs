@@ -39,6 +39,7 @@ pub use register::AddAlgorithm;
 pub use resources::device::Device;
 pub use sets::{EngineSchedule, EngineSet};
 
+pub(crate) use components::batch_state::BatchState;
 pub(crate) use components::job::Job;
 pub(crate) use components::requests::{Interrupt, WarmUp};
 pub(crate) use components::resident::resident_graph;

@@ -11,13 +11,15 @@ const WANDERING_GROWTH = 0.125;
 // limit, is halved after each window in which they got no farther than this share of the way they went.
 const RATTLING_PROGRESS = 0.3;
 const LONGEST_DISC_STEP = 10.0;
+// The iterations that a layout waits for its components to find their places. The last pass does the rest.
+const LONGEST_PACKING = 400u;
 
 var<storage> watched: array<u32>;
 var<storage> slot_of: array<u32>;
 var<storage, read_write> anchors: array<Vec>;
 
-fn watch_drift(age: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane: u32) {
-    if age % WINDOW != 0u { return; }
+fn watch_drift(quiet: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane: u32) {
+    if quiet % WINDOW != 0u { return; }
     var spread = NO_NODES;
     for (var sample = lane; sample < WATCHED; sample += 256u) {
         let offset = position[slot_of[watched[sample]]] - centroid;
@@ -40,8 +42,10 @@ fn watch_drift(age: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane: u
     if lane > 0u { return; }
     let growth = abs(rms_radius - state.watched_radius) / max(rms_radius, params.floor);
     state.watched_radius = rms_radius;
-    if age == 0u {
-        state.step_limit = LONGEST_DISC_STEP;
+    let is_packing = state.packing == PACKS_MOVING && quiet < LONGEST_PACKING;
+    state.packing = min(state.packing, PACKS_ALONG);
+    if quiet == 0u {
+        state.step_limit = max(state.step_limit, LONGEST_DISC_STEP * select(state.heat, 1.0, state.age == 0u));
         return;
     }
     if params.may_settle == 1u && drift * size < RATTLING_PROGRESS * f32(WINDOW) * mean_step {
@@ -49,6 +53,6 @@ fn watch_drift(age: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane: u
     }
     control.residual = drift;
     let wanders = state.warm == 1u && drift < params.wandering_drift && growth < WANDERING_GROWTH * drift;
-    let is_still = drift < params.settled_drift || wanders;
+    let is_still = (drift < params.settled_drift || wanders) && !is_packing;
     if params.may_settle == 1u && is_still && mean_step < SETTLED_STEP * whole_size { control.stop = STOP_SETTLED; }
 }

@@ -23,7 +23,15 @@ struct State {
     pinned: u32, // the number of pinned nodes
     watched_radius: f32, // that of the watched nodes, when the drift was last measured
     step_limit: f32, // between discs
+    quiet: u32, // iterations since then, or since the graph or the options last changed
+    heat: f32, // the share of a warm start's temperature that this change needs
+    last_energy: f32, // of the last move, which may have been an earlier plan's
+    packing: u32,
 }
+
+const PACKS_AT_END = 0u;
+const PACKS_ALONG = 1u; // once the layout has been changed or steered
+const PACKS_MOVING = 2u; // and a component has moved since the drift was last measured
 
 // The length of a force, whose square may be past the range of f32.
 fn magnitude(v: Vec) -> f32 {

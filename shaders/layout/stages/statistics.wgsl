@@ -9,7 +9,7 @@ struct Params {
     settled_drift: f32,
     wandering_drift: f32,
     start_side: f32, // of a random start
-    warm_temperature: f32,
+    unit: f32, // the temperature of a warm start
     cooling_steps: u32, // 0 for adaptive cooling
 }
 
@@ -35,7 +35,7 @@ fn cool(energy: f32) {
             state.temperature = 0.1 * select(params.start_side, longest, longest > 0.0);
             state.cooling = state.temperature / (f32(params.cooling_steps) + 1.0);
         } else {
-            state.temperature = select(0.1 * max(longest, params.start_side), params.warm_temperature, state.warm == 1u);
+            state.temperature = select(0.1 * max(longest, params.start_side), params.unit, state.warm == 1u);
         }
         state.falls = 0u;
     } else if params.cooling_steps > 0u {
@@ -48,25 +48,32 @@ fn cool(energy: f32) {
         if state.falls == 0u { state.temperature = min(state.temperature / 0.9, max(longest, params.start_side)); }
     }
     state.energy = energy;
+    if state.age > 0u && state.quiet == 0u {
+        let warm = select(params.unit, 0.1 * longest, params.cooling_steps > 0u);
+        state.temperature = max(state.temperature, state.heat * warm);
+        state.cooling = state.temperature / (f32(params.cooling_steps) + 1.0);
+    }
 }
 
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) lane: u32) {
     if idle(0u) { return; }
     let age = state.age;
+    let quiet = state.quiet;
     var sum = NO_NODES;
     for (var group = lane; group < params.groups; group += 256u) { sum = combine(sum, summaries[group]); }
     sum = workgroup_reduce(sum, lane);
     let mean = sum.offsets / f32(params.count);
     let centroid = summaries[params.groups].offsets + mean;
     let rms_radius = sqrt(max(sum.squares / f32(params.count) - dot(mean, mean), 0.0));
-    let mean_step = sum.steps / f32(max(params.count - state.pinned, 1u));
+    let has_moved = control.iteration > 0u;
+    let mean_step = select(state.mean_step, sum.steps / f32(max(params.count - state.pinned, 1u)), has_moved);
 
     if BEGIN {
         let core = find_core(lane);
         // Strays inflate the RMS radius, and would make a moving core look still.
         let size = max(min(rms_radius, 2.0 * core.radius), params.floor);
-        watch_drift(age, narrow(centroid), size, mean_step, lane);
+        watch_drift(quiet, narrow(centroid), size, mean_step, lane);
         if lane == 0u { set_frame(core, narrow(sum.low), narrow(sum.high)); }
     }
     storageBarrier();
@@ -77,9 +84,11 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     state.low = sum.low;
     state.high = sum.high;
     state.mean_step = mean_step;
+    if has_moved { state.last_energy = sum.energy; }
     if BEGIN {
         state.jitter = select(vec3f(), jitter_for(sum.low, sum.high), age == 0u);
-        cool(sum.energy);
+        cool(state.last_energy);
         state.age = age + 1u;
+        state.quiet = quiet + 1u;
     }
 }

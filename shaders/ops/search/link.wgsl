@@ -7,8 +7,13 @@ struct Params {
 var<uniform> params: Params;
 var<uniform> giant: u32;
 var<storage> groups: array<u32>;
+var<storage> weights: array<f32>;
 
-fn link(node: u32, other: u32) {
+fn link(node: u32, arc: u32) {
+    if SKIPS_ZEROS {
+        if weights[arc] == 0.0 { return; }
+    }
+    let other = neighbors[arc];
     if GROUPED {
         if groups[node] != groups[other] { return; }
     }
@@ -18,7 +23,7 @@ fn link(node: u32, other: u32) {
 fn each(node: u32) {
     let arc = offsets[node] + params.sample;
     if arc >= span.first_arc && arc < min(offsets[node + 1u], span.end_arc) {
-        link(node, neighbors[arc - span.first_arc]);
+        link(node, arc - span.first_arc);
     }
     if loops_were_cut() { control.fault = FAULT_LOOP_CUT; }
 }
@@ -29,5 +34,5 @@ fn wanted(node: u32) -> bool {
 }
 
 fn visit(node: u32, arcs: Arcs) {
-    for (var arc = arcs.first; arc < arcs.end; arc += arcs.stride) { link(node, neighbors[arc]); }
+    for (var arc = arcs.first; arc < arcs.end; arc += arcs.stride) { link(node, arc); }
 }

@@ -1,56 +1,85 @@
 //! The end of a layout's last phase: the components are packed, the discs separated, and the output read.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::discs::separate;
 use super::pack::{Room, pack};
+use super::tidy::{Hold, tidy};
 use crate::Result;
 use crate::gpu::{Buffer, Dispatch, Recording};
 use crate::graph::ComponentLabels;
 use crate::layout::buffers::{LayoutBuffers, State};
-use crate::layout::models::{Model, Repulsion};
+use crate::layout::models::Repulsion;
 use crate::layout::output::{Layout, Origin, SpeedRecord, Statistics};
 use crate::layout::stages::slots;
+use crate::layout::tuning::CurrentModel;
 use crate::schedule::{Array, Readback};
 
+// These are from `layout/lib/state.wgsl` and `layout/lib/ties.wgsl`.
+const PACKS_AT_END: u32 = 0;
+const FIRM: u32 = 8;
+
 pub(in crate::layout) struct Finish {
-    pub model: Model,
+    pub model: CurrentModel,
     pub buffers: LayoutBuffers,
     /// Sums the positions for the statistics.
     pub measure: Dispatch,
     pub trace: Buffer<SpeedRecord>,
-    /// Those to pack.
-    pub components: Option<Arc<ComponentLabels>>,
+    /// Each node's component, if they are to be packed.
+    pub labels: Option<Buffer<u32>>,
+    pub has_own_force: Arc<AtomicBool>,
     /// Whether discs that still overlap are moved apart.
     pub separates: bool,
     pub repulsion: Repulsion,
-    pub origin: Origin,
 }
 
 impl Finish {
     /// The work that puts the finished positions on the device, if there is anything to change.
     pub(crate) fn amend(&self, readback: &Readback) -> Result<Option<Recording>> {
-        let Self { model, buffers, .. } = self;
-        let pins = readback.get(&buffers.pins)?;
-        // Packing moves every component, and a pinned node must stay.
-        let components = self.components.as_deref().filter(|_| pins.iter().all(|&word| word == 0));
-        let radii = if self.separates { model.laws.radii() } else { &[] };
+        let (model, buffers) = (self.model.lock().clone(), &self.buffers);
+        let (components, radii) = (self.components(readback)?, if self.separates { model.laws.radii() } else { &[] });
         if components.is_none() && radii.is_empty() {
             return Ok(None);
         }
+        let (pins, ties) = (readback.get(&buffers.pins)?, readback.get(&buffers.ties)?);
+        let is_pinned = |node: usize| pins[node / 32] >> (node % 32) & 1 == 1;
+        let ties_of = |node: usize| ties[node / 8] >> (4 * (node % 8)) & 15;
         let mut positions = readback.get(&buffers.published)?;
         if let Some(components) = components {
             let (least_spacing, to_scale) = (model.laws.unit, model.edges.are_to_scale());
-            pack(&mut positions, buffers.dim, components, Room::ToShow { least_spacing, node_radii: radii, to_scale });
+            let room = Room::ToShow { least_spacing, node_radii: radii, to_scale };
+            if readback.get(&buffers.state)?[0].packing == PACKS_AT_END {
+                pack(&mut positions, buffers.dim, &components, room);
+            } else {
+                let mut holds = vec![Hold::Free; components.sizes.len()];
+                for (node, &label) in components.labels.iter().enumerate() {
+                    let hold = if is_pinned(node) { Hold::Pinned } else { Hold::Free };
+                    holds[label as usize] =
+                        holds[label as usize].max(if ties_of(node) > 0 { Hold::Tied } else { hold });
+                }
+                tidy(&mut positions, buffers.dim, &components, room, &holds);
+            }
         }
-        separate(&mut positions, buffers.dim, radii, |node| pins[node / 32] >> (node % 32) & 1 == 1);
+        separate(&mut positions, buffers.dim, radii, |node| is_pinned(node) || ties_of(node) & FIRM > 0);
         let placing = slots::place(buffers, &buffers.context.upload(&positions)?)?;
         Ok(Some([placing, self.measure.clone()].into_iter().collect()))
     }
 
+    /// Those to pack, if there are several.
+    fn components(&self, readback: &Readback) -> Result<Option<ComponentLabels>> {
+        // Only an iteration finds which of them an app's force has placed.
+        let are_placed = readback.iterations() == 0 && self.has_own_force.load(Ordering::Relaxed);
+        let Some(labels) = self.labels.as_ref().filter(|_| !are_placed) else { return Ok(None) };
+        let labels = readback.get(labels)?;
+        let mut sizes = vec![0; labels.iter().max().map_or(0, |&last| last as usize + 1)];
+        labels.iter().for_each(|&label| sizes[label as usize] += 1);
+        Ok((sizes.len() > 1).then_some(ComponentLabels { labels, sizes }))
+    }
+
     pub(crate) fn output(&self, readback: &Readback) -> Result<Layout> {
         let State { centroid, low, high, rms_radius, mean_step, .. } = readback.get(&self.buffers.state)?[0];
-        let iterations = readback.iterations();
+        let (iterations, model) = (readback.iterations(), self.model.lock().clone());
         let mut trace = readback.get(&self.trace)?;
         trace.truncate(iterations as usize);
         let oldest = (iterations as usize).checked_rem(trace.len()).unwrap_or(0);
@@ -62,8 +91,8 @@ impl Finish {
             repulsion: self.repulsion,
             statistics: Statistics { centroid, low, high, rms_radius, mean_step },
             trace,
-            origin: self.origin,
-            prevents_overlap: self.model.laws.overlap.is_some(),
+            origin: Origin::new(&model),
+            prevents_overlap: model.laws.overlap.is_some(),
         })
     }
 }

@@ -22,26 +22,43 @@ pub(crate) enum Room<'a> {
 /// Discs share the places of one set of rings until they are this much smaller than the first of them.
 const SIZE_STEP: f64 = 0.8;
 
+/// Each component's disc, and the factor that it is to be scaled by.
+pub(super) struct Sizes {
+    pub centres: Vec<DVec3>,
+    pub radii: Vec<f64>,
+    pub zooms: Vec<f64>,
+    pub spacing: f64,
+}
+
+impl Sizes {
+    pub(super) fn new(positions: &[f32], dim: usize, components: &ComponentLabels, room: Room) -> Self {
+        // Most of the largest one's disc is its thin rim, so its nodes are seen closer together than that suggests.
+        let (least_spacing, node_radii, share, keeps_sizes) = match room {
+            Room::ToGrow { least_spacing } => (least_spacing, &[][..], 1.0, true),
+            Room::ToShow { least_spacing, node_radii, to_scale } => (least_spacing, node_radii, 0.6, to_scale),
+        };
+        let (centres, radii) = enclosing_discs(positions, dim, components, node_radii);
+        let spacing = (share * radii[0] / side_of(components.sizes[0], dim)).max(least_spacing.into());
+        let zoom = |(&radius, &size): (&f64, &u32)| {
+            let wanted = radius.max(0.7 * spacing * side_of(size - 1, dim)).min(radii[0]);
+            if radius > 0.0 && size > 1 && !keeps_sizes { wanted / radius } else { 1.0 }
+        };
+        Self { zooms: radii.iter().zip(&components.sizes).map(zoom).collect(), centres, radii, spacing }
+    }
+}
+
+pub(super) fn side_of(nodes: u32, dim: usize) -> f64 {
+    f64::from(nodes).powf(1.0 / dim as f64)
+}
+
 pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabels, room: Room) {
-    let (least_spacing, node_radii) = match room {
-        Room::ToGrow { least_spacing } => (least_spacing, &[][..]),
-        Room::ToShow { least_spacing, node_radii, .. } => (least_spacing, node_radii),
-    };
-    let (centres, radii) = enclosing_discs(positions, dim, components, node_radii);
-    let side_of = |nodes: u32| f64::from(nodes).powf(1.0 / dim as f64);
-    // Most of the largest one's disc is its thin rim, so where its nodes are seen they are closer than that suggests.
-    let share = if let Room::ToShow { .. } = room { 0.6 } else { 1.0 };
-    let spacing = (share * radii[0] / side_of(components.sizes[0])).max(least_spacing.into());
-    let (zooms, rooms): (Vec<f64>, Vec<f64>) = (radii.iter().zip(&components.sizes))
-        .map(|(&radius, &size)| match room {
-            Room::ToGrow { .. } => (1.0, 2.0 * radius.max(spacing * side_of(size))),
-            Room::ToShow { to_scale, .. } => {
-                let wanted = radius.max(0.7 * spacing * side_of(size - 1)).min(radii[0]);
-                let zoom = if radius > 0.0 && size > 1 && !to_scale { wanted / radius } else { 1.0 };
-                (zoom, zoom * radius + spacing)
-            }
+    let Sizes { centres, radii, zooms, spacing } = Sizes::new(positions, dim, components, room);
+    let rooms: Vec<f64> = (radii.iter().zip(&zooms).zip(&components.sizes))
+        .map(|((&radius, zoom), &size)| match room {
+            Room::ToGrow { .. } => 2.0 * radius.max(spacing * side_of(size, dim)),
+            Room::ToShow { .. } => zoom * radius + spacing,
         })
-        .unzip();
+        .collect();
     let places = places(&rooms, dim);
     for (coordinates, &label) in positions.chunks_mut(dim).zip(&components.labels) {
         let (point, component) = (point_of(coordinates), label as usize);

@@ -14,8 +14,8 @@ pub(crate) struct Stress {
 }
 
 impl Stress {
-    pub(crate) fn bind(self, binder: Binder<'_>, pivots: usize) -> Binder<'_> {
-        (binder.param("stress_strength", self.strength / pivots.max(1) as f32))
+    pub(crate) fn bind(self, binder: Binder<'_>) -> Binder<'_> {
+        (binder.param("stress_strength", self.strength))
             .param("least_hops", self.least_hops)
             .param("stress_power", STRESS_POWER)
     }

@@ -1,9 +1,9 @@
 //! The default model, which keeps both neighbourhoods and long distances.
 
 use super::declare::layout_model;
-use super::model::Model;
-use super::node_values::degrees;
-use super::settings::{Repulsion, Start};
+use super::model::{Model, Totals};
+use super::node_values::by_degree;
+use super::settings::{Repulsion, Settings, Start};
 use super::weighting::Weighting;
 use crate::Result;
 use crate::layout::laws::{Fading, Gravity, Integrator, Laws, Pull, Push, Soft, Stress};
@@ -34,7 +34,7 @@ layout_model! {
     /// assert_eq!(layout.positions.rows(), 300);
     /// # Ok::<(), springfield::Error>(())
     /// ```
-    pub struct Balanced("balanced", inputs: &["start"]) {
+    pub struct Balanced("balanced", inputs: &["start"], adjusts: [separation]) {
         /// From 0, which spreads the nodes evenly, to 1, which sets clusters far apart. The default suits the graph.
         separation: f32,
     }
@@ -46,11 +46,14 @@ impl Balanced {
     }
 
     fn model(&self, planner: &Planner) -> Result<Model> {
-        let graph = planner.graph()?;
-        let power = MASS_POWER;
-        let masses: Vec<f32> = degrees(planner)?.into_iter().map(|degree| (degree as f32 + 1.0).powf(power)).collect();
-        let (nodes, arcs) = (graph.node_count().max(1) as f32, 2.0 * graph.edge_count().max(1) as f32);
-        let mean_mass = (masses.iter().map(|&mass| f64::from(mass)).sum::<f64>() as f32 / nodes).max(1.0);
+        let masses = by_degree(planner, |degree| (degree + 1.0).powf(MASS_POWER))?;
+        let (settings, laws) = self.forces(Totals::new(planner.graph()?, &masses));
+        Model::new(planner, settings, laws, masses, Weighting::PLAIN)
+    }
+
+    fn forces(&self, totals: Totals) -> (Settings, Laws) {
+        let (nodes, arcs) = (totals.nodes.max(1) as f32, 2.0 * totals.edges.max(1) as f32);
+        let mean_mass = (totals.mass as f32 / nodes).max(1.0);
         let separation = self.separation.unwrap_or((nodes / 5_000.0).log10().clamp(0.0, 1.7) / 3.0);
 
         let pull = Pull::new(Fading { lasting: LASTING, fading: FADING, knee: KNEE }, nodes / arcs);
@@ -62,6 +65,6 @@ impl Balanced {
             gravity: Gravity { strength: gravity, strong: true, about_centroid: true },
             ..Laws::new(pull, push, Integrator::Momentum { starting: false }, 1.0)
         };
-        Model::new(planner, self.settings(), laws, masses, Weighting::PLAIN)
+        (self.settings(), laws)
     }
 }

@@ -1,8 +1,26 @@
 //! The declaration that makes a model an algorithm.
 
-/// Declares a model's options after the shared ones, and implements `Algorithm` through its `check` and `model`.
+use super::model::Totals;
+use super::settings::Settings;
+use crate::layout::laws::Laws;
+use crate::schedule::Algorithm;
+
+/// The options of a model.
+pub(crate) trait LayoutOptions: Algorithm + PartialEq {
+    /// All of the model but what it has for each node and edge. It runs inside a frame whenever an option is adjusted.
+    fn forces(&self, totals: Totals) -> (Settings, Laws);
+}
+
+/// Declares a model's options after the shared ones, and implements `Algorithm` through its `check`, `forces` and
+/// `model`. A running plan takes the options listed in `adjusts` as it is, so they may change only
+/// [parameters](super::Model::bind). Those in `columns` name columns of the graph.
 macro_rules! layout_model {
-    ($(#[$meta:meta])* pub struct $name:ident($label:literal, inputs: $inputs:expr) { $($fields:tt)* }) => {
+    ($(#[$meta:meta])* pub struct $name:ident(
+        $label:literal,
+        inputs: $inputs:expr,
+        adjusts: [$($adjusted:ident),*]
+        $(, columns: [$($column:ident),*])?
+    ) { $($fields:tt)* }) => {
         $crate::options::options! {
             $(#[$meta])*
             #[derive(bevy_ecs::component::Component)]
@@ -34,6 +52,12 @@ macro_rules! layout_model {
             }
         }
 
+        impl super::declare::LayoutOptions for $name {
+            fn forces(&self, totals: super::model::Totals) -> (super::settings::Settings, $crate::layout::laws::Laws) {
+                Self::forces(self, totals)
+            }
+        }
+
         impl $crate::describe::Describe for $name {
             fn describe(kind: $crate::describe::JobKind<Self>) -> $crate::describe::JobKind<Self> {
                 kind.positions()
@@ -51,6 +75,17 @@ macro_rules! layout_model {
                 self.check()
             }
 
+            fn adjusts(&self, old: &Self) -> bool {
+                // Whether there is a number of iterations decides more than a parameter.
+                let Self { iterations, max_iterations, .. } = *old;
+                self.iterations.is_some() == iterations.is_some()
+                    && *old == Self { iterations, max_iterations, $($adjusted: old.$adjusted,)* ..self.clone() }
+            }
+
+            fn reads_columns(&self) -> bool {
+                false $($(|| self.$column.is_some())*)?
+            }
+
             fn views(&self) -> Vec<$crate::View> {
                 vec![$crate::View::Symmetric]
             }
@@ -61,7 +96,7 @@ macro_rules! layout_model {
             }
 
             fn plan(&self, planner: &Planner) -> Result<$crate::schedule::Plan<Self::State>> {
-                $crate::layout::start::first_phase(planner, self.model(planner)?)
+                $crate::layout::start::first_phase(planner, self.model(planner)?, std::sync::Arc::new(self.clone()))
             }
 
             fn output(&self, plan: &Self::State, readback: &$crate::schedule::Readback) -> Result<Self::Output> {
@@ -73,7 +108,7 @@ macro_rules! layout_model {
             }
 
             fn build(app: &mut bevy_app::SubApp) {
-                $crate::layout::plugin::install(app);
+                $crate::layout::plugin::install::<Self>(app);
             }
         }
     };

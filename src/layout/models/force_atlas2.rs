@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::declare::layout_model;
-use super::model::Model;
+use super::model::{Model, Totals};
 use super::node_values::{masses, numbers_in};
-use super::settings::{Repulsion, Start};
+use super::settings::{Repulsion, Settings, Start};
 use super::weighting::Weighting;
 use crate::layout::laws::{Gravity, HubDamping, Integrator, Inverse, Laws, Linear, Logarithmic, Overlap, Pull, Push};
 use crate::options::{choices, require_within};
@@ -60,7 +60,12 @@ layout_model! {
     /// assert_eq!((layout.positions.rows(), layout.positions.columns()), (300, 3));
     /// # Ok::<(), springfield::Error>(())
     /// ```
-    pub struct ForceAtlas2("forceatlas2", inputs: &["start", "mass"]) {
+    pub struct ForceAtlas2(
+        "forceatlas2",
+        inputs: &["start", "mass"],
+        adjusts: [scaling, gravity, strong_gravity, gravity_center, jitter_tolerance],
+        columns: [mass_column, radius_column]
+    ) {
         /// The strength of repulsion. More makes a sparser layout.
         scaling: f32 = 2.0,
         /// The strength of the pull to the centre.
@@ -109,7 +114,6 @@ impl ForceAtlas2 {
 
     fn model(&self, planner: &Planner) -> Result<Model> {
         let graph = planner.graph()?;
-        let networkx = self.swing_mode == SwingMode::Networkx;
         let weighting = Weighting {
             invert: self.invert_weights,
             normalize: self.normalize_weights,
@@ -122,6 +126,13 @@ impl ForceAtlas2 {
             None => Ok(vec![self.radius; graph.node_count()]),
         };
         let masses = masses(planner, column(&self.mass_column))?;
+        let (settings, laws) = self.forces(Totals::new(graph, &masses));
+        let overlap = self.prevent_overlap.then(radii).transpose()?.map(|radii| Overlap { radii: radii.into() });
+        Model::new(planner, settings, Laws { overlap, ..laws }, masses, weighting)
+    }
+
+    fn forces(&self, _: Totals) -> (Settings, Laws) {
+        let networkx = self.swing_mode == SwingMode::Networkx;
         let pull = if self.lin_log { Pull::new(Logarithmic, 1.0) } else { Pull::new(Linear, 1.0) };
         let integrator = Integrator::Swing { tolerance: self.jitter_tolerance, networkx };
         let laws = Laws {
@@ -135,9 +146,8 @@ impl ForceAtlas2 {
                 (true, false) => HubDamping::BySourceMass,
                 (true, true) => HubDamping::ByOwnMass,
             },
-            overlap: self.prevent_overlap.then(radii).transpose()?.map(|radii| Overlap { radii: radii.into() }),
             ..Laws::new(pull, Push::new(Inverse, self.scaling), integrator, 1.0)
         };
-        Model::new(planner, self.settings(), laws, masses, weighting)
+        (self.settings(), laws)
     }
 }

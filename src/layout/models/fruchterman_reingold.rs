@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::declare::layout_model;
-use super::model::Model;
+use super::model::{Model, Totals};
 use super::settings::{Repulsion, Settings, Start};
 use super::weighting::Weighting;
 use crate::Result;
@@ -30,7 +30,7 @@ choices!(Cooling: Adaptive, Linear);
 layout_model! {
     /// Fruchterman-Reingold: edges pull with the square of their length, and all nodes push alike. It gives edges of
     /// even length, which suits meshes.
-    pub struct FruchtermanReingold("fruchterman-reingold", inputs: &["start"]) {
+    pub struct FruchtermanReingold("fruchterman-reingold", inputs: &["start"], adjusts: [k]) {
         /// The length at which an edge's pull equals the push of its ends. The default is 1 / sqrt(nodes).
         k: f32,
         /// How the limit on a node's step falls: adaptive or linear.
@@ -45,7 +45,13 @@ impl FruchtermanReingold {
 
     fn model(&self, planner: &Planner) -> Result<Model> {
         let graph = planner.graph()?;
-        let k = self.k.unwrap_or(1.0 / (graph.node_count().max(1) as f32).sqrt());
+        let masses = vec![1.0; graph.node_count()];
+        let (settings, laws) = self.forces(Totals::new(graph, &masses));
+        Model::new(planner, settings, laws, masses, Weighting::PLAIN)
+    }
+
+    fn forces(&self, totals: Totals) -> (Settings, Laws) {
+        let k = self.k.unwrap_or(1.0 / (totals.nodes.max(1) as f32).sqrt());
         let (integrator, floor, iterations) = match self.cooling {
             Cooling::Adaptive => (Integrator::AdaptiveCooling, 0.01 * k, self.iterations),
             Cooling::Linear => {
@@ -53,7 +59,6 @@ impl FruchtermanReingold {
             }
         };
         let laws = Laws { floor, ..Laws::new(Pull::new(Quadratic, 1.0 / k), Push::new(Inverse, k * k), integrator, k) };
-        let settings = Settings { iterations, ..self.settings() };
-        Model::new(planner, settings, laws, vec![1.0; graph.node_count()], Weighting::PLAIN)
+        (Settings { iterations, ..self.settings() }, laws)
     }
 }

@@ -7,14 +7,17 @@ mod force_atlas2;
 mod fruchterman_reingold;
 mod model;
 mod node_values;
+mod parameters;
 mod settings;
 mod spring_electrical;
 mod weighting;
 
 pub use balanced::Balanced;
+pub(super) use declare::LayoutOptions;
 pub use force_atlas2::{ForceAtlas2, GravityCenter, SwingMode};
 pub use fruchterman_reingold::{Cooling, FruchtermanReingold};
 pub(super) use model::Model;
-pub(super) use node_values::require_positions;
+pub(super) use node_values::{Loops, require_positions};
+pub(super) use parameters::LEAST_HEAT;
 pub use settings::{Repulsion, Start};
 pub use spring_electrical::SpringElectrical;

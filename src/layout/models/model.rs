@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use rayon::prelude::*;
 
 use super::edges::Edges;
 use super::settings::{Repulsion, Settings};
@@ -27,6 +28,28 @@ pub(crate) struct Model {
     /// Of all nodes, and of all edges.
     pub total_mass: f64,
     pub total_strength: f64,
+    squared_masses: f64,
+    edge_count: usize,
+}
+
+/// What a model's laws may depend on, besides its options.
+#[derive(Clone, Copy)]
+pub(crate) struct Totals {
+    pub nodes: usize,
+    pub edges: usize,
+    pub mass: f64,
+}
+
+impl Totals {
+    pub(super) fn new(graph: &Graph, masses: &[f32]) -> Self {
+        Self { nodes: graph.node_count(), edges: graph.edge_count(), mass: sum(masses, |mass| mass) }
+    }
+}
+
+/// In a fixed order.
+fn sum(masses: &[f32], term: impl Fn(f64) -> f64 + Sync) -> f64 {
+    let of_chunk = |chunk: &[f32]| chunk.iter().map(|&mass| term(mass.into())).sum();
+    masses.par_chunks(1 << 15).map(of_chunk).collect::<Vec<f64>>().into_iter().sum()
 }
 
 impl Model {
@@ -42,19 +65,32 @@ impl Model {
             Edges::Strengths(graph) => (0..graph.edge_count()).map(|edge| f64::from(graph.weight(edge))).sum(),
             _ => planner.graph()?.edge_count() as f64,
         };
-        let total_mass = masses.iter().map(|&mass| f64::from(mass)).sum();
-        let mut model = Self { settings, laws, masses: masses.into(), edges, total_mass, total_strength };
-        if model.edges.are_to_scale() && !model.has_springs() {
-            model.replace_pull_by_springs();
+        let (total_mass, squared_masses) = (sum(&masses, |mass| mass), sum(&masses, |mass| mass * mass));
+        let (masses, edge_count) = (masses.into(), planner.graph()?.edge_count());
+        Ok(Self { settings, laws, masses, edges, total_mass, total_strength, squared_masses, edge_count }
+            .with_springs())
+    }
+
+    pub(crate) fn totals(&self) -> Totals {
+        Totals { nodes: self.masses.len(), edges: self.edge_count, mass: self.total_mass }
+    }
+
+    /// The same nodes and edges under other numbers.
+    pub(crate) fn adjusted(&self, settings: Settings, laws: Laws) -> Self {
+        Self { settings, laws: Laws { overlap: self.laws.overlap.clone(), ..laws }, ..self.clone() }.with_springs()
+    }
+
+    fn with_springs(mut self) -> Self {
+        if self.edges.are_to_scale() && !self.has_springs() {
+            self.replace_pull_by_springs();
         }
-        Ok(model)
+        self
     }
 
     /// A pull that vanishes only at no distance cannot hold an edge at its length.
     fn replace_pull_by_springs(&mut self) {
         // At rest, the lengths of all edges times their pulls add up to this, whatever the layout's shape.
-        let squares: f64 = self.masses.iter().map(|&mass| f64::from(mass).powi(2)).sum();
-        let virial = 0.5 * f64::from(self.laws.push.strength) * (self.total_mass.powi(2) - squares);
+        let virial = 0.5 * f64::from(self.laws.push.strength) * (self.total_mass.powi(2) - self.squared_masses);
         let rest_length = if self.laws.push.law.has_constant_virial() {
             ((virial / (STRETCH * self.total_strength)).sqrt() as f32).max(self.laws.unit)
         } else {
@@ -120,15 +156,20 @@ impl Model {
 
     /// The side of the cube in which random nodes are pulled in as hard as they are pushed out.
     pub(crate) fn balanced_side(&self) -> f32 {
-        let (nodes, Laws { gravity, overlap, unit, .. }) = (self.masses.len().max(1) as f64, &self.laws);
+        let least_side = self.laws.overlap.as_ref().map_or(0.0, |overlap| overlap.least_side(self.dim()));
+        self.side_of_points().max(least_side as f32)
+    }
+
+    /// The same without room for discs.
+    pub(crate) fn side_of_points(&self) -> f32 {
+        let (nodes, Laws { gravity, unit, .. }) = (self.masses.len().max(1) as f64, &self.laws);
         let holds =
             |d| self.total_pull(d) + self.total_mass * gravity.at(d) >= self.total_push(d) * (1.0 - 1.0 / nodes);
         // Where nothing holds the nodes together, each gets a unit of room.
         let typical = least_distance(*unit, holds).unwrap_or(f64::from(*unit) * nodes.sqrt());
         let mean_distance_in_unit_cube = if self.dim() == 2 { 0.52 } else { 0.66 };
-        let least_side = overlap.as_ref().map_or(0.0, |overlap| overlap.least_side(self.dim()));
         let uncrowded_side = f64::from(self.laws.push.law.core()) * nodes.powf(1.0 / self.dim() as f64);
-        (typical / mean_distance_in_unit_cube).max(least_side).max(uncrowded_side) as f32
+        (typical / mean_distance_in_unit_cube).max(uncrowded_side) as f32
     }
 
     /// The same forces between points, for a phase of the start.

@@ -1,6 +1,10 @@
 //! Values for each node from a graph's columns or a job's inputs, checked.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use rayon::prelude::*;
 
 use crate::schedule::{Array, Planner};
 use crate::{Error, Graph, Result, View};
@@ -16,11 +20,39 @@ pub(crate) fn require_positions(name: &str, array: &Array, graph: &Graph) -> Res
     Err(Error::invalid(name, format!("the array is {rows} x {columns}, and must be {nodes} x 2 or {nodes} x 3")))
 }
 
-/// As [`Graph::degrees`], but from the rows where that can be done, which is many times faster.
-pub(super) fn degrees(planner: &Planner) -> Result<Vec<u32>> {
+/// The graph's edges from a node to itself. A plan keeps them for its successor, which then need not search.
+#[derive(Component, Clone, Default)]
+pub(crate) struct Loops(Arc<[u32]>);
+
+impl Loops {
+    pub(crate) fn find(planner: &Planner) -> Result<Self> {
+        let graph = planner.graph()?;
+        // A loop is in its row only once.
+        if planner.view(View::Symmetric)?.arc_count() == 2 * graph.edge_count() {
+            return Ok(Self::default());
+        }
+        let is_loop = |&edge: &u32| matches!(graph.edges()[edge as usize], [a, b] if a == b);
+        if let Some((Self(known), old)) = planner.inherited().filter(|(_, old)| graph.shares_lineage(old)) {
+            let edges = graph.edges_from(old);
+            return Ok(Self(
+                known.iter().filter_map(|&edge| edges.new(edge)).chain(edges.added().filter(is_loop)).collect(),
+            ));
+        }
+        Ok(Self((0..graph.edge_count() as u32).into_par_iter().filter(is_loop).collect::<Vec<_>>().into()))
+    }
+}
+
+/// A value for each of [`Graph::degrees`], which are taken from the rows and not from the edges.
+pub(super) fn by_degree(planner: &Planner, value: impl Fn(f32) -> f32 + Sync) -> Result<Vec<f32>> {
     let (graph, offsets) = (planner.graph()?, planner.view(View::Symmetric)?.host_offsets());
-    let has_loops = offsets[graph.node_count()] as usize != 2 * graph.edge_count();
-    Ok(if has_loops { graph.degrees() } else { offsets.windows(2).map(|row| row[1] - row[0]).collect() })
+    let mut values: Vec<f32> = offsets.par_windows(2).map(|row| value((row[1] - row[0]) as f32)).collect();
+    let mut looped: Vec<usize> =
+        Loops::find(planner)?.0.iter().map(|&edge| graph.edges()[edge as usize][0] as usize).collect();
+    looped.sort_unstable();
+    for loops in looped.chunk_by(|a, b| a == b) {
+        values[loops[0]] = value((offsets[loops[0] + 1] - offsets[loops[0]]) as f32 + loops.len() as f32);
+    }
+    Ok(values)
 }
 
 pub(super) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f32>> {
@@ -36,7 +68,7 @@ pub(super) fn masses(planner: &Planner, column: Option<String>) -> Result<Vec<f3
                 input.host().map(check).transpose()?;
             }
             // The input shares out the same total anew: see `LayoutBuffers::share_mass`.
-            Ok(degrees(planner)?.into_iter().map(|degree| degree as f32 + 1.0).collect())
+            by_degree(planner, |degree| degree + 1.0)
         }
     }
 }

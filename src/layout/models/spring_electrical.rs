@@ -1,9 +1,9 @@
 //! Springs, charges and drag, as in ngraph.forcelayout.
 
 use super::declare::layout_model;
-use super::model::Model;
-use super::node_values::degrees;
-use super::settings::{Repulsion, Start};
+use super::model::{Model, Totals};
+use super::node_values::by_degree;
+use super::settings::{Repulsion, Settings, Start};
 use super::weighting::Weighting;
 use crate::Result;
 use crate::layout::laws::{Integrator, InverseSquare, Laws, Pull, Push, Spring};
@@ -16,7 +16,11 @@ const UNSCALED_NODES: f32 = 300.0;
 layout_model! {
     /// Spring-electrical: edges are springs, and nodes are charges with inertia. It moves smoothly,
     /// which suits a layout that is watched and dragged. Weights set the lengths of the springs.
-    pub struct SpringElectrical("spring-electrical", inputs: &["start"]) {
+    pub struct SpringElectrical(
+        "spring-electrical",
+        inputs: &["start"],
+        adjusts: [spring_length, spring_strength, charge, drag, time_step]
+    ) {
         /// The length at rest of a spring of mean weight.
         spring_length: f32 = 10.0,
         /// The stiffness of the springs. The default is 0.8, times 300 / nodes for larger graphs.
@@ -40,13 +44,17 @@ impl SpringElectrical {
     }
 
     fn model(&self, planner: &Planner) -> Result<Model> {
-        let graph = planner.graph()?;
-        let scale = (UNSCALED_NODES / graph.node_count() as f32).min(1.0);
+        let masses = by_degree(planner, |degree| 1.0 + degree / 3.0)?;
+        let (settings, laws) = self.forces(Totals::new(planner.graph()?, &masses));
+        Model::new(planner, settings, laws, masses, Weighting::PLAIN)
+    }
+
+    fn forces(&self, totals: Totals) -> (Settings, Laws) {
+        let scale = (UNSCALED_NODES / totals.nodes as f32).min(1.0);
         let pull = Pull::new(Spring { rest_length: self.spring_length }, self.spring_strength.unwrap_or(0.8 * scale));
         let push = Push::new(InverseSquare, self.charge.unwrap_or(12.0 * scale));
         let integrator = Integrator::Inertia { drag: self.drag, time_step: self.time_step };
         let laws = Laws { floor: 1e-3 * self.spring_length, ..Laws::new(pull, push, integrator, self.spring_length) };
-        let masses = degrees(planner)?.into_iter().map(|degree| 1.0 + degree as f32 / 3.0).collect();
-        Model::new(planner, self.settings(), laws, masses, Weighting::PLAIN)
+        (self.settings(), laws)
     }
 }

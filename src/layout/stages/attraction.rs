@@ -20,9 +20,9 @@ pub(crate) struct Attraction {
 pub(crate) fn record_attraction(mut jobs: Query<(&Attraction, &mut Step)>) {
     for (attraction, mut step) in &mut jobs {
         if let Some(renumber) = &attraction.renumber {
-            step.append(&renumber.clone().stage("renumber").only_when(is_time_to_renumber));
+            step.append(renumber);
         }
-        step.append(&Attract.of(&attraction.pull));
+        Attract.record(&attraction.pull, &mut step);
     }
 }
 
@@ -34,18 +34,18 @@ fn is_time_to_renumber(iteration: u32) -> bool {
 
 impl Attraction {
     pub(super) fn new(arcs: &Arcs, renumber: Option<Recording>) -> Result<Self> {
+        let renumber = renumber.map(|renumber| renumber.stage("renumber").only_when(is_time_to_renumber));
         Ok(Self { renumber, pull: attract(arcs, &arcs.inputs.model.laws.pull)? })
     }
 }
 
 /// The work that sets the forces by `pull` and the model's extra terms.
 pub(super) fn attract(arcs: &Arcs, pull: &Pull) -> Result<Recording> {
-    let StageInputs { buffers, model, .. } = arcs.inputs;
+    let StageInputs { buffers, .. } = arcs.inputs;
     let kernel = (pull.law.specialize(buffers.sized(kernel!("layout/stages/attraction"))))
         .constant("RELAXING", buffers.stiffness.is_some())
         .constant("WEIGHTED", arcs.are_weighted());
     arcs.over_rows(Gravity::specialize(HubDamping::specialize(kernel)), |binder| {
-        let binder = model.laws.gravity.bind(model.laws.hub_damping.bind(pull.law.bind(binder)));
-        binder.param("pull_strength", pull.strength).param("spacing", model.spacing())
+        pull.law.bind(binder).param("pull_strength", pull.strength)
     })
 }

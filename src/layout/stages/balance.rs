@@ -1,53 +1,105 @@
-//! Holds the components in place: each loses the share of the force that would move it as a whole, and keeps the rest.
+//! Ahead of K4: holds the components in place. Each loses the share of the model's force that would move it as a whole,
+//! and keeps the rest. An app's own force is added after that, so it can move them.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy_ecs::prelude::*;
+
+use super::components::ComponentBuffers;
+use super::packing::Packing;
+use super::stage::OwnForce;
 use crate::Result;
-use crate::gpu::{Buffer, Recording, kernel};
-use crate::graph::{ComponentLabels, order_by_label};
+use crate::gpu::{Entry, Kernel, Recording, kernel, shader};
 use crate::layout::buffers::LayoutBuffers;
 use crate::ops::for_each;
+use crate::schedule::Step;
 
-/// The terms that one thread adds. A component with more is summed in rounds, which fixes the order of the sum.
-const RUN: u32 = 16;
+/// The terms that one thread adds. Runs are summed in rounds, which fixes the order of every sum.
+const RUN: usize = 32;
+const STAGE: &str = "balance";
 
-pub(super) fn hold(buffers: &LayoutBuffers, components: &ComponentLabels) -> Result<Recording> {
-    let context = &buffers.context;
-    let mut counts = vec![0u32; components.sizes.len()];
-    components.labels.iter().for_each(|&label| counts[label as usize] += 1);
-    let members = context.upload(&order_by_label(&components.labels, counts.len()))?;
+#[derive(Component, Clone)]
+pub(crate) struct Balance {
+    /// It is empty for a graph that is known to be in one piece.
+    hold: Recording,
+    /// Before and after an app's force, to find the nodes that it acts on.
+    watch: Option<[Recording; 2]>,
+    pub has_own_force: Arc<AtomicBool>,
+}
 
-    let mut work = Recording::default();
-    let mut terms: Option<Buffer<[f32; 4]>> = None;
-    let totals = loop {
-        let starts = cut_into_runs(&mut counts);
-        let (sums, run_starts) = (context.zeroed(starts.len() - 1)?, context.upload(&starts)?);
-        let kernel = buffers.spatial(kernel!("layout/stages/balance/sum_runs")).constant("OF_NODES", terms.is_none());
-        work.push(for_each(context, kernel, sums.len(), |binder| {
-            let binder = buffers.bind(binder).bind("members", &members).bind_some("terms", terms.as_ref());
-            binder.bind("run_starts", &run_starts).bind("sums", &sums).param("count", sums.len() as u32)
-        })?);
-        if sums.len() == counts.len() {
-            break sums;
+pub(crate) fn record_balance(mut jobs: Query<(&mut Balance, Has<Packing>, &LayoutBuffers, Has<OwnForce>, &mut Step)>) {
+    for (mut balance, packs, buffers, is_marked, mut step) in &mut jobs {
+        let is_force = |entry: &Entry| entry.is_foreign() && (is_marked || entry.dispatch.binds(&buffers.force));
+        let first_own = |step: &Step| {
+            let mut from_forces = step.entries().iter().enumerate().skip_while(|(_, entry)| entry.stage() != "K2");
+            from_forces.find(|(_, entry)| is_force(entry)).map(|(index, _)| index)
+        };
+        let has_own_force = is_marked || first_own(&step).is_some();
+        balance.has_own_force.store(has_own_force, Ordering::Relaxed);
+        if has_own_force {
+            keep_size(&mut step);
         }
-        terms = Some(sums);
+        if balance.hold.is_empty() {
+            continue;
+        }
+        let own = first_own(&step).map(|first| step.extract(first, Entry::is_foreign));
+        step.append(&balance.hold);
+        if let Some(own) = own {
+            if packs && balance.watch.is_none() {
+                // Without the memory for this, the force still acts.
+                balance.watch = watch_force(buffers).ok();
+            }
+            let [before, after] = balance.watch.clone().unwrap_or_default();
+            [before, own, after].iter().for_each(|work| step.append(work));
+        }
+    }
+}
+
+/// The size that a start solves for is that of the model's forces alone, so it would undo any others.
+pub(crate) fn keep_size(step: &mut Step) {
+    step.extract(0, |entry| entry.stage() == "resize");
+}
+
+impl Balance {
+    pub(super) fn new(buffers: &LayoutBuffers, components: Option<&ComponentBuffers>) -> Result<Self> {
+        let hold = components.map(|components| hold(buffers, components)).transpose()?.unwrap_or_default();
+        Ok(Self { hold: hold.stage(STAGE), watch: None, has_own_force: Arc::default() })
+    }
+}
+
+fn hold(buffers: &LayoutBuffers, components: &ComponentBuffers) -> Result<Recording> {
+    let context = &buffers.context;
+    let (sums, totals) =
+        (context.zeroed::<[f32; 4]>(buffers.count / (RUN - 1))?, context.zeroed::<[f32; 4]>(components.capacity())?);
+    let dispatch = |kernel: Kernel, count: usize, round: usize, first_term: usize, first_sum: usize| {
+        let kernel = buffers.spatial(kernel.with(shader!("layout/stages/balance/terms"))).constant("RUN", RUN as u32);
+        for_each(context, kernel, count, |binder| {
+            (components.bind(buffers.bind(binder)).bind("sums", &sums).bind("totals", &totals))
+                .param("nodes", buffers.count as u32)
+                .param("round", round as u32)
+                .param("first_term", first_term as u32)
+                .param("first_sum", first_sum as u32)
+        })
     };
-    let labels = context.upload(&components.labels)?;
-    work.push(for_each(
-        context,
-        buffers.spatial(kernel!("layout/stages/balance/subtract")),
-        buffers.count,
-        |binder| buffers.bind(binder).bind("labels", &labels).bind("totals", &totals),
-    )?);
+    let (mut work, mut first_term, mut first_sum) = (Recording::default(), 0, 0);
+    let runs_by_round = std::iter::successors(Some(buffers.count / RUN), |runs| Some(runs / RUN));
+    for (round, runs) in runs_by_round.take_while(|&runs| runs > 0).enumerate() {
+        work.push(dispatch(kernel!("layout/stages/balance/sum_runs"), runs, round, first_term, first_sum)?);
+        (first_term, first_sum) = (first_sum, first_sum + runs);
+    }
+    work.push(dispatch(kernel!("layout/stages/balance/sum_components"), components.capacity(), 0, 0, 0)?);
+    work.push(dispatch(kernel!("layout/stages/balance/subtract"), buffers.count, 0, 0, 0)?);
     Ok(work)
 }
 
-/// Where each run starts among the terms, and where the last ends. `counts` of terms become counts of runs.
-fn cut_into_runs(counts: &mut [u32]) -> Vec<u32> {
-    let (mut starts, mut first) = (Vec::new(), 0);
-    for count in counts {
-        let runs = count.div_ceil(RUN).max(1);
-        starts.extend((0..runs).map(|run| first + run * RUN));
-        first += std::mem::replace(count, runs);
-    }
-    starts.push(first);
-    starts
+fn watch_force(buffers: &LayoutBuffers) -> Result<[Recording; 2]> {
+    let kernel = buffers.spatial(kernel!("layout/stages/balance/watch_force", "layout/lib/ties", "lib/hash"));
+    let hashes = buffers.context.zeroed::<u32>(buffers.count)?;
+    let pass = |compares: bool| {
+        for_each(&buffers.context, kernel.clone(), buffers.count, |binder| {
+            buffers.bind(binder).bind("hashes", &hashes).param("compares", compares)
+        })
+    };
+    Ok([pass(false)?, pass(true)?].map(|pass| Recording::from(pass).stage(STAGE)))
 }

@@ -19,9 +19,9 @@ pub(crate) struct Centroids {
 
 pub(crate) fn record_centroids(mut jobs: Query<(&Centroids, &mut Step)>) {
     for (centroids, mut step) in &mut jobs {
-        step.append(&LayoutStage::Centroids.of(&centroids.sum_cells));
+        LayoutStage::Centroids.record(&centroids.sum_cells, &mut step);
         if let Some(sum_hubs) = &centroids.sum_hubs {
-            step.append(&LayoutStage::Centroids.of(sum_hubs));
+            LayoutStage::Centroids.record(sum_hubs, &mut step);
         }
     }
 }

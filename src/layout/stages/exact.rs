@@ -23,7 +23,7 @@ pub(crate) struct ExactRepulsion {
 
 pub(crate) fn record_exact_repulsion(mut jobs: Query<(&ExactRepulsion, &mut Step)>) {
     for (repulsion, mut step) in &mut jobs {
-        step.append(&Exact.of(&repulsion.add_pairs));
+        Exact.record(&repulsion.add_pairs, &mut step);
     }
 }
 

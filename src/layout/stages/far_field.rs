@@ -19,7 +19,7 @@ pub(crate) struct FarField {
 pub(crate) fn record_far_field(mut jobs: Query<(&FarField, &mut Step)>) {
     for (field, mut step) in &mut jobs {
         if let Some(sum_far_cells) = &field.sum_far_cells {
-            step.append(&Far.of(sum_far_cells));
+            Far.record(sum_far_cells, &mut step);
         }
     }
 }

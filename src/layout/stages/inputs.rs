@@ -17,13 +17,9 @@ pub(in crate::layout) struct StageInputs<'a> {
 }
 
 impl<'a> StageInputs<'a> {
-    /// Starts a dispatch with the shared buffers bound, and the model's shared parameters set.
+    /// Starts a dispatch with the shared buffers bound, and [the model's parameters](Model::bind) to hand.
     pub(super) fn dispatch(self, kernel: &Kernel) -> Binder<'a> {
-        let laws = &self.model.laws;
-        (laws.push.bind(self.buffers.dispatch(kernel)))
-            .param("floor", laws.floor)
-            .param("floor_squared", laws.floor * laws.floor)
-            .param("seed", self.model.settings.short_seed())
+        self.buffers.dispatch(kernel).adjustable(&self.buffers.parameters)
     }
 
     /// `kernel` with the model's law of push, between points or discs.

@@ -4,7 +4,9 @@ use wgpu::DeviceType;
 
 use super::arcs::Arcs;
 use super::attraction::Attraction;
+use super::balance::Balance;
 use super::centroids::Centroids;
+use super::components::ComponentBuffers;
 use super::exact::ExactRepulsion;
 use super::far_field::FarField;
 use super::grid::Grid;
@@ -21,8 +23,7 @@ use super::statistics::LayoutStats;
 use super::summaries::Summaries;
 use super::tree::Tree;
 use crate::Result;
-use crate::gpu::Gpu;
-use crate::graph::ComponentLabels;
+use crate::gpu::{Gpu, Recording};
 use crate::layout::buffers::LayoutBuffers;
 use crate::layout::models::{Model, Repulsion};
 use crate::ops::RadixSort;
@@ -32,6 +33,9 @@ use crate::schedule::{Plan, Planner};
 pub(in crate::layout) struct Iteration {
     pub stats: LayoutStats,
     pub speed: Speed,
+    pub balance: Balance,
+    /// In a tier that renumbers, fills the slots in the order of the nodes' places. The state must have its frame.
+    pub load_by_place: Option<Recording>,
     /// The tier that was chosen.
     pub repulsion: Repulsion,
     pub exposed: NamedBuffers,
@@ -46,12 +50,7 @@ enum Tier {
 
 impl Iteration {
     /// None of the `components` moves as a whole.
-    pub(crate) fn new(
-        planner: &Planner,
-        arcs: &Arcs,
-        components: Option<&ComponentLabels>,
-        start_side: f32,
-    ) -> Result<Self> {
+    pub(crate) fn new(planner: &Planner, arcs: &Arcs, components: Option<&ComponentBuffers>) -> Result<Self> {
         let inputs @ StageInputs { buffers, model, .. } = arcs.inputs;
         let repulsion = match model.settings.repulsion {
             // Warming up compiles the kernels of both.
@@ -60,21 +59,22 @@ impl Iteration {
             Repulsion::Auto => Repulsion::Tree,
             chosen => chosen,
         };
-        let (tier, renumber, mut exposed) = if repulsion == Repulsion::Exact {
+        let (tier, load_by_place, mut exposed) = if repulsion == Repulsion::Exact {
             (Tier::Exact(ExactRepulsion::new(inputs)?), None, Vec::new())
         } else {
             let sort = RadixSort::new(planner, buffers.count, 32)?;
             // A recorded sort holds scratch memory, so the tree and renumbering share one.
             let sorting = sort.sort_indices(planner)?;
-            let renumber = slots::renumber(arcs, &sort, &sorting)?;
+            let load_by_place = slots::load_by_place(arcs, &sort, &sorting)?;
             let (tier, exposed) = match repulsion {
                 Repulsion::Grid => grid_tier(&Grid::new(inputs, &sort)?)?,
                 _ => tree_tier(&Tree::new(inputs, sort)?, Sort { sort_by_key: sorting })?,
             };
-            (tier, Some(renumber), exposed)
+            (tier, Some(load_by_place), exposed)
         };
         let summaries = Summaries::new(inputs)?;
-        let speed = Speed::new(&summaries, components)?;
+        let (speed, balance) = (Speed::new(&summaries)?, Balance::new(buffers, components)?);
+        let renumber = load_by_place.as_ref().map(|load| slots::renumber(buffers, load)).transpose()?;
         exposed.extend([
             ("node", buffers.node.clone()),
             ("position", buffers.position.cast()),
@@ -84,12 +84,12 @@ impl Iteration {
         ]);
         exposed.extend((!speed.trace.is_empty()).then(|| ("trace", speed.trace.cast())));
         let others = (buffers.clone(), model.clone(), Attraction::new(arcs, renumber)?, Movement::new(&summaries)?);
-        let stats = LayoutStats::new(&summaries, components, start_side)?;
-        Ok(Self { stats, speed, repulsion, exposed, others, tier })
+        let stats = LayoutStats::new(&summaries, components)?;
+        Ok(Self { stats, speed, balance, load_by_place, repulsion, exposed, others, tier })
     }
 
     pub(crate) fn insert_into<S: Send + Sync + 'static>(self, plan: Plan<S>) -> Plan<S> {
-        let plan = plan.insert((self.stats, self.speed, self.others));
+        let plan = plan.insert((self.stats, self.speed, self.balance, self.others));
         match self.tier {
             Tier::Exact(stage) => plan.insert(stage),
             Tier::Cells(stages) => plan.insert(stages),

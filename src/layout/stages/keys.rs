@@ -17,7 +17,7 @@ pub(crate) struct Keys {
 
 pub(crate) fn record_keys(mut jobs: Query<(&Keys, &mut Step)>) {
     for (keys, mut step) in &mut jobs {
-        step.append(&Key.of(&keys.write_keys));
+        Key.record(&keys.write_keys, &mut step);
     }
 }
 

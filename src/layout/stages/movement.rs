@@ -15,7 +15,7 @@ pub(crate) struct Movement {
 
 pub(crate) fn record_move(mut jobs: Query<(&Movement, &mut Step)>) {
     for (movement, mut step) in &mut jobs {
-        step.append(&Move.of(&movement.move_and_sum));
+        Move.record(&movement.move_and_sum, &mut step);
     }
 }
 

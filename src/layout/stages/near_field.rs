@@ -18,7 +18,7 @@ pub(crate) struct NearField {
 
 pub(crate) fn record_near_field(mut jobs: Query<(&NearField, &mut Step)>) {
     for (field, mut step) in &mut jobs {
-        step.append(&Near.of(&field.add_near_nodes));
+        Near.record(&field.add_near_nodes, &mut step);
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Pyramid {
 
 pub(crate) fn record_pyramid(mut jobs: Query<(&Pyramid, &mut Step)>) {
     for (pyramid, mut step) in &mut jobs {
-        step.append(&LayoutStage::Pyramid.of(&pyramid.sum_levels));
+        LayoutStage::Pyramid.record(&pyramid.sum_levels, &mut step);
     }
 }
 

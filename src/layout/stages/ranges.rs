@@ -19,9 +19,9 @@ pub(crate) struct Ranges {
 pub(crate) fn record_ranges(mut jobs: Query<(&Ranges, &mut Step)>) {
     for (ranges, mut step) in &mut jobs {
         if let Some(find_ranges) = &ranges.find_ranges {
-            step.append(&LayoutStage::Ranges.of(find_ranges));
+            LayoutStage::Ranges.record(find_ranges, &mut step);
         }
-        step.append(&LayoutStage::Ranges.of(&ranges.gather_bodies));
+        LayoutStage::Ranges.record(&ranges.gather_bodies, &mut step);
     }
 }
 

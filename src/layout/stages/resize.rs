@@ -6,7 +6,6 @@ use bevy_ecs::prelude::*;
 use super::arcs::Arcs;
 use super::attraction::attract;
 use super::inputs::StageInputs;
-use super::stage::OwnForce;
 use super::statistics::LayoutStats;
 use super::stress::PivotStress;
 use crate::Result;
@@ -32,10 +31,7 @@ pub(crate) struct Resize {
     repeats: bool,
 }
 
-/// The size that is solved for is that of the model's forces alone, so it would undo an app's own.
-pub(crate) fn record_resize(
-    mut jobs: Query<(&Resize, &LayoutStats, Option<&PivotStress>, &mut Step), Without<OwnForce>>,
-) {
+pub(crate) fn record_resize(mut jobs: Query<(&Resize, &LayoutStats, Option<&PivotStress>, &mut Step)>) {
     for (resize, stats, stress, mut step) in jobs.iter_mut().filter(|(resize, ..)| resize.repeats) {
         let mut work = resize.sum_whole_virial.clone();
         work.append(&resize.sum_virial);

@@ -41,16 +41,22 @@ pub(crate) fn place(buffers: &LayoutBuffers, positions: &Buffer<f32>) -> Result<
     permute(buffers, true, positions, &buffers.position, buffers.dim).even_when_done().threads(buffers.count)
 }
 
-/// Gives the nodes new slots for where they are now. `sorting` runs `sort`.
-pub(super) fn renumber(arcs: &Arcs, sort: &RadixSort, sorting: &Recording) -> Result<Recording> {
+/// As [`load`], with slots for where the nodes are. `sorting` runs `sort`.
+pub(super) fn load_by_place(arcs: &Arcs, sort: &RadixSort, sorting: &Recording) -> Result<Recording> {
     let inputs @ StageInputs { buffers, level, .. } = arcs.inputs;
     let keys =
         inputs.dispatch(&curve_key(buffers, true)).bind("offsets", level.rows.offsets()).bind("keys", sort.keys());
-    let mut recording = Recording::from(publish(buffers)?);
-    recording.push(permute(buffers, false, &buffers.force, &buffers.previous, buffers.dim).threads(buffers.count)?);
-    recording.push(keys.threads(buffers.count)?);
+    let mut recording = Recording::from(keys.threads(buffers.count)?);
     recording.append(sorting);
     recording.append(&load(arcs, Some(sort.sorted_values()))?);
+    Ok(recording)
+}
+
+/// Gives the nodes new slots, by the work of [`load_by_place`].
+pub(super) fn renumber(buffers: &LayoutBuffers, load_by_place: &Recording) -> Result<Recording> {
+    let mut recording = Recording::from(publish(buffers)?);
+    recording.push(permute(buffers, false, &buffers.force, &buffers.previous, buffers.dim).threads(buffers.count)?);
+    recording.append(load_by_place);
     Ok(recording)
 }
 

@@ -17,7 +17,7 @@ pub(crate) struct Sort {
 
 pub(crate) fn record_sort(mut jobs: Query<(&Sort, &mut Step)>) {
     for (sort, mut step) in &mut jobs {
-        step.append(&LayoutStage::Sort.of(&sort.sort_by_key));
+        LayoutStage::Sort.record(&sort.sort_by_key, &mut step);
     }
 }
 

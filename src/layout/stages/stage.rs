@@ -2,11 +2,11 @@
 
 use bevy_ecs::prelude::*;
 
-use crate::gpu::Recording;
+use crate::gpu::{Dispatch, Recording};
 
-/// Marks a layout job to which a system adds a force, so that the start does not undo it. The start then sizes each
-/// level only once, as it begins, since it knows only the model's forces. With `pack` off, it also lets components
-/// move.
+/// Marks a layout job to which a system adds a force, so that neither the start nor packing undoes it. The start then
+/// sizes each level only once, as it begins, and the components that the force acts on are left where it puts them.
+/// A dispatch that binds the buffer `force` is noticed without this marker too.
 ///
 /// The system belongs after [`LayoutStage::Attract`] and before [`LayoutStage::Speed`], and binds its kernel anew
 /// whenever the job's [`LayoutBuffers`](crate::layout::LayoutBuffers) change. `examples/own_force` has one.
@@ -42,9 +42,9 @@ pub enum LayoutStage {
     Far,
     /// G7: adds the repulsion of near nodes, and in the tree that of G6 with it.
     Near,
-    /// K4: holds separate components in place, and sets ForceAtlas2's global speed.
+    /// K4: holds separate components in place, adds the pull of anchors, and sets ForceAtlas2's global speed.
     Speed,
-    /// K5: moves the free nodes.
+    /// K5: moves the free nodes, and the components that are in each other's way.
     Move,
 }
 
@@ -68,9 +68,28 @@ impl LayoutStage {
         }
     }
 
-    /// `work` under this stage's label.
-    pub(super) fn of(self, work: &(impl Clone + Into<Recording>)) -> Recording {
-        work.clone().into().stage(self.label())
+    /// Adds `work` to a step under this stage's label.
+    pub(super) fn record(self, work: &impl Work, step: &mut Recording) {
+        let first = step.len();
+        work.add_to(step);
+        step.name_stage(first, self.label());
+    }
+}
+
+/// What a stage's component holds.
+pub(super) trait Work {
+    fn add_to(&self, step: &mut Recording);
+}
+
+impl Work for Dispatch {
+    fn add_to(&self, step: &mut Recording) {
+        step.push(self.clone());
+    }
+}
+
+impl Work for Recording {
+    fn add_to(&self, step: &mut Recording) {
+        step.append(self);
     }
 }
 

@@ -2,19 +2,16 @@
 
 use bevy_ecs::prelude::*;
 
+use super::components::{ComponentBuffers, evenly};
 use super::inputs::StageInputs;
 use super::stage::LayoutStage::Stats;
 use super::summaries::Summaries;
 use crate::Result;
 use crate::gpu::{Dispatch, kernel};
-use crate::graph::ComponentLabels;
 use crate::layout::buffers::stride;
-use crate::layout::laws::Integrator;
 use crate::layout::models::Model;
 use crate::schedule::{Step, Steps};
 
-/// `WATCHED` of `layout/lib/settle.wgsl`.
-const WATCHED: usize = 1024;
 /// With fewer nodes, the eye follows single ones, and iterations cost little.
 const CROWD: usize = 2_000;
 const SETTLED_DRIFT: f32 = 0.012;
@@ -30,17 +27,19 @@ pub(crate) struct LayoutStats {
 
 pub(crate) fn record_statistics(mut jobs: Query<(&LayoutStats, &mut Step)>) {
     for (stats, mut step) in &mut jobs {
-        step.append(&Stats.of(&stats.begin_iteration));
+        Stats.record(&stats.begin_iteration, &mut step);
     }
 }
 
 impl LayoutStats {
-    pub(super) fn new(summaries: &Summaries, components: Option<&ComponentLabels>, start_side: f32) -> Result<Self> {
+    pub(super) fn new(summaries: &Summaries, components: Option<&ComponentBuffers>) -> Result<Self> {
         let StageInputs { buffers, model, .. } = summaries.inputs;
-        let watched = buffers.context.upload(&watched(buffers.count, components))?;
-        let anchors = buffers.context.zeroed::<f32>(WATCHED * stride(buffers.dim))?;
+        let watched = match components {
+            Some(components) => components.watched.clone(),
+            None => buffers.context.upload(&evenly(buffers.count))?,
+        };
+        let anchors = buffers.context.zeroed::<f32>(watched.len() * stride(buffers.dim))?;
         let (steps, [settled_drift, wandering_drift]) = (model.settings.steps(), drifts(model));
-        let cooling_steps = if matches!(model.laws.integrator, Integrator::LinearCooling) { steps.count() } else { 0 };
         let statistics = |begins: bool| {
             let kernel =
                 kernel!("layout/stages/statistics", "layout/lib/summary", "layout/lib/core", "layout/lib/settle");
@@ -50,9 +49,6 @@ impl LayoutStats {
                 .param("may_settle", matches!(steps, Steps::AtMost(_)))
                 .param("settled_drift", settled_drift)
                 .param("wandering_drift", wandering_drift)
-                .param("start_side", start_side)
-                .param("warm_temperature", model.laws.unit)
-                .param("cooling_steps", cooling_steps)
         };
         Ok(Self {
             begin_iteration: statistics(true).groups(1)?,
@@ -60,16 +56,6 @@ impl LayoutStats {
             report: statistics(false).even_when_done().groups(1)?,
         })
     }
-}
-
-/// The nodes whose drift tells whether the layout has settled. Lone nodes that are held in place would tell nothing,
-/// so they are all of the largest component.
-fn watched(count: usize, components: Option<&ComponentLabels>) -> Vec<u32> {
-    let Some(components) = components else {
-        return (0..WATCHED).map(|sample| (sample * count / WATCHED) as u32).collect();
-    };
-    let members: Vec<u32> = (0..count as u32).filter(|&node| components.labels[node as usize] == 0).collect();
-    (0..WATCHED).map(|sample| members.get(sample * members.len() / WATCHED).copied().unwrap_or(0)).collect()
 }
 
 /// How far nodes may move within a window of iterations, on average and as a share of the layout's size: in a layout

@@ -24,7 +24,7 @@ pub(crate) struct PivotStress {
 
 pub(crate) fn record_stress(mut jobs: Query<(&PivotStress, &mut Step)>) {
     for (stress, mut step) in &mut jobs {
-        step.append(&Stress.of(&stress.add_springs));
+        Stress.record(&stress.add_springs, &mut step);
     }
 }
 
@@ -32,7 +32,7 @@ impl PivotStress {
     /// None if the model has no stress.
     pub(in crate::layout) fn new(inputs: StageInputs, pivots: Option<&Pivots>) -> Result<Option<Self>> {
         let StageInputs { buffers, model, level } = inputs;
-        let Some((stress, pivots)) = model.laws.stress.zip(pivots) else { return Ok(None) };
+        let Some(pivots) = model.laws.stress.and(pivots) else { return Ok(None) };
         let (context, groups) = (&buffers.context, buffers.count.div_ceil(256).min(MOST_GROUPS));
         let (fit, sums) = (context.zeroed::<[f32; 4]>(3 + MOST_PIVOTS)?, context.zeroed::<[f32; 12]>(groups)?);
         let dispatch = |kernel: Kernel| {
@@ -47,7 +47,7 @@ impl PivotStress {
         let members = level.finer.is_some().then(|| context.upload(&members_of(level))).transpose()?;
         let round = |applies: bool| {
             let springs = kernel!("layout/stages/stress/springs").constant("OF_CLUSTERS", members.is_some());
-            let springs = (stress.bind(dispatch(springs), pivots.nodes.len()))
+            let springs = (dispatch(springs).param("pivot_share", 1.0 / pivots.nodes.len().max(1) as f32))
                 .bind("hops", &pivots.hops)
                 .bind_some("members", members.as_ref())
                 .param("octets", pivots.octets as u32)

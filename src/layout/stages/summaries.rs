@@ -21,16 +21,14 @@ impl<'a> Summaries<'a> {
     }
 
     pub(super) fn dispatch(&self, kernel: Kernel) -> Binder<'a> {
-        let StageInputs { buffers, model, .. } = self.inputs;
-        let binder = self.inputs.dispatch(&buffers.spatial(kernel.with(shader!("lib/workgroup_reduce"))));
-        model.laws.integrator.bind(binder).bind("summaries", &self.buffer).param("groups", self.groups as u32)
+        let binder = self.inputs.dispatch(&self.inputs.buffers.spatial(kernel.with(shader!("lib/workgroup_reduce"))));
+        binder.bind("summaries", &self.buffer).param("groups", self.groups as u32)
     }
 
     /// Moves the nodes by `integrator`, and sums them.
     pub(super) fn move_and_sum(&self, integrator: Integrator) -> Result<Dispatch> {
         (self.dispatch(movement(integrator).constant("MOVES", true)))
             .param("prevent_overlap", self.inputs.buffers.radius.is_some())
-            .param("spacing", self.inputs.model.spacing())
             .groups(self.groups)
     }
 

@@ -1,34 +1,42 @@
-//! Which start a job's options, inputs and checkpoint call for, and so which phase it begins with.
+//! Which start a job's options, inputs and earlier layout call for, and so which phase it begins with.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::given::{Placer, make_room};
-use super::resume::resumable_rows;
+use super::handover::Earlier;
+use super::resume::Change;
 use super::{by_lengths, multilevel, pivot_mds, search};
 use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::layout::models::{Model, Repulsion, Start};
-use crate::layout::output::Layout;
 use crate::layout::stages::exact;
 use crate::schedule::{Input, Plan, Planner};
 use crate::{Error, Result};
 
-pub(in crate::layout) fn first_phase(planner: &Planner, model: Model) -> Result<Plan<LayoutPlan>> {
+pub(in crate::layout) fn first_phase(
+    planner: &Planner,
+    model: Model,
+    options: Arc<dyn Any + Send + Sync>,
+) -> Result<Plan<LayoutPlan>> {
     let (graph, given) = (planner.graph()?, planner.input("start"));
     if model.settings.repulsion == Repulsion::Exact {
         exact::check_size(planner.gpu(), graph.node_count())?;
     }
-    let job = &Arc::new(LayoutJob::new(planner, model)?);
-    let (model, origin) = (&job.model, job.origin);
-    let mut placer = Placer::new(graph, model, origin.side);
+    let mut job = LayoutJob::new(planner, model, options)?;
+    let origin = job.origin;
     // Other start positions, another seed or another kind of start all ask for another layout.
-    if let Some((layout, Some(old_graph))) = planner.checkpoint::<Layout>()
-        && !given.is_some_and(Input::is_new)
-        && (layout.origin.seed, layout.origin.start) == (origin.seed, origin.start)
-        && let Some(rows) = resumable_rows(graph, old_graph)
+    if !given.is_some_and(Input::is_new)
+        && let Some(earlier) = Earlier::find(planner)?
     {
-        let positions = placer.carry_over(&layout.positions, &rows, origin.factor_from(layout.origin))?;
-        return iterate_from(planner, job, positions, StartedFrom::Checkpoint);
+        if (earlier.origin.seed, earlier.origin.start) == (origin.seed, origin.start)
+            && let Some(change) = Change::between(&earlier.graph, graph, earlier.growth)
+        {
+            return earlier.resume(planner, &job, &change);
+        }
+        job.last_places = Some(earlier.into_last_places(origin));
     }
+    let job = &Arc::new(job);
+    let (model, mut placer) = (&job.model, Placer::new(graph, &job.model, origin.side));
     match (given, model.settings.start) {
         (Some(input), Start::Auto | Start::Given) => {
             let mut positions = placer.take(input)?;

@@ -4,12 +4,9 @@ use rayon::prelude::*;
 
 use crate::graph::{Csr, Random};
 use crate::layout::models::{Model, require_positions};
-use crate::layout::point::{point_of, vec3_of};
+use crate::layout::point::{FARTHEST, point_of, vec3_of};
 use crate::schedule::{Array, Input};
 use crate::{Error, Graph, Result, View};
-
-/// Squared distances and their sums must stay within `f32`.
-pub(crate) const FARTHEST: f32 = 1e12;
 
 fn checked<'a>(input: &'a Input, graph: &Graph) -> Result<&'a Array> {
     let array = input.host().ok_or_else(|| Error::invalid("start", "the array must be on the host too"))?;
@@ -60,13 +57,7 @@ impl<'a> Placer<'a> {
     }
 
     pub(super) fn take(&mut self, input: &Input) -> Result<Vec<f32>> {
-        self.complete(self.rows_of(checked(input, self.graph)?, Some))
-    }
-
-    /// Each node goes to its row of `positions`, times `factor`.
-    pub(super) fn carry_over(&mut self, positions: &Array, rows: &[Option<u32>], factor: f32) -> Result<Vec<f32>> {
-        let known = self.rows_of(positions, |node| rows[node as usize]);
-        self.complete(known.into_iter().map(|value| (value * factor).clamp(-FARTHEST, FARTHEST)).collect())
+        self.complete(self.rows_of(checked(input, self.graph)?))
     }
 
     fn around_zero(&mut self, width: f32) -> f32 {
@@ -74,11 +65,10 @@ impl<'a> Placer<'a> {
     }
 
     /// Each node's row of `array`, cut or padded to this layout's dimension, and NaN where it has none.
-    fn rows_of(&self, array: &Array, row_of: impl Fn(u32) -> Option<u32> + Sync) -> Vec<f32> {
+    fn rows_of(&self, array: &Array) -> Vec<f32> {
         let mut positions = vec![f32::NAN; self.graph.node_count() * self.dim];
         positions.par_chunks_mut(self.dim).enumerate().for_each(|(node, position)| {
-            let row = row_of(node as u32).and_then(|row| array.row(row as usize));
-            if let Some(row) = row.filter(|row| !row.iter().any(|value| value.is_nan())) {
+            if let Some(row) = array.row(node).filter(|row| !row.iter().any(|value| value.is_nan())) {
                 position.copy_from_slice(&vec3_of(row).to_array()[..self.dim]);
             }
         });

@@ -6,9 +6,11 @@ mod choose;
 mod coarsen;
 mod coarsest;
 mod given;
+mod handover;
 mod landmarks;
 mod missing;
 mod multilevel;
+pub(super) mod new_nodes;
 mod pivot_mds;
 mod relax;
 mod resume;
@@ -16,5 +18,4 @@ mod search;
 mod stress;
 
 pub(super) use choose::first_phase;
-pub(super) use given::FARTHEST;
 pub(crate) use missing::place_missing;

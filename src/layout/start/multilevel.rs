@@ -37,7 +37,7 @@ fn coarsen(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) -> Result
 fn lay_out_coarsest(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) -> Result<Plan<LayoutPlan>> {
     let refine = |planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>, edges: Vec<Edge>| {
         let pass = Pass::first(job, level.clone());
-        let (positions, is_connected) = coarsest::lay_out(&pass.model(job), &level.masses, edges);
+        let (positions, is_connected) = coarsest::lay_out(&pass.model(&job.model), &level.masses, edges);
         // Coarsening keeps the components, so this spares a connected graph the search for them.
         if !is_connected {
             level.find_components(planner.graph()?, &job.model);

@@ -12,7 +12,7 @@ use crate::layout::level::{Finer, LayoutLevel, Level};
 use crate::layout::models::Model;
 use crate::layout::stages::resize::Resize;
 use crate::layout::stages::stress::PivotStress;
-use crate::layout::stages::{Arcs, Iteration, StageInputs, slots};
+use crate::layout::stages::{Arcs, ComponentBuffers, Iteration, StageInputs, slots};
 use crate::ops::for_each;
 use crate::schedule::{Plan, Planner, Steps};
 
@@ -66,8 +66,9 @@ impl Pass {
         }
     }
 
-    pub(super) fn model(&self, job: &LayoutJob) -> Model {
-        let (model, level) = (&job.model, &self.level);
+    /// From the job's `model`.
+    pub(super) fn model(&self, model: &Model) -> Model {
+        let level = &self.level;
         let effort = (FULL_EFFORT / level.count() as f32).sqrt().clamp(1.0 / 3.0, 1.0);
         let effort = if level.finer.is_some() { 0.5 * effort } else { effort };
         let (forces, steps) = match self.kind {
@@ -120,16 +121,18 @@ pub(super) fn pass(
         };
         return search::find_hops(planner, job, again);
     }
-    let (level, model) = (&pass.level, &pass.model(job));
+    let (level, model) = (&pass.level, &pass.model(&job.model));
     let buffers = &LayoutBuffers::new(planner, model, level.positions.clone(), true)?;
     let arcs = Arcs::new(StageInputs { buffers, model, level })?;
-    let iteration = Iteration::new(planner, &arcs, level.components(), model.spacing())?;
+    let components = level.components().map(|components| ComponentBuffers::upload(planner, components)).transpose()?;
+    let iteration = Iteration::new(planner, &arcs, components.as_ref())?;
     let resize = Resize::new(&arcs)?;
     let push_at_spacing = |model: &Model| model.laws.push.at(1.0, job.model.spacing().into());
     let is_even = pass.kind == Kind::Even;
     let force_scale = if is_even { (push_at_spacing(model) / push_at_spacing(&job.model)) as f32 } else { 1.0 };
 
-    let mut plan = job.start_phase();
+    let tuned = pass.clone();
+    let mut plan = job.start_phase().insert(job.tuning(move |model| tuned.model(model)));
     if let Some(mut positions) = positions {
         level.spread(&mut positions, model);
         plan = plan.setup(level.write(planner, &positions)?);

@@ -1,36 +1,66 @@
 //! Whether the layout of one graph is a good start for another. Nodes are matched by id, and that alone says little:
-//! graphs without ids share all their indices. So their edges have to agree too.
+//! graphs without ids share all their indices. So their edges have to agree too. Within a lineage, only what was edited
+//! is looked at.
 
 use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use crate::Graph;
-use crate::graph::Random;
+use crate::graph::{IndexMap, Random};
 
 /// So many new nodes, and as many new edges, never make another graph of even the smallest.
 const FEW: usize = 4;
 /// A graph with more edges is judged by a sample of this size.
 const SAMPLE: usize = 4096;
+/// The share of a graph's recent growth that still counts in the next plan.
+const LASTING_GROWTH: f32 = 0.9;
 
-/// Each node's row in a layout of `old`, if that layout covers `graph`: about half of the nodes are known, and about
-/// two thirds of the edges between those. That is over the half that lattices of different widths share.
-pub(super) fn resumable_rows(graph: &Graph, old: &Graph) -> Option<Vec<Option<u32>>> {
-    let rows: Vec<_> = (0..graph.node_count() as u32).into_par_iter().map(|node| graph.same_node(node, old)).collect();
-    let known = rows.iter().flatten().count();
-    if known == 0 || rows.len() - known > known + FEW {
-        return None;
+/// How a graph differs from an old one whose layout it can go on from.
+pub(super) struct Change {
+    pub nodes: IndexMap,
+    /// The edges that have a new node at an end.
+    pub edges_of_new: Vec<[u32; 2]>,
+    /// About what share of the nodes and edges has come or gone.
+    pub share: f32,
+    /// The nodes gained in this change and lately. A layout tangles if they come faster than it can make room.
+    pub growth: f32,
+}
+
+impl Change {
+    /// None unless a layout of `old` covers `graph`: about half of the nodes are known and not recent, and about two
+    /// thirds of the edges between known ones. That is over the half that lattices of different widths share.
+    pub(super) fn between(old: &Graph, graph: &Graph, old_growth: f32) -> Option<Self> {
+        let (nodes, count) = (graph.nodes_from(old), graph.node_count());
+        let known = nodes.kept_count();
+        let growth = LASTING_GROWTH * old_growth + count.saturating_sub(old.node_count()) as f32;
+        if known == 0 || count - known > known + FEW || growth > (count / 2 + 2 * FEW) as f32 {
+            return None;
+        }
+        let has_new_end = |ends: &[u32; 2]| ends.iter().any(|&node| nodes.old(node).is_none());
+        let (edges_of_new, kept, added): (Vec<_>, _, _) = if graph.shares_lineage(old) {
+            let edges = graph.edges_from(old);
+            let (of_new, between_known): (Vec<_>, Vec<_>) =
+                edges.added().map(|edge| graph.edges()[edge as usize]).partition(has_new_end);
+            (of_new, edges.kept_count(), between_known.len())
+        } else {
+            let (kept, added) = count_edges(graph, old, &nodes);
+            let searched = if known < count { graph.edges() } else { &[] };
+            (searched.par_iter().copied().filter(has_new_end).collect(), kept, added)
+        };
+        let changed =
+            (count + old.node_count() - 2 * known) + (graph.edge_count() + old.edge_count()).saturating_sub(2 * kept);
+        let share = changed as f32 / (count + graph.edge_count()) as f32;
+        // In a graph with hardly any edges, the nodes are most of the picture.
+        (added <= kept / 2 + known / 10 + FEW).then_some(Self { nodes, edges_of_new, share, growth })
     }
-    let (kept, added) = count_edges(graph, old, &rows);
-    // In a graph with hardly any edges, the nodes are most of the picture.
-    (added <= kept / 2 + known / 10 + FEW).then_some(rows)
 }
 
 /// About how many of the edges between known nodes `old` has, and how many it lacks.
-fn count_edges(graph: &Graph, old: &Graph, rows: &[Option<u32>]) -> (usize, usize) {
+fn count_edges(graph: &Graph, old: &Graph, nodes: &IndexMap) -> (usize, usize) {
     let (count, mut random) = (graph.edge_count(), Random::new(0));
     let sample = (0..count.min(SAMPLE)).map(|edge| if count > SAMPLE { random.below(count) } else { edge });
     let in_old = |edge: usize| {
-        let [a, b] = graph.edges()[edge].map(|node| rows[node as usize]);
+        let [a, b] = graph.edges()[edge].map(|node| nodes.old(node));
         Some((edge, undirected([a?, b?])))
     };
     let mut pairs: Vec<_> = sample.filter_map(in_old).collect();
@@ -57,7 +87,7 @@ mod tests {
     use crate::graph::generate::{communities, lattice};
 
     fn resumes(old: &Graph, new: &Graph) -> bool {
-        resumable_rows(new, old).is_some()
+        Change::between(old, new, 0.0).is_some()
     }
 
     fn edited(graph: &Graph, nodes: usize, edit: impl FnOnce(&mut Vec<(u32, u32)>)) -> Graph {
@@ -93,7 +123,8 @@ mod tests {
         let whole = named((0..100).collect());
         for ids in [Vec::from_iter((0..100).rev()), Vec::from_iter(50..100)] {
             let part = named(ids.clone());
-            assert_eq!(resumable_rows(&part, &whole), Some(ids.into_iter().map(Some).collect()));
+            let nodes = Change::between(&whole, &part, 0.0).unwrap().nodes;
+            assert!((0..).zip(ids).all(|(node, id)| nodes.old(node) == Some(id)));
             assert!(resumes(&part, &whole));
         }
         // The same edges under other ids are another graph.

@@ -14,9 +14,25 @@ pub(crate) fn connect(
     rows: &SparseRows,
     groups: Option<&Buffer<u32>>,
 ) -> Result<(Buffer<u32>, Recording)> {
+    connect_over(context, rows, groups, false)
+}
+
+/// The same where only arcs of positive weight count.
+pub(crate) fn connect_ties(context: &Context, rows: &SparseRows) -> Result<(Buffer<u32>, Recording)> {
+    connect_over(context, rows, None, rows.is_weighted())
+}
+
+fn connect_over(
+    context: &Context,
+    rows: &SparseRows,
+    groups: Option<&Buffer<u32>>,
+    skips_zeros: bool,
+) -> Result<(Buffer<u32>, Recording)> {
     let nodes = rows.row_count();
     let (parents, giant) = (context.zeroed(nodes)?, context.zeroed::<u32>(1)?);
-    let link = kernel!("ops/search/link", "lib/union_find").constant("GROUPED", groups.is_some());
+    let link = kernel!("ops/search/link", "lib/union_find")
+        .constant("GROUPED", groups.is_some())
+        .constant("SKIPS_ZEROS", skips_zeros);
     let flatten = flatten(context, &parents)?;
     let mut work = sequence(context, &parents)?;
     for sample in 0..SAMPLED_ARCS {

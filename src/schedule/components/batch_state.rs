@@ -193,13 +193,13 @@ impl BatchState {
         self.at_end() || self.planned.keeps_checkpoints()
     }
 
-    pub(crate) fn interrupt(&mut self, work: &Recording) -> Result<()> {
+    pub(crate) fn interrupt(&mut self, work: &Recording, steps: u32) -> Result<()> {
         let refusal = || Error::invalid("Interrupt", format!("a {} job cannot be interrupted", self.planned.name()));
         let wake = self.planned.0.wake.clone().ok_or_else(refusal)?;
         let prelude = self.cursor.prelude.get_or_insert_default();
         prelude.push(wake);
         prelude.append(work);
-        self.cursor.limit = self.cursor.next.0.saturating_add(self.planned.0.work.steps.count());
+        self.cursor.limit = self.cursor.next.0.saturating_add(steps);
         self.cursor.ended = None;
         self.flight.interruptions += 1;
         self.versions.current += 1;

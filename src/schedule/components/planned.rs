@@ -15,7 +15,7 @@ use crate::gpu::{Buffer, Context, Dispatch, Recording, kernel};
 use crate::schedule::erased::{DynAlgorithm, DynPhase, ErasedPlan};
 use crate::schedule::plan::Work;
 use crate::schedule::planner::{Planner, Sources};
-use crate::{Error, Result};
+use crate::{Error, Graph, Result};
 
 /// The plan that a job runs. It is inserted anew whenever the job starts again or enters a new phase, and the plan's
 /// [own components](crate::schedule::Plan::insert) come and go with it. Once a job that cannot be steered has
@@ -150,6 +150,12 @@ impl Planner {
     /// setup runs after that one's last batch. Keep its buffers and never the plan, which would keep all before it.
     pub(crate) fn predecessor(&self) -> Option<&Planned> {
         self.sources.predecessor.as_ref()?.downcast_ref()
+    }
+
+    /// What the [predecessor](Self::predecessor) gave [`Plan::insert`](crate::schedule::Plan::insert), and its graph.
+    pub(crate) fn inherited<B: Bundle>(&self) -> Option<(&B, &Graph)> {
+        let CompiledPlan { work, planner, .. } = &*self.predecessor()?.0;
+        work.components.iter().find_map(|bundle| <dyn Any>::downcast_ref(&**bundle)).zip(planner.graph().ok())
     }
 }
 

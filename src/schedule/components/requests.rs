@@ -38,10 +38,13 @@ impl Paused {
 }
 
 /// Work that runs once ahead of a job's next step, even if the job is paused, and sets a finished job going again
-/// with a fresh allowance of steps. The schedule takes it off the entity. Only a job that
+/// with a fresh allowance of `steps`. The schedule takes it off the entity. Only a job that
 /// [keeps checkpoints](crate::schedule::Plan::keep_checkpoints) can be interrupted.
 #[derive(Component, Clone, Debug)]
-pub(crate) struct Interrupt(pub(crate) Recording);
+pub(crate) struct Interrupt {
+    pub work: Recording,
+    pub steps: u32,
+}
 
 /// Asks for buffers that the job's plan [exposes](crate::schedule::Plan::expose). They are read after the next batch or, if
 /// the job is [`Paused`], once it has come to rest. An [`Inspection`] then takes this component's place.

@@ -32,9 +32,9 @@ pub(crate) fn take_requests(
         } else if paused.as_ref().is_none_or(|paused| paused.is_changed() || state.cursor.hold.is_none()) {
             state.cursor.hold = paused.map(|paused| paused.0.clone());
         }
-        if let Some(Interrupt(work)) = interrupt {
+        if let Some(Interrupt { work, steps }) = interrupt {
             commands.entity(entity).try_remove::<Interrupt>();
-            if let Err(error) = state.interrupt(work) {
+            if let Err(error) = state.interrupt(work, *steps) {
                 commands.entity(entity).queue_silenced(fail(error));
             }
         }

@@ -4,6 +4,8 @@ struct Params {
     edit_count: u32,
     pinned: u32,
     reheat: u32,
+    last_dim: u32,
+    factor: f32,
 }
 
 struct Edit {
@@ -11,10 +13,14 @@ struct Edit {
     moved: u32,
     node: u32,
     pinned: u32,
+    last_row: u32,
 }
+
+const TO_LAST_PLACE = 2u; // it is moved to where it was before the layout started afresh
 
 var<uniform> params: Params;
 var<storage> edits: array<Edit>;
+var<storage> last_positions: array<f32>;
 var<storage> slot_of: array<u32>;
 var<storage, read_write> pins: array<atomic<u32>>;
 var<storage, read_write> position: array<Vec>;
@@ -30,15 +36,23 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         let edit = edits[index];
         let bit = 1u << (edit.node % 32u);
         if edit.pinned == 1u { atomicOr(&pins[edit.node / 32u], bit); } else { atomicAnd(&pins[edit.node / 32u], ~bit); }
-        if edit.moved == 1u {
-            position[slot_of[edit.node]] = narrow(edit.position);
+        var place = edit.position;
+        if edit.moved == TO_LAST_PLACE {
+            for (var axis = 0u; axis < params.last_dim; axis++) {
+                place[axis] = params.factor * last_positions[edit.last_row * params.last_dim + axis];
+            }
+        }
+        if edit.moved > 0u {
+            position[slot_of[edit.node]] = narrow(place);
             previous[slot_of[edit.node]] = Vec();
         }
     }
     if index > 0u { return; }
     state.pinned = params.pinned;
+    state.packing = max(state.packing, PACKS_ALONG);
     if params.reheat == 1u && state.age > 0u {
         state.age = 0u;
+        state.quiet = 0u;
         state.warm = 1u;
         // The speed finds its level within a few iterations, and a jump to 1 would shake the whole picture.
         state.speed = max(state.speed, 1e-3);
