@@ -116,3 +116,7 @@ struct EntitiesManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/testing.md")]
 struct TestingManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/steering.md")]
+struct SteeringManual;

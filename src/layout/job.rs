@@ -192,6 +192,7 @@ impl LayoutJob {
             Some((labels, packing)) => plan.read(&labels).publish(packing.publish.clone()).insert(packing),
             None => plan,
         };
+        let plan = model.edges.rule().into_iter().fold(plan, Plan::insert);
         let plan = iteration.exposed.iter().fold(plan, |plan, (name, buffer)| plan.expose(name, buffer));
         Ok(iteration.insert_into(plan))
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use bevy_ecs::prelude::*;
 
 use super::finish::{Room, pack};
-use super::models::Model;
+use super::models::{Edges, Model};
 use crate::gpu::{Buffer, Context, Recording};
 use crate::graph::{ComponentLabels, Csr, TIER_MIN_DEGREE};
 use crate::ops::{SparseRows, copy};
@@ -78,6 +78,13 @@ pub(super) struct Finer {
 /// The graph's `rows`, with the model's strengths in the place of its weights.
 fn with_strengths(planner: &Planner, rows: &SparseRows, model: &Model) -> Result<SparseRows> {
     let mut rows = rows.clone();
+    if let Edges::Inherited(_) = model.edges {
+        // The plan's setup fills them.
+        for window in &mut rows.windows {
+            window.weights = Some(planner.zeroed(window.arcs().len())?);
+        }
+        return Ok(rows);
+    }
     let strengths = match model.edges.weighted() {
         Some(weighted) if weighted.is_same(planner.graph()?) => return Ok(rows),
         Some(weighted) => Csr::build(weighted, View::Symmetric)?.weights,

@@ -124,7 +124,7 @@ impl Planner {
     }
 
     /// The one that a plan keeps for its later phases.
-    pub(super) fn without_predecessor(&self) -> Self {
+    pub(crate) fn without_predecessor(&self) -> Self {
         Self { context: self.context.clone(), sources: Sources { predecessor: None, ..self.sources.clone() } }
     }
 }

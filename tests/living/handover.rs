@@ -247,3 +247,24 @@ fn weights_keep_their_meaning_through_edits() {
         assert!(if kind == WeightKind::Lengths { ratio > 2.0 } else { ratio < 0.8 }, "{kind}: {ratio}");
     }
 }
+
+#[test]
+fn strengths_that_the_device_works_out_are_those_of_the_host() {
+    let weights: Vec<f32> =
+        (0..grid(6).edge_count()).map(|edge| [0.0, 1.0, 2.5, 40.0, 3.0, 1e6, 7.0][edge % 7]).collect();
+    let plain = ForceAtlas2::default().start(Start::Random).pack(false);
+    let (inverted, normalized) = (plain.clone().invert_weights(true), plain.clone().normalize_weights(true));
+    let cases = [(plain.clone(), WeightKind::Lengths), (normalized.clone(), WeightKind::Lengths)];
+    for (model, kind) in
+        [plain, inverted, normalized].map(|model| (model, WeightKind::Strengths)).into_iter().chain(cases)
+    {
+        let graph = grid(6).with_weights(weights.clone()).unwrap().weights_are(kind);
+        let [on_host, on_device] = [false, true].map(|replans| {
+            let mut live = Live::new(graph.clone(), model.clone(), 2);
+            live.frames(1);
+            replans.then(|| replan(&mut live));
+            (live.frames(1), live.radius())
+        });
+        assert!(mean_move(&on_host.0, &on_device.0) < 1e-4 * on_host.1, "{model:?}, {kind}");
+    }
+}

@@ -12,7 +12,7 @@ use crate::support::*;
 /// Runs the body with the default options of each model.
 macro_rules! for_each_model {
     (|$model:ident| $body:block) => {
-        for_each_model!(@each $model, $body, ForceAtlas2, FruchtermanReingold, SpringElectrical)
+        for_each_model!(@each $model, $body, Balanced, ForceAtlas2, FruchtermanReingold, SpringElectrical)
     };
     (@each $model:ident, $body:block, $($kind:ident),*) => {{$(
         let $model = $kind::default();

@@ -1,16 +1,5 @@
 //! The declaration that makes a model an algorithm.
 
-use super::model::Totals;
-use super::settings::Settings;
-use crate::layout::laws::Laws;
-use crate::schedule::Algorithm;
-
-/// The options of a model.
-pub(crate) trait LayoutOptions: Algorithm + PartialEq {
-    /// All of the model but what it has for each node and edge. It runs inside a frame whenever an option is adjusted.
-    fn forces(&self, totals: Totals) -> (Settings, Laws);
-}
-
 /// Declares a model's options after the shared ones, and implements `Algorithm` through its `check`, `forces` and
 /// `model`. A running plan takes the options listed in `adjusts` as it is, so they may change only
 /// [parameters](super::Model::bind). Those in `columns` name columns of the graph.
@@ -52,7 +41,7 @@ macro_rules! layout_model {
             }
         }
 
-        impl super::declare::LayoutOptions for $name {
+        impl super::parameters::LayoutOptions for $name {
             fn forces(&self, totals: super::model::Totals) -> (super::settings::Settings, $crate::layout::laws::Laws) {
                 Self::forces(self, totals)
             }
@@ -96,7 +85,7 @@ macro_rules! layout_model {
             }
 
             fn plan(&self, planner: &Planner) -> Result<$crate::schedule::Plan<Self::State>> {
-                $crate::layout::start::first_phase(planner, self.model(planner)?, std::sync::Arc::new(self.clone()))
+                $crate::layout::start::first_phase(planner, std::sync::Arc::new(self.clone()), |planner| self.model(planner))
             }
 
             fn output(&self, plan: &Self::State, readback: &$crate::schedule::Readback) -> Result<Self::Output> {

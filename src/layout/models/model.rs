@@ -61,10 +61,7 @@ impl Model {
         weighting: Weighting,
     ) -> Result<Self> {
         let edges = Edges::new(planner, &settings, &laws, weighting)?;
-        let total_strength = match &edges {
-            Edges::Strengths(graph) => (0..graph.edge_count()).map(|edge| f64::from(graph.weight(edge))).sum(),
-            _ => planner.graph()?.edge_count() as f64,
-        };
+        let total_strength = edges.total_strength(planner.graph()?.edge_count());
         let (total_mass, squared_masses) = (sum(&masses, |mass| mass), sum(&masses, |mass| mass * mass));
         let (masses, edge_count) = (masses.into(), planner.graph()?.edge_count());
         Ok(Self { settings, laws, masses, edges, total_mass, total_strength, squared_masses, edge_count }

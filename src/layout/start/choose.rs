@@ -8,35 +8,37 @@ use super::handover::Earlier;
 use super::resume::Change;
 use super::{by_lengths, multilevel, pivot_mds, search};
 use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
-use crate::layout::models::{Model, Repulsion, Start};
+use crate::layout::models::{Edges, Model, Repulsion, Start};
 use crate::layout::stages::exact;
 use crate::schedule::{Input, Plan, Planner};
 use crate::{Error, Result};
 
+/// `resolve` makes the model of the `options`.
 pub(in crate::layout) fn first_phase(
     planner: &Planner,
-    model: Model,
     options: Arc<dyn Any + Send + Sync>,
+    resolve: impl Fn(&Planner) -> Result<Model>,
 ) -> Result<Plan<LayoutPlan>> {
-    let (graph, given) = (planner.graph()?, planner.input("start"));
+    let (graph, given, mut model) = (planner.graph()?, planner.input("start"), resolve(planner)?);
     if model.settings.repulsion == Repulsion::Exact {
         exact::check_size(planner.gpu(), graph.node_count())?;
     }
-    let mut job = LayoutJob::new(planner, model, options)?;
-    let origin = job.origin;
     // Other start positions, another seed or another kind of start all ask for another layout.
-    if !given.is_some_and(Input::is_new)
-        && let Some(earlier) = Earlier::find(planner)?
+    let earlier = if given.is_some_and(Input::is_new) { None } else { Earlier::find(planner)? };
+    if let Some(earlier) = &earlier
+        && (earlier.origin.seed, earlier.origin.start) == (model.settings.seed, model.settings.start)
+        && let Some(change) = Change::between(&earlier.graph, graph, earlier.growth)
     {
-        if (earlier.origin.seed, earlier.origin.start) == (origin.seed, origin.start)
-            && let Some(change) = Change::between(&earlier.graph, graph, earlier.growth)
-        {
-            return earlier.resume(planner, &job, &change);
-        }
-        job.last_places = Some(earlier.into_last_places(origin));
+        return earlier.resume(planner, &LayoutJob::new(planner, model, options)?, &change);
     }
+    // A start needs the strengths on the host.
+    if let Edges::Inherited(_) = model.edges {
+        model = resolve(&planner.without_predecessor())?;
+    }
+    let mut job = LayoutJob::new(planner, model, options)?;
+    job.last_places = earlier.map(|earlier| earlier.into_last_places(job.origin));
     let job = &Arc::new(job);
-    let (model, mut placer) = (&job.model, Placer::new(graph, &job.model, origin.side));
+    let (model, mut placer) = (&job.model, Placer::new(graph, &job.model, job.origin.side));
     match (given, model.settings.start) {
         (Some(input), Start::Auto | Start::Given) => {
             let mut positions = placer.take(input)?;

@@ -6,12 +6,12 @@ use super::resume::Change;
 use crate::gpu::{Buffer, Recording, kernel};
 use crate::layout::buffers::{LayoutBuffers, State, stride};
 use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
-use crate::layout::models::Model;
+use crate::layout::models::{Edges, Model};
 use crate::layout::output::{Layout, Origin, Statistics};
 use crate::layout::steering::LastPlaces;
 use crate::ops::{carry_over, fill, for_each, sequence};
 use crate::schedule::{Plan, Planner};
-use crate::{Graph, Result};
+use crate::{Graph, Result, View};
 
 pub(super) struct Earlier {
     pub graph: Graph,
@@ -67,6 +67,10 @@ impl Earlier {
         let start = if self.running.is_some() { StartedFrom::Predecessor } else { StartedFrom::Checkpoint };
         job.resumed_phase(planner, start, change.growth, |buffers| {
             let mut work = self.carry(job, change, buffers)?;
+            if let Edges::Inherited(rule) = &job.model.edges {
+                let view = planner.view(View::Symmetric)?;
+                work.append(&rule.apply(planner, planner.graph()?, view, &job.finest.rows)?);
+            }
             work.append(&new_nodes::place(buffers, &job.model, change)?);
             Ok(work)
         })
