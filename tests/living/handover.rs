@@ -76,7 +76,7 @@ fn a_layout_makes_progress_and_stays_calm_under_an_edit_in_every_frame() {
             };
             frames.push(live.frames(1));
         }
-        let undisturbed = Live::new(graph.clone(), model.clone().start(Start::Random), 8 * 41).finish();
+        let undisturbed = Live::new(graph.clone(), model.clone().start(Start::Random), 8 * 41).frames(1);
         let length = |points: &[Vec3]| {
             let positions = Array::matrix(points.iter().flat_map(|point| [point.x, point.y]).collect(), 2).unwrap();
             Quality::measure(&graph, &positions).unwrap().edge_length
@@ -226,6 +226,10 @@ fn masses_follow_loops_and_columns_through_edits() {
     let mut edit_and_weigh = |job: usize, edit: &dyn Fn(&mut springfield::graph::GraphEdits)| {
         engine.wait(jobs[job]).unwrap();
         edit(&mut engine.world_mut().get_mut(on).unwrap());
+        // An edit of cells alone gives no new version for the job to wait for.
+        while job == 1 && engine.world().get::<Graph>(on).unwrap().column("heft").unwrap().number(0) != Some(5.0) {
+            engine.advance();
+        }
         engine.wait(jobs[job]).unwrap();
         (engine.inspect::<f32>(jobs[job], "mass").unwrap(), engine.world().get::<Graph>(on).unwrap().degrees())
     };

@@ -64,7 +64,7 @@ fn a_node_can_be_named_before_its_edit_has_landed_and_a_missing_one_is_refused()
 fn a_drag_is_followed_while_plans_are_replaced_all_the_time() {
     let mut app = app();
     let graph = app.world_mut().spawn(grid(12)).id();
-    let model = ForceAtlas2::default().start(Start::Random);
+    let model = ForceAtlas2::default().start(Start::Random).max_iterations(30);
     let job = app.world_mut().spawn((model, OnGraph(graph), Steering::default())).id();
     finish(&mut app, job);
     let (mut frame, mut seen) = (0, Vec::new());

@@ -59,7 +59,7 @@ fn each_number_acts_in_the_next_step_as_in_a_new_plan() {
 }
 
 #[test]
-fn an_option_that_changes_in_every_frame_allocates_nothing_and_keeps_the_speed() {
+fn an_option_that_changes_in_every_frame_keeps_the_plan_and_the_speed() {
     let mut live = Live::new(grid(8), ForceAtlas2::default().start(Start::Random), 4);
     live.frames(10);
     let before = buffer_of(&live);
