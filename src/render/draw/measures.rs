@@ -20,7 +20,7 @@ pub(super) enum Lookup {
     Ready { measure: Measure, tick: Tick, is_final: bool },
     /// It has yet to give its first result.
     Pending,
-    /// It has been reported, and the default takes its place.
+    /// The default takes its place. Any fault has been reported.
     Broken,
 }
 
@@ -59,6 +59,8 @@ fn look_up_one(world: &mut World, entity: Entity, option: usize, name: Option<&s
             })
         }
         None if of.column(input_column(name).unwrap_or(name)).is_some() => Some(Lookup::Plain),
+        // Its columns may come with its first nodes.
+        None if of.node_count() == 0 => Some(Lookup::Broken),
         None if world.get::<Styling>(entity)?.implied[option].is_some() => Some(Lookup::Broken),
         None => {
             let registry = world.resource::<JobRegistry>().0.clone();

@@ -11,7 +11,7 @@ use crate::schedule::Failed;
 #[derive(SystemParam)]
 pub(in crate::render) struct ChangedEntities<'w, 's, Style: Component, Member: Component> {
     styled: Query<'w, 's, Entity, Changed<Style>>,
-    shown: Query<'w, 's, Entity, (With<Member>, Or<(Changed<Visibility>, Changed<Member>)>)>,
+    shown: Query<'w, 's, Entity, (With<Member>, With<Visibility>, Or<(Changed<Visibility>, Changed<Member>)>)>,
     unstyled: RemovedComponents<'w, 's, Style>,
     without_visibility: RemovedComponents<'w, 's, Visibility>,
 }
