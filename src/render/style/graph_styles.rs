@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use hashbrown::{HashMap, HashSet};
 
 use super::components::{EdgeStyle, NodeStyle};
-use super::node_ref::NodeRef;
+use super::ids::id_for;
 use crate::graph::NodeId;
+use crate::layout::NodeRef;
 use crate::{Error, Graph};
 
 /// Changes that nothing takes are forgotten once they outnumber the styles by this many.
@@ -67,7 +68,7 @@ impl GraphStyles {
     pub(super) fn name_indices(&mut self, graph: &Graph) -> crate::Result<()> {
         let id_of = |node: &NodeRef| {
             let count = graph.node_count();
-            node.id_in(graph).ok_or_else(|| Error::invalid("node", format!("{node:?} is not in 0..{count}")))
+            id_for(node, graph).ok_or_else(|| Error::invalid("node", format!("{node:?} is not in 0..{count}")))
         };
         let mut outcome = Ok(());
         for (node, style) in self.queued_nodes.drain(..) {

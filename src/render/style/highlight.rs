@@ -5,9 +5,10 @@ use std::sync::Arc;
 use bevy::ecs::change_detection::Tick;
 use bevy::prelude::*;
 
-use super::node_ref::{NodeRef, id_of};
+use super::ids::{id_for, id_of};
 use crate::Graph;
 use crate::graph::NodeId;
+use crate::layout::NodeRef;
 
 /// On a drawn layout, lights up this node, its edges and its neighbours, and fades the rest. A number that is no node's
 /// lights nothing.
@@ -76,7 +77,7 @@ impl NodeList {
 
     pub(super) fn name_indices(&mut self, graph: &Graph) {
         if self.least_index.is_some_and(|index| (index as usize) < graph.node_count()) {
-            let named = |node: &NodeRef| node.id_in(graph).map_or_else(|| node.clone(), NodeRef::Id);
+            let named = |node: &NodeRef| id_for(node, graph).map_or_else(|| node.clone(), NodeRef::Id);
             *self = Self::new(self.nodes.iter().map(named).collect());
         }
     }

@@ -4,8 +4,8 @@ mod components;
 mod entities;
 mod graph_styles;
 mod highlight;
+mod ids;
 mod naming;
-mod node_ref;
 
 pub use components::{EdgeStyle, NodeStyle};
 pub use graph_styles::GraphStyles;
@@ -14,5 +14,5 @@ pub use highlight::{Highlight, HighlightNodes, HighlightPath};
 pub(super) use entities::{ChangedEntities, StyledEntities, report_bad_styles};
 pub(super) use graph_styles::StyleChanges;
 pub(super) use highlight::{HighlightedId, NodeList};
+pub(super) use ids::id_of;
 pub(super) use naming::name_indices;
-pub(super) use node_ref::id_of;
