@@ -120,3 +120,7 @@ struct TestingManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/steering.md")]
 struct SteeringManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/editing.md")]
+struct EditingManual;

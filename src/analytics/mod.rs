@@ -21,8 +21,12 @@
 //!
 //! Rankings and communities use weights that are strengths, and centralities use those that are lengths. Paths read any
 //! weights as lengths. A ranking converges or fails, unless it is given a number of `iterations`. Results are in node
-//! order. A finished ranking or centrality can be one of the [`Inputs`](crate::schedule::Inputs) of another job.
+//! order, and [`Output::of`](crate::schedule::Output::of) reads them by entity or id. When a job runs again, rankings and
+//! communities start from their last result, and groups keep their numbers.
+//!
+//! A finished ranking or centrality can be one of the [`Inputs`](crate::schedule::Inputs) of another job.
 
+mod by_node;
 mod centrality;
 mod groups;
 mod node_ids;
@@ -33,6 +37,7 @@ mod scores;
 mod structure;
 mod weights;
 
+pub use by_node::PerNode;
 pub use centrality::{Betweenness, Closeness, Harmonic};
 pub use groups::{Communities, Components, LabelPropagation, Labels, Partition, StrongComponents};
 pub use node_ids::NodeIds;

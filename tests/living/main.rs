@@ -1,11 +1,13 @@
 //! Graphs that change while their jobs run, in apps with no renderer.
 
 mod anchors;
+mod edits;
 mod entities;
 mod followers;
 mod handover;
 mod layouts;
 mod lockstep;
+mod measures;
 mod progress;
 mod steering;
 mod support;

@@ -167,12 +167,13 @@ fn a_styled_edge_is_drawn_while_the_others_are_thinned() {
 fn entities_have_styles_of_their_own() {
     let mut stage = Stage::new();
     let graph = stage.spawn(Graph::undirected(0, []).unwrap());
-    let layout = stage.spawn((ForceAtlas2::default().iterations(5), OnGraph(graph), Appearance::default().color("team")));
+    let layout =
+        stage.spawn((ForceAtlas2::default().iterations(5), OnGraph(graph), Appearance::default().color("team")));
     // An empty graph has no columns yet, which is no fault.
     stage.finished_picture(layout);
     let cells = Cells::default().with("team", "web");
-    let nodes =
-        [AQUA, WHITE, WHITE, WHITE].map(|color| stage.spawn((NodeOf(graph), cells.clone(), NodeStyle::default().color(color))));
+    let nodes = [AQUA, WHITE, WHITE, WHITE]
+        .map(|color| stage.spawn((NodeOf(graph), cells.clone(), NodeStyle::default().color(color))));
     let edges = [(0, 1), (0, 1), (1, 2), (2, 3)].map(|(a, b)| stage.spawn(edge(nodes[a], nodes[b])));
     stage.finished_picture(layout);
     let mut steering = Steering::default();

@@ -5,8 +5,8 @@
 use std::convert::identity;
 
 use super::Partition;
+use super::partition::PartitionState;
 use crate::describe::{Describe, JobKind};
-use crate::gpu::Buffer;
 use crate::ops::connect;
 use crate::options::options;
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
@@ -26,19 +26,19 @@ impl Describe for Components {
 
 impl Algorithm for Components {
     const NAME: &'static str = "components";
-    type State = Buffer<u32>;
+    type State = PartitionState;
     type Output = Partition;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u32>>> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<PartitionState>> {
         let (roots, work) = connect(planner, planner.view(View::Symmetric)?, None)?;
         Partition::plan(planner, work, &roots, identity)
     }
 
-    fn output(&self, numbers: &Buffer<u32>, readback: &Readback) -> Result<Partition> {
-        Partition::read(numbers, readback)
+    fn output(&self, state: &PartitionState, readback: &Readback) -> Result<Partition> {
+        Partition::read(state, readback, |_, _| None)
     }
 }

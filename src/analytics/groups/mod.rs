@@ -2,6 +2,7 @@
 
 mod communities;
 mod components;
+mod earlier;
 mod label_propagation;
 mod partition;
 mod strong_components;

@@ -5,10 +5,11 @@
 
 use std::convert::identity;
 
+use super::partition::PartitionState;
 use super::{Components, Partition};
 use crate::analytics::plans::repeat;
 use crate::describe::{Describe, JobKind};
-use crate::gpu::{Buffer, Recording, kernel};
+use crate::gpu::{Recording, kernel};
 use crate::ops::{fill, search};
 use crate::options::options;
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
@@ -31,14 +32,14 @@ impl Describe for StrongComponents {
 
 impl Algorithm for StrongComponents {
     const NAME: &'static str = "strong-components";
-    type State = Buffer<u32>;
+    type State = PartitionState;
     type Output = Partition;
 
     fn views(&self) -> Vec<View> {
         vec![View::Symmetric]
     }
 
-    fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u32>>> {
+    fn plan(&self, planner: &Planner) -> Result<Plan<PartitionState>> {
         if !planner.graph()?.is_directed() && !planner.is_warming_up() {
             return Components::default().plan(planner);
         }
@@ -52,7 +53,7 @@ impl Algorithm for StrongComponents {
             .then(move |_, planner| Partition::plan(planner, Recording::default(), &labels, identity)))
     }
 
-    fn output(&self, numbers: &Buffer<u32>, readback: &Readback) -> Result<Partition> {
-        Partition::read(numbers, readback)
+    fn output(&self, state: &PartitionState, readback: &Readback) -> Result<Partition> {
+        Partition::read(state, readback, |_, _| None)
     }
 }

@@ -1,6 +1,6 @@
 //! What the cycles of a directed graph say about its largest eigenvalue, which is that of one of its strong components.
 //!
-//! This runs on the host, and only for a ranking that has not converged at once.
+//! This runs on the host, and only for a ranking that has not converged at once, or has started from its last result.
 
 use std::ops::Range;
 
@@ -52,6 +52,21 @@ impl Cycles {
             parts: bounds.iter().filter(|bounds| bounds.upper > 0.0).count(),
             chained: condensation.chained(|component| bounds[component].lower > upper * (1.0 - TIE)),
         })
+    }
+
+    /// Each node's strong component, if that has cycles and owes next to none of its `scores` to another.
+    pub(super) fn unfed_parts(graph: &Graph, scores: &[f64]) -> Result<Vec<Option<u32>>> {
+        let condensation = Condensation::of(graph)?;
+        // What reaches each component from others, and from itself.
+        let mut flows = vec![[0.0; 2]; condensation.components.len()];
+        for (node, &component) in (0..).zip(&condensation.component_of) {
+            for (from, weight) in condensation.arcs(node) {
+                let is_within = condensation.component_of[from] == component;
+                flows[component as usize][usize::from(is_within)] += weight * scores[from];
+            }
+        }
+        let is_unfed = |&component: &u32| flows[component as usize][0] < 1e-3 * flows[component as usize][1];
+        Ok(condensation.component_of.iter().map(|&component| Some(component).filter(is_unfed)).collect())
     }
 
     /// The sum of Katz's series on a graph that has no cycle, in one pass along its edges.

@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::cycles::Cycles;
 use super::method::{Diagnosis, Iterated, Method, Problem};
-use super::options::{Ranking, ranking_options};
+use super::options::{Ranking, describe_ranking, ranking_options};
 use super::phases::{InEdges, RankingSpec};
 use super::solver::{Matrix, scaled_to_length};
 use super::vector::{Scale, ScoreVector, Update};
+use super::warm::{LastResult, has_one_leading_part};
 use crate::analytics::weights;
-use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message, option};
 use crate::ops::{SparseRows, Spmv};
@@ -26,11 +26,7 @@ ranking_options! {
     pub struct Eigenvector {}
 }
 
-impl Describe for Eigenvector {
-    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-        kind.values(|ranking, _| Values::of_array(&ranking.scores))
-    }
-}
+describe_ranking!(Eigenvector);
 
 impl Algorithm for Eigenvector {
     const NAME: &'static str = "eigenvector";
@@ -49,8 +45,12 @@ impl Algorithm for Eigenvector {
     fn plan(&self, planner: &Planner) -> Result<Plan<Vec<ScoreVector>>> {
         let graph = planner.graph()?;
         weights::require_strengths(graph, Self::NAME)?;
-        let (in_edges, nodes) = (InEdges::new(planner)?, graph.node_count());
-        let vector = ScoreVector::new(planner, &in_edges.numbering, &vec![(nodes as f32).recip(); nodes])?;
+        let (in_edges, equal) = (InEdges::new(planner)?, (graph.node_count() as f32).recip());
+        let last = LastResult::<Self>::of(planner, self.stop_rule())
+            .filter(|last| last.output.was_quick && last.options.tolerance <= self.tolerance)
+            .and_then(|last| last.eigenvector(&last.output.scores));
+        let start = |node: usize| last.as_ref().map_or(equal, |last| last[node]);
+        let vector = ScoreVector::new(planner, &in_edges.numbering, start)?;
         let (rows, unit_scale, stop_rule) = (in_edges.rows.clone(), weights::unit_scale(graph), self.stop_rule());
         let spec = RankingSpec {
             name: Self::NAME,
@@ -60,6 +60,7 @@ impl Algorithm for Eigenvector {
             scale: Scale::UnitLength,
             stop_rule,
             stop_at: stop_rule.smallest_change(),
+            usual_start: last.map(|_| equal),
         };
         spec.plan(planner, &in_edges)
     }
@@ -104,6 +105,16 @@ impl Method for ShiftedPower {
         // The scores sum to 1, so this is the eigenvalue. If it is small, so is every change. With no edges it is 0.
         let growth = iterated.readback.get(&self.vector.next_sum).map_or(f32::NAN, |sum| sum[0]);
         (growth == 0.0 || growth >= 0.9) && iterated.is_within(tolerance)
+    }
+
+    fn is_unique(&self, graph: &Graph, iterated: &Iterated, tolerance: f32) -> Result<bool> {
+        let scores = iterated.scores()?;
+        if graph.is_directed() {
+            let parts = Cycles::unfed_parts(graph, &scores)?;
+            return Ok(has_one_leading_part(&scores, parts.len(), |node| parts[node], tolerance));
+        }
+        let parts = graph.component_labels(|edge| graph.weight(edge) > 0.0);
+        Ok(has_one_leading_part(&scores, parts.sizes.len(), |node| Some(parts.labels[node]), tolerance))
     }
 
     fn diagnose(&self, planner: &Planner, _: &Iterated) -> Result<Diagnosis> {

@@ -5,11 +5,12 @@
 
 use std::sync::Arc;
 
-use super::method::{Method, Problem};
+use super::method::{Iterated, Method, Problem};
 use super::options::{Ranking, ranking_options};
 use super::phases::{InEdges, RankingSpec};
 use super::solver::{Matrix, along_edges, scaled_to_sum};
 use super::vector::{Scale, ScoreVector, Update};
+use super::warm::{LastResult, has_one_leading_part};
 use crate::analytics::weights;
 use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Recording;
@@ -38,6 +39,7 @@ pub struct HubsAndAuthorities {
     pub residual: f32,
     /// [`Stop::Converged`], or [`Stop::Completed`] if a number of iterations was asked for.
     pub stop: Stop,
+    was_quick: bool,
 }
 
 impl Describe for Hits {
@@ -77,9 +79,13 @@ impl Algorithm for Hits {
             let (rows, numbering) = (in_edges.rows.clone(), in_edges.numbering.clone());
             (in_edges, rows, numbering)
         };
-        let start = vec![(graph.node_count() as f32).recip(); graph.node_count()];
-        let authorities = ScoreVector::new(planner, &in_edges.numbering, &start)?;
-        let hubs = ScoreVector::new(planner, &hub_numbering, &start)?;
+        let equal = (graph.node_count() as f32).recip();
+        let last = LastResult::<Self, HubsAndAuthorities>::of(planner, self.stop_rule())
+            .filter(|last| last.output.was_quick && last.options.tolerance <= self.tolerance)
+            .and_then(|last| Some([last.eigenvector(&last.output.authorities)?, last.eigenvector(&last.output.hubs)?]));
+        let start = |side: usize, node: usize| last.as_ref().map_or(equal, |last| last[side][node]);
+        let authorities = ScoreVector::new(planner, &in_edges.numbering, |node| start(0, node))?;
+        let hubs = ScoreVector::new(planner, &hub_numbering, |node| start(1, node))?;
         let scale = weights::unit_scale(graph);
         let products = [&in_edges.rows, &out_edges].map(|rows| Spmv::new(rows).alpha(scale));
         let stop_rule = self.stop_rule();
@@ -91,14 +97,15 @@ impl Algorithm for Hits {
             scale: Scale::SumOfOne,
             stop_rule,
             stop_at: stop_rule.smallest_change(),
+            usual_start: last.map(|_| equal),
         };
         spec.plan(planner, &in_edges)
     }
 
     fn output(&self, vectors: &Vec<ScoreVector>, readback: &Readback) -> Result<HubsAndAuthorities> {
         let authorities = Ranking::read(&vectors[0], readback)?.scores;
-        let Ranking { scores: hubs, iterations, residual, stop } = Ranking::read(&vectors[1], readback)?;
-        Ok(HubsAndAuthorities { hubs, authorities, iterations, residual, stop })
+        let Ranking { scores: hubs, iterations, residual, stop, was_quick } = Ranking::read(&vectors[1], readback)?;
+        Ok(HubsAndAuthorities { hubs, authorities, iterations, residual, stop, was_quick })
     }
 
     fn host_array(output: &HubsAndAuthorities) -> Option<Array> {
@@ -121,6 +128,18 @@ impl Method for HitsIteration {
         step.append(&outwards.record(planner, &authorities.input, &hubs.next)?);
         step.append(&hubs.advance(Update::Rescale, tolerance, true)?);
         Ok(step)
+    }
+
+    fn is_unique(&self, graph: &Graph, iterated: &Iterated, tolerance: f32) -> Result<bool> {
+        // Each node is here twice: as an authority, and after all of those as a hub.
+        let nodes = graph.node_count();
+        let counted = graph.edges().iter().enumerate().filter(|&(edge, _)| graph.weight(edge) > 0.0);
+        let arcs = counted.flat_map(|(_, &[source, target])| {
+            [[source, target], [target, source]].into_iter().take(if graph.is_directed() { 1 } else { 2 })
+        });
+        let links = arcs.map(|[hub, authority]| [hub + nodes as u32, authority]).collect();
+        let parts = Graph::new(2 * nodes, links, false)?.component_labels(|_| true);
+        Ok(has_one_leading_part(&iterated.scores()?, parts.sizes.len(), |node| Some(parts.labels[node]), tolerance))
     }
 
     fn problem(&self, _: &Graph) -> Option<Problem> {

@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::cycles::Cycles;
 use super::method::{Diagnosis, Iterated, Method, Problem};
-use super::options::{Ranking, ranking_options};
+use super::options::{Ranking, describe_ranking, ranking_options};
 use super::phases::{InEdges, RankingSpec};
 use super::solver::{Matrix, along_edges, dot, scaled_to_length};
 use super::vector::{Scale, ScoreVector, Update};
+use super::warm::LastResult;
 use crate::analytics::weights;
-use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message};
 use crate::ops::Spmv;
@@ -37,11 +37,7 @@ ranking_options! {
     }
 }
 
-impl Describe for Katz {
-    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-        kind.values(|ranking, _| Values::of_array(&ranking.scores))
-    }
-}
+describe_ranking!(Katz);
 
 impl Algorithm for Katz {
     const NAME: &'static str = "katz";
@@ -65,7 +61,9 @@ impl Algorithm for Katz {
         let in_edges = InEdges::new(planner)?;
         // The scores are in proportion to beta, so it is left to the end.
         let ones = vec![1.0; in_edges.rows.row_count()];
-        let walks = ScoreVector::new(planner, &in_edges.numbering, &ones)?;
+        let last = self.last_walks(planner);
+        let walks =
+            ScoreVector::new(planner, &in_edges.numbering, |node| last.as_ref().map_or(1.0, |last| last[node]))?;
         let product = Spmv::new(&in_edges.rows).alpha(self.alpha).beta(1.0).personalization(&planner.upload(&ones)?);
         let stop_rule = self.stop_rule();
         let spec = RankingSpec {
@@ -81,6 +79,7 @@ impl Algorithm for Katz {
             scale: if self.normalized { Scale::UnitLength } else { Scale::Times(self.beta) },
             stop_rule,
             stop_at: stop_rule.smallest_change(),
+            usual_start: last.map(|_| 1.0),
         };
         spec.plan(planner, &in_edges)
     }
@@ -98,6 +97,17 @@ impl Algorithm for Katz {
 }
 
 impl Katz {
+    /// The last result as a start, on the scale at which each node has 1 of itself.
+    fn last_walks(&self, planner: &Planner) -> Option<Vec<f32>> {
+        let last = LastResult::<Self>::of(planner, self.stop_rule())
+            .filter(|last| last.output.was_quick && last.options.tolerance <= self.tolerance)?;
+        let scores: Vec<f64> = last.output.scores.values().iter().copied().map(f64::from).collect();
+        let arriving = f64::from(last.options.alpha) * along_edges(last.graph, &scores, false).iter().sum::<f64>();
+        let own = ((scores.iter().sum::<f64>() - arriving) / scores.len() as f64) as f32;
+        let carried = last.carried(&last.output.scores).filter(|_| own > 0.0)?;
+        Some(carried.into_iter().map(|score| (score / own).max(1.0)).collect())
+    }
+
     /// `growth` is about `alpha` times the largest eigenvalue.
     fn diverges(&self, growth: f64) -> Error {
         Error::Compute(format!(

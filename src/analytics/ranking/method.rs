@@ -16,6 +16,11 @@ pub(super) trait Method: Send + Sync {
         iterated.is_within(tolerance)
     }
 
+    /// Whether accepted scores are the ones that any start leads to.
+    fn is_unique(&self, _graph: &Graph, _iterated: &Iterated, _tolerance: f32) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Looks at a graph whose scores were not accepted, and fails if it has none.
     fn diagnose(&self, _planner: &Planner, _iterated: &Iterated) -> Result<Diagnosis> {
         Ok(Diagnosis::Slow)

@@ -14,6 +14,7 @@ mod pagerank;
 mod phases;
 mod solver;
 mod vector;
+mod warm;
 
 pub use degree::{Degree, Degrees};
 pub use eigenvector::Eigenvector;

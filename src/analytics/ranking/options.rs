@@ -54,7 +54,18 @@ macro_rules! ranking_options {
     };
 }
 
-pub(super) use ranking_options;
+/// Describes a job whose result is a [`Ranking`].
+macro_rules! describe_ranking {
+    ($name:ident) => {
+        impl $crate::describe::Describe for $name {
+            fn describe(kind: $crate::describe::JobKind<Self>) -> $crate::describe::JobKind<Self> {
+                kind.values(|ranking, _| $crate::describe::Values::of_array(&ranking.scores))
+            }
+        }
+    };
+}
+
+pub(super) use {describe_ranking, ranking_options};
 
 /// A score for each node.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +79,8 @@ pub struct Ranking {
     pub residual: f32,
     /// [`Stop::Converged`], or [`Stop::Completed`] after the `iterations` that were asked for.
     pub stop: Stop,
+    /// Whether the first phase of plain iteration converged.
+    pub(super) was_quick: bool,
 }
 
 impl Ranking {
@@ -79,6 +92,7 @@ impl Ranking {
             iterations: readback.iterations(),
             residual: stats.residual,
             stop: readback.stop().unwrap_or(Stop::Completed),
+            was_quick: !vector.is_from_later_phase && readback.stop() == Some(Stop::Converged),
         })
     }
 }

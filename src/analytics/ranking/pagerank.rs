@@ -5,13 +5,13 @@
 use std::sync::Arc;
 
 use super::method::{Iterated, Method, Problem};
-use super::options::{Ranking, ranking_options};
+use super::options::{Ranking, describe_ranking, ranking_options};
 use super::phases::{InEdges, RankingSpec};
 use super::solver::{Matrix, scaled_to_sum};
 use super::vector::{Scale, ScoreVector, Update};
+use super::warm::{LastResult, summing_to_one};
 use crate::analytics::node_ids::NodeIds;
 use crate::analytics::weights;
-use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Recording;
 use crate::message::{Message, message, option};
 use crate::ops::Spmv;
@@ -41,11 +41,7 @@ ranking_options! {
     }
 }
 
-impl Describe for PageRank {
-    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-        kind.values(|ranking, _| Values::of_array(&ranking.scores))
-    }
-}
+describe_ranking!(PageRank);
 
 impl Algorithm for PageRank {
     const NAME: &'static str = "pagerank";
@@ -71,16 +67,18 @@ impl Algorithm for PageRank {
         let (in_edges, strengths) = rayon::join(|| InEdges::new(planner), || weights::out_strengths(graph, view));
         let in_edges = in_edges?;
         let uniform = (graph.node_count() as f32).recip();
-        let start = in_edges.numbering.arrange(|node| restarts.as_ref().map_or(uniform, |restarts| restarts[node]));
+        let restart = |node: usize| restarts.as_ref().map_or(uniform, |restarts| restarts[node]);
+        let last = self.last_scores(planner, restart);
+        let start = |node: usize| last.as_ref().map_or_else(|| restart(node), |last| last[node]);
         let shares =
             in_edges.numbering.arrange(|node| if strengths[node] > 0.0 { strengths[node].recip() as f32 } else { 0.0 });
         let shares = planner.upload(&shares)?;
-        let rank = ScoreVector::new(planner, &in_edges.numbering, &start)?.with_shares(&shares)?;
+        let rank = ScoreVector::new(planner, &in_edges.numbering, start)?.with_shares(&shares)?;
 
         let mut product =
             Spmv::new(&in_edges.rows).alpha(self.damping).beta(1.0 - self.damping).dangling(&rank.dangling());
         if restarts.is_some() {
-            product = product.personalization(&planner.upload(&start)?);
+            product = product.personalization(&planner.upload(&in_edges.numbering.arrange(restart))?);
         }
         let stop_rule = self.stop_rule();
         // The error can be 1 / (1 - damping) times the last change.
@@ -94,6 +92,7 @@ impl Algorithm for PageRank {
             scale: Scale::SumOfOne,
             stop_rule,
             stop_at,
+            usual_start: None,
         };
         spec.plan(planner, &in_edges)
     }
@@ -108,6 +107,16 @@ impl Algorithm for PageRank {
 }
 
 impl PageRank {
+    /// The last result as a start, if the walk restarts where it did. Without restarts, the start decides the result.
+    fn last_scores(&self, planner: &Planner, restart: impl Fn(usize) -> f32) -> Option<Vec<f32>> {
+        let last = LastResult::<Self>::of(planner, self.stop_rule())?;
+        let restarts_alike = last.options.personalize == self.personalize
+            && !planner.input("personalization").is_some_and(Input::is_new);
+        let scores = (restarts_alike && self.damping < 1.0).then(|| last.carried(&last.output.scores))??;
+        let or_restart = |(node, score): (usize, f32)| if score.is_nan() { restart(node) } else { score };
+        summing_to_one(scores.into_iter().enumerate().map(or_restart).collect())
+    }
+
     /// The probability of a restart at each node, unless all are alike.
     fn restarts(&self, planner: &Planner) -> Result<Option<Vec<f32>>> {
         let graph = planner.graph()?;

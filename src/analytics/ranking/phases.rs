@@ -35,30 +35,42 @@ pub(super) struct RankingSpec {
     pub stop_at: f32,
     pub scale: Scale,
     pub stop_rule: StopRule,
+    /// If the vectors start from a last result that may mislead, the score with which every node would begin again.
+    pub usual_start: Option<f32>,
 }
 
 impl RankingSpec {
     /// The first phase, which is also the last unless the scores are slow to converge.
     pub(super) fn plan(self, planner: &Planner, in_edges: &InEdges) -> Result<RankingPlan> {
+        let mut setup = in_edges.preparation.clone();
+        for vector in &self.vectors {
+            setup.append(&vector.begin()?);
+        }
+        Ok((self.first_phase(planner, &in_edges.numbering)?.setup(setup))
+            .note("renumbered by degree", in_edges.numbering.slots().is_some())
+            .note("rows by tier", in_edges.rows.describe_tiers())
+            .note("arc windows", in_edges.rows.windows().len()))
+    }
+
+    /// The first phase but for its setup.
+    fn first_phase(self, planner: &Planner, numbering: &Numbering) -> Result<RankingPlan> {
         let steps = match self.stop_rule.steps {
             _ if self.vectors[0].is_empty() => Steps::Exactly(0),
             Steps::AtMost(most) => Steps::AtMost(most.min(FIRST_CHECK)),
             exact => exact,
         };
-        let mut plan = (self.iterate(planner, steps)?.setup(in_edges.preparation.clone()))
-            .note("renumbered by degree", in_edges.numbering.slots().is_some())
-            .note("rows by tier", in_edges.rows.describe_tiers())
-            .note("arc windows", in_edges.rows.windows().len());
-        for vector in &self.vectors {
-            plan = plan.setup(vector.begin()?);
-        }
+        let plan = self.iterate(planner, steps)?;
         if matches!(steps, Steps::Exactly(_)) {
             return Ok(plan);
         }
-        let start = Convergence { spec: self, numbering: in_edges.numbering.clone(), products: 0, last_correction: 0 };
+        let start = Convergence { spec: self, numbering: numbering.clone(), products: 0, last_correction: 0 };
         Ok(plan.then_maybe(move |readback, planner| {
             let now = start.after(readback, 1);
-            if now.is_accepted(readback)? { Ok(None) } else { now.choose_next(readback, planner).map(Some) }
+            match now.spec.usual_start {
+                Some(score) => now.check_warm_start(readback, planner, score),
+                None if now.is_accepted(readback)? => Ok(None),
+                None => now.choose_next(readback, planner).map(Some),
+            }
         }))
     }
 
@@ -105,6 +117,18 @@ impl Convergence {
         let iterated = self.iterated(readback)?;
         let has_stopped = readback.stop() == Some(Stop::Converged) && !iterated.stats.has_overflowed();
         Ok(has_stopped && self.spec.method.accepts(&iterated, self.spec.stop_rule.tolerance))
+    }
+
+    /// Begins again with `score` for every node, unless the last result has led to scores that can be accepted.
+    fn check_warm_start(mut self, readback: &Readback, planner: &Planner, score: f32) -> Result<Option<RankingPlan>> {
+        // The step from 0 to such a start says nothing of the rate.
+        self.products = self.products.saturating_sub(1);
+        let (method, tolerance) = (&self.spec.method, self.spec.stop_rule.tolerance);
+        if self.is_accepted(readback)? && method.is_unique(planner.graph()?, &self.iterated(readback)?, tolerance)? {
+            return Ok(None);
+        }
+        let plan = RankingSpec { usual_start: None, ..self.spec.clone() }.first_phase(planner, &self.numbering)?;
+        self.spec.vectors.iter().try_fold(plan, |plan, vector| Ok(plan.setup(vector.begin_with(score)?))).map(Some)
     }
 
     /// The steps of so many `products` that `max_iterations` still allows, or the error that there are none.

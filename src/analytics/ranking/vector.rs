@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::gpu::{Buffer, Context, Dispatch, Recording, kernel};
-use crate::ops::{Numbering, Reduction, reduce};
+use crate::ops::{Numbering, Reduction, fill, reduce};
 use crate::{Error, Result};
 
 /// Six steps back cover a growth that oscillates with a period of 2 or 3.
@@ -78,10 +78,17 @@ pub struct ScoreVector {
     chunk: usize,
     pub(super) stats: Buffer<IterationStats>,
     pub(super) published: Buffer<f32>,
+    pub(super) is_from_later_phase: bool,
 }
 
 impl ScoreVector {
-    pub(super) fn new(context: &Context, numbering: &Numbering, start: &[f32]) -> Result<Self> {
+    /// `start` gives each node's first score.
+    pub(super) fn new(
+        context: &Context,
+        numbering: &Numbering,
+        start: impl Fn(usize) -> f32 + Send + Sync,
+    ) -> Result<Self> {
+        let start = numbering.arrange(start);
         let (count, scores) = (start.len(), context.zeroed(start.len())?);
         let chunk = count.div_ceil(1024).max(1).next_multiple_of(1024);
         Ok(Self {
@@ -89,13 +96,14 @@ impl ScoreVector {
             numbering: numbering.clone(),
             input: scores.clone(),
             scores,
-            next: context.upload(start)?,
+            next: context.upload(&start)?,
             next_sum: context.zeroed(1)?,
             shares: None,
             partials: context.zeroed(count.div_ceil(chunk))?,
             chunk,
             stats: context.zeroed(1)?,
             published: context.zeroed(count)?,
+            is_from_later_phase: false,
         })
     }
 
@@ -107,7 +115,7 @@ impl ScoreVector {
     /// A copy that has published `scores`, which were found in another way.
     pub(super) fn with_result(&self, scores: &[f32], residual: f32) -> Result<Self> {
         let stats = self.context.upload(&[IterationStats { residual, ..IterationStats::zeroed() }])?;
-        Ok(Self { published: self.context.upload(scores)?, stats, ..self.clone() })
+        Ok(Self { published: self.context.upload(scores)?, stats, is_from_later_phase: true, ..self.clone() })
     }
 
     pub(super) fn dangling(&self) -> Buffer<f32> {
@@ -121,6 +129,14 @@ impl ScoreVector {
     /// Makes the start the scores.
     pub(super) fn begin(&self) -> Result<Recording> {
         self.advance(Update::Contract, 0.0, false)
+    }
+
+    /// Starts again, with `score` for every node.
+    pub(super) fn begin_with(&self, score: f32) -> Result<Recording> {
+        let mut work = fill(&self.context, &self.scores, 0.0)?;
+        work.append(&fill(&self.context, &self.next, score)?);
+        work.append(&self.begin()?);
+        Ok(work)
     }
 
     /// Takes over the product, and ends the job at a residual under `tolerance`. If it `follows` another vector in

@@ -3,22 +3,29 @@
 //! A pass moves nodes between communities, splits each community into connected parts, and goes on with a graph of
 //! those parts. The device takes the large levels, with integer weights so that every run agrees, and the host takes
 //! the rest.
+//!
+//! A job that runs again starts from its last communities. So that those cannot drift to a poor optimum, it now and then
+//! searches from single nodes too.
 
 use rayon::prelude::*;
 
 use super::host::{HostLevel, leiden};
 use super::level::Level;
 use super::modularity::modularity;
-use super::passes::{CommunityState, HOST_ARCS, Passes, finish};
+use super::passes::{CommunityState, HOST_ARCS, Passes, Search, choose, finish};
 use crate::analytics::groups::Partition;
+use crate::analytics::groups::earlier::{EarlierGroups, few_edits};
 use crate::analytics::weights::require_strengths;
 use crate::describe::{Describe, JobKind};
 use crate::graph::{Csr, Random};
+use crate::ops::copy;
 use crate::options::{options, require_within};
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
 use crate::{Graph, Result, View, WeightKind};
 
 const MOST_TRIES: usize = 8;
+/// A search from single nodes is due when one in this many edges has been edited since the last.
+const EDITED_ONE_IN: usize = 20;
 
 options! {
     /// Communities by the Leiden method: connected groups of nodes, chosen to give a high modularity.
@@ -62,32 +69,63 @@ impl Algorithm for Communities {
     fn plan(&self, planner: &Planner) -> Result<Plan<CommunityState>> {
         let (graph, rows) = (planner.graph()?, planner.view(View::Symmetric)?);
         require_strengths(graph, Self::NAME)?;
+        let (start, edits) = self.last_communities(planner, graph).unzip();
+        let edits = edits.flatten();
         if rows.arc_count() <= HOST_ARCS {
-            return finish(planner, &planner.upload(&self.best_of_tries(graph)?)?);
+            let labels = self.search_on_host(graph, start, edits.is_none())?;
+            return finish(planner, &planner.upload(&labels)?, edits.unwrap_or(0));
         }
         rows.whole(Self::NAME)?;
-        let (first, work) = Level::first(planner, graph, rows)?;
-        Passes { first: first.clone(), pass: 0, resolution: self.resolution, seed: self.seed }
+        let (first, mut work) = Level::first(planner, graph, rows)?;
+        if let Some(start) = &start {
+            work.append(&copy(planner, &planner.upload(start)?, &first.labels)?);
+        }
+        let search = match (start, edits) {
+            (Some(_), None) => Search::Warm { seed: self.seed },
+            _ => Search::Only { edits: edits.unwrap_or(0) },
+        };
+        Passes { first: first.clone(), pass: 0, resolution: self.resolution, seed: self.seed, search }
             .move_nodes(planner, first, work)
     }
 
-    fn output(&self, CommunityState { graph, numbers }: &CommunityState, readback: &Readback) -> Result<Partition> {
-        let found = Partition::read(numbers, readback)?;
-        Ok(Partition { modularity: Some(modularity(graph, &found.labels, found.count, self.resolution)), ..found })
+    fn output(&self, state: &CommunityState, readback: &Readback) -> Result<Partition> {
+        let quality = |labels: &[u32], count| Some(modularity(&state.graph, labels, count, self.resolution));
+        Ok(Partition { edits: state.edits, ..Partition::read(&state.partition, readback, quality)? })
     }
 }
 
 impl Communities {
+    /// The communities to start from, and the edits since a search from single nodes unless another is due. A new seed
+    /// asks for other communities, so it has none.
+    fn last_communities(&self, planner: &Planner, graph: &Graph) -> Option<(Vec<u32>, Option<usize>)> {
+        let options = planner.previous_options::<Self>().filter(|options| options.seed == self.seed)?;
+        let (last, Some(old)) = planner.checkpoint::<Partition>()? else { return None };
+        let edits = few_edits(graph, old, last.edits, EDITED_ONE_IN).filter(|_| options.resolution == self.resolution);
+        Some((EarlierGroups::new(graph, old, &last.labels).start(), edits))
+    }
+
+    fn search_on_host(&self, graph: &Graph, start: Option<Vec<u32>>, is_fresh_due: bool) -> Result<Vec<u32>> {
+        let network = HostLevel::of(&Csr::build(graph, View::Symmetric)?);
+        let (warm, fresh) = rayon::join(
+            || start.map(|start| leiden(&network, start, self.resolution, self.seed)),
+            || is_fresh_due.then(|| self.best_of_tries(graph, &network)),
+        );
+        Ok(match (warm, fresh) {
+            (Some(warm), Some(fresh)) => choose(graph, self.resolution, &warm, &fresh).to_vec(),
+            (warm, fresh) => warm.or(fresh).unwrap_or_default(),
+        })
+    }
+
     /// On a small graph the seed matters most, and further tries cost least.
-    fn best_of_tries(&self, graph: &Graph) -> Result<Vec<u32>> {
-        let (network, nodes) = (HostLevel::of(&Csr::build(graph, View::Symmetric)?), graph.node_count());
+    fn best_of_tries(&self, graph: &Graph, network: &HostLevel) -> Vec<u32> {
+        let nodes = graph.node_count();
         let mut random = Random::new(self.seed);
         let tries = (HOST_ARCS / (network.arcs.len() + nodes).max(1)).clamp(1, MOST_TRIES);
         let seeds: Vec<_> = (0..tries).map(|_| random.next_u64()).collect();
         let tried = seeds.into_par_iter().map(|seed| {
-            let labels = leiden(&network, (0..nodes as u32).collect(), self.resolution, seed);
+            let labels = leiden(network, (0..nodes as u32).collect(), self.resolution, seed);
             (modularity(graph, &labels, nodes, self.resolution), labels)
         });
-        Ok(tried.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1)
+        tried.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
     }
 }

@@ -36,6 +36,7 @@ pub(super) struct MoveParams {
 
 impl Level {
     /// The first level, with its weights scaled so that all volumes fit a `u32`, and the work that fills it.
+    /// Each node is in a community of its own.
     pub(super) fn first(context: &Context, graph: &Graph, rows: &SparseRows) -> Result<(Self, Recording)> {
         let weights = graph.weights().unwrap_or_default();
         let sum: f64 = weights.iter().copied().map(f64::from).sum();

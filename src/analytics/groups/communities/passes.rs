@@ -1,11 +1,15 @@
 //! The phases of Leiden on a large graph: move nodes, refine, and so on down to a level that the host finishes.
 
+use std::sync::Arc;
+
 use super::host::leiden;
 use super::level::{Level, MoveParams};
+use super::modularity::modularity;
 use crate::analytics::groups::Partition;
+use crate::analytics::groups::partition::PartitionState;
 use crate::gpu::{Buffer, Recording};
 use crate::graph::Random;
-use crate::ops::{connect, gather, stop_when_stable};
+use crate::ops::{connect, gather, sequence, stop_when_stable};
 use crate::schedule::{Plan, Planner, Steps};
 use crate::{Graph, Result, View};
 
@@ -15,10 +19,30 @@ const MOST_SWEEPS: u32 = 32;
 const MOST_PASSES: u32 = 4;
 /// Moves of fewer than one in this many nodes end a level's sweeps, and the passes.
 const FEW: usize = 500;
+/// The gain in modularity for which communities may change all over.
+const CLEAR_GAIN: f64 = 0.005;
 
 pub struct CommunityState {
     pub(super) graph: Graph,
-    pub(super) numbers: Buffer<u32>,
+    pub(super) partition: PartitionState,
+    pub(super) edits: usize,
+}
+
+/// Where the passes have started, and so what follows them.
+#[derive(Clone)]
+pub(super) enum Search {
+    /// Their communities are the result, so many edits after a search from single nodes.
+    Only { edits: usize },
+    /// From the last result. A search from single nodes follows, with this seed.
+    Warm { seed: u64 },
+    /// From single nodes, to be compared with these communities.
+    Fresh { warm: Arc<Vec<u32>> },
+}
+
+/// Those that grew from the last result, unless the ones from single nodes are clearly better.
+pub(super) fn choose<'a>(graph: &Graph, resolution: f32, warm: &'a [u32], fresh: &'a [u32]) -> &'a [u32] {
+    let quality = |labels| modularity(graph, labels, graph.node_count(), resolution);
+    if quality(fresh) > quality(warm) + CLEAR_GAIN { fresh } else { warm }
 }
 
 /// Where the passes stand. Each method makes one phase, and says what follows it.
@@ -28,6 +52,7 @@ pub(super) struct Passes {
     pub pass: u32,
     pub resolution: f32,
     pub seed: u64,
+    pub search: Search,
 }
 
 impl Passes {
@@ -55,7 +80,7 @@ impl Passes {
         Ok(plan.then(move |readback, planner| {
             let follows_pass = self.pass > 0 && level.members.is_none();
             if follows_pass && (self.pass == MOST_PASSES || readback.get(&changes)?[1] <= few) {
-                return finish(planner, &level.labels);
+                return self.clone().end(planner);
             }
             self.clone().refine(planner, &level)
         }))
@@ -74,6 +99,23 @@ impl Passes {
         }))
     }
 
+    fn end(self, planner: &Planner) -> Result<Plan<CommunityState>> {
+        let labels = self.first.labels.clone();
+        let read = Plan::intermediate().read(&labels);
+        Ok(match self.search.clone() {
+            Search::Only { edits } => finish(planner, &labels, edits)?,
+            Search::Warm { seed } => read.then(move |readback, planner| {
+                let search = Search::Fresh { warm: Arc::new(readback.get(&labels)?) };
+                let fresh = Self { pass: 0, seed, search, ..self.clone() };
+                fresh.move_nodes(planner, self.first.clone(), sequence(planner, &labels)?)
+            }),
+            Search::Fresh { warm } => read.then(move |readback, planner| {
+                let fresh = readback.get(&labels)?;
+                finish(planner, &planner.upload(choose(planner.graph()?, self.resolution, &warm, &fresh))?, 0)
+            }),
+        })
+    }
+
     /// The host's communities start the next pass.
     fn end_pass_on_host(self, level: Level) -> Plan<CommunityState> {
         level.read(Plan::intermediate()).then(move |readback, planner| {
@@ -87,8 +129,8 @@ impl Passes {
 }
 
 /// The last phase splits any community that the last moves have cut in two.
-pub(super) fn finish(planner: &Planner, labels: &Buffer<u32>) -> Result<Plan<CommunityState>> {
+pub(super) fn finish(planner: &Planner, labels: &Buffer<u32>, edits: usize) -> Result<Plan<CommunityState>> {
     let graph = planner.graph()?.clone();
     let (roots, work) = connect(planner, planner.view(View::Symmetric)?, Some(labels))?;
-    Partition::plan(planner, work, &roots, |numbers| CommunityState { graph, numbers })
+    Partition::plan(planner, work, &roots, |partition| CommunityState { graph, partition, edits })
 }
