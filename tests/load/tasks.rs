@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 
 use bevy_ecs::prelude::*;
+use springfield::analytics::Partition;
 use springfield::blas::{Gemm, Spmm};
 use springfield::graph::generate;
 use springfield::layout::Start;
@@ -50,20 +51,30 @@ fn kind<A: Algorithm<Output: Debug>>(inputs: &'static [&'static str], options: f
     }
 }
 
+/// The numbers of groups follow those of the job's last result, so each node is given the first of its group instead.
+fn groups(kind: Kind) -> Kind {
+    let result = |engine: &Engine, job| {
+        let labels = &engine.output::<Partition>(job).unwrap().labels;
+        format!("{:?}", Vec::from_iter(labels.iter().map(|label| labels.iter().position(|other| other == label))))
+    };
+    Kind { result, ..kind }
+}
+
+/// PageRank and communities have options with which their last result makes no difference.
 fn kinds() -> Vec<Kind> {
     vec![
-        kind(&[], |choice| PageRank::default().damping(0.3 + 0.2 * choice as f32)),
+        kind(&[], |choice| PageRank::default().damping(0.3 + 0.2 * choice as f32).iterations(20)),
         kind(&[], |choice| Bfs::default().source(choice.to_string())),
         kind(&["a", "b"], |choice| Gemm::default().transpose_a(true).alpha(choice as f32 + 1.0)),
         kind(&[], |choice| ForceAtlas2::default().start(Start::Random).iterations(3 + 5 * choice)),
         kind(&[], |_| Triangles::default()),
         kind(&["b"], |choice| Spmm::default().alpha(choice as f32 + 1.0)),
         kind(&[], |_| Degree::default()),
-        kind(&[], |_| Components::default()),
+        groups(kind(&[], |_| Components::default())),
         kind(&[], |choice| Sssp::default().source(choice.to_string())),
         kind(&[], |_| Core::default()),
         kind(&[], |choice| Closeness::default().samples(2 + choice)),
-        kind(&[], |choice| Communities::default().seed(u64::from(choice))),
+        groups(kind(&[], |choice| Communities::default().resolution(0.0).seed(u64::from(choice)))),
         kind(&[], |choice| Hits::default().iterations(2 + choice)),
         kind(&[], |_| AllPairs::default()),
         kind(&[], |choice| {
