@@ -66,7 +66,9 @@ impl StrengthRule {
         strengths: &SparseRows,
     ) -> Result<Recording> {
         let Narrowing { weighting, span: [least, most], greatest, .. } = self.narrowing;
-        let table = (-FARTHEST_STEP..=FARTHEST_STEP).map(|step| self.strength(self.narrowing.ratio(step.into())));
+        // The last entry is that of a length of 0.
+        let steps = (-FARTHEST_STEP..FARTHEST_STEP).map(f64::from).chain([f64::INFINITY]);
+        let table = steps.map(|step| self.strength(self.narrowing.ratio(step)));
         let table = context.upload(&table.collect::<Vec<_>>())?;
         let windows = view.windows().iter().zip(strengths.windows());
         let apply = |(weights, strengths): (&Buffer<f32>, &Buffer<f32>)| {
