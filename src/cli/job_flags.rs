@@ -45,8 +45,10 @@ impl JobFlags {
         let names = self.kinds.iter().map(|kind| PossibleValue::new(kind.label).alias(&*kind.job_name().leak()));
         let kinds = Arg::new(KINDS).value_parser(PossibleValuesParser::new(names)).ignore_case(true);
         let kinds = match self.is_for_models {
-            true => (kinds.long("model").value_name("MODEL").help("The force model").help_heading("Layout"))
-                .default_value(self.kinds[0].label),
+            true => kinds.long("model").value_name("MODEL").help_heading("Layout").help(format!(
+                "The force model [default: {}, or the model whose own flags are given]",
+                self.kinds[0].label
+            )),
             false => (kinds.index(2).value_name("MEASURE").help("The measures to compute").help_heading(None))
                 .num_args(1..)
                 .required(true),
@@ -115,16 +117,35 @@ impl JobFlags {
                 chosen.extend(self.kinds.iter().find(|kind| same_name(kind.label, name)));
             }
         }
-        for flag in self.flags().iter().filter(|flag| matches.contains_id(flag[0].1.name)) {
-            let (name, owners): (_, Vec<_>) = (kebab(flag[0].1.name), flag.iter().map(|(label, _)| *label).collect());
-            if !chosen.iter().any(|kind| owners.contains(&kind.label)) {
-                return Err(Failure::Usage(format!("--{name} applies only to {}", owners.join(", "))));
-            }
+        let mut flags = self.flags();
+        flags.retain(|flag| matches.contains_id(flag[0].1.name));
+        if chosen.is_empty() {
+            chosen.push(self.first_with(&flags)?);
+        }
+        if let Some(flag) = flags.iter().find(|flag| !chosen.iter().any(|kind| has(kind, flag))) {
+            return Err(Failure::Usage(owners_of(flag)));
         }
         let given = |option: &OptionInfo| Some((option.name, matches.get_one::<OptionValue>(option.name)?.clone()));
         let spec = |kind: &Arc<JobType>| JobSpec::new(kind, &kind.options.iter().filter_map(given).collect::<Vec<_>>());
         chosen.into_iter().map(|kind| spec(kind).map_err(Failure::usage)).collect()
     }
+
+    /// The first model that has all the `flags`.
+    fn first_with(&self, flags: &[Flag]) -> Result<&Arc<JobType>, Failure> {
+        self.kinds.iter().find(|kind| flags.iter().all(|flag| has(kind, flag))).ok_or_else(|| {
+            let owners: Vec<_> = flags.iter().filter(|flag| flag.len() < self.kinds.len()).map(owners_of).collect();
+            Failure::Usage(format!("a layout has one model, and these flags are of several: {}", owners.join("; ")))
+        })
+    }
+}
+
+fn has(kind: &JobType, flag: &Flag) -> bool {
+    flag.iter().any(|(label, _)| *label == kind.label)
+}
+
+fn owners_of(flag: &Flag) -> String {
+    let owners: Vec<_> = flag.iter().map(|(label, _)| *label).collect();
+    format!("--{} applies only to {}", kebab(flag[0].1.name), owners.join(", "))
 }
 
 /// A name in kebab case. Clap wants names that live for ever, and there are a few dozen.

@@ -8,7 +8,7 @@ use super::console;
 use super::job_flags::choice;
 use super::messages::Failure;
 use crate::io::{Format, WriteOptions};
-use crate::picture::{ColorScale, Framing, Picture, Theme};
+use crate::picture::{ColorScale, Framing, Overlap, Picture, Theme};
 use crate::scene::{Content, Output};
 
 #[derive(Args)]
@@ -71,6 +71,9 @@ struct PictureFlags {
     /// Frame the bulk of the graph, or all nodes however far
     #[arg(long, value_parser = choice::<Framing>(), ignore_case = true)]
     framing: Option<Framing>,
+    /// Move nodes that would overlap apart, or allow it [default: move up to 2,000 nodes; at given positions, shrink them]
+    #[arg(long, value_parser = choice::<Overlap>(), ignore_case = true)]
+    overlap: Option<Overlap>,
     /// Where a 3D layout is seen from, in degrees
     #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = angles, allow_hyphen_values = true)]
     view: Option<(f32, f32)>,
@@ -150,6 +153,7 @@ impl PictureFlags {
             edge_opacity: self.edge_opacity,
             arrows: self.arrows,
             framing: self.framing.unwrap_or(default.framing),
+            overlap: self.overlap.unwrap_or(default.overlap),
             view: self.view,
         }
     }

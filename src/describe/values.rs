@@ -65,7 +65,7 @@ impl Values {
     }
 
     /// One column of `array`, if it has so many.
-    pub(super) fn of_axis(array: &Array, axis: usize) -> Option<Self> {
+    pub(crate) fn of_axis(array: &Array, axis: usize) -> Option<Self> {
         let rows = array.values().chunks(array.columns());
         (axis < array.columns()).then(|| Self::F32(rows.map(|row| row[axis]).collect()))
     }

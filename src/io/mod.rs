@@ -38,6 +38,7 @@ use coordinates::flip_y;
 pub use export::Written;
 use export::{Columns, Export, cells, push, write_rows};
 pub use format::Format;
+pub(crate) use formats::color::{parse as parse_color, to_hex};
 pub(crate) use loss::{Compared, first_lost_token};
 pub(crate) use npy_array::write_npy_doubles;
 pub use npy_array::{NpyArray, read_npy, write_npy};

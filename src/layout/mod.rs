@@ -21,6 +21,7 @@ mod level;
 #[cfg(test)]
 mod mirrors;
 mod models;
+mod orientation;
 mod output;
 mod pivots;
 mod plugin;
@@ -36,9 +37,11 @@ pub(crate) use extent::ExtentBuffer;
 pub(crate) use finish::{any_overlap, separate};
 pub use job::LayoutPlan;
 pub use level::LayoutLevel;
+pub(crate) use models::require_positions;
 pub use models::{
     Balanced, Cooling, ForceAtlas2, FruchtermanReingold, GravityCenter, Repulsion, SpringElectrical, Start, SwingMode,
 };
+pub(crate) use orientation::leveling_turn;
 pub use output::{Layout, SpeedRecord, Statistics};
 pub(crate) use point::vec3_of;
 pub use quality::{MeasureQuality, Quality};

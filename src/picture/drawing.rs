@@ -4,29 +4,25 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::font::Font;
-use super::options::Picture;
+use super::options::{Overlap, Picture};
 use super::raster::{self, EdgeLayer};
-use super::style::{Hex, Style};
+use super::style::Style;
 use super::svg;
 use crate::graph::{Column, Graph};
-use crate::io::write_atomically;
+use crate::io::{to_hex, write_atomically};
 use crate::message::Message;
 use crate::{Engine, Error, Result};
 
 impl Picture {
     /// Styles `graph` at `positions`, which hold two or three coordinates a node, row by row. The y axis points up.
     pub fn draw(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
-        self.drawing(graph, positions, false)
-    }
-
-    /// As [`draw`](Self::draw), but no two nodes overlap: all shrink a little, and those that still overlap move aside.
-    pub fn draw_apart(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
-        self.drawing(graph, positions, true)
-    }
-
-    fn drawing(&self, graph: &Graph, positions: &[f32], apart: bool) -> Result<Drawing> {
         self.validate()?;
-        Ok(Drawing { style: Arc::new(Style::new(self, graph, positions, apart)?), graph: graph.clone(), edges: None })
+        Ok(Drawing { style: Arc::new(Style::new(self, graph, positions)?), graph: graph.clone(), edges: None })
+    }
+
+    /// As [`draw`](Self::draw) with [`Overlap::Move`]: no two nodes overlap, however many there are.
+    pub fn draw_apart(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
+        self.clone().overlap(Overlap::Move).draw(graph, positions)
     }
 
     /// Refuses what would keep a picture of `graph` from being written to `path` at any positions. Columns are not
@@ -71,9 +67,10 @@ impl Drawing {
 
     /// Each node's colour, and its radius in the units of the layout, as graph files hold them.
     pub(crate) fn node_styles(&self) -> [Column; 2] {
-        let nodes = self.style.nodes.iter();
-        let radii = nodes.clone().map(|node| (f64::from(node.radius) / self.style.scale) as f32);
-        [Column::from_text(nodes.map(|node| Hex(node.color).to_string())), Column::from_numbers(radii)]
+        let nodes = (0..self.style.nodes.len()).map(|index| self.style.unmixed(index));
+        let radii = nodes.clone().map(|(node, _)| (f64::from(node.radius) / self.style.scale) as f32);
+        let colors = nodes.map(|(node, alpha)| to_hex([node.color[0], node.color[1], node.color[2], alpha]));
+        [Column::from_text(colors), Column::from_numbers(radii)]
     }
 
     /// Draws the edges on the engine's device, for the pixels and PNG files that follow. On a GPU that is far faster

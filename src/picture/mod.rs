@@ -16,6 +16,7 @@
 //! # }
 //! ```
 
+mod align;
 mod drawing;
 pub(crate) mod font;
 mod options;
@@ -24,7 +25,7 @@ pub(crate) mod style;
 mod svg;
 
 pub use drawing::Drawing;
-pub use options::{ColorScale, Framing, Picture, Theme};
+pub use options::{ColorScale, Framing, Overlap, Picture, Theme};
 
 #[cfg(feature = "render")]
 pub(crate) use options::{setters, within};

@@ -47,6 +47,8 @@ pub struct Picture {
     pub arrows: bool,
     /// What to do with nodes far from all the rest.
     pub framing: Framing,
+    /// What to do with nodes that would cover each other.
+    pub overlap: Overlap,
     /// Where 3D positions are seen from: degrees round the y axis, then degrees above the x-z plane. `(0, 0)` shows x
     /// and y. The default faces the layout's widest side.
     pub view: Option<(f32, f32)>,
@@ -98,6 +100,22 @@ pub enum Framing {
 
 choices!(Framing: Auto, All);
 
+/// What to do with nodes that would cover each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Overlap {
+    /// `Move` for up to 2,000 nodes, and `Allow` for more. Under [`Framing::All`] no node moves, and crowded ones are
+    /// drawn smaller instead.
+    #[default]
+    Auto,
+    /// All nodes shrink alike, and those that still overlap push each other aside.
+    Move,
+    /// Every node keeps its place and its size.
+    Allow,
+}
+
+choices!(Overlap: Auto, Move, Allow);
+
 impl Default for Picture {
     fn default() -> Self {
         Self {
@@ -115,6 +133,7 @@ impl Default for Picture {
             edge_opacity: None,
             arrows: false,
             framing: Framing::default(),
+            overlap: Overlap::default(),
             view: None,
         }
     }
@@ -151,6 +170,7 @@ impl Picture {
         edge_opacity: f32 => Some(edge_opacity),
         arrows: bool => arrows,
         framing: Framing => framing,
+        overlap: Overlap => overlap,
     }
 
     /// Sets where 3D positions are seen from, in degrees.

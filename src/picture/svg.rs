@@ -83,12 +83,14 @@ impl Svg<'_> {
     fn nodes(&self, f: &mut Formatter) -> fmt::Result {
         let Style { nodes, discs, palette, .. } = self.style;
         writeln!(f, r#"<g id="nodes">"#)?;
-        for node in nodes.iter().filter(|node| node.is_speck()) {
-            writeln!(f, r#"<{} fill="{}"/>"#, Circle(node.center, node.radius), Hex(node.color))?;
+        for (node, alpha) in (0..nodes.len()).map(|index| self.style.unmixed(index)).filter(|(node, _)| node.is_speck())
+        {
+            writeln!(f, r#"<{} fill="{}"{}/>"#, Circle(node.center, node.radius), Hex(node.color), Opacity(alpha))?;
         }
         for &index in discs {
-            let node = &nodes[index as usize];
-            write!(f, r#"<{} fill="{}" "#, Circle(node.center, node.radius - node.rim() / 2.0), Hex(node.color))?;
+            let (node, alpha) = self.style.unmixed(index as usize);
+            let circle = Circle(node.center, node.radius - node.rim() / 2.0);
+            write!(f, r#"<{circle} fill="{}"{} "#, Hex(node.color), Opacity(alpha))?;
             write!(f, r#"stroke="{}" stroke-width="{:.2}">"#, Hex(palette.rim(node.color)), node.rim())?;
             writeln!(f, "<title>{}</title></circle>", escaped(&self.graph.id(index)))?;
         }
@@ -144,6 +146,15 @@ impl Display for Circle {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self(Vec2 { x, y }, radius) = self;
         write!(f, r#"circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}""#)
+    }
+}
+
+/// The attribute for an alpha, after a space, or nothing if it is opaque.
+struct Opacity(u8);
+
+impl Display for Opacity {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        if self.0 == u8::MAX { Ok(()) } else { write!(f, r#" opacity="{:.3}""#, f32::from(self.0) / 255.0) }
     }
 }
 

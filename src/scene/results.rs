@@ -1,17 +1,23 @@
 //! What a scene's jobs gave, as the columns and the positions that its outputs show. Positions that were given and
-//! never moved are kept exactly.
+//! never moved are kept exactly, and those that were computed are turned to suit the page.
 
 use super::columns::{JobColumn, job_columns};
+use super::job::Job;
 use super::load::Loaded;
+use super::output::Content;
 use super::positions::{axes, centered, completed_positions};
-use crate::catalog::JobResult;
-use crate::schedule::Array;
-use crate::{Column, Error, Graph, Result};
+use crate::catalog::{Category, JobResult, Values};
+use crate::layout::MeasureQuality;
+use crate::picture::Picture;
+use crate::schedule::{Algorithm, Array};
+use crate::{Column, Error, Graph, OptionValue, Result};
 
 pub(super) struct Results<'l> {
     pub loaded: &'l Loaded,
     /// In the scene's order. A job that only fed others on the device has none.
     pub jobs: Vec<Option<JobResult>>,
+    /// The positions of each layout that may be turned, as they suit its first picture.
+    turned: Vec<Option<Array>>,
 }
 
 /// What a picture may do with its positions.
@@ -24,7 +30,36 @@ pub(super) enum Placement {
     Apart,
 }
 
-impl Results<'_> {
+impl<'l> Results<'l> {
+    pub(super) fn new(loaded: &'l Loaded, jobs: Vec<Option<JobResult>>) -> Result<Self> {
+        let (scene, mut results) = (&loaded.scene, Self { loaded, jobs, turned: Vec::new() });
+        let turned = |job: usize| {
+            let first_picture = scene.outputs.iter().find_map(|output| match &output.content {
+                Content::Picture { graph, layout, picture } if layout.or(scene.last_layout(*graph)) == Some(job) => {
+                    Some(picture.clone())
+                }
+                _ => None,
+            });
+            results.aligned(job, &first_picture.unwrap_or_default()).transpose()
+        };
+        results.turned = (0..scene.jobs.len()).map(turned).collect::<Result<_>>()?;
+        Ok(results)
+    }
+
+    /// A layout's positions as they suit `picture`, unless the way that they lie may mean something: it had a start, it
+    /// is the plain model or a kind from outside, or another job has used them.
+    fn aligned(&self, index: usize, picture: &Picture) -> Option<Result<Array>> {
+        let (jobs, graphs) = (&self.loaded.scene.jobs, &self.loaded.graphs);
+        let Job { spec, inputs, graph, .. } = &jobs[index];
+        let is_plain = spec.get("start") == Some(OptionValue::Choice("Random"))
+            && spec.get("iterations") != Some(OptionValue::None);
+        let is_free = spec.kind.category == Category::Layout
+            && !is_plain
+            && inputs.iter().all(|(name, _)| name != "start")
+            && !jobs.iter().any(|job| job.reads_job(index) && job.spec.kind.label != MeasureQuality::NAME);
+        Some(picture.align(&graphs[(*graph)?], &self.of(index).filter(|_| is_free)?.array()?))
+    }
+
     pub(super) fn of(&self, job: usize) -> Option<&JobResult> {
         self.jobs.get(job)?.as_ref()
     }
@@ -32,7 +67,7 @@ impl Results<'_> {
     pub(super) fn array(&self, job: usize) -> Result<Array> {
         let missing =
             || Error::invalid("output", format!("the job {} gives no array", self.loaded.scene.jobs[job].name));
-        self.of(job).and_then(JobResult::array).ok_or_else(missing)
+        self.turned[job].clone().or_else(|| self.of(job)?.array()).ok_or_else(missing)
     }
 
     /// The name, the graph and the positions of each layout that has any.
@@ -51,9 +86,11 @@ impl Results<'_> {
             if named.info.axis == Some(0) {
                 self.array(named.job)?;
             }
-            let Some(values) = self.of(named.job).and_then(|result| result.values(&named.info, graph)) else {
-                continue;
+            let values = match (named.info.axis, &self.turned[named.job]) {
+                (Some(axis), Some(turned)) => Values::of_axis(turned, axis),
+                _ => self.of(named.job).and_then(|result| result.values(&named.info, graph)),
             };
+            let Some(values) = values else { continue };
             let column = match (named.info.axis, self.unmoved_start(named.job)) {
                 (Some(axis), Some(given)) => with_given_digits(&values.into_column(graph), given, axis),
                 _ => values.into_column(graph),
@@ -69,13 +106,18 @@ impl Results<'_> {
         self.loaded.exact_positions.get(job.start()?).map(Vec::as_slice).filter(|points| !points.is_empty())
     }
 
-    pub(super) fn positions_to_draw(&self, graph: usize, layout: Option<usize>) -> Result<(Array, Placement)> {
+    pub(super) fn positions_to_draw(
+        &self,
+        graph: usize,
+        layout: Option<usize>,
+        picture: &Picture,
+    ) -> Result<(Array, Placement)> {
         let Some(job) = layout.or(self.loaded.scene.last_layout(graph)) else {
             let missing = || Error::invalid("picture", "the graph has no positions; add a layout job");
             let own = completed_positions(&centered(&self.loaded.graphs[graph])?)?;
             return Ok((own.ok_or_else(missing)?, Placement::Given));
         };
-        let positions = self.array(job)?;
+        let positions = self.aligned(job, picture).unwrap_or_else(|| self.array(job))?;
         if self.of(job).is_some_and(JobResult::keeps_apart) {
             return Ok((positions, Placement::Apart));
         }

@@ -71,7 +71,7 @@ fn compute_and_write(
         }
         None => Vec::new(),
     };
-    let results = Results { loaded, jobs };
+    let results = Results::new(loaded, jobs)?;
     let (written, seconds) = timed(info_span!("write"), || write_outputs(&results, engine, is_interrupted, observer));
     report.seconds.write = seconds;
     Ok(Outcome { report, interrupted: written?.is_break().then(|| results.layouts()) })

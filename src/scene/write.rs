@@ -14,7 +14,7 @@ use crate::gpu::Gpu;
 use crate::graph::spell;
 use crate::io::{self, Format, WriteOptions};
 use crate::message::{Message, message, option};
-use crate::picture::{ColorScale, Drawing, Framing, Picture};
+use crate::picture::{ColorScale, Drawing, Framing, Overlap, Picture};
 use crate::schedule::Array;
 use crate::{Column, Engine, Error, Graph, Result};
 
@@ -120,7 +120,7 @@ fn draw(
     computed: &Computed,
 ) -> Result<Drawing> {
     let (graph, mut picture) = (&results.loaded.graphs[index], picture.clone());
-    let (positions, placement) = results.positions_to_draw(index, layout)?;
+    let (positions, placement) = results.positions_to_draw(index, layout, &picture)?;
     let Picture { color, color_scale, size, label, .. } = &mut picture;
     let (is_input, mut graph) = claim_input_columns(graph, [&mut *color, &mut *size, &mut *label])?;
     let options = [(color, Some(color_scale)), (size, None), (label, None)].into_iter().zip(is_input);
@@ -138,8 +138,8 @@ fn draw(
     }
     match placement {
         Placement::Given => picture.framing(Framing::All).draw(&graph, positions.values()),
-        Placement::LaidOut => picture.draw(&graph, positions.values()),
-        Placement::Apart => picture.draw_apart(&graph, positions.values()),
+        Placement::Apart if picture.overlap == Overlap::Auto => picture.draw_apart(&graph, positions.values()),
+        Placement::LaidOut | Placement::Apart => picture.draw(&graph, positions.values()),
     }
 }
 

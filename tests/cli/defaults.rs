@@ -1,6 +1,6 @@
 //! With no flag to help, a command answers the question that its user asked.
 
-use crate::support::{Folder, assert_says, cells, ends_with, json, numbers};
+use crate::support::{Folder, assert_says, cells, discs, ends_with, json, numbers};
 
 #[test]
 fn strong_ties_are_not_long_ones() {
@@ -97,14 +97,6 @@ fn a_layout_of_no_iterations_gives_back_every_digit() {
     let table = folder.run("layout edges.csv --positions at.csv --iterations 0").out;
     assert_eq!(cells(&table, "x")[..3], ["5800000.37", "5800020.01", "5800010.5"]);
     assert_eq!(cells(&table, "y")[..3], ["0", "10", "30.123456789"]);
-}
-
-/// The centre and the radius of each node in an SVG.
-fn discs(svg: &str) -> Vec<[f64; 3]> {
-    let document = roxmltree::Document::parse(svg).unwrap();
-    let nodes = document.descendants().find(|group| group.attribute("id") == Some("nodes")).unwrap();
-    let disc = |node: roxmltree::Node| ["cx", "cy", "r"].map(|name| node.attribute(name).unwrap().parse().unwrap());
-    nodes.children().filter(|node| node.has_tag_name("circle")).map(disc).collect()
 }
 
 #[test]

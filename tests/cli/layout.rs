@@ -90,3 +90,14 @@ fn quality_measures_a_table_of_positions_or_a_file_with_its_own() {
     assert_says(&folder.run("quality line.gexf").out, &["edge length   0.6000", "4 of the 4 nodes"]);
     folder.refuses("quality path.csv", 1, &["--positions"]);
 }
+
+#[test]
+fn a_flag_of_one_model_selects_it_and_flags_of_two_are_refused() {
+    let folder = Folder::new();
+    for (flags, model) in [("--lin-log", "ForceAtlas2("), ("--dim 3 --cooling linear", "FruchtermanReingold(")] {
+        assert_says(&folder.run(&format!("layout edges.csv {flags} --print-scene")).out, &[model]);
+    }
+    let both = ["one model", "--lin-log applies only to forceatlas2", "--cooling applies only to fruchterman-reingold"];
+    folder.refuses("layout edges.csv --lin-log --cooling linear", 2, &both);
+    folder.refuses("layout edges.csv --model spring-electrical --lin-log", 2, &["applies only to forceatlas2"]);
+}

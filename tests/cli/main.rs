@@ -12,6 +12,7 @@ mod faults;
 mod files;
 mod inputs_survive;
 mod layout;
+mod maps;
 mod messages;
 mod scene_text;
 mod scenes;

@@ -122,3 +122,11 @@ pub fn cells<'t>(table: &'t str, name: &str) -> Vec<&'t str> {
 pub fn numbers(table: &str, name: &str) -> Vec<f64> {
     cells(table, name).into_iter().map(|cell| cell.parse().unwrap()).collect()
 }
+
+/// The centre and the radius of each node in an SVG.
+pub fn discs(svg: &str) -> Vec<[f64; 3]> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    let nodes = document.descendants().find(|group| group.attribute("id") == Some("nodes")).unwrap();
+    let disc = |node: roxmltree::Node| ["cx", "cy", "r"].map(|name| node.attribute(name).unwrap().parse().unwrap());
+    nodes.children().filter(|node| node.has_tag_name("circle")).map(disc).collect()
+}

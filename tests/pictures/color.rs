@@ -140,3 +140,19 @@ fn the_legend_covers_no_node_and_says_when_it_does_not_fit() {
     let tiny = Seen::new(small().color("class").height(100), &graph, &square);
     assert!(tiny.texts().is_empty() && tiny.noted("legend"));
 }
+
+#[test]
+fn short_and_translucent_colours_are_colours_too() {
+    let cells = springfield::Column::from_text(["#ff0000", "#00ff0080", "#00f", "#fa08", "#12345600"]);
+    let graph = isolated(5).with_column("paint", cells).unwrap();
+    let seen = Seen::spread(bare().color("paint").theme(springfield::picture::Theme::Light), &graph);
+    assert_eq!([0, 2].map(|node| seen.color(node)), [[255, 0, 0], [0, 0, 255]]);
+    for (node, fill, opacity, on_white) in [
+        (1, [0, 255, 0], 0.502, [127, 255, 127]),
+        (3, [255, 170, 0], 0.533, [255, 210, 119]),
+        (4, [18, 52, 86], 0.0, [255; 3]),
+    ] {
+        let disc = seen.node(node);
+        assert_eq!((disc.fill(), disc.number("opacity"), seen.at(disc.center())), (fill, opacity, on_white));
+    }
+}

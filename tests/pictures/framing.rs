@@ -1,6 +1,8 @@
 //! Where nodes land.
 
-use springfield::picture::{Framing, Picture};
+use springfield::glam::Vec2;
+use springfield::picture::{Framing, Overlap, Picture};
+use springfield::schedule::Array;
 
 use crate::support::*;
 
@@ -21,9 +23,9 @@ fn one_node_is_a_disc_in_the_middle() {
 }
 
 #[test]
-fn coincident_nodes_show_as_one() {
+fn coincident_nodes_that_may_overlap_show_as_one() {
     for (count, dimension) in [(2, 2), (50, 3), (3000, 2)] {
-        let seen = Seen::new(bare(), &path(count), &vec![4.0; count * dimension]);
+        let seen = Seen::new(bare().overlap(Overlap::Allow), &path(count), &vec![4.0; count * dimension]);
         assert!(seen.all("nodes", "circle").iter().all(|node| node.center() == [300.0, 300.0]));
         assert_ne!(seen.at([300.0, 300.0]), seen.background());
     }
@@ -71,7 +73,7 @@ fn far_nodes_go_to_the_border_and_are_counted() {
     assert!((550.0..590.0).contains(&seen.node(201).center()[1]));
 
     let all = Seen::new(bare().framing(Framing::All), &isolated(202), &positions);
-    assert!(width(&all) < 1.0 && all.drawing.notes().is_empty());
+    assert!(width(&all) < 1.0 && !all.noted("far node"));
 }
 
 #[test]
@@ -118,7 +120,7 @@ fn extreme_shapes_still_show_the_graph() {
 #[test]
 fn near_nodes_cover_and_outshine_far_ones() {
     let positions = [0.0, 0.0, 1.0, 0.0, 0.0, -1.0, 1.0, 1.0, 0.0];
-    let front = Seen::new(bare().view(0.0, 0.0), &isolated(3), &positions);
+    let front = Seen::new(bare().overlap(Overlap::Allow).view(0.0, 0.0), &isolated(3), &positions);
     assert_eq!(front.node(0).center(), front.node(1).center());
     assert!(brightness(front.color(0)) > brightness(front.node(1).fill()));
     let side = Seen::new(bare().view(90.0, 0.0), &isolated(3), &positions);
@@ -136,5 +138,44 @@ fn a_flat_layout_in_3d_is_never_seen_edge_on() {
         for axis in 0..2 {
             assert!((0..100).any(|node| seen.node(node).center()[axis] < 100.0));
         }
+    }
+}
+
+/// A grid of `width` by `height` points, turned by `radians`.
+fn slanted(width: usize, height: usize, radians: f32) -> Vec<Vec2> {
+    let point = |node: usize| Vec2::new((node % width) as f32, (node / width) as f32);
+    (0..width * height).map(|node| Vec2::from_angle(radians).rotate(point(node))).collect()
+}
+
+fn extent(points: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
+    points.clone().fold(Vec2::MIN, Vec2::max) - points.fold(Vec2::MAX, Vec2::min)
+}
+
+#[test]
+fn aligning_lays_the_longest_axis_along_the_page_and_a_square_on_its_side() {
+    for radians in [0.0, 0.4, 0.785, 1.571, 2.5] {
+        for (width, height) in [(20, 5), (12, 10), (10, 10)] {
+            let positions = slanted(width, height, radians).iter().flat_map(Vec2::to_array).collect();
+            let (graph, positions) = (path(width * height), Array::matrix(positions, 2).unwrap());
+            let sides = Vec2::new(width as f32, height as f32) - 1.0;
+            let tall = (small().height(900), Vec2::new(sides.y, sides.x));
+            for (picture, expected) in [(Picture::default(), sides), (small().width(900), sides), tall] {
+                let turned = picture.align(&graph, &positions).unwrap();
+                let points: Vec<Vec2> = turned.values().chunks(2).map(Vec2::from_slice).collect();
+                assert!(extent(points.iter().copied()).abs_diff_eq(expected, 1e-3), "{width} x {height} at {radians}");
+                assert!((points[1] - points[0]).perp_dot(points[width] - points[0]) > 0.99, "it is mirrored");
+            }
+        }
+    }
+    assert_eq!(refusal(small().align(&path(3), &Array::vector(vec![0.0; 3]))).0, "positions");
+}
+
+#[test]
+fn a_3d_layout_is_seen_with_its_longest_axis_along_the_page() {
+    let positions: Vec<f32> = slanted(30, 2, 0.9).iter().flat_map(|point| [point.x, point.y, 0.5 * point.x]).collect();
+    for (picture, axis) in [(bare().width(900), 0), (bare().height(900), 1)] {
+        let seen = Seen::new(picture, &path(60), &positions);
+        let along = (Vec2::from(seen.node(29).center()) - Vec2::from(seen.node(0).center())).abs();
+        assert!(along[axis] > 700.0 && along[1 - axis] < 5.0, "{along}");
     }
 }

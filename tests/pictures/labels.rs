@@ -51,7 +51,8 @@ fn labels_of_nodes_on_one_spot_fan_out_on_leaders() {
     let mut positions = vec![0.0; 12];
     positions.extend([-1.0, -1.0, 1.0, 1.0]);
     let graph = isolated(8).with_ids((0..8).map(|node| format!("a long name {node}"))).unwrap();
-    let seen = Seen::new(bare().labels(4).node_scale(0.3), &graph, &positions);
+    let seen =
+        Seen::new(bare().labels(4).node_scale(0.3).overlap(springfield::picture::Overlap::Allow), &graph, &positions);
     assert_eq!(seen.texts().len(), 4);
     let leader = seen.all("annotations", "line")[0];
     let middle = [["x1", "x2"], ["y1", "y2"]].map(|[a, b]| (leader.number(a) + leader.number(b)) / 2.0);

@@ -32,6 +32,7 @@ fn it_has_the_pixels_that_the_cpu_draws() {
     let size = UVec2::new(640, 480);
     stage.resize(size);
     let plain = Picture::default().width(size.x).height(size.y).legend(false).labels(0);
+    let plain = plain.overlap(springfield::picture::Overlap::Allow);
     // Discs with arrows; ink on white; and specks, with more edges than one frame draws.
     for (side, picture) in [(7, plain.clone().arrows(true)), (20, plain.clone().theme(Theme::Light)), (250, plain)] {
         let (graph, positions) = mesh(side);

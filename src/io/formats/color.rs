@@ -2,13 +2,13 @@
 
 use crate::Column;
 
-pub(super) fn to_hex([red, green, blue, alpha]: [u8; 4]) -> String {
+pub(crate) fn to_hex([red, green, blue, alpha]: [u8; 4]) -> String {
     let opaque = format!("#{red:02x}{green:02x}{blue:02x}");
     if alpha == u8::MAX { opaque } else { format!("{opaque}{alpha:02x}") }
 }
 
-/// Reads that form, or the `rgb(r, g, b)` of web tools.
-pub(super) fn parse(text: &str) -> Option<[u8; 4]> {
+/// Reads those forms, `#rgb`, `#rgba`, or the `rgb(r, g, b)` of web tools.
+pub(crate) fn parse(text: &str) -> Option<[u8; 4]> {
     if let Some(channels) = text.strip_prefix("rgb(").and_then(|rest| rest.strip_suffix(')')) {
         let channels: Vec<u8> =
             channels.split(',').map(|channel| channel.trim().parse().ok()).collect::<Option<_>>()?;
@@ -16,7 +16,10 @@ pub(super) fn parse(text: &str) -> Option<[u8; 4]> {
     }
     let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
     let value = u32::from_str_radix(digits, 16).ok()?;
+    let doubled = |value: u32| [12, 8, 4, 0].map(|shift| (value >> shift & 15) as u8 * 17);
     match digits.len() {
+        3 => Some(doubled(value << 4 | 0xf)),
+        4 => Some(doubled(value)),
         6 => Some((value << 8 | 0xff).to_be_bytes()),
         8 => Some(value.to_be_bytes()),
         _ => None,

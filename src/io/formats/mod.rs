@@ -1,7 +1,7 @@
 //! One file for each format that is not a table.
 
 pub(super) mod adjacency_list;
-mod color;
+pub(super) mod color;
 pub(super) mod dimacs;
 pub(super) mod dl;
 pub(super) mod dot;

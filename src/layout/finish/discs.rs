@@ -13,6 +13,8 @@ const FIRST_REACH: f64 = 0.05;
 const WIDENING: f64 = 1.05;
 /// Discs are kept this much further apart, so that they stay apart when their positions are printed.
 const SLACK: f64 = 1.0001;
+/// Discs are of one size until they are this much smaller than the first of them.
+const SIZE_STEP: f64 = 0.8;
 
 /// The discs put down so far, in one grid for each power of two of their radii.
 pub(super) struct Discs {
@@ -41,6 +43,20 @@ impl Discs {
             near.all(|&(other, other_radius)| centre.distance(other) >= radius + other_radius)
         })
     }
+}
+
+/// The numbers of all discs but the first, largest first, in groups of about one size.
+pub(super) fn by_size(radii: &[f64]) -> Vec<Vec<usize>> {
+    let mut order: Vec<usize> = (1..radii.len()).collect();
+    order.sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for disc in order {
+        match groups.last_mut().filter(|group| radii[disc] > SIZE_STEP * radii[group[0]]) {
+            Some(group) => group.push(disc),
+            None => groups.push(vec![disc]),
+        }
+    }
+    groups
 }
 
 fn cell_of(point: DVec3, scale: i32) -> I64Vec3 {

@@ -3,6 +3,7 @@
 mod discs;
 mod host_pass;
 mod pack;
+mod rows;
 mod tidy;
 
 pub(crate) use discs::{any_overlap, separate};

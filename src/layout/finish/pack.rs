@@ -1,10 +1,11 @@
-//! Packs the components in rings round the largest, which is put at the origin.
+//! Packs the components round the largest, which is put at the origin.
 
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
-use super::discs::Discs;
+use super::discs::{Discs, by_size};
+use super::rows::{Outline, page_of, places_round};
 use crate::graph::ComponentLabels;
 use crate::layout::point::{point_of, set_point};
 
@@ -15,12 +16,17 @@ pub(crate) enum Room<'a> {
     /// Twice what it needs, since it is still taking shape.
     ToGrow { least_spacing: f32 },
     /// Little more than it needs. One that is denser than the largest is enlarged, or it would look like one dot,
-    /// and none is left wider than the largest, unless the layout is `to_scale`.
+    /// none is left wider than the largest, and small ones shrink to leave it most of the page, unless the layout is
+    /// `to_scale`.
     ToShow { least_spacing: f32, node_radii: &'a [f32], to_scale: bool },
 }
 
-/// Discs share the places of one set of rings until they are this much smaller than the first of them.
-const SIZE_STEP: f64 = 0.8;
+/// A component is small if it has less than this share of the largest's nodes.
+const SMALL: f64 = 0.25;
+/// Small components shrink until the others have this share of the page.
+const LEAST_PAGE_SHARE: f64 = 0.7;
+const SHRINK_STEP: f64 = 0.88;
+const MOST_TRIES: usize = 12;
 
 /// Each component's disc, and the factor that it is to be scaled by.
 pub(super) struct Sizes {
@@ -53,17 +59,84 @@ pub(super) fn side_of(nodes: u32, dim: usize) -> f64 {
 
 pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabels, room: Room) {
     let Sizes { centres, radii, zooms, spacing } = Sizes::new(positions, dim, components, room);
-    let rooms: Vec<f64> = (radii.iter().zip(&zooms).zip(&components.sizes))
-        .map(|((&radius, zoom), &size)| match room {
-            Room::ToGrow { .. } => 2.0 * radius.max(spacing * side_of(size, dim)),
-            Room::ToShow { .. } => zoom * radius + spacing,
-        })
-        .collect();
-    let places = places(&rooms, dim);
+    let sized = radii.iter().zip(&components.sizes);
+    let (zooms, places) = match room {
+        Room::ToGrow { .. } => {
+            let rooms = sized.map(|(radius, &size)| 2.0 * radius.max(spacing * side_of(size, dim)));
+            (zooms, places(&rooms.collect::<Vec<_>>(), dim))
+        }
+        Room::ToShow { to_scale, node_radii, .. } => {
+            let part = |((&radius, &size), zoom): ((&f64, &u32), f64)| {
+                let is_small = f64::from(size) < SMALL * f64::from(components.sizes[0]);
+                Part { radius, zoom, spacing, is_small, is_rigid: to_scale || !node_radii.is_empty() }
+            };
+            let parts: Vec<Part> = sized.zip(zooms).map(part).collect();
+            // A margin that small components had to keep would count as the largest one's share of the page.
+            let has_small = parts.iter().any(|part| part.is_small);
+            let margin = if has_small { spacing.min((0.03 * radii[0]).max(0.01 * spacing)) } else { spacing };
+            let largest = (0..components.labels.len()).filter(|&node| components.labels[node] == 0).map(|node| {
+                let own_radius = node_radii.get(node).map_or(0.0, |&radius| radius.into());
+                ((point_of(&positions[node * dim..][..dim]) - centres[0]).truncate(), own_radius + margin)
+            });
+            arrange(&parts, &Outline::of(&largest.collect::<Vec<_>>()), dim)
+        }
+    };
     for (coordinates, &label) in positions.chunks_mut(dim).zip(&components.labels) {
         let (point, component) = (point_of(coordinates), label as usize);
         set_point(coordinates, places[component] + zooms[component] * (point - centres[component]));
     }
+}
+
+/// A component that is to be shown.
+struct Part {
+    radius: f64,
+    zoom: f64,
+    /// Of its nodes, which sets the margin round it.
+    spacing: f64,
+    is_small: bool,
+    /// Its distances mean something, so only its margin can shrink.
+    is_rigid: bool,
+}
+
+impl Part {
+    /// Its zoom and the radius of its room, when small components are at `scale`.
+    fn at(&self, scale: f64) -> (f64, f64) {
+        let scale = if self.is_small { scale } else { 1.0 };
+        let zoom = if self.is_rigid { self.zoom } else { scale * self.zoom };
+        (zoom, zoom * self.radius + scale * 0.8 * self.spacing)
+    }
+}
+
+/// The zoom and the place of each part. `outline` is that of the first, seen along z.
+fn arrange(parts: &[Part], outline: &Outline, dim: usize) -> (Vec<f64>, Vec<DVec3>) {
+    let mut scale = first_scale(parts, outline, dim);
+    let mut tries = 0;
+    loop {
+        let (zooms, rooms): (Vec<f64>, Vec<f64>) = parts.iter().map(|part| part.at(scale)).unzip();
+        let places = if dim == 2 { places_round(outline, &rooms) } else { places(&rooms, dim) };
+        let page_with = |count: usize| {
+            let discs = (1..count).map(|part| (places[part].truncate(), rooms[part]));
+            let own = outline.half_size();
+            let (low, high) =
+                discs.fold((-own, own), |(low, high), (at, room)| (low.min(at - room), high.max(at + room)));
+            page_of(high - low).element_product()
+        };
+        let share = page_with(parts.partition_point(|part| !part.is_small)) / page_with(parts.len());
+        tries += 1;
+        if share >= LEAST_PAGE_SHARE || tries == MOST_TRIES || parts[0].is_rigid {
+            return (zooms, places);
+        }
+        scale *= SHRINK_STEP.min((share / LEAST_PAGE_SHARE).sqrt());
+    }
+}
+
+/// About the scale at which the small parts fill what the others leave of the page, and at most 1.
+fn first_scale(parts: &[Part], outline: &Outline, dim: usize) -> f64 {
+    let volume = |is_small: bool| -> f64 {
+        parts[1..].iter().filter(|part| part.is_small == is_small).map(|part| part.at(1.0).1.powi(dim as i32)).sum()
+    };
+    let largest = if dim == 2 { page_of(outline.half_size()).element_product() } else { parts[0].at(1.0).1.powi(3) };
+    (0.62 * (largest + volume(false)) / volume(true)).powf(1.0 / dim as f64).min(1.0)
 }
 
 /// The middle of each component's box, and the distance from there to the far side of its farthest node.
@@ -88,23 +161,16 @@ pub(crate) fn enclosing_discs(
     (centres, radii)
 }
 
-/// A centre for each disc. The first is at the origin, and the others take the innermost free place, largest first.
+/// A centre for each disc. The first is at the origin, and the others take the innermost free place in rings, largest first.
 pub(crate) fn places(radii: &[f64], dim: usize) -> Vec<DVec3> {
-    let mut order: Vec<usize> = (1..radii.len()).collect();
-    order.sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
     let (mut places, mut discs) = (vec![DVec3::ZERO; radii.len()], Discs::new(dim));
-    let mut waiting = order.into_iter().peekable();
-    while let Some(size) = waiting.peek().map(|&component| radii[component]) {
+    for alike in by_size(radii) {
+        let size = radii[alike[0]];
         let rings = (0..).map(|ring| radii[0] + size * (1.0 + 2.01 * f64::from(ring)));
-        for place in rings.flat_map(|radius| ring(radius, 2.01 * size, dim)) {
-            let Some(&component) = waiting.peek().filter(|&&component| radii[component] > SIZE_STEP * size) else {
-                break;
-            };
-            if discs.is_free(place, radii[component]) {
-                discs.insert(place, radii[component], 0.0);
-                places[component] = place;
-                waiting.next();
-            }
+        let mut open = rings.flat_map(|radius| ring(radius, 2.01 * size, dim));
+        for disc in alike {
+            places[disc] = open.find(|&place| discs.is_free(place, radii[disc])).unwrap_or_default();
+            discs.insert(places[disc], radii[disc], 0.0);
         }
     }
     places

@@ -5,6 +5,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::graph::Random;
+use crate::layout::orientation::leveling_turn;
 use crate::layout::point::random_offset;
 
 /// Two points, and how far apart they should be.
@@ -20,7 +21,13 @@ pub(super) fn lay_out(count: usize, fixed: &[DVec3], pairs: &[Pair], dim: usize,
     let seeds = [(); TRIES].map(|()| random.next_u64());
     let tries = seeds.par_iter().map(|&seed| descend(count, fixed, pairs, dim, seed));
     let tries: Vec<_> = tries.map(|points| (stress(&points, pairs), points)).collect();
-    tries.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+    let mut points = tries.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
+    // Nothing has been shown yet, so this is the one time when a layout can turn without being seen to spin.
+    if fixed.is_empty() {
+        let turn = leveling_turn(pairs.iter().map(|&(a, b, _)| (points[a] - points[b]).truncate()));
+        points.iter_mut().for_each(|point| *point = turn.rotate(point.truncate()).extend(point.z));
+    }
+    points
 }
 
 fn stress(points: &[DVec3], pairs: &[Pair]) -> f64 {

@@ -29,12 +29,13 @@ impl Band {
     }
 
     /// A disc, with a rim of some width and colour inside its radius.
-    pub(super) fn disc(&mut self, center: Vec2, radius: f32, fill: Rgb, rim: Option<(f32, Rgb)>) {
+    pub(super) fn disc(&mut self, center: Vec2, radius: f32, fill: Rgb, rim: Option<(f32, Rgb)>, alpha: u8) {
         let (rim_width, rim) = rim.unwrap_or((0.0, fill));
         let (fill, rim) = (channels(fill), channels(rim));
+        let opacity = f32::from(alpha) / 255.0;
         self.shade(Rect::around(center, radius + 0.5), |at, under| {
             let inside = radius + 0.5 - at.distance(center);
-            let [outer, inner] = [inside, inside - rim_width].map(|cover| cover.clamp(0.0, 1.0));
+            let [outer, inner] = [inside, inside - rim_width].map(|cover| opacity * cover.clamp(0.0, 1.0));
             under * (1.0 - outer) + rim * (outer - inner) + fill * inner
         });
     }

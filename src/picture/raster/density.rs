@@ -115,12 +115,12 @@ impl Density {
     }
 
     /// A node of about a pixel, as a square of its area.
-    pub(super) fn speck(&mut self, node: &Node) {
+    pub(super) fn speck(&mut self, (node, alpha): (Node, u8)) {
         let area = PI * node.radius * node.radius;
-        let side = area.sqrt().max(1.0);
+        let (side, opacity) = (area.sqrt().max(1.0), f32::from(alpha) / 255.0);
         self.add(Rect::around(node.center, side / 2.0), node.color, |at| {
             let overlap = (0.5 + side / 2.0 - (at - node.center).abs()).clamp(Vec2::ZERO, Vec2::ONE);
-            overlap.element_product() * area / (side * side)
+            opacity * overlap.element_product() * area / (side * side)
         });
     }
 

@@ -63,7 +63,7 @@ impl TextMask {
 pub(super) fn paint(band: &mut Band, mark: &Mark, mask: Option<&TextMask>, background: Rgb) {
     match mark {
         Mark::Text(text) => mask.into_iter().for_each(|mask| mask.paint(band, text, background)),
-        Mark::Disc { center, radius, color } => band.disc(*center, *radius, *color, None),
+        Mark::Disc { center, radius, color } => band.disc(*center, *radius, *color, None, u8::MAX),
         Mark::Leader { ends: [a, b], width, color } => band.shade(mark.bounds().grown(0.5), |at, under| {
             let line = b - a;
             let along = ((at - a).dot(line) / line.length_squared()).clamp(0.0, 1.0);

@@ -69,12 +69,18 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
             density.resolve(&mut band, |color, edges| style.edges.tone(color, edges));
         }
 
-        speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(&style.nodes[node])));
+        speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(style.unmixed(node))));
         density.resolve(&mut band, |color, specks| speck_tone.apply(color, specks, glow));
 
         disc_spans.visit(index, |block| {
-            for node in block.iter().map(|&index| disc(index)) {
-                band.disc(node.center, node.radius, node.color, Some((node.rim(), style.palette.rim(node.color))));
+            for (node, alpha) in block.iter().map(|&index| style.unmixed(style.discs[index] as usize)) {
+                band.disc(
+                    node.center,
+                    node.radius,
+                    node.color,
+                    Some((node.rim(), style.palette.rim(node.color))),
+                    alpha,
+                );
             }
         });
         for (mark, mask) in style.marks.iter().zip(&masks) {

@@ -6,11 +6,12 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::color_memory::ColorMemory;
-use super::palette::{NAMED_COLORS, Palette, Rgb, rgb};
+use super::palette::{NAMED_COLORS, Palette, Rgb, Rgba, mix, opaque};
 use super::sampling::sample;
 use super::values::{Values, all_whole, range, short};
 use crate::Result;
 use crate::graph::{Column, Graph};
+use crate::io::parse_color;
 use crate::picture::{ColorScale, Picture};
 
 /// Words in a column's name which say that its whole numbers name groups.
@@ -27,7 +28,10 @@ const RAMP_STEPS: usize = 256;
 
 pub(super) struct Coloring {
     pub(super) title: String,
+    /// As they look on the background.
     pub(super) colors: Vec<Rgb>,
+    /// The colours as they were given, if any of them is not opaque. Otherwise it is empty.
+    pub(super) translucent: Vec<Rgba>,
     /// The low, middle and high values of the ramp, if there is one.
     pub(super) ticks: Option<[String; 3]>,
     /// Rows of the legend. One without a colour is a remark.
@@ -57,7 +61,8 @@ impl Coloring {
         memory: &mut ColorMemory,
     ) -> Result<Self> {
         let rows = 0..graph.node_count();
-        let mut coloring = Self { title: values.name.to_owned(), colors: vec![], ticks: None, swatches: vec![] };
+        let mut coloring =
+            Self { title: values.name.to_owned(), colors: vec![], translucent: vec![], ticks: None, swatches: vec![] };
         let by_bits = |numbers: &[f64], row: usize| (!numbers[row].is_nan()).then(|| (numbers[row] + 0.0).to_bits());
         let colors = match (scale, values.numbers()) {
             (ColorScale::Auto, Ok(numbers)) if !are_labels(graph, values.name, numbers) => {
@@ -67,10 +72,10 @@ impl Coloring {
                 coloring.ramp(numbers?, scale == ColorScale::Log, palette)
             }
             (_, Ok(numbers)) => coloring.groups(rows.map(|row| by_bits(numbers, row)), values, palette, memory),
-            (_, Err(_)) => (scale == ColorScale::Auto)
-                .then(|| literal_colors(values, rows.len()))
-                .flatten()
-                .unwrap_or_else(|| coloring.groups(rows.map(|row| values.text(row)), values, palette, memory)),
+            (_, Err(_)) => match (scale == ColorScale::Auto).then(|| literal_colors(values, rows.len())).flatten() {
+                Some(given) => coloring.literal(&given, palette),
+                None => coloring.groups(rows.map(|row| values.text(row)), values, palette, memory),
+            },
         };
         if colors.contains(&None) {
             coloring.swatches.push((Some(palette.missing), "no value".to_owned()));
@@ -84,9 +89,19 @@ impl Coloring {
         Self {
             title: "node density".to_owned(),
             colors: shares.par_iter().map(|&share| ramp(share.into())).collect(),
+            translucent: vec![],
             ticks: Some(["low", "", "high"].map(String::from)),
             swatches: vec![],
         }
+    }
+
+    fn literal(&mut self, given: &[Option<Rgba>], palette: &Palette) -> Vec<Option<Rgb>> {
+        if given.iter().flatten().any(|color| color[3] < u8::MAX) {
+            self.translucent = given.iter().map(|color| color.unwrap_or(opaque(palette.missing))).collect();
+        }
+        let on_background =
+            |[red, green, blue, alpha]: Rgba| mix(palette.background, [red, green, blue], f32::from(alpha) / 255.0);
+        given.iter().map(|color| color.map(on_background)).collect()
     }
 
     fn ramp(&mut self, numbers: &[f64], log: bool, palette: &Palette) -> Vec<Option<Rgb>> {
@@ -176,10 +191,9 @@ fn colored_groups(sizes: &[usize]) -> usize {
     named.max(sizes.partition_point(|&size| size >= least.max(10)))
 }
 
-/// The colours themselves, if every value is written `#rrggbb`.
-fn literal_colors(values: &Values, rows: usize) -> Option<Vec<Option<Rgb>>> {
-    let parse = |text: &str| u32::from_str_radix(text.strip_prefix('#').filter(|hex| hex.len() == 6)?, 16).ok();
-    (0..rows).map(|row| values.text(row).map_or(Some(None), |text| parse(&text).map(|hex| Some(rgb(hex))))).collect()
+/// The colours themselves, if every value is written as one.
+fn literal_colors(values: &Values, rows: usize) -> Option<Vec<Option<Rgba>>> {
+    (0..rows).map(|row| values.text(row).map_or(Some(None), |text| parse_color(&text).map(Some))).collect()
 }
 
 /// Whether numbers name groups rather than measure something.

@@ -5,6 +5,7 @@ mod color_memory;
 mod crowding;
 mod edges;
 mod frame;
+mod jostle;
 pub(crate) mod labels;
 mod legend;
 mod marks;

@@ -8,6 +8,8 @@ use crate::picture::Theme;
 
 /// An sRGB colour.
 pub(crate) type Rgb = [u8; 3];
+/// One with its alpha.
+pub(crate) type Rgba = [u8; 4];
 
 /// How many groups get a chosen colour.
 pub(crate) const NAMED_COLORS: usize = 16;
@@ -124,7 +126,11 @@ pub(crate) fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
     rounded(channels(from) * (1.0 - share) + channels(to) * share)
 }
 
-pub(super) const fn rgb(hex: u32) -> Rgb {
+pub(super) fn opaque([red, green, blue]: Rgb) -> Rgba {
+    [red, green, blue, u8::MAX]
+}
+
+const fn rgb(hex: u32) -> Rgb {
     [(hex >> 16) as u8, (hex >> 8) as u8, hex as u8]
 }
 

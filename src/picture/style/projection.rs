@@ -41,7 +41,13 @@ impl Projection {
         let some: Vec<DVec3> = sample(count, 8192).map(|node| Vec3::from(solid[node]).as_dvec3()).collect();
         let [right, up, toward] = match view {
             Some(view) => turned(DVec3::AXES, view),
-            None => turned(principal_axes(&some), TILT),
+            None => {
+                let axes = principal_axes(&some);
+                let [right, up, toward] = turned(axes, TILT);
+                // The tilt has left the longest axis on a slope.
+                let (right, up) = rotated(right, up, f64::atan2(axes[0].dot(up), axes[0].dot(right)));
+                [right, up, toward]
+            }
         };
         let mut depths: Vec<f64> = some.iter().map(|&point| point.dot(toward)).collect();
         let [back, front] = [0.02, 0.98].map(|share| quantile(&mut depths, share).unwrap_or(0.0));

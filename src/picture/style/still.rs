@@ -1,23 +1,26 @@
 //! The style of a still picture: every node, label and key at its pixels.
 
+use glam::DVec2;
 use rayon::prelude::*;
 
 use super::color::Coloring;
 use super::color_memory::ColorMemory;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, Frame, ImageSize};
+use super::jostle::Room;
 use super::legend::{self, Legend};
 use super::marks::Mark;
 use super::node::Node;
-use super::palette::{Palette, mix};
+use super::palette::{Palette, Rgba, mix};
 use super::projection::Projection;
+use super::rect::Rect;
 use super::sampling::shuffle;
 use super::size::Sizing;
 use super::values::Values;
 use super::{crowding, labels, overlap};
 use crate::message::{Message, message, option};
 use crate::picture::font::Font;
-use crate::picture::{Framing, Picture};
+use crate::picture::{Framing, Overlap, Picture};
 use crate::{Graph, Result};
 
 /// Everything that a back end needs besides the graph's edges. The origin is the top left corner.
@@ -27,6 +30,8 @@ pub(crate) struct Style {
     pub(crate) palette: &'static Palette,
     pub(crate) font: Font,
     pub(crate) nodes: Vec<Node>,
+    /// Each node's own colour, if any is not opaque. In `nodes` it is mixed with the background.
+    translucent: Vec<Rgba>,
     /// Pixels of a radius for each unit of the layout.
     pub(crate) scale: f64,
     /// The nodes that are not specks, from the bottom up.
@@ -40,10 +45,13 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub(crate) fn new(picture: &Picture, graph: &Graph, positions: &[f32], apart: bool) -> Result<Self> {
+    pub(crate) fn new(picture: &Picture, graph: &Graph, positions: &[f32]) -> Result<Self> {
         let palette = Palette::of(picture.theme);
         let font = Font::load(picture.font.as_deref())?;
-        let Projection { points, nearness } = Projection::new(graph, positions, picture.view)?;
+        let Projection { mut points, nearness } = Projection::new(graph, positions, picture.view)?;
+        if !nearness.is_empty() && picture.view.is_none() && picture.is_tall() {
+            points.iter_mut().for_each(|point| *point = DVec2::perp(*point));
+        }
 
         let size_values = Values::of(graph, "size", &picture.size)?;
 
@@ -63,6 +71,10 @@ impl Style {
             }
         }
 
+        let corners: Vec<_> = marks.iter().map(Mark::bounds).flat_map(|rect| [rect.min, rect.max]).collect();
+        let room =
+            Room { area: area.grown(image.rim()), legend: (!marks.is_empty()).then(|| Rect::spanning(&corners)) };
+
         let frame = Frame::fit(bounds, area);
         let strays = points.par_iter().filter(|point| frame.excess(**point) > 1.0).count();
         if strays > 0 {
@@ -71,21 +83,33 @@ impl Style {
             notes.push(message!("{caption}; pass {} for true positions", option("framing").set_to("All")));
             marks.extend(legend::caption(caption, &image, &font, palette));
         }
-        let node = |index: usize| {
-            let near = nearness.get(index).copied().unwrap_or(1.0);
-            Node {
-                center: frame.place(points[index], image.rim()),
-                radius: sizing.radius(index) * (0.7 + 0.3 * near),
-                color: mix(palette.background, coloring.colors[index], 0.45 + 0.55 * near),
-            }
+        let near = |index: usize| nearness.get(index).copied().unwrap_or(1.0);
+        let faded = |index: usize, color| mix(palette.background, color, 0.45 + 0.55 * near(index));
+        let node = |index: usize| Node {
+            center: frame.place(points[index], image.rim()),
+            radius: sizing.radius(index) * (0.7 + 0.3 * near(index)),
+            color: faded(index, coloring.colors[index]),
         };
+        let own_color = |(index, &[red, green, blue, alpha]): (usize, &Rgba)| {
+            let [red, green, blue] = faded(index, [red, green, blue]);
+            [red, green, blue, alpha]
+        };
+        let translucent = coloring.translucent.iter().enumerate().map(own_color).collect();
         let mut nodes: Vec<Node> = (0..points.len()).into_par_iter().map(node).collect();
-        let (mut scale, mut typical) = (frame.scale, sizing.typical());
-        if apart {
-            let overlap::Shrinking { drawn, in_place } = overlap::remove(&mut nodes, area.grown(image.rim()));
-            (scale, typical) = (scale * f64::from(drawn / in_place), typical * drawn);
-            legend::shrink_key(&mut marks, palette, drawn);
-        }
+        // A graph file has these sizes at the layout's own positions, where they are to stay apart too.
+        let in_place = (picture.overlap == Overlap::Move).then(|| overlap::share_in_place(&nodes).max(0.01));
+        let share = match picture.overlap {
+            Overlap::Allow => 1.0,
+            Overlap::Auto if nodes.len() > overlap::MOST_BY_DEFAULT => 1.0,
+            Overlap::Auto if picture.framing == Framing::All => {
+                let (share, note) = overlap::shrink_apart(&mut nodes);
+                notes.extend(note);
+                share
+            }
+            Overlap::Auto | Overlap::Move => overlap::move_apart(&mut nodes, &room, image.unit),
+        };
+        legend::shrink_key(&mut marks, palette, share);
+        let (scale, typical) = (frame.scale * f64::from(share / in_place.unwrap_or(share)), share * sizing.typical());
 
         let mut discs: Vec<u32> = (0..nodes.len() as u32).filter(|&node| !nodes[node as usize].is_speck()).collect();
         let height = |node: u32| nearness.get(node as usize).copied().unwrap_or(nodes[node as usize].radius);
@@ -107,6 +131,15 @@ impl Style {
         let edges = EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()).style();
         let peak_cover = sizing.peak_cover(typical);
         let (width, height) = (image.width, image.height);
-        Ok(Self { width, height, palette, font, nodes, scale, discs, peak_cover, edges, marks, notes })
+        Ok(Self { width, height, palette, font, nodes, translucent, scale, discs, peak_cover, edges, marks, notes })
+    }
+
+    /// A node in its own colour, and the alpha to paint it with.
+    #[inline]
+    pub(crate) fn unmixed(&self, index: usize) -> (Node, u8) {
+        match self.translucent.get(index) {
+            Some(&[red, green, blue, alpha]) => (Node { color: [red, green, blue], ..self.nodes[index] }, alpha),
+            None => (self.nodes[index], u8::MAX),
+        }
     }
 }
