@@ -7,7 +7,7 @@
 //! use springfield::prelude::*;
 //!
 //! let graph = springfield::graph::generate::communities(2_000, 1)?;
-//! let layout = Engine::new().run(&graph, ForceAtlas2::default().iterations(50))?;
+//! let layout = Engine::new().run(&graph, Balanced::default())?;
 //! println!("node 0 is at {:?}", layout.positions.row(0));
 //! # Ok::<(), springfield::Error>(())
 //! ```
@@ -21,7 +21,7 @@
 //! let mut app = App::new();
 //! app.add_plugins(SpringfieldPlugin::default());
 //! let graph = app.world_mut().spawn(Graph::undirected(3, [(0, 1), (1, 2), (2, 0)])?).id();
-//! let job = app.world_mut().spawn((ForceAtlas2::default(), OnGraph(graph))).id();
+//! let job = app.world_mut().spawn((Balanced::default(), OnGraph(graph))).id();
 //! while matches!(app.world().get(job), Some(Status::Waiting | Status::Running)) {
 //!     app.update();
 //! }

@@ -27,8 +27,8 @@ macro_rules! built_in {
 built_in! {
     // The first is the default.
     Layout from layout {
-        ForceAtlas2,
         Balanced,
+        ForceAtlas2,
         FruchtermanReingold,
         SpringElectrical,
     }

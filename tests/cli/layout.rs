@@ -7,7 +7,7 @@ fn a_file_becomes_a_table_a_picture_and_a_report() {
     let folder = Folder::new();
     let printed = folder.run("layout edges.csv --nodes people.csv --undirected -o map.png -o map.csv --report r.json");
     assert_eq!(printed.out, "");
-    assert_says(&printed.err, &["6 nodes, 7 edges", "forceatlas2 settled after", "wrote map.png", "wrote map.csv"]);
+    assert_says(&printed.err, &["6 nodes, 7 edges", "balanced settled after", "wrote map.png", "wrote map.csv"]);
     let (width, height) = folder.picture_size("map.png");
     assert_eq!(width.max(height), 2048);
 
@@ -24,7 +24,7 @@ fn a_file_becomes_a_table_a_picture_and_a_report() {
         assert!(report["seconds"][part].as_f64().unwrap() >= 0.0);
     }
     let job = &report["jobs"][0];
-    assert_eq!((job["name"].as_str(), job["stop"].as_str()), (Some("forceatlas2"), Some("settled")));
+    assert_eq!((job["name"].as_str(), job["stop"].as_str()), (Some("balanced"), Some("settled")));
     assert!(job["iterations"].as_u64().unwrap() > 0 && job["gpu_ms"].as_f64().unwrap() > 0.0);
 }
 
@@ -67,7 +67,7 @@ fn an_input_column_can_be_named_and_a_computed_one_replaces_it() {
     assert_eq!(numbers(&folder.read("m.csv"), "degree"), [2.0, 2.0, 3.0, 3.0, 2.0, 2.0]);
     let report = json(&folder.read("r.json"));
     let jobs: Vec<_> = report["jobs"].as_array().unwrap().iter().map(|job| &job["name"]).collect();
-    assert_eq!(jobs, ["forceatlas2", "degree"]);
+    assert_eq!(jobs, ["balanced", "degree"]);
 }
 
 #[test]
@@ -94,10 +94,16 @@ fn quality_measures_a_table_of_positions_or_a_file_with_its_own() {
 #[test]
 fn a_flag_of_one_model_selects_it_and_flags_of_two_are_refused() {
     let folder = Folder::new();
-    for (flags, model) in [("--lin-log", "ForceAtlas2("), ("--dim 3 --cooling linear", "FruchtermanReingold(")] {
+    for (flags, model) in [
+        ("--dim 3", "Balanced("),
+        ("--separation 1", "Balanced("),
+        ("--lin-log", "ForceAtlas2("),
+        ("--dim 3 --cooling linear", "FruchtermanReingold("),
+    ] {
         assert_says(&folder.run(&format!("layout edges.csv {flags} --print-scene")).out, &[model]);
     }
     let both = ["one model", "--lin-log applies only to forceatlas2", "--cooling applies only to fruchterman-reingold"];
     folder.refuses("layout edges.csv --lin-log --cooling linear", 2, &both);
+    folder.refuses("layout edges.csv --lin-log --separation 1", 2, &["--separation applies only to balanced"]);
     folder.refuses("layout edges.csv --model spring-electrical --lin-log", 2, &["applies only to forceatlas2"]);
 }

@@ -111,7 +111,7 @@ fn a_graph_with_positions_is_shown_at_them() {
         outputs: [Picture(path: "never.png", color: "paint")],
     )"#;
     let mut project = Project::new(&[("edges.csv", "source,target\na,b\n"), ("nodes.csv", nodes), ("map.ron", scene)]);
-    let layout = project.child("forceatlas2").unwrap();
+    let layout = project.child("balanced").unwrap();
     let pixels = project.stage.finished_picture(layout);
     (0..2).for_each(|node| pixels.assert_disc(COLORS[node], project.stage.node_on_screen(node)));
 }
