@@ -42,6 +42,9 @@
 //! | [`schedule`] | jobs and their components, and the [`Algorithm`](schedule::Algorithm) trait |
 //! | [`gpu`], [`ops`] | buffers, kernels and parallel building blocks, for an algorithm of your own |
 
+// Proving that wgpu's types are `Sync` goes deeper than the default.
+#![recursion_limit = "256"]
+
 pub mod analytics;
 pub mod blas;
 pub mod catalog;
@@ -95,8 +98,8 @@ pub mod prelude {
     };
     #[cfg(feature = "render")]
     pub use crate::render::{
-        Appearance, Drawn, EdgeStyle, FullyDrawn, GraphStyles, Highlight, HighlightNodes, HighlightPath, KeepInView,
-        LiveScene, NodeStyle, Picked, Picking,
+        Appearance, Drawn, EdgeStyle, FullyDrawn, GraphStyles, Highlight, HighlightNodes, HighlightPath, KeepAllInView,
+        KeepInView, LiveScene, NoDrag, NodeStyle, Picked, Picking,
     };
     pub use crate::schedule::{
         AddAlgorithm, Array, Failed, Finished, GraphVersion, Inputs, OnGraph, Output, Paused, Progress, Status, Stop,
@@ -106,7 +109,7 @@ pub mod prelude {
 
 /// Compiles the examples of the manual.
 #[cfg(all(doctest, feature = "render"))]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/bevy.md"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/bevy.md"), include_str!("../docs/interaction.md"))]
 struct Manual;
 
 #[cfg(doctest)]

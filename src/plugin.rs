@@ -78,6 +78,7 @@ impl PluginGroup for SpringfieldPlugins {
                 .add(render::DrawPlugin)
                 .add(render::framing::plugin)
                 .add(render::NodePickingPlugin)
+                .add(render::LabelPlugin)
                 .add(render::SceneAssetPlugin);
             if gpu.is_some() { group.disable::<render::SharedDevicePlugin>() } else { group }
         };

@@ -33,6 +33,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 fn fragment(@builtin(position) position: vec4f) -> Fragment {
     let pixel = clamp(vec2i(position.xy) - layer.corner, vec2i(0), layer.size - 1);
     let place = u32(pixel.y * layer.size.x + pixel.x) << layer.has_depth;
+    // A buffer that has only been cleared shows nothing.
+    if pixels[place] == 0u { discard; }
     let stored = unpack4x8unorm(pixels[place]);
     let color = for_blending(stored.rgb);
     let background = for_blending(unpack4x8unorm(layer.background).rgb);

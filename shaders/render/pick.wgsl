@@ -1,27 +1,58 @@
-// Finds the node under the pointer: the top disc, or else the nearest node within reach. Under REPORT, one thread
-// then writes that node's number and position.
+// Finds the node under each of some points: the top disc, or else the nearest node within reach. Under REPORT it
+// writes down the discs that were found, or with no points those of all nodes.
 
-const REACH = 6.0;
+struct Params {
+    point_count: u32,
+}
 
-var<storage, read_write> best: atomic<u32>;
-var<storage, read_write> picked: vec4u;
+struct Point {
+    x: f32,
+    y: f32,
+    best: atomic<u32>, // the key of its node so far
+}
+
+struct Spot {
+    position: array<f32, 3>,
+    radius: f32,
+    node: u32,
+    key: u32, // 0 for no node
+}
+
+var<uniform> params: Params;
+var<storage, read_write> points: array<Point>;
+var<storage, read_write> spots: array<Spot>;
+
+fn report(index: u32) {
+    var node = index;
+    if params.point_count > 0u {
+        if index >= params.point_count { return; }
+        let key = atomicLoad(&points[index].best);
+        node = select(node_of(key), NONE, key == 0u);
+    } else if index >= view.node_count {
+        return;
+    }
+    spots[index].key = 0u;
+    if !is_seen(node) { return; }
+    let disc = disc_of(node);
+    let position = position_of(node);
+    spots[index] = Spot(array(position.x, position.y, position.z), disc.radius, node, key_of(node, disc.height));
+}
+
+fn search(node: u32) {
+    if !is_seen(node) { return; }
+    let disc = disc_of(node);
+    for (var index = 0u; index < params.point_count; index++) {
+        let gap = distance(vec2f(points[index].x, points[index].y), disc.center) - disc.radius;
+        if gap < 0.0 && disc.radius >= SPECK_RADIUS {
+            atomicMax(&points[index].best, key_of(node, 0.5 + 0.5 * disc.height));
+        } else if gap < REACH {
+            atomicMax(&points[index].best, key_of(node, 0.49 * (REACH - gap) / (REACH + SPECK_RADIUS)));
+        }
+    }
+}
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let node = group_index(id) * 256u + lane;
-    if REPORT {
-        if node > 0u { return; }
-        let key = atomicExchange(&best, 0u);
-        picked = vec4u(NONE);
-        if key != 0u { picked = vec4u(bitcast<vec3u>(position_of(node_of(key))), node_of(key)); }
-    } else {
-        if !is_seen(node) { return; }
-        let disc = disc_of(node);
-        let gap = distance(view.pointer, disc.center) - disc.radius;
-        if gap < 0.0 && disc.radius >= SPECK_RADIUS {
-            atomicMax(&best, key_of(node, 0.5 + 0.5 * disc.height));
-        } else if gap < REACH {
-            atomicMax(&best, key_of(node, 0.49 * (REACH - gap) / (REACH + SPECK_RADIUS)));
-        }
-    }
+    let index = group_index(id) * 256u + lane;
+    if REPORT { report(index); } else { search(index); }
 }

@@ -6,7 +6,7 @@ struct View {
     depth_plane: vec3f, // the depth of edges and specks, from x, y and 1 in clip space
     near: f32,          // the least w that shows
     size: vec2u,
-    pointer: vec2f,
+    padding: vec2f,
     zoom: f32,          // at w = 1. It is 1 where the layout just fills the picture
     most_growth: f32,
     radius_scale: f32,

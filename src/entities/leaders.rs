@@ -16,13 +16,13 @@ pub struct FollowLayout(#[entities] pub Entity);
 
 /// Each graph that has entity nodes and a layout, with that layout.
 #[derive(Resource, Default)]
-pub(super) struct Leaders(ByEntity<Entity>);
+pub(crate) struct Leaders(ByEntity<Entity>);
 
 /// A few values that are looked up for every follower, which is quicker in a sorted list than by a hash.
 pub(super) struct ByEntity<T>(Vec<(u64, T)>);
 
 impl Leaders {
-    pub(super) fn of(&self, graph: Entity) -> Option<Entity> {
+    pub(crate) fn of(&self, graph: Entity) -> Option<Entity> {
         self.0.position(graph).map(|at| self.0.0[at].1)
     }
 }

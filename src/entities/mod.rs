@@ -14,6 +14,7 @@ mod at_node;
 mod cells;
 mod changes;
 mod components;
+mod dragged;
 mod easing;
 mod fit;
 mod follower;
@@ -36,3 +37,5 @@ pub use leaders::FollowLayout;
 pub use live_positions::LivePositions;
 
 pub(crate) use plugin::plugin;
+#[cfg(feature = "render")]
+pub(crate) use {dragged::Dragged, leaders::Leaders};

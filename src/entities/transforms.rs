@@ -6,6 +6,7 @@ use glam::Affine3A;
 
 use super::at_node::{AtNode, FollowedId};
 use super::components::NodeOf;
+use super::dragged::Dragged;
 use super::fit::{Fit, Framing};
 use super::follower::{Follower, Placed};
 use super::leaders::{ByEntity, Leaders};
@@ -14,7 +15,7 @@ use super::space::{Hierarchy, Space, world_from};
 use crate::schedule::Failed;
 
 pub(super) fn fit_layouts(
-    layouts: Query<(Entity, Ref<Fit>, &mut Framing, Option<&Reader>, &mut Transform)>,
+    layouts: Query<(Entity, Ref<Fit>, &mut Framing, Option<&Reader>, &mut Transform), Without<Dragged>>,
     time: Res<FrameTime>,
     mut commands: Commands,
 ) {

@@ -78,7 +78,8 @@ impl Appearance {
     }
 
     pub(super) fn picture(&self) -> Picture {
-        self.over(Picture::default())
+        // Labels are chosen among this many nodes.
+        self.over(Picture::default().labels(self.labels.clamp(200, 10_000)))
     }
 
     /// `picture` with the options that style nodes and edges.

@@ -21,8 +21,9 @@
 //! | [`GraphStyles`] | a drawn layout | the same by id, for a graph without entities |
 //! | [`Highlight`], [`HighlightNodes`], [`HighlightPath`] | a drawn layout | lighting up a node's neighbourhood, a set or a path |
 //! | [`Drawn`] | a drawn layout | reading the graph and the colours that are on the screen |
-//! | [`KeepInView`] | a camera | framing a drawn layout |
+//! | [`KeepInView`], [`KeepAllInView`] | a camera | framing drawn layouts |
 //! | [`Picking`] | a camera | finding the node under the pointer, as [`Picked`] |
+//! | [`NoDrag`] | a layout or a node | keeping pointers from dragging it |
 //! | [`LiveScene`] | any entity | spawning a [`SceneAsset`], and following its reloads |
 
 mod appearance;
@@ -31,9 +32,11 @@ mod components;
 mod device;
 mod draw;
 pub(crate) mod framing;
+mod overlay;
 mod picking;
 mod plugin;
 mod positions;
+mod readbacks;
 mod sets;
 mod source;
 mod style;
@@ -42,8 +45,9 @@ pub use appearance::Appearance;
 pub use asset::{LiveScene, SceneAsset, SceneAssetPlugin};
 pub use components::FullyDrawn;
 pub use draw::{DrawPlugin, Drawn};
-pub use framing::KeepInView;
-pub use picking::{NodePickingPlugin, Picked, Picking};
+pub use framing::{KeepAllInView, KeepInView};
+pub use overlay::LabelPlugin;
+pub use picking::{NoDrag, NodePickingPlugin, Picked, Picking};
 pub use sets::DrawSet;
 pub use style::{EdgeStyle, GraphStyles, Highlight, HighlightNodes, HighlightPath, NodeStyle};
 
@@ -54,6 +58,7 @@ pub(crate) use sets::HostSet;
 #[cfg(feature = "cli")]
 pub(crate) use {
     asset::ShownAs,
-    draw::{CameraPictures, DrawResources, Extent, Layer, Layers, Place, Styling},
+    draw::{CameraPictures, DrawResources, Extent, Styling},
+    overlay::{Card, Content, FONT_SIZE, MARGIN},
     picking::PickedAt,
 };

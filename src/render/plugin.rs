@@ -3,7 +3,7 @@
 use bevy::ecs::schedule::{InternedScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 
-use super::sets::{DrawSet, DrawStep, HostSet, ReceiveReplies};
+use super::sets::{DrawSet, DrawStep, HostSchedule, HostSet, ReceiveReplies};
 use super::source::{drop_stale_sources, track_sources};
 use crate::schedule::{Failed, Progress, Status, Stop};
 
@@ -14,7 +14,7 @@ pub(crate) struct BasePlugin {
 
 impl Plugin for BasePlugin {
     fn build(&self, app: &mut App) {
-        let steps = || (DrawStep::Track, DrawStep::Draw, DrawStep::Pick).chain();
+        let steps = || (DrawStep::Track, DrawStep::Draw, DrawStep::Pick, DrawStep::Label).chain();
         app.configure_sets(Last, (DrawSet.after(HostSet::AfterEngine), steps().in_set(DrawSet)));
         app.edit_schedule(ReceiveReplies, |schedule| {
             // The systems are brief, so threads would only add their cost.
@@ -22,7 +22,7 @@ impl Plugin for BasePlugin {
             schedule.configure_sets(steps());
         });
         let receive = receive_replies.in_set(HostSet::AfterEngine).before(TransformSystems::Propagate);
-        app.add_systems(self.host_schedule, receive);
+        app.add_systems(self.host_schedule, receive).insert_resource(HostSchedule(self.host_schedule));
 
         app.add_systems(ReceiveReplies, drop_stale_sources.in_set(DrawStep::Track));
         app.add_systems(Last, track_sources.in_set(DrawStep::Track));

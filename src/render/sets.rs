@@ -1,6 +1,6 @@
 //! When the systems of this module run.
 
-use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
 /// The systems that draw and pick nodes: in `Last`, and in the render app's `ExtractSchedule`, where they also
@@ -18,12 +18,18 @@ pub(super) enum DrawStep {
     Draw,
     /// Finds the node under the pointer.
     Pick,
+    /// Draws labels and legends.
+    Label,
 }
 
 /// The systems that take in what the workers and the device have answered. They run straight after the engine, in
 /// whichever schedule that is.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ReceiveReplies;
+
+/// The app's schedule in which the engine runs.
+#[derive(Resource)]
+pub(super) struct HostSchedule(pub InternedScheduleLabel);
 
 /// What surrounds the engine's run in the app's schedule.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bevy::log::LogPlugin;
+use bevy::picking::PickingSettings;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::error_handler::{ErrorType, RenderErrorHandler, RenderErrorPolicy};
@@ -13,13 +14,13 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 
-use super::overlay::OverlayFont;
+use super::panel::PanelFont;
 use super::state::{Mode, Notice, Terminal, ViewerSet};
-use super::{camera, hud, keys, labels, overlay, pointer, reload, save, search};
+use super::{camera, hud, keys, pointer, reload, save, search};
 use crate::gpu::Gpu;
 use crate::layout::Steering;
 use crate::picture::font::Font;
-use crate::render::{CameraPictures, FullyDrawn, LiveScene, SceneAsset, ShownAs};
+use crate::render::{CameraPictures, Card, FullyDrawn, LiveScene, SceneAsset, ShownAs};
 use crate::scene::live::PreparedScene;
 use crate::scene::{Event, Output, Scene};
 use crate::schedule::{Failed, FrameBudget, Status};
@@ -54,9 +55,10 @@ impl Viewer {
 
         let mut app = open_window(&path)?;
         app.add_plugins(SpringfieldPlugin::default());
-        app.configure_sets(Update, (Keys, Pointer, Camera, Files, Write, Paint).chain());
+        app.configure_sets(Update, (Keys, Pointer, Camera, Files, Write).chain());
         app.add_plugins((keys::plugin, pointer::plugin, camera::plugin, search::plugin, save::plugin));
-        app.add_plugins((hud::plugin, labels::plugin, overlay::plugin));
+        // Bevy's pointer events see one place a frame, and on a slow device a frame can hold several gestures.
+        app.add_plugins(hud::plugin).insert_resource(PickingSettings { is_enabled: false, ..default() });
         app.insert_resource(save::Saving::new(&path, saves));
         if let Some(watched) = watched {
             app.insert_resource(watched).add_plugins(reload::plugin);
@@ -74,10 +76,10 @@ impl Viewer {
             RenderErrorPolicy::StopRendering
         }));
         app.init_resource::<Mode>().insert_resource(Notice::new(terminal.clone()));
-        app.insert_resource(OverlayFont(Font::load(None)?)).register_required_components::<ShownAs, Steering>();
+        app.insert_resource(PanelFont(Font::load(None)?)).register_required_components::<ShownAs, Steering>();
         app.add_observer(|failed: On<Failed>, mut notice: ResMut<Notice>| notice.error(&failed.error));
         app.add_systems(Startup, move |world: &mut World| start(world, asset.clone(), &*terminal));
-        app.add_systems(Update, stay_awake.after(Paint));
+        app.add_systems(Update, stay_awake.after(Write));
         app.run();
         FAULT.get().cloned().map_or(Ok(()), Err)
     }
@@ -115,6 +117,7 @@ fn start(world: &mut World, asset: SceneAsset, terminal: &dyn Terminal) {
 /// Frames become rare once the picture is still, so that an open viewer costs next to nothing.
 fn stay_awake(
     unfinished: Query<(&Status, &CameraPictures), (With<ShownAs>, Without<FullyDrawn>)>,
+    cards: Query<&Card>,
     mut input: MessageReader<WindowEvent>,
     mut last_input: Local<Option<Instant>>,
     mut redraw: MessageWriter<RequestRedraw>,
@@ -124,7 +127,10 @@ fn stay_awake(
     }
     let is_busy =
         unfinished.iter().any(|(status, pictures)| !matches!(status, Status::Failed(_)) && !pictures.has_failed());
-    if is_busy || last_input.is_some_and(|then| then.elapsed() < AWAKE_AFTER_INPUT) {
+    if is_busy
+        || cards.iter().any(Card::is_painting)
+        || last_input.is_some_and(|then| then.elapsed() < AWAKE_AFTER_INPUT)
+    {
         redraw.write(RequestRedraw);
     }
 }

@@ -1,16 +1,20 @@
-//! What the panels say.
+//! What the panels say, and how many labels are shown.
 
 use bevy::prelude::*;
 
-use super::overlay::{Anchor, Content, LegendOf, Overlay, Row};
+use super::panel::{Anchor, PanelFont, Row};
 use super::search::Search;
 use super::state::{Mode, Notice, Shown, ShownReadOnlyItem, ViewerSet};
 use super::tuning::Tuning;
 use crate::io::counted;
 use crate::layout::LayoutLevel;
+use crate::picture::style::labels::Names;
+use crate::render::{Appearance, Card};
 use crate::scene::live::CurrentSpec;
 use crate::schedule::{Progress, Status};
 
+/// How many are shown on request where the graph would have none.
+const LABELS_ON_REQUEST: usize = 30;
 const MOST_ATTRIBUTES: usize = 14;
 const HELP: [(&str, &str); 17] = [
     ("drag", "pan, or in 3D orbit"),
@@ -33,52 +37,71 @@ const HELP: [(&str, &str); 17] = [
 ];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn_panels).add_systems(Update, write_panels.in_set(ViewerSet::Write));
+    app.init_resource::<Labels>().add_systems(Startup, spawn_panels);
+    app.add_systems(Update, (set_appearance, write_panels).in_set(ViewerSet::Write));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Labels {
+    /// The user has asked for the opposite of what suits the graph.
+    pub are_toggled: bool,
 }
 
 #[derive(Component, Clone, Copy)]
 enum Panel {
-    Legend,
     Status,
     Notice,
-    Mode,
     Tooltip,
+    Mode,
 }
 
 fn spawn_panels(world: &mut World) {
-    for panel in [Panel::Legend, Panel::Status, Panel::Notice, Panel::Tooltip, Panel::Mode] {
-        world.spawn((panel, Overlay::new(Content::Panel(Vec::new()), 2 + panel as u8)));
+    for panel in [Panel::Status, Panel::Notice, Panel::Tooltip, Panel::Mode] {
+        world.spawn((panel, Card::over(1 + panel as u8)));
     }
 }
 
+fn set_appearance(mut shown: Query<Shown>, labels: Res<Labels>, mut clear: ResMut<ClearColor>) {
+    clear.0 = shown.single().map_or_else(|_| Appearance::default().background(), |it| it.appearance.background());
+    let suited = shown.single().ok().and_then(|layout| {
+        let resources = layout.resources()?;
+        // A scene's labels may come from a measure that only its pictures run.
+        let column =
+            layout.picture.0.label.clone().filter(|_| Names::of(&layout.picture.0, &resources.measured.0).is_ok());
+        Some((layout.picture.0.labels.unwrap_or(layout.names()?.worth_showing(&resources.styles.prominent)), column))
+    });
+    let (Ok(mut layout), Some((suited, label))) = (shown.single_mut(), suited) else { return };
+    let count = match (suited, labels.are_toggled) {
+        (count, false) => count,
+        (0, true) => LABELS_ON_REQUEST,
+        (_, true) => 0,
+    };
+    // The highlighted node is the first to be labelled.
+    let wanted = Appearance { label, ..layout.appearance.clone() }.labels(count.max(layout.highlight.iter().len()));
+    layout.appearance.set_if_neq(wanted.legend(layout.picture.0.legend));
+}
+
 fn write_panels(
-    mut panels: Query<(&Panel, &mut Overlay)>,
+    mut panels: Query<(&Panel, &mut Card)>,
     shown: Query<(Shown, &CurrentSpec, &Progress, Option<&LayoutLevel>)>,
-    window: Single<&Window>,
+    (window, camera, font): (Single<&Window>, Single<Entity, With<Camera>>, Res<PanelFont>),
     (mode, search, tuning, notice): (Res<Mode>, Res<Search>, Res<Tuning>, Res<Notice>),
 ) {
     let shown = shown.single().ok();
     let layout = shown.as_ref().map(|shown| &shown.0);
-    for (panel, mut overlay) in &mut panels {
-        let rows = |rows: Option<Vec<Row>>| Content::Panel(rows.unwrap_or_default());
+    let theme = layout.map_or_else(|| Appearance::default().theme, |layout| layout.appearance.theme);
+    for (panel, mut card) in &mut panels {
         let corner = |x, y| Some(Anchor::Window(Vec2::new(x, y)));
-        (overlay.content, overlay.anchor) = match panel {
-            Panel::Legend => {
-                let resources = layout.and_then(|layout| layout.resources().filter(|_| layout.picture.0.legend));
-                (
-                    resources.map_or(rows(None), |resources| Content::Legend(LegendOf(resources.clone()))),
-                    corner(0.0, 1.0),
-                )
-            }
+        let (rows, anchor) = match panel {
             Panel::Status => {
                 let status =
                     shown.as_ref().map(|(layout, runs, progress, level)| status(layout, runs, progress, *level));
-                (rows(status.or_else(|| Some(vec![Row::line("this scene has no graph")]))), corner(0.0, 0.0))
+                (status.or_else(|| Some(vec![Row::line("this scene has no graph")])), corner(0.0, 0.0))
             }
             Panel::Notice => {
-                (rows(notice.current().map(|text| text.lines().take(8).map(Row::line).collect())), corner(0.5, 1.0))
+                (notice.current().map(|text| text.lines().take(8).map(Row::line).collect()), corner(0.5, 1.0))
             }
-            Panel::Tooltip => (rows(layout.and_then(tooltip)), window.physical_cursor_position().map(Anchor::Beside)),
+            Panel::Tooltip => (layout.and_then(tooltip), window.physical_cursor_position().map(Anchor::Beside)),
             Panel::Mode => {
                 let lines = match *mode {
                     Mode::Closed => Some(vec![Row::new("?", "help")]),
@@ -86,9 +109,11 @@ fn write_panels(
                     Mode::Searching => Some(search.rows()),
                     Mode::Tuning => shown.as_ref().map(|(_, CurrentSpec(spec), ..)| tuning.rows(spec)),
                 };
-                (rows(lines), corner(1.0, 0.0))
+                (lines, corner(1.0, 0.0))
             }
         };
+        card.set(font.content(&rows.unwrap_or_default(), window.scale_factor(), theme));
+        card.place = anchor.zip(card.size()).map(|(anchor, size)| (*camera, anchor.corner(size, &window)));
     }
 }
 

@@ -4,7 +4,7 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
 use super::camera::CameraControl;
-use super::labels::Labels;
+use super::hud::Labels;
 use super::save::Saving;
 use super::search::Search;
 use super::state::{Mode, Notice, Shown, ShownItem, ViewerSet};

@@ -85,7 +85,7 @@ fn follow_gesture(
     **picking = Picking::Cursor;
     let Ok((mut layout, extent, picked_at)) = shown.single_mut() else { return gestures.clear() };
     let Some(gesture) = gestures.front_mut() else { return };
-    if gesture.grabbed.is_none() && picked_at.is_some_and(|at| at.pointer == gesture.from) {
+    if gesture.grabbed.is_none() && picked_at.is_some_and(|at| at.0 == gesture.from) {
         gesture.grabbed = Some(layout.picked.map(|picked| (picked.node, picked.position)));
     }
     let is_in_window = Rect::from_corners(Vec2::ZERO, camera.window.size()).contains(gesture.from);

@@ -5,10 +5,9 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::camera::CameraControl;
-use super::labels::NOWHERE;
-use super::overlay::Row;
+use super::panel::Row;
 use super::state::{ShownReadOnlyItem, ViewerSet, names_in};
-use crate::entities::AtNode;
+use crate::entities::{AtNode, Placed};
 use crate::picture::Picture;
 use crate::render::{DrawResources, Highlight, ShownAs};
 use crate::schedule::external::{Background, Pending};
@@ -69,7 +68,7 @@ impl Search {
         *place = *place % nodes.len() + 1;
         let node = nodes[*place - 1];
         commands.entity(layout).try_insert(Highlight(node));
-        commands.spawn((Match, AtNode { layout, node }, Transform::from_xyz(NOWHERE, 0.0, 0.0)));
+        commands.spawn((Match, AtNode { layout, node }));
     }
 }
 
@@ -94,11 +93,11 @@ fn receive_matches(mut search: ResMut<Search>, layout: Single<Entity, With<Shown
 }
 
 fn center_on_match(
-    found: Query<(Entity, &Transform), (With<Match>, Without<Camera>)>,
+    found: Query<(Entity, &Transform), (With<Match>, With<Placed>, Without<Camera>)>,
     mut camera: CameraControl,
     mut commands: Commands,
 ) {
-    for (entity, transform) in found.iter().filter(|(_, transform)| transform.translation.x != NOWHERE) {
+    for (entity, transform) in &found {
         camera.look_at(transform.translation);
         commands.entity(entity).despawn();
     }

@@ -22,9 +22,8 @@ pub(super) enum ViewerSet {
     Pointer,
     Camera,
     Files,
-    /// Decides what the overlays say.
+    /// Decides what the panels say.
     Write,
-    Paint,
 }
 
 /// How the program that opens the viewer talks to its user outside the window.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use heck::ToKebabCase;
 
-use super::overlay::Row;
+use super::panel::Row;
 use super::state::Notice;
 use crate::OptionValue;
 use crate::catalog::{JobSpec, OptionInfo, OptionType, Registry};

@@ -3,8 +3,13 @@
 mod cameras;
 mod changes;
 mod device;
+mod dragging;
+mod events;
+mod framing;
+mod labels;
 mod pictures;
 mod plugins;
+mod pointers;
 mod pointing;
 mod scenes;
 mod styles;

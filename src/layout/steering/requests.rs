@@ -125,6 +125,17 @@ impl Steering {
         self.refused.take()
     }
 
+    /// The last pin and the last position of the calls for a node of `graph` that the engine has yet to look at.
+    #[cfg(feature = "render")]
+    pub(crate) fn asked_of(&self, node: u32, graph: &Graph) -> (Option<bool>, Option<&[f32]>) {
+        let calls = self.calls.iter().filter(|call| call.node.index_in(graph) == Some(node));
+        calls.fold((None, None), |(pin, position), call| match &call.request {
+            Request::Pin(pin) => (Some(*pin), position),
+            Request::Move(position) => (pin, Some(position)),
+            Request::Anchor(_) => (pin, position),
+        })
+    }
+
     fn ask(&mut self, node: impl Into<NodeRef>, request: Request) -> &mut Self {
         self.calls.push(Call { node: node.into(), request, due: None });
         self

@@ -4,7 +4,7 @@ mod band;
 mod density;
 mod gpu;
 mod marks;
-#[cfg(all(feature = "render", feature = "cli"))]
+#[cfg(feature = "render")]
 pub(crate) mod overlay;
 mod paint;
 pub(crate) mod strokes;

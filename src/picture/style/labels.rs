@@ -48,8 +48,13 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn get(&self, node: usize) -> Cow<'a, str> {
-        let label = self.column.and_then(|column| column.text(node));
-        label.filter(|label| !label.trim().is_empty()).unwrap_or_else(|| self.graph.id(node as u32))
+        self.label(node).unwrap_or_else(|| self.graph.id(node as u32))
+    }
+
+    /// None for an entity that has no name, since its id means nothing to a reader.
+    pub(crate) fn label(&self, node: usize) -> Option<Cow<'a, str>> {
+        let label = self.column.and_then(|column| column.text(node)).filter(|label| !label.trim().is_empty());
+        label.or_else(|| self.graph.entity(node as u32).is_none().then(|| self.graph.id(node as u32)))
     }
 
     /// How many labels suit the graph, given its largest nodes.

@@ -7,7 +7,7 @@ use super::rect::Rect;
 use crate::picture::font::{ASCENT, DESCENT, Font, MIDLINE};
 
 /// One line of text, on a halo of the background colour.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Text {
     pub(crate) content: String,
     /// The left end of the baseline.
@@ -53,7 +53,7 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 /// Something drawn over the graph.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Mark {
     Text(Text),
     Disc {

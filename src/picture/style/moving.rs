@@ -8,12 +8,16 @@ use super::color_memory::ColorMemory;
 use super::crowding;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, Frame, ImageSize};
+use super::labels::largest;
+use super::legend::Legend;
+use super::marks::Mark;
 use super::node::{Node, SpeckTone};
 use super::palette::Palette;
 use super::projection::Projection;
 use super::size::Sizing;
 use super::values::Values;
 use crate::picture::Picture;
+use crate::picture::font::Font;
 use crate::{Graph, Result};
 
 /// Zooming in enlarges the largest node up to this radius, in units.
@@ -34,11 +38,9 @@ pub(crate) struct Proportions {
 pub(crate) struct NodeStyles {
     pub(crate) proportions: Proportions,
     /// Laid out downwards from the origin.
-    #[cfg(feature = "cli")]
-    pub(crate) legend: Vec<super::marks::Mark>,
-    /// The largest nodes, largest first, with their radii.
-    #[cfg(feature = "cli")]
-    pub(crate) prominent: Vec<(usize, f32)>,
+    pub(crate) legend: Vec<Mark>,
+    /// The largest nodes, largest first.
+    pub(crate) prominent: Vec<usize>,
 }
 
 /// The styles in a picture of some size, at some magnification.
@@ -91,19 +93,8 @@ impl NodeStyles {
                 peak_cover: sizing.peak_cover(sizing.typical()),
                 edges,
             },
-            #[cfg(feature = "cli")]
-            legend: super::legend::Legend::new(
-                &coloring,
-                &sizing,
-                &image,
-                &crate::picture::font::Font::load(None)?,
-                palette,
-            )
-            .marks,
-            #[cfg(feature = "cli")]
-            prominent: (super::labels::largest(sizing.numbers, 200).into_iter())
-                .map(|node| (node, sizing.radius(node)))
-                .collect(),
+            legend: Legend::new(&coloring, &sizing, &image, &Font::load(None)?, palette).marks,
+            prominent: largest(sizing.numbers, picture.labels.unwrap_or(0)),
         };
         Ok((styles, nodes))
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rect {
     pub(crate) min: Vec2,
     pub(crate) max: Vec2,

@@ -16,7 +16,7 @@ use super::kernels::SLICES;
 use super::pass::{DrawPass, PixelBuffers};
 use super::resources::{DrawResources, Styling};
 use super::updates::{SentStyles, StyleUpdates};
-use super::view::{ViewInputs, ViewUniform};
+use super::view::{NO_NODE, ViewInputs, ViewUniform};
 use crate::gpu::{Downloaded, Gpu, Stopwatch};
 use crate::render::components::FullyDrawn;
 use crate::render::positions::Source;
@@ -37,8 +37,8 @@ pub(crate) struct CameraPictures {
     pub(super) largest_view: Option<UVec2>,
     /// As the appearance says.
     pub(super) has_discs: bool,
-    /// What the last camera multiplies the styles' radii by.
-    pub magnification: f32,
+    /// Labels or a legend were not final in the last frame.
+    pub(in crate::render) awaits_text: bool,
 }
 
 /// How far one camera's picture has come.
@@ -110,7 +110,7 @@ pub(super) fn draw_layouts(
             is_complete = is_at_rest && is_styled && readback.is_final() && !views.is_empty();
             for (camera, inputs) in &views {
                 let mut picture = old.remove(camera).unwrap_or_else(|| CameraPicture::new(external.gpu()));
-                let (view, magnification) = ViewUniform::new(sent, &layout.drawn.overrides, extent, inputs);
+                let view = ViewUniform::new(sent, &layout.drawn.overrides, extent, inputs);
                 let advanced = picture.advance(view, source.version, (sent, layout.updates), &mut external);
                 is_complete &= advanced.unwrap_or_else(|error| {
                     if picture.fail(&sent.resources, inputs.size) {
@@ -130,10 +130,10 @@ pub(super) fn draw_layouts(
                         layout.drawn.resources = Some(pass.resources.clone());
                     }
                 }
-                pictures.magnification = magnification;
                 pictures.by_camera.insert(*camera, picture);
             }
         }
+        is_complete &= !std::mem::take(&mut pictures.awaits_text);
         match (layout.was_complete, is_complete) {
             (false, true) => _ = commands.entity(entity).try_insert(FullyDrawn),
             (true, false) => _ = commands.entity(entity).try_remove::<FullyDrawn>(),
@@ -179,6 +179,11 @@ impl CameraPicture {
     fn new(gpu: &Gpu) -> Self {
         let (budget, in_flight) = (EdgeBudget::new(gpu), Vec::new());
         Self { pass: None, failed_for: None, shown: None, written: None, number: 0, slices_drawn: 0, budget, in_flight }
+    }
+
+    /// The node of the pass's graph that a `Highlight` names.
+    pub(in crate::render) fn highlighted(&self) -> Option<u32> {
+        Some(self.written?.highlighted).filter(|&node| node != NO_NODE)
     }
 
     /// Gives the picture up. Returns whether that is news.

@@ -41,7 +41,6 @@ pub(crate) enum Place {
     /// It fills the view, and each pixel has a depth.
     InWorld { center: Vec3 },
     /// At these pixels of the view, over all layers of a lower `order`.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     OnScreen { corner: IVec2, order: u8 },
 }
 

@@ -36,7 +36,7 @@ impl Extent {
     }
 
     /// Between the longest side and the diagonal, as layouts seldom reach into corners.
-    pub(super) fn diameter(&self) -> f32 {
+    pub(crate) fn diameter(&self) -> f32 {
         0.75 * self.size.max_element() + 0.25 * self.size.length()
     }
 }

@@ -10,6 +10,8 @@ use crate::render::positions::Positions;
 pub(super) const SLICES: u32 = 4096;
 /// The least radius of a highlighted node, in pixels.
 pub(super) const HIGHLIGHT_RADIUS: f32 = 5.0;
+/// A pointer finds a node this many pixels from its disc.
+pub(in crate::render) const REACH: f32 = 6.0;
 /// The threads that look for a styled edge in one row.
 pub(super) const LANES: u32 = 32;
 
@@ -21,6 +23,7 @@ pub(in crate::render) struct Kernels {
     pub styled_edges: Kernel,
     pub resolve: Kernel,
     pub pick: [Kernel; 2],
+    pub labels: Kernel,
     pub bounds: [Kernel; 2],
     // The rest read no positions, and run once for each of `count` items.
     pub scatter: Kernel,
@@ -45,7 +48,7 @@ impl Kernels {
             context.prepare(&kernel).map(|()| kernel)
         };
         let listed = |styled| on_edges(kernel!("render/listed_edges").constant("STYLED", styled));
-        let pick = |report| on_discs(kernel!("render/pick").constant("REPORT", report));
+        let pick = |report| on_discs(kernel!("render/pick").constant("REPORT", report).constant("REACH", REACH));
         let find_arcs = by_weight(with_lists(kernel!("render/styles/find_arcs"))).constant("LANES", LANES);
         let find_arcs = |claim| each(find_arcs.clone().constant("CLAIM", claim));
         let light = by_weight(with_lists(kernel!("render/styles/light", "render/node_style", "lib/hash")));
@@ -58,6 +61,7 @@ impl Kernels {
             styled_edges: listed(true)?,
             resolve: on_discs(kernel!("render/resolve", "picture/tone"))?,
             pick: [pick(false)?, pick(true)?],
+            labels: on_discs(kernel!("render/labels"))?,
             bounds: [placed(kernel!("render/inliers", "lib/hash"))?, placed(kernel!("render/extent"))?],
             scatter: each(kernel!("render/styles/scatter"))?,
             compose: each(kernel!("render/styles/compose", "render/node_style", "lib/hash"))?,

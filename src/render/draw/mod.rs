@@ -20,10 +20,14 @@ mod view;
 pub use drawn::Drawn;
 pub use plugin::DrawPlugin;
 
-pub(super) use view::NO_NODE;
-pub(crate) use {cameras::CameraPictures, extent::Extent, resources::Styling, updates::StyleUpdates};
-#[cfg(feature = "cli")]
+pub(super) use cameras::CameraPicture;
+pub(super) use composite::{Layer, Layers, Place};
+pub(super) use kernels::REACH;
+pub(super) use pass::DrawPass;
+pub(super) use view::ViewUniform;
 pub(crate) use {
-    composite::{Layer, Layers, Place},
-    resources::DrawResources,
+    cameras::CameraPictures,
+    extent::Extent,
+    resources::{DrawResources, Styling},
+    updates::StyleUpdates,
 };

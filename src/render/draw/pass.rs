@@ -25,8 +25,6 @@ pub(in crate::render) struct PixelBuffers {
     /// Each pixel's colour and depth.
     pub pixels: Buffer<[u32; 2]>,
     pub stopwatch: Option<Stopwatch>,
-    /// A position and a node's number.
-    pub picked: Buffer<u32>,
     view: Buffer<ViewUniform>,
     edge_sums: Buffer<[u32; 4]>,
     speck_sums: Buffer<[u32; 4]>,
@@ -43,7 +41,6 @@ pub(in crate::render) struct DrawPass {
     /// The tables as they were when it was last drawn.
     bindings: Mutex<Option<Arc<Bindings>>>,
     dispatches: Mutex<Option<Dispatches>>,
-    picks: OnceLock<Result<Vec<Dispatch>>>,
 }
 
 struct Dispatches {
@@ -68,7 +65,6 @@ impl PixelBuffers {
             size,
             pixels: context.zeroed(count)?,
             stopwatch: Stopwatch::new(context, 1)?,
-            picked: context.zeroed(4)?,
             view: context.zeroed(1)?,
             edge_sums: context.zeroed(count)?,
             speck_sums: context.zeroed(count)?,
@@ -93,14 +89,7 @@ impl DrawPass {
         buffers: Arc<PixelBuffers>,
         tables: Arc<Mutex<StyleTables>>,
     ) -> Self {
-        Self {
-            resources,
-            buffers,
-            tables,
-            bindings: Mutex::default(),
-            dispatches: Mutex::default(),
-            picks: OnceLock::new(),
-        }
+        Self { resources, buffers, tables, bindings: Mutex::default(), dispatches: Mutex::default() }
     }
 
     /// Starts a dispatch that has the positions, the view and the styles of the picture that was last drawn. It is for
@@ -187,20 +176,6 @@ impl DrawPass {
         drop(pass);
         stopwatch.iter().for_each(|stopwatch| stopwatch.resolve(encoder, 1));
         dispatches.resolve.encode(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()))
-    }
-
-    /// Finds the node under the view's pointer.
-    pub(in crate::render) fn pick(&self, encoder: &mut wgpu::CommandEncoder, view: &ViewUniform) -> Result<()> {
-        let bind = || {
-            let (best, picked) = (self.resources.context.zeroed::<u32>(1)?, &self.buffers.picked);
-            let bind =
-                |(kernel, threads)| self.dispatch(kernel).bind("best", &best).bind("picked", picked).threads(threads);
-            self.resources.kernels.pick.iter().zip([view.node_count as usize, 1]).map(bind).collect()
-        };
-        let dispatches = self.picks.get_or_init(bind).as_ref().map_err(Clone::clone)?;
-        self.write(view);
-        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        dispatches.iter().try_for_each(|dispatch| dispatch.encode(&mut pass))
     }
 
     /// The write lands before all of this frame's commands, and after those of the last, which have been submitted.

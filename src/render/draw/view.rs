@@ -12,7 +12,7 @@ use super::updates::SentStyles;
 use crate::picture::raster::strokes::{TURNS_PER_THREAD, edge_shares, packed};
 use crate::picture::style::EdgeStyle;
 
-pub(in crate::render) const NO_NODE: u32 = u32::MAX;
+pub(super) const NO_NODE: u32 = u32::MAX;
 /// The threads that share a disc aim at this many pixels each, as long as there are not more than `NODE_THREADS`.
 const PIXELS_PER_THREAD: f32 = 256.0;
 const NODE_THREADS: usize = 1 << 18;
@@ -32,7 +32,7 @@ pub(in crate::render) struct ViewUniform {
     depth_plane: Vec3,
     near: f32,
     pub size: UVec2,
-    pub pointer: Vec2,
+    padding: Vec2,
     zoom: f32,
     most_growth: f32,
     radius_scale: f32,
@@ -87,8 +87,7 @@ impl ViewInputs<'_> {
 }
 
 impl ViewUniform {
-    /// The view, and what it multiplies radii by at the layout's centre.
-    pub(super) fn new(sent: &SentStyles, overrides: &Overrides, extent: &Extent, inputs: &ViewInputs) -> (Self, f32) {
+    pub(super) fn new(sent: &SentStyles, overrides: &Overrides, extent: &Extent, inputs: &ViewInputs) -> Self {
         let (resources, styles, size) = (&*sent.resources, &sent.proportions, inputs.size);
         let (node_count, scale_factor) =
             (resources.positions.graph.node_count(), inputs.camera.target_scaling_factor().unwrap_or(1.0));
@@ -131,13 +130,13 @@ impl ViewUniform {
         };
 
         let EdgeStyle { width, mean_weight, arrows, tint, lean, gain, ceiling, contrast, .. } = zoomed.edges;
-        let view = Self {
+        Self {
             clip_from_layout: clip_from_layout.as_mat4(),
             nearness: nearness(resources, extent, &view_from_layout),
             depth_plane: behind * depth_plane(resources, &clip_from_layout, edges_at.z / edges_at.w.max(near)),
             near,
             size,
-            pointer: Vec2::ZERO,
+            padding: Vec2::ZERO,
             zoom,
             most_growth: zoomed.most_growth,
             radius_scale: zoomed.radius_scale,
@@ -166,8 +165,13 @@ impl ViewUniform {
             listed_shares: shares(&EdgeStyle { width: widest, ..zoomed.edges }),
             scale_factor,
             has_discs: inputs.has_discs.into(),
-        };
-        (view, zoomed.radius_scale * zoomed.growth)
+        }
+    }
+
+    /// Where a point of the layout is in the view, unless it is behind the camera.
+    pub(in crate::render) fn pixel_of(&self, position: Vec3) -> Option<Vec2> {
+        let clip = self.clip_from_layout * position.extend(1.0);
+        (clip.w >= self.near).then(|| (vec2(0.5, -0.5) * clip.xy() / clip.w + 0.5) * self.size.as_vec2())
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
