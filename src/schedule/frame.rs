@@ -11,8 +11,8 @@ use super::resources::device::ActiveDevice;
 use super::resources::tasks::Tasks;
 use super::sets::EngineSchedule;
 
-/// How long a lockstep waits for a worker before it polls the device again.
-const POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// How long a lockstep waits for a reply before it polls the device again.
+const POLL_INTERVAL: Duration = Duration::from_micros(200);
 
 /// A schedule of [`run_frame`] alone.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,8 +45,7 @@ pub fn wait_for_replies(world: &mut World) {
     let gpu = world.get_resource::<ActiveDevice>().map(|device| device.gpu.clone());
     let Some(mut tasks) = world.get_resource_mut::<Tasks>() else { return };
     while !tasks.collect() {
-        let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(POLL_INTERVAL) };
-        let has_failed = gpu.as_ref().is_some_and(|gpu| gpu.poll(wait).is_err());
+        let has_failed = gpu.as_ref().is_some_and(|gpu| gpu.poll(wgpu::PollType::Poll).is_err());
         // The next round fails the jobs of a lost device, and stops waiting for their batches.
         if !tasks.has_message(POLL_INTERVAL) && has_failed {
             break;

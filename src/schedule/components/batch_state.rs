@@ -143,6 +143,11 @@ impl BatchState {
         self.planned.keeps_checkpoints() && !self.cursor.is_retiring
     }
 
+    /// Whether its setup has to wait for room on the device.
+    pub(crate) fn is_backed_up(&self) -> bool {
+        self.flight.sent == 0 && self.flight.unanswered >= MOST_IN_FLIGHT
+    }
+
     pub(crate) fn batches(&self) -> u64 {
         self.flight.sent
     }

@@ -45,6 +45,8 @@ pub(crate) struct KnownGraph {
     pub version: GraphVersion,
     /// The version that it will be once all edits so far are made.
     pub promised: GraphVersion,
+    /// Edits are queued or under way, if only of cells.
+    pub will_change: bool,
     pub editing: Option<Editing>,
 }
 

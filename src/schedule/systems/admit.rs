@@ -96,6 +96,8 @@ impl CandidateItem<'_, '_> {
             return (!goes_on).then_some(false);
         };
         state.is_overtaken = true;
+        // Otherwise setups would pile up where plans are made faster than the device runs them.
+        let goes_on = goes_on || hands_over && state.is_backed_up();
         // A job that keeps checkpoints takes one more first, so that it goes on from where it is.
         let is_ready = !goes_on && (hands_over || state.retire());
         changes.must_restart |= !goes_on && !is_ready;

@@ -45,8 +45,10 @@ pub(crate) fn notice_changes(
         if std::mem::replace(&mut job.graph, graph) != graph {
             job.changes.restart();
         }
-        let promised = graph.and_then(|graph| graphs.get(graph).ok()).map_or(job.promised, |known| known.promised);
-        let has_new_graph = std::mem::replace(&mut job.promised, promised) != promised;
+        let known = graph.and_then(|graph| graphs.get(graph).ok());
+        let promised = known.map_or(job.promised, |known| known.promised);
+        let has_new_graph = std::mem::replace(&mut job.promised, promised) != promised
+            || known.is_some_and(|known| known.will_change) && job.algorithm.reads_columns();
         let has_new_array = job.inputs.entities().any(|array| array != entity && changed_arrays.contains(array));
         // It may have been planned on an older version, whose views were there first.
         let is_behind =

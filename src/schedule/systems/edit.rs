@@ -28,7 +28,14 @@ pub(crate) fn notice_new_graphs(
         if known.is_none_or(|known| known.written != graph.last_changed()) {
             version.0 = known.map_or(*version, |known| known.promised).0 + 1;
             let (written, version) = (graph.last_changed(), *version);
-            let known = KnownGraph { graph: Graph::clone(&graph), written, version, promised: version, editing: None };
+            let known = KnownGraph {
+                graph: Graph::clone(&graph),
+                written,
+                version,
+                promised: version,
+                will_change: false,
+                editing: None,
+            };
             commands.entity(entity).try_insert(known);
         }
     }
@@ -66,7 +73,8 @@ pub(crate) fn receive_edits(
 
 pub(crate) fn promise_versions(graphs: Query<(&mut KnownGraph, &GraphEdits)>) {
     for (mut known, edits) in graphs {
-        known.promised = known.version_after(edits);
+        (known.promised, known.will_change) =
+            (known.version_after(edits), known.editing.is_some() || !edits.is_empty());
     }
 }
 
