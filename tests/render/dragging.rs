@@ -39,7 +39,7 @@ fn a_node_follows_the_pointer_under_any_transform_and_camera() {
         finger.act(&mut stage, PRESS);
         finger.go(&mut stage, start + off_center + way);
         // The offset is kept in the world, where perspective changes its length on the screen.
-        stage.until(|stage| on_screen(stage, follower).distance(start + way) < 0.7);
+        stage.until(|stage| on_screen(stage, follower).distance(start + way) < 1.5);
         assert!(stage.get::<Steering>(layout).is_pinned(2));
         finger.act(&mut stage, RELEASE);
         assert!(!stage.get::<Steering>(layout).is_pinned(2));

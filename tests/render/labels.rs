@@ -76,6 +76,11 @@ fn a_label_is_on_its_node_in_every_frame_while_indices_shift_and_the_node_moves(
         stage.spawn((NodeOf(graph), Name::new("H"), NodeStyle::default().color(Color::srgb(1.0, 0.0, 0.0)).size(3.0)));
     stage.until(|stage| stage.entity(named).contains::<Placed>());
     stage.entity(layout).insert(Steering::default()).get_mut::<Steering>().unwrap().move_to(named, Vec2::ZERO);
+    // Discs shrink with a layout that fills little of the view.
+    for (other, turn) in others.iter().zip(0u8..) {
+        let place = Vec2::from_angle(2.4 * f32::from(turn)) * 110.0;
+        stage.entity(layout).get_mut::<Steering>().unwrap().move_to(*other, place);
+    }
     stage.until(|stage| label_at(&stage.finished_picture(layout), SIZE.as_vec2() / 2.0).is_some());
 
     let pictures = stage.film(|stage, frame| {
