@@ -1,26 +1,27 @@
-// A push by d times a sum of powers of 1 / (1 + d² / core²).
+// A push by d times a sum of three powers of q = 1 / (1 + d² / core²).
 
 struct Soft {
     per_core_squared: f32,
-    t1: f32,
-    t15: f32,
-    t2: f32,
-    t3: f32,
+    far_term: f32,
+    middle_term: f32,
+    near_term: f32,
 }
+
+const POWERS = vec3f(1.5, 2.0, 3.0);
 
 var<uniform> soft: Soft;
 
 fn falloff(d2: f32) -> f32 {
     let root = inverseSqrt(1.0 + d2 * soft.per_core_squared);
     let q = root * root;
-    return q * (soft.t1 + root * soft.t15 + q * (soft.t2 + q * soft.t3));
+    return q * (root * soft.far_term + q * (soft.middle_term + q * soft.near_term));
 }
 
-// For `layout/laws/expansion/cartesian.wgsl`.
+// For `layout/laws/expansion/cartesian.wgsl`. The terms lack their common factor, which could underflow.
 fn decay(d2: f32) -> vec2f {
     let root = inverseSqrt(1.0 + d2 * soft.per_core_squared);
     let q = root * root;
-    let terms = vec4f(soft.t1, root * soft.t15, q * soft.t2, q * q * soft.t3);
-    let sums = vec3f(dot(terms, vec4f(1.0)), dot(terms, vec4f(1.0, 1.5, 2.0, 3.0)), dot(terms, vec4f(2.0, 3.75, 6.0, 12.0)));
-    return 2.0 * soft.per_core_squared * q * sums.yz / max(sums.xy, vec2f(1e-30));
+    let terms = vec3f(soft.far_term, root * soft.middle_term, root * q * soft.near_term);
+    let sums = vec3f(dot(terms, vec3f(1.0)), dot(terms, POWERS), dot(terms, POWERS * (POWERS + 1.0)));
+    return 2.0 * soft.per_core_squared * q * (sums.yz / max(sums.xy, vec2f(1e-30)));
 }

@@ -5,6 +5,9 @@ use crate::gpu::shader;
 const CARTESIAN: &str = shader!("layout/laws/expansion/cartesian");
 const FAR_THETA: f32 = 0.5;
 const NEAR_THETA: f32 = 0.6;
+const START_FAR: f32 = 0.65;
+const START_NEAR: f32 = 0.85;
+const START_CLEARANCE: f32 = 0.6;
 const CLEARANCE: f32 = 1.0;
 
 /// WGSL with the functions that `layout/stages/tree/cell.wgsl` names, and how near to a cell they hold.
@@ -45,6 +48,7 @@ impl Expansion {
     /// For a push that declares its own `decay`.
     pub(super) fn of_soft_push() -> Self {
         let accuracy = Accuracy { far: [FAR_THETA; 2], near: [NEAR_THETA; 2], clearance: CLEARANCE };
-        Self { wgsl: CARTESIAN.into(), accuracy, start_accuracy: accuracy }
+        let start_accuracy = Accuracy { far: [START_FAR; 2], near: [START_NEAR; 2], clearance: START_CLEARANCE };
+        Self { wgsl: CARTESIAN.into(), accuracy, start_accuracy }
     }
 }

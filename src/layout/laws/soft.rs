@@ -7,13 +7,13 @@ use super::push::PushLaw;
 use crate::gpu::{Binder, Kernel, shader};
 
 /// The powers of `1 / (1 + d² / core²)` that the terms fall with.
-const POWERS: [f32; 4] = [1.0, 1.5, 2.0, 3.0];
+const POWERS: [f32; 3] = [1.5, 2.0, 3.0];
 
 pub(crate) struct Soft {
     /// The distance within which it fades.
     pub core: f32,
     /// The weight of each of the `POWERS`. Low ones reach far and part clusters, and high ones space neighbours.
-    pub terms: [f32; 4],
+    pub terms: [f32; 3],
 }
 
 impl PushLaw for Soft {
@@ -22,11 +22,10 @@ impl PushLaw for Soft {
     }
 
     fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
-        let binder = binder.param("per_core_squared", self.core.powi(-2));
-        ["t1", "t15", "t2", "t3"]
-            .into_iter()
-            .zip(self.terms)
-            .fold(binder, |binder, (name, term)| binder.param(name, term))
+        let [far, middle, near] = self.terms;
+        (binder.param("per_core_squared", self.core.powi(-2)).param("far_term", far))
+            .param("middle_term", middle)
+            .param("near_term", near)
     }
 
     fn at(&self, charge: f64, d: f64) -> f64 {

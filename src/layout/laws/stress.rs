@@ -2,8 +2,6 @@
 
 use crate::gpu::Binder;
 
-const STRESS_POWER: f32 = 2.0;
-
 /// A pivot that is h hops away is a spring with a stiffness of `strength` / h², for each unit of the node's mass and
 /// shared among the pivots.
 #[derive(Clone, Copy)]
@@ -15,8 +13,6 @@ pub(crate) struct Stress {
 
 impl Stress {
     pub(crate) fn bind(self, binder: Binder<'_>) -> Binder<'_> {
-        (binder.param("stress_strength", self.strength))
-            .param("least_hops", self.least_hops)
-            .param("stress_power", STRESS_POWER)
+        binder.param("stress_strength", self.strength).param("least_hops", self.least_hops)
     }
 }

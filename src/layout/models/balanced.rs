@@ -10,17 +10,23 @@ use crate::layout::laws::{Fading, Gravity, Integrator, Laws, Pull, Push, Soft, S
 use crate::options::require_within;
 use crate::schedule::Planner;
 
-const LASTING: f32 = 0.5;
-const FADING: f32 = 10.0;
-const KNEE: f32 = 2.6;
-const STRESS: f32 = 20.0;
-const LEAST_HOPS: f32 = 3.0;
-const MASS_POWER: f32 = 0.5;
-const T1: f32 = 0.0;
-const T15: f32 = 0.0;
-const T2: f32 = 1.0;
-const T3: f32 = 1.0;
+const LASTING: f32 = 0.35;
+const FADING: f32 = 16.0;
+const KNEE: f32 = 2.5;
+const STRESS: f32 = 45.0;
+const STRESS_FALL: f32 = 0.012;
+const TREE_STRESS: f32 = 0.1;
+const TREE_PULL: f32 = 10.0;
+const TREE_CYCLES: f32 = 0.25;
+const LEAST_HOPS: f32 = 2.0;
+const T15: f32 = 3.0;
+const T2: f32 = 2.0;
+const T3: f32 = 2.0;
 const GRAVITY: f32 = 1.0;
+const SEP0: f32 = 0.1;
+const SEP1: f32 = 0.55;
+const SEPN: f32 = 6500.0;
+const MESH: f32 = 0.6;
 
 layout_model! {
     /// Balanced: neighbours stay together and spread evenly, clusters part, and distant nodes are as far apart as
@@ -46,25 +52,64 @@ impl Balanced {
     }
 
     fn model(&self, planner: &Planner) -> Result<Model> {
-        let masses = by_degree(planner, |degree| (degree + 1.0).powf(MASS_POWER))?;
+        let masses = by_degree(planner, |degree| (degree + 1.0).sqrt())?;
         let (settings, laws) = self.forces(Totals::new(planner.graph()?, &masses));
         Model::new(planner, settings, laws, masses, Weighting::PLAIN)
     }
 
     fn forces(&self, totals: Totals) -> (Settings, Laws) {
-        let (nodes, arcs) = (totals.nodes.max(1) as f32, 2.0 * totals.edges.max(1) as f32);
-        let mean_mass = (totals.mass as f32 / nodes).max(1.0);
-        let separation = self.separation.unwrap_or((nodes / 5_000.0).log10().clamp(0.0, 1.7) / 3.0);
+        let shape = Shape::new(totals);
+        let separation = self.separation.unwrap_or_else(|| shape.separation());
 
-        let pull = Pull::new(Fading { lasting: LASTING, fading: FADING, knee: KNEE }, nodes / arcs);
-        let push =
-            Push::new(Soft { core: 1.0, terms: [T1, T15 + separation * separation, T2, T3] }, mean_mass.powi(-2));
-        let gravity = if self.pack { 0.0 } else { GRAVITY / (nodes * mean_mass) };
+        // In a tree no edge is a stray one between clusters, and the branches show best if the hops leave them alone.
+        let tree = shape.likeness_to_tree();
+        let pull = Fading { lasting: LASTING + TREE_PULL * tree, fading: FADING * (1.0 - tree), knee: KNEE };
+        let stress = STRESS * (STRESS_FALL * TREE_STRESS.powf(tree)).powf(separation);
+        let push = Soft { core: 1.0, terms: [T15 * separation.powi(4), T2 * separation, T3] };
+        let gravity = if self.pack { 0.0 } else { GRAVITY / totals.mass.max(1.0) as f32 };
+        let (pull, push) = (Pull::new(pull, 1.0 / shape.degree), Push::new(push, shape.mass.powi(-2)));
         let laws = Laws {
-            stress: Some(Stress { strength: STRESS * 0.03f32.powf(separation) / mean_mass, least_hops: LEAST_HOPS }),
+            stress: Some(Stress { strength: stress / shape.mass, least_hops: LEAST_HOPS }),
             gravity: Gravity { strength: gravity, strong: true, about_centroid: true },
             ..Laws::new(pull, push, Integrator::Momentum { starting: false }, 1.0)
         };
         (self.settings(), laws)
     }
+}
+
+/// The nodes that have an edge. All that follows from this changes smoothly as a graph is edited.
+struct Shape {
+    nodes: f32,
+    /// Their means.
+    degree: f32,
+    mass: f32,
+}
+
+impl Shape {
+    fn new(Totals { nodes, edges, mass, unit_masses: lone }: Totals) -> Self {
+        let (nodes, mass) = ((nodes - lone).max(1) as f32, (mass - lone as f64) as f32);
+        Self { nodes, degree: (2.0 * edges as f32 / nodes).max(1.0), mass: (mass / nodes).max(1.0) }
+    }
+
+    /// From 0 to 1, by how few cycles there are for each node.
+    fn likeness_to_tree(&self) -> f32 {
+        ramp(0.5 * self.degree - 1.0, TREE_CYCLES, 0.0)
+    }
+
+    /// From 0 to 1, by how low and how even the degrees are.
+    fn likeness_to_mesh(&self) -> f32 {
+        let unevenness = 1.0 - self.mass.powi(2) / (self.degree + 1.0);
+        ramp(unevenness, 0.025, 0.012) * ramp(self.degree, 11.0, 8.0)
+    }
+
+    /// In a small graph the eye follows single nodes, and in a large one it needs gaps to see clusters. A mesh has none.
+    fn separation(&self) -> f32 {
+        let crowd = 1.0 / (1.0 + (SEPN / self.nodes).powi(3));
+        SEP0 + SEP1 * crowd * (1.0 - MESH * self.likeness_to_mesh())
+    }
+}
+
+/// How far `value` is on the way from `zero` to `one`.
+fn ramp(value: f32, zero: f32, one: f32) -> f32 {
+    ((value - zero) / (one - zero)).clamp(0.0, 1.0)
 }

@@ -29,7 +29,7 @@ pub(crate) struct Model {
     pub total_mass: f64,
     pub total_strength: f64,
     squared_masses: f64,
-    edge_count: usize,
+    totals: Totals,
 }
 
 /// What a model's laws may depend on, besides its options.
@@ -38,11 +38,14 @@ pub(crate) struct Totals {
     pub nodes: usize,
     pub edges: usize,
     pub mass: f64,
+    /// The number of nodes whose mass is 1.
+    pub unit_masses: usize,
 }
 
 impl Totals {
     pub(super) fn new(graph: &Graph, masses: &[f32]) -> Self {
-        Self { nodes: graph.node_count(), edges: graph.edge_count(), mass: sum(masses, |mass| mass) }
+        let unit_masses = masses.par_iter().filter(|&&mass| mass == 1.0).count();
+        Self { nodes: graph.node_count(), edges: graph.edge_count(), mass: sum(masses, |mass| mass), unit_masses }
     }
 }
 
@@ -62,14 +65,14 @@ impl Model {
     ) -> Result<Self> {
         let edges = Edges::new(planner, &settings, &laws, weighting)?;
         let total_strength = edges.total_strength(planner.graph()?.edge_count());
-        let (total_mass, squared_masses) = (sum(&masses, |mass| mass), sum(&masses, |mass| mass * mass));
-        let (masses, edge_count) = (masses.into(), planner.graph()?.edge_count());
-        Ok(Self { settings, laws, masses, edges, total_mass, total_strength, squared_masses, edge_count }
+        let (totals, squared_masses) = (Totals::new(planner.graph()?, &masses), sum(&masses, |mass| mass * mass));
+        let (masses, total_mass) = (masses.into(), totals.mass);
+        Ok(Self { settings, laws, masses, edges, total_mass, total_strength, squared_masses, totals }
             .with_springs())
     }
 
     pub(crate) fn totals(&self) -> Totals {
-        Totals { nodes: self.masses.len(), edges: self.edge_count, mass: self.total_mass }
+        self.totals
     }
 
     /// The same nodes and edges under other numbers.

@@ -14,7 +14,6 @@ use crate::schedule::{Step, Steps};
 
 /// With fewer nodes, the eye follows single ones, and iterations cost little.
 const CROWD: usize = 2_000;
-const SETTLED_DRIFT: f32 = 0.012;
 
 #[derive(Component, Clone)]
 pub(crate) struct LayoutStats {
@@ -63,9 +62,6 @@ impl LayoutStats {
 fn drifts(model: &Model) -> [f32; 2] {
     if model.laws.integrator.relaxes() {
         return [model.laws.pull.law.relaxed_drift(), 0.0];
-    }
-    if model.laws.has_soft_push() {
-        return [SETTLED_DRIFT, 0.0];
     }
     [0.003, if model.masses.len() >= CROWD { 0.025 } else { 0.0 }]
 }

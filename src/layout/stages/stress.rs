@@ -14,6 +14,7 @@ use crate::schedule::{Plan, Step};
 const MOST_GROUPS: usize = 1024;
 /// The first round finds the length of a hop, and the others the force and the torque that it leaves.
 const FITTING_ROUNDS: usize = 3;
+const PATIENCE: f32 = 0.008;
 
 #[derive(Component, Clone)]
 pub(crate) struct PivotStress {
@@ -40,19 +41,22 @@ impl PivotStress {
             (inputs.dispatch(&buffers.spatial(kernel)).bind("fit", &fit).bind("sums", &sums))
                 .param("groups", groups as u32)
         };
-        let refit = dispatch(kernel!("layout/stages/stress/refit"))
-            .bind("pivots", &context.upload(&clusters_of(level, &pivots.nodes))?)
-            .param("pivot_count", pivots.nodes.len() as u32)
-            .groups(1)?;
+        let clusters = context.upload(&clusters_of(level, &pivots.nodes))?;
         let members = level.finer.is_some().then(|| context.upload(&members_of(level))).transpose()?;
         let round = |applies: bool| {
+            let refit = dispatch(kernel!("layout/stages/stress/refit").writes_control())
+                .bind("pivots", &clusters)
+                .param("pivot_count", pivots.nodes.len() as u32)
+                .param("watches", applies)
+                .param("patience", PATIENCE)
+                .groups(1)?;
             let springs = kernel!("layout/stages/stress/springs").constant("OF_CLUSTERS", members.is_some());
             let springs = (dispatch(springs).param("pivot_share", 1.0 / pivots.nodes.len().max(1) as f32))
                 .bind("hops", &pivots.hops)
                 .bind_some("members", members.as_ref())
                 .param("octets", pivots.octets as u32)
                 .param("applies", applies);
-            springs.groups(groups).map(|springs| [refit.clone(), springs])
+            springs.groups(groups).map(|springs| [refit, springs])
         };
         let measure = std::iter::repeat_n(round(false)?, FITTING_ROUNDS).flatten().collect();
         Ok(Some(Self { add_springs: round(true)?.into_iter().collect(), measure }))

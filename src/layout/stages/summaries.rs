@@ -29,6 +29,7 @@ impl<'a> Summaries<'a> {
     pub(super) fn move_and_sum(&self, integrator: Integrator) -> Result<Dispatch> {
         (self.dispatch(movement(integrator).constant("MOVES", true)))
             .param("prevent_overlap", self.inputs.buffers.radius.is_some())
+            .param("may_settle", self.inputs.model.settings.iterations.is_none())
             .groups(self.groups)
     }
 

@@ -16,10 +16,11 @@ use crate::layout::stages::{Arcs, ComponentBuffers, Iteration, StageInputs, slot
 use crate::ops::for_each;
 use crate::schedule::{Plan, Planner, Steps};
 
-const COARSE_ITERATIONS: f32 = 120.0;
+const COARSE_ITERATIONS: f32 = 50.0;
+const DENSE_ITERATIONS: f32 = 240.0;
 const FINE_ITERATIONS: f32 = 34.0;
 const SERIES: f32 = 1.0;
-const DENSE_SERIES: f32 = 0.0;
+const DENSE_SERIES: f32 = 0.4;
 const EVEN_ITERATIONS: u32 = 50;
 /// The most iterations under the model's own forces. Past `FULL_EFFORT` nodes there are fewer, down to a third:
 /// a large level mostly adds detail to what the coarse ones have found.
@@ -75,7 +76,7 @@ impl Pass {
             Kind::Even => (model.evened(), Steps::Exactly(EVEN_ITERATIONS)),
             Kind::Own if model.laws.has_soft_push() => {
                 let steps = if level.finer.is_some() {
-                    (2.0 * effort * COARSE_ITERATIONS) as u32
+                    (2.0 * effort * if level.is_dense() { DENSE_ITERATIONS } else { COARSE_ITERATIONS }) as u32
                 } else {
                     FINE_ITERATIONS as u32
                 };
@@ -134,7 +135,7 @@ pub(super) fn pass(
     let tuned = pass.clone();
     let mut plan = job.start_phase().insert(job.tuning(move |model| tuned.model(model)));
     if let Some(mut positions) = positions {
-        level.spread(&mut positions, model);
+        level.spread(&mut positions, if model.laws.has_soft_push() { &job.model } else { model });
         plan = plan.setup(level.write(planner, &positions)?);
     }
     if !is_even && level.finer.is_none() {
@@ -150,8 +151,10 @@ pub(super) fn pass(
     let plan = PivotStress::insert_into(PivotStress::new(arcs.inputs, job.pivots.get())?, plan);
 
     let (job, next) = (job.clone(), pass.next(job));
-    // Components are packed anew for each pass, since they grow at different rates.
-    let read = next.as_ref().filter(|next| next.level.components().is_some()).map(|next| next.level.positions.clone());
+    // Components are packed anew for each pass, since they grow at different rates. Under a soft push they all have
+    // their size from the first.
+    let repacks = level.components().is_some() && !model.laws.has_soft_push();
+    let read = next.as_ref().filter(|_| repacks).map(|next| next.level.positions.clone());
     let plan = read.iter().fold(iteration.insert_into(plan), |plan, buffer| plan.read(buffer));
     Ok(plan.then(move |readback, planner| {
         let positions = read.as_ref().map(|buffer| readback.get(buffer)).transpose()?;

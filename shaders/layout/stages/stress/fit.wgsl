@@ -9,10 +9,11 @@ struct Fit {
     // loses this force, and that of this spin about the centre.
     drift: vec3f,
     spin: vec3f,
+    watched_score: f32, // the measure of stress, when the drift was last measured
     places: array<vec4f, PIVOTS>, // of the pivots
 }
 
-// The force and the mass; the torque and the inertia; the weighted sums of d² and of d times hops.
+// The force and the mass; the torque and the inertia; the weighted sums of d², of d times hops and of hops².
 alias Reduced = mat3x4f;
 
 fn combine(a: Reduced, b: Reduced) -> Reduced { return a + b; }

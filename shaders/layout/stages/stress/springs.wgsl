@@ -8,7 +8,6 @@ struct Params {
     stress_strength: f32,
     pivot_share: f32,
     least_hops: f32,
-    stress_power: f32,
 }
 
 var<uniform> params: Params;
@@ -24,17 +23,17 @@ var<storage, read_write> sums: array<Reduced>;
 
 struct Springs {
     force: Vec,
-    weights: vec3f, // summed as they are, times d², and times d times hops
+    weights: vec4f, // summed as they are, times d², times d and hops, and times hops²
 }
 
 fn add_spring(springs: ptr<function, Springs>, own: Vec, pivot: u32, packed: u32) {
     let count = f32(packed);
-    let weight = select(0.0, 0.04 * pow(0.2 * count, -params.stress_power), count >= params.least_hops);
+    let weight = select(0.0, 1.0 / (count * count), count >= params.least_hops);
     let offset = own - narrow(fit.places[pivot].xyz);
     let d2 = dot(offset, offset);
     let hops_per_d = count * inverseSqrt(max(d2, 1e-12));
     (*springs).force += offset * (weight * (fit.hop * hops_per_d - 1.0));
-    (*springs).weights += weight * vec3f(1.0, d2, d2 * hops_per_d);
+    (*springs).weights += weight * vec4f(1.0, d2, d2 * hops_per_d, count * count);
 }
 
 fn springs_of(row: u32, own: Vec) -> Springs {
@@ -65,7 +64,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         let pushed = select(vec3f(), params.pivot_share * params.stress_strength * widen(springs.force), fit.hop > 0.0);
         let net = pushed - fit.drift - cross(fit.spin, arm);
         let own_mass = mass[slot];
-        sum += own_mass * Reduced(vec4f(net, 1.0), vec4f(cross(arm, net), dot(arm, arm)), vec4f(springs.weights.yz, 0.0, 0.0));
+        sum += own_mass * Reduced(vec4f(net, 1.0), vec4f(cross(arm, net), dot(arm, arm)), vec4f(springs.weights.yzw, 0.0));
         if params.applies == 1u {
             force[slot] += own_mass * narrow(net);
             stiffness[slot] += own_mass * params.pivot_share * params.stress_strength * springs.weights.x;
