@@ -1,5 +1,7 @@
 //! The schedule, the operators and the layouts, on a real adapter.
 
+mod balanced_forces;
+mod balanced_layouts;
 mod cases;
 mod finish;
 mod grid;
