@@ -57,7 +57,7 @@ pub(super) struct LayoutJob {
     /// It is a number of the model's iterations, with no pass on the host to end it.
     is_plain: bool,
     pub origin: Origin,
-    /// Those of the stress, once their hops have been found.
+    /// Those of the stress, once their hops have been found or carried over.
     pub pivots: OnceLock<Pivots>,
 }
 
@@ -115,21 +115,27 @@ impl LayoutJob {
     ) -> Result<Plan<LayoutPlan>> {
         let components = self.finest.components().filter(|_| self.packs);
         let components = components.map(|components| ComponentBuffers::upload(planner, components)).transpose()?;
-        self.iterate(planner, start, components, 0.0, |_| Ok(placing))
+        self.iterate(planner, start, components, 0.0, |_, _| Ok(placing))
     }
 
     /// The same, going on from an earlier layout. `carry` gives the work that fills the state and the published
-    /// positions from that, and `force` with `previous` in node order.
+    /// positions from that, and `force` with `previous` in node order. `carry_pivots` follows the search for components.
     pub(super) fn resumed_phase(
         &self,
         planner: &Planner,
         start: StartedFrom,
         growth: f32,
         carry: impl FnOnce(&LayoutBuffers) -> Result<Recording>,
+        carry_pivots: impl FnOnce(&LayoutBuffers, Option<&ComponentBuffers>) -> Result<Recording>,
     ) -> Result<Plan<LayoutPlan>> {
         let (components, finding) =
             self.packs.then(|| ComponentBuffers::find(planner, &self.finest.rows)).transpose()?.unzip();
-        Ok(self.iterate(planner, start, components, growth, carry)?.setup(finding.unwrap_or_default()))
+        self.iterate(planner, start, components, growth, |buffers, components| {
+            let mut work = carry(buffers)?;
+            work.append(&finding.unwrap_or_default());
+            work.append(&carry_pivots(buffers, components)?);
+            Ok(work)
+        })
     }
 
     fn iterate(
@@ -138,7 +144,7 @@ impl LayoutJob {
         start: StartedFrom,
         components: Option<ComponentBuffers>,
         growth: f32,
-        placing: impl FnOnce(&LayoutBuffers) -> Result<Recording>,
+        placing: impl FnOnce(&LayoutBuffers, Option<&ComponentBuffers>) -> Result<Recording>,
     ) -> Result<Plan<LayoutPlan>> {
         let (model, level) = (&self.model, &self.finest);
         let warm = !matches!(start, StartedFrom::Random | StartedFrom::Given);
@@ -154,6 +160,7 @@ impl LayoutJob {
         };
         // A plan that is soon replaced never comes to its first renumbering.
         let load = iteration.load_by_place.clone().filter(|_| is_resumed);
+        let placing = placing(buffers, components.as_ref())?;
         let (tuning, anchoring) = self.tuning(Model::clone);
         let finish = Finish {
             model: tuning.model.clone(),
@@ -162,6 +169,7 @@ impl LayoutJob {
             trace: trace.clone(),
             labels: components.map(|components| components.labels),
             has_own_force: iteration.balance.has_own_force.clone(),
+            pivots: self.pivots.get().cloned(),
             separates: !self.is_plain,
             repulsion,
         };
@@ -170,7 +178,7 @@ impl LayoutJob {
             .insert((LayoutLevel { level: level.clone(), is_starting: false, force_scale: 1.0 }, tuning, anchoring))
             .insert(Steerable::new(buffers, self.last_places.clone(), is_resumed)?)
             .insert(Loops::find(planner)?)
-            .setup(placing(buffers)?)
+            .setup(placing)
             .setup(buffers.share_mass(planner)?)
             .setup(load.map_or_else(|| slots::load(&arcs, level.rows.tier_order()), Ok)?)
             .setup(stats.measure.clone())
@@ -188,6 +196,14 @@ impl LayoutJob {
             .note("repulsion", format!("{repulsion:?}").to_lowercase())
             .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes()));
         let plan = PivotStress::insert_into(PivotStress::new(arcs.inputs, self.pivots.get())?, plan);
+        let plan = self.pivots.get().into_iter().fold(plan, |plan, pivots| {
+            pivots
+                .reads()
+                .into_iter()
+                .fold(plan, Plan::read)
+                .expose("pivots", &pivots.nodes)
+                .expose("hops", &pivots.hops)
+        });
         let plan = match labels.zip(packing) {
             Some((labels, packing)) => plan.read(&labels).publish(packing.publish.clone()).insert(packing),
             None => plan,

@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::laws::Integrator;
 use super::models::{Model, Repulsion, Start};
+use super::pivots::PivotRecord;
 use super::point::vec3_of;
 use crate::schedule::{Array, Stop};
 
@@ -27,6 +28,7 @@ pub struct Layout {
     /// ForceAtlas2's speed in each iteration, or in the last 16,384 of more. Other models leave it empty.
     pub trace: Vec<SpeedRecord>,
     pub(super) origin: Origin,
+    pub(super) pivots: Option<PivotRecord>,
     /// It was asked to keep nodes from overlapping, so a picture of it should too.
     pub(crate) prevents_overlap: bool,
 }

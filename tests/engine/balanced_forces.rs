@@ -28,6 +28,10 @@ fn spring(offset: Vector, factor: f64, stiffness: f64) -> Term {
     (offset.map(|part| part * factor), stiffness)
 }
 
+fn weight(graph: &Graph, edge: usize) -> f64 {
+    graph.weights().map_or(1.0, |weights| weights[edge].into())
+}
+
 fn cross(a: Vector, b: Vector) -> Vector {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
@@ -47,7 +51,7 @@ impl Reference {
             let [a, b] = graph.edges()[edge];
             let (offset, t) = (minus(at[(a + b) as usize - node], at[node]), self.likeness_to_tree);
             let tension = 0.35 + 10.0 * t + 16.0 * (1.0 - t) / (1.0 + (norm(offset) / 2.5).powi(2));
-            let factor = f64::from(graph.weight(edge)) * tension / self.mean_degree;
+            let factor = weight(graph, edge) * tension / self.mean_degree;
             spring(offset, factor, factor)
         }))
     }
@@ -94,7 +98,8 @@ impl Reference {
             let force = sum(terms.iter().copied()).0;
             let torque = sum(arms.iter().zip(&terms).map(|(&arm, term)| (cross(arm, term.0), 0.0))).0;
             for ((term, &arm), mass) in terms.iter_mut().zip(&arms).zip(masses()) {
-                term.0 = plus_scaled(plus_scaled(term.0, -mass / total_mass, force), -mass / inertia, cross(torque, arm));
+                term.0 =
+                    plus_scaled(plus_scaled(term.0, -mass / total_mass, force), -mass / inertia, cross(torque, arm));
             }
         }
         terms
@@ -104,7 +109,7 @@ impl Reference {
 /// Over the edges that pull, with 0 for a node that is not reached.
 fn hops_from(graph: &Graph, source: u32) -> Vec<u16> {
     let mut rows = vec![Vec::new(); graph.node_count()];
-    for (_, &[a, b]) in graph.edges().iter().enumerate().filter(|&(edge, _)| graph.weight(edge) > 0.0) {
+    for (_, &[a, b]) in graph.edges().iter().enumerate().filter(|&(edge, _)| weight(graph, edge) > 0.0) {
         rows[a as usize].push(b);
         rows[b as usize].push(a);
     }
@@ -149,7 +154,8 @@ fn held(engine: &mut Engine, graph: &Graph, model: Balanced, start: &Array) -> E
 /// The sums so far. The first iteration has its slots in the order of the degree tiers.
 fn terms_after(engine: &mut Engine, job: Entity, stage: LayoutStage, dim: usize) -> Vec<Term> {
     resume(engine, job, Paused::after_stage(stage));
-    let mut terms: Vec<Term> = by_node(engine, job, "force", dim).unwrap().into_iter().map(|force| (force, 0.0)).collect();
+    let mut terms: Vec<Term> =
+        by_node(engine, job, "force", dim).unwrap().into_iter().map(|force| (force, 0.0)).collect();
     let stiffness = engine.inspect::<f32>(job, "stiffness").unwrap();
     for (node, stiffness) in engine.inspect::<u32>(job, "node").unwrap().into_iter().zip(stiffness) {
         terms[node as usize].1 = stiffness.into();
@@ -235,7 +241,9 @@ fn every_force_and_the_step_follow_the_law() {
     let social = communities(300, 1).unwrap();
     let social = social.clone().with_weights((0..social.edge_count()).map(|edge| 0.5 + (edge % 3) as f32).collect());
     let mut engine = engine();
-    for (graph, dim, separation) in [(social.unwrap(), 2, 0.3), (tree(700, 1).unwrap(), 3, 0.8), (lattice(9, 4), 2, 0.0)] {
+    for (graph, dim, separation) in
+        [(social.unwrap(), 2, 0.3), (tree(700, 1).unwrap(), 3, 0.8), (lattice(9, 4), 2, 0.0)]
+    {
         let (start, law) = (uniform(graph.node_count(), dim, 8.0), Reference::new(&graph, separation));
         let (at, model) = (points(&start), Balanced::default().separation(separation).repulsion(Repulsion::Exact));
         let job = held(&mut engine, &graph, model, &start);
@@ -245,7 +253,12 @@ fn every_force_and_the_step_follow_the_law() {
         assert_terms(&pulled, &of_each(&|node| law.pull(&graph, &at, node)), [1e-5; 2], ("pull", separation));
         let stress = law.without_rigid_motion(&at, law.stress(&graph, &at, &pivots_of(&mut engine, job)));
         assert_terms(&added(&stressed, &pulled), &stress, [0.02, 1e-3], ("stress", separation));
-        assert_terms(&added(&pushed, &stressed), &of_each(&|node| law.push(&at, node)), [1e-4; 2], ("push", separation));
+        assert_terms(
+            &added(&pushed, &stressed),
+            &of_each(&|node| law.push(&at, node)),
+            [1e-4; 2],
+            ("push", separation),
+        );
 
         resume(&mut engine, job, Paused::after_stage(LayoutStage::Move));
         let moved = |(&from, &(force, stiffness)): (&Vector, &Term)| {
@@ -259,14 +272,13 @@ fn every_force_and_the_step_follow_the_law() {
 #[test]
 fn the_tree_and_the_grid_come_close_to_the_push_at_every_density() {
     let (mut engine, graph) = (engine(), ring(1500));
-    for (repulsion, dim, limits) in [
-        (Repulsion::Tree, 2, [0.01, 0.1]),
-        (Repulsion::Tree, 3, [0.015, 0.1]),
-        (Repulsion::Grid, 2, [0.05, 0.1]),
-    ] {
+    for (repulsion, dim, limits) in
+        [(Repulsion::Tree, 2, [0.01, 0.1]), (Repulsion::Tree, 3, [0.015, 0.1]), (Repulsion::Grid, 2, [0.05, 0.1])]
+    {
         for (half, separation) in [(0.3, 0.5), (3.0, 0.0), (20.0, 0.1), (20.0, 1.0), (300.0, 0.6)] {
             let (start, law) = (uniform(1500, dim, half), Reference::new(&graph, separation));
-            let job = held(&mut engine, &graph, Balanced::default().separation(separation).repulsion(repulsion), &start);
+            let job =
+                held(&mut engine, &graph, Balanced::default().separation(separation).repulsion(repulsion), &start);
             let [before, after] =
                 [LayoutStage::Stress, LayoutStage::Near].map(|stage| terms_after(&mut engine, job, stage, dim));
             let (at, got) = (points(&start), added(&after, &before).into_iter().step_by(7).collect::<Vec<_>>());

@@ -69,7 +69,8 @@ fn tiny_and_odd_graphs_settle_with_every_node_in_a_place_of_its_own() {
     let loops = Graph::undirected(3, [(0, 0), (0, 1), (0, 1), (2, 2)]);
     let extreme = lattice(3, 3).with_weights((0..12).map(|edge| [0.0, 1e-30, 1.0, 1e30][edge % 4]).collect());
     let graphs = [1, 2, 3, 5, 300].map(path).into_iter().chain([3, 4, 40].map(clique));
-    let graphs = graphs.chain([star, pairs, loops, extreme]).map(Result::unwrap).chain([isolated(5), lattice_with_strays()]);
+    let graphs =
+        graphs.chain([star, pairs, loops, extreme]).map(Result::unwrap).chain([isolated(5), lattice_with_strays()]);
     let mut engine = engine();
     assert_eq!(engine.run(&isolated(0), Balanced::default()).unwrap().positions.rows(), 0);
     for graph in graphs {
@@ -109,7 +110,8 @@ fn batches_of_any_size_give_the_same_bits() {
 fn strong_edges_are_short_and_lengths_are_drawn_to_scale() {
     let (mut engine, graph) = (engine(), lattice(10, 10));
     // The first 90 edges run along the rows.
-    let weighted = graph.clone().with_weights((0..180).map(|edge| if edge < 90 { 3.0 } else { 1.0 }).collect()).unwrap();
+    let weighted =
+        graph.clone().with_weights((0..180).map(|edge| if edge < 90 { 3.0 } else { 1.0 }).collect()).unwrap();
     let [strengths, to_scale] = [WeightKind::Strengths, WeightKind::Lengths].map(|kind| {
         let lengths = lengths(&graph, &settled(&mut engine, &weighted.clone().weights_are(kind), Balanced::default()));
         lengths[..90].iter().sum::<f32>() / lengths[90..].iter().sum::<f32>()

@@ -51,7 +51,7 @@ fn step_of(slot: u32, now: Vec) -> Vec {
         let before = previous[slot];
         let most = select(integrator.momentum, integrator.brake, dot(before, now) < 0.0);
         // The stress has no energy to run down, so a layout could wander for ever. One that was good to begin with cools.
-        let cooled = f32(integrator.may_settle & state.warm) * smoothstep(300.0, 700.0, f32(state.age));
+        let cooled = f32(integrator.may_settle & state.warm) * smoothstep(300.0, 700.0, f32(state.quiet));
         let momentum = (1.0 - cooled) * min(most, f32(state.age) / f32(state.age + 3u));
         let step = now * (integrator.rate / max(stiffness[slot], 1e-30));
         let velocity = momentum * before + capped(step, 3.0 * (state.mean_step + integrator.spacing));

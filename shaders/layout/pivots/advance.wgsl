@@ -22,4 +22,5 @@ fn main() {
         search.mode = OVER;
         if params.stops == 1u { control.stop = STOP_CONVERGED; }
     }
+    if search.mode != OVER { control.stop = 0u; }
 }

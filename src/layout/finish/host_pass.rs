@@ -12,6 +12,7 @@ use crate::graph::ComponentLabels;
 use crate::layout::buffers::{LayoutBuffers, State};
 use crate::layout::models::Repulsion;
 use crate::layout::output::{Layout, Origin, SpeedRecord, Statistics};
+use crate::layout::pivots::Pivots;
 use crate::layout::stages::slots;
 use crate::layout::tuning::CurrentModel;
 use crate::schedule::{Array, Readback};
@@ -29,6 +30,7 @@ pub(in crate::layout) struct Finish {
     /// Each node's component, if they are to be packed.
     pub labels: Option<Buffer<u32>>,
     pub has_own_force: Arc<AtomicBool>,
+    pub pivots: Option<Pivots>,
     /// Whether discs that still overlap are moved apart.
     pub separates: bool,
     pub repulsion: Repulsion,
@@ -92,6 +94,7 @@ impl Finish {
             statistics: Statistics { centroid, low, high, rms_radius, mean_step },
             trace,
             origin: Origin::new(&model),
+            pivots: self.pivots.as_ref().map(|pivots| pivots.record(readback)).transpose()?,
             prevents_overlap: model.laws.overlap.is_some(),
         })
     }

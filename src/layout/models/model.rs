@@ -67,8 +67,7 @@ impl Model {
         let total_strength = edges.total_strength(planner.graph()?.edge_count());
         let (totals, squared_masses) = (Totals::new(planner.graph()?, &masses), sum(&masses, |mass| mass * mass));
         let (masses, total_mass) = (masses.into(), totals.mass);
-        Ok(Self { settings, laws, masses, edges, total_mass, total_strength, squared_masses, totals }
-            .with_springs())
+        Ok(Self { settings, laws, masses, edges, total_mass, total_strength, squared_masses, totals }.with_springs())
     }
 
     pub(crate) fn totals(&self) -> Totals {

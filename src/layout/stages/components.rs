@@ -66,7 +66,7 @@ impl ComponentBuffers {
         Ok((found, work))
     }
 
-    pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
+    pub(crate) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
         (binder.bind("labels", &self.labels).bind("members", &self.members))
             .bind("starts", &self.starts)
             .bind("component_count", &self.count)

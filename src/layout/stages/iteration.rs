@@ -82,6 +82,7 @@ impl Iteration {
             ("previous", buffers.previous.cast()),
             ("mass", buffers.mass.cast()),
         ]);
+        exposed.extend(buffers.stiffness.as_ref().map(|stiffness| ("stiffness", stiffness.cast())));
         exposed.extend((!speed.trace.is_empty()).then(|| ("trace", speed.trace.cast())));
         let others = (buffers.clone(), model.clone(), Attraction::new(arcs, renumber)?, Movement::new(&summaries)?);
         let stats = LayoutStats::new(&summaries, components)?;

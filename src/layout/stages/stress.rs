@@ -14,6 +14,8 @@ use crate::schedule::{Plan, Step};
 const MOST_GROUPS: usize = 1024;
 /// The first round finds the length of a hop, and the others the force and the torque that it leaves.
 const FITTING_ROUNDS: usize = 3;
+/// The hops that a search advances in each iteration of a layout that goes on from another.
+const SEARCH_ROUNDS: usize = 2;
 const PATIENCE: f32 = 0.008;
 
 #[derive(Component, Clone)]
@@ -38,28 +40,28 @@ impl PivotStress {
         let (fit, sums) = (context.zeroed::<[f32; 4]>(3 + MOST_PIVOTS)?, context.zeroed::<[f32; 12]>(groups)?);
         let dispatch = |kernel: Kernel| {
             let kernel = kernel.with(shader!("layout/stages/stress/fit")).with(shader!("lib/workgroup_reduce"));
-            (inputs.dispatch(&buffers.spatial(kernel)).bind("fit", &fit).bind("sums", &sums))
+            (pivots.bind(inputs.dispatch(&buffers.spatial(kernel))).bind("fit", &fit).bind("sums", &sums))
                 .param("groups", groups as u32)
         };
-        let clusters = context.upload(&clusters_of(level, &pivots.nodes))?;
-        let members = level.finer.is_some().then(|| context.upload(&members_of(level))).transpose()?;
+        let of_clusters =
+            |drawn| Ok((context.upload(&clusters_of(level, drawn))?, context.upload(&members_of(level))?));
+        let coarse: Option<Result<_>> = pivots.drawn.as_deref().filter(|_| level.finer.is_some()).map(of_clusters);
+        let (clusters, members) = coarse.transpose()?.unzip();
         let round = |applies: bool| {
-            let refit = dispatch(kernel!("layout/stages/stress/refit").writes_control())
-                .bind("pivots", &clusters)
-                .param("pivot_count", pivots.nodes.len() as u32)
-                .param("watches", applies)
-                .param("patience", PATIENCE)
-                .groups(1)?;
-            let springs = kernel!("layout/stages/stress/springs").constant("OF_CLUSTERS", members.is_some());
-            let springs = (dispatch(springs).param("pivot_share", 1.0 / pivots.nodes.len().max(1) as f32))
-                .bind("hops", &pivots.hops)
-                .bind_some("members", members.as_ref())
-                .param("octets", pivots.octets as u32)
-                .param("applies", applies);
-            springs.groups(groups).map(|springs| [refit, springs])
+            let refit = dispatch(kernel!("layout/stages/stress/refit").writes_control());
+            let refit =
+                refit.bind_some("pivots", clusters.as_ref()).param("watches", applies).param("patience", PATIENCE);
+            let springs = dispatch(kernel!("layout/stages/stress/springs").constant("OF_CLUSTERS", members.is_some()));
+            let springs = springs.bind_some("members", members.as_ref()).param("applies", applies);
+            [refit.groups(1), springs.groups(groups)].into_iter().collect::<Result<Recording>>()
         };
-        let measure = std::iter::repeat_n(round(false)?, FITTING_ROUNDS).flatten().collect();
-        Ok(Some(Self { add_springs: round(true)?.into_iter().collect(), measure }))
+        let (mut add_springs, mut measure, fitting) = (round(true)?, Recording::default(), round(false)?);
+        (0..FITTING_ROUNDS).for_each(|_| measure.append(&fitting));
+        if pivots.drawn.is_none() {
+            let search = pivots.round(context, &level.rows, false)?;
+            (0..SEARCH_ROUNDS).for_each(|_| add_springs.append(&search));
+        }
+        Ok(Some(Self { add_springs, measure }))
     }
 
     /// It belongs after the setup that places the nodes.

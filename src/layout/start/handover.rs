@@ -1,6 +1,7 @@
 //! Going on from an earlier layout of the job. The new plan's setup copies it on the device: from the plan that still
 //! runs, with its motion and its speed or temperature, or else from the last output.
 
+use super::earlier_pivots::EarlierPivots;
 use super::new_nodes;
 use super::resume::Change;
 use crate::gpu::{Buffer, Recording, kernel};
@@ -23,6 +24,7 @@ pub(super) struct Earlier {
     published: Buffer<f32>,
     state: Buffer<State>,
     running: Option<(LayoutBuffers, Model)>,
+    pivots: EarlierPivots,
 }
 
 impl Earlier {
@@ -42,6 +44,7 @@ impl Earlier {
                 published: buffers.published.clone(),
                 state: buffers.state.clone(),
                 running: Some((buffers.clone(), model)),
+                pivots: finish.pivots.clone().map_or(EarlierPivots::None, EarlierPivots::Running),
             }));
         }
         let Some((layout, graph)) = checkpoint else { return Ok(None) };
@@ -54,6 +57,7 @@ impl Earlier {
             published: planner.upload(layout.positions.values())?,
             state: planner.upload(&[State { centroid, low, high, rms_radius, ..State::default() }])?,
             running: None,
+            pivots: layout.pivots.clone().map_or(EarlierPivots::None, EarlierPivots::Recorded),
         }))
     }
 
@@ -65,7 +69,7 @@ impl Earlier {
 
     pub(super) fn resume(&self, planner: &Planner, job: &LayoutJob, change: &Change) -> Result<Plan<LayoutPlan>> {
         let start = if self.running.is_some() { StartedFrom::Predecessor } else { StartedFrom::Checkpoint };
-        job.resumed_phase(planner, start, change.growth, |buffers| {
+        let carry = |buffers: &LayoutBuffers| {
             let mut work = self.carry(job, change, buffers)?;
             if let Edges::Inherited(rule) = &job.model.edges {
                 let view = planner.view(View::Symmetric)?;
@@ -73,6 +77,9 @@ impl Earlier {
             }
             work.append(&new_nodes::place(buffers, &job.model, change)?);
             Ok(work)
+        };
+        job.resumed_phase(planner, start, change.growth, carry, |buffers, components| {
+            self.pivots.carry(job, &change.nodes, buffers, components)
         })
     }
 

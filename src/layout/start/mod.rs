@@ -5,6 +5,7 @@ mod by_lengths;
 mod choose;
 mod coarsen;
 mod coarsest;
+mod earlier_pivots;
 mod given;
 mod handover;
 mod landmarks;

@@ -23,7 +23,7 @@ var<storage, read_write> fit: Fit;
 // Clusters that slide past each other can do so too slowly to count as drift, and still change the picture. Progress
 // slows as 1 / iterations, so a window's change times the windows so far tells what is still to come.
 fn veto_early_stop(sums: vec4f) {
-    let iterations = state.age - 1u;
+    let iterations = state.quiet - 1u;
     if iterations % WINDOW != 0u { return; }
     let score = 1.0 - (sums.y / sums.x) * (sums.y / sums.z);
     let to_come = abs(score - fit.watched_score) * min(f32(iterations / WINDOW + 1u), 8.0);

@@ -6,7 +6,7 @@ struct Params {
     octets: u32,
     applies: u32,
     stress_strength: f32,
-    pivot_share: f32,
+    pivot_count: u32,
     least_hops: f32,
 }
 
@@ -52,6 +52,7 @@ fn springs_of(row: u32, own: Vec) -> Springs {
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
     if idle(group) { return; }
+    let strength = params.stress_strength / f32(params.pivot_count);
     var sum = Reduced();
     for (var slot = group * 256u + lane; slot < params.count; slot += params.groups * 256u) {
         var row = node[slot];
@@ -61,13 +62,13 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         if springs.weights.x == 0.0 { continue; }
         let arm = widen(own) - fit.centre;
         // Before the first fit, a hop has no length.
-        let pushed = select(vec3f(), params.pivot_share * params.stress_strength * widen(springs.force), fit.hop > 0.0);
+        let pushed = select(vec3f(), strength * widen(springs.force), fit.hop > 0.0);
         let net = pushed - fit.drift - cross(fit.spin, arm);
         let own_mass = mass[slot];
         sum += own_mass * Reduced(vec4f(net, 1.0), vec4f(cross(arm, net), dot(arm, arm)), vec4f(springs.weights.yzw, 0.0));
         if params.applies == 1u {
             force[slot] += own_mass * narrow(net);
-            stiffness[slot] += own_mass * params.pivot_share * params.stress_strength * springs.weights.x;
+            stiffness[slot] += own_mass * strength * springs.weights.x;
         }
     }
     sum = workgroup_reduce(sum, lane);
