@@ -140,3 +140,29 @@ fn a_dragged_node_stays_pinned_and_the_rest_comes_to_rest_round_it() {
     assert_eq!((layout.stop, layout.position(0)), (Some(Stop::Settled), Some(place.extend(0.0))));
     assert!(quality(&graph, &layout).stress < 0.04);
 }
+
+mod shared_data {
+    use springfield::io::{self, ReadOptions};
+
+    use super::*;
+
+    #[test]
+    #[ignore = "needs ../shared/data"]
+    fn long_list_of_published_graphs_reaches_the_scores() {
+        let folder = std::path::Path::new("../shared/data/layout");
+        let (mut engine, scores) = (engine(), std::fs::read_to_string(folder.join("scores.csv")).unwrap());
+        let mut found = Vec::new();
+        for (name, old) in scores.lines().filter_map(|line| line.split_once(",released default,")) {
+            let graph = io::read(folder.join(format!("{name}.txt.gz")), &ReadOptions::default()).unwrap().graph;
+            let layout = settled(&mut engine, &graph, Balanced::default());
+            let Quality { neighborhood, stress, .. } = quality(&graph, &layout);
+            println!("{name}: {neighborhood:.4}, {stress:.4} after {} iterations", layout.iterations);
+            let old: Vec<f64> = old.split(',').map(|score| score.parse().unwrap()).collect();
+            assert!(neighborhood > old[0] - 0.06 && stress < old[1] + 0.01, "{name}");
+            found.push([neighborhood, stress]);
+        }
+        let means = [0, 1].map(|score| found.iter().map(|scores| scores[score]).sum::<f64>() / 18.0);
+        println!("means: {means:.4?}");
+        assert!(found.len() == 18 && means[0] >= 0.64 && means[1] <= 0.088);
+    }
+}
