@@ -41,7 +41,7 @@ impl Reference {
         let masses: Vec<_> = graph.degrees().iter().map(|&degree| (f64::from(degree) + 1.0).sqrt()).collect();
         let mean_degree = 2.0 * graph.edge_count() as f64 / masses.len() as f64;
         let (mean_mass, likeness_to_tree) =
-            (masses.iter().sum::<f64>() / masses.len() as f64, (5.0 - 2.0 * mean_degree).clamp(0.0, 1.0));
+            (masses.iter().sum::<f64>() / masses.len() as f64, ((3.4 - mean_degree) / 1.4).clamp(0.0, 1.0));
         Self { masses, mean_mass, mean_degree, separation: separation.into(), likeness_to_tree }
     }
 
@@ -60,7 +60,7 @@ impl Reference {
         sum(at.iter().zip(&self.masses).map(|(&other, mass)| {
             let (offset, s) = (minus(at[node], other), self.separation);
             let q = 1.0 / (1.0 + norm(offset).powi(2));
-            let falloff = 2.0 * q.powi(3) + 2.0 * s * q * q + 3.0 * s.powi(4) * q.powf(1.5);
+            let falloff = 2.0 * q.powi(3) + 2.0 * s * q * q + 2.0 * s.powi(4) * q.powf(1.5);
             let factor = self.masses[node] * mass / self.mean_mass.powi(2) * falloff;
             spring(offset, factor, 0.25 * factor)
         }))
@@ -78,7 +78,7 @@ impl Reference {
             (0..at.len()).map(|node| self.masses[node] * of_node(node)).sum()
         };
         let hop = moment(2) / moment(1);
-        let strength = 45.0 * (0.012 * 0.1f64.powf(self.likeness_to_tree)).powf(self.separation) / pivots.len() as f64;
+        let strength = 58.0 * (0.012 * 0.4f64.powf(self.likeness_to_tree)).powf(self.separation) / pivots.len() as f64;
         let of_node = |node: usize| {
             sum(springs(node).map(|(offset, hops)| {
                 let stiffness = strength * self.masses[node] / self.mean_mass / hops.powi(2);

@@ -6,9 +6,6 @@ struct Integrator {
     drag: f32,
     time_step: f32,
     spacing: f32,
-    momentum: f32,
-    brake: f32,
-    rate: f32,
     may_settle: u32,
 }
 
@@ -49,11 +46,11 @@ fn step_of(slot: u32, now: Vec) -> Vec {
     } else if INTEGRATOR == MOMENTUM {
         // A node that runs against its force is braked, or the layout would ring for hundreds of iterations.
         let before = previous[slot];
-        let most = select(integrator.momentum, integrator.brake, dot(before, now) < 0.0);
+        let most = select(0.95, 0.8, dot(before, now) < 0.0);
         // The stress has no energy to run down, so a layout could wander for ever. One that was good to begin with cools.
         let cooled = f32(integrator.may_settle & state.warm) * smoothstep(300.0, 700.0, f32(state.quiet));
         let momentum = (1.0 - cooled) * min(most, f32(state.age) / f32(state.age + 3u));
-        let step = now * (integrator.rate / max(stiffness[slot], 1e-30));
+        let step = now * (0.9 / max(stiffness[slot], 1e-30));
         let velocity = momentum * before + capped(step, 3.0 * (state.mean_step + integrator.spacing));
         previous[slot] = velocity;
         return velocity;

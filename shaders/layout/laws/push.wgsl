@@ -7,20 +7,21 @@ struct PushLaw {
     floor: f32, // nearer than this, a node pushes as if it were at this distance, fading to nothing at zero
     floor_squared: f32,
     seed: u32,
-    core: f32, // a SOFT push is smooth over this distance
-    stiffness_share: f32,
+    core: f32, // of a SOFT push
 }
 
 var<uniform> law: PushLaw;
 
-// How far a source that is `d` away is from where the field is not smooth.
+// The length over which the field of a source is smooth, at distance `d` from it. So a small cell of a SOFT push stands
+// for its nodes however near it is.
 fn smooth_distance(d: f32) -> f32 {
-    if SOFT { return length(vec2f(max(d, 0.0), law.core)); }
+    if SOFT { return length(vec2f(max(d, 0.0), 0.5 * law.core)); }
     return d;
 }
 
-// What a SOFT push adds to a node's stiffness, from the sum of its partners' masses times their falloffs.
-fn push_stiffness(own_mass: f32, falloffs: f32) -> f32 { return law.stiffness_share * law.push_strength * own_mass * falloffs; }
+// What a SOFT push adds to a node's stiffness, from the sum of its partners' masses times their falloffs. The
+// partners on all sides mostly cancel, so a share of that sum is enough.
+fn push_stiffness(own_mass: f32, falloffs: f32) -> f32 { return 0.25 * law.push_strength * own_mass * falloffs; }
 
 // The field between two nodes at one point: as strong as at the floor, and opposite for the other node.
 fn kick(own: u32, other: u32) -> Vec {

@@ -2,10 +2,6 @@
 
 use crate::gpu::{Binder, Kernel, shader};
 
-const MOMENTUM: f32 = 0.95;
-const BRAKE: f32 = 0.8;
-const RATE: f32 = 0.9;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Integrator {
     /// ForceAtlas2's: by a global speed, and less for a node whose force swings.
@@ -45,13 +41,7 @@ impl Integrator {
         let (drag, time_step) =
             if let Self::Inertia { drag, time_step } = self { (drag, time_step) } else { (0.0, 0.0) };
         let networkx = matches!(self, Self::Swing { networkx: true, .. });
-        binder
-            .param("drag", drag)
-            .param("time_step", time_step)
-            .param("networkx", networkx)
-            .param("momentum", MOMENTUM)
-            .param("brake", BRAKE)
-            .param("rate", RATE)
+        binder.param("drag", drag).param("time_step", time_step).param("networkx", networkx)
     }
 
     /// What takes its place in the start.

@@ -5,9 +5,6 @@ use std::sync::Arc;
 use super::expansion::Expansion;
 use crate::gpu::{Binder, Kernel, shader};
 
-const SMOOTH_SHARE: f32 = 0.5;
-const PUSH_STIFFNESS: f32 = 0.25;
-
 pub(crate) trait PushLaw: Send + Sync + 'static {
     /// Adds the WGSL that `layout/laws/push.wgsl` asks for. Exact pairs and the grid's point masses need no more.
     fn specialize(&self, kernel: Kernel) -> Kernel;
@@ -66,11 +63,6 @@ impl Push {
     }
 
     pub(crate) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
-        self.law.bind(
-            binder
-                .param("push_strength", self.strength)
-                .param("core", SMOOTH_SHARE * self.law.core())
-                .param("stiffness_share", PUSH_STIFFNESS),
-        )
+        self.law.bind(binder.param("push_strength", self.strength).param("core", self.law.core()))
     }
 }

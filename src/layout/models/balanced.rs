@@ -10,24 +10,6 @@ use crate::layout::laws::{Fading, Gravity, Integrator, Laws, Pull, Push, Soft, S
 use crate::options::require_within;
 use crate::schedule::Planner;
 
-const LASTING: f32 = 0.35;
-const FADING: f32 = 16.0;
-const KNEE: f32 = 2.5;
-const STRESS: f32 = 45.0;
-const STRESS_FALL: f32 = 0.012;
-const TREE_STRESS: f32 = 0.1;
-const TREE_PULL: f32 = 10.0;
-const TREE_CYCLES: f32 = 0.25;
-const LEAST_HOPS: f32 = 2.0;
-const T15: f32 = 3.0;
-const T2: f32 = 2.0;
-const T3: f32 = 2.0;
-const GRAVITY: f32 = 1.0;
-const SEP0: f32 = 0.1;
-const SEP1: f32 = 0.55;
-const SEPN: f32 = 6500.0;
-const MESH: f32 = 0.6;
-
 layout_model! {
     /// Balanced: neighbours stay together and spread evenly, clusters part, and distant nodes are as far apart as
     /// their hops say. It suits social networks, trees, meshes and roads alike.
@@ -57,19 +39,20 @@ impl Balanced {
         Model::new(planner, settings, laws, masses, Weighting::PLAIN)
     }
 
+    /// docs/layout.md has the law. Its constants are fitted to the measures of quality, and to pictures.
     fn forces(&self, totals: Totals) -> (Settings, Laws) {
         let shape = Shape::new(totals);
-        let separation = self.separation.unwrap_or_else(|| shape.separation());
-
+        let (separation, tree) = (self.separation.unwrap_or_else(|| shape.separation()), shape.likeness_to_tree());
         // In a tree no edge is a stray one between clusters, and the branches show best if the hops leave them alone.
-        let tree = shape.likeness_to_tree();
-        let pull = Fading { lasting: LASTING + TREE_PULL * tree, fading: FADING * (1.0 - tree), knee: KNEE };
-        let stress = STRESS * (STRESS_FALL * TREE_STRESS.powf(tree)).powf(separation);
-        let push = Soft { core: 1.0, terms: [T15 * separation.powi(4), T2 * separation, T3] };
-        let gravity = if self.pack { 0.0 } else { GRAVITY / totals.mass.max(1.0) as f32 };
+        let pull = Fading { lasting: 0.35 + 10.0 * tree, fading: 16.0 * (1.0 - tree), knee: 2.5 };
+        // Most clusters are equally many hops apart, so the stress presses them together.
+        let stress = 58.0 * (0.012 * 0.4f32.powf(tree)).powf(separation);
+        let push = Soft { core: 1.0, terms: [2.0 * separation.powi(4), 2.0 * separation, 2.0] };
+        let gravity = if self.pack { 0.0 } else { 1.0 / totals.mass.max(1.0) as f32 };
+
         let (pull, push) = (Pull::new(pull, 1.0 / shape.degree), Push::new(push, shape.mass.powi(-2)));
         let laws = Laws {
-            stress: Some(Stress { strength: stress / shape.mass, least_hops: LEAST_HOPS }),
+            stress: Some(Stress { strength: stress / shape.mass, least_hops: 2.0 }),
             gravity: Gravity { strength: gravity, strong: true, about_centroid: true },
             ..Laws::new(pull, push, Integrator::Momentum { starting: false }, 1.0)
         };
@@ -93,7 +76,7 @@ impl Shape {
 
     /// From 0 to 1, by how few cycles there are for each node.
     fn likeness_to_tree(&self) -> f32 {
-        ramp(0.5 * self.degree - 1.0, TREE_CYCLES, 0.0)
+        ramp(self.degree, 3.4, 2.0)
     }
 
     /// From 0 to 1, by how low and how even the degrees are.
@@ -102,10 +85,11 @@ impl Shape {
         ramp(unevenness, 0.025, 0.012) * ramp(self.degree, 11.0, 8.0)
     }
 
-    /// In a small graph the eye follows single nodes, and in a large one it needs gaps to see clusters. A mesh has none.
+    /// In a small graph the eye follows single nodes, and in a large one it needs gaps to see clusters. A mesh has no
+    /// clusters.
     fn separation(&self) -> f32 {
-        let crowd = 1.0 / (1.0 + (SEPN / self.nodes).powi(3));
-        SEP0 + SEP1 * crowd * (1.0 - MESH * self.likeness_to_mesh())
+        let crowd = 1.0 / (1.0 + (6500.0 / self.nodes).powi(3));
+        0.1 + 0.55 * crowd * (1.0 - 0.6 * self.likeness_to_mesh())
     }
 }
 

@@ -16,7 +16,6 @@ const MOST_GROUPS: usize = 1024;
 const FITTING_ROUNDS: usize = 3;
 /// The hops that a search advances in each iteration of a layout that goes on from another.
 const SEARCH_ROUNDS: usize = 2;
-const PATIENCE: f32 = 0.008;
 
 #[derive(Component, Clone)]
 pub(crate) struct PivotStress {
@@ -49,8 +48,7 @@ impl PivotStress {
         let (clusters, members) = coarse.transpose()?.unzip();
         let round = |applies: bool| {
             let refit = dispatch(kernel!("layout/stages/stress/refit").writes_control());
-            let refit =
-                refit.bind_some("pivots", clusters.as_ref()).param("watches", applies).param("patience", PATIENCE);
+            let refit = refit.bind_some("pivots", clusters.as_ref()).param("watches", applies);
             let springs = dispatch(kernel!("layout/stages/stress/springs").constant("OF_CLUSTERS", members.is_some()));
             let springs = springs.bind_some("members", members.as_ref()).param("applies", applies);
             [refit.groups(1), springs.groups(groups)].into_iter().collect::<Result<Recording>>()

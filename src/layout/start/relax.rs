@@ -16,16 +16,16 @@ use crate::layout::stages::{Arcs, ComponentBuffers, Iteration, StageInputs, slot
 use crate::ops::for_each;
 use crate::schedule::{Plan, Planner, Steps};
 
-const COARSE_ITERATIONS: f32 = 50.0;
-const DENSE_ITERATIONS: f32 = 240.0;
-const FINE_ITERATIONS: f32 = 34.0;
-const SERIES: f32 = 1.0;
-const DENSE_SERIES: f32 = 0.4;
 const EVEN_ITERATIONS: u32 = 50;
 /// The most iterations under the model's own forces. Past `FULL_EFFORT` nodes there are fewer, down to a third:
 /// a large level mostly adds detail to what the coarse ones have found.
 const MOST_ITERATIONS: f32 = 300.0;
 const FULL_EFFORT: f32 = 20_000.0;
+/// Under a soft push, the clusters of a dense level take long to slide past each other. The graph itself only needs its
+/// size, since the model's own iteration is as fast as the start's.
+const SOFT_DENSE_ITERATIONS: f32 = 240.0;
+const SOFT_SPARSE_ITERATIONS: f32 = 50.0;
+const SOFT_LAST_ITERATIONS: f32 = 34.0;
 
 /// One phase of relaxation.
 #[derive(Clone)]
@@ -71,18 +71,15 @@ impl Pass {
     pub(super) fn model(&self, model: &Model) -> Model {
         let level = &self.level;
         let effort = (FULL_EFFORT / level.count() as f32).sqrt().clamp(1.0 / 3.0, 1.0);
-        let effort = if level.finer.is_some() { 0.5 * effort } else { effort };
+        let most = match (model.laws.has_soft_push(), level.finer.is_some()) {
+            (false, false) => effort * MOST_ITERATIONS,
+            (false, true) => 0.5 * effort * MOST_ITERATIONS,
+            (true, false) => SOFT_LAST_ITERATIONS,
+            (true, true) => effort * if level.is_dense() { SOFT_DENSE_ITERATIONS } else { SOFT_SPARSE_ITERATIONS },
+        };
         let (forces, steps) = match self.kind {
             Kind::Even => (model.evened(), Steps::Exactly(EVEN_ITERATIONS)),
-            Kind::Own if model.laws.has_soft_push() => {
-                let steps = if level.finer.is_some() {
-                    (2.0 * effort * if level.is_dense() { DENSE_ITERATIONS } else { COARSE_ITERATIONS }) as u32
-                } else {
-                    FINE_ITERATIONS as u32
-                };
-                (model.clone(), Steps::AtMost(steps))
-            }
-            Kind::Own => (model.clone(), Steps::AtMost((effort * MOST_ITERATIONS) as u32)),
+            Kind::Own => (model.clone(), Steps::AtMost(most as u32)),
             Kind::Resize => (model.clone(), Steps::Exactly(0)),
         };
         if level.finer.is_none() {
@@ -101,11 +98,11 @@ fn cluster_width(level: &Level, model: &Model) -> f32 {
     nodes.max(1.0).powf(1.0 / model.dim() as f64) as f32
 }
 
-/// Between the middles of two clusters of a mesh lie as many edges as they are wide. In a tree or a small world, one
-/// edge spans the distance.
+/// Between the middles of two clusters of a mesh lie as many edges as they are wide. In a tree one edge spans the
+/// distance, and a dense level is between the two.
 fn edges_in_series(level: &Level, width: f32) -> f32 {
     let degree = level.rows.arc_count() as f32 / level.linked_count().max(1) as f32;
-    width.powf(if level.is_dense() { DENSE_SERIES } else { SERIES * (0.5 * degree - 1.0).clamp(0.0, 1.0) })
+    width.powf(if level.is_dense() { 0.4 } else { (0.5 * degree - 1.0).clamp(0.0, 1.0) })
 }
 
 /// Runs `pass` and those that follow it, and then the model's own iteration. Without `positions`, the level has them.

@@ -4,13 +4,14 @@ struct Params {
     groups: u32,
     pivot_count: u32,
     watches: u32, // this is an iteration
-    patience: f32,
 }
 
 // `WINDOW` of `layout/lib/settle.wgsl`.
 const WINDOW = 25u;
 // Changes of a smaller score are judged as if it were this.
 const LEAST_SCORE = 0.03;
+// The share of the score that may be left to gain.
+const LEFT_TO_COME = 0.008;
 
 var<uniform> params: Params;
 var<uniform> state: State;
@@ -28,7 +29,7 @@ fn veto_early_stop(sums: vec4f) {
     let score = 1.0 - (sums.y / sums.x) * (sums.y / sums.z);
     let to_come = abs(score - fit.watched_score) * min(f32(iterations / WINDOW + 1u), 8.0);
     fit.watched_score = score;
-    if to_come > params.patience * max(score, LEAST_SCORE) { control.stop = 0u; }
+    if to_come > LEFT_TO_COME * max(score, LEAST_SCORE) { control.stop = 0u; }
 }
 
 @compute @workgroup_size(256)
