@@ -42,6 +42,12 @@ fn use_every_kernel() {
     let walk = Graph::directed(1000, steps).unwrap();
     engine.run(&walk, crate::analytics::Eigenvector::default()).unwrap();
     engine.run(&walk, crate::analytics::PageRank::default().damping(0.999)).unwrap();
+    // A layout that goes on from another takes over its pivots.
+    let graph = engine.spawn(Graph::undirected(3, [(0, 1), (1, 2)]).unwrap());
+    let layout = engine.spawn((crate::layout::Balanced::default().iterations(1), crate::schedule::OnGraph(graph)));
+    engine.wait(layout).unwrap();
+    engine.world_mut().get_mut::<crate::graph::GraphEdits>(graph).unwrap().add_edge(0, 2);
+    engine.wait(layout).unwrap();
     let edge = Graph::directed(2, [(0, 1)]).unwrap();
     Picture::default().draw(&edge, &[0.0, 0.0, 1.0, 1.0]).unwrap().draw_edges_on(&mut engine).unwrap();
 }
