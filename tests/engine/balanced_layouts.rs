@@ -77,7 +77,7 @@ fn tiny_and_odd_graphs_settle_with_every_node_in_a_place_of_its_own() {
         let at: Vec<_> = settled(&mut engine, &graph, Balanced::default()).points().collect();
         let gaps = (0..at.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| at[a].distance(at[b]));
         let least = gaps.fold(f32::MAX, f32::min);
-        assert!(least > 0.005 && at.iter().all(|point| point.length() < 1e3), "{} nodes: {least}", at.len());
+        assert!(least > 0.01 && at.iter().all(|point| point.length() < 1e3), "{} nodes: {least}", at.len());
     }
 }
 

@@ -8,6 +8,10 @@ struct Fading {
 
 var<uniform> parts: Fading;
 
-fn tension(d: f32) -> f32 { return parts.lasting + parts.fading / (1.0 + d * d * parts.per_knee_squared); }
+fn stiffness_of(d: f32) -> f32 { return parts.lasting + parts.fading / (1.0 + d * d * parts.per_knee_squared); }
 
-fn stiffness_of(d: f32) -> f32 { return tension(d); }
+// Within a tenth of the knee it goes slack, so that not even the strongest edge draws its ends onto one point.
+fn tension(d: f32) -> f32 {
+    let slack = max(1.0 - 100.0 * d * d * parts.per_knee_squared, 0.0);
+    return stiffness_of(d) * (1.0 - slack * slack);
+}

@@ -8,6 +8,7 @@ struct PushLaw {
     floor_squared: f32,
     seed: u32,
     core: f32, // of a SOFT push
+    contact_strength: f32,
 }
 
 var<uniform> law: PushLaw;
@@ -17,6 +18,14 @@ var<uniform> law: PushLaw;
 fn smooth_distance(d: f32) -> f32 {
     if SOFT { return length(vec2f(max(d, 0.0), 0.5 * law.core)); }
     return d;
+}
+
+// What a SOFT push adds to the falloff between nodes that touch, which the pull would otherwise draw onto one point.
+// Its reach is too short to count in a cell of the tree.
+fn contact_falloff(d2: f32) -> f32 {
+    if !SOFT { return 0.0; }
+    let depth = max(1.0 - d2 * (6.25 / (law.core * law.core)), 0.0);
+    return law.contact_strength * depth * depth;
 }
 
 // What a SOFT push adds to a node's stiffness, from the sum of its partners' masses times their falloffs. The

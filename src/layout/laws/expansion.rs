@@ -39,7 +39,7 @@ impl Expansion {
         Self { wgsl, accuracy, start_accuracy: accuracy }
     }
 
-    /// For a push that declares its own `decay`. The force error is within 1.5% on even points of any density.
+    /// For a push that declares its own `decay`. The force error is within 2% on even points of any density.
     pub(super) fn of_soft_push() -> Self {
         Self {
             wgsl: CARTESIAN.into(),

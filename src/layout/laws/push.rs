@@ -63,6 +63,7 @@ impl Push {
     }
 
     pub(crate) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
-        self.law.bind(binder.param("push_strength", self.strength).param("core", self.law.core()))
+        let binder = binder.param("push_strength", self.strength).param("core", self.law.core());
+        self.law.bind(binder.param("contact_strength", 0.0f32))
     }
 }

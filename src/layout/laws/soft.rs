@@ -26,6 +26,7 @@ impl PushLaw for Soft {
         (binder.param("per_core_squared", self.core.powi(-2)).param("far_term", far))
             .param("middle_term", middle)
             .param("near_term", near)
+            .param("contact_strength", 5.0 * near)
     }
 
     fn at(&self, charge: f64, d: f64) -> f64 {

@@ -17,7 +17,8 @@ fn cell_field(sums: vec4f, from_centroid: Vec, softening: f32, contact: f32) -> 
         let gap = max(sqrt(d2) - contact, 0.0);
         d2 = gap * gap;
     }
-    return body_of(d, 1.0) * (sums.w * falloff(d2 + softening * softening));
+    d2 += softening * softening;
+    return body_of(d, 1.0) * (sums.w * (falloff(d2) + contact_falloff(d2)));
 }
 
 @compute @workgroup_size(128)
