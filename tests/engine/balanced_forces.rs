@@ -80,7 +80,7 @@ impl Reference {
             (0..at.len()).map(|node| self.masses[node] * of_node(node)).sum()
         };
         let hop = moment(2) / moment(1);
-        let strength = 58.0 * (0.012 * 0.4f64.powf(self.likeness_to_tree)).powf(self.separation) / pivots.len() as f64;
+        let strength = 48.0 * (0.012 * 0.4f64.powf(self.likeness_to_tree)).powf(self.separation) / pivots.len() as f64;
         let of_node = |node: usize| {
             sum(springs(node).map(|(offset, hops)| {
                 let stiffness = strength * self.masses[node] / self.mean_mass / hops.powi(2);

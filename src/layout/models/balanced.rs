@@ -46,7 +46,7 @@ impl Balanced {
         // In a tree no edge is a stray one between clusters, and the branches show best if the hops leave them alone.
         let pull = Fading { lasting: 0.35 + 10.0 * tree, fading: 16.0 * (1.0 - tree), knee: 2.5 };
         // Most clusters are equally many hops apart, so the stress presses them together.
-        let stress = 58.0 * (0.012 * 0.4f32.powf(tree)).powf(separation);
+        let stress = 48.0 * (0.012 * 0.4f32.powf(tree)).powf(separation);
         let push = Soft { core: 1.0, terms: [2.0 * separation.powi(4), 2.0 * separation, 2.0] };
         let gravity = if self.pack { 0.0 } else { 1.0 / totals.mass.max(1.0) as f32 };
 
@@ -89,7 +89,7 @@ impl Shape {
     /// clusters.
     fn separation(&self) -> f32 {
         let crowd = 1.0 / (1.0 + (6500.0 / self.nodes).powi(3));
-        0.1 + 0.55 * crowd * (1.0 - 0.6 * self.likeness_to_mesh())
+        0.1 + 0.55 * crowd * (1.0 - 0.75 * self.likeness_to_mesh())
     }
 }
 
