@@ -7,6 +7,7 @@ use std::error::Error;
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use springfield::analytics::Partition;
+use springfield::graph::NodeId;
 use springfield::prelude::*;
 use springfield::render::Drawn;
 
@@ -28,7 +29,7 @@ struct Editor {
 }
 
 struct Edit {
-    id: String,
+    id: NodeId,
     adds: bool,
 }
 
@@ -133,21 +134,21 @@ impl Editor {
             (true, (_, Some(_))) => {
                 let new = world.spawn(NodeOf(self.graph)).id();
                 self.nodes[at..][..EDGES].iter().flat_map(|end| end.1).for_each(|end| _ = world.spawn(edge(new, end)));
-                new.to_bits().to_string()
+                new.into()
             }
             (false, (_, Some(entity))) => {
                 world.despawn(entity);
-                entity.to_bits().to_string()
+                entity.into()
             }
             (true, (_, None)) => {
                 let (new, mut edits) = (format!("new {frame}"), world.get_mut::<GraphEdits>(self.graph).unwrap());
                 edits.add_node(&new);
                 self.nodes[at..][..EDGES].iter().for_each(|end| _ = edits.add_edge(&new, &*start.id(end.0)));
-                new
+                new.into()
             }
             (false, (node, None)) => {
                 world.get_mut::<GraphEdits>(self.graph).unwrap().remove_node(&*start.id(node));
-                start.id(node).into_owned()
+                start.id(node).into_owned().into()
             }
         };
         if !adds {
@@ -176,7 +177,7 @@ impl Lag {
     /// There is one edit for each frame, the last of which is the one that has just ended.
     fn note(&mut self, graph: &Graph, edits: &[Edit]) {
         self.seen +=
-            edits[self.seen..].iter().take_while(|edit| graph.index_of(&edit.id).is_some() == edit.adds).count();
+            edits[self.seen..].iter().take_while(|edit| graph.node_of(edit.id.clone()).is_some() == edit.adds).count();
         self.frames.push(edits.len() - self.seen);
     }
 }

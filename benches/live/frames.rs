@@ -6,16 +6,17 @@ use std::time::{Duration, Instant};
 use bevy::app::PluginsState;
 use bevy::camera::RenderTarget;
 use bevy::ecs::schedule::ScheduleLabel;
-use bevy::ecs::system::RunSystemOnce;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::renderer::RenderDevice;
-use bevy::render::{Render, RenderPlugin, RenderSystems};
+use bevy::render::{MainWorld, Render, RenderPlugin, RenderSystems};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use springfield::prelude::*;
 use springfield::render::DrawSet;
+use springfield::schedule::EngineSchedule;
+use springfield::schedule::EngineSet::{self, *};
 
 use crate::spans;
 
@@ -28,6 +29,21 @@ struct Timed;
 struct Ours {
     time: Duration,
     since: Option<Instant>,
+}
+
+const SETS: [EngineSet; 9] = [Receive, Edit, Admit, Upload, Plan, Record, Encode, Read, Submit];
+
+impl Ours {
+    fn start(&mut self) {
+        self.since = Some(Instant::now());
+    }
+
+    fn lap(&mut self, part: &str) {
+        let time = self.since.map_or(Duration::ZERO, |since| since.elapsed());
+        self.time += time;
+        spans::note(format!("main thread, {part}"), time);
+        self.start();
+    }
 }
 
 pub struct Frames {
@@ -44,23 +60,26 @@ impl Frames {
         let plugins = plugins.set(LogPlugin { custom_layer: |_| Some(Box::new(spans::Timer)), ..default() });
         let mut app = App::new();
         app.add_plugins((plugins.disable::<WinitPlugin>(), SpringfieldPlugin::default().in_schedule(Timed)));
-        let start = |mut ours: ResMut<Ours>| ours.since = Some(Instant::now());
-        let stop = |ours: ResMut<Ours>| {
-            let ours = ours.into_inner();
-            ours.time += ours.since.take().map_or(Duration::ZERO, |since| since.elapsed());
-        };
-        app.init_resource::<Ours>()
-            .add_systems(Update, (start, |world: &mut World| world.run_schedule(Timed), stop).chain());
+        app.init_resource::<Ours>().add_systems(Update, |world: &mut World| {
+            world.resource_mut::<Ours>().start();
+            world.run_schedule(Timed);
+            world.resource_mut::<Ours>().lap("after the engine");
+        });
+        for sets in SETS.windows(2) {
+            let name = format!("{:?}", sets[0]);
+            app.add_systems(EngineSchedule, (move |mut ours: ResMut<Ours>| ours.lap(&name)).after(sets[0]).before(sets[1]));
+        }
+        let start = |world: &mut World| world.resource_mut::<Ours>().start();
+        let stop = |world: &mut World| world.resource_mut::<Ours>().lap("DrawSet");
         app.add_systems(Last, (start.before(DrawSet), stop.after(DrawSet)));
         while app.plugins_state() == PluginsState::Adding {
             bevy::tasks::tick_global_task_pools_on_main_thread();
         }
         app.finish();
         let render_app = app.sub_app_mut(bevy::render::RenderApp);
-        let in_main = |system: fn(ResMut<Ours>)| {
-            move |mut main: ResMut<bevy::render::MainWorld>| _ = main.run_system_once(system)
-        };
-        render_app.add_systems(ExtractSchedule, (in_main(start).before(DrawSet), in_main(stop).after(DrawSet)));
+        let start = |mut main: ResMut<MainWorld>| main.resource_mut::<Ours>().start();
+        let stop = |mut main: ResMut<MainWorld>| main.resource_mut::<Ours>().lap("extraction");
+        render_app.add_systems(ExtractSchedule, (start.before(DrawSet), stop.after(DrawSet)));
         render_app.add_systems(Render, finish_frame.in_set(RenderSystems::Cleanup));
         app.cleanup();
         let image = Image::new_target_texture(1920, 1080, TextureFormat::Rgba8UnormSrgb, None);
@@ -97,8 +116,9 @@ impl Frames {
         let (mut whole, mut ours) = (Vec::new(), Vec::new());
         while !is_done(self.app.world(), whole.len()) {
             let start = Instant::now();
+            self.app.insert_resource(Ours { time: Duration::ZERO, since: Some(start) });
             change(self.app.world_mut(), whole.len());
-            self.app.world_mut().resource_mut::<Ours>().time = start.elapsed();
+            self.app.world_mut().resource_mut::<Ours>().lap("the changes");
             self.app.update();
             let world = self.app.world_mut();
             if let Some(Status::Failed(error)) =

@@ -1,4 +1,4 @@
-//! The time of the engine's spans, most of which are on workers.
+//! The times of the engine's spans, most of which are on workers, and of the parts of a frame.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -20,8 +20,11 @@ struct Label(String);
 impl Layer<Registry> for Timer {
     fn on_new_span(&self, attributes: &Attributes, id: &Id, context: Context<Registry>) {
         let Some(span) = context.span(id) else { return };
+        // Batches of all sizes go together, and so do all kernels.
+        let has_own_name = !attributes.is_empty() && !["encode", "compile_kernel"].contains(&span.name());
+        let fields = if has_own_name { format!(" {}", attributes.values()) } else { String::new() };
         let parent = span.parent().and_then(|parent| Some(parent.extensions().get::<Label>()?.0.clone()));
-        span.extensions_mut().insert(Label(format!("{} {}", parent.unwrap_or_default(), attributes.values())));
+        span.extensions_mut().insert(Label(parent.unwrap_or_default() + &fields));
     }
 
     fn on_enter(&self, id: &Id, context: Context<Registry>) {
@@ -32,21 +35,25 @@ impl Layer<Registry> for Timer {
         let Some(span) = context.span(id) else { return };
         let extensions = span.extensions();
         if let Some((Label(label), entered)) = extensions.get().zip(extensions.get::<Instant>()) {
-            TIMES.lock().entry(format!("{}{label}", span.name())).or_default().push(entered.elapsed());
+            note(format!("{}{label}", span.name()), entered.elapsed());
         }
     }
+}
+
+pub fn note(name: String, time: Duration) {
+    TIMES.lock().entry(name).or_default().push(time);
 }
 
 pub fn forget() {
     TIMES.lock().clear();
 }
 
-/// Prints those that ever took a millisecond.
+/// Prints those that took 20 ms in all.
 pub fn print() {
     for (name, times) in TIMES.lock().iter_mut() {
-        let [median, longest] = [0.5, 1.0].map(|share| quantile(times, share));
-        if longest >= 1.0 {
-            println!("  {:5} times, median {median:7.2} ms, longest {longest:7.2}: {name}", times.len());
+        let [median, most, longest] = [0.5, 0.99, 1.0].map(|share| quantile(times, share));
+        if times.iter().sum::<Duration>() >= Duration::from_millis(20) {
+            println!("  {:5} times: median {median:6.2}, 99% {most:6.2}, longest {longest:6.2} ms: {name}", times.len());
         }
     }
 }
