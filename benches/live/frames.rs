@@ -67,7 +67,10 @@ impl Frames {
         });
         for sets in SETS.windows(2) {
             let name = format!("{:?}", sets[0]);
-            app.add_systems(EngineSchedule, (move |mut ours: ResMut<Ours>| ours.lap(&name)).after(sets[0]).before(sets[1]));
+            app.add_systems(
+                EngineSchedule,
+                (move |mut ours: ResMut<Ours>| ours.lap(&name)).after(sets[0]).before(sets[1]),
+            );
         }
         let start = |world: &mut World| world.resource_mut::<Ours>().start();
         let stop = |world: &mut World| world.resource_mut::<Ours>().lap("DrawSet");

@@ -53,7 +53,10 @@ pub fn print() {
     for (name, times) in TIMES.lock().iter_mut() {
         let [median, most, longest] = [0.5, 0.99, 1.0].map(|share| quantile(times, share));
         if times.iter().sum::<Duration>() >= Duration::from_millis(20) {
-            println!("  {:5} times: median {median:6.2}, 99% {most:6.2}, longest {longest:6.2} ms: {name}", times.len());
+            println!(
+                "  {:5} times: median {median:6.2}, 99% {most:6.2}, longest {longest:6.2} ms: {name}",
+                times.len()
+            );
         }
     }
 }

@@ -43,7 +43,9 @@ impl Drop for Allocation {
         if self.buffer.size() <= LARGEST_KEPT {
             let mut free = self.free.0.lock();
             free.push_front(self.buffer.clone());
-            free.truncate(MOST_KEPT);
+            let oldest = (free.len() > MOST_KEPT).then(|| free.pop_back());
+            // Giving a buffer back to the driver is slow, and other threads want the list.
+            drop((free, oldest));
         }
     }
 }

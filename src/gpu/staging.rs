@@ -65,7 +65,10 @@ impl StagingRing {
 
     fn lease_all<'a>(&self, sources: impl IntoIterator<Item = &'a Buffer<u32>>) -> Result<Vec<Slot>> {
         let lease = |source: &Buffer<u32>| {
-            let staging = self.lease(source.byte_len().max(1).next_multiple_of(64))?;
+            // Sizes are rounded up by at most a sixteenth, so that a graph which grows a little finds its old buffers.
+            let grain = (source.byte_len().next_power_of_two() / 32).max(64);
+            let size = source.byte_len().max(1).next_multiple_of(grain).min(self.gpu.limits().max_buffer_size);
+            let staging = self.lease(size)?;
             Ok(Slot { source: source.clone(), staging, mapped: AtomicBool::new(false), ring: self.clone() })
         };
         sources.into_iter().map(lease).collect()

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DrawSet;
 
-/// The order of the plugins' systems, both in [`DrawSet`], where they ask for work, and in [`ReceiveReplies`].
+/// The order of the plugins' systems, both in [`RequestWork`] and in [`ReceiveReplies`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum DrawStep {
     /// Finds each layout's positions on the device.
@@ -21,6 +21,10 @@ pub(super) enum DrawStep {
     /// Draws labels and legends.
     Label,
 }
+
+/// The systems that ask the workers and the device for work. They run in [`DrawSet`].
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct RequestWork;
 
 /// The systems that take in what the workers and the device have answered. They run straight after the engine, in
 /// whichever schedule that is.

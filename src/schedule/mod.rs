@@ -111,6 +111,7 @@ pub(crate) fn install(app: &mut SubApp) {
             (encode::encode_queue, submit::submit_queue, submit::flush_uploads).chain().run_if(owns_queue()),
             receive::publish_status,
             submit::announce_endings,
+            memory::free_retired_plans,
         )
             .chain()
             .in_set(Submit),

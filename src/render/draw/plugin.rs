@@ -14,7 +14,7 @@ use super::updates::{StyleUpdates, receive_updates, update_styles};
 use crate::render::appearance::Appearance;
 use crate::render::components::FullyDrawn;
 use crate::render::positions::Source;
-use crate::render::sets::{DrawStep, ReceiveReplies};
+use crate::render::sets::{DrawStep, ReceiveReplies, RequestWork};
 use crate::render::style::{EdgeStyle, Highlight, NodeStyle, name_indices, report_bad_styles};
 use crate::schedule::{EngineSchedule, EngineSet};
 
@@ -33,7 +33,7 @@ impl Plugin for DrawPlugin {
         composite::install(render_app);
         let receive = (receive_styles, receive_updates, receive_bounds, receive_frames);
         let draw = (name_indices, report_bad_styles, style_layouts, update_styles, measure_bounds, draw_layouts);
-        app.add_systems(Last, draw.chain().in_set(DrawStep::Draw));
+        app.add_systems(RequestWork, draw.chain().in_set(DrawStep::Draw));
         app.add_systems(ReceiveReplies, receive.chain().in_set(DrawStep::Draw));
         app.add_observer(stop_drawing).add_observer(release_device);
     }

@@ -6,7 +6,7 @@ use super::card::{receive_cards, show_cards};
 use super::labels::{Labels, draw_labels};
 use super::legend::{Legend, update_legends};
 use super::subject::{spawn_overlays, withdraw_fully_drawn};
-use crate::render::sets::DrawStep;
+use crate::render::sets::{DrawStep, RequestWork};
 
 /// Draws the labels and the legend that an [`Appearance`](crate::render::Appearance) asks for, over what the
 /// [`DrawPlugin`](crate::render::DrawPlugin) has drawn.
@@ -17,6 +17,6 @@ impl Plugin for LabelPlugin {
         let spawn = (spawn_overlays::<Legend>, spawn_overlays::<Labels>);
         app.add_systems(PreUpdate, receive_cards);
         let systems = (spawn, update_legends, show_cards, draw_labels, withdraw_fully_drawn);
-        app.add_systems(Last, systems.chain().in_set(DrawStep::Label));
+        app.add_systems(RequestWork, systems.chain().in_set(DrawStep::Label));
     }
 }

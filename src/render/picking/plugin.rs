@@ -7,7 +7,7 @@ use super::backend::{repeat_early_presses, report_hits};
 use super::drag::{Grips, NoDrag, drag_nodes, follow_pointer, grip_node};
 use super::picked::{stop_picking, update_picked};
 use super::spots::{Picking, ask_for_spots, receive_spots};
-use crate::render::sets::{DrawStep, HostSchedule, HostSet, ReceiveReplies};
+use crate::render::sets::{DrawStep, HostSchedule, HostSet, ReceiveReplies, RequestWork};
 
 /// Finds nodes in what the [`DrawPlugin`](crate::render::DrawPlugin) has drawn: for each camera's [`Picking`], and for
 /// the pointers of `bevy_picking` if the app has it. Those pointers also drag nodes.
@@ -18,7 +18,7 @@ impl Plugin for NodePickingPlugin {
         app.register_type::<Picking>();
         // Both the engine and the app may have replaced a graph.
         app.add_systems(ReceiveReplies, (receive_spots, update_picked).chain().in_set(DrawStep::Pick));
-        app.add_systems(Last, (ask_for_spots, update_picked).chain().in_set(DrawStep::Pick));
+        app.add_systems(RequestWork, (ask_for_spots, update_picked).chain().in_set(DrawStep::Pick));
         app.add_observer(stop_picking);
 
         app.add_systems(PreUpdate, report_hits.in_set(PickingSystems::Backend));

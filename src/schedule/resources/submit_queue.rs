@@ -10,6 +10,7 @@ use super::replies::{Reply, ReplySender};
 use super::tasks::Tasks;
 use crate::Result;
 use crate::gpu::{CancelGuard, Download, Downloaded, Gpu};
+use crate::schedule::components::planned::Planned;
 use crate::schedule::pace::Meter;
 
 #[derive(Resource, Default)]
@@ -19,6 +20,8 @@ pub(crate) struct SubmitQueue {
     /// The submit of each batch in flight, oldest first, unless the queue is shared. Each has its message's number.
     pub in_flight: VecDeque<(u64, wgpu::SubmissionIndex)>,
     pub submitted_last_frame: bool,
+    /// Plans that changes have ended, until their last batches are back.
+    pub retired: Vec<Planned>,
     /// A lost device neither answers nor drops its work, so replacing the queue is what gives up on it.
     guard: CancelGuard,
 }

@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 
 use super::failure::{fail, refuse};
+use super::memory::retire_plan;
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, Provided, Running};
 use crate::schedule::components::resident::ResidentViews;
@@ -113,6 +114,9 @@ impl CandidateItem<'_, '_> {
             // Any newer version is worth a result, and the newest may never be resident.
             (false, false) => GraphVersion(job.version.0 + 1).max(resident.unwrap_or_default()).min(job.promised),
         };
+        if !(hands_over || job.changes.must_restart) {
+            commands.entity(self.entity).queue_silenced(retire_plan);
+        }
         job.changes.take(was_waiting);
         (job.has_turn, *self.lifecycle) = (false, Lifecycle::Admitted);
         let mut entity = commands.entity(self.entity);

@@ -9,6 +9,7 @@ use crate::schedule::components::job::{Job, Lifecycle, Running, Stepping};
 use crate::schedule::components::resident::ResidentViews;
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::{Inbox, Retry};
+use crate::schedule::resources::submit_queue::SubmitQueue;
 use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{Array, DeviceArray, Planned, Progress, Status, Step};
 use crate::{Error, Graph};
@@ -20,6 +21,22 @@ pub(crate) fn release_finished_plans(jobs: Query<(Entity, &mut BatchState, &mut 
             commands.entity(entity).try_insert(state.planned.clone());
             step.clear();
         }
+    }
+}
+
+/// Has a worker free the job's plan once nothing uses it, which would take a frame's time under constant change.
+pub(super) fn retire_plan(mut job: EntityWorldMut) {
+    let planned = job.get::<Planned>().filter(|planned| !planned.is_released()).cloned();
+    job.resource_mut::<SubmitQueue>().retired.extend(planned);
+}
+
+pub(crate) fn free_retired_plans(mut queue: ResMut<SubmitQueue>, tasks: Res<Tasks>) {
+    for planned in queue.retired.extract_if(.., |planned| planned.is_last_handle()) {
+        let free = move || {
+            drop(planned);
+            None
+        };
+        tasks.start(free).detach();
     }
 }
 

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use super::batches::begin_phase;
 use super::failure::{fail, fail_to_start};
-use super::memory::fail_or_queue;
+use super::memory::{fail_or_queue, retire_plan};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, Running};
@@ -133,6 +133,7 @@ pub(crate) fn receive_plans(mut inbox: ResMut<Inbox>, mut commands: Commands) {
 fn begin_plan(mut state: BatchState) -> impl EntityCommand<Out = ()> {
     move |mut job: EntityWorldMut| {
         let Some(Planning { wanted, .. }) = job.take() else { return };
+        job.reborrow_scope(retire_plan);
         job.take().into_iter().for_each(|old| state.take_over(old));
         job.entry::<Progress>().and_modify(|mut progress| *progress = progress.restarted());
         job.remove::<Timings>().insert(wanted);
