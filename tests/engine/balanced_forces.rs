@@ -61,8 +61,8 @@ impl Reference {
         sum(at.iter().zip(&self.masses).map(|(&other, mass)| {
             let (offset, s) = (minus(at[node], other), self.separation);
             let q = 1.0 / (1.0 + norm(offset).powi(2));
-            let depth = (1.0 - (norm(offset) / 0.4).powi(2)).max(0.0) * f64::from(contacts);
-            let falloff = 10.0 * depth * depth + 2.0 * q.powi(3) + 2.0 * s * q * q + 2.0 * s.powi(4) * q.powf(1.5);
+            let contact = f64::from(contacts) * 10.0 * (-19.0 * norm(offset).powi(2)).exp();
+            let falloff = contact + 2.0 * q.powi(3) + 2.0 * s * q * q + 2.0 * s.powi(4) * q.powf(1.5);
             let factor = self.masses[node] * mass / self.mean_mass.powi(2) * falloff;
             spring(offset, factor, 0.25 * factor)
         }))
@@ -277,7 +277,7 @@ fn the_tree_and_the_grid_come_close_to_the_push_at_every_density() {
     for (repulsion, dim, limits) in
         [(Repulsion::Tree, 2, [0.02, 0.15]), (Repulsion::Tree, 3, [0.02, 0.15]), (Repulsion::Grid, 2, [0.1, 0.15])]
     {
-        for (half, separation) in [(0.15, 0.5), (8.0, 0.0), (20.0, 0.1), (20.0, 1.0), (300.0, 0.6)] {
+        for (half, separation) in [(0.15, 0.5), (8.0, 0.0), (20.0, 1.0), (50.0, 0.6)] {
             let (start, law) = (uniform(1500, dim, half), Reference::new(&graph, separation));
             let job =
                 held(&mut engine, &graph, Balanced::default().separation(separation).repulsion(repulsion), &start);

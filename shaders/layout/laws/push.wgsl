@@ -21,11 +21,10 @@ fn smooth_distance(d: f32) -> f32 {
 }
 
 // What a SOFT push adds to the falloff between nodes that touch, which the pull would otherwise draw onto one point.
-// Its reach is too short to count in a cell of the tree.
+// Its reach is too short to count in a cell of the tree. A bump with an edge would make crowded nodes clump.
 fn contact_falloff(d2: f32) -> f32 {
     if !SOFT { return 0.0; }
-    let depth = max(1.0 - d2 * (6.25 / (law.core * law.core)), 0.0);
-    return law.contact_strength * depth * depth;
+    return law.contact_strength * exp(-d2 * (19.0 / (law.core * law.core)));
 }
 
 // What a SOFT push adds to a node's stiffness, from the sum of its partners' masses times their falloffs. The
