@@ -24,13 +24,12 @@ fn main() -> AppExit {
         .run()
 }
 
-fn setup(mut commands: Commands) -> Result {
-    let graph = commands.spawn(Graph::directed(0, [])?).id();
+fn setup(mut commands: Commands) {
+    let graph = commands.spawn(Graph::empty_directed()).id();
     let appearance = Appearance::default().color("communities").size("pagerank").labels(24).legend(true);
     commands.insert_resource(ClearColor(appearance.background()));
     let layout = commands.spawn((ForceAtlas2::default(), OnGraph(graph), appearance)).id();
     commands.spawn((Camera2d, KeepInView(layout)));
-    Ok(())
 }
 
 /// A new service calls three of its team, and one in five also calls a service of any team.

@@ -6,12 +6,13 @@ use super::panel::{Anchor, PanelFont, Row};
 use super::search::Search;
 use super::state::{Mode, Notice, Shown, ShownReadOnlyItem, ViewerSet};
 use super::tuning::Tuning;
+use crate::Graph;
 use crate::io::counted;
 use crate::layout::LayoutLevel;
 use crate::picture::style::labels::Names;
 use crate::render::{Appearance, Card};
 use crate::scene::live::CurrentSpec;
-use crate::schedule::{Progress, Status};
+use crate::schedule::{OnGraph, Progress, Status};
 
 /// How many are shown on request where the graph would have none.
 const LABELS_ON_REQUEST: usize = 30;
@@ -84,6 +85,7 @@ fn set_appearance(mut shown: Query<Shown>, labels: Res<Labels>, mut clear: ResMu
 fn write_panels(
     mut panels: Query<(&Panel, &mut Card)>,
     shown: Query<(Shown, &CurrentSpec, &Progress, Option<&LayoutLevel>)>,
+    (on_graph, graphs): (Query<&OnGraph>, Query<&Graph>),
     (window, camera, font): (Single<&Window>, Single<Entity, With<Camera>>, Res<PanelFont>),
     (mode, search, tuning, notice): (Res<Mode>, Res<Search>, Res<Tuning>, Res<Notice>),
 ) {
@@ -101,7 +103,10 @@ fn write_panels(
             Panel::Notice => {
                 (notice.current().map(|text| text.lines().take(8).map(Row::line).collect()), corner(0.5, 1.0))
             }
-            Panel::Tooltip => (layout.and_then(tooltip), window.physical_cursor_position().map(Anchor::Beside)),
+            Panel::Tooltip => {
+                let rows = layout.and_then(|it| tooltip(it, graphs.get(on_graph.get(it.entity).ok()?.0).ok()?));
+                (rows, window.physical_cursor_position().map(Anchor::Beside))
+            }
             Panel::Mode => {
                 let lines = match *mode {
                     Mode::Closed => Some(vec![Row::new("?", "help")]),
@@ -137,16 +142,18 @@ fn status(
     size.into_iter().chain([Row::new(spec.kind.label, state)]).collect()
 }
 
-fn tooltip(layout: &ShownReadOnlyItem) -> Option<Vec<Row>> {
-    let (node, resources) = (layout.picked?.node, layout.resources()?);
-    let graph = Some(&resources.measured.0).filter(|graph| (node as usize) < graph.node_count())?;
+/// After a reload, the `newest` graph may number the picked node otherwise than those that are styled and drawn.
+fn tooltip(layout: &ShownReadOnlyItem, newest: &Graph) -> Option<Vec<Row>> {
+    let (picked, resources) = (layout.picked?.node, layout.resources()?);
+    let graph = &resources.measured.0;
+    let node = newest.same_node(picked, graph)?;
     let (name, id) = (layout.names()?.get(node as usize), graph.id(node));
     let mut rows = vec![Row::line(&name).marked(true)];
     rows.extend((id != name).then(|| Row::new("id", &id)));
-    rows.push(Row::new("edges", resources.positions.edges_at(node)));
+    rows.push(Row::new("edges", resources.positions.edges_at(resources.from_styled.new(node)?)));
     let cells = graph.columns().filter_map(|(title, column)| Some((title, column.text(node as usize)?)));
     let cells = cells.filter(|(title, cell)| !(title.eq_ignore_ascii_case("label") && *cell == name));
     rows.extend(cells.take(MOST_ATTRIBUTES).map(|(title, cell)| Row::new(title, cell)));
-    rows.extend(layout.steering.is_pinned(node).then(|| Row::new("pinned", "right click to let go")));
+    rows.extend(layout.steering.is_pinned(picked).then(|| Row::new("pinned", "right click to let go")));
     Some(rows)
 }

@@ -89,12 +89,12 @@ fn receive_save(mut pending: If<ResMut<PendingSave>>, mut notice: ResMut<Notice>
 }
 
 impl Snapshot {
-    /// None while the positions are on their way.
+    /// None while the positions, or the styles of a reloaded graph, are on their way.
     fn take(world: &mut World) -> Option<Self> {
         let view = angles(world.query_filtered::<&Transform, With<Camera>>().single(world).ok()?);
         let entity = world.query_filtered::<Entity, With<ShownAs>>().single(world).ok()?;
         let mut layout = world.entity_mut(entity);
-        let resources = layout.get::<Styling>()?.resources.clone()?;
+        let resources = layout.get::<Styling>()?.resources.clone().filter(|it| it.from_styled.is_identity())?;
         let positions = match layout.get::<Status>()? {
             Status::Waiting => return None,
             Status::Running if !layout.contains::<Asked>() => {
@@ -121,7 +121,9 @@ impl Snapshot {
     fn write(&self, outputs: &[scene::Output]) -> crate::Result<()> {
         let (plain, mut measured) = (&self.resources.positions.graph, self.resources.measured.0.clone());
         let mut columns: Vec<_> = axes(&self.positions).collect();
-        for result in &self.results {
+        // Where the layout of a reloaded graph has failed, the measures are of other nodes than the picture.
+        let is_of_these = |result: &&MeasureResult| result.graph().is_none_or(|of| plain.nodes_from(of).is_identity());
+        for result in self.results.iter().filter(is_of_these) {
             let (name, column, _) = result.column(plain)?;
             measured = measured.with_column(&name, column.clone())?;
             columns.retain(|(known, _)| *known != name);

@@ -221,6 +221,65 @@ fn entities_have_styles_of_their_own() {
 }
 
 #[test]
+fn what_is_despawned_vanishes_in_that_frame_even_while_the_engine_is_held_back() {
+    #[derive(Resource)]
+    struct HeldBack;
+
+    let mut stage = Stage::new();
+    stage.app.configure_sets(PostUpdate, springfield::SpringfieldSet.run_if(not(resource_exists::<HeldBack>)));
+    let (layout, nodes) = stage.hold_entities(Appearance::default());
+    let pointer = Picking::At(stage.node_on_screen(0));
+    stage.entity(stage.camera).insert(pointer);
+    stage.until(|stage| stage.entity(layout).contains::<Picked>());
+    let pixels = stage.screenshot();
+    assert!(ink(&stage, &pixels, [0, 1]) > 0 && ink(&stage, &pixels, [1, 2]) > 0);
+
+    stage.app.insert_resource(HeldBack);
+    let graph = stage.graph_of(layout);
+    let second_edge = (0..2).filter_map(|edge| graph.edge_entity(edge));
+    let second_edge = second_edge.filter(|&edge| stage.get::<EdgeFrom>(edge).0 == nodes[1]).last().unwrap();
+    [nodes[0], second_edge].into_iter().for_each(|entity| stage.entity(entity).despawn());
+    let film = stage.film(|stage, frame| {
+        assert_eq!(stage.entity(layout).contains::<Picked>(), frame == 0);
+        frame < 3
+    });
+    assert_eq!(stage.get::<Drawn>(layout).graph().unwrap().node_count(), 4);
+    for pixels in film {
+        assert_eq!((area(&pixels, COLORS[0]), ink(&stage, &pixels, [0, 1]), ink(&stage, &pixels, [1, 2])), (0.0, 0, 0));
+        (1..4).for_each(|node| pixels.assert_disc(COLORS[node], stage.node_on_screen(node)));
+    }
+    stage.app.world_mut().remove_resource::<HeldBack>();
+    stage.until(|stage| stage.get::<Drawn>(layout).graph().unwrap().node_count() == 3);
+    assert!(stage.take_failures().is_empty());
+}
+
+#[test]
+fn removed_nodes_vanish_while_the_layout_is_on_an_older_graph() {
+    let mut stage = Stage::new();
+    let layout = stage.hold_painted_path();
+    stage.finished_picture(layout);
+    stage.entity(layout).remove::<Inputs>();
+    stage.finished_picture(layout);
+    stage.edits(layout).remove_node(0).remove_node(2);
+    let mut is_behind = Vec::new();
+    let film = stage.film(|stage, _| {
+        let (drawn, newest) = (stage.get::<Drawn>(layout), stage.graph_of(layout).node_count());
+        let count = drawn.graph().unwrap().node_count();
+        assert_eq!((0..4).filter_map(|node| drawn.color(node)).count(), newest);
+        is_behind.push(count > newest);
+        count > 2
+    });
+    let behind: Vec<_> = film.iter().zip(&is_behind[1..]).filter(|(_, is_behind)| **is_behind).collect();
+    assert!(!behind.is_empty());
+    for (pixels, _) in behind {
+        assert_eq!([0, 2].map(|node| area(pixels, COLORS[node])), [0.0; 2]);
+        assert_eq!([[0, 1], [1, 2]].map(|ends| ink(&stage, pixels, ends)), [0; 2]);
+        [1, 3].into_iter().for_each(|node| pixels.assert_disc(COLORS[node], stage.node_on_screen(node)));
+    }
+    assert!(stage.take_failures().is_empty());
+}
+
+#[test]
 fn styles_outlast_a_new_appearance_and_a_new_device() {
     let mut stage = Stage::with(plugins(), SpringfieldPlugin::default());
     stage.app.insert_resource(RenderErrorHandler(|_, _, _| RenderErrorPolicy::Recover(default())));

@@ -6,6 +6,7 @@ struct Params {
     neutral_color: u32,
     known_arcs: u32, // those that a new node may look along for a colour
     seed: u32,
+    bound_count: u32,
 }
 
 // A radius of 0 says that the node is too new to have one.
@@ -34,6 +35,8 @@ var<storage> looks: array<Look>;
 var<storage, read_write> eased: array<Eased>;
 var<storage> overrides: array<Override>;
 var<storage, read_write> styles: array<NodeStyle>;
+// Where runs of the nodes that the newest graph still has start and end, in turn.
+var<storage> bounds: array<u32>;
 var<storage> offsets: array<u32>;
 var<storage> neighbors: array<u32>;
 
@@ -47,6 +50,16 @@ fn look_of(node: u32) -> Look {
     return Look(params.typical_radius, params.neutral_color);
 }
 
+fn remains(node: u32) -> bool {
+    var low = 0u;
+    var high = params.bound_count;
+    while low < high {
+        let middle = low + (high - low) / 2u;
+        if bounds[middle] <= node { low = middle + 1u; } else { high = middle; }
+    }
+    return low % 2u == 1u;
+}
+
 fn each(node: u32) {
     var look = look_of(node);
     var state = eased[node];
@@ -58,5 +71,6 @@ fn each(node: u32) {
     let radius = select(state.radius, params.typical_radius * bitcast<f32>(own.bits & ~FLAGS), (own.bits & SIZED) != 0u);
     // The edges of a node that is wholly clear keep their colour.
     if (own.bits & COLORED) != 0u { look.color = select(own.color, look.color & 0xffffffu, own.color >> 24u == 0u); }
-    styles[node] = NodeStyle((bitcast<u32>(radius * state.shrink) & ~FLAGS) | (own.bits & HIDDEN), look.color);
+    let hidden = select(HIDDEN, own.bits & HIDDEN, remains(node));
+    styles[node] = NodeStyle((bitcast<u32>(radius * state.shrink) & ~FLAGS) | hidden, look.color);
 }

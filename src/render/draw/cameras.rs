@@ -129,6 +129,9 @@ pub(super) fn draw_layouts(
                     if layout.drawn.resources.as_ref().is_none_or(|drawn| !Arc::ptr_eq(drawn, &pass.resources)) {
                         layout.drawn.resources = Some(pass.resources.clone());
                     }
+                    if Arc::ptr_eq(&pass.resources, &sent.resources) && layout.drawn.remaining != sent.remaining {
+                        layout.drawn.remaining = sent.remaining.clone();
+                    }
                 }
                 pictures.by_camera.insert(*camera, picture);
             }

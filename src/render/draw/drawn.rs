@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::overrides::Overrides;
+use super::remaining::Remaining;
 use super::resources::DrawResources;
 use crate::Graph;
 use crate::render::style::id_of;
@@ -13,6 +14,7 @@ use crate::render::style::id_of;
 #[derive(Component, Default)]
 pub struct Drawn {
     pub(super) resources: Option<Arc<DrawResources>>,
+    pub(super) remaining: Remaining,
     pub(super) overrides: Overrides,
 }
 
@@ -24,7 +26,7 @@ impl Drawn {
     }
 
     /// The colour of the node that has this index in [`graph`](Self::graph), before a highlight or its depth fades it.
-    /// There is none for a hidden node, nor for one so new that it is drawn in a stand-in.
+    /// There is none for a hidden or removed node, nor for one so new that it is drawn in a stand-in.
     pub fn color(&self, node: u32) -> Option<Color> {
         let resources = self.resources.as_ref()?;
         let own = self.overrides.nodes.get(&id_of(&resources.positions.graph, node)?).copied().unwrap_or_default();
@@ -32,7 +34,7 @@ impl Drawn {
             let [red, green, blue] = resources.colors[resources.from_styled.old(node)? as usize];
             Some(Color::srgb_u8(red, green, blue))
         };
-        own.color.or_else(by_appearance).filter(|_| !own.hidden)
+        own.color.or_else(by_appearance).filter(|_| !own.hidden && self.remaining.contains(node))
     }
 }
 

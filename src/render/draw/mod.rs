@@ -10,6 +10,7 @@ mod measures;
 mod overrides;
 mod pass;
 mod plugin;
+mod remaining;
 mod resources;
 mod styled;
 mod styling;

@@ -41,6 +41,14 @@ pub(super) struct Differences {
     pub edges: Vec<(EdgeKey, EdgeChange)>,
 }
 
+impl StyleSources<'_> {
+    /// Whether an edge is in the drawn graph, and does not vanish with a despawned node.
+    fn has_visible_ends(&self, edge: Entity) -> bool {
+        let is_alive = |&node: &u32| self.graph.entity(node).is_none_or(|entity| self.entities.node(entity).is_some());
+        self.graph.edge_of(edge).is_some_and(|edge| self.graph.edges()[edge as usize].iter().all(is_alive))
+    }
+}
+
 impl Overrides {
     /// `since` has the graph that was drawn and the changes by id, if both are known.
     pub(super) fn update(&mut self, sources: &StyleSources, since: Option<(&Graph, StyleChanges)>) -> Differences {
@@ -80,10 +88,9 @@ impl Overrides {
     fn visit_nodes(&mut self, sources: &StyleSources, nodes: impl Iterator<Item = u32>, differences: &mut Differences) {
         let StyleSources { graph, by_id, entities, .. } = *sources;
         for (node, id) in nodes.filter_map(|node| Some((node, id_of(graph, node)?))) {
-            // A despawned node looks the same until it has left the graph.
-            let Some(own) = graph.entity(node).map_or(Some(default()), |entity| entities.node(entity)) else {
-                continue;
-            };
+            // A despawned node vanishes before it has left the graph.
+            let own = graph.entity(node).map_or(Some(default()), |entity| entities.node(entity));
+            let own = own.unwrap_or(NodeStyle::default().hidden(true));
             let spelled =
                 || graph.entity(node).filter(|_| !by_id.nodes.is_empty()).map(|it| NodeId::from(it.to_string()));
             let given = by_id.nodes.get(&id).or_else(|| by_id.nodes.get(&spelled()?));
@@ -113,7 +120,10 @@ impl Overrides {
         };
         for entity in entities {
             let change = match sources.entities.edge(entity) {
-                None => self.entity_edges.remove(&entity).map(|_| EdgeChange::Retire),
+                None => {
+                    let had_style = self.entity_edges.remove(&entity).map(|_| EdgeChange::Remove);
+                    sources.has_visible_ends(entity).then_some(EdgeChange::Retire).or(had_style)
+                }
                 Some(style) if style == default() => self.entity_edges.remove(&entity).map(|_| EdgeChange::Remove),
                 Some(style) => {
                     (self.entity_edges.insert(entity, style) != Some(style)).then_some(EdgeChange::Set(style))

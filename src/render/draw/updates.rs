@@ -8,8 +8,10 @@ use parking_lot::Mutex;
 
 use super::drawn::Drawn;
 use super::overrides::{Differences, Overrides, StyleSources};
+use super::remaining::Remaining;
 use super::resources::{DrawResources, Styling, is_same_style};
 use super::tables::{Lights, StyleTables, StyleUpdate};
+use crate::Graph;
 use crate::entities::{EdgeFrom, NodeOf};
 use crate::gpu::Downloaded;
 use crate::picture::style::Proportions;
@@ -17,8 +19,8 @@ use crate::render::style::{
     ChangedEntities, EdgeStyle, GraphStyles, Highlight, HighlightNodes, HighlightPath, HighlightedId, NodeStyle,
     StyledEntities,
 };
-use crate::schedule::Failed;
 use crate::schedule::external::{ExternalWork, Pending};
+use crate::schedule::{Failed, OnGraph};
 
 /// Sizes and the ink of edges take this many frames to reach those of new styles.
 const EASING_FRAMES: u32 = 12;
@@ -36,6 +38,7 @@ pub(crate) struct StyleUpdates {
 /// What the tables hold once this frame's update has run.
 pub(super) struct SentStyles {
     pub resources: Arc<DrawResources>,
+    pub remaining: Remaining,
     pub proportions: Proportions,
     pub highlighted: Option<u32>,
     pub fades: bool,
@@ -49,6 +52,7 @@ pub(super) struct SentStyles {
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(super) struct StyledLayout {
+    graph: Option<&'static OnGraph>,
     styling: &'static Styling,
     updates: &'static mut StyleUpdates,
     drawn: &'static mut Drawn,
@@ -62,6 +66,7 @@ pub(super) fn update_styles(
     mut layouts: Query<StyledLayout>,
     mut changed: (ChangedEntities<NodeStyle, NodeOf>, ChangedEntities<EdgeStyle, EdgeFrom>),
     entities: StyledEntities,
+    graphs: Query<Ref<Graph>>,
     mut external: If<ExternalWork>,
 ) {
     let (changed_nodes, changed_edges, no_styles) = (&changed.0.take(), &changed.1.take(), GraphStyles::default());
@@ -87,7 +92,8 @@ pub(super) fn update_styles(
             set: layout.set.map(|set| set.0.clone()),
             path: layout.path.map(|path| path.0.clone()),
         };
-        if let Some(update) = updates.next(resources, differences, lights, overrides) {
+        let remaining = updates.remaining(resources, layout.graph.and_then(|on| graphs.get(on.0).ok()));
+        if let Some(update) = updates.next((resources, remaining), differences, lights, overrides) {
             updates.submit(update, &mut external);
         }
     }
@@ -107,17 +113,28 @@ pub(super) fn receive_updates(mut layouts: Query<(Entity, &mut StyleUpdates)>, m
 }
 
 impl StyleUpdates {
+    /// It is worked out only when one of the two graphs has changed.
+    fn remaining(&self, resources: &DrawResources, newest: Option<Ref<Graph>>) -> Remaining {
+        let last = self.sent.as_ref().filter(|last| Arc::ptr_eq(&last.resources.positions, &resources.positions));
+        (newest.filter(|newest| last.is_none() || newest.is_changed()))
+            .and_then(|newest| Remaining::of(&resources.positions.graph, &newest))
+            .or_else(|| last.map(|last| last.remaining.clone()))
+            .unwrap_or_default()
+    }
+
     /// The update that this frame needs, which then counts as sent.
     fn next(
         &mut self,
-        resources: &Arc<DrawResources>,
+        (resources, remaining): (&Arc<DrawResources>, Remaining),
         Differences { is_complete, nodes, edges }: Differences,
         lights: Lights,
         overrides: &Overrides,
     ) -> Option<StyleUpdate> {
         let last = self.sent.as_ref();
         let is_relit = last.is_none_or(|last| last.lights != lights);
-        let is_steady = last.is_some_and(|last| Arc::ptr_eq(&last.resources, resources) && last.easing == 0);
+        let is_steady = last.is_some_and(|last| {
+            Arc::ptr_eq(&last.resources, resources) && last.remaining == remaining && last.easing == 0
+        });
         if is_steady && !is_relit && !is_complete && nodes.is_empty() && edges.is_empty() {
             return None;
         }
@@ -135,6 +152,7 @@ impl StyleUpdates {
         let proportions = last.map_or(wanted, |last| wanted.eased_from(&last.proportions, share));
         let update = StyleUpdate {
             resources: resources.clone(),
+            remaining: remaining.clone(),
             lights: is_relit.then(|| lights.clone()),
             has_translucent_nodes: overrides.has_translucent_nodes,
             proportions,
@@ -149,6 +167,7 @@ impl StyleUpdates {
             fades: lights.has_any_in(graph),
             number: last.map_or(0, |last| last.number + 1),
             easing: frames - 1,
+            remaining,
             proportions,
             lights,
         });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
 use super::atlas::Atlas;
@@ -87,14 +87,14 @@ impl Candidates {
     }
 
     /// Shows up to `count` labels. Returns the serial numbers of those whose turn has come before their text is painted.
-    pub(super) fn place(&mut self, room: &mut Room, count: usize, atlas: Option<&Atlas>) -> Vec<u64> {
+    pub(super) fn place(&mut self, room: &mut Room, count: usize, atlas: Option<&Atlas>) -> HashSet<u64> {
         let rank = |label: &Label| match label.disc {
             _ if label.is_highlighted => f32::INFINITY,
             Some(disc) => disc.z * if label.side.is_some() { ADVANTAGE } else { 1.0 },
             None => 0.0,
         };
         self.labels.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        let (mut left, mut unpainted) = (count, Vec::new());
+        let (mut left, mut unpainted) = (count, HashSet::<u64>::new());
         for label in &mut self.labels {
             let held = label.side.take();
             let mut has_turn = label.is_highlighted;

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
@@ -110,7 +110,7 @@ impl Labels {
         Ok(())
     }
 
-    fn paint(&mut self, unpainted: &[u64], style: (Theme, f32), pass: &DrawPass, background: &Background) {
+    fn paint(&mut self, unpainted: &HashSet<u64>, style: (Theme, f32), pass: &DrawPass, background: &Background) {
         let is_restyled = self.atlas.as_ref().is_some_and(|atlas| atlas.style != style);
         if self.painting.is_some() || unpainted.is_empty() && !is_restyled {
             return;

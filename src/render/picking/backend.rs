@@ -20,7 +20,7 @@ pub(super) struct EarlyPresses(Vec<(PointerId, PointerButton, Location)>);
 
 pub(super) fn report_hits(
     layouts: Query<(Target, &GlobalTransform)>,
-    graphs: Query<&Graph>,
+    (graphs, alive): (Query<&Graph>, Query<()>),
     cameras: Query<(&Camera, &GlobalTransform)>,
     pickables: Query<&Pickable>,
     points: Points,
@@ -34,7 +34,7 @@ pub(super) fn report_hits(
             for point in points.pointers(camera) {
                 let Ok(ray) = lens.viewport_to_world(world_from_view, point.on_target) else { continue };
                 let (mut picks, mut depth) = (Vec::<(Entity, HitData)>::new(), 0.0f32);
-                for picked in layout.nodes_under(camera, point, graph).unwrap_or_default() {
+                for picked in layout.nodes_under(camera, point, graph, &alive).unwrap_or_default() {
                     let target = picked.entity.unwrap_or(layout.entity);
                     let position = world_from_layout.transform_point(picked.position);
                     // Bevy sorts by depth, which must not put a node that is only within reach over one that is hit.

@@ -9,6 +9,7 @@ use crate::Graph;
 use crate::entities::{Dragged, Leaders, NodeOf};
 use crate::graph::NodeId;
 use crate::layout::{LayoutPositions, Steering};
+use crate::render::style::id_of;
 use crate::schedule::OnGraph;
 
 /// A press that moves less than this many logical pixels is a click, and steers nothing.
@@ -68,7 +69,8 @@ pub(super) fn grip_node(
             }
         };
         let (layout, graph, dim) = (layout.0, graphs.get(layout.1.0).ok()?, layout.2.dim);
-        let id = picked.filter(|it| it.entity.is_none()).map_or(press.entity.into(), |it| it.id(graph).into());
+        let id =
+            picked.filter(|it| it.entity.is_none()).map_or(Some(press.entity.into()), |it| id_of(graph, it.node))?;
         let (pointer, camera, at) = (press.pointer_id, press.hit.camera, press.pointer_location.position);
         let hit = press.hit.position.unwrap_or(origin);
         Some(Grip { pointer, layout, camera, id, origin, hit, from: at, to: at, offset: None, hold: None, dim })

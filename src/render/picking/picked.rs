@@ -49,28 +49,34 @@ pub(super) struct Target {
 }
 
 impl TargetItem<'_, '_> {
-    /// The nodes under `point` that `graph` still has, best first.
-    pub(super) fn nodes_under(&self, camera: Entity, point: Point, graph: &Graph) -> Option<Vec<Picked>> {
+    /// The nodes under `point` that `graph` still has, best first, but for those that have just been despawned.
+    pub(super) fn nodes_under(
+        &self,
+        camera: Entity,
+        point: Point,
+        graph: &Graph,
+        alive: &Query<()>,
+    ) -> Option<Vec<Picked>> {
         let sample = self.spots.0.get(&camera)?.newest.as_ref()?;
         let view = self.pictures.by_camera.get(&camera)?.written.as_ref()?;
         let picks = sample.under(point, view).into_iter().filter_map(|spot| {
             let node = sample.graph.same_node(spot.node, graph)?;
             Some(Picked { node, entity: graph.entity(node), position: spot.position, layout: self.entity, camera })
         });
-        Some(picks.collect())
+        Some(picks.filter(|picked| picked.entity.is_none_or(|entity| alive.contains(entity))).collect())
     }
 }
 
 pub(super) fn update_picked(
     layouts: Query<(Target, Option<&Picked>, Option<&PickedAt>)>,
-    graphs: Query<&Graph>,
+    (graphs, alive): (Query<&Graph>, Query<()>),
     points: Points,
     mut commands: Commands,
 ) {
     for (layout, last, last_at) in &layouts {
         let answers = layout.spots.0.iter().filter_map(|(&camera, spots)| {
             let point = spots.newest.as_ref()?.answered(points.picking(camera)?)?;
-            let nodes = layout.nodes_under(camera, point, graphs.get(layout.graph.0).ok()?)?;
+            let nodes = layout.nodes_under(camera, point, graphs.get(layout.graph.0).ok()?, &alive)?;
             Some((nodes.first().copied(), PickedAt(point.on_target)))
         });
         let (picked, at) = answers.max_by_key(|(picked, _)| picked.is_some()).unzip();

@@ -1,5 +1,7 @@
 //! The styles that nodes and edges have as entities.
 
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -14,12 +16,13 @@ pub(in crate::render) struct ChangedEntities<'w, 's, Style: Component, Member: C
     shown: Query<'w, 's, Entity, (With<Member>, With<Visibility>, Or<(Changed<Visibility>, Changed<Member>)>)>,
     unstyled: RemovedComponents<'w, 's, Style>,
     without_visibility: RemovedComponents<'w, 's, Visibility>,
+    left: RemovedComponents<'w, 's, Member>,
 }
 
 /// The styles that entities have now.
 #[derive(SystemParam)]
 pub(in crate::render) struct EntityStyles<'w, 's, Style: Component, Member: Component> {
-    all: Query<'w, 's, (Option<&'static Style>, Option<&'static Visibility>, Has<Member>)>,
+    all: Query<'w, 's, (Option<&'static Style>, Option<&'static Visibility>, Has<Member>), Allow<Disabled>>,
     candidates: Query<'w, 's, Entity, Or<(With<Style>, (With<Member>, With<Visibility>))>>,
 }
 
@@ -32,7 +35,7 @@ pub(in crate::render) struct StyledEntities<'w, 's> {
 
 impl<Style: Component, Member: Component> ChangedEntities<'_, '_, Style, Member> {
     pub(in crate::render) fn take(&mut self) -> Vec<Entity> {
-        let removed = self.unstyled.read().chain(self.without_visibility.read());
+        let removed = self.unstyled.read().chain(self.without_visibility.read()).chain(self.left.read());
         self.styled.iter().chain(&self.shown).chain(removed).collect()
     }
 }

@@ -20,7 +20,7 @@ pub(in crate::render::draw) enum EdgeKey {
 pub(in crate::render::draw) enum EdgeChange {
     Set(EdgeStyle),
     Remove,
-    /// Its entity is gone, and the style lasts as long as the edge is still drawn.
+    /// Its entity is gone, so it is hidden for as long as the drawn graph has it.
     Retire,
 }
 
@@ -99,11 +99,12 @@ impl EdgeTable {
                 self.entries.push(Entry { place: key.place_in(graph), key, style, is_retired: false });
                 self.needs_marking = true;
             }
-            (Some(slot), EdgeChange::Retire) if self.entries[slot].place.is_some() => {
-                self.entries[slot].is_retired = true
+            (_, EdgeChange::Retire) => {
+                self.apply(key.clone(), EdgeChange::Set(EdgeStyle::default().hidden(true)), graph);
+                self.entries[self.slots[&key]].is_retired = true;
             }
-            (Some(slot), _) => self.remove(slot),
-            (None, _) => {}
+            (Some(slot), EdgeChange::Remove) => self.remove(slot),
+            (None, EdgeChange::Remove) => {}
         }
     }
 

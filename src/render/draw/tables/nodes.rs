@@ -6,6 +6,7 @@ use crate::gpu::Buffer;
 use crate::graph::IndexMap;
 use crate::picture::raster::strokes;
 use crate::picture::style::Proportions;
+use crate::render::draw::remaining::Remaining;
 use crate::render::style::NodeStyle;
 
 /// The buffers of `render/styles/compose.wgsl`, for one version of a graph.
@@ -48,13 +49,22 @@ impl NodeTable {
     }
 
     /// Writes `styles` anew, with each radius `share` of the way to where it is going. `seed` is for new nodes.
-    pub(super) fn compose(&self, work: &mut Work, proportions: &Proportions, share: f32, seed: u32) -> Result<()> {
+    pub(super) fn compose(
+        &self,
+        work: &mut Work,
+        proportions: &Proportions,
+        share: f32,
+        remaining: &Remaining,
+        seed: u32,
+    ) -> Result<()> {
         let (resources, window) = (work.resources, &work.resources.positions.rows.windows()[0]);
         let binder = (work.on_arcs(&resources.kernels.compose, window))
             .bind("looks", &self.looks)
             .bind("eased", &self.eased)
             .bind("overrides", &self.overrides)
             .bind("styles", &self.styles)
+            .bind("bounds", &resources.context.upload(remaining.bounds())?)
+            .param("bound_count", remaining.bounds().len() as u32)
             .param("share", share)
             .param("typical_radius", proportions.typical_radius())
             .param("neutral_color", strokes::packed(proportions.palette.other))

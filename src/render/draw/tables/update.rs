@@ -9,11 +9,13 @@ use super::work::Work;
 use crate::Result;
 use crate::gpu::{Buffer, Recording};
 use crate::picture::style::Proportions;
+use crate::render::draw::remaining::Remaining;
 use crate::render::draw::resources::{DrawResources, is_quickly_matched};
 use crate::render::style::NodeStyle;
 
 pub(in crate::render::draw) struct StyleUpdate {
     pub resources: Arc<DrawResources>,
+    pub remaining: Remaining,
     pub proportions: Proportions,
     /// How much of the way the radii go in this frame.
     pub share: f32,
@@ -74,7 +76,7 @@ impl StyleTables {
         }
         let (nodes, has_moved) = self.carry(work, is_complete)?;
         nodes.set_overrides(work, &update.nodes)?;
-        nodes.compose(work, &update.proportions, update.share, self.generation)?;
+        nodes.compose(work, &update.proportions, update.share, &update.remaining, self.generation)?;
 
         for (key, change) in update.edges {
             self.edges.apply(key, change, &resources.positions.graph);
