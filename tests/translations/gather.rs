@@ -42,14 +42,45 @@ fn use_every_kernel() {
     let walk = Graph::directed(1000, steps).unwrap();
     engine.run(&walk, crate::analytics::Eigenvector::default()).unwrap();
     engine.run(&walk, crate::analytics::PageRank::default().damping(0.999)).unwrap();
-    // A layout that goes on from another takes over its pivots.
-    let graph = engine.spawn(Graph::undirected(3, [(0, 1), (1, 2)]).unwrap());
-    let layout = engine.spawn((crate::layout::Balanced::default().iterations(1), crate::schedule::OnGraph(graph)));
-    engine.wait(layout).unwrap();
-    engine.world_mut().get_mut::<crate::graph::GraphEdits>(graph).unwrap().add_edge(0, 2);
-    engine.wait(layout).unwrap();
     let edge = Graph::directed(2, [(0, 1)]).unwrap();
     Picture::default().draw(&edge, &[0.0, 0.0, 1.0, 1.0]).unwrap().draw_edges_on(&mut engine).unwrap();
+}
+
+/// Layouts of several components with an anchor and an app's force go on through an edit.
+fn edit_under_layouts() {
+    use bevy_ecs::prelude::*;
+
+    use crate::layout::{LayoutStage, OwnForce};
+    use crate::prelude::*;
+    use crate::schedule::{EngineSchedule, EngineSet, Planned, Step};
+
+    fn add_idle_work(jobs: Query<(&Planned, &mut Step), With<OwnForce>>) {
+        for (planned, mut step) in jobs {
+            let scratch = planned.context().zeroed::<u32>(1).unwrap();
+            step.append(&crate::ops::fill(planned.context(), &scratch, 0).unwrap());
+        }
+    }
+
+    let mut engine = Engine::new();
+    let as_a_force = add_idle_work.in_set(EngineSet::Record).after(LayoutStage::Near).before(LayoutStage::Speed);
+    engine.app_mut().add_systems(EngineSchedule, as_a_force);
+    let small = Graph::undirected(7, [(0, 1), (1, 2), (2, 3), (4, 5)]).unwrap();
+    let small = engine.spawn(small.with_weights(vec![1.0, 2.0, 3.0, 2.0]).unwrap());
+    // Only the views of a large graph are patched.
+    let large = engine.spawn(Graph::undirected(70_000, (1..70_000).map(|node| (node - 1, node))).unwrap());
+    let mut steering = Steering::default();
+    steering.anchor(0, NodeAnchor::row(1.0).strength(1.0));
+    let jobs = [
+        engine.spawn((Balanced::default().iterations(2), OnGraph(small))),
+        engine.spawn((ForceAtlas2::default().iterations(2), OnGraph(small), steering, OwnForce)),
+        engine.spawn((Components::default(), OnGraph(large))),
+    ];
+    jobs.iter().for_each(|&job| _ = engine.wait(job).unwrap());
+    for graph in [small, large] {
+        engine.world_mut().get_mut::<GraphEdits>(graph).unwrap().add_node("new");
+    }
+    engine.world_mut().get_mut::<GraphEdits>(large).unwrap().add_edge("new", 0);
+    jobs.iter().for_each(|&job| _ = engine.wait(job).unwrap());
 }
 
 fn draw_in_an_app() {
@@ -93,6 +124,7 @@ fn draw_in_an_app() {
 #[ignore = "long"]
 fn every_kernel_translates_for_metal_and_directx() {
     use_every_kernel();
+    edit_under_layouts();
     draw_in_an_app();
     let kernels = KERNELS.lock().clone();
     let mut unused = shader_files(project("shaders"));
