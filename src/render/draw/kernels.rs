@@ -49,9 +49,9 @@ impl Kernels {
         };
         let listed = |styled| on_edges(kernel!("render/listed_edges").constant("STYLED", styled));
         let pick = |report| on_discs(kernel!("render/pick").constant("REPORT", report).constant("REACH", REACH));
-        let find_arcs = by_weight(with_lists(kernel!("render/styles/find_arcs"))).constant("LANES", LANES);
+        let find_arcs = by_weight(with_lists(kernel!("render/style/find_arcs"))).constant("LANES", LANES);
         let find_arcs = |claim| each(find_arcs.clone().constant("CLAIM", claim));
-        let light = by_weight(with_lists(kernel!("render/styles/light", "render/node_style", "lib/hash")));
+        let light = by_weight(with_lists(kernel!("render/style/light", "render/node_style", "lib/hash")));
         let light = |arcs| each(light.clone().constant("ARCS", arcs));
         each(kernel!("ops/primitives/carry_over"))?;
         let kernels = Self {
@@ -63,8 +63,8 @@ impl Kernels {
             pick: [pick(false)?, pick(true)?],
             labels: on_discs(kernel!("render/labels"))?,
             bounds: [placed(kernel!("render/inliers", "lib/hash"))?, placed(kernel!("render/extent"))?],
-            scatter: each(kernel!("render/styles/scatter"))?,
-            compose: each(kernel!("render/styles/compose", "render/node_style", "lib/hash"))?,
+            scatter: each(kernel!("render/style/scatter"))?,
+            compose: each(kernel!("render/style/compose", "render/node_style", "lib/hash"))?,
             find_arcs: [find_arcs(false)?, find_arcs(true)?],
             light: [light(false)?, light(true)?],
         };

@@ -27,7 +27,7 @@ impl Remaining {
         self.0.partition_point(|&bound| bound <= node) % 2 == 1
     }
 
-    /// As `render/styles/compose.wgsl` takes them.
+    /// As `render/style/compose.wgsl` takes them.
     pub(super) fn bounds(&self) -> &[u32] {
         &self.0
     }

@@ -45,7 +45,7 @@ pub(crate) struct Styled {
     pub(super) colors: Vec<Rgb>,
     /// Whether a neighbour's colour is the best guess at that of a new node.
     pub(super) has_measured_groups: bool,
-    /// `Look` of `render/styles/compose.wgsl` for each node.
+    /// `Look` of `render/style/compose.wgsl` for each node.
     pub(super) looks: Buffer<[u32; 2]>,
     pub(super) kind: (usize, bool),
     pub(in crate::render) context: Context,

@@ -6,7 +6,7 @@ use crate::graph::{NodeId, check_count};
 use crate::render::style::NodeList;
 use crate::{Graph, Result};
 
-/// As in `render/styles/light.wgsl`.
+/// As in `render/style/light.wgsl`.
 const ANY_PARTNER: u32 = u32::MAX;
 const PARTNER_IN_SET: u32 = u32::MAX - 1;
 /// Of a set with more arcs than this, an even sample lights up.

@@ -9,7 +9,7 @@ use crate::picture::style::Proportions;
 use crate::render::draw::remaining::Remaining;
 use crate::render::style::NodeStyle;
 
-/// The buffers of `render/styles/compose.wgsl`, for one version of a graph.
+/// The buffers of `render/style/compose.wgsl`, for one version of a graph.
 pub(super) struct NodeTable {
     /// A node that the newest styles lack keeps what it had.
     looks: Buffer<[u32; 2]>,
