@@ -57,6 +57,8 @@ pub struct LayoutBuffers {
     pub(super) pins: Buffer<u32>,
     /// See `layout/lib/ties.wgsl`.
     pub(super) ties: Buffer<u32>,
+    /// `Page::sizes`, in node order.
+    pub(super) packed_sizes: Buffer<f32>,
     pub(super) state: Buffer<State>,
 }
 
@@ -90,6 +92,12 @@ pub(super) struct State {
     pub heat: f32,
     pub last_energy: f32,
     pub packing: u32,
+    pub shrink: f32,
+    pub page_reach: f32,
+    pub spring_energy: f32,
+    pub spring_temperature: f32,
+    pub springs_gain: u32,
+    pub padding: [u32; 3],
 }
 
 /// The number of `f32` that a vector takes in a kernel's array, where three are padded to four.
@@ -128,6 +136,7 @@ impl LayoutBuffers {
             radius_by_node: overlap.map(|overlap| context.upload(&overlap.radii)).transpose()?,
             pins: context.zeroed(count.div_ceil(32))?,
             ties: context.zeroed(count.div_ceil(8))?,
+            packed_sizes: context.zeroed(count)?,
             state: context.upload(&[state])?,
         };
         buffers.set_parameters(model);
@@ -176,6 +185,7 @@ impl LayoutBuffers {
             .bind_some("stiffness", self.stiffness.as_ref())
             .bind("pins", &self.pins)
             .bind("ties", &self.ties)
+            .bind("packed_sizes", &self.packed_sizes)
             .bind("state", &self.state)
             .param("count", self.count as u32)
     }

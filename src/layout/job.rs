@@ -205,7 +205,9 @@ impl LayoutJob {
                 .expose("hops", &pivots.hops)
         });
         let plan = match labels.zip(packing) {
-            Some((labels, packing)) => plan.read(&labels).publish(packing.publish.clone()).insert(packing),
+            Some((labels, packing)) => {
+                plan.read(&labels).read(&buffers.packed_sizes).publish(packing.publish.clone()).insert(packing)
+            }
             None => plan,
         };
         let plan = model.edges.rule().into_iter().fold(plan, Plan::insert);

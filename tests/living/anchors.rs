@@ -131,9 +131,9 @@ fn packing_leaves_anchored_components_and_keeps_the_free_ones_clear() {
         let mut live = Live::settled(pieces(), model.clone(), 50);
         let radius = live.radius();
         // The pair goes into the middle of the grid, and the ring far out.
-        live.steer().anchor(70, NodeAnchor::point(Vec2::ZERO)).anchor(64, NodeAnchor::row(8.0 * radius));
+        live.steer().anchor(70, NodeAnchor::point(Vec2::ZERO)).anchor(64, NodeAnchor::row(8.0 * radius).strength(1.0));
         let points = live.finish();
-        assert!(points[70] == Vec3::ZERO && points[64].y == 8.0 * radius, "{model:?}: {}", points[64]);
+        assert!(points[70] == Vec3::ZERO && (points[64].y / radius - 8.0).abs() < 0.5, "{model:?}: {}", points[64]);
         assert_apart(&points, &PIECES);
     });
 }

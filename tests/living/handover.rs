@@ -155,6 +155,29 @@ fn packed_components_keep_their_places_and_sizes_through_edits_and_rests() {
 }
 
 #[test]
+fn components_that_were_shrunk_into_the_corners_stay_there_and_stay_small() {
+    let paths: Vec<_> = (0..40).map(|path| 64 + 3 * path..67 + 3 * path).collect();
+    let along = paths.iter().flat_map(|nodes| (nodes.start + 1..nodes.end).map(|node| (node as u32 - 1, node as u32)));
+    let graph = Graph::undirected(184, grid_edges(8).chain(along)).unwrap();
+    for_each_model!(|model| {
+        let mut live = Live::settled(graph.clone(), model.clone(), 25);
+        let (first, (centre, radius)) = (live.points(), disc(&live.points()[..64]));
+        assert!(first[64..].iter().any(|point| point.distance(centre) < radius), "{model:?}");
+        live.edit().add_edge(27, 36);
+        for points in [live.frames(1), live.frames(1), live.finish()] {
+            for nodes in &paths {
+                let (was, is) = (disc(&first[nodes.clone()]), disc(&points[nodes.clone()]));
+                let (way, growth) = (was.0.distance(is.0) / radius, is.1 / was.1);
+                assert!(
+                    way < 0.08 && (growth - 1.0).abs() < 0.1,
+                    "{model:?}: {nodes:?} went {way} and grew by {growth}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
 fn components_part_and_stay_near_in_a_layout_that_never_rests() {
     // An edge of no strength joins nothing, and nor does one that is removed.
     let joined =

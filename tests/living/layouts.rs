@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use springfield::glam::Vec3;
+use springfield::glam::{Vec2, Vec3};
 use springfield::graph::GraphEdits;
 use springfield::prelude::*;
 use springfield::schedule::Planned;
@@ -116,11 +116,17 @@ pub fn disc(points: &[Vec3]) -> (Vec3, f32) {
     (centre, points.iter().map(|point| point.distance(centre)).fold(0.0, f32::max))
 }
 
+/// The first of the flat components counts by its outline, and the others by their discs.
 #[track_caller]
 pub fn assert_apart(points: &[Vec3], components: &[std::ops::Range<usize>]) {
     let discs: Vec<_> = components.iter().map(|nodes| disc(&points[nodes.clone()])).collect();
-    for (index, (centre, radius)) in discs.iter().enumerate() {
-        assert!(discs[..index].iter().all(|(other, reach)| centre.distance(*other) > radius + reach), "{discs:?}");
+    for (index, (centre, radius)) in discs.iter().enumerate().skip(1) {
+        let is_beyond = |degrees: u32| {
+            let outward = Vec2::from_angle((degrees as f32).to_radians()).extend(0.0);
+            points[components[0].clone()].iter().all(|point| (centre - point).dot(outward) > *radius)
+        };
+        assert!((0..360).any(is_beyond), "{discs:?}");
+        assert!(discs[1..index].iter().all(|(other, reach)| centre.distance(*other) > radius + reach), "{discs:?}");
     }
 }
 

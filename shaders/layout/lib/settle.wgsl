@@ -44,6 +44,8 @@ fn watch_drift(quiet: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane:
     state.watched_radius = rms_radius;
     let is_packing = state.packing == PACKS_MOVING && quiet < LONGEST_PACKING;
     state.packing = min(state.packing, PACKS_ALONG);
+    let is_pulled = state.springs_gain == 1u;
+    state.springs_gain = 0u;
     if quiet == 0u {
         state.step_limit = max(state.step_limit, LONGEST_DISC_STEP * select(state.heat, 1.0, state.age == 0u));
         return;
@@ -53,6 +55,6 @@ fn watch_drift(quiet: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane:
     }
     control.residual = drift;
     let wanders = state.warm == 1u && drift < params.wandering_drift && growth < WANDERING_GROWTH * drift;
-    let is_still = (drift < params.settled_drift || wanders) && !is_packing;
+    let is_still = (drift < params.settled_drift || wanders) && !is_packing && !is_pulled;
     if params.may_settle == 1u && is_still && mean_step < SETTLED_STEP * whole_size { control.stop = STOP_SETTLED; }
 }

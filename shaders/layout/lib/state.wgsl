@@ -27,6 +27,11 @@ struct State {
     heat: f32, // the share of a warm start's temperature that this change needs
     last_energy: f32, // of the last move, which may have been an earlier plan's
     packing: u32,
+    shrink: f32, // the share of their size that the first packing took from small components
+    page_reach: f32, // how far out it put components, in radii of the largest
+    spring_energy: f32, // of the anchors, when it was last measured
+    spring_temperature: f32, // at that time
+    springs_gain: u32, // they have, since the drift was last measured
 }
 
 const PACKS_AT_END = 0u;

@@ -79,6 +79,17 @@ pub(crate) fn any_overlap(positions: &[f32], dim: usize, radii: &[f32]) -> bool 
 /// Moves nodes until no two discs overlap, but for pinned ones. Large discs go first, and each stays where it is or
 /// takes the first free place that it finds in a widening search.
 pub(crate) fn separate(positions: &mut [f32], dim: usize, radii: &[f32], is_pinned: impl Fn(usize) -> bool) {
+    separate_where(positions, dim, radii, is_pinned, |_, _| true);
+}
+
+/// The same, with only the places open that `is_open` to a disc of that radius. All that are far enough must be.
+pub(super) fn separate_where(
+    positions: &mut [f32],
+    dim: usize,
+    radii: &[f32],
+    is_pinned: impl Fn(usize) -> bool,
+    is_open: impl Fn(DVec3, f64) -> bool,
+) {
     let radius = |node: usize| SLACK * f64::from(radii[node]);
     let mut order: Vec<usize> = (0..radii.len()).collect();
     order.sort_by(|&a, &b| is_pinned(b).cmp(&is_pinned(a)).then(radii[b].total_cmp(&radii[a])));
@@ -88,7 +99,8 @@ pub(crate) fn separate(positions: &mut [f32], dim: usize, radii: &[f32], is_pinn
         let coordinates = &mut positions[node * dim..][..dim];
         let (home, mut reach) = (point_of(coordinates), FIRST_REACH * radius(node));
         // The place that is tested is the one that f32 can hold.
-        while !is_pinned(node) && !discs.is_free(point_of(coordinates), radius(node)) {
+        let is_free = |place: DVec3| is_open(place, radius(node)) && discs.is_free(place, radius(node));
+        while !is_pinned(node) && !is_free(point_of(coordinates)) {
             set_point(coordinates, home + reach * (2.0 * random_offset(&mut random, 3)));
             reach *= WIDENING;
         }

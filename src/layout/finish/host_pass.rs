@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::discs::separate;
-use super::pack::{Room, pack};
+use super::pack::{Page, Room, pack};
 use super::tidy::{Hold, tidy};
 use crate::Result;
-use crate::gpu::{Buffer, Dispatch, Recording};
+use crate::gpu::{Buffer, Dispatch, Recording, kernel};
 use crate::graph::ComponentLabels;
 use crate::layout::buffers::{LayoutBuffers, State};
 use crate::layout::models::Repulsion;
@@ -15,6 +15,7 @@ use crate::layout::output::{Layout, Origin, SpeedRecord, Statistics};
 use crate::layout::pivots::Pivots;
 use crate::layout::stages::slots;
 use crate::layout::tuning::CurrentModel;
+use crate::ops::for_each;
 use crate::schedule::{Array, Readback};
 
 // These are from `layout/lib/state.wgsl` and `layout/lib/ties.wgsl`.
@@ -47,12 +48,13 @@ impl Finish {
         let (pins, ties) = (readback.get(&buffers.pins)?, readback.get(&buffers.ties)?);
         let is_pinned = |node: usize| pins[node / 32] >> (node % 32) & 1 == 1;
         let ties_of = |node: usize| ties[node / 8] >> (4 * (node % 8)) & 15;
-        let mut positions = readback.get(&buffers.published)?;
+        let (mut positions, mut work) = (readback.get(&buffers.published)?, Recording::default());
         if let Some(components) = components {
             let (least_spacing, to_scale) = (model.laws.unit, model.edges.are_to_scale());
             let room = Room::ToShow { least_spacing, node_radii: radii, to_scale };
-            if readback.get(&buffers.state)?[0].packing == PACKS_AT_END {
-                pack(&mut positions, buffers.dim, &components, room);
+            let State { packing, shrink, page_reach, .. } = readback.get(&buffers.state)?[0];
+            if packing == PACKS_AT_END {
+                work.push(self.keep(&pack(&mut positions, buffers.dim, &components, room))?);
             } else {
                 let mut holds = vec![Hold::Free; components.sizes.len()];
                 for (node, &label) in components.labels.iter().enumerate() {
@@ -60,12 +62,22 @@ impl Finish {
                     holds[label as usize] =
                         holds[label as usize].max(if ties_of(node) > 0 { Hold::Tied } else { hold });
                 }
-                tidy(&mut positions, buffers.dim, &components, room, &holds);
+                let page = Page { shrink, reach: page_reach, sizes: readback.get(&buffers.packed_sizes)? };
+                tidy(&mut positions, buffers.dim, &components, room, &holds, &page);
             }
         }
         separate(&mut positions, buffers.dim, radii, |node| is_pinned(node) || ties_of(node) & FIRM > 0);
-        let placing = slots::place(buffers, &buffers.context.upload(&positions)?)?;
-        Ok(Some([placing, self.measure.clone()].into_iter().collect()))
+        work.push(slots::place(buffers, &buffers.context.upload(&positions)?)?);
+        work.push(self.measure.clone());
+        Ok(Some(work))
+    }
+
+    fn keep(&self, page: &Page) -> Result<Dispatch> {
+        let (buffers, sizes) = (&self.buffers, self.buffers.context.upload(&page.sizes)?);
+        for_each(&buffers.context, buffers.spatial(kernel!("layout/finish/keep_page")), buffers.count, |binder| {
+            let binder = buffers.bind(binder).bind("sizes", &sizes).even_when_done();
+            binder.param("shrink", page.shrink).param("page_reach", page.reach)
+        })
     }
 
     /// Those to pack, if there are several.

@@ -23,10 +23,22 @@ pub(crate) enum Room<'a> {
 
 /// A component is small if it has less than this share of the largest's nodes.
 const SMALL: f64 = 0.25;
+/// The least radius of a component, in spacings for each node along its side.
+pub(super) const DENSEST: f64 = 0.7;
 /// Small components shrink until the others have this share of the page.
 const LEAST_PAGE_SHARE: f64 = 0.7;
 const SHRINK_STEP: f64 = 0.88;
 const MOST_TRIES: usize = 12;
+
+/// What a packing chose, and later ones keep to.
+pub(crate) struct Page {
+    /// The share of their size that small components lost.
+    pub shrink: f32,
+    /// How far out the components are, in radii of the largest.
+    pub reach: f32,
+    /// For each node, its component's radius in the unit of [`DENSEST`], or 0 if it was alone or has come since.
+    pub sizes: Vec<f32>,
+}
 
 /// Each component's disc, and the factor that it is to be scaled by.
 pub(super) struct Sizes {
@@ -46,7 +58,7 @@ impl Sizes {
         let (centres, radii) = enclosing_discs(positions, dim, components, node_radii);
         let spacing = (share * radii[0] / side_of(components.sizes[0], dim)).max(least_spacing.into());
         let zoom = |(&radius, &size): (&f64, &u32)| {
-            let wanted = radius.max(0.7 * spacing * side_of(size - 1, dim)).min(radii[0]);
+            let wanted = radius.max(DENSEST * spacing * side_of(size - 1, dim)).min(radii[0]);
             if radius > 0.0 && size > 1 && !keeps_sizes { wanted / radius } else { 1.0 }
         };
         Self { zooms: radii.iter().zip(&components.sizes).map(zoom).collect(), centres, radii, spacing }
@@ -57,34 +69,59 @@ pub(super) fn side_of(nodes: u32, dim: usize) -> f64 {
     f64::from(nodes).powf(1.0 / dim as f64)
 }
 
-pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabels, room: Room) {
+pub(super) fn is_small(size: u32, components: &ComponentLabels) -> bool {
+    f64::from(size) < SMALL * f64::from(components.sizes[0])
+}
+
+/// The outline of the largest component round its `centre`, seen along z.
+pub(super) fn outline_of(
+    positions: &[f32],
+    dim: usize,
+    components: &ComponentLabels,
+    centre: DVec3,
+    radius_of: impl Fn(usize) -> f64,
+) -> Outline {
+    let largest = (0..components.labels.len()).filter(|&node| components.labels[node] == 0);
+    let discs = largest.map(|node| ((point_of(&positions[node * dim..][..dim]) - centre).truncate(), radius_of(node)));
+    Outline::of(&discs.collect::<Vec<_>>())
+}
+
+pub(super) fn radius_in(node_radii: &[f32], node: usize) -> f64 {
+    node_radii.get(node).map_or(0.0, |&radius| radius.into())
+}
+
+pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabels, room: Room) -> Page {
     let Sizes { centres, radii, zooms, spacing } = Sizes::new(positions, dim, components, room);
     let sized = radii.iter().zip(&components.sizes);
-    let (zooms, places) = match room {
+    let (zooms, places, scale) = match room {
         Room::ToGrow { .. } => {
             let rooms = sized.map(|(radius, &size)| 2.0 * radius.max(spacing * side_of(size, dim)));
-            (zooms, places(&rooms.collect::<Vec<_>>(), dim))
+            (zooms, places(&rooms.collect::<Vec<_>>(), dim), 1.0)
         }
         Room::ToShow { to_scale, node_radii, .. } => {
             let part = |((&radius, &size), zoom): ((&f64, &u32), f64)| {
-                let is_small = f64::from(size) < SMALL * f64::from(components.sizes[0]);
+                let is_small = is_small(size, components);
                 Part { radius, zoom, spacing, is_small, is_rigid: to_scale || !node_radii.is_empty() }
             };
             let parts: Vec<Part> = sized.zip(zooms).map(part).collect();
             // A margin that small components had to keep would count as the largest one's share of the page.
             let has_small = parts.iter().any(|part| part.is_small);
             let margin = if has_small { spacing.min((0.03 * radii[0]).max(0.01 * spacing)) } else { spacing };
-            let largest = (0..components.labels.len()).filter(|&node| components.labels[node] == 0).map(|node| {
-                let own_radius = node_radii.get(node).map_or(0.0, |&radius| radius.into());
-                ((point_of(&positions[node * dim..][..dim]) - centres[0]).truncate(), own_radius + margin)
-            });
-            arrange(&parts, &Outline::of(&largest.collect::<Vec<_>>()), dim)
+            let outline =
+                outline_of(positions, dim, components, centres[0], |node| radius_in(node_radii, node) + margin);
+            arrange(&parts, &outline, dim)
         }
     };
     for (coordinates, &label) in positions.chunks_mut(dim).zip(&components.labels) {
         let (point, component) = (point_of(coordinates), label as usize);
         set_point(coordinates, places[component] + zooms[component] * (point - centres[component]));
     }
+    let size_of = |&label: &u32| match (label as usize, components.sizes[label as usize]) {
+        (_, 1) => 0.0,
+        (component, size) => (zooms[component] * radii[component] / (spacing * side_of(size - 1, dim))) as f32,
+    };
+    let reach = places.iter().map(|place| place.length()).fold(0.0, f64::max) / radii[0].max(spacing);
+    Page { shrink: 1.0 - scale as f32, reach: reach as f32, sizes: components.labels.iter().map(size_of).collect() }
 }
 
 /// A component that is to be shown.
@@ -107,8 +144,8 @@ impl Part {
     }
 }
 
-/// The zoom and the place of each part. `outline` is that of the first, seen along z.
-fn arrange(parts: &[Part], outline: &Outline, dim: usize) -> (Vec<f64>, Vec<DVec3>) {
+/// The zoom and the place of each part, and the scale of the small ones. `outline` is that of the first.
+fn arrange(parts: &[Part], outline: &Outline, dim: usize) -> (Vec<f64>, Vec<DVec3>, f64) {
     let mut scale = first_scale(parts, outline, dim);
     let mut tries = 0;
     loop {
@@ -124,7 +161,7 @@ fn arrange(parts: &[Part], outline: &Outline, dim: usize) -> (Vec<f64>, Vec<DVec
         let share = page_with(parts.partition_point(|part| !part.is_small)) / page_with(parts.len());
         tries += 1;
         if share >= LEAST_PAGE_SHARE || tries == MOST_TRIES || parts[0].is_rigid {
-            return (zooms, places);
+            return (zooms, places, scale);
         }
         scale *= SHRINK_STEP.min((share / LEAST_PAGE_SHARE).sqrt());
     }
@@ -155,8 +192,7 @@ pub(crate) fn enclosing_discs(
     let centres: Vec<DVec3> = boxes.into_iter().map(|(low, high)| low.midpoint(high)).collect();
     let mut radii = vec![0.0f64; centres.len()];
     for (node, (point, component)) in nodes().enumerate() {
-        let own_radius = node_radii.get(node).map_or(0.0, |&radius| radius.into());
-        radii[component] = radii[component].max(point.distance(centres[component]) + own_radius);
+        radii[component] = radii[component].max(point.distance(centres[component]) + radius_in(node_radii, node));
     }
     (centres, radii)
 }

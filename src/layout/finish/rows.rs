@@ -36,7 +36,7 @@ impl Outline {
         DVec2::from([0, 1].map(|axis| self.0[axis * SIDES / 4].1.max(self.0[(axis + 2) * SIDES / 4].1)))
     }
 
-    fn clears(&self, centre: DVec2, radius: f64) -> bool {
+    pub(super) fn clears(&self, centre: DVec2, radius: f64) -> bool {
         self.0.iter().any(|&(outward, distance)| centre.dot(outward) - radius >= distance)
     }
 }

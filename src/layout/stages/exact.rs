@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
+use super::components::ComponentBuffers;
 use super::inputs::StageInputs;
 use super::stage::LayoutStage::Exact;
 use crate::gpu::{Gpu, Recording, kernel};
@@ -10,6 +11,8 @@ use crate::{Error, Result};
 
 /// This keeps a thread's loops far below the cap of software drivers.
 const PARTNERS_PER_DISPATCH: usize = 1 << 16;
+/// One thread goes through all the other components.
+const MOST_NODES_TO_SPARE: usize = 1 << 14;
 const NODES_PER_GROUP: usize = 32;
 /// `TILE` of `layout/stages/exact.wgsl`.
 const TILE: u64 = 512;
@@ -28,7 +31,7 @@ pub(crate) fn record_exact_repulsion(mut jobs: Query<(&ExactRepulsion, &mut Step
 }
 
 impl ExactRepulsion {
-    pub(super) fn new(inputs: StageInputs) -> Result<Self> {
+    pub(super) fn new(inputs: StageInputs, components: Option<&ComponentBuffers>) -> Result<Self> {
         let (count, gpu) = (inputs.buffers.count, inputs.buffers.context.gpu());
         let pairs_per_submit = gpu.flops_per_submit() / FLOPS_PER_PAIR;
         let partners = PARTNERS_PER_DISPATCH.min((pairs_per_submit / count.max(1) as u64 / TILE * TILE) as usize);
@@ -39,7 +42,14 @@ impl ExactRepulsion {
                 .flops(FLOPS_PER_PAIR * count as u64 * (end - first) as u64)
                 .groups(count.div_ceil(NODES_PER_GROUP))
         };
-        Ok(Self { add_pairs: (0..count).step_by(partners).map(add_range).collect::<Result<_>>()? })
+        let mut add_pairs: Recording = (0..count).step_by(partners).map(add_range).collect::<Result<_>>()?;
+        // A soft push is weak at short range, and discs have a law of their own.
+        let is_strong = !inputs.model.laws.has_soft_push() && inputs.buffers.radius.is_none();
+        if let Some(components) = components.filter(|_| is_strong && count <= MOST_NODES_TO_SPARE) {
+            let spare = inputs.repulsive(kernel!("layout/stages/spare_largest"));
+            add_pairs.push(components.bind(inputs.dispatch(&spare)).threads(count)?);
+        }
+        Ok(Self { add_pairs })
     }
 }
 

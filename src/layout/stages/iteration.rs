@@ -54,13 +54,15 @@ impl Iteration {
         let inputs @ StageInputs { buffers, model, .. } = arcs.inputs;
         let repulsion = match model.settings.repulsion {
             // Warming up compiles the kernels of both.
-            Repulsion::Auto if planner.is_warming_up() => ExactRepulsion::new(inputs).map(|_| Repulsion::Tree)?,
+            Repulsion::Auto if planner.is_warming_up() => {
+                ExactRepulsion::new(inputs, components).map(|_| Repulsion::Tree)?
+            }
             Repulsion::Auto if buffers.count < crossover(planner.gpu()) => Repulsion::Exact,
             Repulsion::Auto => Repulsion::Tree,
             chosen => chosen,
         };
         let (tier, load_by_place, mut exposed) = if repulsion == Repulsion::Exact {
-            (Tier::Exact(ExactRepulsion::new(inputs)?), None, Vec::new())
+            (Tier::Exact(ExactRepulsion::new(inputs, components)?), None, Vec::new())
         } else {
             let sort = RadixSort::new(planner, buffers.count, 32)?;
             // A recorded sort holds scratch memory, so the tree and renumbering share one.

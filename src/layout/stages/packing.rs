@@ -13,6 +13,8 @@ use crate::schedule::Step;
 
 /// Any further components stay where they are until the layout rests.
 const MOST_COMPONENTS: usize = 1 << 16;
+/// `SIDES` of `layout/stages/packing/discs.wgsl`.
+const SIDES: usize = 32;
 
 #[derive(Component, Clone)]
 pub(crate) struct Packing {
@@ -34,12 +36,14 @@ impl Packing {
         let StageInputs { buffers, model, .. } = inputs;
         let (context, capacity) = (&buffers.context, components.capacity().min(MOST_COMPONENTS));
         let (bounds, discs) = (context.zeroed::<[u32; 8]>(capacity)?, context.zeroed::<[f32; 12]>(capacity)?);
+        let outline = context.zeroed::<u32>(SIDES)?;
         let dispatch = |kernel: Kernel, count: usize, is_published: bool| {
             let kernel = buffers.sized(kernel.with(shader!("layout/stages/packing/discs")));
             for_each(context, kernel, count, |binder| {
                 let binder = (components.bind(buffers.bind(binder)).adjustable(&buffers.parameters))
                     .bind("bounds", &bounds)
                     .bind("discs", &discs)
+                    .bind("outline", &outline)
                     .param("capacity", capacity as u32)
                     .param("nodes", buffers.count as u32)
                     .param("is_published", is_published)

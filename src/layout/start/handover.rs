@@ -98,6 +98,9 @@ impl Earlier {
         let sources = context.zeroed(buffers.count)?;
         work.append(&fill(context, &sources, u32::MAX)?);
         work.append(&carry_over(context, &change.nodes, &slot_of, &sources, 1)?);
+        if let Some((old, _)) = &self.running {
+            work.append(&carry_over(context, &change.nodes, &old.packed_sizes, &buffers.packed_sizes, 1)?);
+        }
         let carry_nodes = buffers.spatial(kernel!("layout/start/handover/carry_nodes"));
         work.push(for_each(context, carry_nodes, buffers.count, |binder| {
             (buffers.bind(binder).bind("sources", &sources))

@@ -92,17 +92,22 @@ impl Anchoring {
         }
         // A node that has only lost its anchor may be about to leave the graph, which is no reason for heat.
         let is_moved = old.is_some_and(|old| anchors.iter().any(|(node, anchor)| old.get(node) != Some(anchor)));
+        let has_springs = anchors.values().any(|anchor| anchor.strength.is_some());
         let (context, anchors) = (&buffers.context, buffers.context.upload(&on_level(anchors, level))?);
+        let complete = |kernel: Kernel| buffers.spatial(kernel.with(shader!("layout/steering/anchor")));
         let dispatch = |kernel: Kernel| {
-            for_each(
-                context,
-                buffers.spatial(kernel.with(shader!("layout/steering/anchor"))),
-                anchors.len(),
-                |binder| buffers.bind(binder).adjustable(&buffers.parameters).bind("anchors", &anchors),
-            )
+            for_each(context, complete(kernel), anchors.len(), |binder| {
+                buffers.bind(binder).adjustable(&buffers.parameters).bind("anchors", &anchors)
+            })
         };
         let pull = dispatch(kernel!("layout/steering/pull").constant("RELAXING", buffers.stiffness.is_some()))?;
-        self.pull = Recording::from(pull).stage("anchor");
+        let mut pull = Recording::from(pull);
+        if has_springs {
+            let keep_heat = buffers.dispatch(&complete(kernel!("layout/steering/keep_heat", "lib/workgroup_reduce")));
+            let keep_heat = keep_heat.adjustable(&buffers.parameters).bind("anchors", &anchors);
+            pull.push(keep_heat.param("anchor_count", anchors.len() as u32).groups(1)?);
+        }
+        self.pull = pull.stage("anchor");
         self.snap = Recording::from(dispatch(kernel!("layout/steering/snap", "layout/lib/ties"))?).stage("snap");
         let mut work = fill(context, &buffers.ties, 0)?;
         work.append(&self.snap);

@@ -21,9 +21,11 @@ struct Disc {
     shift: vec3f,
     zoom: f32,
     held: u32,
+    scale: f32, // of its margin
 }
 
 const PINNED = 8u;
+const SIDES = 32u; // of the largest one's outline, which stands for its disc in 2D
 
 var<uniform> params: Params;
 var<uniform> component_count: u32;
@@ -34,6 +36,7 @@ var<storage, read_write> position: array<Vec>;
 var<storage, read_write> state: State;
 var<storage, read_write> bounds: array<Bounds>;
 var<storage, read_write> discs: array<Disc>;
+var<storage, read_write> outline: array<atomic<u32>, SIDES>; // how far each side is from the middle
 
 // The number of components that are being packed.
 fn packed_count() -> u32 {
@@ -55,6 +58,11 @@ fn middle(component: u32) -> Vec {
     var centre = Vec();
     for (var axis = 0u; axis < DIM; axis++) { centre[axis] = 0.5 * (side(component, axis) - side(component, 3u + axis)); }
     return centre;
+}
+
+fn outward(side_index: u32) -> Vec {
+    let angle = 6.2831853 * f32(side_index) / f32(SIDES);
+    return narrow(vec3f(cos(angle), sin(angle), 0.0));
 }
 
 fn side_of(nodes: u32) -> f32 {

@@ -1,4 +1,4 @@
-// How far each component reaches from the middle of its box.
+// How far each component reaches from the middle of its box, and the outline of the largest.
 
 var<storage> radius: array<f32>;
 
@@ -6,8 +6,13 @@ fn each(slot: u32) {
     if packed_count() == 0u { return; }
     let component = labels[node[slot]];
     if component >= packed_count() { return; }
-    var reach = distance(position[slot], middle(component));
-    if OVERLAP { reach += radius[slot]; }
-    let key = bitcast<u32>(reach);
+    let offset = position[slot] - middle(component);
+    var own_radius = 0.0;
+    if OVERLAP { own_radius = radius[slot]; }
+    let key = bitcast<u32>(length(offset) + own_radius);
     if key > atomicLoad(&bounds[component].radius) { atomicMax(&bounds[component].radius, key); }
+    for (var index = 0u; DIM == 2u && component == 0u && index < SIDES; index++) {
+        let reach = dot(offset, outward(index)) + own_radius;
+        if reach > bitcast<f32>(atomicLoad(&outline[index])) { atomicMax(&outline[index], bitcast<u32>(reach)); }
+    }
 }

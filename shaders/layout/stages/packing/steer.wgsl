@@ -5,7 +5,7 @@
 const LOOKED_AT = 256u;
 const RATE = 0.2;
 const LONGEST_SHIFT = 0.02; // of the largest one's radius
-const GAP = 1.5; // between discs, in spacings
+const MARGIN = 0.7; // round a disc, in spacings
 // More than 1, so that a disc between others always gets out.
 const OUTWARDS = 1.1;
 
@@ -20,6 +20,21 @@ fn makes_way(own: u32, other: u32) -> bool {
 fn direction(offset: Vec, free: Vec, own: u32) -> Vec {
     let along = offset * free;
     return normalize(select(narrow(hashed_point(own)) * free, along, dot(along, along) > 1e-30));
+}
+
+fn room_of(component: u32, spacing: f32) -> f32 {
+    return discs[component].radius + MARGIN * discs[component].scale * spacing;
+}
+
+// How far two components are from leaving each other room, which is negative if they do.
+fn overlap_of(larger: u32, smaller: u32, spacing: f32) -> f32 {
+    let offset = narrow(discs[smaller].centre - discs[larger].centre);
+    if larger > 0u || DIM == 3u { return room_of(larger, spacing) + room_of(smaller, spacing) - length(offset); }
+    var outside = -3e38;
+    for (var index = 0u; index < SIDES; index++) {
+        outside = max(outside, dot(offset, outward(index)) - bitcast<f32>(atomicLoad(&outline[index])));
+    }
+    return room_of(smaller, spacing) - outside;
 }
 
 fn each(own: u32) {
@@ -42,7 +57,7 @@ fn each(own: u32) {
         }
         if !makes_way(own, other) { continue; }
         let offset = centre - narrow(discs[other].centre);
-        let overlap = radius + discs[other].radius + GAP * spacing - length(offset);
+        let overlap = overlap_of(min(own, other), max(own, other), spacing);
         clearance = min(clearance, -overlap);
         if overlap > 0.0 {
             push += overlap * direction(offset, free, own);
@@ -53,13 +68,14 @@ fn each(own: u32) {
     if own > 0u && overlaps > 0.0 {
         push += OUTWARDS * overlaps * direction(from_largest, free, own);
     } else if own > 0u {
-        // As far as the rings of a packing would reach.
-        let outer = length(vec2f(widest, 2.0 * spacing * side_of(params.nodes - starts[1]))) + 2.0 * spacing;
+        // As far as the rings of a packing would reach, or the corners of the page.
+        let rings = length(vec2f(widest, 2.0 * spacing * side_of(params.nodes - starts[1])));
+        let outer = max(rings, state.page_reach * widest) + 2.0 * spacing;
         let way = max(min(length(from_largest) - radius - outer, clearance), 0.0);
         push = -way * free * from_largest / max(length(from_largest), spacing);
     }
     let size = RATE * length(push);
-    if size < 0.01 * spacing { return; }
+    if size < 0.01 * discs[own].scale * spacing { return; }
     let longest = max(LONGEST_SHIFT * max(widest, length(from_largest)), 0.1 * spacing);
     discs[own].shift = widen(RATE * push * min(1.0, longest / size));
     state.packing = PACKS_MOVING;

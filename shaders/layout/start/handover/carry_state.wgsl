@@ -1,4 +1,4 @@
-// Takes over what the earlier layout knew of itself. Under other laws that is only its extent.
+// Takes over what the earlier layout knew of itself. Under other laws that is only its extent and its page.
 
 struct Params {
     keeps_motion: u32,
@@ -24,6 +24,8 @@ fn main() {
         state.low = fitted(old_state.low);
         state.high = fitted(old_state.high);
         state.rms_radius = params.factor * old_state.rms_radius;
+        state.shrink = old_state.shrink;
+        state.page_reach = old_state.page_reach;
     }
     // The first slots are ordered along the curve, before an iteration has set its frame.
     if state.frame_half == 0.0 {
