@@ -6,6 +6,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use springfield::graph::generate;
 use springfield::prelude::*;
+use springfield::schedule::FrameBudget;
 
 use crate::support::*;
 
@@ -140,6 +141,7 @@ fn a_camera_keeps_a_settled_layout_in_view() {
         if dim == 3 {
             use_3d_camera(&mut stage, Transform::from_rotation(Quat::from_rotation_y(0.5)));
         }
+        stage.app.insert_resource(FrameBudget::Steps(25));
         let graph = stage.spawn(generate::communities(300, 1).unwrap());
         let layout = stage.spawn((ForceAtlas2::default().dim(dim), OnGraph(graph), Appearance::default()));
         stage.entity(stage.camera).insert(KeepInView(layout));

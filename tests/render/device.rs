@@ -1,5 +1,6 @@
 //! One device for the engine and the renderer, through all that can happen to it.
 
+use bevy::picking::PickingSettings;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
@@ -33,7 +34,11 @@ fn the_picture_is_drawn_from_the_layouts_own_buffer_on_the_renderers_device() {
 #[test]
 fn a_running_layout_is_drawn_without_reading_its_positions_back() {
     let mut stage = Stage::with(plugins(), SpringfieldPlugin::default().in_schedule(Update));
-    stage.app.insert_resource(FrameBudget::Steps(1));
+    // For Bevy's pointers, which may land anywhere, the discs of a small graph are kept on the host.
+    stage
+        .app
+        .insert_resource(FrameBudget::Steps(1))
+        .insert_resource(PickingSettings { is_enabled: false, ..default() });
     let graph = stage.spawn(generate::communities(1_000, 1).unwrap());
     let endless = ForceAtlas2::default().start(Start::Random).iterations(1_000_000);
     let layout = stage.spawn((endless, OnGraph(graph), Appearance::default()));

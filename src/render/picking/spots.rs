@@ -1,6 +1,7 @@
 //! Keeps on the host the discs that a pointer may be over, so that a press finds its node in the frame that it happens.
 //!
-//! Those of a small graph are all read back. In a large one, the device searches for the node under each pointer.
+//! Those of a small graph are all read back. In a large one, or with Bevy's picking off, the device searches for the
+//! node under each point.
 
 use bevy::camera::{NormalizedRenderTarget, RenderTarget};
 use bevy::ecs::entity::EntityHashMap;
@@ -169,8 +170,8 @@ pub(super) fn ask_for_spots(
         spots.0.retain(|camera, _| pictures.by_camera.contains_key(camera) && points.may_point_at(*camera));
         for (&camera, picture) in pictures.by_camera.iter().filter(|(camera, _)| points.may_point_at(**camera)) {
             let spots = spots.0.entry(camera).or_default();
-            let points = points.picking(camera).into_iter().chain(points.pointers(camera));
-            if let Err(error) = spots.ask(picture, points, &mut external) {
+            let asked = points.picking(camera).into_iter().chain(points.pointers(camera));
+            if let Err(error) = spots.ask(picture, asked, points.has_pointers(), &mut external) {
                 spots.has_failed = true;
                 commands.trigger(Failed { entity, error });
             }
@@ -205,13 +206,14 @@ impl CameraSpots {
         &mut self,
         picture: &CameraPicture,
         points: impl Iterator<Item = Point>,
+        has_pointers: bool,
         external: &mut ExternalWork,
     ) -> Result<()> {
         let Some(pass) = picture.pass.as_ref().filter(|_| !self.has_failed) else { return Ok(()) };
         let graph = &pass.resources.positions.graph;
-        let (node_count, is_large) = (graph.node_count(), graph.node_count() > SMALL_GRAPH);
-        let asked = (picture.number, points.filter(|_| is_large).collect::<Vec<_>>());
-        if is_large && asked.1.is_empty() {
+        let (node_count, searches) = (graph.node_count(), graph.node_count() > SMALL_GRAPH || !has_pointers);
+        let asked = (picture.number, points.filter(|_| searches).collect::<Vec<_>>());
+        if searches && asked.1.is_empty() {
             *self = Self::default();
             return Ok(());
         }
@@ -223,13 +225,13 @@ impl CameraSpots {
         let searched: Vec<_> = points.iter().map(|point| point.pixel.extend(0.0)).collect();
         let count = spot_count(graph, &points);
         self.readbacks.ask(external, pass, ((graph.clone(), points), count), move |pass, _, spots| {
-            let points = pass.resources.context.upload(if is_large { &searched[..] } else { &[Vec3::ZERO] })?;
+            let points = pass.resources.context.upload(if searches { &searched[..] } else { &[Vec3::ZERO] })?;
             let dispatch = |kernel, threads| {
                 let binder = pass.dispatch(kernel).bind("points", &points).bind("spots", spots);
                 binder.param("point_count", searched.len() as u32).threads(threads)
             };
             let [search, report] = &pass.resources.kernels.pick;
-            is_large.then(|| dispatch(search, node_count)).into_iter().chain([dispatch(report, count)]).collect()
+            searches.then(|| dispatch(search, node_count)).into_iter().chain([dispatch(report, count)]).collect()
         })
     }
 }
