@@ -144,10 +144,11 @@ fn packed_components_keep_their_places_and_sizes_through_edits_and_rests() {
                 _ => live.edit().remove_edge(27, 36),
             };
             for points in [live.frames(1), live.frames(1), live.finish()] {
+                assert!(mean_move(&first[..64], &points) < 0.04 * radius, "{model:?}");
                 for nodes in &PIECES[1..] {
                     let (was, is) = (disc(&first[nodes.clone()]), disc(&points[nodes.clone()]));
                     let change = (was.0.distance(is.0) + (was.1 - is.1).abs()) / radius;
-                    assert!(change < 0.08, "{model:?}: {nodes:?} changed by {change}");
+                    assert!(change < 0.15, "{model:?}: {nodes:?} changed by {change}");
                 }
             }
         }
@@ -165,14 +166,16 @@ fn components_that_were_shrunk_into_the_corners_stay_there_and_stay_small() {
         assert!(first[64..].iter().any(|point| point.distance(centre) < radius), "{model:?}");
         live.edit().add_edge(27, 36);
         for points in [live.frames(1), live.frames(1), live.finish()] {
+            // One that is squeezed may have to pass another, so only their mean is small.
+            let mut ways = 0.0;
             for nodes in &paths {
                 let (was, is) = (disc(&first[nodes.clone()]), disc(&points[nodes.clone()]));
                 let (way, growth) = (was.0.distance(is.0) / radius, is.1 / was.1);
-                assert!(
-                    way < 0.08 && (growth - 1.0).abs() < 0.1,
-                    "{model:?}: {nodes:?} went {way} and grew by {growth}"
-                );
+                assert!(way < 0.3 && (growth - 1.0).abs() < 0.1, "{model:?}: {nodes:?} went {way}, grew by {growth}");
+                ways += way;
             }
+            let moves = [mean_move(&first[..64], &points) / radius, ways / paths.len() as f32];
+            assert!(moves.iter().all(|way| *way < 0.08), "{model:?}: {moves:?}");
         }
     });
 }

@@ -43,9 +43,9 @@ impl ExactRepulsion {
                 .groups(count.div_ceil(NODES_PER_GROUP))
         };
         let mut add_pairs: Recording = (0..count).step_by(partners).map(add_range).collect::<Result<_>>()?;
-        // A soft push is weak at short range, and discs have a law of their own.
-        let is_strong = !inputs.model.laws.has_soft_push() && inputs.buffers.radius.is_none();
-        if let Some(components) = components.filter(|_| is_strong && count <= MOST_NODES_TO_SPARE) {
+        // Discs must go on pushing, or they would overlap.
+        let spares_largest = inputs.buffers.radius.is_none() && count <= MOST_NODES_TO_SPARE;
+        if let Some(components) = components.filter(|_| spares_largest) {
             let spare = inputs.repulsive(kernel!("layout/stages/spare_largest"));
             add_pairs.push(components.bind(inputs.dispatch(&spare)).threads(count)?);
         }
