@@ -95,9 +95,9 @@ fn earlier_pins_stay_and_every_end_of_a_drag_lets_go() {
         finger.go(&mut stage, start + 10.0);
         finger
     });
-    for node in 0..3 {
+    for (node, &entity) in nodes[..3].iter().enumerate() {
         let place = stage.node_on_screen(node) + 10.0;
-        wait_at(&mut stage, nodes[node], place);
+        wait_at(&mut stage, entity, place);
     }
     assert_eq!(nodes.map(|node| is_pinned(&stage, layout, node)), [true, true, true, false]);
     stage.entity(fingers[2].entity).despawn();

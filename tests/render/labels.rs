@@ -81,7 +81,11 @@ fn a_label_is_on_its_node_in_every_frame_while_indices_shift_and_the_node_moves(
         let place = Vec2::from_angle(2.4 * f32::from(turn)) * 110.0;
         stage.entity(layout).get_mut::<Steering>().unwrap().move_to(*other, place);
     }
-    stage.until(|stage| label_at(&stage.finished_picture(layout), SIZE.as_vec2() / 2.0).is_some());
+    let (middle, is_red) = (SIZE.as_vec2() / 2.0, |color: [u8; 3]| color[0] > 200 && color[1] < 40);
+    stage.until(|stage| {
+        let pixels = stage.finished_picture(layout);
+        is_red(pixels.at(middle)) && label_at(&pixels, middle).is_some()
+    });
 
     let pictures = stage.film(|stage, frame| {
         others.pop_if(|_| frame % 2 == 0).into_iter().for_each(|other| stage.entity(other).despawn());
@@ -90,7 +94,7 @@ fn a_label_is_on_its_node_in_every_frame_while_indices_shift_and_the_node_moves(
     });
     let mut discs = Vec::new();
     for (frame, pixels) in pictures.iter().enumerate() {
-        let red = pixels.places(|color| color[0] > 200 && color[1] < 40);
+        let red = pixels.places(is_red);
         let disc = red.iter().fold(Rect::EMPTY, |span, at| span.union_point(*at));
         let label = label_at(pixels, disc.center()).unwrap_or_else(|| panic!("frame {frame}: {disc:?}"));
         let offset = label.center() - vec2(disc.max.x, disc.center().y);

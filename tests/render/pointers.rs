@@ -39,9 +39,11 @@ impl Finger {
 }
 
 impl Stage {
-    /// Runs until the layout is drawn, and a screenshot longer, by when its discs have been read back.
+    /// Runs until the layout is drawn, and until its discs have been read back. On a busy device they are asked for
+    /// only after the first screenshot.
     pub fn ready(&mut self, layout: Entity) {
         self.finished_picture(layout);
+        self.screenshot();
     }
 
     /// A paused layout of entity nodes at `POINTS`, with the colours of the painted path.
