@@ -10,6 +10,7 @@ use springfield::analytics::Partition;
 use springfield::graph::NodeId;
 use springfield::prelude::*;
 use springfield::render::Drawn;
+use springfield::schedule::Algorithm;
 
 use crate::frames::Frames;
 use crate::spans;
@@ -43,7 +44,7 @@ struct Lag {
 }
 
 /// `tune` sets an option by a number from -1 to 1.
-pub fn run<M: Component<Mutability = Mutable> + Default>(
+pub fn run<M: Algorithm + Component<Mutability = Mutable> + Default>(
     frames: &mut Frames,
     start: Graph,
     as_entities: bool,
@@ -102,7 +103,9 @@ pub fn run<M: Component<Mutability = Mutable> + Default>(
 
     let stepping = steps.windows(2).filter(|pair| pair[1] > pair[0]).count();
     let in_a_frame = (steps[FRAMES] - steps[0]) as f32 / FRAMES as f32;
-    println!("the layout stepped in {stepping} of {FRAMES} frames, {in_a_frame:.1} times a frame");
+    let batches = spans::batches_of(M::NAME);
+    println!("the layout stepped in {batches} of {FRAMES} frames, {in_a_frame:.1} times a frame");
+    println!("the main thread heard of new steps in {stepping}");
     for (name, lag) in ["the picture", "PageRank", "communities"].into_iter().zip(&mut lags) {
         lag.frames.sort();
         if let Some(most) = lag.frames.last() {

@@ -57,7 +57,9 @@ impl Frames {
         let windows = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         let plugins =
             DefaultPlugins.set(windows).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
-        let plugins = plugins.set(LogPlugin { custom_layer: |_| Some(Box::new(spans::Timer)), ..default() });
+        let filter =
+            format!("{},springfield::schedule::systems::encode=debug", bevy::log::DEFAULT_FILTER.trim_end_matches(','));
+        let plugins = plugins.set(LogPlugin { custom_layer: |_| Some(Box::new(spans::Timer)), filter, ..default() });
         let mut app = App::new();
         app.add_plugins((plugins.disable::<WinitPlugin>(), SpringfieldPlugin::default().in_schedule(Timed)));
         app.init_resource::<Ours>().add_systems(Update, |world: &mut World| {

@@ -21,8 +21,12 @@ impl Layer<Registry> for Timer {
     fn on_new_span(&self, attributes: &Attributes, id: &Id, context: Context<Registry>) {
         let Some(span) = context.span(id) else { return };
         // Batches of all sizes go together, and so do all kernels.
-        let has_own_name = !attributes.is_empty() && !["encode", "compile_kernel"].contains(&span.name());
-        let fields = if has_own_name { format!(" {}", attributes.values()) } else { String::new() };
+        let fields = format!(" {}", attributes.values());
+        let fields = match span.name() {
+            "encode" if !fields.contains("steps: 0") => String::new(),
+            name if name == "compile_kernel" || attributes.is_empty() => String::new(),
+            _ => fields,
+        };
         let parent = span.parent().and_then(|parent| Some(parent.extensions().get::<Label>()?.0.clone()));
         span.extensions_mut().insert(Label(parent.unwrap_or_default() + &fields));
     }
@@ -42,6 +46,12 @@ impl Layer<Registry> for Timer {
 
 pub fn note(name: String, time: Duration) {
     TIMES.lock().entry(name).or_default().push(time);
+}
+
+/// How many batches with steps were encoded for jobs of this kind. A job has at most one in a frame.
+pub fn batches_of(kind: &str) -> usize {
+    let is_wanted = |name: &str| name.starts_with(&format!("encode {{job: {kind:?}")) && !name.contains("steps");
+    TIMES.lock().iter().filter(|(name, _)| is_wanted(name)).map(|(_, times)| times.len()).sum()
 }
 
 pub fn forget() {

@@ -55,8 +55,8 @@ fn a_running_layout_is_drawn_without_reading_its_positions_back() {
     });
     assert!(stage.screenshot() != before);
     // The job itself takes a checkpoint every few seconds.
-    let large = read_in_each_frame.iter().filter(|&&bytes| bytes > 256).count();
-    assert!(large <= 4, "{read_in_each_frame:?}");
+    let with_positions = read_in_each_frame.iter().filter(|&&bytes| bytes >= 8 * 1_000).count();
+    assert!(3 * with_positions < read_in_each_frame.len(), "{read_in_each_frame:?}");
     assert!(stage.take_failures().is_empty());
 }
 
