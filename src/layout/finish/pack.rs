@@ -25,6 +25,8 @@ pub(crate) enum Room<'a> {
 const SMALL: f64 = 0.25;
 /// The least radius of a component, in spacings for each node along its side.
 pub(super) const DENSEST: f64 = 0.7;
+/// Round each component, in spacings.
+const MARGIN: f64 = 0.8;
 /// Small components shrink until the others have this share of the page.
 const LEAST_PAGE_SHARE: f64 = 0.7;
 const SHRINK_STEP: f64 = 0.88;
@@ -98,6 +100,10 @@ pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabe
             let rooms = sized.map(|(radius, &size)| 2.0 * radius.max(spacing * side_of(size, dim)));
             (zooms, places(&rooms.collect::<Vec<_>>(), dim), 1.0)
         }
+        // Rows of lone nodes would look like a lattice.
+        Room::ToShow { .. } if components.sizes[0] == 1 => {
+            (zooms, places(&radii.iter().map(|radius| radius + MARGIN * spacing).collect::<Vec<_>>(), dim), 1.0)
+        }
         Room::ToShow { to_scale, node_radii, .. } => {
             let part = |((&radius, &size), zoom): ((&f64, &u32), f64)| {
                 let is_small = is_small(size, components);
@@ -140,7 +146,7 @@ impl Part {
     fn at(&self, scale: f64) -> (f64, f64) {
         let scale = if self.is_small { scale } else { 1.0 };
         let zoom = if self.is_rigid { self.zoom } else { scale * self.zoom };
-        (zoom, zoom * self.radius + scale * 0.8 * self.spacing)
+        (zoom, zoom * self.radius + scale * MARGIN * self.spacing)
     }
 }
 
