@@ -202,7 +202,7 @@ impl Engine {
         self.app.world_mut()
     }
 
-    /// The app inside, to add systems to its [`EngineSchedule`].
+    /// The app inside, to add systems to its [`EngineSchedule`](crate::schedule::EngineSchedule).
     pub fn app_mut(&mut self) -> &mut SubApp {
         &mut self.app
     }
