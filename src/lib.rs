@@ -6,7 +6,7 @@
 //! ```
 //! use springfield::prelude::*;
 //!
-//! let graph = springfield::graph::generate::communities(2_000, 1)?;
+//! let graph = springfield::graph::generate::communities(300, 1)?;
 //! let layout = Engine::new().run(&graph, Balanced::default())?;
 //! println!("node 0 is at {:?}", layout.positions.row(0));
 //! # Ok::<(), springfield::Error>(())
