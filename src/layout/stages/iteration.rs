@@ -57,7 +57,7 @@ impl Iteration {
             Repulsion::Auto if planner.is_warming_up() => {
                 ExactRepulsion::new(inputs, components).map(|_| Repulsion::Tree)?
             }
-            Repulsion::Auto if buffers.count < crossover(planner.gpu()) => Repulsion::Exact,
+            Repulsion::Auto if buffers.count < crossover(planner.gpu(), model.laws.has_soft_push()) => Repulsion::Exact,
             Repulsion::Auto => Repulsion::Tree,
             chosen => chosen,
         };
@@ -101,9 +101,11 @@ impl Iteration {
 }
 
 /// The number of nodes from which the tree is faster than all pairs.
-fn crossover(gpu: &Gpu) -> usize {
+fn crossover(gpu: &Gpu, is_soft: bool) -> usize {
     match gpu.info().device_type {
         DeviceType::DiscreteGpu => 14_000,
+        // A soft push costs twice as much for each pair there.
+        DeviceType::Cpu if is_soft => 450,
         DeviceType::Cpu => 1_000,
         _ => 5_000,
     }
