@@ -32,5 +32,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let color = mix(ink / max(cover, 1.0), unpack4x8unorm(params.tint).rgb, params.lean);
     let opacity = edge_opacity(edges, params.gain, params.ceiling, params.contrast);
     let resolved = mix(unpack4x8unorm(params.background).rgb, color, opacity);
-    page[(rows.x - params.top) * strip.width + pixel] = pack4x8unorm(vec4f(resolved, 1.0));
+    page[(rows.x - params.top) * strip.width + pixel] = pack4x8unorm(vec4f(resolved, opacity));
 }

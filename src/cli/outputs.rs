@@ -59,6 +59,9 @@ struct PictureFlags {
     /// End directed edges in arrowheads
     #[arg(long)]
     arrows: bool,
+    /// Draw the path through the nodes that this column numbers 0, 1, 2
+    #[arg(long, value_name = "COLUMN")]
+    route: Option<String>,
     /// The background
     #[arg(long, value_parser = choice::<Theme>(), ignore_case = true)]
     theme: Option<Theme>,
@@ -152,6 +155,7 @@ impl PictureFlags {
             legend: !self.no_legend,
             edge_opacity: self.edge_opacity,
             arrows: self.arrows,
+            route: self.route.clone(),
             framing: self.framing.unwrap_or(default.framing),
             overlap: self.overlap.unwrap_or(default.overlap),
             view: self.view,

@@ -45,6 +45,8 @@ pub struct Picture {
     pub edge_opacity: Option<f32>,
     /// Whether the edges of a directed graph end in arrowheads.
     pub arrows: bool,
+    /// The node column that numbers the nodes of a path 0, 1, 2 and is empty elsewhere. The path is drawn boldly.
+    pub route: Option<String>,
     /// What to do with nodes far from all the rest.
     pub framing: Framing,
     /// What to do with nodes that would cover each other.
@@ -132,6 +134,7 @@ impl Default for Picture {
             legend: true,
             edge_opacity: None,
             arrows: false,
+            route: None,
             framing: Framing::default(),
             overlap: Overlap::default(),
             view: None,
@@ -169,6 +172,7 @@ impl Picture {
         legend: bool => legend,
         edge_opacity: f32 => Some(edge_opacity),
         arrows: bool => arrows,
+        route: impl Into<String> => Some(route.into()),
         framing: Framing => framing,
         overlap: Overlap => overlap,
     }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use glam::Vec2;
 
 use super::font::WEIGHT;
-use super::style::{Hex, Mark, Stroke, Style, Text, mix, one_line};
+use super::style::{Hex, Mark, Stroke, Style, Text, one_line};
 use crate::graph::Graph;
 use crate::{Error, Result};
 
@@ -43,8 +43,10 @@ impl Display for Svg<'_> {
         write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
         writeln!(f, r#"viewBox="0 0 {width} {height}">"#)?;
         writeln!(f, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Hex(palette.background))?;
+        self.group(f, "grid", &self.style.ground)?;
         self.edges(f)?;
         self.nodes(f)?;
+        self.group(f, "route", &self.style.route.marks)?;
         self.marks(f)?;
         writeln!(f, "</svg>")
     }
@@ -52,29 +54,24 @@ impl Display for Svg<'_> {
 
 impl Svg<'_> {
     fn edges(&self, f: &mut Formatter) -> fmt::Result {
-        let Style { nodes, edges: style, .. } = self.style;
+        let style = &self.style.edges;
         // Plain blending has no contrast to set, so this meets the tone curve halfway.
         let opacity = (style.opacity / style.ceiling).powf(0.5 + style.contrast / 2.0).max(MIN_OPACITY);
         write!(f, r#"<g id="edges" opacity="{:.3}" stroke-opacity="{opacity:.3}" "#, style.ceiling)?;
         writeln!(f, r#"fill-opacity="{:.3}">"#, (2.0 * opacity).min(1.0))?;
-        for (edge, &[from, to]) in self.edges.iter().enumerate() {
-            let [a, b] = [from, to].map(|node| &nodes[node as usize]);
-            let color = Hex(mix(mix(a.color, b.color, 0.5), style.tint, style.lean));
-            match style.stroke(a, b, from == to, self.graph.weights().map(|weights| weights[edge])) {
-                Stroke::Line { ends, width, arrow } => {
-                    writeln!(f, r#"<{} stroke="{color}" stroke-width="{width:.2}"/>"#, Line(ends))?;
-                    if let Some(corners) = arrow {
-                        let points = corners.map(|Vec2 { x, y }| format!("{x:.2},{y:.2}")).join(" ");
-                        writeln!(f, r#"<polygon points="{points}" fill="{color}"/>"#)?;
-                    }
-                }
+        for edge in (0..self.edges.len()).map(|index| self.style.edge(self.graph, index)) {
+            let color = Hex(style.flat_color(&edge));
+            let (shape, width, arrow) = match &edge.stroke {
+                Stroke::Line { ends, width, arrow } => (Line(*ends).to_string(), width, *arrow),
+                Stroke::Curve { pieces, width, arrow } => (Path(pieces).to_string(), width, *arrow),
                 Stroke::Ring { center, radius, width } => {
-                    writeln!(
-                        f,
-                        r#"<{} fill="none" stroke="{color}" stroke-width="{width:.2}"/>"#,
-                        Circle(center, radius)
-                    )?;
+                    (format!(r#"{} fill="none""#, Circle(*center, *radius)), width, None)
                 }
+            };
+            writeln!(f, r#"<{shape} stroke="{color}" stroke-width="{width:.2}"/>"#)?;
+            if let Some(corners) = arrow {
+                let points = corners.map(|Vec2 { x, y }| format!("{x:.2},{y:.2}")).join(" ");
+                writeln!(f, r#"<polygon points="{points}" fill="{color}"/>"#)?;
             }
         }
         writeln!(f, "</g>")
@@ -101,7 +98,21 @@ impl Svg<'_> {
         write!(f, r#"<g id="annotations" font-family="{FONTS}" "#)?;
         write!(f, r#"font-weight="{WEIGHT}" paint-order="stroke" stroke-linejoin="round" "#)?;
         writeln!(f, r#"stroke-opacity="{}">"#, Text::HALO_OPACITY)?;
-        for mark in &self.style.marks {
+        self.shapes(f, &self.style.marks)?;
+        writeln!(f, "</g>")
+    }
+
+    fn group(&self, f: &mut Formatter, id: &str, marks: &[Mark]) -> fmt::Result {
+        if marks.is_empty() {
+            return Ok(());
+        }
+        writeln!(f, r#"<g id="{id}" stroke-linejoin="round">"#)?;
+        self.shapes(f, marks)?;
+        writeln!(f, "</g>")
+    }
+
+    fn shapes(&self, f: &mut Formatter, marks: &[Mark]) -> fmt::Result {
+        for (place, mark) in marks.iter().enumerate() {
             match mark {
                 Mark::Text(text) => self.text(f, text)?,
                 Mark::Disc { center, radius, color } => {
@@ -110,19 +121,23 @@ impl Svg<'_> {
                 Mark::Leader { ends, width, color } => {
                     writeln!(f, r#"<{} stroke="{}" stroke-width="{width:.2}"/>"#, Line(*ends), Hex(*color))?
                 }
+                Mark::Path { points, width, color } => {
+                    write!(f, r#"<{} stroke="{}" "#, Path(std::slice::from_ref(points)), Hex(*color))?;
+                    writeln!(f, r#"stroke-width="{width:.2}" stroke-opacity="1" stroke-linecap="round"/>"#)?;
+                }
                 Mark::Ramp { rect, stops } => {
-                    write!(f, r#"<linearGradient id="ramp">"#)?;
+                    write!(f, r#"<linearGradient id="ramp{place}">"#)?;
                     for (index, &stop) in stops.iter().enumerate() {
                         let offset = index as f32 / (stops.len() - 1) as f32;
                         write!(f, r#"<stop offset="{offset}" stop-color="{}"/>"#, Hex(stop))?;
                     }
                     let (Vec2 { x, y }, Vec2 { x: width, y: height }) = (rect.min, rect.size());
                     write!(f, r#"</linearGradient><rect x="{x:.2}" y="{y:.2}" "#)?;
-                    writeln!(f, r#"width="{width:.2}" height="{height:.2}" fill="url(#ramp)"/>"#)?;
+                    writeln!(f, r#"width="{width:.2}" height="{height:.2}" fill="url(#ramp{place})"/>"#)?;
                 }
             }
         }
-        writeln!(f, "</g>")
+        Ok(())
     }
 
     fn text(&self, f: &mut Formatter, text: &Text) -> fmt::Result {
@@ -165,5 +180,18 @@ impl Display for Line {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self([Vec2 { x: x1, y: y1 }, Vec2 { x: x2, y: y2 }]) = self;
         write!(f, r#"line x1="{x1:.2}" y1="{y1:.2}" x2="{x2:.2}" y2="{y2:.2}""#)
+    }
+}
+
+/// The name and geometry of a path element that is not filled, with a run of straight lines for each piece.
+struct Path<'a>(&'a [Vec<Vec2>]);
+
+impl Display for Path<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, r#"path fill="none" d=""#)?;
+        for (index, Vec2 { x, y }) in self.0.iter().flat_map(|piece| piece.iter().enumerate()) {
+            write!(f, "{}{x:.2},{y:.2}", if index == 0 { 'M' } else { 'L' })?;
+        }
+        write!(f, r#"""#)
     }
 }

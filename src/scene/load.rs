@@ -88,8 +88,8 @@ fn with_implied_jobs(given: &Document, graphs: &[Graph], observer: Observer) -> 
                 ))),
             }
         }
-        let Picture { color, size, label, .. } = picture;
-        for (option, name) in [("color", color), ("size", size), ("label", label)] {
+        let Picture { color, size, label, route, .. } = picture;
+        for (option, name) in [("color", color), ("size", size), ("label", label), ("route", route)] {
             if let Some(name) = name.as_deref().filter(|name| node_column(&scene.jobs, index, name).is_none()) {
                 provide_column(&mut scene, (index, graph), option, name, observer)?;
             }

@@ -121,9 +121,9 @@ fn draw(
 ) -> Result<Drawing> {
     let (graph, mut picture) = (&results.loaded.graphs[index], picture.clone());
     let (positions, placement) = results.positions_to_draw(index, layout, &picture)?;
-    let Picture { color, color_scale, size, label, .. } = &mut picture;
-    let (is_input, mut graph) = claim_input_columns(graph, [&mut *color, &mut *size, &mut *label])?;
-    let options = [(color, Some(color_scale)), (size, None), (label, None)].into_iter().zip(is_input);
+    let Picture { color, color_scale, size, label, route, .. } = &mut picture;
+    let (is_input, mut graph) = claim_input_columns(graph, [&mut *color, &mut *size, &mut *label, &mut *route])?;
+    let options = [(color, Some(color_scale)), (size, None), (label, None), (route, None)].into_iter().zip(is_input);
     for ((name, scale), _) in options.filter(|(_, is_input)| !is_input) {
         let wanted = name.as_ref().and_then(|name| node_column(&results.loaded.scene.jobs, index, name));
         let Some((named, column)) = wanted.and_then(|it| computed.iter().find(|(named, _)| named.name == it.name))

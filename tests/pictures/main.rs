@@ -8,4 +8,5 @@ mod gpu;
 mod labels;
 mod options;
 mod overlap;
+mod routes;
 mod support;

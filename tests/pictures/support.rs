@@ -72,7 +72,17 @@ impl Shape {
     }
 
     pub fn fill(&self) -> Rgb {
-        [1, 3, 5].map(|at| u8::from_str_radix(&self.attributes["fill"][at..at + 2], 16).unwrap())
+        self.paint("fill")
+    }
+
+    pub fn paint(&self, name: &str) -> Rgb {
+        [1, 3, 5].map(|at| u8::from_str_radix(&self.attributes[name][at..at + 2], 16).unwrap())
+    }
+
+    /// The points of each unbroken piece of a path.
+    pub fn pieces(&self) -> Vec<Vec<[f32; 2]>> {
+        let point = |text: &str| <[&str; 2]>::from(text.split_once(',').unwrap()).map(|part| part.parse().unwrap());
+        self.attributes["d"].split('M').skip(1).map(|piece| piece.split('L').map(point).collect()).collect()
     }
 
     /// Left, top, right and bottom of a text.

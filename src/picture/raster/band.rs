@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use crate::picture::style::{Rect, Rgb, channels, rounded};
+use crate::picture::style::{Rect, Rgb, blend, channels, rounded};
 
 pub(super) struct Band {
     width: usize,
@@ -40,9 +40,42 @@ impl Band {
         });
     }
 
-    pub(super) fn load<'a>(&mut self, source: impl Iterator<Item = &'a [u8; 4]>) {
-        for (pixel, &[red, green, blue, _]) in self.pixels.iter_mut().zip(source) {
-            *pixel = channels([red, green, blue]);
+    /// A line with round ends and corners.
+    pub(super) fn path(&mut self, points: &[Vec2], width: f32, color: Rgb) {
+        // Short stretches keep the boxes round a slanting line small.
+        const STRETCH: f32 = 24.0;
+        let (reach, mut covers) = (0.5 + width / 2.0, Vec::new());
+        for &[a, b] in points.array_windows() {
+            if touched(a.y.min(b.y) - reach, a.y.max(b.y) + reach, &self.rows).is_empty() {
+                continue;
+            }
+            let (line, count) = (b - a, (a.distance(b) / STRETCH) as u32 + 1);
+            for stretch in 0..count {
+                let ends = [stretch, stretch + 1].map(|end| a.lerp(b, end as f32 / count as f32));
+                let Rect { min, max } = Rect::spanning(&ends).grown(reach);
+                for y in touched(min.y, max.y, &self.rows) {
+                    for x in touched(min.x, max.x, &(0..self.width)) {
+                        let at = Vec2::new(x as f32, y as f32) + 0.5 - a;
+                        let along = (at.dot(line) / line.length_squared().max(1e-12)).clamp(0.0, 1.0);
+                        let cover = (reach - at.distance(along * line)).min(width).min(1.0);
+                        covers.extend((cover > 0.0).then(|| ((y - self.rows.start) * self.width + x, cover)));
+                    }
+                }
+            }
+        }
+        // A pixel that two stretches share is painted once.
+        covers.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        covers.dedup_by_key(|(pixel, _)| *pixel);
+        for (pixel, cover) in covers {
+            self.pixels[pixel] = blend(self.pixels[pixel], channels(color), cover);
+        }
+    }
+
+    /// Lays pixels over the band that were drawn on a plain `background`, each with the opacity of what was drawn.
+    pub(super) fn load<'a>(&mut self, source: impl Iterator<Item = &'a [u8; 4]>, background: Rgb) {
+        for (pixel, &[red, green, blue, opacity]) in self.pixels.iter_mut().zip(source) {
+            let showing = (*pixel - channels(background)) * (1.0 - f32::from(opacity) / 255.0);
+            *pixel = channels([red, green, blue]) + showing;
         }
     }
 

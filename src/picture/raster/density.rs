@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::band::{Band, touched};
-use crate::picture::style::{Node, Rect, Rgb, blend, channels};
+use crate::picture::style::{Node, Rect, Rgb, blend, channels, mix};
 
 /// An arrowhead counts as this many edges, to stand out from its own line.
 const ARROW_INK: f32 = 3.0;
@@ -48,6 +48,20 @@ impl Density {
             self.line_along::<0, 1>(ends, colors, width);
         } else {
             self.line_along::<1, 0>(ends, colors, width);
+        }
+    }
+
+    /// As [`line`](Self::line), through the points of each piece.
+    pub(super) fn curve(&mut self, pieces: &[Vec<Vec2>], [from, to]: [Rgb; 2], width: f32) {
+        let stretches = || pieces.iter().flat_map(|piece| piece.array_windows().copied());
+        let whole = stretches().map(|[a, b]| a.distance(b)).sum::<f32>().max(1e-6);
+        let mut passed = 0.0;
+        for [a, b] in stretches() {
+            let start = passed;
+            passed += a.distance(b);
+            if !touched(a.y.min(b.y) - width - 1.0, a.y.max(b.y) + width + 1.0, &self.limits[1]).is_empty() {
+                self.line([a, b], [start, passed].map(|length| mix(from, to, length / whole)), width);
+            }
         }
     }
 

@@ -70,6 +70,7 @@ pub(super) fn paint(band: &mut Band, mark: &Mark, mask: Option<&TextMask>, backg
             let inside = 0.5 + width / 2.0 - at.distance(a + along * line);
             blend(under, channels(*color), inside.clamp(0.0, 1.0))
         }),
+        Mark::Path { points, width, color } => band.path(points, *width, *color),
         Mark::Ramp { rect, stops } => band.shade(*rect, |at, _| {
             let along = ((at.x - rect.min.x) / rect.size().x).clamp(0.0, 1.0) * (stops.len() - 1) as f32;
             let [before, after] = [along.floor(), along.ceil()].map(|stop| channels(stops[stop as usize]));

@@ -3,6 +3,7 @@
 //! The picture is cut into bands of rows. One task paints all of a band, taking edges and nodes in the graph's order,
 //! so the bytes do not depend on the number of threads, and only the bands in progress need floating-point memory.
 
+use glam::Vec2;
 use rayon::prelude::*;
 
 use super::band::Band;
@@ -10,7 +11,7 @@ use super::density::Density;
 use super::gpu::EdgeLayer;
 use super::marks::{self, TextMask};
 use crate::graph::Graph;
-use crate::picture::style::{Node, Rgb, SpeckTone, Stroke, Style, channels};
+use crate::picture::style::{Edge, Node, Rgb, SpeckTone, Stroke, Style, channels};
 
 /// Enough bands to keep many cores busy, and few enough to number with a byte.
 const MAX_BANDS: usize = 96;
@@ -25,16 +26,16 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
 
     let edges = if style.edges.opacity > 0.0 && drawn.is_none() { graph.edges() } else { &[] };
     let reach = style.edges.reach();
-    let edge_span = |&[from, to]: &[u32; 2]| {
+    let edge_span = |(edge, &[from, to]): (usize, &[u32; 2])| {
         let [a, b] = [from, to].map(|node| &style.nodes[node as usize]);
-        match from == to {
-            true => node_span(a, 1.5 * a.radius + reach),
-            false => span(a.center.y.min(b.center.y) - reach, a.center.y.max(b.center.y) + reach),
-        }
+        let widen = |[top, bottom]: [f32; 2], bend: &Vec2| [top.min(bend.y), bottom.max(bend.y)];
+        let ends = [a.center.y.min(b.center.y), a.center.y.max(b.center.y)];
+        let [top, bottom] = style.curves.of(edge).iter().fold(ends, widen);
+        if from == to { node_span(a, 1.5 * a.radius + reach) } else { span(top - reach, bottom + reach) }
     };
     let disc = |index: usize| &style.nodes[style.discs[index] as usize];
     let speck_span = |node: &Node| if node.is_speck() { node_span(node, node.radius) } else { Spans::NOWHERE };
-    let edge_spans = Spans(edges.par_iter().map(edge_span).collect());
+    let edge_spans = Spans(edges.par_iter().enumerate().map(edge_span).collect());
     let speck_spans = Spans(style.nodes.par_iter().map(speck_span).collect());
     let disc_spans =
         Spans((0..style.discs.len()).into_par_iter().map(disc).map(|node| node_span(node, node.radius)).collect());
@@ -45,8 +46,9 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
     pixels.par_chunks_mut(width * rows).enumerate().with_max_len(1).for_each(|(index, pixels)| {
         let rows = index * rows..index * rows + pixels.len() / width;
         let mut band = Band::new(width, rows.clone(), style.palette.background);
+        style.ground.iter().for_each(|mark| marks::paint(&mut band, mark, None, style.palette.background));
         if let Some(layer) = drawn {
-            band.load(rows.clone().flat_map(|y| layer.row(y)));
+            band.load(rows.clone().flat_map(|y| layer.row(y)), style.palette.background);
         }
         let mut density = Density::new(width, rows);
 
@@ -55,14 +57,8 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
             // Fetching a block's nodes first lets their cache misses overlap.
             fetched.clear();
             fetched.extend(block.iter().map(|&edge| edges[edge].map(|node| style.nodes[node as usize])));
-            for (&edge, [from, to]) in block.iter().zip(&fetched) {
-                let weight = graph.weights().map(|weights| weights[edge]);
-                add_stroke(
-                    &mut density,
-                    style.edges.stroke(from, to, edges[edge][0] == edges[edge][1], weight),
-                    from,
-                    to,
-                );
+            for (&edge, nodes) in block.iter().zip(&fetched) {
+                add_edge(&mut density, style.edge_between(graph, edge, nodes));
             }
         });
         if !edges.is_empty() {
@@ -83,6 +79,7 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
                 );
             }
         });
+        style.route.marks.iter().for_each(|mark| marks::paint(&mut band, mark, None, style.palette.background));
         for (mark, mask) in style.marks.iter().zip(&masks) {
             marks::paint(&mut band, mark, mask.as_ref(), style.palette.background);
         }
@@ -106,15 +103,20 @@ pub(in crate::picture) fn encode(pixels: &[Rgb], width: u32, height: u32) -> Res
 }
 
 #[inline]
-fn add_stroke(density: &mut Density, stroke: Stroke, from: &Node, to: &Node) {
-    match stroke {
+fn add_edge(density: &mut Density, Edge { colors, stroke }: Edge) {
+    let arrow = match stroke {
         Stroke::Line { ends, width, arrow } => {
-            density.line(ends, [from.color, to.color], width);
-            if let Some(corners) = arrow {
-                density.arrowhead(corners, to.color);
-            }
+            density.line(ends, colors, width);
+            arrow
         }
-        Stroke::Ring { center, radius, width } => density.ring(center, radius, width, from.color),
+        Stroke::Curve { pieces, width, arrow } => {
+            density.curve(&pieces, colors, width);
+            arrow
+        }
+        Stroke::Ring { center, radius, width } => return density.ring(center, radius, width, colors[0]),
+    };
+    if let Some(corners) = arrow {
+        density.arrowhead(corners, colors[1]);
     }
 }
 

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
+use super::curves::pieces;
 use super::frame::ImageSize;
 use super::node::Node;
-use super::palette::{Palette, Rgb, blend, channels};
+use super::palette::{Palette, Rgb, blend, channels, mix};
 use super::rect::hypot;
 use super::sampling::{sample, shuffle};
 use crate::graph::Graph;
@@ -30,12 +31,25 @@ pub(crate) struct EdgeStyle {
     pub(crate) arrows: bool,
     /// 0 if all edges have one width.
     pub(crate) mean_weight: f32,
+    /// Each edge's colour. It is empty if edges take those of their nodes.
+    pub(crate) colors: Vec<Rgb>,
+    /// Each edge's width in pixels. It is empty if widths follow the weights.
+    pub(crate) widths: Vec<f32>,
 }
 
 /// One edge as it is drawn.
+pub(crate) struct Edge {
+    /// At its source and at its target.
+    pub(crate) colors: [Rgb; 2],
+    pub(crate) stroke: Stroke,
+}
+
+/// The shape of an edge.
 pub(crate) enum Stroke {
     /// A line that stops where its arrowhead, if it has one, begins.
     Line { ends: [Vec2; 2], width: f32, arrow: Option<[Vec2; 3]> },
+    /// As a line, but bent. It has two pieces if it leaves a map on one side and comes back on the other.
+    Curve { pieces: Vec<Vec<Vec2>>, width: f32, arrow: Option<[Vec2; 3]> },
     /// A loop, as a ring that the node partly covers.
     Ring { center: Vec2, radius: f32, width: f32 },
 }
@@ -102,6 +116,8 @@ impl EdgeInputs {
             lean: if self.on_ramp { 0.7 } else { 0.3 } * layers / (2.0 + layers),
             arrows,
             mean_weight,
+            colors: Vec::new(),
+            widths: Vec::new(),
         }
     }
 }
@@ -116,29 +132,46 @@ impl EdgeStyle {
         (blend(color, channels(self.tint), self.lean), opacity)
     }
 
+    /// The one colour of an edge, for a format that cannot run from one to another.
+    pub(crate) fn flat_color(&self, edge: &Edge) -> Rgb {
+        mix(mix(edge.colors[0], edge.colors[1], 0.5), self.tint, self.lean)
+    }
+
+    /// The width of an edge of `graph`, in pixels.
+    #[inline]
+    pub(crate) fn width_of(&self, graph: &Graph, edge: usize) -> f32 {
+        let [thinnest, widest] = WEIGHTED_WIDTHS;
+        let relative = |weights: &[f32]| (weights[edge].abs() / self.mean_weight).sqrt().clamp(thinnest, widest);
+        let weighted = || self.width * graph.weights().filter(|_| self.mean_weight > 0.0).map_or(1.0, relative);
+        self.widths.get(edge).copied().unwrap_or_else(weighted)
+    }
+
     /// The shape of an edge between two nodes.
     #[inline]
-    pub(crate) fn stroke(&self, from: &Node, to: &Node, is_loop: bool, weight: Option<f32>) -> Stroke {
-        let [thinnest, widest] = WEIGHTED_WIDTHS;
-        let relative = |weight: f32| (weight.abs() / self.mean_weight).sqrt().clamp(thinnest, widest);
-        let width = self.width * weight.filter(|_| self.mean_weight > 0.0).map_or(1.0, relative);
+    pub(super) fn stroke(&self, [from, to]: &[Node; 2], is_loop: bool, width: f32, bends: &[Vec2]) -> Stroke {
         if is_loop {
             let radius = 0.75 * from.radius;
             return Stroke::Ring { center: from.center + Vec2::new(radius, -radius), radius, width };
         }
-        let plain = Stroke::Line { ends: [from.center, to.center], width, arrow: None };
-        if !self.arrows {
-            return plain;
+        let (mut ends, mut bends, mut arrow) = ([from.center, to.center], bends, None);
+        let room = || 0.6 * (hypot(from.center - to.center) - from.radius - to.radius);
+        let head = if self.arrows { self.head_length(width).min(room()) } else { 0.0 };
+        if head > 0.0 {
+            // The head points from the last bend that it does not cover.
+            let is_clear = |bend: &Vec2| bend.distance(to.center) > to.radius + head;
+            let last = bends.iter().rposition(|bend| bend.is_nan() || is_clear(bend));
+            let behind = last.map(|last| if bends[last].is_nan() { last + 1 } else { last });
+            let along = behind.map_or(from.center, |behind| bends[behind]) - to.center;
+            let length = hypot(along).max(1e-6);
+            let point =
+                |back: f32, aside: f32| to.center + (along * (back + to.radius) + along.perp() * aside) / length;
+            arrow = Some([point(0.0, 0.0), point(head, 0.38 * head), point(head, -0.38 * head)]);
+            (ends[1], bends) = (point(head, 0.0), &bends[..last.map_or(0, |last| last + 1)]);
         }
-        let along = from.center - to.center;
-        let length = hypot(along);
-        let head = self.head_length(width).min(0.6 * (length - from.radius - to.radius));
-        if head <= 0.0 {
-            return plain;
+        match bends {
+            [] => Stroke::Line { ends, width, arrow },
+            _ => Stroke::Curve { pieces: pieces(ends, bends), width, arrow },
         }
-        let point = |back: f32, aside: f32| to.center + (along * (back + to.radius) + along.perp() * aside) / length;
-        let arrow = Some([point(0.0, 0.0), point(head, 0.38 * head), point(head, -0.38 * head)]);
-        Stroke::Line { ends: [from.center, point(head, 0.0)], width, arrow }
     }
 
     /// How far a stroke may stray from the line between its nodes, unless it is a loop.
@@ -147,7 +180,8 @@ impl EdgeStyle {
     }
 
     pub(crate) fn widest(&self) -> f32 {
-        self.width * if self.mean_weight > 0.0 { WEIGHTED_WIDTHS[1] } else { 1.0 }
+        let weighted = || self.width * if self.mean_weight > 0.0 { WEIGHTED_WIDTHS[1] } else { 1.0 };
+        self.widths.iter().copied().reduce(f32::max).unwrap_or_else(weighted)
     }
 
     fn head_length(&self, width: f32) -> f32 {

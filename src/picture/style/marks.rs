@@ -67,6 +67,12 @@ pub(crate) enum Mark {
         width: f32,
         color: Rgb,
     },
+    /// A line through some points, with round ends and corners.
+    Path {
+        points: Vec<Vec2>,
+        width: f32,
+        color: Rgb,
+    },
     /// A bar that runs through evenly spaced colours from left to right.
     Ramp {
         rect: Rect,
@@ -80,6 +86,7 @@ impl Mark {
             Self::Text(text) => text.bounds(),
             Self::Disc { center, radius, .. } => Rect::around(*center, *radius),
             Self::Leader { ends, width, .. } => Rect::spanning(ends).grown(*width),
+            Self::Path { points, width, .. } => Rect::spanning(points).grown(width / 2.0),
             Self::Ramp { rect, .. } => *rect,
         }
     }
@@ -90,6 +97,7 @@ impl Mark {
             Self::Text(text) => shift(&mut text.origin),
             Self::Disc { center, .. } => shift(center),
             Self::Leader { ends, .. } => ends.iter_mut().for_each(shift),
+            Self::Path { points, .. } => points.iter_mut().for_each(shift),
             Self::Ramp { rect, .. } => [&mut rect.min, &mut rect.max].into_iter().for_each(shift),
         }
         self

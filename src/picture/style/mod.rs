@@ -3,6 +3,7 @@
 mod color;
 mod color_memory;
 mod crowding;
+mod curves;
 mod edges;
 mod frame;
 mod jostle;
@@ -16,12 +17,13 @@ mod overlap;
 mod palette;
 mod projection;
 mod rect;
+mod route;
 mod sampling;
 mod size;
 mod still;
 mod values;
 
-pub(crate) use edges::{EdgeStyle, Stroke, WEIGHTED_WIDTHS};
+pub(crate) use edges::{Edge, EdgeStyle, Stroke, WEIGHTED_WIDTHS};
 pub(crate) use marks::{Mark, Text, one_line};
 pub(crate) use node::{Node, SpeckTone};
 pub(crate) use palette::{Hex, Rgb, blend, channels, mix, rounded};

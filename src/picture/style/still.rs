@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::color::Coloring;
 use super::color_memory::ColorMemory;
-use super::edges::{EdgeInputs, EdgeStyle};
+use super::curves::Curves;
+use super::edges::{Edge, EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, Frame, ImageSize};
 use super::jostle::Room;
 use super::legend::{self, Legend};
@@ -14,6 +15,7 @@ use super::node::Node;
 use super::palette::{Palette, Rgba, mix};
 use super::projection::Projection;
 use super::rect::Rect;
+use super::route::Route;
 use super::sampling::shuffle;
 use super::size::Sizing;
 use super::values::Values;
@@ -39,6 +41,11 @@ pub(crate) struct Style {
     /// How many nodes cover a pixel where they are densest.
     pub(crate) peak_cover: f32,
     pub(crate) edges: EdgeStyle,
+    pub(crate) curves: Curves,
+    /// Drawn first, under the edges: the grid of a map.
+    pub(crate) ground: Vec<Mark>,
+    /// Drawn over the nodes.
+    pub(crate) route: Route,
     /// The legend, the caption and the labels, drawn last.
     pub(crate) marks: Vec<Mark>,
     pub(crate) notes: Vec<Message>,
@@ -63,6 +70,7 @@ impl Style {
         let mut area = image.inside(sizing.largest());
 
         let (mut marks, mut notes) = (Vec::new(), Vec::new());
+        let mut route = Route::of(graph, picture.route.as_deref(), &mut notes)?;
         if picture.legend && !points.is_empty() {
             let legend = Legend::new(&coloring, &sizing, &image, &font, palette);
             match legend.place(&points, bounds, &image, &mut area, sizing.largest()) {
@@ -129,9 +137,43 @@ impl Style {
         }
 
         let edges = EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()).style();
+        let course = |leg: [u32; 2]| vec![leg.map(|node| nodes[node as usize].center).to_vec()];
+        route.trace(&nodes, course, image.unit, palette);
+        let (curves, ground) = Default::default();
         let peak_cover = sizing.peak_cover(typical);
         let (width, height) = (image.width, image.height);
-        Ok(Self { width, height, palette, font, nodes, translucent, scale, discs, peak_cover, edges, marks, notes })
+        Ok(Self {
+            width,
+            height,
+            palette,
+            font,
+            nodes,
+            translucent,
+            scale,
+            discs,
+            peak_cover,
+            edges,
+            curves,
+            ground,
+            route,
+            marks,
+            notes,
+        })
+    }
+
+    /// The edge of `graph` that has this index, as every format draws it.
+    pub(crate) fn edge(&self, graph: &Graph, index: usize) -> Edge {
+        self.edge_between(graph, index, &graph.edges()[index].map(|node| self.nodes[node as usize]))
+    }
+
+    /// As [`edge`](Self::edge), for a caller that has fetched its nodes.
+    #[inline]
+    pub(crate) fn edge_between(&self, graph: &Graph, index: usize, nodes: &[Node; 2]) -> Edge {
+        let ([from, to], width) = (graph.edges()[index], self.edges.width_of(graph, index));
+        Edge {
+            colors: self.edges.colors.get(index).map_or([nodes[0].color, nodes[1].color], |&color| [color; 2]),
+            stroke: self.edges.stroke(nodes, from == to, width, self.curves.of(index)),
+        }
     }
 
     /// A node in its own colour, and the alpha to paint it with.
