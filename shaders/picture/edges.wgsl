@@ -23,6 +23,9 @@ var<storage> out_degrees: array<u32>;
 var<storage> neighbors: array<u32>;
 // or the list of edges.
 var<storage> edges: array<vec2u>;
+// With the list, each edge may have a colour and a width of its own.
+var<storage> colors: array<u32>;
+var<storage> widths: array<f32>;
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -43,7 +46,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     var width = params.line_width;
     if WEIGHTED { width *= relative_width(weights[index], params.mean_weight); }
+    if SIZED { width = widths[index]; }
+    var source = nodes[ends.x];
+    var goal = nodes[ends.y];
+    if COLORED {
+        source.color = colors[index];
+        goal.color = source.color;
+    }
     let seed = hash_pair(ends.x, ends.y);
     pen = Pen(lane % 4u, worker % params.shares, params.shares, seed, current_rows(), strip.width, strip.unit);
-    add_edge(nodes[ends.x], nodes[ends.y], ends.x == ends.y, width, params.line_width, params.arrows != 0u);
+    add_edge(source, goal, ends.x == ends.y, width, params.line_width, params.arrows != 0u);
 }

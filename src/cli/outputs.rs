@@ -8,7 +8,7 @@ use super::console;
 use super::job_flags::choice;
 use super::messages::Failure;
 use crate::io::{Format, WriteOptions};
-use crate::picture::{ColorScale, Framing, Overlap, Picture, Theme};
+use crate::picture::{ColorScale, Framing, Overlap, Picture, Theme, color_text};
 use crate::scene::{Content, Output};
 
 #[derive(Args)]
@@ -35,6 +35,9 @@ struct PictureFlags {
     /// How values become colours
     #[arg(long, value_name = "SCALE", value_parser = choice::<ColorScale>(), ignore_case = true)]
     color_scale: Option<ColorScale>,
+    /// Fix the colours of groups, as in liberal=blue,conservative=#d22; may be repeated
+    #[arg(long, value_name = "GROUP=COLOR,...", value_parser = color_pairs)]
+    colors: Vec<ColorPairs>,
     /// Size the nodes by a numeric column or a measure [default: degree]
     #[arg(long, value_name = "COLUMN|MEASURE")]
     size: Option<String>,
@@ -56,6 +59,15 @@ struct PictureFlags {
     /// The opacity of one edge, from 0 to 1; the default suits the density
     #[arg(long, value_name = "OPACITY")]
     edge_opacity: Option<f32>,
+    /// Colour the edges by an edge column, or by weight [default: the file's own colours, or those of their nodes]
+    #[arg(long, value_name = "COLUMN")]
+    edge_color: Option<String>,
+    /// How the edges' values become colours
+    #[arg(long, value_name = "SCALE", value_parser = choice::<ColorScale>(), ignore_case = true)]
+    edge_color_scale: Option<ColorScale>,
+    /// Size the edges by a numeric edge column, or by weight
+    #[arg(long, value_name = "COLUMN")]
+    edge_size: Option<String>,
     /// End directed edges in arrowheads
     #[arg(long)]
     arrows: bool,
@@ -147,6 +159,7 @@ impl PictureFlags {
             theme: self.theme.unwrap_or(default.theme),
             color: self.color.clone(),
             color_scale: self.color_scale.unwrap_or(default.color_scale),
+            colors: self.colors.concat().into_iter().collect(),
             size: self.size.clone(),
             node_scale: self.node_scale.unwrap_or(default.node_scale),
             labels: self.labels,
@@ -154,13 +167,42 @@ impl PictureFlags {
             font: self.font.clone(),
             legend: !self.no_legend,
             edge_opacity: self.edge_opacity,
+            edge_color: self.edge_color.clone(),
+            edge_color_scale: self.edge_color_scale.unwrap_or(default.edge_color_scale),
+            edge_size: self.edge_size.clone(),
             arrows: self.arrows,
             route: self.route.clone(),
             framing: self.framing.unwrap_or(default.framing),
             overlap: self.overlap.unwrap_or(default.overlap),
             view: self.view,
+            ..default
         }
     }
+}
+
+type ColorPairs = Vec<(String, String)>;
+
+/// Names and colours may both hold commas, so a pair ends only at one that follows a colour.
+fn color_pairs(text: &str) -> Result<ColorPairs, &'static str> {
+    let (mut pairs, mut start) = (Vec::new(), 0);
+    for end in text.match_indices(',').map(|(at, _)| at).chain([text.len()]) {
+        match text[start..end].rsplit_once('=') {
+            Some((group, color)) if end == text.len() || color_text::parse(color).is_some() || is_word(color) => {
+                pairs.push((group.trim().to_owned(), color.trim().to_owned()));
+                start = end + 1;
+            }
+            None if end == text.len() => {
+                return Err("give each group with its colour, as in --colors left=red,right=#06c");
+            }
+            _ => {}
+        }
+    }
+    Ok(pairs)
+}
+
+/// A misspelt colour is still the end of its pair.
+fn is_word(text: &str) -> bool {
+    text.trim().chars().all(|letter| letter.is_alphanumeric() || letter == '#')
 }
 
 fn angles(text: &str) -> Result<(f32, f32), &'static str> {

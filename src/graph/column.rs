@@ -17,7 +17,11 @@ use super::{TextList, plain_integer};
 /// # Ok::<(), springfield::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Column(pub(super) Arc<Cells>);
+pub struct Column(
+    pub(super) Arc<Cells>,
+    /// The cells that it had before any filter dropped a row.
+    Option<Arc<Cells>>,
+);
 
 pub(super) enum Cells {
     /// NaN is a missing cell. `single` is set when every value fits an `f32`, and so prints with an `f32`'s digits.
@@ -40,6 +44,21 @@ pub(crate) enum CellType {
 }
 
 impl Column {
+    pub(super) fn new(cells: Arc<Cells>) -> Self {
+        Self(cells, None)
+    }
+
+    /// As [`select`](Self::select), but a part remembers its [`whole`](Self::whole).
+    pub(super) fn part(&self, rows: &[u32]) -> Self {
+        let whole = self.1.clone().or_else(|| (rows.len() < self.len()).then(|| self.0.clone()));
+        Self(self.select(rows).0, whole)
+    }
+
+    /// The column that filters have cut this one from, by which pictures give groups the same colours in every part.
+    pub(crate) fn whole(&self) -> Option<Self> {
+        self.1.clone().map(Self::new)
+    }
+
     /// A numeric column. NaN and infinity make a missing cell.
     pub fn from_numbers(values: impl IntoIterator<Item = impl Into<f64>>) -> Self {
         let values: Vec<f64> =
@@ -50,7 +69,7 @@ impl Column {
 
     /// Floats that were stored in `single` or double precision.
     pub(crate) fn from_floats(values: Vec<f64>, single: bool) -> Self {
-        Self(Arc::new(Cells::Numbers { values, single }))
+        Self::new(Arc::new(Cells::Numbers { values, single }))
     }
 
     /// A column of `i64` or `Option<i64>`, which keeps every digit. `None` makes a missing cell.
@@ -73,18 +92,18 @@ impl Column {
             cell.unwrap_or(0)
         };
         let values = cells.enumerate().map(value).collect();
-        Self(Arc::new(Cells::Integers { values, unsigned, missing }))
+        Self::new(Arc::new(Cells::Integers { values, unsigned, missing }))
     }
 
     /// A column of `bool` or `Option<bool>`, whose cells are the text `true` or `false`. `None` makes a missing cell.
     pub fn from_booleans(values: impl IntoIterator<Item = impl Into<Option<bool>>>) -> Self {
         let cells = values.into_iter().map(|value| value.into().map_or("", |is| if is { "true" } else { "false" }));
-        Self(Arc::new(Cells::Text { cells: cells.collect(), boolean: true }))
+        Self::new(Arc::new(Cells::Text { cells: cells.collect(), boolean: true }))
     }
 
     /// A text column. An empty string makes a missing cell.
     pub fn from_text(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self(Arc::new(Cells::Text { cells: cells.into_iter().collect(), boolean: false }))
+        Self::new(Arc::new(Cells::Text { cells: cells.into_iter().collect(), boolean: false }))
     }
 
     /// Cells from a file. They are text unless every one fits the declared type or, with none declared, is a number.
@@ -101,21 +120,21 @@ impl Column {
             let prints_back =
                 |cell: &str| cell.is_empty() || (cell.len() < 16 && plain_integer(cell.as_bytes()).is_some());
             let is_plain = cells.iter().all(prints_back);
-            return Self(Arc::new(match is_plain {
+            return Self::new(Arc::new(match is_plain {
                 true => Cells::Numbers { values, single: false },
                 false => Cells::Spelled { values, spelling: cells },
             }));
         }
         let boolean =
             declared == Some(CellType::Boolean) && cells.iter().all(|cell| matches!(cell, "" | "true" | "false"));
-        Self(Arc::new(Cells::Text { cells, boolean }))
+        Self::new(Arc::new(Cells::Text { cells, boolean }))
     }
 
     /// A column of the given rows. A row past the end makes a missing cell.
     pub(crate) fn select(&self, rows: &[u32]) -> Self {
         let numbers = || rows.iter().map(|&row| self.number(row as usize).unwrap_or(f64::NAN)).collect();
         let texts = || rows.iter().map(|&row| self.text(row as usize).unwrap_or_default()).collect();
-        Self(Arc::new(match *self.0 {
+        Self::new(Arc::new(match *self.0 {
             Cells::Numbers { single, .. } => Cells::Numbers { values: numbers(), single },
             Cells::Integers { unsigned, .. } => {
                 return Self::from_bits(

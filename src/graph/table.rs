@@ -48,7 +48,7 @@ impl Table {
     }
 
     pub(super) fn select(&self, rows: &[u32]) -> Self {
-        Self(Arc::new(self.0.par_iter().map(|(name, column)| (name.clone(), column.select(rows))).collect()))
+        Self(Arc::new(self.0.par_iter().map(|(name, column)| (name.clone(), column.part(rows))).collect()))
     }
 }
 

@@ -17,6 +17,7 @@
 //! ```
 
 mod align;
+pub(crate) mod color_text;
 mod drawing;
 pub(crate) mod font;
 mod options;

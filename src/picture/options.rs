@@ -1,11 +1,13 @@
 //! The options of a picture and their limits.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::color_text;
 use crate::options::choices;
 use crate::{Error, Result};
 
@@ -25,10 +27,14 @@ pub struct Picture {
     pub height: Option<u32>,
     /// The background, and the colours that suit it.
     pub theme: Theme,
-    /// The node column that picks colours. The default is the degree, or in meshes and large graphs the density.
+    /// The node column that picks colours. The default is the file's own colours, or else the degree, or in meshes and
+    /// large graphs the density.
     pub color: Option<String>,
     /// How the values of `color` become colours.
     pub color_scale: ColorScale,
+    /// The colours that groups of nodes or edges must have, by their values: `#d22`, `teal` or any other of CSS. A
+    /// community also goes by any of its members.
+    pub colors: BTreeMap<String, String>,
     /// The numeric node column that picks sizes. The default is the degree.
     pub size: Option<String>,
     /// Multiplies every node's radius, by 0.01 to 10.
@@ -43,6 +49,13 @@ pub struct Picture {
     pub legend: bool,
     /// The opacity of one edge, from 0 (no edges) to 1. The default suits the density.
     pub edge_opacity: Option<f32>,
+    /// The edge column, or `weight`, that picks the colours of edges. The default is the file's own, or else those of
+    /// their nodes.
+    pub edge_color: Option<String>,
+    /// How the values of `edge_color` become colours.
+    pub edge_color_scale: ColorScale,
+    /// The numeric edge column, or `weight`, that picks the widths of edges.
+    pub edge_size: Option<String>,
     /// Whether the edges of a directed graph end in arrowheads.
     pub arrows: bool,
     /// The node column that numbers the nodes of a path 0, 1, 2 and is empty elsewhere. The path is drawn boldly.
@@ -54,6 +67,15 @@ pub struct Picture {
     /// Where 3D positions are seen from: degrees round the y axis, then degrees above the x-z plane. `(0, 0)` shows x
     /// and y. The default faces the layout's widest side.
     pub view: Option<(f32, f32)>,
+    #[serde(skip)]
+    pub(crate) context: Context,
+}
+
+/// What a scene knows of a picture's inputs, and they do not tell.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Context {
+    /// `color` holds the groups that a job has found, whatever it is called.
+    pub colors_communities: bool,
 }
 
 /// The background of a picture.
@@ -126,6 +148,7 @@ impl Default for Picture {
             theme: Theme::default(),
             color: None,
             color_scale: ColorScale::default(),
+            colors: BTreeMap::new(),
             size: None,
             node_scale: 1.0,
             labels: None,
@@ -133,11 +156,15 @@ impl Default for Picture {
             font: None,
             legend: true,
             edge_opacity: None,
+            edge_color: None,
+            edge_color_scale: ColorScale::default(),
+            edge_size: None,
             arrows: false,
             route: None,
             framing: Framing::default(),
             overlap: Overlap::default(),
             view: None,
+            context: Context::default(),
         }
     }
 }
@@ -164,6 +191,8 @@ impl Picture {
         theme: Theme => theme,
         color: impl Into<String> => Some(color.into()),
         color_scale: ColorScale => color_scale,
+        colors: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)> =>
+            colors.into_iter().map(|(group, color)| (group.into(), color.into())).collect(),
         size: impl Into<String> => Some(size.into()),
         node_scale: f32 => node_scale,
         labels: usize => Some(labels),
@@ -171,6 +200,9 @@ impl Picture {
         font: impl Into<PathBuf> => Some(font.into()),
         legend: bool => legend,
         edge_opacity: f32 => Some(edge_opacity),
+        edge_color: impl Into<String> => Some(edge_color.into()),
+        edge_color_scale: ColorScale => edge_color_scale,
+        edge_size: impl Into<String> => Some(edge_size.into()),
         arrows: bool => arrows,
         route: impl Into<String> => Some(route.into()),
         framing: Framing => framing,
@@ -185,6 +217,11 @@ impl Picture {
 
     /// Checks the options that do not depend on the graph, so that a mistake shows before a long layout.
     pub(crate) fn validate(&self) -> Result<()> {
+        if let Some((group, color)) = self.colors.iter().find(|(_, color)| color_text::parse(color).is_none()) {
+            let reason =
+                format!("{color:?}, given for {group:?}, is no colour; write one as #d22, teal or rgb(0, 90, 200)");
+            return Err(Error::invalid("colors", reason));
+        }
         within("width", self.width, SIDES)?;
         within("height", self.height, SIDES)?;
         within("node_scale", Some(self.node_scale), 0.01..=10.0)?;

@@ -19,7 +19,7 @@ const FONTS: &str = "Inter, 'Inter Variable', Helvetica, Arial, 'Liberation Sans
 pub(super) fn document(graph: &Graph, style: &Style) -> Result<String> {
     let has_edges = style.edges.opacity > 0.0;
     check_size(graph, has_edges)?;
-    Ok(Svg { style, edges: if has_edges { graph.edges() } else { &[] }, graph }.to_string())
+    Ok(Svg { style, graph }.to_string())
 }
 
 pub(super) fn check_size(graph: &Graph, has_edges: bool) -> Result<()> {
@@ -32,7 +32,6 @@ pub(super) fn check_size(graph: &Graph, has_edges: bool) -> Result<()> {
 
 struct Svg<'a> {
     style: &'a Style,
-    edges: &'a [[u32; 2]],
     graph: &'a Graph,
 }
 
@@ -59,7 +58,7 @@ impl Svg<'_> {
         let opacity = (style.opacity / style.ceiling).powf(0.5 + style.contrast / 2.0).max(MIN_OPACITY);
         write!(f, r#"<g id="edges" opacity="{:.3}" stroke-opacity="{opacity:.3}" "#, style.ceiling)?;
         writeln!(f, r#"fill-opacity="{:.3}">"#, (2.0 * opacity).min(1.0))?;
-        for edge in (0..self.edges.len()).map(|index| self.style.edge(self.graph, index)) {
+        for edge in self.style.stacked_edges(self.graph) {
             let color = Hex(style.flat_color(&edge));
             let (shape, width, arrow) = match &edge.stroke {
                 Stroke::Line { ends, width, arrow } => (Line(*ends).to_string(), width, *arrow),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::array::ArraySource;
 use super::columns::job_columns;
 use super::document::Document;
+use super::edge_columns::check_edge_columns;
 use super::graph::Origin;
 use super::load::Loaded;
 use super::output::Output;
@@ -129,6 +130,7 @@ pub(super) fn check_contents(loaded: &Loaded) -> Result<()> {
     for output in &loaded.scene.outputs {
         if let Some((graph, picture)) = output.picture() {
             picture.check(&loaded.graphs[graph], &output.path)?;
+            check_edge_columns(loaded, graph, picture)?;
         }
         let Some(rows) = output.rows() else { continue };
         let (format, columns) = (output.format()?, job_columns(&loaded.scene.jobs, rows.graph));

@@ -19,6 +19,7 @@ mod check;
 mod columns;
 mod compute;
 mod document;
+mod edge_columns;
 mod explain;
 mod graph;
 mod job;

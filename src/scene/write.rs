@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use super::columns::{self, JobColumn, claim_input_columns, node_column};
 use super::compute::IsInterrupted;
+use super::edge_columns::with_edge_columns;
 use super::load::Loaded;
 use super::output::{Content, Output};
 use super::report::{Event, Observer};
@@ -136,6 +137,10 @@ fn draw(
         graph = graph.with_column(&named.name, column.clone())?;
         *name = Some(named.name.clone());
     }
+    picture.context.colors_communities = !is_input[0]
+        && (picture.color.as_ref().and_then(|name| node_column(&results.loaded.scene.jobs, index, name)))
+            .is_some_and(|column| column.info.meaning == Meaning::NodeGroups);
+    let graph = with_edge_columns(results.loaded, index, graph, &mut picture, computed)?;
     match placement {
         Placement::Given => picture.framing(Framing::All).draw(&graph, positions.values()),
         Placement::Apart if picture.overlap == Overlap::Auto => picture.draw_apart(&graph, positions.values()),

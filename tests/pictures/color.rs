@@ -44,7 +44,7 @@ fn a_ramp_moves_steadily_away_from_the_background() {
         let seen = Seen::spread(small().color("heat").theme(theme).labels(0), &graph);
         let contrast = |node| (brightness(seen.color(node)) - brightness(seen.background())).abs();
         assert!(contrast(0) > 50.0 && (0..10).all(|node| contrast(node) < contrast(node + 1)));
-        assert_eq!(seen.texts(), ["heat", "-1", "0.25", "1.5"]);
+        assert_eq!(seen.texts(), ["heat", "-1.00", "0.25", "1.50"]);
         assert_eq!(seen.background() == [255; 3], theme == Theme::Light);
     }
 }
@@ -53,7 +53,7 @@ fn a_ramp_moves_steadily_away_from_the_background() {
 fn skewed_numbers_get_a_log_ramp() {
     let graph = with_numbers("rank", [1e-4, 1e-3, 1e-2, 1e-1, 1.0]);
     let middle = |scale| Seen::spread(small().color("rank").color_scale(scale), &graph).texts()[2].to_owned();
-    assert_eq!([ColorScale::Auto, ColorScale::Log, ColorScale::Linear].map(middle), ["0.01", "0.01", "0.5"]);
+    assert_eq!([ColorScale::Auto, ColorScale::Log, ColorScale::Linear].map(middle), ["0.0100", "0.0100", "0.5"]);
 }
 
 #[test]

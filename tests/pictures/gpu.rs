@@ -70,6 +70,17 @@ fn strips_pages_windows_and_resident_arcs_give_the_same_bytes() {
 }
 
 #[test]
+fn edges_keep_their_own_colours_and_widths_in_every_window() {
+    let load = springfield::Column::from_numbers((0..3_000).map(|edge| f64::from(edge * 37 % 101).powi(3)));
+    let (graph, positions) = (tangle(300, 3_000).with_edge_column("load", load).unwrap(), sunflower(300));
+    let mut engine = engine_with_bindings_of(16 << 10);
+    engine.run(&graph, Degree::default()).unwrap();
+    let picture = bare().width(200).height(160).arrows(true);
+    let colored = checked(&mut engine, &picture.clone().edge_color("load"), &graph, &positions);
+    assert!(colored != checked(&mut engine, &picture.edge_color("load").edge_size("weight"), &graph, &positions));
+}
+
+#[test]
 fn long_wide_lines_and_large_loops_are_drawn_whole() {
     let graph = Graph::directed(3, [(0, 1), (2, 2), (2, 0)]).unwrap().with_weights(vec![100.0, 1.0, 1.0]).unwrap();
     let picture = bare().width(16_384).height(400).node_scale(10.0).arrows(true);

@@ -71,7 +71,7 @@ impl<'a> CellChanges<'a> {
 }
 
 fn empty_for(value: &Value) -> Column {
-    Column(Arc::new(match value {
+    Column::new(Arc::new(match value {
         Value::Number(_) => Cells::Numbers { values: Vec::new(), single: true },
         Value::Integer(_) => Cells::Integers { values: Vec::new(), unsigned: false, missing: Vec::new() },
         _ => Cells::Text { cells: TextList::default(), boolean: matches!(value, Value::Boolean(_)) },
@@ -86,7 +86,7 @@ fn carried(column: &Column, map: &IndexMap) -> Column {
         map.added().for_each(|_| list.push(""));
         list
     };
-    Column(Arc::new(match &*column.0 {
+    Column::new(Arc::new(match &*column.0 {
         Cells::Numbers { values, single } => Cells::Numbers { values: map.carry(values, f64::NAN), single: *single },
         Cells::Integers { values, unsigned, missing: old } => {
             let mut missing = Vec::with_capacity(map.new_count());
@@ -124,7 +124,7 @@ fn with_cells(column: &Column, cells: &[NewCell]) -> Column {
     let fits = |value: &Value, unsigned: bool| {
         integer(value).is_some_and(|it| if unsigned { u64::try_from(it).is_ok() } else { i64::try_from(it).is_ok() })
     };
-    Column(Arc::new(match &*column.0 {
+    Column::new(Arc::new(match &*column.0 {
         Cells::Text { cells, boolean } => {
             let boolean = *boolean && given().all(|value| matches!(&*value.text(), "true" | "false"));
             Cells::Text { cells: texts(cells), boolean }

@@ -31,6 +31,8 @@ impl EdgeLayer {
     /// Reads the edges where a job left them on the device, and otherwise uploads their list.
     pub(in crate::picture) fn draw(engine: &mut Engine, graph: &Graph, style: &Arc<Style>) -> Result<Self> {
         let resident = resident_graph(engine.world_mut(), graph, View::Symmetric);
+        // The colours and widths of edges are in the order of their list.
+        let resident = resident.filter(|_| style.edges.colors.is_empty() && style.edges.widths.is_empty());
         let options = DrawEdges { graph: graph.clone(), style: style.clone(), resident: resident.is_some() };
         let job = engine.add_algorithm::<DrawEdges>().spawn(options);
         if let Some(graph) = resident {
@@ -68,6 +70,8 @@ struct Window {
     count: usize,
     ends: Buffer<u32>,
     weights: Option<Buffer<f32>>,
+    colors: Option<Buffer<u32>>,
+    widths: Option<Buffer<f32>>,
 }
 
 /// How the work is cut up: `Strip` of `picture/strip.wgsl`.
@@ -94,16 +98,22 @@ impl DrawEdges {
                 count: window.arcs().len(),
                 ends: window.neighbors().clone(),
                 weights: window.weights().cloned(),
+                colors: None,
+                widths: None,
             };
             return Ok(planner.view(View::Symmetric)?.windows().iter().map(window).collect());
         }
         let upload = |ends: std::ops::Range<usize>| {
             let edges = ends.start / 2..ends.end / 2;
+            let (style, part) = (&self.style.edges, || edges.clone());
+            let colors = style.colors.get(part()).map(|colors| colors.iter().copied().map(packed).collect::<Vec<_>>());
             Ok(Window {
                 first: edges.start,
                 count: edges.len(),
                 ends: planner.upload(self.graph.edges()[edges.clone()].as_flattened())?,
-                weights: self.graph.weights().map(|weights| planner.upload(&weights[edges])).transpose()?,
+                weights: self.graph.weights().map(|weights| planner.upload(&weights[part()])).transpose()?,
+                colors: colors.map(|colors| planner.upload(&colors)).transpose()?,
+                widths: style.widths.get(part()).map(|widths| planner.upload(widths)).transpose()?,
             })
         };
         ArcWindow::ranges(planner.gpu(), 2 * self.graph.edge_count()).map(upload).collect()
@@ -139,6 +149,8 @@ impl Algorithm for DrawEdges {
         let view = self.resident.then(|| planner.view(View::Symmetric)).transpose()?;
         let kernel = with_strokes(kernel!("picture/edges", "picture/strip"))
             .constant("RESIDENT", self.resident)
+            .constant("COLORED", !style.edges.colors.is_empty())
+            .constant("SIZED", !style.edges.widths.is_empty())
             .constant("WEIGHTED", style.edges.mean_weight > 0.0);
         let tops = (0..height).step_by(page_rows);
         let pages = tops.clone().map(|top| planner.zeroed(width * page_rows.min(height - top)));
@@ -150,6 +162,8 @@ impl Algorithm for DrawEdges {
             let binder = (strip.bind(planner.dispatch(&kernel)).bind("nodes", &nodes))
                 .bind(if self.resident { "neighbors" } else { "edges" }, &window.ends)
                 .bind_some("weights", window.weights.as_ref())
+                .bind_some("colors", window.colors.as_ref())
+                .bind_some("widths", window.widths.as_ref())
                 .bind_some("offsets", view.map(|view| view.offsets()))
                 .bind_some("out_degrees", view.and_then(|view| view.out_degrees()))
                 .param("first", window.first as u32)

@@ -1,87 +1,118 @@
-//! A colour for each node, and the key that explains it.
-
-use std::hash::Hash;
+//! A colour for each node or each edge, and the key that explains it.
 
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::color_memory::ColorMemory;
-use super::palette::{NAMED_COLORS, Palette, Rgb, Rgba, mix, opaque};
-use super::sampling::sample;
-use super::values::{Values, all_whole, range, short};
+use super::communities::name_by_leaders;
+use super::groups::{Fixed, Groups};
+use super::labels::Names;
+use super::meaning::{are_labels, names_communities};
+use super::numbers::written_alike;
+use super::own_colors::{self, is_color_name};
+use super::palette::{Palette, Rgb, Rgba, mix, opaque};
+use super::span::Span;
+use super::values::Values;
 use crate::Result;
-use crate::graph::{Column, Graph};
+use crate::error::nearest;
+use crate::graph::{Column, Graph, parse_number};
 use crate::io::parse_color;
-use crate::picture::{ColorScale, Picture};
+use crate::message::{Message, message, option};
+use crate::picture::{ColorScale, Picture, Theme, color_text};
 
-/// Words in a column's name which say that its whole numbers name groups.
-const GROUP_WORDS: &str = "\
-    category class classes cluster clusters communities community component components group groups id label \
-    leiden louvain partition type";
-/// Words which say that they measure something.
-const QUANTITY_WORDS: &str = "\
-    age betweenness bfs core coreness count degree depth distance eccentricity hops indegree level outdegree \
-    rank score size sssp triangles weight year";
-/// Whole numbers with no other clue are labels if they take at most this many values.
-const FEW_VALUES: usize = 32;
 const RAMP_STEPS: usize = 256;
+/// A file's own colours are explained by another column only if they are at most this many.
+const MOST_EXPLAINED: usize = 64;
+/// Columns that say how a node looks, and so explain nothing.
+const STYLE_COLUMNS: [&str; 8] =
+    ["shape", "style", "fontcolor", "fontname", "thickness", "width", "height", "penwidth"];
 
-pub(super) struct Coloring {
-    pub(super) title: String,
-    /// As they look on the background.
-    pub(super) colors: Vec<Rgb>,
-    /// The colours as they were given, if any of them is not opaque. Otherwise it is empty.
-    pub(super) translucent: Vec<Rgba>,
+#[derive(Default)]
+pub(crate) struct Coloring {
+    pub(crate) title: String,
+    /// As they look on the background. One that would not show there is moved towards the text's.
+    pub(crate) colors: Vec<Rgb>,
+    /// The colours as they were given, if any of them differs from that. Otherwise it is empty.
+    pub(crate) translucent: Vec<Rgba>,
     /// The low, middle and high values of the ramp, if there is one.
-    pub(super) ticks: Option<[String; 3]>,
+    pub(crate) ticks: Option<[String; 3]>,
+    /// Evenly spaced colours of that ramp.
+    pub(crate) stops: Vec<Rgb>,
+    /// The numbers that it runs over.
+    pub(crate) span: Option<Span>,
+    pub(crate) groups: Option<Groups>,
     /// Rows of the legend. One without a colour is a remark.
-    pub(super) swatches: Vec<(Option<Rgb>, String)>,
+    pub(crate) swatches: Vec<(Option<Rgb>, String)>,
+    /// The names in the option `colors` that stand for a group.
+    used_names: Vec<String>,
+    notes: Vec<Message>,
+}
+
+/// What the colours of nodes and those of edges are both made from.
+struct Painter<'a> {
+    picture: &'a Picture,
+    graph: &'a Graph,
+    of_nodes: bool,
+    palette: &'a Palette,
+    memory: &'a mut ColorMemory,
+    coloring: Coloring,
 }
 
 impl Coloring {
     /// The colouring that `picture` asks for. `crowding` gives each node's share of the way from sparse to dense.
-    pub(super) fn of(
+    pub(crate) fn of(
         picture: &Picture,
         graph: &Graph,
         crowding: impl FnOnce() -> Vec<f32>,
         memory: &mut ColorMemory,
     ) -> Result<Self> {
         let palette = Palette::of(picture.theme);
-        match (&picture.color, picture.color_scale) {
-            (None, ColorScale::Auto) if memory.is_by_density(graph) => Ok(Self::by_density(&crowding(), palette)),
-            (name, scale) => Self::new(graph, &Values::of(graph, "color", name)?, scale, palette, memory),
+        let is_default = picture.color.is_none() && picture.color_scale == ColorScale::Auto;
+        let own = is_default.then(|| own_colors::of(graph.columns())).flatten();
+        if is_default && own.is_none() && picture.edge_color.is_some() {
+            // Colour is left to the edges.
+            return Ok(Self { colors: vec![palette.quiet_text; graph.node_count()], ..Self::default() });
+        }
+        if is_default && own.is_none() && memory.span.is_none() && memory.is_by_density(graph) {
+            return Ok(Self::by_density(&crowding(), palette));
+        }
+        let painter = Painter { picture, graph, of_nodes: true, palette, memory, coloring: Self::default() };
+        match own {
+            Some(colors) => painter.literal(colors),
+            None => painter.by(&Values::of(graph, "color", &picture.color)?, picture.color_scale),
         }
     }
 
-    fn new(
+    /// None if edges take the colours of their nodes.
+    pub(super) fn of_edges(
+        picture: &Picture,
         graph: &Graph,
-        values: &Values,
-        scale: ColorScale,
         palette: &Palette,
         memory: &mut ColorMemory,
-    ) -> Result<Self> {
-        let rows = 0..graph.node_count();
-        let mut coloring =
-            Self { title: values.name.to_owned(), colors: vec![], translucent: vec![], ticks: None, swatches: vec![] };
-        let by_bits = |numbers: &[f64], row: usize| (!numbers[row].is_nan()).then(|| (numbers[row] + 0.0).to_bits());
-        let colors = match (scale, values.numbers()) {
-            (ColorScale::Auto, Ok(numbers)) if !are_labels(graph, values.name, numbers) => {
-                coloring.ramp(numbers, memory.is_skewed(numbers), palette)
-            }
-            (ColorScale::Linear | ColorScale::Log, numbers) => {
-                coloring.ramp(numbers?, scale == ColorScale::Log, palette)
-            }
-            (_, Ok(numbers)) => coloring.groups(rows.map(|row| by_bits(numbers, row)), values, palette, memory),
-            (_, Err(_)) => match (scale == ColorScale::Auto).then(|| literal_colors(values, rows.len())).flatten() {
-                Some(given) => coloring.literal(&given, palette),
-                None => coloring.groups(rows.map(|row| values.text(row)), values, palette, memory),
-            },
-        };
-        if colors.contains(&None) {
-            coloring.swatches.push((Some(palette.missing), "no value".to_owned()));
+    ) -> Result<Option<Self>> {
+        let painter = Painter { picture, graph, of_nodes: false, palette, memory, coloring: Self::default() };
+        match &picture.edge_color {
+            Some(name) => painter.by(&Values::of_edges(graph, "edge_color", name)?, picture.edge_color_scale).map(Some),
+            None => own_colors::of(graph.edge_columns()).map(|colors| painter.literal(colors)).transpose(),
         }
-        coloring.colors = colors.into_iter().map(|color| color.unwrap_or(palette.missing)).collect();
-        Ok(coloring)
+    }
+
+    /// The colour of a number, as nearly as the stops give it.
+    pub(super) fn on_ramp(&self, value: f64) -> Rgb {
+        let along = self.span.map_or(0.0, |span| span.shares()(value)) as f32 * (self.stops.len() - 1) as f32;
+        mix(self.stops[along.floor() as usize], self.stops[along.ceil() as usize], along.fract())
+    }
+
+    /// The notes of these colourings, and one for each name in the option `colors` that none of them has used.
+    pub(super) fn notes<'a>(picture: &Picture, all: impl Iterator<Item = &'a Self> + Clone) -> Vec<Message> {
+        let groups = all.clone().flat_map(|it| &it.groups).flat_map(|it| &it.colored).map(|group| &group.value);
+        let is_unused = |name: &&String| !all.clone().any(|it| it.used_names.contains(name));
+        let note = |name: &String| match nearest(name, groups.clone()) {
+            Some(near) => message!("{} has {name:?}, which is no group; did you mean {near:?}?", option("colors")),
+            None => message!("{} has {name:?}, which is no group of {}", option("colors"), option("color")),
+        };
+        let unused = picture.colors.keys().filter(is_unused).map(note);
+        all.clone().flat_map(|it| it.notes.clone()).chain(unused).collect()
     }
 
     fn by_density(shares: &[f32], palette: &Palette) -> Self {
@@ -89,127 +120,184 @@ impl Coloring {
         Self {
             title: "node density".to_owned(),
             colors: shares.par_iter().map(|&share| ramp(share.into())).collect(),
-            translucent: vec![],
             ticks: Some(["low", "", "high"].map(String::from)),
-            swatches: vec![],
+            stops: stops(palette),
+            ..Self::default()
         }
-    }
-
-    fn literal(&mut self, given: &[Option<Rgba>], palette: &Palette) -> Vec<Option<Rgb>> {
-        if given.iter().flatten().any(|color| color[3] < u8::MAX) {
-            self.translucent = given.iter().map(|color| color.unwrap_or(opaque(palette.missing))).collect();
-        }
-        let on_background =
-            |[red, green, blue, alpha]: Rgba| mix(palette.background, [red, green, blue], f32::from(alpha) / 255.0);
-        given.iter().map(|color| color.map(on_background)).collect()
-    }
-
-    fn ramp(&mut self, numbers: &[f64], log: bool, palette: &Palette) -> Vec<Option<Rgb>> {
-        let Some([low, high]) = range(numbers) else { return vec![None; numbers.len()] };
-        let present = numbers.par_iter().map(|value| Some(*value).filter(|value| !value.is_nan()));
-        if low == high {
-            self.swatches.push((Some(palette.group(0)), short(low)));
-            return present.map(|value| value.map(|_| palette.group(0))).collect();
-        }
-        // With values at or below zero, the logarithm starts from the smallest step above the lowest.
-        let steps = numbers.iter().map(|value| value - low).filter(|step| *step > 0.0);
-        let base = if low > 0.0 { low } else { steps.fold(high - low, f64::min).max((high - low) * 1e-6) };
-        let bend = |value: f64| if log { ((value - low) / base).ln_1p() } else { value / 2.0 - low / 2.0 };
-        let top = bend(high);
-        let middle = if log { low + base * (top / 2.0).exp_m1() } else { low + top };
-        let middle = if all_whole(numbers) && high - low > 10.0 { middle.round() } else { middle };
-        let is_a_value = middle.fract() == 0.0 || !all_whole(numbers);
-        self.ticks = Some([short(low), if is_a_value { short(middle) } else { String::new() }, short(high)]);
-
-        let ramp = tabulated_ramp(palette);
-        present.map(|value| value.map(|value| ramp(bend(value) / top))).collect()
-    }
-
-    fn groups<K: Hash + Eq>(
-        &mut self,
-        keys: impl Iterator<Item = Option<K>>,
-        values: &Values,
-        palette: &Palette,
-        memory: &mut ColorMemory,
-    ) -> Vec<Option<Rgb>> {
-        struct Group {
-            first_row: usize,
-            size: usize,
-        }
-        let (mut index, mut groups) = (HashMap::new(), Vec::new());
-        let mut join = |row, key| {
-            let group = *index.entry(key).or_insert(groups.len());
-            if group == groups.len() {
-                groups.push(Group { first_row: row, size: 0 });
-            }
-            groups[group].size += 1;
-            group as u32
-        };
-        let members: Vec<_> = keys.enumerate().map(|(row, key)| key.map(|key| join(row, key))).collect();
-        let mut ranking: Vec<usize> = (0..groups.len()).collect();
-        ranking.sort_by_key(|&group| std::cmp::Reverse(groups[group].size));
-
-        let deserving = colored_groups(&ranking.iter().map(|&group| groups[group].size).collect::<Vec<_>>());
-        let name_of = |group: usize| values.text(groups[group].first_row).unwrap_or_default();
-        let places = memory.place_groups(ranking.iter().map(|&group| name_of(group)), deserving);
-        let (colored, mut colors) = (places.len(), vec![palette.other; groups.len()]);
-        for (row, (rank, place)) in places.into_iter().enumerate() {
-            let group = ranking[rank];
-            colors[group] = palette.group(place);
-            if row < NAMED_COLORS {
-                self.swatches.push((Some(colors[group]), name_of(group).into_owned()));
-            }
-        }
-        if colored > NAMED_COLORS {
-            self.swatches.push((None, format!("and {} more", colored - NAMED_COLORS)));
-        }
-        match groups.len() - colored {
-            0 => {}
-            1 => self.swatches.push((Some(palette.other), "1 other".to_owned())),
-            rest => self.swatches.push((Some(palette.other), format!("{rest} others"))),
-        }
-        members.into_iter().map(|group| group.map(|group| colors[group as usize])).collect()
     }
 }
 
-fn tabulated_ramp(palette: &Palette) -> impl Fn(f64) -> Rgb {
+impl Painter<'_> {
+    fn by(mut self, values: &Values, scale: ColorScale) -> Result<Coloring> {
+        self.coloring.title = values.name.to_owned();
+        let colors = match (scale, values.numbers()) {
+            (ColorScale::Auto, Ok(numbers)) if self.are_quantities(values, numbers) => {
+                let log = self.memory.span.map_or_else(|| self.memory.is_skewed(numbers), |shared| shared.log);
+                self.ramp(numbers, log)
+            }
+            (ColorScale::Linear | ColorScale::Log, numbers) => self.ramp(numbers?, scale == ColorScale::Log),
+            (ColorScale::Auto, Err(_)) if let Some(given) = literal_colors(values) => return self.literal(given),
+            _ => self.groups(values.name, &values.column(), Fixed::new())?,
+        };
+        if colors.contains(&None) {
+            self.coloring.swatches.push((Some(self.palette.missing), "no value".to_owned()));
+        }
+        let missing = self.palette.missing;
+        Ok(self.finish(colors, missing))
+    }
+
+    fn are_quantities(&self, values: &Values, numbers: &[f64]) -> bool {
+        let is_fixed = |name: &String| parse_number(name).is_some_and(|number| numbers.contains(&number));
+        let is_shared = self.memory.is_shared && (self.memory.span.is_some() == self.memory.groups.is_empty());
+        !self.picture.colors.keys().any(is_fixed)
+            && if is_shared { self.memory.span.is_some() } else { !are_labels(values.name, numbers, self.links()) }
+    }
+
+    fn links(&self) -> &[[u32; 2]] {
+        if self.of_nodes { self.graph.edges() } else { &[] }
+    }
+
+    /// Where another column has one value for each of the colours, the legend explains them by that.
+    fn literal(mut self, mut colors: Vec<Option<Rgba>>) -> Result<Coloring> {
+        let graph = self.graph;
+        let columns: Vec<_> = if self.of_nodes { graph.columns().collect() } else { graph.edge_columns().collect() };
+        let explains = |&(name, column): &(&str, &Column)| {
+            let numbers = || (0..column.len()).map(|row| column.number(row).unwrap_or(f64::NAN)).collect::<Vec<_>>();
+            let fixed =
+                one_to_one(column, &colors).filter(|_| !is_color_name(name) && !STYLE_COLUMNS.contains(&name))?;
+            let is_telling = match column.is_numeric() {
+                true => are_labels(name, &numbers(), self.links()),
+                false => fixed.keys().any(|value| parse_color(value).is_none()),
+            };
+            is_telling.then_some(fixed)
+        };
+        if let Some(((name, column), fixed)) = columns.iter().find_map(|column| Some((*column, explains(column)?))) {
+            self.coloring.title = name.to_owned();
+            colors = self.groups(name, column, fixed)?;
+        }
+        let other = self.palette.other;
+        Ok(self.finish(colors, other))
+    }
+
+    fn ramp(&mut self, numbers: &[f64], log: bool) -> Vec<Option<Rgba>> {
+        let (coloring, palette) = (&mut self.coloring, self.palette);
+        coloring.span = self.memory.span.map(|shared| Span { log, ..shared }).or_else(|| Span::of(numbers, log));
+        let Some(span) = coloring.span else { return vec![None; numbers.len()] };
+        coloring.notes.extend(self.memory.span.and_then(|shared| shared.note_on_excess(numbers, &coloring.title)));
+        let present = numbers.par_iter().map(|value| Some(*value).filter(|value| !value.is_nan()));
+        if span.low == span.high {
+            coloring.swatches.push((Some(palette.group(0)), written_alike(&[span.low], false).concat()));
+            return present.map(|value| value.map(|_| opaque(palette.group(0)))).collect();
+        }
+        (coloring.ticks, coloring.stops) = (Some(span.ticks()), stops(palette));
+        let (ramp, share) = (tabulated_ramp(palette), span.shares());
+        present.map(|value| value.map(|value| opaque(ramp(share(value))))).collect()
+    }
+
+    fn groups(&mut self, name: &str, column: &Column, mut fixed: Fixed) -> Result<Vec<Option<Rgba>>> {
+        let (picture, graph, palette) = (self.picture, self.graph, self.palette);
+        let are_communities =
+            self.of_nodes && column.is_numeric() && (picture.context.colors_communities || names_communities(name));
+        let whole = column.whole().unwrap_or_else(|| column.clone());
+        for (name, color) in &picture.colors {
+            let number = parse_number(name);
+            let has_it = |row: &usize| match whole.number(*row) {
+                Some(value) => Some(value) == number,
+                None => whole.text(*row).is_some_and(|text| text == *name),
+            };
+            let of_member = || column.text(graph.find_node(name).filter(|_| are_communities)? as usize);
+            let value = (0..whole.len()).find(has_it).and_then(|row| whole.text(row)).or_else(of_member);
+            self.coloring.used_names.extend(value.is_some().then(|| name.clone()));
+            // A colour is kept from other groups even where its own is absent, so that pictures agree.
+            fixed.extend(color_text::parse(color).map(|color| (value.map_or(name.clone(), Into::into), color)));
+        }
+
+        let mut groups = Groups::new(column, &fixed, palette, self.memory);
+        if are_communities {
+            name_by_leaders(
+                &mut groups,
+                Values::of(graph, "size", &picture.size)?.numbers()?,
+                &Names::of(picture, graph)?,
+            );
+        }
+        let listed: Vec<_> = groups.colored.iter().filter(|group| group.is_listed).collect();
+        let sizes = written_alike(&listed.iter().map(|group| group.size as f64).collect::<Vec<_>>(), false);
+        let swatches = &mut self.coloring.swatches;
+        for (group, size) in listed.iter().zip(sizes) {
+            let name = if are_communities { format!("{} ({size})", group.name) } else { group.name.clone() };
+            swatches.push((Some(on_background(group.color, palette)), name));
+        }
+        let count = |count: usize| written_alike(&[count as f64], false).concat();
+        if groups.colored.len() > listed.len() {
+            swatches.push((None, format!("and {} more", count(groups.colored.len() - listed.len()))));
+        }
+        match groups.others {
+            0 => {}
+            1 => swatches.push((Some(palette.other), "1 other".to_owned())),
+            rest => swatches.push((Some(palette.other), format!("{} others", count(rest)))),
+        }
+        Ok(self.coloring.groups.insert(groups).colors(palette))
+    }
+
+    fn finish(self, given: Vec<Option<Rgba>>, missing: Rgb) -> Coloring {
+        let Self { mut coloring, palette, .. } = self;
+        let given: Vec<Rgba> = given.into_par_iter().map(|color| color.unwrap_or(opaque(missing))).collect();
+        coloring.colors = given.par_iter().map(|&color| on_background(color, palette)).collect();
+        let changed = || given.par_iter().zip(&coloring.colors).filter(|(given, seen)| **given != opaque(**seen));
+        if self.of_nodes && 4 * changed().filter(|(given, _)| given[3] == u8::MAX).count() > given.len() {
+            let other = option("theme").set_to(if self.picture.theme == Theme::Dark { "Light" } else { "Dark" });
+            coloring.notes.push(message!("many nodes have nearly the background's colour; they suit {}", other));
+        }
+        if changed().any(|_| true) {
+            coloring.translucent = given;
+        }
+        coloring
+    }
+}
+
+#[inline]
+fn on_background([red, green, blue, alpha]: Rgba, palette: &Palette) -> Rgb {
+    match [red, green, blue] {
+        color if alpha < u8::MAX => mix(palette.background, color, f32::from(alpha) / 255.0),
+        color if palette.hides(color) => mix(color, palette.text, 0.45),
+        color => color,
+    }
+}
+
+fn stops(palette: &Palette) -> Vec<Rgb> {
+    (0..=16).map(|stop| palette.ramp(stop as f32 / 16.0)).collect()
+}
+
+fn tabulated_ramp(palette: &Palette) -> impl Fn(f64) -> Rgb + use<> {
     let table: Vec<Rgb> = (0..=RAMP_STEPS).map(|step| palette.ramp(step as f32 / RAMP_STEPS as f32)).collect();
     move |share| table[((share * RAMP_STEPS as f64 + 0.5) as usize).min(RAMP_STEPS)]
 }
 
-/// How many groups get a colour, given their sizes from the largest down.
-///
-/// Where the chosen colours would leave much of the graph grey, all groups of a visible size get one: colour then tells
-/// neighbours apart, though it no longer names them. A group near the size of the largest is never part of the tail.
-fn colored_groups(sizes: &[usize]) -> usize {
-    let total: usize = sizes.iter().sum();
-    let named = sizes.len().min(NAMED_COLORS);
-    let least = match sizes[named..].iter().sum::<usize>() * 4 <= total {
-        true => sizes.first().map_or(0, |largest| largest / 4),
-        false => sizes[NAMED_COLORS - 1] / 50,
-    };
-    named.max(sizes.partition_point(|&size| size >= least.max(10)))
-}
-
-/// The colours themselves, if every value is written as one.
-fn literal_colors(values: &Values, rows: usize) -> Option<Vec<Option<Rgba>>> {
-    (0..rows).map(|row| values.text(row).map_or(Some(None), |text| parse_color(&text).map(Some))).collect()
-}
-
-/// Whether numbers name groups rather than measure something.
-fn are_labels(graph: &Graph, name: &str, numbers: &[f64]) -> bool {
-    let name = name.to_lowercase();
-    let named = |words: &str| name.split(|c: char| !c.is_alphabetic()).any(|word| words.split(' ').any(|w| w == word));
-    if named(QUANTITY_WORDS) || !all_whole(numbers) {
-        return false;
+/// The colours themselves, if every value is written as one. Words such as `red` count only in a column for colours.
+fn literal_colors(values: &Values) -> Option<Vec<Option<Rgba>>> {
+    let column = values.column();
+    if is_color_name(values.name) {
+        return own_colors::mostly_colors(&column);
     }
-    let mut distinct: Vec<f64> = sample(numbers.len(), 4096).map(|row| numbers[row]).filter(|v| !v.is_nan()).collect();
-    distinct.sort_by(f64::total_cmp);
-    distinct.dedup();
-    // Communities may be thousands, but then most edges join equal values.
-    let edges = sample(graph.edges().len(), 4096).map(|edge| graph.edges()[edge].map(|node| numbers[node as usize]));
-    let sampled = edges.len();
-    named(GROUP_WORDS) || distinct.len() <= FEW_VALUES || edges.filter(|[a, b]| a == b).count() * 2 > sampled
+    (0..column.len()).map(|row| column.text(row).map_or(Some(None), |text| parse_color(&text).map(Some))).collect()
+}
+
+/// The colour of each value, if the two go together and make groups.
+fn one_to_one(column: &Column, colors: &[Option<Rgba>]) -> Option<Fixed> {
+    let (mut fixed, mut values) = (Fixed::new(), HashMap::new());
+    for (row, color) in colors.iter().enumerate() {
+        match (column.text(row), *color) {
+            (None, None) => {}
+            (Some(value), Some(color)) if fixed.len() <= MOST_EXPLAINED => {
+                if *fixed.entry_ref(&*value).or_insert(color) != color {
+                    return None;
+                }
+                (*values.entry(color).or_insert(value.clone()) == value).then_some(())?;
+            }
+            _ => return None,
+        }
+    }
+    (2..=colors.len() / 2).contains(&fixed.len()).then_some(fixed)
 }
 
 impl ColorScale {

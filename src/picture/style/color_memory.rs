@@ -7,21 +7,36 @@ use hashbrown::HashMap;
 use super::crowding::says_more_than_degree;
 use super::palette::NAMED_COLORS;
 use super::sampling::{quantile, sample};
+use super::span::Span;
 use super::values::range;
-use crate::graph::{Column, Graph};
+use crate::graph::{Column, Graph, parse_number};
 use crate::picture::ColorScale;
 
 /// A still picture starts from the default.
 #[derive(Clone, Default)]
 pub(crate) struct ColorMemory {
     /// The name of the group that has, or last had, each place in the palette.
-    groups: Vec<String>,
+    pub(super) groups: Vec<String>,
+    /// The span of the ramp, if other pictures share it.
+    pub(super) span: Option<Span>,
+    /// Whether other pictures have decided the two above.
+    pub(super) is_shared: bool,
     /// With the number of nodes that it was decided at.
     by_density: Option<(bool, usize)>,
     was_skewed: Option<bool>,
 }
 
 impl ColorMemory {
+    /// Gives the first places to these groups, which are listed from the largest down. If the palette has enough for all,
+    /// they go by name, so that their sizes do not matter.
+    pub(super) fn start_with(&mut self, mut groups: Vec<String>) {
+        if groups.len() < NAMED_COLORS {
+            let number = |name: &String| parse_number(name).unwrap_or(f64::INFINITY);
+            groups.sort_by(|a, b| number(a).total_cmp(&number(b)).then(a.cmp(b)));
+        }
+        self.groups = groups;
+    }
+
     /// The rank and the place in the palette of each group that gets a colour, given all names from the largest group
     /// down. Those are the first `deserving`, and all that had one.
     pub(super) fn place_groups<'a>(

@@ -35,6 +35,8 @@ pub(crate) struct EdgeStyle {
     pub(crate) colors: Vec<Rgb>,
     /// Each edge's width in pixels. It is empty if widths follow the weights.
     pub(crate) widths: Vec<f32>,
+    /// The edges from the bottom up, for a format in which they cover each other. It is empty for the graph's order.
+    pub(crate) order: Vec<u32>,
 }
 
 /// One edge as it is drawn.
@@ -66,7 +68,10 @@ pub(super) struct EdgeInputs {
     on_ramp: bool,
     opacity: Option<f32>,
     arrows: bool,
-    mean_weight: f32,
+    pub(super) mean_weight: f32,
+    /// Whether edges have colours, or widths, of their own. They then carry the message, and are drawn more strongly.
+    pub(super) is_colored: bool,
+    pub(super) is_sized: bool,
 }
 
 impl EdgeInputs {
@@ -91,6 +96,8 @@ impl EdgeInputs {
             opacity: picture.edge_opacity,
             arrows: picture.arrows && graph.is_directed(),
             mean_weight: (total / weights.len().max(1) as f64) as f32,
+            is_colored: false,
+            is_sized: false,
         }
     }
 
@@ -103,8 +110,20 @@ impl EdgeInputs {
         let layers = width * density;
         // In a very large graph edges merge to a fog, which must not drown nodes as small as a pixel.
         let fog = 0.8 + 1.5 * self.node_count as f32 / (200_000.0 + self.node_count as f32);
-        let opacity = self.opacity.unwrap_or(0.55 / (1.0 + 0.8 * layers * fog));
-        let ceiling = palette.edge_ceiling.max(opacity.sqrt());
+        let (sparse, fading, ceiling) = match (self.is_colored, self.is_sized) {
+            (true, _) => (0.9, 0.5, 0.96),
+            (false, true) => (0.65, 0.6, 0.85),
+            (false, false) => (0.55, 0.8, palette.edge_ceiling),
+        };
+        let opacity = self.opacity.unwrap_or(sparse / (1.0 + fading * layers * fog));
+        let ceiling = ceiling.max(opacity.sqrt());
+        let lean = if self.is_colored {
+            0.0
+        } else if self.on_ramp {
+            0.7
+        } else {
+            0.3
+        };
         EdgeStyle {
             width,
             opacity,
@@ -113,11 +132,12 @@ impl EdgeInputs {
             contrast: if self.opacity.is_some() { 1.0 } else { 1.0 - 0.25 * layers / (2.0 + layers) },
             // Where many edges cross, their colours would average to mud.
             tint: palette.haze,
-            lean: if self.on_ramp { 0.7 } else { 0.3 } * layers / (2.0 + layers),
+            lean: lean * layers / (2.0 + layers),
             arrows,
             mean_weight,
             colors: Vec::new(),
             widths: Vec::new(),
+            order: Vec::new(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec2, vec2};
 
 use super::color::Coloring;
+use super::edge_columns::EdgeColumns;
 use super::frame::{Bounds, Frame, ImageSize};
 use super::marks::{Mark, Text};
 use super::palette::{Palette, Rgb};
@@ -11,7 +12,7 @@ use super::sampling::sample;
 use super::size::Sizing;
 use crate::picture::font::Font;
 
-const MAX_LETTERS: usize = 28;
+const MAX_LETTERS: usize = 44;
 /// The distance from the border of the picture, in units.
 const MARGIN: f32 = 28.0;
 
@@ -34,15 +35,7 @@ impl<'a> Legend<'a> {
         palette: &'a Palette,
     ) -> Self {
         let mut legend = Self { marks: vec![], height: 0.0, em: image.font_size(11.0), font, palette };
-        if coloring.ticks.is_some() || !coloring.swatches.is_empty() {
-            legend.heading(&coloring.title);
-        }
-        if let Some(ticks) = &coloring.ticks {
-            legend.ramp(ticks);
-        }
-        for (color, name) in &coloring.swatches {
-            legend.row(color.map(|color| (0.42 * legend.em, color)), 0.42 * legend.em, name);
-        }
+        legend.colors(coloring, false);
         let key = sizing.key();
         let ramp_says_it = coloring.ticks.is_some() && coloring.title == sizing.title;
         if !key.is_empty() && !ramp_says_it && sizing.largest() >= 4.0 * image.unit {
@@ -52,6 +45,53 @@ impl<'a> Legend<'a> {
             }
         }
         legend
+    }
+
+    /// Adds the keys of the edges' own colours and widths.
+    pub(super) fn with_edges(mut self, edges: &EdgeColumns) -> Self {
+        edges.coloring.iter().for_each(|coloring| self.colors(coloring, true));
+        let Some((widths, key)) = edges.widths.as_ref().map(|widths| (widths, widths.key())) else { return self };
+        // One column that gives both has one key.
+        let same = edges.coloring.as_ref().filter(|it| it.title == widths.title && it.ticks.is_some());
+        if !key.is_empty() && same.is_none() {
+            self.heading(&format!("edges: {}", widths.title));
+        }
+        for (value, width, text) in key.iter().rev() {
+            self.stroke_row(*width, same.map_or(self.palette.quiet_text, |ramp| ramp.on_ramp(*value)), text);
+        }
+        self
+    }
+
+    /// Adds a row for a route, if there is one.
+    pub(super) fn with_route(mut self, width: f32, description: Option<String>) -> Self {
+        if let Some(description) = description {
+            self.heading("route");
+            self.stroke_row(width, self.palette.text, &description);
+        }
+        self
+    }
+
+    fn colors(&mut self, coloring: &Coloring, of_edges: bool) {
+        if coloring.ticks.is_some() || !coloring.swatches.is_empty() {
+            self.heading(&format!("{}{}", if of_edges { "edges: " } else { "" }, coloring.title));
+        }
+        if let Some(ticks) = &coloring.ticks {
+            self.ramp(ticks, &coloring.stops);
+        }
+        for (color, name) in &coloring.swatches {
+            match *color {
+                Some(color) if of_edges => self.stroke_row(0.25 * self.em, color, name),
+                color => self.row(color.map(|color| (0.42 * self.em, color)), 0.42 * self.em, name),
+            }
+        }
+    }
+
+    /// A short line, and its name.
+    fn stroke_row(&mut self, width: f32, color: Rgb, name: &str) {
+        let (middle, length) = (self.line(width.max(self.em) + 0.45 * self.em), (2.2 * self.em).max(2.0 * width));
+        let points = vec![vec2(width / 2.0, middle), vec2(length - width / 2.0, middle)];
+        self.marks.push(Mark::Path { points, width, color });
+        self.marks.push(Mark::Text(self.text(name, self.palette.quiet_text).at(length + 0.6 * self.em, middle)));
     }
 
     /// Moves the legend to a corner that holds no nodes, shrinking `area` no more than it takes to clear one.
@@ -122,13 +162,12 @@ impl<'a> Legend<'a> {
         self.marks.push(Mark::Text(name));
     }
 
-    fn ramp(&mut self, ticks: &[String; 3]) {
+    fn ramp(&mut self, ticks: &[String; 3], stops: &[Rgb]) {
         let ticks = ticks.each_ref().map(|tick| self.text(tick, self.palette.quiet_text));
         let width = (ticks[1].width + 2.0 * (ticks[0].width.max(ticks[2].width) + self.em)).max(12.0 * self.em);
         let middle = self.line(self.em);
         let rect = Rect { min: vec2(0.0, middle - 0.3 * self.em), max: vec2(width, middle + 0.3 * self.em) };
-        let stops = (0..=16).map(|stop| self.palette.ramp(stop as f32 / 16.0)).collect();
-        self.marks.push(Mark::Ramp { rect, stops });
+        self.marks.push(Mark::Ramp { rect, stops: stops.to_vec() });
         let middle = self.line(1.5 * self.em);
         for (tick, share) in ticks.into_iter().zip([0.0, 0.5, 1.0]).filter(|(tick, _)| !tick.content.is_empty()) {
             let left = share * (width - tick.width);

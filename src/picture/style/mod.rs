@@ -2,24 +2,31 @@
 
 mod color;
 mod color_memory;
+mod communities;
 mod crowding;
 mod curves;
+mod edge_columns;
 mod edges;
 mod frame;
+mod groups;
 mod jostle;
 pub(crate) mod labels;
 mod legend;
 mod marks;
+mod meaning;
 #[cfg(feature = "render")]
 mod moving;
 mod node;
+mod numbers;
 mod overlap;
+mod own_colors;
 mod palette;
 mod projection;
 mod rect;
 mod route;
 mod sampling;
 mod size;
+mod span;
 mod still;
 mod values;
 

@@ -14,6 +14,7 @@ pub(crate) type Rgba = [u8; 4];
 /// How many groups get a chosen colour.
 pub(crate) const NAMED_COLORS: usize = 16;
 
+#[derive(Clone)]
 pub(crate) struct Palette {
     pub(crate) background: Rgb,
     pub(crate) text: Rgb,
@@ -31,6 +32,8 @@ pub(crate) struct Palette {
     /// Oklch lightness, chroma and hue in degrees at the two ends of the ramp. Lightness changes evenly, away from the
     /// background, so the order of values survives in grey.
     ramp: [[f32; 3]; 2],
+    /// For edges, where the nodes have the first.
+    second_ramp: [[f32; 3]; 2],
     /// The middle Oklch lightness of generated group colours.
     lightness: f32,
 }
@@ -49,6 +52,7 @@ const DARK: Palette = Palette {
         0xffc9b0, 0x14a39a, 0xd3c6ff, 0xb88a3a, 0x56a83c,
     ],
     ramp: [[0.56, 0.19, 255.0], [0.93, 0.16, 460.0]],
+    second_ramp: [[0.48, 0.09, 215.0], [0.93, 0.19, 140.0]],
     lightness: 0.74,
 };
 
@@ -66,6 +70,7 @@ const LIGHT: Palette = Palette {
         0xf29a8a, 0x0b6e6a, 0xab9cf0, 0x8f6226, 0x3c7522,
     ],
     ramp: [[0.74, 0.13, 185.0], [0.36, 0.18, 350.0]],
+    second_ramp: [[0.84, 0.14, 90.0], [0.48, 0.19, 25.0]],
     lightness: 0.63,
 };
 
@@ -77,7 +82,20 @@ impl Palette {
         }
     }
 
-    /// The colour of the group that has this place, which in a new picture is its rank by size.
+    /// The palette for edges, beside nodes that have taken this one's ramp or its first colours for groups.
+    pub(super) fn beside(&self, has_ramp: bool, has_groups: bool) -> Self {
+        let mut other = self.clone();
+        other.groups.rotate_left(if has_groups { 5 } else { 0 });
+        Self { ramp: if has_ramp { self.second_ramp } else { self.ramp }, ..other }
+    }
+
+    /// Whether `color` would hardly show on the background.
+    #[inline]
+    pub(super) fn hides(&self, color: Rgb) -> bool {
+        color.iter().zip(self.background).all(|(part, ground)| part.abs_diff(ground) < 32)
+    }
+
+    /// The colour of the group that has this place.
     pub(crate) fn group(&self, rank: usize) -> Rgb {
         // Steps of the golden angle keep the hues of nearby ranks far apart.
         let generated = || oklch([self.lightness + 0.07 * (rank % 3) as f32 - 0.07, 0.16, 137.508 * rank as f32]);
@@ -90,7 +108,7 @@ impl Palette {
     }
 
     pub(crate) fn rim(&self, fill: Rgb) -> Rgb {
-        mix(fill, self.background, 0.7)
+        if self.hides(fill) { self.quiet_text } else { mix(fill, self.background, 0.7) }
     }
 }
 

@@ -12,12 +12,17 @@ use crate::{Error, Graph, Result};
 /// The width of the line, in units, on a route of a few steps and on one of very many.
 const WIDTHS: [f32; 2] = [4.2, 2.8];
 
+/// The legend cuts the names of the ends here.
+const END_LETTERS: usize = 14;
+
 #[derive(Default)]
 pub(crate) struct Route {
     /// In the order of their steps.
     pub(crate) nodes: Vec<u32>,
     /// The pairs of nodes whose steps follow one another.
     pub(crate) legs: Vec<[u32; 2]>,
+    /// From the first node to the last.
+    steps: u64,
     /// The line and the nodes on it, from the bottom up.
     pub(crate) marks: Vec<Mark>,
 }
@@ -48,7 +53,20 @@ impl Route {
         } else if legs.len() + 1 < steps.len() {
             notes.push("the route is broken where the picture lacks the node of a step".into());
         }
-        Ok(Self { nodes: steps.into_iter().map(|(_, node)| node).collect(), legs, marks: Vec::new() })
+        let length = steps.first().zip(steps.last()).map_or(0, |(first, last)| last.0 - first.0);
+        Ok(Self { nodes: steps.into_iter().map(|(_, node)| node).collect(), legs, steps: length, marks: Vec::new() })
+    }
+
+    /// Its ends and its length, for the legend.
+    pub(super) fn description(&self, name_of: impl Fn(usize) -> String) -> Option<String> {
+        let short = |node: &u32| match name_of(*node as usize) {
+            name if name.chars().nth(END_LETTERS).is_some() => {
+                name.chars().take(END_LETTERS - 1).chain(['…']).collect()
+            }
+            name => name,
+        };
+        let (first, last, steps) = (short(self.nodes.first()?), short(self.nodes.last()?), self.steps);
+        Some(format!("{first} → {last}, {steps} {}", if steps == 1 { "step" } else { "steps" }))
     }
 
     /// The width of the line, in pixels.

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::frame::{Bounds, Frame, ImageSize};
 use super::sampling::{quantile, sample};
-use super::values::{Values, all_whole, range, short};
+use super::span::Span;
+use super::values::Values;
 use crate::Result;
 
 /// The least radius in pixels, so that a node alone in the dark still shows.
@@ -40,7 +41,7 @@ impl Spacing {
 pub(super) struct Sizing<'a> {
     pub(super) title: &'a str,
     pub(super) numbers: &'a [f64],
-    range: [f64; 2],
+    pub(super) span: Span,
     /// The radii of the lowest and the highest value.
     radii: [f32; 2],
     usual: f64,
@@ -57,7 +58,7 @@ impl<'a> Sizing<'a> {
     ) -> Result<Self> {
         let numbers = values.numbers()?;
         let (unit, spacing) = (image.unit, Spacing::of(points, Frame::fit(bounds, image.inside(0.0)).scale));
-        let [low, high] = range(numbers).unwrap_or([0.0; 2]);
+        let span @ Span { low, high, .. } = Span::of(numbers, false).unwrap_or_default();
         let mut some: Vec<f64> = sample(numbers.len(), 4096).map(|node| numbers[node].max(low)).collect();
         let mean = some.iter().map(|value| value / some.len() as f64).sum::<f64>();
         // With a long tail, most of the area goes to nodes well above the median.
@@ -74,7 +75,7 @@ impl<'a> Sizing<'a> {
         let largest = in_proportion(high).min(cap);
         let smallest = in_proportion(low).max(0.45 * typical).max((0.8 * unit).min(0.85 * typical));
         let radii = [smallest, largest].map(|radius| (radius * node_scale).max(MIN_RADIUS));
-        Ok(Self { title: values.name, numbers, range: [low, high], radii, usual, spacing })
+        Ok(Self { title: values.name, numbers, span, radii, usual, spacing })
     }
 
     pub(super) fn radius(&self, node: usize) -> f32 {
@@ -96,16 +97,12 @@ impl<'a> Sizing<'a> {
 
     /// Radii and values for the legend; none if all nodes are alike.
     pub(super) fn key(&self) -> Vec<(f32, String)> {
-        let [low, high] = self.range;
-        let middle = 0.75 * low + 0.25 * high;
-        let mut values = vec![low, if all_whole(self.numbers) { middle.round() } else { middle }, high];
-        values.dedup();
-        values.into_iter().filter(|_| low < high).map(|value| (self.radius_of(value), short(value))).collect()
+        self.span.samples().into_iter().map(|(value, text)| (self.radius_of(value), text)).collect()
     }
 
     /// The area is linear in the value. A missing value is drawn as the lowest.
     fn radius_of(&self, value: f64) -> f32 {
-        let ([low, high], [smallest, largest]) = (self.range, self.radii);
+        let (Span { low, high, .. }, [smallest, largest]) = (self.span, self.radii);
         let share = ((value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0)).max(0.0) as f32;
         (smallest * smallest * (1.0 - share) + largest * largest * share).sqrt()
     }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::color::Coloring;
 use super::color_memory::ColorMemory;
 use super::curves::Curves;
+use super::edge_columns::EdgeColumns;
 use super::edges::{Edge, EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, Frame, ImageSize};
 use super::jostle::Room;
@@ -32,7 +33,7 @@ pub(crate) struct Style {
     pub(crate) palette: &'static Palette,
     pub(crate) font: Font,
     pub(crate) nodes: Vec<Node>,
-    /// Each node's own colour, if any is not opaque. In `nodes` it is mixed with the background.
+    /// Each node's own colour, if `nodes` has any mixed with the background or set off from it.
     translucent: Vec<Rgba>,
     /// Pixels of a radius for each unit of the layout.
     pub(crate) scale: f64,
@@ -69,10 +70,14 @@ impl Style {
         let sizing = Sizing::new(&size_values, &points, bounds, &image, picture.node_scale)?;
         let mut area = image.inside(sizing.largest());
 
-        let (mut marks, mut notes) = (Vec::new(), Vec::new());
+        let edge_columns = EdgeColumns::of(picture, graph, &coloring, image.unit, &mut ColorMemory::default())?;
+        let (mut marks, mut notes) =
+            (Vec::new(), Coloring::notes(picture, [&coloring].into_iter().chain(&edge_columns.coloring)));
         let mut route = Route::of(graph, picture.route.as_deref(), &mut notes)?;
         if picture.legend && !points.is_empty() {
-            let legend = Legend::new(&coloring, &sizing, &image, &font, palette);
+            let names = labels::Names::of(picture, graph)?;
+            let legend = (Legend::new(&coloring, &sizing, &image, &font, palette).with_edges(&edge_columns))
+                .with_route(route.width(image.unit), route.description(|node| names.get(node).into_owned()));
             match legend.place(&points, bounds, &image, &mut area, sizing.largest()) {
                 Some(placed) => marks.extend(placed),
                 None => notes.push("the legend is left out; make the picture larger to fit it".into()),
@@ -136,7 +141,8 @@ impl Style {
             ));
         }
 
-        let edges = EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()).style();
+        let edges =
+            edge_columns.style(EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()));
         let course = |leg: [u32; 2]| vec![leg.map(|node| nodes[node as usize].center).to_vec()];
         route.trace(&nodes, course, image.unit, palette);
         let (curves, ground) = Default::default();
@@ -159,6 +165,12 @@ impl Style {
             marks,
             notes,
         })
+    }
+
+    /// The edges of `graph` from the bottom up, for a format in which they cover each other.
+    pub(crate) fn stacked_edges(&self, graph: &Graph) -> impl Iterator<Item = Edge> {
+        let count = if self.edges.opacity > 0.0 { graph.edge_count() } else { 0 };
+        (0..count).map(|place| self.edge(graph, self.edges.order.get(place).map_or(place, |&edge| edge as usize)))
     }
 
     /// The edge of `graph` that has this index, as every format draws it.

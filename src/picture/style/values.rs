@@ -1,6 +1,4 @@
-//! The node values behind an option such as `color` or `size`.
-
-use std::borrow::Cow;
+//! The values behind an option such as `color` or `size`.
 
 use rayon::prelude::*;
 
@@ -8,12 +6,13 @@ use crate::graph::{Column, Graph};
 use crate::{Error, Result};
 
 const DEGREE: &str = "degree";
+const WEIGHT: &str = "weight";
 
 pub(super) struct Values<'a> {
     /// The option that asked for them.
     option: &'static str,
     pub(super) name: &'a str,
-    /// Absent for the degree, which every graph has.
+    /// Absent for the degree and the weight, which are no columns.
     column: Option<&'a Column>,
     /// Absent for text. A missing value is NaN.
     numbers: Option<Vec<f64>>,
@@ -25,10 +24,25 @@ impl<'a> Values<'a> {
             let degrees = graph.degrees().iter().map(|&degree| f64::from(degree)).collect();
             return Ok(Self { option, name: DEGREE, column: None, numbers: Some(degrees) });
         };
-        let column = find_column(graph, option, name)?;
+        Ok(Self::in_column(find_column(graph, option, name)?, option, name))
+    }
+
+    pub(super) fn of_edges(graph: &'a Graph, option: &'static str, name: &'a str) -> Result<Self> {
+        let weight = graph.weights().map(|_| WEIGHT);
+        match graph.edge_column(name) {
+            Some(column) => Ok(Self::in_column(column, option, name)),
+            None if weight == Some(name) => {
+                let weights = (0..graph.edge_count()).into_par_iter().map(|edge| graph.exact_weight(edge)).collect();
+                Ok(Self { option, name, column: None, numbers: Some(weights) })
+            }
+            None => Err(no_column(option, "edge", name, graph.edge_columns().map(|(name, _)| name).chain(weight))),
+        }
+    }
+
+    fn in_column(column: &'a Column, option: &'static str, name: &'a str) -> Self {
         let number = |row| column.number(row).unwrap_or(f64::NAN);
-        let numbers = column.is_numeric().then(|| (0..graph.node_count()).into_par_iter().map(number).collect());
-        Ok(Self { option, name, column: Some(column), numbers })
+        let numbers = column.is_numeric().then(|| (0..column.len()).into_par_iter().map(number).collect());
+        Self { option, name, column: Some(column), numbers }
     }
 
     pub(super) fn numbers(&self) -> Result<&[f64]> {
@@ -36,20 +50,19 @@ impl<'a> Values<'a> {
         self.numbers.as_deref().ok_or_else(|| Error::invalid(self.option, reason()))
     }
 
-    pub(super) fn text(&self, row: usize) -> Option<Cow<'a, str>> {
-        match self.column {
-            Some(column) => column.text(row),
-            None => self.numbers.as_ref().map(|numbers| numbers[row].to_string().into()),
-        }
+    pub(super) fn column(&self) -> Column {
+        self.column.cloned().unwrap_or_else(|| Column::from_numbers(self.numbers.iter().flatten().copied()))
     }
 }
 
 pub(super) fn find_column<'a>(graph: &'a Graph, option: &str, name: &str) -> Result<&'a Column> {
-    graph.column(name).ok_or_else(|| {
-        let names: Vec<_> = graph.columns().map(|(name, _)| format!("`{name}`")).collect();
-        let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-        Error::invalid(option, format!("there is no node column `{name}`; the graph has {known}"))
-    })
+    graph.column(name).ok_or_else(|| no_column(option, "node", name, graph.columns().map(|(name, _)| name)))
+}
+
+fn no_column<'a>(option: &str, kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    let names: Vec<_> = known.map(|name| format!("`{name}`")).collect();
+    let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+    Error::invalid(option, format!("there is no {kind} column `{name}`; the graph has {known}"))
 }
 
 /// The least and greatest of the values that are present.
@@ -60,16 +73,4 @@ pub(super) fn range(numbers: &[f64]) -> Option<[f64; 2]> {
 
 pub(super) fn all_whole(numbers: &[f64]) -> bool {
     numbers.par_iter().all(|value| value.is_nan() || value.fract() == 0.0)
-}
-
-/// A number for a legend: whole numbers in full, others to about three digits.
-pub(super) fn short(value: f64) -> String {
-    match value.abs() {
-        0.0 => "0".to_owned(),
-        size if !(1e-3..1e7).contains(&size) => format!("{value:.1e}"),
-        size => {
-            let step = 10f64.powi((2 - size.log10().floor() as i32).max(0));
-            ((value * step).round() / step).to_string()
-        }
-    }
 }
