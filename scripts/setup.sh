@@ -71,8 +71,20 @@ need_graphviz() {
     command -v dot >/dev/null || add_packages "The tests open our DOT files in Graphviz" graphviz
 }
 
+need_poppler() {
+    command -v pdftotext >/dev/null || add_packages "The tests read our PDF files with poppler" poppler-utils
+}
+
+need_fonts() {
+    if [ "$(uname)" = Linux ] && ! { fc-list :lang=ar | grep . && fc-list :lang=zh-cn | grep .; } >/dev/null 2>&1; then
+        add_packages "The tests draw Arabic and Chinese" fontconfig fonts-dejavu-core fonts-wqy-microhei
+    fi
+}
+
 need_test_tools() {
     need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2'
     need_graphviz
+    need_poppler
+    need_fonts
     need_blas_testers
 }

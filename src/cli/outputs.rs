@@ -8,13 +8,13 @@ use super::console;
 use super::job_flags::choice;
 use super::messages::Failure;
 use crate::io::{Format, WriteOptions};
-use crate::picture::{ColorScale, Framing, Overlap, Picture, Theme, color_text};
+use crate::picture::{ColorScale, Framing, Length, Overlap, Picture, Theme, color_text};
 use crate::scene::{Content, Output};
 
 #[derive(Args)]
 pub(super) struct OutputFlags {
     /// A file to write; may be repeated. Without it, or with -, CSV goes to standard output
-    /// Pictures: .png .svg
+    /// Pictures: .png .svg .pdf
     /// Tables: .csv .tsv .txt .npy, and with .gz or .zst after them
     /// Graphs: .gexf .graphml .gml .dot .json .mtx, likewise
     #[arg(long, short, value_name = "FILE", verbatim_doc_comment)]
@@ -50,6 +50,15 @@ struct PictureFlags {
     /// The column of the labels [default: label, or else the id]
     #[arg(long, value_name = "COLUMN")]
     label: Option<String>,
+    /// Label these nodes, by id or label, and no others unless --labels is given; may be repeated
+    #[arg(long, value_name = "ID,...")]
+    label_nodes: Vec<String>,
+    /// A heading above the map
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// The size of labels and legend; without a size on paper, a point is a pixel [default: suits the picture]
+    #[arg(long, value_name = "POINTS", value_parser = points)]
+    text_size: Option<f32>,
     /// A TrueType or OpenType font for the text
     #[arg(long, value_name = "FILE")]
     font: Option<PathBuf>,
@@ -77,12 +86,15 @@ struct PictureFlags {
     /// The background
     #[arg(long, value_parser = choice::<Theme>(), ignore_case = true)]
     theme: Option<Theme>,
-    /// The width; with neither side given, the longer is 2048
-    #[arg(long, value_name = "PIXELS")]
-    width: Option<u32>,
+    /// The width, in pixels or on paper as in 85mm or 7in; with neither side given, the longer is 2048 pixels
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    width: Option<Length>,
     /// The height
-    #[arg(long, value_name = "PIXELS")]
-    height: Option<u32>,
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    height: Option<Length>,
+    /// The pixels in an inch of paper [default: 300 for a size on paper]
+    #[arg(long, value_name = "N")]
+    dpi: Option<u32>,
     /// Frame the bulk of the graph, or all nodes however far
     #[arg(long, value_parser = choice::<Framing>(), ignore_case = true)]
     framing: Option<Framing>,
@@ -136,7 +148,7 @@ impl OutputFlags {
         let format = if path == Path::new("-") { Ok(Format::Csv) } else { Format::for_output(path) };
         let content = match (format, rows) {
             _ if Picture::supports(path) => Content::Picture { graph: 0, layout: None, picture: picture.clone() },
-            (Err(error), _) => return Err(Failure::Usage(format!("{error}, or for a picture .png or .svg"))),
+            (Err(error), _) => return Err(Failure::Usage(format!("{error}, or for a picture .png, .svg or .pdf"))),
             (_, Rows::Array(job)) => Content::Array { job },
             (Ok(Format::Gexf | Format::GraphMl | Format::Gml | Format::Dot | Format::Json), _) => {
                 let style = (picture.color.is_some() || picture.size.is_some()).then(|| picture.clone());
@@ -156,6 +168,9 @@ impl PictureFlags {
         Picture {
             width: self.width,
             height: self.height,
+            dpi: self.dpi,
+            title: self.title.clone(),
+            text_size: self.text_size,
             theme: self.theme.unwrap_or(default.theme),
             color: self.color.clone(),
             color_scale: self.color_scale.unwrap_or(default.color_scale),
@@ -164,6 +179,7 @@ impl PictureFlags {
             node_scale: self.node_scale.unwrap_or(default.node_scale),
             labels: self.labels,
             label: self.label.clone(),
+            label_nodes: self.label_nodes.clone(),
             font: self.font.clone(),
             legend: !self.no_legend,
             edge_opacity: self.edge_opacity,
@@ -203,6 +219,14 @@ fn color_pairs(text: &str) -> Result<ColorPairs, &'static str> {
 /// A misspelt colour is still the end of its pair.
 fn is_word(text: &str) -> bool {
     text.trim().chars().all(|letter| letter.is_alphanumeric() || letter == '#')
+}
+
+fn length(text: &str) -> Result<Length, &'static str> {
+    text.parse().map_err(|_| "give a whole number of pixels, or a length in mm, cm, in or pt, as in 85mm")
+}
+
+fn points(text: &str) -> Result<f32, &'static str> {
+    text.trim_end_matches("pt").trim().parse().map_err(|_| "give a number of points, as in 8 or 8pt")
 }
 
 fn angles(text: &str) -> Result<(f32, f32), &'static str> {

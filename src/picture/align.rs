@@ -33,6 +33,6 @@ impl Picture {
     }
 
     pub(super) fn is_tall(&self) -> bool {
-        self.width.zip(self.height).is_some_and(|(width, height)| height > width)
+        matches!(self.sides(), [Some(width), Some(height)] if height > width)
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::font::Font;
 use super::options::{Overlap, Picture};
 use super::raster::{self, EdgeLayer};
-use super::style::Style;
-use super::svg;
+use super::style::{Style, labels};
+use super::vector;
 use crate::graph::{Column, Graph};
 use crate::io::{to_hex, write_atomically};
 use crate::message::Message;
@@ -30,8 +30,10 @@ impl Picture {
     pub(crate) fn check(&self, graph: &Graph, path: &Path) -> Result<()> {
         self.validate()?;
         Font::load(self.font.as_deref())?;
+        labels::listed_nodes(self, graph)?;
         match Format::of(path) {
-            Some(Format::Svg) => svg::check_size(graph, self.edge_opacity != Some(0.0)),
+            Some(Format::Pdf) if cfg!(not(feature = "pdf")) => Err(no_pdf()),
+            Some(Format::Svg | Format::Pdf) => vector::check_size(graph, self.edge_opacity != Some(0.0)),
             _ => Ok(()),
         }
     }
@@ -99,22 +101,36 @@ impl Drawing {
 
     /// The bytes of a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
-        raster::encode(&self.pixels(), self.width(), self.height())
+        raster::encode(&self.pixels(), &self.style)
             .map_err(|error| Error::Compute(format!("cannot encode the PNG: {error}")))
     }
 
     /// The text of an SVG file. Fails past two million nodes and edges, which viewers cannot open.
     pub fn svg(&self) -> Result<String> {
-        svg::document(&self.graph, &self.style)
+        vector::svg::document(&self.graph, &self.style)
     }
 
-    /// Writes a `.png` or `.svg` file. A failure leaves an existing file as it was.
+    /// The bytes of a PDF file, with its fonts embedded. It has the limit of an SVG, and fails without the feature `pdf`.
+    pub fn pdf(&self) -> Result<Vec<u8>> {
+        cfg_select! {
+            feature = "pdf" => vector::pdf::document(&self.graph, &self.style),
+            _ => Err(no_pdf()),
+        }
+    }
+
+    /// Writes a `.png`, `.svg` or `.pdf` file. A failure leaves an existing file as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let bytes = match Format::of(path) {
             Some(Format::Png) => self.png()?,
             Some(Format::Svg) => self.svg()?.into_bytes(),
-            None => return Err(Error::invalid("picture path", format!("{} must end in .png or .svg", path.display()))),
+            Some(Format::Pdf) => self.pdf()?,
+            None => {
+                return Err(Error::invalid(
+                    "picture path",
+                    format!("{} must end in .png, .svg or .pdf", path.display()),
+                ));
+            }
         };
         write_atomically(path, |file| file.write_all(&bytes))
     }
@@ -126,9 +142,14 @@ impl std::fmt::Debug for Drawing {
     }
 }
 
+fn no_pdf() -> Error {
+    Error::invalid("picture format", "this build writes no PDF; turn on springfield's feature `pdf`, or write SVG")
+}
+
 enum Format {
     Png,
     Svg,
+    Pdf,
 }
 
 impl Format {
@@ -136,6 +157,7 @@ impl Format {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "png" => Some(Self::Png),
             "svg" => Some(Self::Svg),
+            "pdf" => Some(Self::Pdf),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
-//! Pictures of a graph at given positions, as PNG or SVG.
+//! Pictures of a graph at given positions, as PNG, SVG or PDF.
 //!
 //! A [`Picture`] holds the options. [`Picture::draw`] settles where everything goes and returns a [`Drawing`], which
-//! writes either format.
+//! writes any of these.
 //!
 //! ```
 //! use springfield::Graph;
@@ -20,12 +20,14 @@ mod align;
 pub(crate) mod color_text;
 mod drawing;
 pub(crate) mod font;
+mod length;
 mod options;
 pub(crate) mod raster;
 pub(crate) mod style;
-mod svg;
+mod vector;
 
 pub use drawing::Drawing;
+pub use length::Length;
 pub use options::{ColorScale, Framing, Overlap, Picture, Theme};
 
 #[cfg(feature = "render")]

@@ -8,23 +8,33 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::color_text;
+use super::length::Length;
+use crate::message::{message, option};
 use crate::options::choices;
 use crate::{Error, Result};
 
 /// The shortest and longest side of a picture, in pixels.
 pub(super) const SIDES: RangeInclusive<u32> = 16..=16_384;
 const MAX_LABELS: usize = 10_000;
+const DEFAULT_DPI: u32 = 300;
 
 /// How to draw a graph. The defaults adapt to its size and density.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Picture {
-    /// The width in pixels, from 16 to 16,384. A side that is not given follows the shape of the layout, and with
-    /// neither the longer one is 2,048.
-    pub width: Option<u32>,
-    /// The height in pixels, from 16 to 16,384.
-    pub height: Option<u32>,
+    /// The width, in pixels or on paper. It must come to between 16 and 16,384 pixels. A side that is not given follows
+    /// the shape of the layout, and with neither the longer one is 2,048 pixels.
+    pub width: Option<Length>,
+    /// The height, likewise.
+    pub height: Option<Length>,
+    /// The pixels in an inch of paper, from 30 to 4,800. The default is 300 if a side is given on paper.
+    pub dpi: Option<u32>,
+    /// A heading above the map, and the title of the file.
+    pub title: Option<String>,
+    /// The size of labels and of the legend, in points. Without a size on paper or a `dpi`, a point is a pixel. The
+    /// default suits the picture, and on paper is at least 7.
+    pub text_size: Option<f32>,
     /// The background, and the colours that suit it.
     pub theme: Theme,
     /// The node column that picks colours. The default is the file's own colours, or else the degree, or in meshes and
@@ -43,7 +53,10 @@ pub struct Picture {
     pub labels: Option<usize>,
     /// The node column that holds the labels. The default is `label` if there is one, else the id.
     pub label: Option<String>,
-    /// A TrueType or OpenType file for the text. The built-in font covers Latin, Greek and Cyrillic.
+    /// Nodes to label whatever their size, each by its id or its label. An entry that names no node is split at its
+    /// commas. No others are labelled then, unless `labels` is set.
+    pub label_nodes: Vec<String>,
+    /// A TrueType or OpenType file for the text. Letters that it lacks come from the built-in font or the system's.
     pub font: Option<PathBuf>,
     /// Whether to explain the colours and sizes in a corner.
     pub legend: bool,
@@ -145,6 +158,9 @@ impl Default for Picture {
         Self {
             width: None,
             height: None,
+            dpi: None,
+            title: None,
+            text_size: None,
             theme: Theme::default(),
             color: None,
             color_scale: ColorScale::default(),
@@ -153,6 +169,7 @@ impl Default for Picture {
             node_scale: 1.0,
             labels: None,
             label: None,
+            label_nodes: Vec::new(),
             font: None,
             legend: true,
             edge_opacity: None,
@@ -186,8 +203,11 @@ pub(crate) use setters;
 
 impl Picture {
     setters! {
-        width: u32 => Some(width),
-        height: u32 => Some(height),
+        width: impl Into<Length> => Some(width.into()),
+        height: impl Into<Length> => Some(height.into()),
+        dpi: u32 => Some(dpi),
+        title: impl Into<String> => Some(title.into()),
+        text_size: f32 => Some(text_size),
         theme: Theme => theme,
         color: impl Into<String> => Some(color.into()),
         color_scale: ColorScale => color_scale,
@@ -197,6 +217,7 @@ impl Picture {
         node_scale: f32 => node_scale,
         labels: usize => Some(labels),
         label: impl Into<String> => Some(label.into()),
+        label_nodes: impl IntoIterator<Item = impl Into<String>> => label_nodes.into_iter().map(Into::into).collect(),
         font: impl Into<PathBuf> => Some(font.into()),
         legend: bool => legend,
         edge_opacity: f32 => Some(edge_opacity),
@@ -222,13 +243,40 @@ impl Picture {
                 format!("{color:?}, given for {group:?}, is no colour; write one as #d22, teal or rgb(0, 90, 200)");
             return Err(Error::invalid("colors", reason));
         }
-        within("width", self.width, SIDES)?;
-        within("height", self.height, SIDES)?;
+        within("dpi", self.dpi, 30..=4800)?;
+        self.check_side("width", self.width)?;
+        self.check_side("height", self.height)?;
+        within("text_size", self.text_size, 1.0..=1000.0)?;
         within("node_scale", Some(self.node_scale), 0.01..=10.0)?;
         within("labels", self.labels, 0..=MAX_LABELS)?;
         within("edge_opacity", self.edge_opacity, 0.0..=1.0)?;
         within("view", self.view.map(|view| view.0), -360.0..=360.0)?;
         within("view", self.view.map(|view| view.1), -90.0..=90.0)
+    }
+
+    fn check_side(&self, name: &str, side: Option<Length>) -> Result<()> {
+        let dpi = self.dpi.unwrap_or(DEFAULT_DPI);
+        match side.map(|side| (side, side.pixels(dpi))) {
+            Some((Length::Pixels(pixels), _)) => within(name, Some(pixels), SIDES),
+            Some((side, pixels)) if !SIDES.contains(&(pixels as u32)) => {
+                let (least, most) = SIDES.into_inner();
+                let fault =
+                    format!("{side} at {dpi} dpi is {pixels} pixels, and a side must have from {least} to {most}");
+                Err(Error::invalid(name, message!("{fault}; change it or {}", option("dpi"))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The pixels in an inch, if the picture has a size on paper.
+    pub(super) fn resolution(&self) -> Option<u32> {
+        let is_on_paper = [self.width, self.height].iter().flatten().any(|side| side.inches().is_some());
+        self.dpi.or(is_on_paper.then_some(DEFAULT_DPI))
+    }
+
+    /// The width and the height in pixels, as far as they are given.
+    pub(super) fn sides(&self) -> [Option<f64>; 2] {
+        [self.width, self.height].map(|side| Some(side?.pixels(self.dpi.unwrap_or(DEFAULT_DPI))))
     }
 }
 

@@ -14,6 +14,7 @@ mod inputs_survive;
 mod layout;
 mod maps;
 mod messages;
+mod print;
 mod scene_text;
 mod scenes;
 mod shared_data;

@@ -11,7 +11,7 @@ fn the_extension_picks_the_format() {
     let [png, svg, jpg] = ["map.PNG", "map.svg", "map.jpg"].map(|name| folder.path().join(name));
     drawing.save(&png).unwrap();
     drawing.save(&svg).unwrap();
-    assert!(refusal(drawing.save(&jpg)).1.contains(".png or .svg"));
+    assert!(refusal(drawing.save(&jpg)).1.contains(".png, .svg or .pdf"));
     assert!(matches!(drawing.save(folder.path().join("absent/map.png")), Err(Error::Io { .. })));
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 

@@ -83,7 +83,6 @@ fn any_text_stays_text_in_svg() {
         assert_eq!(seen.node(text).text, text);
     }
     assert!(seen.texts().contains(&"<a>&") && seen.texts().contains(&format!("{}…", "x".repeat(39)).as_str()));
-    assert!(seen.noted("font lacks"));
 }
 
 #[test]
@@ -96,4 +95,59 @@ fn a_font_file_replaces_the_built_in_font() {
     assert_eq!(refusal(picture.draw(&path(2), &sunflower(2))).0, "font");
     std::fs::write(&file, damascene_fonts_inter::INTER_VARIABLE_ITALIC).unwrap();
     assert!(Seen::spread(picture, &path(2)).pixels != Seen::spread(small(), &path(2)).pixels);
+}
+
+/// Hubs in a tight crowd, among many small nodes.
+fn crowd() -> (springfield::Graph, Vec<f32>) {
+    let graph = with_numbers("rank", (0..400).map(|node| 1.0 / f64::from(node + 8)));
+    let ids = (0..400).map(|node| format!("{}{node}", ["Bo ", "Annabelle ", "Constantinople "][node % 3]));
+    (graph.with_ids(ids).unwrap(), sunflower(400))
+}
+
+#[test]
+fn no_label_is_nearer_another_hub_than_its_own() {
+    let (graph, positions) = crowd();
+    for size in [9.0, 14.0] {
+        let seen = Seen::new(bare().size("rank").labels(40).text_size(size), &graph, &positions);
+        assert!(seen.texts().len() >= 12, "{:?}", seen.texts());
+        for label in seen.all("annotations", "text") {
+            let [left, top, right, bottom] = label.extent();
+            let distances = |id: &str| {
+                let (node, [x, y]) = (seen.node(id), seen.node(id).center());
+                let to_rim = (x - x.clamp(left, right)).hypot(y - y.clamp(top, bottom)) - node.number("r");
+                [to_rim, (x - (left + right) / 2.0).hypot(y - (top + bottom) / 2.0)]
+            };
+            let own = distances(&label.text);
+            for hub in (0..40).map(|hub| graph.id(hub)) {
+                let other = distances(&hub);
+                assert!(own[0] <= other[0] && own[1] <= other[1], "{} is nearer {hub}", label.text);
+            }
+        }
+    }
+}
+
+#[test]
+fn listed_nodes_are_labelled_wherever_they_are() {
+    let (graph, positions) = crowd();
+    let texts = |picture| Seen::new(picture, &graph, &positions).texts().join("|");
+    let listed = small().legend(false).size("rank").label_nodes(["Bo 399", "Annabelle 31, Bo 399"]);
+    assert_eq!(texts(listed.clone()), "Bo 399|Annabelle 31");
+    assert_eq!(texts(listed.clone().labels(1)), "Bo 399|Annabelle 31|Bo 0");
+    let (name, reason) = refusal(listed.clone().label_nodes(["Bo 0,Nobody"]).draw(&graph, &positions));
+    assert!(name == "label_nodes" && reason.contains("\"Nobody\""), "{reason}");
+    assert!(Seen::new(listed.text_size(400.0), &graph, &positions).noted("0 of 2 labels fit; \"Bo 399\""));
+}
+
+#[test]
+fn a_node_is_listed_by_its_id_or_by_the_label_that_it_shows() {
+    let graph = isolated(3).with_column("city", Column::from_text(["Paris, TX", "Paris", "Rome"])).unwrap();
+    let seen = Seen::spread(small().legend(false).label("city").label_nodes(["Paris, TX", "2"]), &graph);
+    assert_eq!(seen.texts(), ["Paris, TX", "Rome"]);
+}
+
+#[test]
+fn the_stops_of_a_route_are_labelled() {
+    let steps = (0..300).map(|node| if (200..203).contains(&node) { f64::from(node - 200) } else { f64::NAN });
+    let seen = Seen::spread(small().legend(false).route("way"), &with_numbers("way", steps));
+    assert_eq!(seen.texts(), ["200", "202", "201"]);
 }

@@ -10,5 +10,10 @@ mod groups;
 mod labels;
 mod options;
 mod overlap;
+#[cfg(all(feature = "pdf", feature = "system-fonts"))]
+mod pdf;
+mod print;
 mod routes;
 mod support;
+#[cfg(feature = "system-fonts")]
+mod text;

@@ -1,6 +1,6 @@
 //! Paints the legend and the labels.
 
-use glam::{IVec2, USizeVec2, Vec2};
+use glam::{USizeVec2, Vec2};
 
 use super::band::Band;
 use crate::picture::font::Font;
@@ -22,16 +22,9 @@ impl TextMask {
         let Mark::Text(text) = mark else { return None };
         let rect = text.bounds().grown(text.halo() + 2.0);
         let (corner, size) = (rect.min.floor(), rect.size().as_usizevec2() + 2);
-        let [width, height] = size.to_array();
-        let mut letters = vec![0.0f32; width * height];
         // A baseline between two rows would blur every letter.
         let origin = Vec2::new(text.origin.x - corner.x, (text.origin.y - corner.y).round());
-        font.rasterize(&text.content, text.size, origin, |IVec2 { x, y }, cover| {
-            if (0..width as i32).contains(&x) && (0..height as i32).contains(&y) {
-                let pixel = &mut letters[y as usize * width + x as usize];
-                *pixel = (*pixel + cover).min(1.0);
-            }
-        });
+        let (letters, width) = (text.line(font).rasterize(text.size, origin, size), size.x);
 
         // A chamfer distance: one sweep down the rows and one back.
         let mut distances: Vec<f32> =

@@ -11,7 +11,7 @@ use super::density::Density;
 use super::gpu::EdgeLayer;
 use super::marks::{self, TextMask};
 use crate::graph::Graph;
-use crate::picture::style::{Edge, Node, Rgb, SpeckTone, Stroke, Style, channels};
+use crate::picture::style::{Edge, Node, Paper, Rgb, SpeckTone, Stroke, Style, channels};
 
 /// Enough bands to keep many cores busy, and few enough to number with a byte.
 const MAX_BANDS: usize = 96;
@@ -88,11 +88,16 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
     pixels
 }
 
-pub(in crate::picture) fn encode(pixels: &[Rgb], width: u32, height: u32) -> Result<Vec<u8>, png::EncodingError> {
+pub(in crate::picture) fn encode(pixels: &[Rgb], style: &Style) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    let mut encoder = png::Encoder::new(&mut bytes, style.width, style.height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    let density = style.paper.as_ref().map(Paper::pixels_per_meter);
+    encoder.set_pixel_dims(density.map(|ppu| png::PixelDimensions { xppu: ppu, yppu: ppu, unit: png::Unit::Meter }));
+    if let Some(title) = &style.title {
+        encoder.add_itxt_chunk("Title".to_owned(), title.clone())?;
+    }
     encoder.set_compression(png::Compression::Fast);
     // Choosing a filter for each row takes three times as long, and saves about 1%.
     encoder.set_filter(png::Filter::Paeth);

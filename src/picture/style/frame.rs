@@ -6,9 +6,13 @@ use rayon::prelude::*;
 use super::rect::Rect;
 use super::sampling::{quantile, sample};
 use crate::picture::Picture;
+use crate::picture::length::POINTS_PER_INCH;
 use crate::picture::options::SIDES;
 
 const DEFAULT_SIDE: f64 = 2048.0;
+/// The smallest font size that is chosen, in pixels and on paper in points.
+const LEAST_TEXT_PIXELS: f32 = 9.0;
+const LEAST_TEXT_POINTS: f32 = 7.0;
 
 /// An upright rectangle in the coordinates of the layout.
 #[derive(Clone, Copy, Debug)]
@@ -72,29 +76,65 @@ impl Bounds {
 }
 
 /// The size of the picture.
+#[derive(Clone)]
 pub(super) struct ImageSize {
     pub(super) width: u32,
     pub(super) height: u32,
     /// About a thousandth of a side. Lengths are multiples of it, so a picture looks the same at any resolution.
     pub(super) unit: f32,
+    /// The heights of the bands above and below the map.
+    bands: [f32; 2],
+    /// Whether a band adds to the height, where otherwise it takes from the map.
+    pub(super) can_grow: bool,
+    /// The font size that the user asked for, and the least one otherwise.
+    text_size: Option<f32>,
+    least_text_size: f32,
 }
 
 impl ImageSize {
     pub(super) fn new(picture: &Picture, bounds: &Bounds) -> Self {
         let DVec2 { x: across, y: down } = bounds.size();
         let aspect = if bounds.side() > 0.0 { (1.1 * across / down).clamp(0.75, 16.0 / 9.0) } else { 1.0 };
-        let sides = match (picture.width.map(f64::from), picture.height.map(f64::from)) {
+        let sides = match picture.sides().into() {
             (Some(width), Some(height)) => [width, height],
             (Some(width), None) => [width, width / aspect],
             (None, Some(height)) => [height * aspect, height],
             (None, None) => [DEFAULT_SIDE * aspect.min(1.0), DEFAULT_SIDE / aspect.max(1.0)],
         };
-        Self::sized(sides.map(|side| (side.round() as u32).clamp(*SIDES.start(), *SIDES.end())).into())
+        let point = picture.resolution().map(|dpi| (f64::from(dpi) / POINTS_PER_INCH) as f32);
+        Self {
+            can_grow: picture.width.is_some() && picture.height.is_none(),
+            text_size: picture.text_size.map(|points| points * point.unwrap_or(1.0)),
+            least_text_size: point.map_or(LEAST_TEXT_PIXELS, |point| LEAST_TEXT_POINTS * point),
+            ..Self::sized(sides.map(|side| (side.round() as u32).clamp(*SIDES.start(), *SIDES.end())).into())
+        }
     }
 
     pub(super) fn sized(UVec2 { x: width, y: height }: UVec2) -> Self {
         let side = (width as f32 * height as f32).sqrt().min(1.4 * width.min(height) as f32);
-        Self { width, height, unit: side / 1000.0 }
+        let (unit, least_text_size) = (side / 1000.0, LEAST_TEXT_PIXELS);
+        Self { width, height, unit, bands: [0.0; 2], can_grow: false, text_size: None, least_text_size }
+    }
+
+    pub(super) fn reserve_top(&mut self, height: f32) {
+        self.reserve(0, height);
+    }
+
+    fn reserve(&mut self, band: usize, height: f32) {
+        self.bands[band] += height.ceil();
+        if self.can_grow {
+            self.height = (self.height + height.ceil() as u32).min(*SIDES.end());
+        }
+    }
+
+    /// The picture without its bands.
+    pub(super) fn map(&self) -> Rect {
+        Rect { min: Vec2::new(0.0, self.bands[0]), max: self.rect().max - Vec2::new(0.0, self.bands[1]) }
+    }
+
+    /// How far the title and the legend keep from the border.
+    pub(super) fn margin(&self) -> f32 {
+        28.0 * self.unit
     }
 
     pub(super) fn rect(&self) -> Rect {
@@ -103,7 +143,7 @@ impl ImageSize {
 
     /// Where the centres of nodes up to `radius` may lie.
     pub(super) fn inside(&self, radius: f32) -> Rect {
-        self.rect().grown(-(36.0 * self.unit + radius).min(0.4 * self.width.min(self.height) as f32))
+        self.map().grown(-(36.0 * self.unit + radius).min(0.4 * self.map().size().min_element()))
     }
 
     /// How far past that the far nodes may lie.
@@ -111,9 +151,13 @@ impl ImageSize {
         20.0 * self.unit
     }
 
-    /// A font size of `units`, but never too small to read.
+    /// The font size that was asked for, or else one of `units` that is not too small to read.
     pub(super) fn font_size(&self, units: f32) -> f32 {
-        (units * self.unit).max(9.0)
+        self.text_size.unwrap_or((units * self.unit).max(self.least_text_size))
+    }
+
+    pub(super) fn title_size(&self) -> f32 {
+        1.4 * self.font_size(17.0)
     }
 }
 

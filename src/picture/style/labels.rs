@@ -1,14 +1,14 @@
-//! Labels for the largest nodes, placed greedily so that none overlaps another or leaves the picture.
+//! Which nodes are labelled, with what, and in which order they get their places.
 
 use std::borrow::Cow;
 
-use glam::Vec2;
+use hashbrown::HashSet;
 
 use super::frame::ImageSize;
+use super::label_spots::{Effort, Spots};
 use super::marks::{Mark, Text};
 use super::node::Node;
 use super::palette::Palette;
-use super::rect::{Rect, hypot};
 use super::size::Sizing;
 use super::values::find_column;
 use crate::Result;
@@ -25,12 +25,13 @@ const AVOIDED_NODES: usize = 1000;
 /// Labels try not to cover edges either, in a graph that has few enough to follow.
 const AVOIDED_EDGES: usize = 1000;
 /// This many labels may move away from a crowded node, at the end of a leader line.
-const LED_LABELS: usize = 60;
-/// The lengths of leader to try, in font sizes.
-const LEADS: [f32; 8] = [0.0, 1.2, 2.4, 3.6, 5.0, 6.5, 8.0, 10.0];
-/// Where a label may lie from its node, best first.
-const SIDES: [[f32; 2]; 8] =
-    [[1.0, 0.0], [-1.0, 0.0], [0.0, -1.0], [0.0, 1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [-1.0, 1.0]];
+const LED_LABELS: usize = 120;
+/// The hubs are this many of the largest nodes, or as many as the user wants labelled.
+const HUBS: usize = 30;
+/// A route of more nodes has only its ends labelled.
+const LABELLED_STOPS: usize = 12;
+/// The most nodes that a note names.
+const NAMED_IN_NOTE: usize = 5;
 
 /// What each node is called.
 pub(crate) struct Names<'a> {
@@ -68,9 +69,35 @@ impl<'a> Names<'a> {
     }
 }
 
+/// The nodes that `label_nodes` names.
+pub(crate) fn listed_nodes(picture: &Picture, graph: &Graph) -> Result<Vec<usize>> {
+    let column = picture.label.as_deref().and_then(|name| graph.column(name));
+    let labelled = |name: &str| {
+        let mut nodes =
+            (0..graph.node_count()).filter(|&node| column.is_some_and(|it| it.text(node).is_some_and(|it| it == name)));
+        nodes.next().filter(|_| nodes.next().is_none())
+    };
+    let find = |name: &str| graph.find_node(name).map(|node| node as usize).or_else(|| labelled(name));
+    let require = |name: &str| find(name).map_or_else(|| Ok(graph.require_node("label_nodes", name)? as usize), Ok);
+    let mut nodes = Vec::new();
+    for entry in &picture.label_nodes {
+        match find(entry) {
+            Some(node) => nodes.push(node),
+            None => {
+                for name in entry.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+                    nodes.push(require(name)?);
+                }
+            }
+        }
+    }
+    Ok(nodes)
+}
+
 pub(super) struct Labeler<'a> {
     pub(super) graph: &'a Graph,
     pub(super) nodes: &'a [Node],
+    /// The nodes along the route, if there is one.
+    pub(super) route: &'a [u32],
     pub(super) image: &'a ImageSize,
     pub(super) font: &'a Font,
     pub(super) palette: &'a Palette,
@@ -85,93 +112,64 @@ impl Labeler<'_> {
         marks: &mut Vec<Mark>,
         notes: &mut Vec<Message>,
     ) -> Result<()> {
-        let names = Names::of(picture, self.graph)?;
+        let (names, count) = (Names::of(picture, self.graph)?, self.nodes.len());
         let ranking = largest(sizing.numbers, picture.labels.unwrap_or(0).max(AVOIDED_NODES));
-        let count = self.nodes.len();
-        let wanted = picture.labels.unwrap_or_else(|| names.worth_showing(&ranking)).min(count);
-        let avoided: Vec<&Node> = ranking.iter().take(AVOIDED_NODES).map(|&node| &self.nodes[node]).collect();
+        let listed = listed_nodes(picture, self.graph)?;
+        let by_size =
+            picture.labels.unwrap_or_else(|| if listed.is_empty() { names.worth_showing(&ranking) } else { 0 });
+        let stops = if listed.is_empty() && picture.labels != Some(0) { self.stops() } else { Vec::new() };
+        let demanded: HashSet<usize> = listed.iter().chain(&stops).copied().collect();
+        let mut seen = HashSet::new();
+        let wanted = listed.iter().chain(&stops).chain(ranking.iter().take(by_size));
+        let wanted: Vec<usize> = wanted.copied().filter(|&node| seen.insert(node)).collect();
 
-        let cores =
-            avoided.iter().take(wanted.min(LED_LABELS)).map(|node| Rect::around(node.center, 0.5 * node.radius));
-        let mut taken = Taken { texts: marks.iter().map(Mark::bounds).collect(), points: cores.collect() };
-        let base =
-            (29.0 * (wanted.max(10) as f32).powf(-0.2)).clamp(7.0, if count > SMALL_GRAPH { 11.0 } else { 18.0 });
-        let mut texts = Vec::new();
-        for (rank, &index) in ranking[..wanted].iter().enumerate() {
-            let node = &self.nodes[index];
-            let size = self.image.font_size(base * (0.75 + 0.45 * node.radius / sizing.largest()));
-            let text = Text::new(&names.get(index), MAX_LETTERS, size, self.palette.text, self.font);
-            let leads = if rank < LED_LABELS { &LEADS[..] } else { &LEADS[..1] };
-            let Some(spot) = leads.iter().find_map(|lead| self.best_spot(&text, node, lead * size, &taken, &avoided))
-            else {
-                continue;
+        let edges = if self.graph.edge_count() <= AVOIDED_EDGES { self.graph.edges() } else { &[] };
+        let legs = self.route.array_windows().take(AVOIDED_EDGES);
+        let mut spots = Spots {
+            nodes: self.nodes,
+            page: self.image.map(),
+            hubs: &ranking[..picture.labels.unwrap_or(0).max(HUBS).min(count)],
+            labelled: &wanted,
+            avoided: &ranking[..AVOIDED_NODES.min(count)],
+            lines: edges.iter().chain(legs).map(|ends| ends.map(|end| self.nodes[end as usize].center)).collect(),
+            texts: marks.iter().map(Mark::bounds).collect(),
+            dots: Vec::new(),
+        };
+        let base = 29.0 * (wanted.len().max(10) as f32).powf(-0.2);
+        let base = base.clamp(7.0, if count > SMALL_GRAPH { 11.0 } else { 18.0 });
+        let (mut texts, mut lost) = (Vec::new(), Vec::new());
+        for (rank, &node) in wanted.iter().enumerate() {
+            let (effort, prominence) = match (demanded.contains(&node), self.nodes[node].radius / sizing.largest()) {
+                (true, prominence) => (Effort::Anywhere, prominence.max(0.7)),
+                (false, prominence) => (if rank < LED_LABELS { Effort::Near } else { Effort::Beside }, prominence),
             };
-            if let Some(ends) = spot.leader {
-                taken.points.extend(dots(ends, size));
-                marks.push(Mark::Leader { ends, width: 0.06 * size, color: self.palette.text });
+            let size = self.image.font_size(base * (0.75 + 0.45 * prominence));
+            let text = Text::new(&names.get(node), MAX_LETTERS, size, self.palette.text, self.font);
+            match spots.take(text, node, effort) {
+                Some((text, leader)) => {
+                    marks.extend(leader);
+                    texts.push(Mark::Text(text));
+                }
+                None => lost.push(node),
             }
-            taken.texts.push(spot.text.bounds());
-            texts.push(Mark::Text(spot.text));
         }
-        if texts.len() < wanted && picture.labels.is_some() {
-            notes.push(
-                format!("{} of {wanted} labels fit; the rest would overlap or leave the picture", texts.len()).into(),
-            );
+        if !lost.is_empty() && (picture.labels.is_some() || !listed.is_empty()) {
+            let some: Vec<_> = lost.iter().take(NAMED_IN_NOTE).map(|&node| format!("{:?}", names.get(node))).collect();
+            let rest = if lost.len() > some.len() { " and others" } else { "" };
+            let fit = format!("{} of {} labels fit", texts.len(), wanted.len());
+            let remedy = "make the picture larger or the text smaller";
+            notes.push(format!("{fit}; {}{rest} found no room by their nodes; {remedy}", some.join(", ")).into());
         }
         marks.append(&mut texts);
         Ok(())
     }
 
-    /// Of the free places `lead` away from `node`, the one that covers the least of other nodes and of edges.
-    fn best_spot(&self, text: &Text, node: &Node, lead: f32, taken: &Taken, avoided: &[&Node]) -> Option<Spot> {
-        let page = self.image.rect().grown(-0.3 * text.size);
-        let nearby = Rect::around(node.center, node.radius + lead + text.width + 2.0 * text.size);
-        let [texts, points] = [&taken.texts, &taken.points]
-            .map(|rects| rects.iter().filter(|other| other.overlaps(&nearby)).collect::<Vec<_>>());
-        let spot = |side: Vec2| {
-            let out = |reach: f32| node.center + side * ((node.radius + reach) / hypot(side));
-            let Vec2 { x, y } = out(lead + 0.3 * text.size);
-            let text = text.clone().at(x + (side.x - 1.0) * text.width / 2.0, y + side.y * 0.5 * text.size);
-            Spot { text, leader: (lead > 0.0).then(|| [out(0.0), out(lead)]) }
-        };
-        let is_free = |spot: &Spot| {
-            let bounds = spot.text.bounds().grown(0.05 * text.size);
-            let mut line = spot.leader.into_iter().flat_map(|ends| dots(ends, text.size));
-            page.contains(&bounds)
-                && !texts.iter().chain(&points).any(|other| other.overlaps(&bounds))
-                && !line.any(|dot| texts.iter().any(|other| other.overlaps(&dot)))
-        };
-        let edges = if self.graph.edge_count() <= AVOIDED_EDGES { self.graph.edges() } else { &[] };
-        let covered = |spot: &Spot| {
-            let bounds = spot.text.bounds();
-            let others = avoided.iter().filter(|other| !std::ptr::eq(**other, node));
-            let lines = edges.iter().map(|ends| ends.map(|end| self.nodes[end as usize].center));
-            others.map(|other| (other.radius - bounds.distance(other.center)).max(0.0).powi(2)).sum::<f32>()
-                + 0.01 * text.size * lines.map(|line| bounds.length_of(line)).sum::<f32>()
-        };
-        let scored = SIDES.into_iter().map(Vec2::from).map(spot).filter(is_free).map(|spot| (covered(&spot), spot));
-        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+    /// The nodes of the route that are labelled, its ends first.
+    fn stops(&self) -> Vec<usize> {
+        let between = if self.route.len() <= LABELLED_STOPS { self.route } else { &[] };
+        let ends = self.route.first().into_iter().chain(self.route.last());
+        ends.chain(between).map(|&node| node as usize).collect()
     }
-}
-
-/// What a new label must not cover.
-struct Taken {
-    /// Other labels and the legend, which a leader must not cross either.
-    texts: Vec<Rect>,
-    /// Leaders, and the middles of the first nodes to be labelled.
-    points: Vec<Rect>,
-}
-
-/// A place for a label, and the line that leads to it if it is not beside its node.
-struct Spot {
-    text: Text,
-    leader: Option<[Vec2; 2]>,
-}
-
-/// Points along a line, too close together for a label of this font size to fit between.
-fn dots([a, b]: [Vec2; 2], size: f32) -> impl Iterator<Item = Rect> {
-    let count = (2.0 * hypot(b - a) / size).ceil() as u32;
-    (1..=count).map(move |dot| Rect::around(a + (b - a) * dot as f32 / count as f32, 0.0))
 }
 
 /// The nodes of the `count` largest values, largest first. Missing values come last.

@@ -13,8 +13,6 @@ use super::size::Sizing;
 use crate::picture::font::Font;
 
 const MAX_LETTERS: usize = 44;
-/// The distance from the border of the picture, in units.
-const MARGIN: f32 = 28.0;
 
 /// Marks laid out downwards from the origin.
 pub(super) struct Legend<'a> {
@@ -106,7 +104,7 @@ impl<'a> Legend<'a> {
     ) -> Option<Vec<Mark>> {
         const STEPS: u32 = 8;
         let size = vec2(self.marks.iter().map(|mark| mark.bounds().max.x).fold(0.0, f32::max), self.height);
-        let page = image.rect().grown(-MARGIN * image.unit);
+        let page = image.map().grown(-image.margin());
         if size.x > 0.45 * page.size().x || size.y > page.size().y {
             return None;
         }
@@ -189,6 +187,6 @@ pub(super) fn shrink_key(marks: &mut [Mark], palette: &Palette, share: f32) {
 /// A remark centred in the bottom margin, if it fits.
 pub(super) fn caption(remark: String, image: &ImageSize, font: &Font, palette: &Palette) -> Option<Mark> {
     let text = Text::new(&remark, usize::MAX, image.font_size(10.0), palette.quiet_text, font);
-    let (left, middle) = ((image.width as f32 - text.width) / 2.0, image.height as f32 - 1.2 * text.size);
+    let (left, middle) = ((image.width as f32 - text.width) / 2.0, image.map().max.y - 1.2 * text.size);
     Some(Mark::Text(text.at(left, middle))).filter(|mark| image.rect().contains(&mark.bounds()))
 }

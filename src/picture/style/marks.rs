@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::palette::Rgb;
 use super::rect::Rect;
-use crate::picture::font::{ASCENT, DESCENT, Font, MIDLINE};
+use crate::picture::font::{ASCENT, DESCENT, Font, Line, MIDLINE, Weight};
 
 /// One line of text, on a halo of the background colour.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,9 @@ pub(crate) struct Text {
     pub(crate) origin: Vec2,
     pub(crate) size: f32,
     pub(crate) width: f32,
+    /// How far it reaches above and below the baseline.
+    pub(super) reach: Vec2,
+    pub(crate) weight: Weight,
     pub(crate) color: Rgb,
 }
 
@@ -27,7 +30,24 @@ impl Text {
         if content.chars().nth(max_letters).is_some() {
             content = content.chars().take(max_letters - 1).chain(['…']).collect();
         }
-        Self { width: font.width(&content, size), content, origin: Vec2::ZERO, size, color }
+        let (origin, reach, weight) = (Vec2::ZERO, Vec2::ZERO, Weight::Medium);
+        Self { content, origin, size, width: 0.0, reach, weight, color }.measured(font)
+    }
+
+    pub(crate) fn bold(self, font: &Font) -> Self {
+        Self { weight: Weight::Bold, ..self }.measured(font)
+    }
+
+    fn measured(self, font: &Font) -> Self {
+        let line = self.line(font);
+        // No font, however odd, makes a line cover the picture.
+        let reach = line.reach().clamp(vec2(ASCENT, DESCENT), Vec2::splat(2.0));
+        Self { width: self.size * line.width.max(0.0), reach: self.size * reach, ..self }
+    }
+
+    /// Its glyphs.
+    pub(crate) fn line(&self, font: &Font) -> Line<'_> {
+        font.shape(&self.content, self.weight)
     }
 
     /// The same text, starting at `left` and centred on the height `middle`.
@@ -42,7 +62,7 @@ impl Text {
 
     pub(crate) fn bounds(&self) -> Rect {
         let (Vec2 { x, y }, halo) = (self.origin, self.halo());
-        Rect { min: vec2(x - halo, y - ASCENT * self.size), max: vec2(x + self.width + halo, y + DESCENT * self.size) }
+        Rect { min: vec2(x - halo, y - self.reach.x), max: vec2(x + self.width + halo, y + self.reach.y) }
     }
 }
 
@@ -81,6 +101,10 @@ pub(crate) enum Mark {
 }
 
 impl Mark {
+    pub(crate) fn text(&self) -> Option<&Text> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
     pub(crate) fn bounds(&self) -> Rect {
         match self {
             Self::Text(text) => text.bounds(),

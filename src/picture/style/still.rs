@@ -11,18 +11,19 @@ use super::edges::{Edge, EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, Frame, ImageSize};
 use super::jostle::Room;
 use super::legend::{self, Legend};
-use super::marks::Mark;
+use super::marks::{Mark, one_line};
 use super::node::Node;
 use super::palette::{Palette, Rgba, mix};
+use super::paper::Paper;
 use super::projection::Projection;
 use super::rect::Rect;
 use super::route::Route;
 use super::sampling::shuffle;
 use super::size::Sizing;
 use super::values::Values;
-use super::{crowding, labels, overlap};
+use super::{crowding, labels, overlap, title};
 use crate::message::{Message, message, option};
-use crate::picture::font::Font;
+use crate::picture::font::{Font, note_on_missing};
 use crate::picture::{Framing, Overlap, Picture};
 use crate::{Graph, Result};
 
@@ -30,6 +31,9 @@ use crate::{Graph, Result};
 pub(crate) struct Style {
     pub(crate) width: u32,
     pub(crate) height: u32,
+    pub(crate) paper: Option<Paper>,
+    /// On one line, and not empty.
+    pub(crate) title: Option<String>,
     pub(crate) palette: &'static Palette,
     pub(crate) font: Font,
     pub(crate) nodes: Vec<Node>,
@@ -47,7 +51,7 @@ pub(crate) struct Style {
     pub(crate) ground: Vec<Mark>,
     /// Drawn over the nodes.
     pub(crate) route: Route,
-    /// The legend, the caption and the labels, drawn last.
+    /// The title, the legend, the caption and the labels, drawn last.
     pub(crate) marks: Vec<Mark>,
     pub(crate) notes: Vec<Message>,
 }
@@ -66,13 +70,15 @@ impl Style {
         let bounds = if picture.framing == Framing::All { Bounds::of(&points) } else { Bounds::of_bulk(&points) };
         let coloring =
             Coloring::of(picture, graph, || crowding::crowding(&points, bounds), &mut ColorMemory::default())?;
-        let image = ImageSize::new(picture, &bounds);
+        let (mut marks, mut notes) = (Vec::new(), Vec::new());
+        let mut image = ImageSize::new(picture, &bounds);
+        let title = picture.title.as_deref().map(one_line).filter(|title| !title.is_empty());
+        let heading = title.as_ref().map(|title| title::add_band(title, &mut image, &font, palette, &mut notes));
         let sizing = Sizing::new(&size_values, &points, bounds, &image, picture.node_scale)?;
         let mut area = image.inside(sizing.largest());
 
         let edge_columns = EdgeColumns::of(picture, graph, &coloring, image.unit, &mut ColorMemory::default())?;
-        let (mut marks, mut notes) =
-            (Vec::new(), Coloring::notes(picture, [&coloring].into_iter().chain(&edge_columns.coloring)));
+        notes.extend(Coloring::notes(picture, [&coloring].into_iter().chain(&edge_columns.coloring)));
         let mut route = Route::of(graph, picture.route.as_deref(), &mut notes)?;
         if picture.legend && !points.is_empty() {
             let names = labels::Names::of(picture, graph)?;
@@ -87,6 +93,8 @@ impl Style {
         let corners: Vec<_> = marks.iter().map(Mark::bounds).flat_map(|rect| [rect.min, rect.max]).collect();
         let room =
             Room { area: area.grown(image.rim()), legend: (!marks.is_empty()).then(|| Rect::spanning(&corners)) };
+
+        marks.splice(..0, heading.into_iter().flatten());
 
         let frame = Frame::fit(bounds, area);
         let strays = points.par_iter().filter(|point| frame.excess(**point) > 1.0).count();
@@ -132,14 +140,10 @@ impl Style {
         if picture.arrows && !graph.is_directed() {
             notes.push("no arrows are drawn, as the graph is undirected".into());
         }
-        let labeler = labels::Labeler { graph, nodes: &nodes, image: &image, font: &font, palette };
+        let labeler =
+            labels::Labeler { graph, nodes: &nodes, route: &route.nodes, image: &image, font: &font, palette };
         labeler.add(picture, &sizing, &mut marks, &mut notes)?;
-        if marks.iter().any(|mark| matches!(mark, Mark::Text(text) if !font.covers(&text.content))) {
-            notes.push(message!(
-                "the font lacks some letters, which a PNG shows as boxes; name another with {}, or write SVG",
-                option("font")
-            ));
-        }
+        notes.extend(note_on_missing(marks.iter().filter_map(Mark::text).map(|text| text.line(&font))));
 
         let edges =
             edge_columns.style(EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()));
@@ -151,6 +155,8 @@ impl Style {
         Ok(Self {
             width,
             height,
+            paper: Paper::of(picture, [width, height]),
+            title,
             palette,
             font,
             nodes,
