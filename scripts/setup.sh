@@ -81,6 +81,16 @@ need_fonts() {
     fi
 }
 
+# Installs a browser, and in web/node_modules the tools that check the page.
+need_web_tools() {
+    command -v npm >/dev/null || add_packages "The page's checks need Node.js" nodejs npm
+    command -v "${CHROMIUM:-chromium}" >/dev/null || add_packages "The page's tests need a browser" chromium
+    if [ ! web/node_modules/.package-lock.json -nt web/package-lock.json ]; then
+        echo "Installing the packages of web/package-lock.json" >&2
+        npm ci --prefix web --no-audit --no-fund --ignore-scripts --loglevel error
+    fi
+}
+
 need_test_tools() {
     need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2'
     need_graphviz

@@ -117,6 +117,10 @@ struct Manual;
 struct EntitiesManual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/page.md")]
+struct PageManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/testing.md")]
 struct TestingManual;
 

@@ -14,7 +14,7 @@ use crate::scene::{Content, Output};
 #[derive(Args)]
 pub(super) struct OutputFlags {
     /// A file to write; may be repeated. Without it, or with -, CSV goes to standard output
-    /// Pictures: .png .svg .pdf
+    /// Pictures: .png .svg .pdf, and .html for a live map
     /// Tables: .csv .tsv .txt .npy, and with .gz or .zst after them
     /// Graphs: .gexf .graphml .gml .dot .json .mtx, likewise
     #[arg(long, short, value_name = "FILE", verbatim_doc_comment)]
@@ -148,7 +148,9 @@ impl OutputFlags {
         let format = if path == Path::new("-") { Ok(Format::Csv) } else { Format::for_output(path) };
         let content = match (format, rows) {
             _ if Picture::supports(path) => Content::Picture { graph: 0, layout: None, picture: picture.clone() },
-            (Err(error), _) => return Err(Failure::Usage(format!("{error}, or for a picture .png, .svg or .pdf"))),
+            (Err(error), _) => {
+                return Err(Failure::Usage(format!("{error}, or for a picture .html, .png, .svg or .pdf")));
+            }
             (_, Rows::Array(job)) => Content::Array { job },
             (Ok(Format::Gexf | Format::GraphMl | Format::Gml | Format::Dot | Format::Json), _) => {
                 let style = (picture.color.is_some() || picture.size.is_some()).then(|| picture.clone());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::font::Font;
 use super::options::{Overlap, Picture};
+use super::page::{self, PageColumn, Still};
 use super::raster::{self, EdgeLayer};
 use super::style::{Style, labels};
 use super::vector;
@@ -17,7 +18,12 @@ impl Picture {
     /// Styles `graph` at `positions`, which hold two or three coordinates a node, row by row. The y axis points up.
     pub fn draw(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
         self.validate()?;
-        Ok(Drawing { style: Arc::new(Style::new(self, graph, positions)?), graph: graph.clone(), edges: None })
+        Ok(Drawing {
+            style: Arc::new(Style::new(self, graph, positions)?),
+            graph: graph.clone(),
+            edges: None,
+            added: Vec::new(),
+        })
     }
 
     /// As [`draw`](Self::draw) with [`Overlap::Move`]: no two nodes overlap, however many there are.
@@ -49,6 +55,7 @@ pub struct Drawing {
     graph: Graph,
     style: Arc<Style>,
     edges: Option<EdgeLayer>,
+    added: Vec<PageColumn>,
 }
 
 impl Drawing {
@@ -91,7 +98,7 @@ impl Drawing {
     pub(crate) fn gains_from_gpu(&self, path: &Path) -> bool {
         const WORK: u64 = 400_000_000;
         let side = u64::from(self.width().max(self.height()));
-        matches!(Format::of(path), Some(Format::Png)) && self.graph.edge_count() as u64 * side >= WORK
+        matches!(Format::of(path), Some(Format::Png | Format::Html)) && self.graph.edge_count() as u64 * side >= WORK
     }
 
     /// The sRGB pixels, row by row from the top.
@@ -118,17 +125,36 @@ impl Drawing {
         }
     }
 
-    /// Writes a `.png`, `.svg` or `.pdf` file. A failure leaves an existing file as it was.
+    /// The text of an HTML file that shows the drawing as a live map, and needs no network.
+    pub fn html(&self) -> Result<String> {
+        let Self { graph, style, added, .. } = self;
+        let (still, data) =
+            rayon::join(|| Still::of(graph, style, || self.pixels()), || page::data(graph, style, added));
+        Ok(page::document(style, &still?, &data?))
+    }
+
+    /// What a file at `path` will lack, besides what [`notes`](Self::notes) say.
+    pub(crate) fn note_on_format(&self, path: &Path) -> Option<Message> {
+        page::note_on_omissions(&self.graph).filter(|_| matches!(Format::of(path), Some(Format::Html)))
+    }
+
+    /// Gives the page of [`html`](Self::html) more columns to show. Pictures stay as they are.
+    pub(crate) fn with_page_columns(self, added: Vec<PageColumn>) -> Self {
+        Self { added, ..self }
+    }
+
+    /// Writes a `.png`, `.svg`, `.pdf` or `.html` file. A failure leaves an existing file as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let bytes = match Format::of(path) {
             Some(Format::Png) => self.png()?,
             Some(Format::Svg) => self.svg()?.into_bytes(),
+            Some(Format::Html) => self.html()?.into_bytes(),
             Some(Format::Pdf) => self.pdf()?,
             None => {
                 return Err(Error::invalid(
                     "picture path",
-                    format!("{} must end in .png, .svg or .pdf", path.display()),
+                    format!("{} must end in .html, .png, .svg or .pdf", path.display()),
                 ));
             }
         };
@@ -150,6 +176,7 @@ enum Format {
     Png,
     Svg,
     Pdf,
+    Html,
 }
 
 impl Format {
@@ -158,6 +185,7 @@ impl Format {
             "png" => Some(Self::Png),
             "svg" => Some(Self::Svg),
             "pdf" => Some(Self::Pdf),
+            "html" | "htm" => Some(Self::Html),
             _ => None,
         }
     }

@@ -1,4 +1,4 @@
-//! Pictures of a graph at given positions, as PNG, SVG or PDF.
+//! Pictures of a graph at given positions, as PNG, SVG, PDF or a live map in HTML.
 //!
 //! A [`Picture`] holds the options. [`Picture::draw`] settles where everything goes and returns a [`Drawing`], which
 //! writes any of these.
@@ -22,6 +22,7 @@ mod drawing;
 pub(crate) mod font;
 mod length;
 mod options;
+mod page;
 pub(crate) mod raster;
 pub(crate) mod style;
 mod vector;
@@ -29,6 +30,7 @@ mod vector;
 pub use drawing::Drawing;
 pub use length::Length;
 pub use options::{ColorScale, Framing, Overlap, Picture, Theme};
+pub(crate) use page::PageColumn;
 
 #[cfg(feature = "render")]
 pub(crate) use options::{setters, within};

@@ -144,7 +144,7 @@ impl Output {
         let refuse = |reason: &str| Err(Error::invalid("output", format!("{}: {reason}", self.path.display())));
         match self.content {
             Content::Picture { .. } if Picture::supports(&self.path) => Ok(()),
-            Content::Picture { .. } => refuse("a picture must end in .png, .svg or .pdf"),
+            Content::Picture { .. } => refuse("a picture must end in .html, .png, .svg or .pdf"),
             Content::Table { .. } if self.format()? == Format::MatrixMarket => {
                 refuse("Matrix Market has no place for results on nodes; write .csv or .npy")
             }

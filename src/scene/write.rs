@@ -15,7 +15,7 @@ use crate::gpu::Gpu;
 use crate::graph::spell;
 use crate::io::{self, Format, WriteOptions};
 use crate::message::{Message, message, option};
-use crate::picture::{ColorScale, Drawing, Framing, Overlap, Picture};
+use crate::picture::{ColorScale, Drawing, Framing, Overlap, PageColumn, Picture};
 use crate::schedule::Array;
 use crate::{Column, Engine, Error, Graph, Result};
 
@@ -77,7 +77,8 @@ fn write(results: &Results, output: &Output, engine: Option<&mut Engine>, all: &
     let Loaded { scene, graphs, .. } = results.loaded;
     let (graph, style, options) = match &output.content {
         Content::Picture { graph, layout, picture } => {
-            return write_picture(output, draw(results, *graph, *layout, picture, &all[*graph])?, engine);
+            let drawing = draw(results, *graph, *layout, picture, &all[*graph])?;
+            return write_picture(output, drawing.with_page_columns(page_columns(&all[*graph])), engine);
         }
         Content::Array { job } => {
             let doubles = results.of(*job).and_then(JobResult::doubles);
@@ -148,8 +149,22 @@ fn draw(
     }
 }
 
+/// What the jobs have said about nodes, but for their positions.
+fn page_columns(computed: &Computed) -> Vec<PageColumn> {
+    let measures =
+        computed.iter().filter(|(named, _)| named.info.meaning != Meaning::EdgeValues && named.info.axis.is_none());
+    let for_page = |(named, column): &(JobColumn, Column)| PageColumn {
+        name: named.name.clone(),
+        column: column.clone(),
+        scale: columns::color_scale(named.info.meaning, column),
+        has_communities: named.info.meaning == Meaning::NodeGroups,
+    };
+    measures.map(for_page).collect()
+}
+
 fn write_picture(output: &Output, mut drawing: Drawing, engine: Option<&mut Engine>) -> Result<Vec<Message>> {
     let mut notes = drawing.notes().to_vec();
+    notes.extend(drawing.note_on_format(&output.path));
     // A software driver is slower at this than the code for the CPU.
     let is_hardware = |gpu: &Gpu| gpu.info().device_type != wgpu::DeviceType::Cpu;
     if let Some(engine) = engine.filter(|engine| engine.gpu().is_some_and(is_hardware))

@@ -62,7 +62,7 @@ fn wrong_usage_is_found_before_any_file_is_read() {
         ("layout none.csv --directed --undirected", "cannot be used with"),
         ("layout none.csv --model spring-electrical --lin-log", "--lin-log applies only to forceatlas2"),
         ("layout none.csv --positions at.csv --start random", "leave out --start"),
-        ("layout none.csv -o map.jpg", ".png or .svg"),
+        ("layout none.csv -o map.jpg", ".png, .svg or .pdf"),
         ("layout none.csv -o map.png --width 3", "invalid --width"),
         ("layout none.csv --report -", "--report needs a file"),
         ("analyze none.csv pagernk", "pagerank"),

@@ -24,7 +24,7 @@ fn each_fault_is_named_and_pointed_at() {
         (r#"jobs: [(run: ForceAtlas2(), inputs: {"mass": "katz"}), (run: Katz())]"#, r#""katz""#, "earlier job"),
         (r#"arrays: {"m": Matrix(rows: [[1, 2], [3]])}"#, "[[1", "the same length"),
         (r#"outputs: [Picture(path: "a.png", colour: "x")]"#, "colour", "did you mean `color`?"),
-        (r#"outputs: [Picture(path: "a.jpg")]"#, r#""a.jpg""#, ".png or .svg"),
+        (r#"outputs: [Picture(path: "a.jpg")]"#, r#""a.jpg""#, ".png, .svg or .pdf"),
         (r#"outputs: [Graph(path: "a.net", format: Pajek)]"#, r#""a.net""#, "read but not written"),
         (r#"outputs: [Table(pth: "a.csv")]"#, "pth", "did you mean `path`?"),
         (r#"outputs: [Table(path: nodes)]"#, "nodes", "double quotes"),

@@ -41,7 +41,7 @@ fn assert_same_bytes_on_any_threads(counts: &[u32]) {
         let bytes = |threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
                 let drawing = small().arrows(true).labels(20).draw(&graph, &sunflower(count as usize)).unwrap();
-                (drawing.png().unwrap(), drawing.svg().unwrap())
+                (drawing.png().unwrap(), drawing.svg().unwrap(), drawing.html().unwrap())
             })
         };
         assert!(bytes(1) == bytes(7));

@@ -10,6 +10,7 @@ mod groups;
 mod labels;
 mod options;
 mod overlap;
+mod page;
 #[cfg(all(feature = "pdf", feature = "system-fonts"))]
 mod pdf;
 mod print;

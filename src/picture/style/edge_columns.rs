@@ -60,13 +60,16 @@ impl EdgeColumns {
         Ok(Self { coloring, widths, order })
     }
 
-    pub(super) fn style(&self, mut inputs: EdgeInputs) -> EdgeStyle {
+    pub(super) fn inputs(&self, mut inputs: EdgeInputs) -> EdgeInputs {
+        (inputs.is_colored, inputs.is_sized) = (self.coloring.is_some(), self.widths.is_some());
+        inputs
+    }
+
+    pub(super) fn style(&self, inputs: EdgeInputs) -> EdgeStyle {
         let each = |widths: &Widths| widths.numbers.par_iter().map(|&value| widths.at(value)).collect();
         let widths: Vec<f32> = self.widths.as_ref().map_or_else(Vec::new, each);
-        inputs.is_colored = self.coloring.is_some();
-        inputs.is_sized = self.widths.is_some();
         let colors = self.coloring.as_ref().map_or_else(Vec::new, |coloring| coloring.colors.clone());
-        EdgeStyle { colors, widths, order: self.order.clone(), ..inputs.style() }
+        EdgeStyle { colors, widths, order: self.order.clone(), ..self.inputs(inputs).style() }
     }
 }
 

@@ -64,9 +64,9 @@ pub(super) struct EdgeInputs {
     pub(super) radius: f32,
     pub(super) unit: f32,
     node_count: usize,
-    palette: &'static Palette,
-    on_ramp: bool,
-    opacity: Option<f32>,
+    pub(super) palette: &'static Palette,
+    pub(super) on_ramp: bool,
+    pub(super) opacity: Option<f32>,
     arrows: bool,
     pub(super) mean_weight: f32,
     /// Whether edges have colours, or widths, of their own. They then carry the message, and are drawn more strongly.

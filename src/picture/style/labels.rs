@@ -41,11 +41,13 @@ pub(crate) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(crate) fn of(picture: &Picture, graph: &'a Graph) -> Result<Self> {
-        let column = match &picture.label {
-            Some(name) => Some(find_column(graph, "label", name)?),
-            None => graph.columns().find(|(name, _)| name.eq_ignore_ascii_case("label")).map(|found| found.1),
-        };
+        let column = Self::column_of(picture, graph).map(|name| find_column(graph, "label", name)).transpose()?;
         Ok(Self { graph, column })
+    }
+
+    pub(crate) fn column_of<'n>(picture: &'n Picture, graph: &'n Graph) -> Option<&'n str> {
+        let names = || graph.columns().map(|(name, _)| name);
+        picture.label.as_deref().or_else(|| names().find(|name| name.eq_ignore_ascii_case("label")))
     }
 
     pub(crate) fn get(&self, node: usize) -> Cow<'a, str> {
@@ -104,14 +106,14 @@ pub(super) struct Labeler<'a> {
 }
 
 impl Labeler<'_> {
-    /// Adds labels that keep clear of `marks`.
+    /// Adds labels that keep clear of `marks`, and returns the nodes that were to have one.
     pub(super) fn add(
         &self,
         picture: &Picture,
         sizing: &Sizing,
         marks: &mut Vec<Mark>,
         notes: &mut Vec<Message>,
-    ) -> Result<()> {
+    ) -> Result<Vec<u32>> {
         let (names, count) = (Names::of(picture, self.graph)?, self.nodes.len());
         let ranking = largest(sizing.numbers, picture.labels.unwrap_or(0).max(AVOIDED_NODES));
         let listed = listed_nodes(picture, self.graph)?;
@@ -161,7 +163,7 @@ impl Labeler<'_> {
             notes.push(format!("{fit}; {}{rest} found no room by their nodes; {remedy}", some.join(", ")).into());
         }
         marks.append(&mut texts);
-        Ok(())
+        Ok(wanted.iter().map(|&node| node as u32).collect())
     }
 
     /// The nodes of the route that are labelled, its ends first.

@@ -1,5 +1,6 @@
 //! Decides what a picture shows, in pixels, with no knowledge of how it is drawn.
 
+mod choices;
 mod color;
 mod color_memory;
 mod communities;
@@ -33,16 +34,17 @@ mod still;
 mod title;
 mod values;
 
+pub(crate) use color::Coloring;
+pub(crate) use edge_columns::EdgeColumns;
 pub(crate) use edges::{Edge, EdgeStyle, Stroke, WEIGHTED_WIDTHS};
 pub(crate) use marks::{Mark, Text, one_line};
 pub(crate) use node::{Node, SpeckTone};
-pub(crate) use palette::{Hex, Rgb, blend, channels, mix, rounded};
+pub(crate) use palette::{Hex, Palette, Rgb, blend, channels, mix, rounded};
 pub(crate) use paper::Paper;
 #[cfg(all(feature = "render", feature = "cli"))]
 pub(crate) use projection::TILT;
 pub(crate) use rect::Rect;
+pub(crate) use size::Sizing;
 pub(crate) use still::Style;
 #[cfg(feature = "render")]
-pub(crate) use {
-    color_memory::ColorMemory, moving::NodeStyles, moving::Proportions, node::SPECK_RADIUS, palette::Palette,
-};
+pub(crate) use {color_memory::ColorMemory, moving::NodeStyles, moving::Proportions, node::SPECK_RADIUS};

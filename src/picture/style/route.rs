@@ -58,7 +58,7 @@ impl Route {
     }
 
     /// Its ends and its length, for the legend.
-    pub(super) fn description(&self, name_of: impl Fn(usize) -> String) -> Option<String> {
+    pub(crate) fn description(&self, name_of: impl Fn(usize) -> String) -> Option<String> {
         let short = |node: &u32| match name_of(*node as usize) {
             name if name.chars().nth(END_LETTERS).is_some() => {
                 name.chars().take(END_LETTERS - 1).chain(['…']).collect()

@@ -38,12 +38,12 @@ impl Spacing {
     }
 }
 
-pub(super) struct Sizing<'a> {
+pub(crate) struct Sizing<'a> {
     pub(super) title: &'a str,
     pub(super) numbers: &'a [f64],
-    pub(super) span: Span,
+    pub(crate) span: Span,
     /// The radii of the lowest and the highest value.
-    radii: [f32; 2],
+    pub(crate) radii: [f32; 2],
     usual: f64,
     spacing: Spacing,
 }
@@ -78,7 +78,7 @@ impl<'a> Sizing<'a> {
         Ok(Self { title: values.name, numbers, span, radii, usual, spacing })
     }
 
-    pub(super) fn radius(&self, node: usize) -> f32 {
+    pub(crate) fn radius(&self, node: usize) -> f32 {
         self.radius_of(self.numbers[node])
     }
 
@@ -86,17 +86,17 @@ impl<'a> Sizing<'a> {
         self.radii[1]
     }
 
-    pub(super) fn typical(&self) -> f32 {
+    pub(crate) fn typical(&self) -> f32 {
         self.radius_of(self.usual)
     }
 
     /// How many nodes of `radius` cover a pixel where they are densest.
-    pub(super) fn peak_cover(&self, radius: f32) -> f32 {
+    pub(crate) fn peak_cover(&self, radius: f32) -> f32 {
         PI as f32 * (radius / self.spacing.tight).powi(2)
     }
 
     /// Radii and values for the legend; none if all nodes are alike.
-    pub(super) fn key(&self) -> Vec<(f32, String)> {
+    pub(crate) fn key(&self) -> Vec<(f32, String)> {
         self.span.samples().into_iter().map(|(value, text)| (self.radius_of(value), text)).collect()
     }
 

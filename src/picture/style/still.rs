@@ -3,6 +3,7 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
+use super::choices::Choices;
 use super::color::Coloring;
 use super::color_memory::ColorMemory;
 use super::curves::Curves;
@@ -54,6 +55,7 @@ pub(crate) struct Style {
     /// The title, the legend, the caption and the labels, drawn last.
     pub(crate) marks: Vec<Mark>,
     pub(crate) notes: Vec<Message>,
+    pub(crate) choices: Choices,
 }
 
 impl Style {
@@ -98,14 +100,15 @@ impl Style {
 
         let frame = Frame::fit(bounds, area);
         let strays = points.par_iter().filter(|point| frame.excess(**point) > 1.0).count();
-        if strays > 0 {
-            let caption = if strays == 1 { "1 far node is".to_owned() } else { format!("{strays} far nodes are") };
-            let caption = format!("{caption} drawn at the border");
+        let far = if strays == 1 { "1 far node is".to_owned() } else { format!("{strays} far nodes are") };
+        let caption = (strays > 0).then(|| format!("{far} drawn at the border"));
+        if let Some(caption) = caption.clone() {
             notes.push(message!("{caption}; pass {} for true positions", option("framing").set_to("All")));
             marks.extend(legend::caption(caption, &image, &font, palette));
         }
         let near = |index: usize| nearness.get(index).copied().unwrap_or(1.0);
-        let faded = |index: usize, color| mix(palette.background, color, 0.45 + 0.55 * near(index));
+        let strengths: Vec<f32> = nearness.iter().map(|near| 0.45 + 0.55 * near).collect();
+        let faded = |index: usize, color| mix(palette.background, color, strengths.get(index).copied().unwrap_or(1.0));
         let node = |index: usize| Node {
             center: frame.place(points[index], image.rim()),
             radius: sizing.radius(index) * (0.7 + 0.3 * near(index)),
@@ -142,11 +145,11 @@ impl Style {
         }
         let labeler =
             labels::Labeler { graph, nodes: &nodes, route: &route.nodes, image: &image, font: &font, palette };
-        labeler.add(picture, &sizing, &mut marks, &mut notes)?;
+        let labelled = labeler.add(picture, &sizing, &mut marks, &mut notes)?;
         notes.extend(note_on_missing(marks.iter().filter_map(Mark::text).map(|text| text.line(&font))));
 
         let edges =
-            edge_columns.style(EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()));
+            edge_columns.inputs(EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()));
         let course = |leg: [u32; 2]| vec![leg.map(|node| nodes[node as usize].center).to_vec()];
         route.trace(&nodes, course, image.unit, palette);
         let (curves, ground) = Default::default();
@@ -164,12 +167,23 @@ impl Style {
             scale,
             discs,
             peak_cover,
-            edges,
+            edges: edge_columns.style(edges),
             curves,
             ground,
             route,
             marks,
             notes,
+            choices: Choices {
+                picture: picture.clone(),
+                points,
+                bounds,
+                image,
+                edges,
+                strengths,
+                share,
+                labelled,
+                caption,
+            },
         })
     }
 
