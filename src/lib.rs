@@ -131,3 +131,7 @@ struct SteeringManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/editing.md")]
 struct EditingManual;
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/shaping.md"), include_str!("../docs/questions.md"))]
+struct StudiesManual;

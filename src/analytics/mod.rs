@@ -7,6 +7,7 @@
 //! | paths | [`Bfs`], [`Sssp`], [`AllPairs`], [`SpanningForest`] |
 //! | groups | [`Components`], [`StrongComponents`], [`Communities`], [`LabelPropagation`] |
 //! | structure | [`Core`], [`Triangles`], [`Clustering`] |
+//! | the whole graph | [`Summarize`], and [`Groups`] on the host |
 //! | a measure of your own | [`SegmentedReduce`] |
 //!
 //! ```
@@ -35,13 +36,16 @@ mod plans;
 mod ranking;
 mod scores;
 mod structure;
+mod summary;
 mod weights;
 
 pub use by_node::PerNode;
 pub use centrality::{Betweenness, Closeness, Harmonic};
 pub use groups::{Communities, Components, LabelPropagation, Labels, Partition, StrongComponents};
 pub use node_ids::NodeIds;
-pub use paths::{AllPairs, Bfs, Distances, Forest, Hops, SpanningForest, Sssp};
+pub(crate) use paths::ROUTE;
+pub use paths::{AllPairs, Bfs, Distances, Forest, Hops, Route, SpanningForest, Sssp};
 pub use ranking::{Degree, Degrees, Eigenvector, Hits, HubsAndAuthorities, Katz, PageRank, Ranking};
 pub use scores::Scores;
 pub use structure::{Clustering, Core, CoreNumbers, SegmentedReduce, TriangleCounts, Triangles};
+pub use summary::{GraphSummary, Group, Groups, Summarize};

@@ -55,6 +55,7 @@ built_in! {
     }
     Operator from analytics {
         SegmentedReduce,
+        Summarize,
     }
     Operator from layout {
         MeasureQuality,

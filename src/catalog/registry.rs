@@ -9,6 +9,7 @@ use super::spec::JobSpec;
 use crate::describe::{JobKind, JobType};
 use crate::error::unknown;
 use crate::options::same_name;
+use crate::ron_text::{Fault, Parsed, Record};
 use crate::schedule::Algorithm;
 use crate::{Error, OptionValue, Result};
 
@@ -48,6 +49,13 @@ impl Registry {
             .or_else(|| named(&|kind| same_name(kind.label, name)));
         let missing = || Error::invalid("job", unknown("kind of job", name, self.kinds().map(|kind| kind.job_name())));
         JobSpec::new(kind.ok_or_else(missing)?, &options.into_iter().collect::<Vec<_>>())
+    }
+
+    /// The job that a scene writes as `PageRank(damping: 0.9)`.
+    pub(crate) fn parse_job<'a>(&self, text: &'a str) -> Parsed<'a, JobSpec> {
+        let options = Record::parse(text)?;
+        let unknown = || Fault::unknown(options.name, "kind of job", options.name, self.kinds().map(|kind| kind.name));
+        JobSpec::parse(self.kinds().find(|kind| kind.name == options.name).ok_or_else(unknown)?, &options)
     }
 
     /// The kind that a picture asks for with `name`.

@@ -1,15 +1,16 @@
 //! A job's output, whatever its kind.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use crate::Graph;
-use crate::analytics::Distances;
+use crate::analytics::{Distances, GraphSummary};
 use crate::describe::{AnyOutput, ColumnInfo, JobType, Meaning, Values, downcast};
 use crate::layout::Layout;
 use crate::schedule::{Array, Checkpoint, Progress, Status, Stop};
+use crate::{Graph, Message};
 
 /// What a job that was made by name gives. It needs no engine, and is cheap to clone.
 #[derive(Clone)]
@@ -70,6 +71,20 @@ impl JobResult {
     /// A few words about the whole result, such as "12 communities, modularity 0.8100".
     pub fn remark(&self) -> Option<String> {
         self.kind.remark.as_ref()?(&*self.output)
+    }
+
+    /// Numbers about the whole result, such as `modularity`, by their names in reports.
+    pub fn figures(&self) -> BTreeMap<&'static str, f64> {
+        self.kind.figures.iter().filter_map(|(name, read)| Some((*name, read(&*self.output)?))).collect()
+    }
+
+    pub(crate) fn note(&self) -> Option<Message> {
+        self.kind.note.as_ref()?(&*self.output)
+    }
+
+    /// The result of a `Summarize`.
+    pub fn summary(&self) -> Option<&GraphSummary> {
+        downcast(&*self.output)
     }
 
     /// The graph that it is of.

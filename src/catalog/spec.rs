@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use crate::describe::{DynOptions, JobType, Settings};
+use crate::describe::{ColumnInfo, DynOptions, JobType, Settings};
 use crate::ron_text::{self, Call, Parsed, Record};
 use crate::{Error, OptionValue, Result};
 
@@ -65,6 +65,11 @@ impl JobSpec {
     /// Those of its kind's options that were given.
     pub(crate) fn settings(&self) -> impl Iterator<Item = (&str, OptionValue)> {
         self.given.iter().filter_map(|(name, _)| Some((name.as_str(), self.get(name)?)))
+    }
+
+    /// Whether it has the option that this column of its kind needs, if any.
+    pub(crate) fn gives(&self, column: &ColumnInfo) -> bool {
+        column.needs.is_none_or(|option| self.get(option).is_some_and(|value| value != OptionValue::None))
     }
 
     pub(crate) fn needs_graph(&self) -> bool {

@@ -17,6 +17,7 @@ use crate::scene::Origin;
 Examples:
   springfield layout edges.csv -o map.png -o map.csv
   springfield analyze edges.csv pagerank degree -o scores.csv
+  springfield summary edges.csv
   springfield view edges.csv
   springfield generate communities --node-count 5000 -o graph.gexf
 
@@ -50,8 +51,16 @@ Examples:
     #[command(after_help = "\
 Examples:
   springfield analyze edges.csv pagerank degree -o scores.csv
-  springfield analyze links.txt.gz pagerank --damping 0.9 --personalize home,about")]
+  springfield analyze links.txt.gz pagerank --damping 0.9 --personalize home,about
+  springfield analyze roads.csv sssp --source Rome --target Pisa -o route.png -o route.csv")]
     Analyze(Analyze),
+    /// Give a graph's density, components, distances and more, or a row for each of its groups
+    #[command(after_help = "\
+Examples:
+  springfield summary edges.csv --undirected
+  springfield summary edges.csv --nodes people.csv --by team --json
+  springfield summary edges.csv --by communities --resolution 2 -o groups.csv")]
+    Summary(Summary),
     /// Run a scene: graphs, jobs and outputs in a RON file
     #[command(after_help = "\
 Examples:
@@ -102,7 +111,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   springfield convert edges.csv --nodes people.csv -o graph.gexf
-  springfield convert web.txt.gz --largest-component --min-degree 2 -o core.csv")]
+  springfield convert web.txt.gz --largest-component --min-degree 2 -o core.csv
+  springfield convert papers.csv --where 'year>=2020' --project author -o coauthors.gexf")]
     Convert(Convert),
     /// Make a synthetic graph
     #[command(after_help = "\
@@ -167,6 +177,32 @@ pub(super) struct Analyze {
     pub running: Running,
     #[command(flatten)]
     pub outputs: OutputFlags,
+    #[command(flatten)]
+    pub input: InputFlags,
+}
+
+#[derive(Args)]
+pub(super) struct Summary {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Add a row for each value of this node column or measure: its size, its edges inside and out, and its leaders
+    #[arg(long, value_name = "COLUMN|MEASURE")]
+    pub by: Option<String>,
+    /// How many members of each group are named, by their degree [default: 3]
+    #[arg(long, value_name = "N", requires = "by")]
+    pub leaders: Option<usize>,
+    /// Estimate the distances from this many random sources [default: all up to 20,000 nodes, and 512 above]
+    #[arg(long, value_name = "N")]
+    pub samples: Option<u32>,
+    /// The seed of the random choices [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// A .txt, .json, .csv or .tsv file to write in place of standard output; may be repeated
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Vec<PathBuf>,
+    #[command(flatten)]
+    pub running: Running,
     #[command(flatten)]
     pub input: InputFlags,
 }

@@ -135,7 +135,7 @@ pub(super) fn counts(graph: &Graph) -> String {
 }
 
 fn ending(job: &JobReport) -> String {
-    let JobReport { name, iterations, stop, gpu_ms, remark } = job;
+    let JobReport { name, iterations, stop, gpu_ms, remark, .. } = job;
     let how = match (stop, iterations) {
         (Stop::Completed, 0 | 1) => "completed".to_owned(),
         (Stop::Completed, _) => format!("completed {iterations} iterations"),

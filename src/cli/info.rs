@@ -9,7 +9,7 @@ use super::messages::Spelling;
 use crate::gpu::Gpu;
 use crate::io::Summary;
 use crate::layout::{MeasureQuality, Quality};
-use crate::scene::{Event, GraphSource, packed, positions_of};
+use crate::scene::{Document, Event, Filtering, packed, positions_of};
 use crate::{Engine, Error, Result};
 
 #[derive(Serialize)]
@@ -20,12 +20,12 @@ struct Info {
     max_degree: u32,
 }
 
-pub(super) fn graph(source: &GraphSource, json: bool) -> Result<String> {
-    let mut read = None;
-    let graph = source.load("graph", &mut |event| {
-        if let Event::Loaded { summary, .. } = event {
-            read = summary.cloned();
-        }
+pub(super) fn graph(scene: &Document, json: bool) -> Result<String> {
+    let (source, mut read) = (&scene.graphs[0].1, None);
+    let graph = Filtering::default().load(scene, 0, &mut |event| match event {
+        Event::Loaded { summary, .. } => read = summary.cloned(),
+        Event::Note(note) => read.iter_mut().for_each(|summary: &mut Summary| summary.notes.push(note.clone())),
+        _ => {}
     })?;
     let mut summary = read.ok_or_else(|| Error::NotLoaded("the graph has no file".into()))?;
     if !source.filters.is_empty() {
@@ -34,6 +34,10 @@ pub(super) fn graph(source: &GraphSource, json: bool) -> Result<String> {
             .push(format!("before the filters it had {} nodes and {} edges", summary.nodes, summary.edges).into());
         (summary.nodes, summary.edges) = (graph.node_count(), graph.edge_count());
         (summary.self_loops, summary.duplicate_edges) = (graph.self_loop_count(), graph.duplicate_edge_count());
+        (summary.directed, summary.weighted, summary.weights_are) =
+            (graph.is_directed(), graph.weights().is_some(), graph.weight_kind());
+        summary.node_columns = graph.columns().map(|(name, _)| name.to_owned()).collect();
+        summary.edge_columns = graph.edge_columns().map(|(name, _)| name.to_owned()).collect();
     }
     summary.notes.iter_mut().for_each(|note| *note = Spelling::Flags.of(note).into());
     let degrees = graph.degrees();
@@ -90,8 +94,8 @@ pub(super) fn devices() -> Result<String> {
     Ok(Gpu::adapters()?.iter().map(line).collect::<Vec<_>>().join("\n"))
 }
 
-pub(super) fn quality(source: &GraphSource, positions: Option<&Path>, json: bool) -> Result<String> {
-    let graph = source.load("graph", &mut |_| {})?;
+pub(super) fn quality(scene: &Document, positions: Option<&Path>, json: bool) -> Result<String> {
+    let (source, graph) = (&scene.graphs[0].1, Filtering::default().load(scene, 0, &mut |_| {})?);
     // The device opens while the positions are read.
     let engine = (graph.node_count() >= MeasureQuality::FEWEST_FOR_DEVICE).then(Engine::new);
     let positions = packed(&positions_of(&graph, &source.origin, positions)?)?;

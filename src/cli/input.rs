@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use crate::graph::{Filter, WeightKind};
+use crate::catalog::Registry;
+use crate::graph::{Comparison, Filter, WeightKind};
 use crate::io::{Format, ReadOptions};
 use crate::scene::{GraphSource, Origin};
 
@@ -40,6 +41,12 @@ struct ReadFlags {
     /// The column of the targets
     #[arg(long, value_name = "COLUMN")]
     target_column: Option<String>,
+    /// Sources and targets are two kinds of node, such as authors and papers: keep their ids apart, and add `mode`
+    #[arg(long)]
+    two_mode: bool,
+    /// The mode that the table of nodes is about, where neither its ids nor its name tell
+    #[arg(long, value_name = "MODE", requires = "nodes")]
+    nodes_are: Option<String>,
     /// The column or attribute of the weights
     #[arg(long, value_name = "COLUMN", conflicts_with = "no_weights")]
     weight: Option<String>,
@@ -72,36 +79,64 @@ struct ReadFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Filters, applied in this order")]
 struct FilterFlags {
-    /// Keep the nodes, or edges, with one of these values in a column; may be repeated
-    #[arg(long = "where", value_name = "COLUMN=VALUE,...", value_parser = attribute)]
-    attributes: Vec<Filter>,
+    /// Keep the nodes, or edges, that pass a test of a column or a measure; may be repeated. Put it in quotes:
+    /// 'party=red,blue', 'party!=red', 'year>=2020' (or >, <=, <), 'email!=' has a value, 'email=' has none
+    #[arg(long = "where", value_name = "TEST", value_parser = condition, verbatim_doc_comment)]
+    conditions: Vec<Filter>,
+    /// Keep one side of a two-mode graph, and join its nodes by the number of neighbours that they share
+    #[arg(long, value_name = "COLUMN")]
+    project: Option<String>,
+    /// Leave out of the projection whatever more than N share, such as a paper with very many authors
+    #[arg(long, value_name = "N", requires = "project")]
+    max_members: Option<u32>,
     /// Keep the edges of at least this weight
     #[arg(long, value_name = "W", allow_negative_numbers = true)]
     min_weight: Option<f64>,
     /// Keep the edges of at most this weight
     #[arg(long, value_name = "W", allow_negative_numbers = true)]
     max_weight: Option<f64>,
-    /// Keep the neighbourhood of the node with this id or label
+    /// Keep the neighbourhood of the node with this id or label; the column `around` has the hops from it
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     around: Option<String>,
     /// How far the neighbourhood reaches
     #[arg(long, value_name = "N", default_value_t = 1, requires = "around")]
     hops: u32,
+    /// Which way the neighbourhood reaches
+    #[arg(long, value_name = "WAY", default_value = "both", requires = "around", ignore_case = true)]
+    direction: Direction,
     /// Keep the nodes with at least this many edges
     #[arg(long, value_name = "N")]
     min_degree: Option<u32>,
     /// Keep the nodes with at most this many edges
     #[arg(long, value_name = "N")]
     max_degree: Option<u32>,
+    /// Keep the N nodes, or edges, with the greatest values
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// The column or the measure that --top goes by, or weight for edges [default: degree]
+    #[arg(long, value_name = "COLUMN|MEASURE", requires = "top")]
+    top_by: Option<String>,
     /// Keep the connected component with the most nodes
     #[arg(long)]
     largest_component: bool,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Direction {
+    /// Along the edges
+    Out,
+    /// Against them
+    In,
+    /// Either way
+    Both,
+}
+
 impl InputFlags {
     pub(super) fn source(&self) -> GraphSource {
-        let origin = Origin::File { path: self.graph.clone(), options: self.read.options() };
-        GraphSource { origin, filters: self.filters.filters() }
+        let mut options = self.read.options();
+        options.two_mode |= self.filters.project.is_some();
+        let origin = Origin::File { path: self.graph.clone(), options };
+        GraphSource { origin, filters: self.filters.filters(), measures: Vec::new() }
     }
 }
 
@@ -114,6 +149,9 @@ impl ReadFlags {
             nodes: self.nodes.clone(),
             source_column: self.source_column.clone(),
             target_column: self.target_column.clone(),
+            two_mode: self.two_mode,
+            nodes_are: self.nodes_are.clone(),
+            projected: None,
             weight: self.weight.clone(),
             no_weights: self.no_weights,
             weights_are: self.weights_are,
@@ -128,13 +166,27 @@ impl ReadFlags {
 
 impl FilterFlags {
     fn filters(&self) -> Vec<Filter> {
-        let others = [
+        // A measure is that of the graph which the projection and the weights leave.
+        let is_measure =
+            |it: &Filter| it.clone().column_mut().is_some_and(|name| Registry::default().measure(name).is_some());
+        let (on_measures, on_columns): (Vec<_>, Vec<_>) = self.conditions.iter().cloned().partition(is_measure);
+        let (hops, max_members) = (self.hops, self.max_members);
+        let edges = [
+            self.project.clone().map(|mode| Filter::Project { mode, max_members }),
             self.min_weight.or(self.max_weight).map(|_| Filter::Weight { min: self.min_weight, max: self.max_weight }),
-            self.around.clone().map(|node| Filter::Neighborhood { node, hops: self.hops }),
+        ];
+        let nodes = [
+            self.around.clone().map(|node| match self.direction {
+                Direction::Out => Filter::Downstream { node, hops },
+                Direction::In => Filter::Upstream { node, hops },
+                Direction::Both => Filter::Neighborhood { node, hops },
+            }),
             self.min_degree.or(self.max_degree).map(|_| Filter::Degree { min: self.min_degree, max: self.max_degree }),
+            self.top.map(|count| Filter::Top { count, by: self.top_by.clone() }),
             self.largest_component.then_some(Filter::LargestComponent),
         ];
-        self.attributes.iter().cloned().chain(others.into_iter().flatten()).collect()
+        let filters = on_columns.into_iter().chain(edges.into_iter().flatten());
+        filters.chain(on_measures).chain(nodes.into_iter().flatten()).collect()
     }
 }
 
@@ -146,10 +198,24 @@ fn delimiter(text: &str) -> Result<char, &'static str> {
     }
 }
 
-fn attribute(text: &str) -> Result<Filter, &'static str> {
-    let (column, values) = text.split_once('=').ok_or("write it as in --where country=FR,DE")?;
-    Ok(Filter::Attribute {
-        column: column.trim().into(),
-        values: values.split(',').map(|it| it.trim().into()).collect(),
-    })
+/// A column alone is refused, since that is what a shell leaves of `year>=2020` without quotes.
+fn condition(text: &str) -> Result<Filter, &'static str> {
+    const ADVICE: &str = "write it in quotes, as in --where 'country=FR,DE' or --where 'year>=2020'; \
+        --where 'email!=' keeps what has a value";
+    const SIGNS: [&str; 7] = ["!=", "<=", ">=", "==", "=", "<", ">"];
+    let sign_at = |at: usize| SIGNS.into_iter().find(|sign| text[at..].starts_with(sign)).map(|sign| (at, sign));
+    let (at, sign) = text.char_indices().find_map(|(at, _)| sign_at(at)).ok_or(ADVICE)?;
+    let (column, value) = (text[..at].trim().to_owned(), text[at + sign.len()..].trim());
+    let values = value.split(',').map(|it| it.trim().into()).collect();
+    let is = match sign {
+        _ if column.is_empty() => return Err(ADVICE),
+        "=" | "==" => return Ok(Filter::Attribute { column, values }),
+        "!=" => return Ok(Filter::Except { column, values }),
+        _ if value.is_empty() => return Err(ADVICE),
+        "<" => Comparison::Below,
+        "<=" => Comparison::AtMost,
+        ">=" => Comparison::AtLeast,
+        _ => Comparison::Above,
+    };
+    Ok(Filter::Compare { column, is, value: value.to_owned() })
 }

@@ -6,6 +6,7 @@ mod info;
 mod input;
 mod interrupt;
 mod job_flags;
+mod measure_flags;
 mod messages;
 mod outputs;
 mod scenes;
@@ -28,6 +29,7 @@ use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
 use console::Console;
 use job_flags::JobFlags;
+use measure_flags::MeasureFlags;
 use messages::{Failure, Spelling};
 
 #[cfg(not(feature = "render"))]
@@ -52,12 +54,21 @@ pub fn main() -> ExitCode {
 fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
     let registry = Registry::default();
     let [models, measures] = [Category::Layout, Category::Measure].map(|category| JobFlags::new(&registry, category));
-    let mut grammar = (Cli::command().mut_subcommand("layout", |layout| models.add_to(layout)))
-        .mut_subcommand("view", |view| models.add_to(view))
-        .mut_subcommand("analyze", |analyze| measures.add_to(analyze));
+    let mut grammar = (Cli::command().mut_subcommand("layout", |layout| models.add_to(models.add_kinds_to(layout))))
+        .mut_subcommand("view", |view| models.add_to(models.add_kinds_to(view)))
+        .mut_subcommand("analyze", |analyze| measures.add_kinds_to(analyze))
+        .mut_subcommand("generate", |generate| generate.mut_subcommands(|kind| measures.add_to(kind)));
+    for name in ["layout", "view", "analyze", "summary", "convert", "info", "quality"] {
+        grammar = grammar.mut_subcommand(name, |command| measures.add_to(command));
+    }
     let matches = grammar.get_matches_mut();
     let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let flags = matches.subcommand().map_or(&matches, |(_, flags)| flags);
+    let mut named = MeasureFlags { measures: &measures, command: &grammar, matches: &matches };
+    while let Some((name, matches)) = named.matches.subcommand() {
+        named =
+            MeasureFlags { command: named.command.find_subcommand(name).unwrap_or(named.command), matches, ..named };
+    }
+    let flags = named.matches;
     if matches!(command, Command::Run { .. } | Command::Explain { .. }) {
         *spelling = Spelling::Scene;
     }
@@ -65,25 +76,36 @@ fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
     signals::clean_up_on_termination(matches!(command, Command::View(_)));
     match command {
         Command::Layout(layout) => {
-            run(&scenes::layout(&layout.mapping, &registry, models.specs(flags)?)?, &layout.running)
+            let scene = scenes::layout(&layout.mapping, &registry, models.model(named.command, flags)?)?;
+            run(&named.apply(scene, &layout.mapping.outputs.shown())?, &layout.running)
         }
         #[cfg(feature = "render")]
-        Command::View(view) => view::run(&view.mapping, &registry, models.specs(flags)?, flags),
+        Command::View(view) => view::run(&view.mapping, &registry, models.model(named.command, flags)?, named),
         #[cfg(not(feature = "render"))]
         Command::View(_) => Err(Error::UnsupportedDevice(NO_VIEWER.into()).into()),
         Command::Analyze(analyze) => {
-            run(&scenes::analyze(&analyze, &registry, measures.specs(flags)?)?, &analyze.running)
+            let scene = scenes::analyze(&analyze, &registry, measures.specs(flags)?)?;
+            run(&named.apply(scene, &analyze.outputs.shown())?, &analyze.running)
         }
-        Command::Convert(convert) => run(&scenes::analyze(&convert, &registry, Vec::new())?, &convert.running),
-        Command::Generate { kind } => run(&scenes::generate(&kind, &registry)?, &kind.common().running),
+        Command::Summary(summary) => run(&named.apply(scenes::summary(&summary, &registry)?, &[])?, &summary.running),
+        Command::Convert(convert) => {
+            let scene = scenes::analyze(&convert, &registry, Vec::new())?;
+            run(&named.apply(scene, &convert.outputs.shown())?, &convert.running)
+        }
+        Command::Generate { kind } => {
+            let scene = scenes::generate(&kind, &registry)?;
+            run(&named.apply(scene, &kind.common().outputs.shown())?, &kind.common().running)
+        }
         Command::Run { scene, running } => run(&Scene::load(scene, &registry)?.document, &running),
         Command::Explain { scene } => {
             let scene = Scene::load(scene, &registry)?;
             print(scene.explain(&mut Engine::with_gpu(Gpu::open()?))?)
         }
-        Command::Info { input, json } => print(info::graph(&input.source(), json)?),
+        Command::Info { input, json } => {
+            print(info::graph(&named.apply(scenes::of_input(&input, &registry), &[])?, json)?)
+        }
         Command::Quality { input, positions, json } => {
-            print(info::quality(&input.source(), positions.as_deref(), json)?)
+            print(info::quality(&named.apply(scenes::of_input(&input, &registry), &[])?, positions.as_deref(), json)?)
         }
         Command::Devices => print(info::devices()?),
         Command::Completions { shell } => {

@@ -7,6 +7,7 @@ use clap::Args;
 use super::console;
 use super::job_flags::choice;
 use super::messages::Failure;
+use crate::catalog::Registry;
 use crate::io::{Format, WriteOptions};
 use crate::picture::{ColorScale, Framing, Length, Overlap, Picture, Theme, color_text};
 use crate::scene::{Content, Output};
@@ -80,8 +81,8 @@ struct PictureFlags {
     /// End directed edges in arrowheads
     #[arg(long)]
     arrows: bool,
-    /// Draw the path through the nodes that this column numbers 0, 1, 2
-    #[arg(long, value_name = "COLUMN")]
+    /// Draw the path through the nodes that this column numbers 0, 1, 2, or that bfs or sssp finds
+    #[arg(long, value_name = "COLUMN|SEARCH")]
     route: Option<String>,
     /// The background
     #[arg(long, value_parser = choice::<Theme>(), ignore_case = true)]
@@ -125,10 +126,22 @@ impl OutputFlags {
         let outputs = paths.iter().map(|path| self.output(path, rows, &picture)).collect::<Result<Vec<_>, _>>()?;
         let is_styled =
             |output: &Output| matches!(output.content, Content::Picture { .. } | Content::Graph { style: Some(_), .. });
-        if picture != Picture::default() && !outputs.iter().any(is_styled) {
+        // A measure has an effect on a table of nodes too.
+        let for_pictures = |name: &Option<String>| {
+            name.clone().filter(|name| !matches!(rows, Rows::Nodes) || Registry::default().measure(name).is_none())
+        };
+        let (color, size, route) =
+            (for_pictures(&picture.color), for_pictures(&picture.size), for_pictures(&picture.route));
+        if (Picture { color, size, route, ..picture }) != Picture::default() && !outputs.iter().any(is_styled) {
             console::say("warning: the picture flags have no effect, as no output is a picture; add -o FILE.png");
         }
         Ok(outputs)
+    }
+
+    /// The node columns or measures that the flags name.
+    pub(super) fn shown(&self) -> Vec<&str> {
+        let PictureFlags { color, size, label, route, .. } = &self.picture;
+        [color, size, label, route].into_iter().flatten().map(String::as_str).collect()
     }
 
     /// The picture that the flags describe, and the files that they name.

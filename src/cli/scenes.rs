@@ -1,11 +1,21 @@
 //! The scene that each command's flags stand for.
 
-use super::commands::{Analyze, Generate, Mapping, OfSize};
+use std::path::PathBuf;
+
+use super::commands::{Analyze, Generate, Mapping, OfSize, Summary};
+use super::input::InputFlags;
 use super::messages::Failure;
 use super::outputs::{OutputFlags, Rows};
 use crate::OptionValue;
 use crate::catalog::{JobSpec, Meaning, Registry};
-use crate::scene::{ArraySource, Document, Family, GraphSource, Input, Job, Origin};
+use crate::scene::{
+    ArraySource, Content, Document, Family, GraphSource, Input, Job, Origin, Output, SummaryFormat, SummaryOptions,
+};
+
+/// A scene that only has the graph.
+pub(super) fn of_input(input: &InputFlags, registry: &Registry) -> Document {
+    Document { graphs: vec![("graph".into(), input.source())], ..Document::empty(registry) }
+}
 
 fn with_outputs(
     registry: &Registry,
@@ -53,6 +63,26 @@ pub(super) fn analyze(args: &Analyze, registry: &Registry, specs: Vec<JobSpec>) 
     Ok(Document { jobs, ..with_outputs(registry, args.input.source(), &args.outputs, rows)? })
 }
 
+pub(super) fn summary(args: &Summary, registry: &Registry) -> Result<Document, Failure> {
+    let mut scene = of_input(&args.input, registry);
+    let stream =
+        (args.output.is_empty() || args.json && !args.output.contains(&"-".into())).then(|| PathBuf::from("-"));
+    for path in args.output.iter().cloned().chain(stream) {
+        let format = (args.json && path.as_os_str() == "-").then_some(SummaryFormat::Json);
+        let leaders = args.leaders.unwrap_or(SummaryOptions::default().leaders);
+        let options = SummaryOptions { by: args.by.clone(), leaders, format };
+        let output = Output { path, content: Content::Summary { graph: 0, options } };
+        output.check_format().map_err(Failure::usage)?;
+        scene.outputs.push(output);
+    }
+    let given = [("samples", args.samples.map(OptionValue::from)), ("seed", args.seed.map(OptionValue::from))];
+    let settings: Vec<_> = given.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    if !settings.is_empty() {
+        scene.jobs.push(Job::on_graph(0, registry.job("summarize", settings).map_err(Failure::usage)?));
+    }
+    Ok(scene)
+}
+
 pub(super) fn generate(args: &Generate, registry: &Registry) -> Result<Document, Failure> {
     let seed = args.common().seed;
     let sized = |family, size: &OfSize| Origin::Sized { family, node_count: size.node_count, seed };
@@ -64,5 +94,10 @@ pub(super) fn generate(args: &Generate, registry: &Registry) -> Result<Document,
         Generate::Rmat { scale, edge_factor, .. } => Origin::Rmat { scale, edge_factor, seed },
         Generate::Lattice { side, .. } => Origin::Lattice { side, seed },
     };
-    with_outputs(registry, GraphSource { origin, filters: Vec::new() }, &args.common().outputs, Rows::Edges)
+    with_outputs(
+        registry,
+        GraphSource { origin, filters: Vec::new(), measures: Vec::new() },
+        &args.common().outputs,
+        Rows::Edges,
+    )
 }

@@ -3,19 +3,25 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::ArgMatches;
 use clap::parser::ValueSource;
 
 use super::commands::Mapping;
 use super::console::{self, Console};
+use super::measure_flags::MeasureFlags;
 use super::messages::{Failure, Spelling};
-use super::scenes::with_layouts;
+use super::scenes::{of_input, with_layouts};
 use crate::Error;
 use crate::catalog::{JobSpec, Registry};
 use crate::scene::{Content, Document, Event, Output, Scene, check_saves};
 use crate::viewer::{Terminal, Viewer};
 
-pub(super) fn run(args: &Mapping, registry: &Registry, specs: Vec<JobSpec>, flags: &ArgMatches) -> Result<(), Failure> {
+pub(super) fn run(
+    args: &Mapping,
+    registry: &Registry,
+    specs: Vec<JobSpec>,
+    measures: MeasureFlags,
+) -> Result<(), Failure> {
+    let flags = measures.matches;
     let ((picture, saves), path) = (args.outputs.for_viewer()?, args.input.graph.clone());
     let is_scene = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
     // The groups of flags have ids too, which are their types' names.
@@ -31,9 +37,8 @@ pub(super) fn run(args: &Mapping, registry: &Registry, specs: Vec<JobSpec>, flag
         true => Scene::load(&path, registry)?,
         false => {
             let shown = Output { path: PathBuf::new(), content: Content::Picture { graph: 0, layout: None, picture } };
-            let graphs = vec![("graph".into(), args.input.source())];
-            let document = Document { graphs, outputs: vec![shown], ..Document::empty(registry) };
-            Scene { document: with_layouts(args, document, specs)? }
+            let document = Document { outputs: vec![shown], ..of_input(&args.input, registry) };
+            Scene { document: measures.apply(with_layouts(args, document, specs)?, &args.outputs.shown())? }
         }
     };
     check_saves(&Document { outputs: saves.clone(), ..scene.document.clone() })?;

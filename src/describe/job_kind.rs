@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::job_type::{AXES, AnyOutput, Category, ColumnInfo, DynOptions, JobType, Settings, downcast};
+use super::job_type::{AXES, AnyOutput, Category, ColumnInfo, DynOptions, Finding, JobType, Settings, downcast};
 use super::values::{Meaning, Values};
 use crate::options::Options;
 use crate::ron_text::Record;
 use crate::schedule::{AddAlgorithm, Algorithm, Output};
-use crate::{Error, Graph, Result};
+use crate::{Error, Graph, Message, Result};
 
 /// A built-in algorithm's account of its result.
 pub(crate) trait Describe: Algorithm + DeserializeOwned {
@@ -65,6 +65,8 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             output: |job| Some(Arc::new(job.get::<Output<A::Output>>()?.clone())),
             array: |output| A::host_array(downcast(output)?),
             remark: None,
+            note: None,
+            figures: Vec::new(),
         };
         Self(kind, PhantomData)
     }
@@ -117,6 +119,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
                 meaning: Meaning::NodeValues,
                 holds_nodes: false,
                 axis: Some(axis),
+                needs: None,
                 read: Arc::new(move |output, _| Values::of_axis(&array(output)?, axis)),
             });
             self.0.columns.splice(..0, axes);
@@ -125,8 +128,46 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
     }
 
     /// Adds a few words about the whole result to the job's report, such as "modularity 0.81".
-    pub fn remark(mut self, remark: impl Fn(&A::Output) -> String + Send + Sync + 'static) -> Self {
-        self.0.remark = Some(Box::new(move |output| downcast(output).map(&remark)));
+    pub fn remark(self, remark: impl Fn(&A::Output) -> String + Send + Sync + 'static) -> Self {
+        self.optional_remark(move |output| Some(remark(output)))
+    }
+
+    pub(crate) fn optional_remark(
+        mut self,
+        remark: impl Fn(&A::Output) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.0.remark = Some(Self::finding(remark));
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Fn(&A::Output) -> Option<Message> + Send + Sync + 'static) -> Self {
+        self.0.note = Some(Self::finding(note));
+        self
+    }
+
+    pub(crate) fn figure(
+        mut self,
+        name: &'static str,
+        read: impl Fn(&A::Output) -> Option<f64> + Send + Sync + 'static,
+    ) -> Self {
+        self.0.figures.push((name, Self::finding(read)));
+        self
+    }
+
+    fn finding<T>(read: impl Fn(&A::Output) -> Option<T> + Send + Sync + 'static) -> Finding<T> {
+        Box::new(move |output| read(downcast(output)?))
+    }
+
+    /// A node column that only a job with `option` gives.
+    pub(crate) fn column_with(
+        mut self,
+        name: &'static str,
+        option: &'static str,
+        read: impl Fn(&A::Output, &Graph) -> Option<Values> + Send + Sync + 'static,
+    ) -> Self {
+        let read = Arc::new(move |output: &AnyOutput, graph: &Graph| read(downcast(output)?, graph));
+        let (name, meaning, needs) = (Some(name), Meaning::NodeValues, Some(option));
+        self.0.columns.push(ColumnInfo { name, meaning, holds_nodes: false, axis: None, needs, read });
         self
     }
 
@@ -160,7 +201,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
         read: impl Fn(&A::Output, &Graph) -> V + Send + Sync + 'static,
     ) -> Self {
         let read = Arc::new(move |output: &AnyOutput, graph: &Graph| Some(read(downcast(output)?, graph).into()));
-        self.0.columns.push(ColumnInfo { name, meaning, holds_nodes: false, axis: None, read });
+        self.0.columns.push(ColumnInfo { name, meaning, holds_nodes: false, axis: None, needs: None, read });
         self.needs_graph()
     }
 }

@@ -11,7 +11,7 @@ use super::values::{Meaning, Values};
 use crate::options::OptionInfo;
 use crate::ron_text::{Parsed, Record};
 use crate::schedule::{Algorithm, Array, Output};
-use crate::{Graph, OptionValue, Result, WeightKind};
+use crate::{Graph, Message, OptionValue, Result, WeightKind};
 
 /// The names of a layout's columns.
 pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
@@ -72,10 +72,14 @@ pub struct JobType {
     pub(crate) option: fn(&dyn Any, &str) -> Option<OptionValue>,
     pub(crate) output: fn(EntityRef) -> Option<Arc<AnyOutput>>,
     pub(crate) array: fn(&AnyOutput) -> Option<Array>,
-    pub(crate) remark: Option<Remark>,
+    pub(crate) remark: Option<Finding<String>>,
+    /// What a user must hear of a result, even in a quiet run.
+    pub(crate) note: Option<Finding<Message>>,
+    /// Numbers about the whole result, by their names in reports.
+    pub(crate) figures: Vec<(&'static str, Finding<f64>)>,
 }
 
-type Remark = Box<dyn Fn(&AnyOutput) -> Option<String> + Send + Sync>;
+pub(super) type Finding<T> = Box<dyn Fn(&AnyOutput) -> Option<T> + Send + Sync>;
 type Reader = Arc<dyn Fn(&AnyOutput, &Graph) -> Option<Values> + Send + Sync>;
 
 #[derive(Clone)]
@@ -86,6 +90,8 @@ pub(crate) struct ColumnInfo {
     pub holds_nodes: bool,
     /// Its place among the [`AXES`], if it is one.
     pub axis: Option<usize>,
+    /// An option without which the job does not give it.
+    pub needs: Option<&'static str>,
     /// Gives nothing for an axis that a layout lacks.
     pub read: Reader,
 }
@@ -99,7 +105,8 @@ impl JobType {
     /// The names by which a picture can ask for a job of this kind.
     pub(crate) fn measure_names(&self) -> impl Iterator<Item = String> {
         let columns = self.columns.iter().filter(|it| it.meaning != Meaning::EdgeValues && !self.is_layout);
-        let own_names = columns.clone().filter_map(|column| column.name.map(String::from));
+        let own_names =
+            columns.clone().filter(|it| it.needs.is_none()).filter_map(|column| column.name.map(String::from));
         columns.take(1).map(|_| self.job_name()).chain(own_names)
     }
 }

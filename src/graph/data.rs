@@ -12,10 +12,13 @@ use serde::{Deserialize, Serialize};
 use super::lineage::Lineage;
 use super::node_id::Key;
 use super::{Column, Ids, Interner, NodeId, Table, check_length};
+use crate::error::nearest;
 use crate::{Error, Result};
 
 /// Nodes and arcs are indexed by `u32` on the device, where the largest value means "none".
 pub(crate) const MAX_COUNT: u64 = u32::MAX as u64;
+/// Where two modes shared an id, and so got prefixes, the column of the ids as the file had them.
+pub(crate) const MODE_ID: &str = "mode_id";
 /// networkx's GML keeps a node's name in the first, and igraph's files in the second.
 const LABEL_COLUMNS: [&str; 2] = ["label", "name"];
 
@@ -260,17 +263,38 @@ impl Graph {
         self.find_node(name).ok_or_else(|| {
             let reason = match self.labels().contains_key(name) {
                 true => format!("several nodes have the label {name:?}; give the id of one"),
-                false => format!("the graph has no node with the id {name:?}"),
+                false => {
+                    let guess = self.nearest_node(name).map(|name| format!("; did you mean {name:?}?"));
+                    format!("the graph has no node with the id {name:?}{}", guess.unwrap_or_default())
+                }
             };
             Error::invalid(option, reason)
         })
     }
 
+    /// The id or the label that `name` most likely stands for. One number is no more like another than any third.
+    fn nearest_node(&self, name: &str) -> Option<Cow<'_, str>> {
+        const MOST_NODES: usize = 100_000;
+        let unprefixed = self.column(MODE_ID).and_then(|ids| ids.cells().position(|id| id == name));
+        let names = self.ids().chain(self.label_columns().flat_map(Column::cells));
+        let is_word = name.contains(char::is_alphabetic) && self.node_count <= MOST_NODES;
+        unprefixed.map(|node| self.id(node as u32)).or_else(|| is_word.then(|| nearest(name, names))?)
+    }
+
+    fn label_columns(&self) -> impl Iterator<Item = &Column> {
+        let named = |known: &'static str| self.columns().filter(move |(name, _)| known.eq_ignore_ascii_case(name));
+        LABEL_COLUMNS.into_iter().flat_map(named).map(|(_, column)| column)
+    }
+
+    /// What a reader knows a node by: its label, or else its id.
+    pub(crate) fn name_of(&self, node: u32) -> Cow<'_, str> {
+        self.label_columns().find_map(|labels| labels.text(node as usize)).unwrap_or_else(|| self.id(node))
+    }
+
     fn labels(&self) -> &HashMap<String, Option<u32>> {
         self.labels.get_or_init(|| {
             let mut nodes = HashMap::new();
-            let has_labels = |name: &str| LABEL_COLUMNS.iter().any(|known| known.eq_ignore_ascii_case(name));
-            for (_, column) in self.columns().filter(|(name, _)| has_labels(name)) {
+            for column in self.label_columns() {
                 for (node, label) in (0..).zip(column.cells()).filter(|(_, label)| !label.is_empty()) {
                     let known = nodes.entry(label.into_owned()).or_insert(Some(node));
                     *known = known.filter(|&known| known == node);

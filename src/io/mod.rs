@@ -35,6 +35,7 @@ mod write;
 use attributes::Domain;
 use builder::GraphBuilder;
 use coordinates::flip_y;
+pub(crate) use csv::write_table;
 pub use export::Written;
 use export::{Columns, Export, cells, push, write_rows};
 pub use format::Format;
@@ -55,5 +56,6 @@ pub use summary::Summary;
 #[cfg(feature = "cli")]
 pub(crate) use summary::format_name;
 use words::normalize;
+pub(crate) use words::printable;
 pub(crate) use write::check_edges;
 pub use write::{write_graph, write_graph_to, write_nodes, write_nodes_to};

@@ -25,6 +25,14 @@ pub struct ReadOptions {
     pub source_column: Option<String>,
     /// The column of a table that holds each edge's target.
     pub target_column: Option<String>,
+    /// The sources and the targets are two kinds of node, such as authors and papers, and the column `mode` names each
+    /// node's kind. If the two share an id, every id gets its mode in front, and `mode_id` has it as it was.
+    pub two_mode: bool,
+    /// The mode that the table of `nodes` is about, where ids and names cannot tell.
+    pub nodes_are: Option<String>,
+    /// The mode that a scene will project, whose name shows a first row to be the header.
+    #[serde(skip)]
+    pub(crate) projected: Option<String>,
     /// The column or edge attribute that holds the weights.
     pub weight: Option<String>,
     /// Drops the file's weights.
@@ -60,6 +68,7 @@ impl ReadOptions {
     setters!(format: Format, directed: bool, header: bool, delimiter: char, weights_are: WeightKind);
     setters!(merge_edges: bool, no_weights: bool, decimal_comma: bool, nodes: impl Into<PathBuf> as PathBuf);
     setters!(source_column: impl Into<String> as String, target_column: impl Into<String> as String);
+    setters!(two_mode: bool, nodes_are: impl Into<String> as String);
     setters!(weight: impl Into<String> as String, encoding: impl Into<String> as String);
 }
 

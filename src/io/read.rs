@@ -125,6 +125,9 @@ fn finish(
     if let Some(nodes) = &options.nodes {
         graph = csv::read_nodes(nodes, &graph, options, None)?.join(graph, &mut notes.messages)?;
     }
+    if options.two_mode {
+        graph = table::two_mode::with_modes(graph, path)?;
+    }
     let graph = coordinates::make_numeric(graph, options.nodes.as_deref().map_or(path, input::name_of))?;
     notes.messages.extend(graph.columns().filter_map(|(name, column)| why_text(name, column)));
     Ok(Loaded { summary: summarize(format, &graph, notes)?, graph })

@@ -42,3 +42,10 @@ pub(super) fn names_lengths(name: &str) -> bool {
     let has_one_of = |list: &str| words.iter().any(|word| is_among(list, word));
     has_one_of(LENGTH_WORDS) && !has_one_of(OTHER_WORDS)
 }
+
+/// A user's text on one line, with nothing in it that a terminal would act on.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars()
+        .map(|letter| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() })
+        .collect()
+}

@@ -2,10 +2,11 @@
 
 use super::job::Job;
 use crate::describe::{ColumnInfo, Meaning};
+use crate::message::{Message, message};
 use crate::picture::ColorScale;
 use crate::{Column, Graph, Result};
 
-pub(super) const INPUT_PREFIX: &str = "column:";
+const INPUT_PREFIX: &str = "column:";
 
 /// One column of a job, by the name that outputs know it under.
 pub(super) struct JobColumn {
@@ -18,7 +19,7 @@ pub(super) struct JobColumn {
 pub(super) fn job_columns(jobs: &[Job], graph: usize) -> Vec<JobColumn> {
     let mut columns: Vec<JobColumn> = Vec::new();
     for (index, job) in jobs.iter().enumerate().filter(|(_, job)| job.graph == Some(graph)) {
-        for info in &job.spec.kind.columns {
+        for info in job.spec.kind.columns.iter().filter(|info| job.spec.gives(info)) {
             let name = info.name.unwrap_or(&job.name);
             if let Some(earlier) = columns.iter_mut().find(|earlier| earlier.name == name) {
                 earlier.name = format!("{}_{name}", jobs[earlier.job].name);
@@ -49,6 +50,11 @@ pub(super) fn color_scale(meaning: Meaning, column: &Column) -> ColorScale {
 /// The name of the input's column, if `name` asks for that and not for a measure.
 pub(crate) fn input_column(name: &str) -> Option<&str> {
     name.strip_prefix(INPUT_PREFIX)
+}
+
+/// The note for a measure that is taken in place of the input's column of its name.
+pub(super) fn computed_anew(name: &str) -> Message {
+    message!("{name} is computed anew; the input's column of that name is {INPUT_PREFIX}{name}")
 }
 
 /// Turns each `column:NAME` into a name that the returned graph has, and that no measure among `names` will take. Says

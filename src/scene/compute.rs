@@ -8,34 +8,41 @@ use bevy_platform::time::Instant;
 
 use super::document::Document;
 use super::job::Job;
-use super::load::Loaded;
 use super::output::Content;
 use super::report::{Event, JobReport, Observer, Report};
 use crate::catalog::JobResult;
 use crate::engine::{JobProgress, JobSet};
 use crate::message::{Message, message, option};
-use crate::schedule::{Device, KeepOnDevice, OnGraph, Paused, Progress, Status};
-use crate::{Engine, OptionValue, Result};
+use crate::schedule::{Array, Device, KeepOnDevice, OnGraph, Paused, Progress, Status};
+use crate::{Engine, Graph, OptionValue, Result};
 
 /// Says whether to stop. It is asked once the inputs are in memory: between frames, and before each output.
 pub(super) type IsInterrupted<'i> = &'i dyn Fn() -> bool;
 
+/// A scene's jobs, with the graphs and the arrays that they refer to.
+#[derive(Clone, Copy)]
+pub(super) struct Work<'w> {
+    pub scene: &'w Document,
+    pub graphs: &'w [Graph],
+    pub arrays: &'w [Array],
+}
+
 /// Spawns the scene, with the jobs for which `is_held` paused. Returns the entity of each job too.
 pub(super) fn spawn<'e>(
-    loaded: &Loaded,
+    work: Work,
     engine: &'e mut Engine,
     is_held: impl Fn(usize) -> bool,
 ) -> (JobSet<'e>, Vec<Entity>) {
     let (mut set, mut jobs) = (JobSet::new(engine.app_mut()), Vec::new());
-    let graphs: Vec<_> = loaded.graphs.iter().map(|graph| set.spawn_input(graph.clone())).collect();
-    let arrays: Vec<_> = loaded.arrays.iter().map(|array| set.spawn_input(array.clone())).collect();
-    for (index, job) in loaded.scene.jobs.iter().enumerate() {
+    let graphs: Vec<_> = work.graphs.iter().map(|graph| set.spawn_input(graph.clone())).collect();
+    let arrays: Vec<_> = work.arrays.iter().map(|array| set.spawn_input(array.clone())).collect();
+    for (index, job) in work.scene.jobs.iter().enumerate() {
         let mut entity = set.spawn_spec(&job.name, &job.spec);
         entity.insert(job.inputs_among(&arrays, &jobs));
         if let Some(graph) = job.graph {
             entity.insert(OnGraph(graphs[graph]));
         }
-        if only_feeds_a_chain(&loaded.scene, index) {
+        if only_feeds_a_chain(work.scene, index) {
             entity.insert(KeepOnDevice);
         }
         if is_held(index) {
@@ -58,14 +65,14 @@ fn only_feeds_a_chain(scene: &Document, job: usize) -> bool {
 
 /// The result of each job that has one. After an interruption, that of a layout is what it had reached.
 pub(super) fn compute(
-    loaded: &Loaded,
+    work: Work,
     engine: &mut Engine,
     report: &mut Report,
     is_interrupted: IsInterrupted,
     observer: Observer,
 ) -> Result<Vec<Option<JobResult>>> {
-    let (mut set, entities) = spawn(loaded, engine, |_| false);
-    let jobs: Vec<_> = loaded.scene.jobs.iter().zip(entities).collect();
+    let (mut set, entities) = spawn(work, engine, |_| false);
+    let jobs: Vec<_> = work.scene.jobs.iter().zip(entities).collect();
     let mut finished: Vec<Option<JobReport>> = vec![None; jobs.len()];
     let (start, mut first_step, mut advised) = (Instant::now(), None, None);
     set.wait(|world| {
@@ -77,7 +84,9 @@ pub(super) fn compute(
             first_step = Some(start.elapsed());
         }
         for (&(job, entity), slot) in jobs.iter().zip(&mut finished).filter(|(_, slot)| slot.is_none()) {
-            *slot = job_report(world, job, entity).inspect(|report| observer(Event::Finished(report)));
+            let Some((report, note)) = job_report(world, job, entity) else { continue };
+            observer(Event::Finished(slot.insert(report)));
+            note.inspect(|note| observer(Event::Note(note)));
         }
         if let Some((job, entity)) = finished.iter().position(Option::is_none).map(|shown| jobs[shown]) {
             let JobProgress { progress, share_done, .. } = JobProgress::of(world, entity, Some(&job.spec));
@@ -92,22 +101,25 @@ pub(super) fn compute(
         }
         if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    report.jobs = finished.into_iter().flatten().collect();
+    report.jobs.extend(finished.into_iter().flatten());
     report.seconds.upload = first_step.unwrap_or_default().as_secs_f64();
     report.seconds.compute = start.elapsed().as_secs_f64() - report.seconds.upload;
     Ok(jobs.iter().map(|(job, entity)| JobResult::read(&job.spec.kind, set.world(), *entity)).collect())
 }
 
-/// How the job ended, if it has.
-fn job_report(world: &World, job: &Job, entity: Entity) -> Option<JobReport> {
+/// How the job ended, if it has, and what must be said of its result.
+fn job_report(world: &World, job: &Job, entity: Entity) -> Option<(JobReport, Option<Message>)> {
     let (&Status::Finished(stop), progress) = (world.get(entity)?, world.get::<Progress>(entity)?) else { return None };
-    Some(JobReport {
+    let result = JobResult::read(&job.spec.kind, world, entity);
+    let report = JobReport {
         name: job.name.clone(),
         iterations: progress.iteration,
         stop,
         gpu_ms: progress.gpu_time.as_secs_f64() * 1e3,
-        remark: JobResult::read(&job.spec.kind, world, entity).and_then(|result| result.remark()),
-    })
+        remark: result.as_ref().and_then(JobResult::remark),
+        figures: result.as_ref().map(JobResult::figures).unwrap_or_default(),
+    };
+    Some((report, result.and_then(|result| result.note())))
 }
 
 /// What to say of an exact centrality, once it is clear that it will take long.

@@ -6,12 +6,13 @@ use bevy_ecs::prelude::*;
 
 use super::compute::spawn;
 use super::document::Document;
+use super::filters::Filtering;
 use super::load::Loaded;
 use crate::schedule::{EngineSchedule, EngineSet, Planned, Step};
 use crate::{Engine, Result};
 
 pub(super) fn explain(scene: &Document, engine: &mut Engine) -> Result<String> {
-    let loaded = Loaded::new(scene, &mut |_| {})?;
+    let loaded = Loaded::with(scene, &mut Filtering::on(engine), &mut |_| {})?;
     let plans = first_plans(&loaded, engine)?;
     // With no job, the device may not be open yet.
     while engine.gpu().is_none() && engine.advance() {}
@@ -39,7 +40,8 @@ pub(super) fn explain(scene: &Document, engine: &mut Engine) -> Result<String> {
 
 /// The description of each job's first plan. Only the jobs that feed others take a step.
 fn first_plans(loaded: &Loaded, engine: &mut Engine) -> Result<Vec<Option<Vec<String>>>> {
-    let (mut set, jobs) = spawn(loaded, engine, |job| !loaded.scene.jobs.iter().any(|other| other.reads_job(job)));
+    let (mut set, jobs) =
+        spawn(loaded.work(), engine, |job| !loaded.scene.jobs.iter().any(|other| other.reads_job(job)));
     let mut plans = vec![None; jobs.len()];
     set.wait(|world| {
         for (plan, &job) in plans.iter_mut().zip(&jobs).filter(|(plan, _)| plan.is_none()) {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::report::{Event, Observer};
+use crate::catalog::{JobSpec, Registry};
 use crate::graph::{Filter, Ids, Interner, generate};
-use crate::io::{self, ReadOptions};
+use crate::io::{self, ReadOptions, Summary};
 use crate::ron_text::{self, Call, Fault, Parsed, Record, changed_fields, index_of};
 use crate::{Error, Graph, Result, WeightKind};
 
@@ -20,6 +20,8 @@ pub(super) type Graphs = [(String, GraphSource)];
 pub(crate) struct GraphSource {
     pub origin: Origin,
     pub filters: Vec<Filter>,
+    /// The options of measures that the filters name.
+    pub measures: Vec<JobSpec>,
 }
 
 #[derive(Clone)]
@@ -89,16 +91,24 @@ impl Origin {
 }
 
 impl GraphSource {
-    pub(super) fn parse<'a>(text: &'a str, folder: &Path) -> Parsed<'a, Self> {
+    pub(super) fn parse<'a>(text: &'a str, folder: &Path, registry: &Registry) -> Parsed<'a, Self> {
         let mut record = Record::parse(text)?;
-        let filters = record.optional("filters")?.unwrap_or_default();
+        let filters: Vec<Filter> = record.optional("filters")?.unwrap_or_default();
+        let measure = |text: &'a str| {
+            let spec = registry.parse_job(text)?;
+            let mut named = filters.iter().filter_map(|filter| registry.measure(filter.clone().column_mut()?));
+            let is_named = named.any(|kind| kind.name == spec.kind.name);
+            if is_named { Ok(spec) } else { Err(Fault::new(text, "no filter names this measure")) }
+        };
+        let measures = ron_text::items(record.text("measures").unwrap_or("[]"))?;
+        let measures = measures.into_iter().map(measure).collect::<Parsed<_>>()?;
         let seed = |record: &mut Record<'a>| Ok(record.optional("seed")?.unwrap_or(Origin::SEED));
         let origin = match record.name {
             "File" => {
                 let path = beside(folder, record.required("path")?);
                 let mut options: ReadOptions = record.rest()?;
                 options.nodes = options.nodes.map(|nodes| beside(folder, nodes));
-                return Ok(Self { origin: Origin::File { path, options }, filters });
+                return Ok(Self { origin: Origin::File { path, options }, filters, measures });
             }
             "Edges" => Origin::Edges {
                 edges: (ron_text::items(record.required_text("edges")?)?.into_iter())
@@ -121,7 +131,7 @@ impl GraphSource {
             },
         };
         record.finish()?;
-        Ok(Self { origin, filters })
+        Ok(Self { origin, filters, measures })
     }
 
     pub(super) fn print(&self) -> Call {
@@ -139,14 +149,23 @@ impl GraphSource {
             }
             Origin::Lattice { side, seed } => Call::new("Lattice").field("side", side).field("seed", seed),
         };
-        call.list("filters", &self.filters)
+        let measures: Vec<_> = self.measures.iter().map(JobSpec::to_string).collect();
+        match call.list("filters", &self.filters) {
+            call if measures.is_empty() => call,
+            call => call.raw("measures", format!("[{}]", measures.join(", "))),
+        }
     }
 
-    pub(crate) fn load(&self, name: &str, observer: Observer) -> Result<Graph> {
+    /// The graph before its filters, and how its file was understood.
+    pub(super) fn read(&self) -> Result<(Graph, Option<Summary>)> {
         let mut summary = None;
         let whole = match &self.origin {
             Origin::File { path, options } => {
-                let loaded = io::read(path, options)?;
+                let projected = self.filters.iter().find_map(|filter| match filter {
+                    Filter::Project { mode, .. } => Some(mode.clone()),
+                    _ => None,
+                });
+                let loaded = io::read(path, &ReadOptions { projected, ..options.clone() })?;
                 summary = Some(loaded.summary);
                 loaded.graph
             }
@@ -155,12 +174,7 @@ impl GraphSource {
             Origin::Rmat { scale, edge_factor, seed } => generate::rmat(*scale, *edge_factor, *seed)?,
             Origin::Lattice { side, seed } => generate::lattice(*side, *seed)?,
         };
-        observer(Event::Loaded { name, graph: &whole, summary: summary.as_ref() });
-        let graph = self.filters.iter().try_fold(whole, |graph, filter| graph.filter(filter))?;
-        if !self.filters.is_empty() {
-            observer(Event::Filtered { name, graph: &graph });
-        }
-        Ok(graph)
+        Ok((whole, summary))
     }
 }
 

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
-use super::columns::{INPUT_PREFIX, input_column, job_columns, node_column};
+use super::columns::{computed_anew, input_column, job_columns, node_column};
+use super::compute::Work;
 use super::document::Document;
+use super::filters::{BEFORE, Filtering};
 use super::job::Job;
+use super::output::Content;
 use super::positions::given_positions;
 use super::report::{Event, Observer};
 use crate::WeightKind::{Lengths, Strengths};
+use crate::analytics::Summarize;
 use crate::catalog::{JobSpec, JobType};
 use crate::error::unknown;
 use crate::io::Summary;
 use crate::message::{message, option};
 use crate::picture::Picture;
-use crate::schedule::Array;
+use crate::schedule::{Algorithm, Array};
 use crate::{Error, Graph, Result};
 
 /// A scene with its inputs in memory, and with the jobs that its outputs imply.
@@ -35,6 +39,10 @@ pub(super) struct Unfiltered {
 
 impl Loaded {
     pub(super) fn new(scene: &Document, observer: Observer) -> Result<Self> {
+        Self::with(scene, &mut Filtering::default(), observer)
+    }
+
+    pub(super) fn with(scene: &Document, filtering: &mut Filtering, observer: Observer) -> Result<Self> {
         let mut unfiltered = Vec::new();
         let mut watch = |event: Event| {
             if let Event::Loaded { graph, summary, .. } = event {
@@ -43,14 +51,18 @@ impl Loaded {
             }
             observer(event);
         };
-        let graphs = scene.graphs.iter().map(|(name, source)| source.load(name, &mut watch));
+        let graphs = (0..scene.graphs.len()).map(|index| filtering.load(scene, index, &mut watch));
         let graphs = graphs.collect::<Result<Vec<_>>>()?;
         let arrays = scene.arrays.iter().map(|(_, source)| source.load(&scene.graphs, &graphs, observer));
         let (arrays, exact_positions) = arrays.collect::<Result<_>>()?;
         Ok(Self { scene: with_implied_jobs(scene, &graphs, observer)?, graphs, unfiltered, arrays, exact_positions })
     }
 
-    /// Tells where the jobs rest on a direction that was assumed, or leave the weights out.
+    pub(super) fn work(&self) -> Work<'_> {
+        Work { scene: &self.scene, graphs: &self.graphs, arrays: &self.arrays }
+    }
+
+    /// Tells where the jobs rest on a direction that was assumed, repeat a filter's measure, or leave the weights out.
     pub(super) fn tell_assumptions(&self, observer: Observer) {
         for (index, (graph, unfiltered)) in self.graphs.iter().zip(&self.unfiltered).enumerate() {
             let jobs = || self.scene.jobs.iter().filter(|job| job.graph == Some(index));
@@ -58,6 +70,13 @@ impl Loaded {
                 && let Some(job) = jobs().find(|job| !job.spec.kind.ignores_direction)
             {
                 observer(Event::DirectionAssumed { job: &job.name });
+            }
+            let is_filtered = !self.scene.graphs[index].1.filters.is_empty();
+            for name in job_columns(&self.scene.jobs, index).into_iter().map(|column| column.name) {
+                if is_filtered && graph.column(&format!("{name}{BEFORE}")).is_some() {
+                    let note = message!("{name} is that of what the filters keep; they went by {name}{BEFORE}");
+                    observer(Event::Note(&note));
+                }
             }
             let Some(kind) = graph.weight_kind() else { continue };
             let (other, variant) = if kind == Strengths { (Lengths, "Lengths") } else { (Strengths, "Strengths") };
@@ -75,6 +94,7 @@ impl Loaded {
 }
 
 /// Adds a layout for a picture that has no positions, and a job for a colour, a size or a label that names a measure.
+/// A summary gets its jobs likewise.
 fn with_implied_jobs(given: &Document, graphs: &[Graph], observer: Observer) -> Result<Document> {
     let mut scene = given.clone();
     for (index, picture) in given.outputs.iter().filter_map(|output| output.picture()) {
@@ -95,6 +115,16 @@ fn with_implied_jobs(given: &Document, graphs: &[Graph], observer: Observer) -> 
             }
         }
     }
+    for output in &given.outputs {
+        let Content::Summary { graph: index, ref options } = output.content else { continue };
+        if let Some(name) = options.by.as_deref().filter(|name| node_column(&scene.jobs, index, name).is_none()) {
+            provide_column(&mut scene, (index, &graphs[index]), "by", name, observer)?;
+        }
+        let is_summary = |job: &Job| job.graph == Some(index) && job.spec.kind.label == Summarize::NAME;
+        if options.has_figures(&output.path) && !scene.jobs.iter().any(is_summary) {
+            scene.jobs.push(Job::on_graph(index, scene.registry.job(Summarize::NAME, [])?));
+        }
+    }
     Ok(scene)
 }
 
@@ -110,8 +140,7 @@ fn provide_column(
     match (add_job(&mut scene.jobs, index, scene.registry.measure(name)), column) {
         (Ok(true), None) => Ok(()),
         (Ok(true), Some(_)) => {
-            let note = message!("{name} is computed anew; the input's column of that name is {INPUT_PREFIX}{name}");
-            observer(Event::Note(&note));
+            observer(Event::Note(&computed_anew(name)));
             Ok(())
         }
         (_, Some(column)) if option == "size" && !column.is_numeric() => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 
 use super::columns::color_scale;
+use super::live::CurrentSpec;
 use crate::catalog::{JobResult, JobSpec, JobType, Registry};
 use crate::describe::{ColumnInfo, Meaning};
 use crate::error::unknown;
@@ -32,7 +33,8 @@ impl Measure {
         for job in world.get::<Jobs>(graph).into_iter().flat_map(Jobs::iter).map(|job| world.entity(job)) {
             let Some(kind) = registry.kinds().find(|kind| job.contains_type_id(kind.component)) else { continue };
             let job_name = job.get::<Name>().map_or_else(|| kind.job_name(), Name::to_string);
-            for column in kind.columns.iter().filter(is_measure).cloned() {
+            let is_given = |it: &&ColumnInfo| job.get().map_or(it.needs.is_none(), |CurrentSpec(spec)| spec.gives(it));
+            for column in kind.columns.iter().filter(is_measure).filter(is_given).cloned() {
                 let name = column.name.unwrap_or(&job_name).to_owned();
                 measures.push(Self { name, job: job.id(), job_name: job_name.clone(), kind: kind.clone(), column });
             }

@@ -21,11 +21,13 @@ mod compute;
 mod document;
 mod edge_columns;
 mod explain;
+mod filters;
 mod graph;
 mod job;
 #[cfg(feature = "render")]
 pub(crate) mod live;
 mod load;
+mod marks;
 #[cfg(feature = "render")]
 pub(crate) mod measures;
 mod output;
@@ -34,6 +36,7 @@ mod positions;
 mod report;
 mod results;
 mod run;
+mod summary;
 mod write;
 
 use std::fmt;
@@ -50,11 +53,13 @@ pub use report::{Event, JobReport, Report};
 #[cfg(feature = "cli")]
 pub(crate) use {
     array::{ArraySource, positions_of},
+    filters::Filtering,
     graph::{Family, GraphSource, Origin},
     job::{Input, Job},
     output::{Content, Output},
     positions::{axes, packed},
     run::{Outcome, run},
+    summary::{SummaryFormat, SummaryOptions},
 };
 
 pub use crate::catalog::{JobKind, Registry};

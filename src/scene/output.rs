@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::graph::{Graphs, graph_of, with_graph};
 use super::job::Job;
+use super::summary::SummaryOptions;
 use crate::io::{Format, WriteOptions};
 use crate::picture::Picture;
 use crate::ron_text::{Call, Fault, Parsed, Record, changed_fields, index_of};
 use crate::{Error, Result};
 
-const KINDS: [&str; 4] = ["Picture", "Table", "Graph", "Array"];
+const KINDS: [&str; 5] = ["Picture", "Table", "Graph", "Array", "Summary"];
 
 /// One entry of a scene's `outputs`.
 #[derive(Clone)]
@@ -40,6 +41,10 @@ pub(crate) enum Content {
     },
     Array {
         job: usize,
+    },
+    Summary {
+        graph: usize,
+        options: SummaryOptions,
     },
 }
 
@@ -78,6 +83,7 @@ impl Output {
                 Content::Picture { graph, layout: layout.map(|(_, layout)| layout), picture: picture(&record)? }
             }
             "Table" => Content::Table { graph: graph_of(&mut record, graphs)?, options: record.rest()? },
+            "Summary" => Content::Summary { graph: graph_of(&mut record, graphs)?, options: record.rest()? },
             "Graph" => Content::Graph {
                 graph: graph_of(&mut record, graphs)?,
                 style: record.text("style").map(|text| picture(&Record::parse(text)?)).transpose()?,
@@ -104,12 +110,13 @@ impl Output {
                 let call = on("Graph", graph).fields(changed_fields(options));
                 style.iter().fold(call, |call, style| call.raw("style", Call::new("").fields(changed_fields(style))))
             }
+            Content::Summary { graph, options } => on("Summary", graph).fields(changed_fields(options)),
             Content::Array { job } => call("Array").field("job", &jobs[*job].name),
         }
     }
 
     /// The graph that it styles, and how.
-    pub(super) fn picture(&self) -> Option<(usize, &Picture)> {
+    pub(crate) fn picture(&self) -> Option<(usize, &Picture)> {
         match &self.content {
             Content::Picture { graph, picture, .. } => Some((*graph, picture)),
             Content::Graph { graph, style, .. } => style.as_ref().map(|style| (*graph, style)),
@@ -151,6 +158,7 @@ impl Output {
             Content::Array { .. } if !matches!(self.format(), Ok(Format::Npy | Format::Csv)) => {
                 refuse("an array must end in .npy or .csv")
             }
+            Content::Summary { ref options, .. } => options.format(&self.path).map(drop),
             _ => self.format().map(drop),
         }
     }

@@ -7,7 +7,7 @@ use super::document::{Document, VERSION};
 use super::graph::{GraphSource, graph_of};
 use super::job::{Input, Job};
 use super::output::Output;
-use crate::catalog::{JobSpec, Registry};
+use crate::catalog::Registry;
 use crate::ron_text::{self, Fault, Parsed, Record, index_of};
 use crate::{Error, Result};
 
@@ -30,7 +30,7 @@ fn document<'a>(text: &'a str, folder: &Path, registry: &Registry) -> Parsed<'a,
     let mut scene = Document::empty(registry);
     for (key, text) in ron_text::entries(graphs)? {
         let name = new_name(ron_text::value(key)?, key, scene.graphs.iter().map(|(name, _)| name))?;
-        scene.graphs.push((name, GraphSource::parse(text, folder)?));
+        scene.graphs.push((name, GraphSource::parse(text, folder, registry)?));
     }
     for (key, text) in ron_text::entries(arrays)? {
         let name = new_name(ron_text::value(key)?, key, input_names(&scene))?;
@@ -51,13 +51,11 @@ fn job<'a>(text: &'a str, scene: &Document) -> Parsed<'a, Job> {
         return Err(Fault::new(record.name, format!("a job is written `(name: \"…\", run: {}(…))`", record.name)));
     }
     let (name, graph, inputs) = (record.text("name"), record.text("graph"), record.text("inputs"));
-    let options = Record::parse(record.required_text("run")?)?;
+    let run = record.required_text("run")?;
     record.finish()?;
 
-    let names = || scene.registry.kinds().map(|kind| kind.name);
-    let kind = scene.registry.kinds().find(|kind| kind.name == options.name);
-    let kind = kind.ok_or_else(|| Fault::unknown(options.name, "kind of job", options.name, names()))?;
-    let spec = JobSpec::parse(kind, &options)?;
+    let spec = scene.registry.parse_job(run)?;
+    let kind = spec.kind.clone();
 
     let on_graph = graph.is_some() || spec.needs_graph();
     let input = |(key, text): (&'a str, &'a str)| {
@@ -67,7 +65,7 @@ fn job<'a>(text: &'a str, scene: &Document) -> Parsed<'a, Job> {
     };
     let given = name.map_or(Ok(kind.job_name()), ron_text::value)?;
     Ok(Job {
-        name: new_name(given, name.unwrap_or(options.name), input_names(scene))?,
+        name: new_name(given, name.unwrap_or(&run[..kind.name.len()]), input_names(scene))?,
         graph: on_graph.then(|| graph_of(&mut record, &scene.graphs)).transpose()?,
         inputs: ron_text::entries(inputs.unwrap_or("{}"))?.into_iter().map(input).collect::<Parsed<_>>()?,
         spec,

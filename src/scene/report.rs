@@ -1,8 +1,9 @@
 //! What a scene tells while it runs, and afterwards.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::Graph;
 use crate::io::Summary;
@@ -66,7 +67,7 @@ pub struct Report {
     /// The adapter's name, if one was used.
     pub adapter: Option<String>,
     pub(super) seconds: Seconds,
-    /// The jobs, in the scene's order.
+    /// The jobs, in the scene's order, after any that filters ran.
     pub jobs: Vec<JobReport>,
 }
 
@@ -100,4 +101,14 @@ pub struct JobReport {
     /// A few words about the result, for the kinds that have some.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
+    /// Numbers about the whole result, such as `modularity`.
+    #[serde(flatten, serialize_with = "counts_as_integers")]
+    pub figures: BTreeMap<&'static str, f64>,
+}
+
+fn counts_as_integers<S: Serializer>(figures: &BTreeMap<&str, f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    let number = |value: f64| -> serde_json::Value {
+        if f64::from(value as u32) == value { (value as u32).into() } else { value.into() }
+    };
+    serializer.collect_map(figures.iter().map(|(name, &value)| (name, number(value))))
 }

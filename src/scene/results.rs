@@ -1,11 +1,14 @@
 //! What a scene's jobs gave, as the columns and the positions that its outputs show. Positions that were given and
 //! never moved are kept exactly, and those that were computed are turned to suit the page.
 
-use super::columns::{JobColumn, job_columns};
+use std::path::Path;
+
+use super::columns::{JobColumn, input_column, job_columns, node_column};
 use super::job::Job;
 use super::load::Loaded;
 use super::output::Content;
 use super::positions::{axes, centered, completed_positions};
+use super::summary::{self, SummaryOptions};
 use crate::catalog::{Category, JobResult, Values};
 use crate::layout::MeasureQuality;
 use crate::picture::Picture;
@@ -98,6 +101,23 @@ impl<'l> Results<'l> {
             columns.push((named, column));
         }
         Ok(columns)
+    }
+
+    /// `computed` are the graph's [`columns`](Self::columns).
+    pub(super) fn write_summary(
+        &self,
+        path: &Path,
+        index: usize,
+        options: &SummaryOptions,
+        computed: &[(JobColumn, Column)],
+    ) -> Result<()> {
+        let (graph, jobs) = (&self.loaded.graphs[index], &self.loaded.scene.jobs);
+        let groups = options.by.as_deref().and_then(|name| match node_column(jobs, index, name) {
+            Some(wanted) => computed.iter().find(|(named, _)| named.name == wanted.name).map(|(_, column)| column),
+            None => graph.column(input_column(name).unwrap_or(name)),
+        });
+        let mut own = (0..jobs.len()).rev().filter(|&job| jobs[job].graph == Some(index));
+        summary::write(path, options, (graph, groups), own.find_map(|job| self.of(job)?.summary()))
     }
 
     /// The positions that a layout of no iterations was given.

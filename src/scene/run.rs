@@ -8,8 +8,10 @@ use tracing::{Span, info_span};
 use super::check::{check_contents, check_paths};
 use super::compute::{IsInterrupted, compute};
 use super::document::Document;
+use super::filters::Filtering;
 use super::load::Loaded;
-use super::report::{Observer, Report};
+use super::output::{Content, Output};
+use super::report::{Observer, Report, Seconds};
 use super::results::Results;
 use super::write::write_outputs;
 use crate::gpu::Gpu;
@@ -32,7 +34,11 @@ pub(crate) fn run(
     observer: Observer,
 ) -> Result<Outcome> {
     check_paths(scene, report)?;
-    let may_need_device = !scene.jobs.is_empty() || scene.outputs.iter().any(|output| output.picture().is_some());
+    if (0..scene.graphs.len()).any(|graph| scene.measures_in_filters(graph).next().is_some()) {
+        return run_with(scene, &mut Engine::new(), is_interrupted, observer);
+    }
+    let adds_jobs = |output: &Output| output.picture().is_some() || matches!(output.content, Content::Summary { .. });
+    let may_need_device = !scene.jobs.is_empty() || scene.outputs.iter().any(adds_jobs);
     let ((loaded, read), opened) = std::thread::scope(|scope| {
         let opening = may_need_device.then(|| info_span!("device")).map(|span| scope.spawn(|| timed(span, Gpu::open)));
         (timed(info_span!("read"), || Loaded::new(scene, observer)), opening.map(|thread| thread.join()))
@@ -43,31 +49,41 @@ pub(crate) fn run(
         Some((Err(error), _)) if !loaded.scene.jobs.is_empty() => return Err(error),
         _ => (None, 0.0),
     };
-    let mut outcome = compute_and_write(&loaded, engine.as_mut(), is_interrupted, observer)?;
+    let mut outcome = compute_and_write(&loaded, engine.as_mut(), Report::default(), is_interrupted, observer)?;
     (outcome.report.seconds.read, outcome.report.seconds.device) = (read, device);
     Ok(outcome)
 }
 
 pub(super) fn run_on(scene: &Document, engine: &mut Engine, observer: Observer) -> Result<Report> {
     check_paths(scene, None)?;
-    let (loaded, read) = timed(info_span!("read"), || Loaded::new(scene, observer));
-    let mut report = compute_and_write(&loaded?, Some(engine), &|| false, observer)?.report;
-    report.seconds.read = read;
-    Ok(report)
+    Ok(run_with(scene, engine, &|| false, observer)?.report)
+}
+
+/// The filters can use the engine too.
+fn run_with(
+    scene: &Document,
+    engine: &mut Engine,
+    is_interrupted: IsInterrupted,
+    observer: Observer,
+) -> Result<Outcome> {
+    let mut filtering = Filtering::on(engine);
+    let (loaded, read) = timed(info_span!("read"), || Loaded::with(scene, &mut filtering, observer));
+    let report = Report { seconds: Seconds { read, ..Seconds::default() }, ..filtering.report };
+    compute_and_write(&loaded?, Some(engine), report, is_interrupted, observer)
 }
 
 fn compute_and_write(
     loaded: &Loaded,
     mut engine: Option<&mut Engine>,
+    mut report: Report,
     is_interrupted: IsInterrupted,
     observer: Observer,
 ) -> Result<Outcome> {
     check_contents(loaded)?;
     loaded.tell_assumptions(observer);
-    let mut report = Report::default();
     let jobs = match engine.as_deref_mut().filter(|_| !loaded.scene.jobs.is_empty()) {
         Some(engine) => {
-            info_span!("compute").in_scope(|| compute(loaded, engine, &mut report, is_interrupted, observer))?
+            info_span!("compute").in_scope(|| compute(loaded.work(), engine, &mut report, is_interrupted, observer))?
         }
         None => Vec::new(),
     };

@@ -7,6 +7,7 @@ use super::columns::{self, JobColumn, claim_input_columns, node_column};
 use super::compute::IsInterrupted;
 use super::edge_columns::with_edge_columns;
 use super::load::Loaded;
+use super::marks::with_marks;
 use super::output::{Content, Output};
 use super::report::{Event, Observer};
 use super::results::{Placement, Results};
@@ -84,6 +85,9 @@ fn write(results: &Results, output: &Output, engine: Option<&mut Engine>, all: &
             let doubles = results.of(*job).and_then(JobResult::doubles);
             return write_array(output, &results.array(*job)?, doubles).map(|()| Vec::new());
         }
+        Content::Summary { graph, options } => {
+            return results.write_summary(&output.path, *graph, options, &all[*graph]).map(|()| Vec::new());
+        }
         Content::Table { graph, options } => (*graph, None, options),
         Content::Graph { graph, style, options } => (*graph, style.as_ref(), options),
     };
@@ -123,6 +127,7 @@ fn draw(
 ) -> Result<Drawing> {
     let (graph, mut picture) = (&results.loaded.graphs[index], picture.clone());
     let (positions, placement) = results.positions_to_draw(index, layout, &picture)?;
+    let graph = &with_marks(&results.loaded.scene, index, graph, &mut picture)?;
     let Picture { color, color_scale, size, label, route, .. } = &mut picture;
     let (is_input, mut graph) = claim_input_columns(graph, [&mut *color, &mut *size, &mut *label, &mut *route])?;
     let options = [(color, Some(color_scale)), (size, None), (label, None), (route, None)].into_iter().zip(is_input);

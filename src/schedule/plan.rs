@@ -101,6 +101,20 @@ impl<S: Send + Sync + 'static> Plan<S> {
         Self { next: Some(Box::new(next)), ..self }
     }
 
+    /// Makes this plan and those that follow it the first phases of another job. `then` gets the last one's state.
+    pub(crate) fn followed_by<T: Send + Sync + 'static>(
+        self,
+        then: Arc<dyn Fn(&S, &Readback, &Planner) -> Result<Plan<T>> + Send + Sync>,
+    ) -> Plan<T> {
+        let Self { work, state, next, .. } = self;
+        Plan { work: Work { provides: None, ..work }, ..Plan::intermediate() }.then_maybe(move |readback, planner| {
+            match next.as_ref().map_or(Ok(None), |next| next(readback, planner))? {
+                Some(plan) => Ok(Some(plan.followed_by(then.clone()))),
+                None => state.as_ref().map(|state| then(state, readback, planner)).transpose(),
+            }
+        })
+    }
+
     /// Has `amend` look at the readback each time that the last phase comes to its end. Work that it returns runs before
     /// the output is read again. Unlike another phase, this keeps the plan, its count of steps and its reason to stop.
     pub(crate) fn amend(self, amend: Amend<S>) -> Self {

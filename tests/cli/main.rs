@@ -19,4 +19,5 @@ mod scene_text;
 mod scenes;
 mod shared_data;
 mod spelling;
+mod studies;
 mod support;

@@ -12,6 +12,7 @@ mod node_tables;
 mod positions;
 mod round_trips;
 mod samples;
+mod shaping;
 mod shared_data;
 mod tables;
 mod typed_tables;

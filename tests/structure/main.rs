@@ -13,6 +13,7 @@ mod measure;
 mod networkx;
 mod paths;
 mod properties;
+mod questions;
 mod reference;
 #[expect(dead_code, reason = "the rankings' tests use the rest")]
 #[path = "../analytics/support.rs"]

@@ -53,7 +53,7 @@ var<storage, read_write> marks: Marks;
 var<storage, read_write> reached: array<vec4u>; // for each slot, both parities
 var<storage, read_write> distances: array<vec4u>; // if `DOUBLE`, both words of each slot, for each parity
 var<storage, read_write> paths: array<Paths>;
-var<storage, read_write> totals: array<vec4u>; // the two words of a sum, and a count
+var<storage, read_write> totals: array<vec4u>; // the two words of a sum, a count, and the highest level that added
 
 fn slot_of(node: u32, part: u32) -> u32 {
     return (node << shape.slot_bits) + part;
@@ -90,7 +90,7 @@ fn sum_in(total: vec4u) -> Doubles {
 fn tally(slot: u32, terms: Doubles, count: u32) {
     let total = totals[slot];
     let sum = plus(sum_in(total), terms);
-    totals[slot] = vec4u(sum.high.x, sum.low.x, total.z + count, 0u);
+    totals[slot] = vec4u(sum.high.x, sum.low.x, total.z + count, max(total.w, wave.level));
 }
 
 // `counts` up to 128 over `lengths` that are not 0, to 35 bits: a short quotient, and what its remainder gives.

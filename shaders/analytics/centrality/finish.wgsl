@@ -8,16 +8,18 @@ struct Params {
 var<uniform> params: Params;
 var<storage> places: array<u32>;
 var<storage, read_write> scores: array<f32>;
-var<storage, read_write> sums: array<array<u32, 3>>; // as `totals`
+var<storage, read_write> sums: array<vec4u>; // as `totals`
 
 fn each(node: u32) {
     var sum = Doubles();
     var count = 0u;
+    var level = 0u;
     for (var slot = slot_of(node, 0u); slot < slot_of(node + 1u, 0u); slot++) {
         sum = plus(sum, sum_in(totals[slot]));
         count += totals[slot].z;
+        level = max(level, totals[slot].w);
     }
-    sums[node] = array(sum.high.x, sum.low.x, count);
+    sums[node] = vec4u(sum.high.x, sum.low.x, count, level);
     var score = bitcast<f32>(sum.high.x + (sum.low.x >> 31u));
     if CLOSENESS && score > 0.0 { score = f32(count) / score * f32(count); }
     scores[node] = score * select(params.scale_of_other, params.scale_of_source, places[node] < shape.source_count);

@@ -1,5 +1,6 @@
 // Finds each triangle once, by merging the sorted rows of an arc's two ends. Each corner gains the number of ways
-// that the opposite side points, which is 1 without weights. One step takes every `steps`th node.
+// that the opposite side points, which is 1 without weights. If `ONWARD`, only a corner gains whose own two
+// sides lead away from it. One step takes every `steps`th node.
 
 struct Params {
     steps: u32,
@@ -20,6 +21,18 @@ fn ways(arc: u32) -> u32 {
     return 1u;
 }
 
+// The lowest bit of `away` is set if both of the corner's own sides lead away from it.
+fn worth(opposite: u32, away: u32) -> u32 {
+    if ONWARD { return ways(opposite) * (away & 1u); }
+    return ways(opposite);
+}
+
+// The lowest bit is set if the arc's edge points along it, and the next if it points back.
+fn pointing(arc: u32) -> u32 {
+    if ONWARD { return weights[arc]; }
+    return 0u;
+}
+
 fn gain(node: u32, amount: u32) {
     if amount > 0u && atomicAdd(&tallies[node].low, amount) > ~amount { atomicAdd(&tallies[node].high, 1u); }
 }
@@ -38,8 +51,9 @@ fn visit(node: u32, arcs: Arcs) {
         while at.x < own_end && at.y < other_end {
             let thirds = vec2u(neighbors[at.x], neighbors[at.y]);
             if thirds.x == thirds.y {
-                gains += vec2u(ways(at.y), ways(at.x));
-                gain(thirds.x, ways(arc));
+                let sides = vec3u(pointing(arc), pointing(at.x), pointing(at.y));
+                gains += vec2u(worth(at.y, sides.x & sides.y), worth(at.x, (sides.x >> 1u) & sides.z));
+                gain(thirds.x, worth(arc, (sides.y & sides.z) >> 1u));
             }
             at += vec2u(thirds <= thirds.yx);
         }

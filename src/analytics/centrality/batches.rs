@@ -74,8 +74,9 @@ impl<'a> Batches<'a> {
         let (nodes, weighted, double) = (arcs.rows.row_count(), arcs.rows.is_weighted(), arcs.doubles.is_some());
         let source_count = samples.map_or(nodes, |samples| nodes.min(samples as usize));
         let mut places = vec![NO_PLACE; nodes];
-        let order =
-            if source_count < nodes { Random::new(seed).permutation(nodes) } else { (0..nodes as u32).collect() };
+        // A generator shuffles its nodes with the same numbers, and the seed itself would pick one corner of its graph.
+        let mut random = Random::new(Random::new(seed).next_u64());
+        let order = if source_count < nodes { random.permutation(nodes) } else { (0..nodes as u32).collect() };
         (0..).zip(&order[..source_count]).for_each(|(place, &node)| places[node as usize] = place);
 
         // The arrays of `analytics/centrality/batch.wgsl` with their words in a slot.

@@ -82,7 +82,7 @@ distance_centrality! {
 
 /// Each node has its sum and the number of sources that reach it. The host makes them a score, to keep more digits.
 fn read_scores(centrality: Centrality, totals: &Totals, readback: &Readback) -> Result<Scores> {
-    let scaled = |(node, [high, low, reaching]): (usize, [u32; 3])| {
+    let scaled = |(node, [high, low, reaching, _]): (usize, [u32; 4])| {
         let sum = from_words([high, low]);
         let is_inverted = centrality == Centrality::Closeness && sum > 0.0;
         totals.scale(node) * if is_inverted { f64::from(reaching).powi(2) / sum } else { sum }

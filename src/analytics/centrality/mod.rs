@@ -3,8 +3,11 @@
 mod batches;
 mod betweenness;
 mod closeness;
+mod hop_totals;
 mod lengths;
 mod sources;
 
 pub use betweenness::Betweenness;
 pub use closeness::{Closeness, Harmonic};
+pub(super) use hop_totals::HopTotals;
+pub(super) use sources::require_samples;

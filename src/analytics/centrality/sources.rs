@@ -22,11 +22,12 @@ const MOST_UNITS: f64 = (1 << 20) as f64;
 pub struct Totals {
     /// The result in `f32`. Only betweenness reads it back.
     pub(super) scores: Buffer<f32>,
-    /// For the other two: the sum in two words, and the number of sources that reach the node.
-    pub(super) sums: Buffer<[u32; 3]>,
+    /// For the other two: the sum in two words, the number of sources that reach the node, and without weights the
+    /// most hops from one.
+    pub(super) sums: Buffer<[u32; 4]>,
     /// Each node's place among the sources.
     places: Arc<Vec<u32>>,
-    source_count: usize,
+    pub(super) source_count: usize,
     /// For a node that is no source, and for one that is.
     scales: [f64; 2],
 }
@@ -53,7 +54,7 @@ impl Totals {
     }
 }
 
-pub(super) fn require_samples(samples: Option<u32>) -> Result<()> {
+pub(in crate::analytics) fn require_samples(samples: Option<u32>) -> Result<()> {
     match samples {
         Some(0 | 1) => Err(Error::invalid("samples", "an estimate needs at least 2; leave it out to use all nodes")),
         _ => Ok(()),
@@ -93,7 +94,7 @@ fn search_in_doubles(sources: Sources, planner: &Planner, unit: Unit) -> Result<
     search(sources, planner, &arcs.collect::<Result<Vec<_>>>()?, unit)
 }
 
-fn search(sources: Sources, planner: &Planner, arcs: &[Arcs], unit: Unit) -> Result<Plan<Totals>> {
+pub(super) fn search(sources: Sources, planner: &Planner, arcs: &[Arcs], unit: Unit) -> Result<Plan<Totals>> {
     let batches = Batches::new(sources, planner, &arcs[0], unit)?;
     let (totals, fill) = Totals::new(planner, sources, &batches, unit)?;
     let (wave, is_double) = (batches.wave.clone(), arcs[0].doubles.is_some());

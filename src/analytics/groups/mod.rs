@@ -8,6 +8,7 @@ mod partition;
 mod strong_components;
 
 pub use communities::Communities;
+pub(super) use communities::modularity;
 pub use components::Components;
 pub use label_propagation::{LabelPropagation, Labels};
 pub use partition::Partition;

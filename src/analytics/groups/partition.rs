@@ -34,6 +34,8 @@ pub struct PartitionState {
 impl Partition {
     /// The groups as a column, and how many there are. `one` and `many` are what they are called.
     pub(super) fn describe<A: Describe<Output = Self>>(kind: JobKind<A>, [one, many]: [&'static str; 2]) -> JobKind<A> {
+        let kind =
+            kind.figure("groups", |found| Some(found.count as f64)).figure("modularity", |found| found.modularity);
         kind.groups(|found, _| Values::U32(found.labels.clone())).remark(move |Self { count, modularity, .. }| {
             let modularity = modularity.map(|modularity| format!(", modularity {modularity:.4}")).unwrap_or_default();
             format!("{count} {}{modularity}", if *count == 1 { one } else { many })

@@ -141,6 +141,6 @@ impl Lengths {
         let doubles = doubles.filter(|doubles: &Vec<f64>| {
             doubles.par_iter().zip(&singles).any(|(&double, &single)| double != f64::from(single))
         });
-        Ok(Distances { distances: Array::matrix(singles, columns)?, parents: Vec::new(), doubles })
+        Ok(Distances { distances: Array::matrix(singles, columns)?, parents: Vec::new(), route: None, doubles })
     }
 }

@@ -3,7 +3,8 @@
 //! The whole search runs on the device, and an undirected graph changes direction as Beamer's does.
 
 use super::distances::present;
-use crate::analytics::node_ids::{find_source, require_source};
+use super::route::{Ends, Route};
+use crate::analytics::node_ids::require_source;
 use crate::analytics::plans::repeat;
 use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Buffer;
@@ -18,6 +19,8 @@ options! {
     pub struct Bfs {
         /// The id of the node at which paths start.
         source: String,
+        /// The id of a node to find the route to, which the column `route` then has.
+        target: String,
     }
 }
 
@@ -29,19 +32,23 @@ pub struct Hops {
     pub hops: Vec<Option<u32>>,
     /// The first node, in node order, that is one hop nearer and leads here. The source has none.
     pub parents: Vec<Option<u32>>,
+    /// The route to the target, if there is a target.
+    pub route: Option<Route>,
 }
 
 impl Describe for Bfs {
     fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-        kind.values(|found, _| Values::OptionalU32(found.hops.clone()))
+        let kind = kind
+            .values(|found, _| Values::OptionalU32(found.hops.clone()))
             .column("bfs_parent", |found, _| Values::Nodes(found.parents.clone()))
-            .of_nodes()
+            .of_nodes();
+        Route::describe(kind, |found| found.route.as_ref(), |_, _| None)
     }
 }
 
 impl Algorithm for Bfs {
     const NAME: &'static str = "bfs";
-    type State = [Buffer<u32>; 2];
+    type State = (Ends, [Buffer<u32>; 2]);
     type Output = Hops;
 
     fn validate(&self) -> Result<()> {
@@ -53,13 +60,15 @@ impl Algorithm for Bfs {
     }
 
     fn plan(&self, planner: &Planner) -> Result<Plan<Self::State>> {
-        let (source, rows) = (find_source(planner, self.source.as_deref())?, planner.view(View::Forward)?);
-        let is_symmetric = !planner.graph()?.is_directed();
-        let (HopSearch { hops, parents }, step) = HopSearch::record(planner, rows, is_symmetric, source)?;
-        Ok(repeat(step).then(move |_, _| Ok(Plan::new([hops.clone(), parents.clone()]).read(&hops).read(&parents))))
+        let ends = Ends::find(planner, self.source.as_deref(), self.target.as_deref())?;
+        let (rows, is_symmetric) = (planner.view(View::Forward)?, !ends.graph.is_directed());
+        let (HopSearch { hops, parents }, step) = HopSearch::record(planner, rows, is_symmetric, ends.source)?;
+        let state = (ends, [hops.clone(), parents.clone()]);
+        Ok(repeat(step).then(move |_, _| Ok(Plan::new(state.clone()).read(&hops).read(&parents))))
     }
 
-    fn output(&self, [hops, parents]: &Self::State, readback: &Readback) -> Result<Hops> {
-        Ok(Hops { hops: present(readback.get(hops)?), parents: present(readback.get(parents)?) })
+    fn output(&self, (ends, [hops, parents]): &Self::State, readback: &Readback) -> Result<Hops> {
+        let parents = present(readback.get(parents)?);
+        Ok(Hops { hops: present(readback.get(hops)?), route: ends.route(&parents), parents })
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::route::Route;
 use super::tree::Tree;
 use crate::schedule::Array;
 
@@ -17,6 +18,8 @@ pub struct Distances {
     /// For [`Sssp`](super::Sssp), the node before each on a shortest path. They make a tree, in which the source
     /// has none. For [`AllPairs`](super::AllPairs) it is empty.
     pub parents: Vec<Option<u32>>,
+    /// For an [`Sssp`](super::Sssp) with a target, the route to it.
+    pub route: Option<Route>,
     /// The distances, where single precision may have changed them.
     pub(crate) doubles: Option<Vec<f64>>,
 }
@@ -30,7 +33,7 @@ impl Distances {
 
     pub(super) fn of(Tree { distances, parents }: Tree) -> Self {
         let singles = distances.par_iter().map(|&distance| distance as f32).collect();
-        Self { distances: Array::vector(singles), parents: present(parents), doubles: Some(distances) }
+        Self { distances: Array::vector(singles), parents: present(parents), route: None, doubles: Some(distances) }
     }
 }
 

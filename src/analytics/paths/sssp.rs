@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::distances::{Distances, present};
 use super::refine::{refine, search_all};
+use super::route::{Ends, Route};
 use super::tree::{NO_PARENT, negative_cycle};
-use crate::analytics::node_ids::{find_source, require_source};
+use crate::analytics::node_ids::require_source;
 use crate::analytics::plans::repeat;
 use crate::analytics::weights::double::MOST_WHOLE;
 use crate::analytics::weights::{Sign, all_edges, require_weights};
@@ -42,12 +43,13 @@ options! {
     pub struct Sssp {
         /// The id of the node at which paths start.
         source: String,
+        /// The id of a node to find the route to, which the column `route` then has.
+        target: String,
     }
 }
 
 pub struct SsspState {
-    graph: Graph,
-    source: u32,
+    ends: Ends,
     /// The device's distances, as `lib/keys.wgsl` orders floats.
     keys: Buffer<u32>,
     outcome: Outcome,
@@ -65,9 +67,11 @@ enum Outcome {
 
 impl Describe for Sssp {
     fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-        kind.values(|found, _| Values::F64(found.exact().into_owned()))
+        let kind = kind
+            .values(|found, _| Values::F64(found.exact().into_owned()))
             .column("sssp_parent", |found, _| Values::Nodes(found.parents.clone()))
-            .of_nodes()
+            .of_nodes();
+        Route::describe(kind, |found| found.route.as_ref(), |found, node| Some(found.exact()[node as usize]))
     }
 }
 
@@ -86,7 +90,8 @@ impl Algorithm for Sssp {
 
     fn plan(&self, planner: &Planner) -> Result<Plan<SsspState>> {
         let (graph, rows) = (planner.graph()?, planner.view(View::Forward)?);
-        let source = find_source(planner, self.source.as_deref())?;
+        let ends = Ends::find(planner, self.source.as_deref(), self.target.as_deref())?;
+        let source = ends.source;
         let has_negative = require_weights(graph, Self::NAME, Sign::NotNegative).is_err();
         if has_negative {
             require_weights(graph, Self::NAME, Sign::Any)?;
@@ -97,21 +102,33 @@ impl Algorithm for Sssp {
             binder.bind("distances", &keys).bind("pushed_in", &pushed_in).param("source", source).param("width", width)
         })?;
         if has_negative {
-            return Ok(bellman_ford(step, keys, source, FIRST_STEPS).note("method", "Bellman-Ford"));
+            return Ok(bellman_ford(step, keys, ends, FIRST_STEPS).note("method", "Bellman-Ford"));
         }
         let plan = repeat(step).note("width of the near pile", width);
-        Ok(plan.then(move |_, planner| pick_parents(planner, &keys, source)))
+        Ok(plan.then(move |_, planner| pick_parents(planner, &keys, &ends)))
     }
 
     fn output(&self, state: &SsspState, readback: &Readback) -> Result<Distances> {
-        let (graph, source, distances) = (&state.graph, state.source, distances_of(readback.get(&state.keys)?));
-        let tree = match &state.outcome {
+        let found = state.distances(readback)?;
+        Ok(Distances { route: state.ends.route(&found.parents), ..found })
+    }
+
+    fn host_array(output: &Distances) -> Option<Array> {
+        Some(output.distances.clone())
+    }
+}
+
+impl SsspState {
+    fn distances(&self, readback: &Readback) -> Result<Distances> {
+        let (graph, source, distances) = (&self.ends.graph, self.ends.source, distances_of(readback.get(&self.keys)?));
+        let tree = match &self.outcome {
             Outcome::Parents(parents) => {
                 let parents = readback.get(parents)?;
                 if is_exact_tree(source, &distances, &parents) {
                     return Ok(Distances {
                         distances: Array::vector(distances),
                         parents: present(parents),
+                        route: None,
                         doubles: None,
                     });
                 }
@@ -121,10 +138,6 @@ impl Algorithm for Sssp {
             Outcome::Unconverged => search_all(graph, source),
         };
         tree.map(Distances::of)
-    }
-
-    fn host_array(output: &Distances) -> Option<Array> {
-        Some(output.distances.clone())
     }
 }
 
@@ -138,22 +151,22 @@ fn near_width(graph: &Graph, arcs: usize) -> f32 {
     NEAR_WIDTH * sample.get(sample.len() / 2).unwrap_or(&1.0) / degree
 }
 
-fn last_phase(graph: &Graph, source: u32, keys: &Buffer<u32>, outcome: Outcome) -> Plan<SsspState> {
-    Plan::new(SsspState { graph: graph.clone(), source, keys: keys.clone(), outcome }).read(keys)
+fn last_phase(ends: &Ends, keys: &Buffer<u32>, outcome: Outcome) -> Plan<SsspState> {
+    Plan::new(SsspState { ends: ends.clone(), keys: keys.clone(), outcome }).read(keys)
 }
 
 /// For lengths that are not negative. Small whole ones add up exactly in `f32`, so the device picks their parents.
-fn pick_parents(planner: &Planner, keys: &Buffer<u32>, source: u32) -> Result<Plan<SsspState>> {
+fn pick_parents(planner: &Planner, keys: &Buffer<u32>, ends: &Ends) -> Result<Plan<SsspState>> {
     let graph = planner.graph()?;
     let is_whole = |edge: usize| graph.exact_weight(edge) == f64::from(graph.weight(edge) as i32);
     if graph.weights().is_some() && !all_edges(graph, is_whole) {
-        return Ok(last_phase(graph, source, keys, Outcome::Rounded { has_negative: false }));
+        return Ok(last_phase(ends, keys, Outcome::Rounded { has_negative: false }));
     }
     let (parents, sweep) = (planner.zeroed(keys.len())?, Sweep::new(planner, planner.view(View::Forward)?)?);
     let pick = sweep.record(kernel!("analytics/paths/sssp_parents"), |binder| {
         binder.bind("distances", keys).bind("parents", &parents)
     })?;
-    let plan = last_phase(graph, source, keys, Outcome::Parents(parents.clone()));
+    let plan = last_phase(ends, keys, Outcome::Parents(parents.clone()));
     Ok(plan.setup(fill(planner, &parents, NO_PARENT)?).step(pick).read(&parents))
 }
 
@@ -176,18 +189,18 @@ fn distances_of(keys: Vec<u32>) -> Vec<f32> {
 
 /// More waves than nodes show a negative cycle, but a large graph cannot wait for that. Rounding can make a cycle
 /// negative that is not, so the host decides.
-fn bellman_ford(step: Recording, keys: Buffer<u32>, source: u32, steps: u32) -> Plan<SsspState> {
+fn bellman_ford(step: Recording, keys: Buffer<u32>, ends: Ends, steps: u32) -> Plan<SsspState> {
     repeat(step.clone()).steps(Steps::AtMost(steps)).read(&keys).then(move |readback, planner| {
         let graph = planner.graph()?;
         let outcome = match node_on_negative_cycle(graph, &distances_of(readback.get(&keys)?)) {
             Some(node) if !graph.is_directed() => return Err(negative_cycle(graph, node)),
             None if readback.stop() == Some(Stop::Converged) => Outcome::Rounded { has_negative: true },
             None if steps as usize * WAVES_PER_STEP <= graph.node_count() + 2 => {
-                return Ok(bellman_ford(step.clone(), keys.clone(), source, steps.saturating_mul(2)));
+                return Ok(bellman_ford(step.clone(), keys.clone(), ends.clone(), steps.saturating_mul(2)));
             }
             _ => Outcome::Unconverged,
         };
-        Ok(last_phase(graph, source, &keys, outcome))
+        Ok(last_phase(&ends, &keys, outcome))
     })
 }
 

@@ -6,4 +6,5 @@ mod triangles;
 
 pub use self::core::{Core, CoreNumbers};
 pub use segmented_reduce::SegmentedReduce;
+pub(super) use triangles::transitive_triples;
 pub use triangles::{Clustering, TriangleCounts, Triangles};

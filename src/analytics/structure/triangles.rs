@@ -57,10 +57,7 @@ impl Algorithm for Triangles {
     }
 
     fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u64>>> {
-        with_oriented_rows(planner, Self::NAME, false, |planner, rows| {
-            let Count { tallies, step, steps } = Count::new(planner, rows, None)?;
-            Ok(read_back(&tallies).step(step).steps(steps))
-        })
+        count_corners(planner, false)
     }
 
     fn output(&self, tallies: &Buffer<u64>, readback: &Readback) -> Result<TriangleCounts> {
@@ -88,7 +85,7 @@ impl Algorithm for Clustering {
         let directed = planner.graph()?.is_directed();
         with_oriented_rows(planner, Self::NAME, directed, move |planner, rows| {
             let (degrees, scores) = (planner.zeroed(rows.row_count())?, planner.zeroed(rows.row_count())?);
-            let Count { tallies, step, steps } = Count::new(planner, rows, Some(&degrees))?;
+            let Count { tallies, step, steps } = Count::new(planner, rows, Some(&degrees), false)?;
             let divide = for_each(planner, kernel!("analytics/structure/clustering"), rows.row_count(), |binder| {
                 (binder.bind("offsets", rows.offsets()).bind("degrees", &degrees).bind("tallies", &tallies))
                     .bind("scores", &scores)
@@ -106,6 +103,18 @@ impl Algorithm for Clustering {
     fn host_array(output: &Scores) -> Option<Array> {
         Some(output.scores.clone())
     }
+}
+
+/// For each node of a directed graph, the edges among the nodes that it has edges to.
+pub(in crate::analytics) fn transitive_triples(planner: &Planner) -> Result<Plan<Buffer<u64>>> {
+    count_corners(planner, true)
+}
+
+fn count_corners(planner: &Planner, onward: bool) -> Result<Plan<Buffer<u64>>> {
+    with_oriented_rows(planner, Triangles::NAME, onward, move |planner, rows| {
+        let Count { tallies, step, steps } = Count::new(planner, rows, None, onward)?;
+        Ok(read_back(&tallies).step(step).steps(steps))
+    })
 }
 
 /// A phase that orients the simple graph, and goes on with `next`. If `directed`, weights tell how each edge points.
@@ -132,11 +141,11 @@ struct Count {
 }
 
 impl Count {
-    fn new(planner: &Planner, rows: &SparseRows, degrees: Option<&Buffer<u32>>) -> Result<Self> {
+    fn new(planner: &Planner, rows: &SparseRows, degrees: Option<&Buffer<u32>>, onward: bool) -> Result<Self> {
         let work: u64 = rows.host_offsets().par_windows(2).map(|row| 2 * u64::from(row[1] - row[0]).pow(2)).sum();
         let (steps, tallies) = (work.div_ceil(WORK_PER_STEP).max(1) as u32, planner.zeroed(rows.row_count())?);
         let kernel = kernel!("analytics/structure/triangles").constant("COUNTS_NEIGHBORS", degrees.is_some());
-        let step = Sweep::new(planner, rows)?.record(kernel, |binder| {
+        let step = Sweep::new(planner, rows)?.record(kernel.constant("ONWARD", onward), |binder| {
             binder.bind("tallies", &tallies).bind_some("degrees", degrees).param("steps", steps)
         })?;
         Ok(Self { tallies, step, steps: Steps::Exactly(steps) })

@@ -21,7 +21,7 @@ impl HeaderRule for EdgeHeader<'_> {
     const MIN_WIDTH: usize = 2;
 
     fn is_named(&self, row: &Row, below: &[Row]) -> bool {
-        let asked = [&self.0.source_column, &self.0.target_column, &self.0.weight];
+        let asked = [&self.0.source_column, &self.0.target_column, &self.0.weight, &self.0.projected];
         let is_asked =
             |name: &String| !is_number(name) && row.cells.iter().any(|cell| cell.trim().eq_ignore_ascii_case(name));
         // STRING's `#node1 node2` could be an edge, were it not followed by more names.

@@ -13,4 +13,5 @@ pub(super) use header::node_table;
 pub(super) use read::{read_edges, read_nodes};
 pub(super) use rows::Rows;
 pub(super) use write::write;
+pub(crate) use write::write_table;
 pub(super) use write_list::write as write_list;

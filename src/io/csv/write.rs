@@ -10,7 +10,7 @@ use crate::io::table::roles::{DIRECTION_NAMES, direction_of, names_direction};
 use crate::io::words::{names_weights, normalize};
 use crate::io::{Columns, Domain, Export, Format, counted, write_rows};
 use crate::message::{message, option};
-use crate::{Column, Graph};
+use crate::{Column, Graph, Table};
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let delimiter = match export.format {
@@ -42,6 +42,21 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
         });
     }
     Ok(())
+}
+
+/// Writes any table, with the formula guard.
+pub(crate) fn write_table(out: &mut dyn Write, table: &Table, delimiter: char) -> io::Result<()> {
+    let style = Style { delimiter, guard: true, ..Style::default() };
+    write_rows(out, 1 + table.row_count(), |row, text| {
+        let mut cells = table.columns().map(|(name, column)| match row {
+            0 => name.into(),
+            _ => column.text(row - 1).unwrap_or_default(),
+        });
+        let first = cells.next().unwrap_or_default();
+        style.cell(text, &first, is_unsafe_first(&first));
+        style.finish_row(text, cells);
+    })?;
+    if style.nul_cells.into_inner() > 0 { Err(nul_error()) } else { Ok(()) }
 }
 
 pub(super) fn nul_error() -> io::Error {

@@ -140,10 +140,10 @@ pub(super) fn kinds_of_node(builder: &mut GraphBuilder<impl Origin>, table: &Pre
     }
     let shared = sides.iter().filter(|&&sides| sides == 3).count();
     if shared > 0 {
-        builder.note(format!(
-            "{from:?} and {to:?} are taken as one kind of node, and have {} in common; if they are two kinds, put the \
-             line `% bip` at the top of the file, or a prefix before the ids of one",
-            counted(shared, "id")
+        builder.note(message!(
+            "{from:?} and {to:?} are taken as one kind of node, and have {} in common; if they are two kinds, pass {}",
+            counted(shared, "id"),
+            option("two_mode").is(true)
         ));
     }
 }

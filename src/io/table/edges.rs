@@ -2,7 +2,7 @@
 
 use super::cells::{dictionary, is_value};
 use super::roles::{Roles, direction_of};
-use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j};
+use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j, two_mode};
 use crate::Result;
 use crate::io::{GraphBuilder, Origin, excerpt, numbering};
 use crate::message::{Message, message, option};
@@ -30,7 +30,8 @@ pub(crate) fn read_edges<'a>(builder: &mut GraphBuilder<impl Origin>, table: &mu
 
 fn read_list<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableReader<'a>) -> Result<()> {
     let mut roles = Roles::find(builder, table)?;
-    if roles.prefixes.is_none() {
+    let modes = builder.options.two_mode.then(|| two_mode::names(table, &mut roles));
+    if roles.prefixes.is_none() && modes.is_none() {
         roles.prefixes = neo4j::prefixes(table, roles.ends)?;
     }
     if table.name(roles.ends[0]).starts_with(":START_ID") {
@@ -46,7 +47,10 @@ fn read_list<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableRead
     if table.header.is_none() && builder.options.header.is_none() && !table.is_own_list {
         checks::count_line(builder, table)?;
     }
-    checks::kinds_of_node(builder, table, &roles);
+    match modes {
+        Some(modes) => two_mode::split(builder, &modes)?,
+        None => checks::kinds_of_node(builder, table, &roles),
+    }
     if roles.has_times && !builder.options.no_weights {
         let kept = "the third column holds Unix times, and is kept as \"time\"";
         builder.note(message!("{kept}; pass {} if they are weights", option("weight").is("3")));

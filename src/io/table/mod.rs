@@ -16,6 +16,7 @@ mod nodes;
 mod preview;
 mod reader;
 pub(super) mod roles;
+pub(super) mod two_mode;
 mod typed;
 
 pub(super) use edges::read_edges;

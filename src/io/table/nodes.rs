@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use hashbrown::HashSet;
+
 use super::cells::is_missing;
-use super::{TableReader, key, neo4j};
-use crate::graph::{Ids, Interner, parse_number};
+use super::{TableReader, key, neo4j, two_mode};
+use crate::graph::{Ids, Interner, MODE, parse_number};
 use crate::io::attributes::AttributeBuilder;
 use crate::io::{Origin, ReadOptions, counted, excerpt};
 use crate::message::{Message, message};
@@ -14,6 +16,7 @@ pub(in crate::io) struct NodeTable<'a> {
     path: &'a Path,
     ids: Interner,
     columns: Vec<(String, Column)>,
+    is_two_mode: bool,
     notes: Vec<Message>,
 }
 
@@ -25,9 +28,13 @@ impl<'a> NodeTable<'a> {
         graph: &Graph,
         options: &ReadOptions,
     ) -> Result<Self> {
-        let (ids, attributes, notes) = read_rows(source, table, graph, options)?;
+        let side = two_mode::side_of_table(path, source, table, graph, options)?;
+        let (mut ids, attributes, notes) = read_rows(source, table, side.as_ref().map_or(graph, |it| &it.1), options)?;
+        if let Some((mode, _)) = side {
+            ids = ids.iter().map(|id| two_mode::prefixed(&mode, id)).collect();
+        }
         let notes = notes.into_iter().map(|note| message!("{}: {}", path.display().to_string(), note)).collect();
-        Ok(Self { path, columns: attributes.into_columns(ids.len())?, ids, notes })
+        Ok(Self { path, columns: attributes.into_columns(ids.len())?, ids, is_two_mode: options.two_mode, notes })
     }
 
     /// The ids of a table of positions, and its columns x, y and perhaps z.
@@ -76,11 +83,29 @@ impl<'a> NodeTable<'a> {
                 let reason = format!("no id is in the graph: the table has ids like {own}, the graph like {example}");
                 return Err(Error::parse(self.path, None, reason));
             }
-            notes.push(message!("{path} has no row for {}, such as {example}", counted(unlisted, "node")));
+            // A table of one mode is not expected to have the other.
+            let mode_of = |node: &u32| graph.column(MODE).filter(|_| self.is_two_mode)?.text(*node as usize);
+            let modes: HashSet<_> = origins[..rows].iter().filter_map(mode_of).collect();
+            let is_missed = |node: &&u32| mode_of(node).is_none_or(|mode| modes.contains(&mode));
+            let missed = || origins[rows..].iter().filter(is_missed);
+            notes.extend(missed().next().map(|&first| {
+                let (nodes, example) = (counted(missed().count(), "node"), excerpt(&graph.id(first)));
+                message!("{path} has no row for {nodes}, such as {example}")
+            }));
         }
         let mut graph = graph.renumbered(&origins, Ids::Text(self.ids));
         let all_rows: Vec<u32> = (0..origins.len() as u32).collect();
-        for (name, column) in self.columns {
+        if self.is_two_mode {
+            graph = two_mode::extend_to_rows(graph, rows)?;
+        }
+        for (mut name, column) in self.columns {
+            if let Some(modes) = graph.column(MODE).filter(|_| self.is_two_mode && name == MODE) {
+                if modes.cells().take(rows).eq(column.cells()) {
+                    continue;
+                }
+                name = format!("{MODE}_2");
+                notes.push(message!("the column {MODE:?} of {path} is read as {name:?}"));
+            }
             if graph.column(&name).is_some() {
                 notes.push(message!("the column {name:?} of {path} replaces the graph's"));
             }

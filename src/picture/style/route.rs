@@ -57,7 +57,7 @@ impl Route {
         Ok(Self { nodes: steps.into_iter().map(|(_, node)| node).collect(), legs, steps: length, marks: Vec::new() })
     }
 
-    /// Its ends and its length, for the legend.
+    /// Its ends and its length, for the legend. One node alone is only marked.
     pub(crate) fn description(&self, name_of: impl Fn(usize) -> String) -> Option<String> {
         let short = |node: &u32| match name_of(*node as usize) {
             name if name.chars().nth(END_LETTERS).is_some() => {
@@ -65,7 +65,7 @@ impl Route {
             }
             name => name,
         };
-        let (first, last, steps) = (short(self.nodes.first()?), short(self.nodes.last()?), self.steps);
+        let (first, last, steps) = (short(self.nodes.first()?), short(self.nodes[1..].last()?), self.steps);
         Some(format!("{first} → {last}, {steps} {}", if steps == 1 { "step" } else { "steps" }))
     }
 

@@ -169,7 +169,7 @@ fn unix_times_are_no_weights() {
 fn two_kinds_of_node_that_share_numbers_are_pointed_out() {
     let text = "paper,author\n1,2\n2,3\n";
     let note = read(text).summary.notes.remove(0);
-    assert!(note.starts_with("\"paper\" and \"author\" are taken as one kind of node") && note.contains("% bip"));
+    assert!(note.starts_with("\"paper\" and \"author\" are taken as one kind of node") && note.contains("two_mode"));
     assert_eq!(ids(&read(format!("% bip\n{text}")).graph), ["left-1", "right-2", "left-2", "right-3"]);
     for text in ["from,to\n1,2\n2,3\n", "id_1,id_2\n1,2\n2,3\n", "paper,author\n1,7\n2,8\n"] {
         assert_eq!(read(text).summary.notes, [""; 0], "{text}");

@@ -7,3 +7,4 @@ mod modularity;
 mod passes;
 
 pub use leiden::Communities;
+pub(in crate::analytics) use modularity::modularity;

@@ -7,7 +7,7 @@ use crate::Graph;
 const MOST_TASKS: usize = 16;
 
 /// With the graph's own weights, in double precision. It is 0 if they add up to 0. Labels are under `count`.
-pub(super) fn modularity(graph: &Graph, labels: &[u32], count: usize, resolution: f32) -> f64 {
+pub(in crate::analytics) fn modularity(graph: &Graph, labels: &[u32], count: usize, resolution: f32) -> f64 {
     // The split depends on the input alone, so the sums do not depend on the number of threads.
     let tasks = (graph.edge_count() / (4 * count).max(1)).clamp(1, MOST_TASKS);
     let size = graph.edge_count().div_ceil(tasks).max(1);
