@@ -135,3 +135,7 @@ struct EditingManual;
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../docs/shaping.md"), include_str!("../docs/questions.md"))]
 struct StudiesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/print.md")]
+struct PrintManual;

@@ -54,6 +54,9 @@ struct PictureFlags {
     /// Label these nodes, by id or label, and no others unless --labels is given; may be repeated
     #[arg(long, value_name = "ID,...")]
     label_nodes: Vec<String>,
+    /// Write the names of the groups that --color shows on the map
+    #[arg(long)]
+    label_groups: bool,
     /// A heading above the map
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
@@ -195,6 +198,7 @@ impl PictureFlags {
             labels: self.labels,
             label: self.label.clone(),
             label_nodes: self.label_nodes.clone(),
+            label_groups: self.label_groups,
             font: self.font.clone(),
             legend: !self.no_legend,
             edge_opacity: self.edge_opacity,

@@ -56,6 +56,9 @@ pub struct Picture {
     /// Nodes to label whatever their size, each by its id or its label. An entry that names no node is split at its
     /// commas. No others are labelled then, unless `labels` is set.
     pub label_nodes: Vec<String>,
+    /// Whether to write the names of the groups that `color` shows on the map. No nodes are labelled then, unless
+    /// `labels` or `label_nodes` is set.
+    pub label_groups: bool,
     /// A TrueType or OpenType file for the text. Letters that it lacks come from the built-in font or the system's.
     pub font: Option<PathBuf>,
     /// Whether to explain the colours and sizes in a corner.
@@ -170,6 +173,7 @@ impl Default for Picture {
             labels: None,
             label: None,
             label_nodes: Vec::new(),
+            label_groups: false,
             font: None,
             legend: true,
             edge_opacity: None,
@@ -218,6 +222,7 @@ impl Picture {
         labels: usize => Some(labels),
         label: impl Into<String> => Some(label.into()),
         label_nodes: impl IntoIterator<Item = impl Into<String>> => label_nodes.into_iter().map(Into::into).collect(),
+        label_groups: bool => label_groups,
         font: impl Into<PathBuf> => Some(font.into()),
         legend: bool => legend,
         edge_opacity: f32 => Some(edge_opacity),

@@ -6,8 +6,8 @@ const DRAW: &str = "convert edges.csv --nodes places.csv";
 
 fn with_places(first_label: &str) -> Folder {
     let folder = Folder::new();
-    let rows = "bob,1,0,Bob\ncy,1,1,Cy\n007,3,1,James\n7,4,2,Seven\neve,4,0,Eve\n";
-    folder.write("places.csv", format!("id,x,y,label\nann,0,1,{first_label}\n{rows}"));
+    let rows = "bob,1,0,Bob,west\ncy,1,1,Cy,west\n007,3,1,James,east\n7,4,2,Seven,east\neve,4,0,Eve,east\n";
+    folder.write("places.csv", format!("id,x,y,label,side\nann,0,1,{first_label},west\n{rows}"));
     folder
 }
 
@@ -18,13 +18,14 @@ fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
 #[test]
 fn flags_and_their_scene_give_the_same_figure() {
     let folder = with_places("北京");
-    let flags = "--title Friends --width 85mm --height 400 --dpi 150 --text-size 8pt --label-nodes ann,James";
-    let line = format!("{DRAW} {flags} -o map.pdf -o map.png -o map.svg");
+    let flags =
+        "--title Friends --width 85mm --height 400 --dpi 150 --text-size 8pt --label-nodes ann,James --label-groups";
+    let line = format!("{DRAW} --color side {flags} -o map.pdf -o map.png -o map.svg");
     folder.run(&line);
     assert_eq!(folder.picture_size("map.png"), (502, 400));
     let svg = folder.read("map.svg");
     assert_says(&svg, &["width=\"85mm\"", ">Friends</text>", ">北京</text>", ">James</text>", "font-size=\"16.67\""]);
-    assert!(!svg.contains(">Bob</text>"));
+    assert!(!svg.contains(">Bob</text>") && svg.matches(">west</text>").count() == 2);
 
     let (first, scene) = (bytes(&folder, "map.pdf"), folder.run(&format!("{line} --print-scene")).out);
     assert_says(&scene, &["width: \"85mm\"", "height: 400"]);

@@ -137,7 +137,7 @@ fn the_legend_covers_no_node_and_says_when_it_does_not_fit() {
         let under = |[x, y]: [f32; 2]| (left..right).contains(&x) && (top..bottom).contains(&y);
         assert!(!seen.all("nodes", "circle").iter().any(|node| under(node.center())));
     }
-    let tiny = Seen::new(small().color("class").height(100), &graph, &square);
+    let tiny = Seen::new(small().color("class").height(40), &graph, &square);
     assert!(tiny.texts().is_empty() && tiny.noted("legend"));
 }
 

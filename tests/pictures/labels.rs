@@ -143,6 +143,9 @@ fn a_node_is_listed_by_its_id_or_by_the_label_that_it_shows() {
     let graph = isolated(3).with_column("city", Column::from_text(["Paris, TX", "Paris", "Rome"])).unwrap();
     let seen = Seen::spread(small().legend(false).label("city").label_nodes(["Paris, TX", "2"]), &graph);
     assert_eq!(seen.texts(), ["Paris, TX", "Rome"]);
+    let rings = seen.all("annotations", "path");
+    let ([x, y], [left, top]) = (rings[1].pieces()[0][0], seen.node(2).center());
+    assert!(rings.len() == 2 && (x - left).hypot(y - top) < 1.2 * seen.node(2).number("r"));
 }
 
 #[test]
@@ -150,4 +153,33 @@ fn the_stops_of_a_route_are_labelled() {
     let steps = (0..300).map(|node| if (200..203).contains(&node) { f64::from(node - 200) } else { f64::NAN });
     let seen = Seen::spread(small().legend(false).route("way"), &with_numbers("way", steps));
     assert_eq!(seen.texts(), ["200", "202", "201"]);
+}
+
+/// Three clusters of 100 nodes, and 12 more nodes that are strewn among them.
+fn clusters() -> (springfield::Graph, Vec<f32>) {
+    let team = |node: usize| if node % 25 == 24 { "strewn" } else { ["north", "east", "west"][node / 100] };
+    let graph = isolated(300).with_column("team", Column::from_text((0..300).map(team))).unwrap();
+    let cluster = |center: [f32; 2]| sunflower(100).into_iter().enumerate().map(move |(at, it)| it + center[at % 2]);
+    (graph, [[0.0, 2.0], [1.2, 0.0], [-1.2, 0.0]].into_iter().flat_map(cluster).collect())
+}
+
+#[test]
+fn a_group_is_named_among_its_members_in_a_shade_of_their_colour() {
+    let (graph, positions) = clusters();
+    let seen = Seen::new(small().legend(false).color("team").label_groups(true), &graph, &positions);
+    assert_eq!(seen.texts(), ["north", "east", "west"]);
+    assert!(seen.noted("mixed with others everywhere have no label on the map: \"strewn\""));
+    for (group, label) in seen.all("annotations", "text").into_iter().enumerate() {
+        let [left, top, right, bottom] = label.extent();
+        let distance = |node: &usize| {
+            let [x, y] = seen.node(node).center();
+            (x - (left + right) / 2.0).hypot(y - (top + bottom) / 2.0) as u32
+        };
+        assert_eq!((0..300).min_by_key(distance).unwrap() / 100, group);
+        let unlike = |other: &usize| {
+            (0..3).map(|at| u32::from(seen.node(100 * other).fill()[at].abs_diff(label.fill()[at]))).sum::<u32>()
+        };
+        assert_eq!((0..3).min_by_key(unlike), Some(group));
+    }
+    assert!(Seen::new(small().label_groups(true), &graph, &positions).noted("no groups are labelled"));
 }

@@ -38,7 +38,7 @@ fn text_has_the_size_in_points_that_was_asked_for_and_is_never_too_small_to_prin
     let column = Picture::default().width(Length::Millimeters(85.0));
     for (picture, dpi) in [(column.clone().dpi(100), 100.0), (column.clone().dpi(200), 200.0), (small(), 72.0)] {
         let sizes = points(picture.text_size(9.0), dpi);
-        assert!(sizes.len() >= 12 && sizes.iter().all(|size| (size - 9.0).abs() < 0.01), "{sizes:?}");
+        assert!(sizes.len() > 12 && sizes.iter().all(|size| (size - 9.0).abs() < 0.01), "{sizes:?}");
     }
     assert!(points(column.dpi(200), 200.0).iter().all(|size| (6.99..10.0).contains(size)));
 }
@@ -71,4 +71,32 @@ fn a_size_that_cannot_be_drawn_is_refused() {
         let (name, reason) = refusal(picture.draw(&path(2), &sunflower(2)));
         assert!(name == option && reason.contains(words), "{name}: {reason}");
     }
+}
+
+#[test]
+fn a_legend_that_would_crowd_a_column_goes_under_the_map() {
+    let teams = (0..160).map(|node| format!("the long team {}", node % 16));
+    let graph = path(160).with_column("team", springfield::Column::from_text(teams)).unwrap();
+    let column = Picture::default().width(Length::Millimeters(85.0)).dpi(150).color("team").labels(0);
+    let alone = Seen::spread(column.clone().legend(false), &graph);
+    for (picture, grows) in [(column.clone(), true), (column.height(Length::Millimeters(110.0)), false)] {
+        let seen = Seen::spread(picture, &graph);
+        let extents: Vec<_> = seen.all("annotations", "text").iter().map(|text| text.extent()).collect();
+        assert!(seen.texts().contains(&"the long team 15") && seen.drawing.notes().is_empty());
+        let lowest = (0..160).map(|node| seen.node(node).center()[1]).fold(0.0, f32::max);
+        for (index, a) in extents.iter().enumerate() {
+            assert!(a[1] > lowest && a[2] < seen.drawing.width() as f32 && a[3] < seen.drawing.height() as f32);
+            assert!(extents[..index].iter().all(|b| a[2] < b[0] || b[2] < a[0] || a[3] < b[1] || b[3] < a[1]));
+        }
+        assert_eq!(seen.node(159).center() == alone.node(159).center(), grows);
+    }
+}
+
+#[test]
+fn a_narrow_column_gets_fewer_labels_than_a_page() {
+    let graph = isolated(300).with_ids((0..300).map(|node| format!("node {node}"))).unwrap();
+    let labels = |width| {
+        Seen::spread(Picture::default().width(Length::Millimeters(width)).dpi(72).legend(false), &graph).texts().len()
+    };
+    assert!((4..15).contains(&labels(85.0)) && labels(240.0) == 30);
 }

@@ -85,7 +85,7 @@ pub(super) struct ImageSize {
     /// The heights of the bands above and below the map.
     bands: [f32; 2],
     /// Whether a band adds to the height, where otherwise it takes from the map.
-    pub(super) can_grow: bool,
+    is_height_free: bool,
     /// The font size that the user asked for, and the least one otherwise.
     text_size: Option<f32>,
     least_text_size: f32,
@@ -103,7 +103,7 @@ impl ImageSize {
         };
         let point = picture.resolution().map(|dpi| (f64::from(dpi) / POINTS_PER_INCH) as f32);
         Self {
-            can_grow: picture.width.is_some() && picture.height.is_none(),
+            is_height_free: picture.width.is_some() && picture.height.is_none(),
             text_size: picture.text_size.map(|points| points * point.unwrap_or(1.0)),
             least_text_size: point.map_or(LEAST_TEXT_PIXELS, |point| LEAST_TEXT_POINTS * point),
             ..Self::sized(sides.map(|side| (side.round() as u32).clamp(*SIDES.start(), *SIDES.end())).into())
@@ -113,16 +113,25 @@ impl ImageSize {
     pub(super) fn sized(UVec2 { x: width, y: height }: UVec2) -> Self {
         let side = (width as f32 * height as f32).sqrt().min(1.4 * width.min(height) as f32);
         let (unit, least_text_size) = (side / 1000.0, LEAST_TEXT_PIXELS);
-        Self { width, height, unit, bands: [0.0; 2], can_grow: false, text_size: None, least_text_size }
+        Self { width, height, unit, bands: [0.0; 2], is_height_free: false, text_size: None, least_text_size }
     }
 
     pub(super) fn reserve_top(&mut self, height: f32) {
         self.reserve(0, height);
     }
 
+    pub(super) fn reserve_bottom(&mut self, height: f32) {
+        self.reserve(1, height);
+    }
+
+    /// Whether there is room to add a band as tall as one and a half times the picture.
+    pub(super) fn can_grow(&self) -> bool {
+        self.is_height_free && 5 * self.height <= 2 * SIDES.end()
+    }
+
     fn reserve(&mut self, band: usize, height: f32) {
         self.bands[band] += height.ceil();
-        if self.can_grow {
+        if self.is_height_free {
             self.height = (self.height + height.ceil() as u32).min(*SIDES.end());
         }
     }

@@ -30,13 +30,19 @@ const SIDES: [([f32; 2], [f32; 2]); 16] = [
 ];
 /// Another node must be this much farther from a label than its own, in font sizes, so that the eye can tell.
 const MARGIN: f32 = 0.15;
+/// How much wider and taller the box of a text is than its letters, in font sizes.
+const PADDING: Vec2 = Vec2::new(0.34, 0.24);
 
 /// How hard to look for a place.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Effort {
     Beside,
-    /// Also at the end of a leader line, and on the node itself.
-    Near,
+    /// Also at the end of a leader line.
+    Led,
+    /// Also on the node itself.
+    OnNode,
+    /// Also centred on the node, though it reaches over smaller hubs.
+    OverOthers,
     /// Also at the end of a leader that leaves the crowd, where the label is clear of all hubs.
     Anywhere,
 }
@@ -47,7 +53,7 @@ pub(super) struct Spots<'a> {
     pub(super) page: Rect,
     /// No label is nearer to one of these than to its own node.
     pub(super) hubs: &'a [usize],
-    /// Nor to one of these, unless a leader says whose it is.
+    /// Nor to one of these, unless a leader says whose it is. Then it only keeps off them.
     pub(super) labelled: &'a [usize],
     /// Labels try not to cover these nodes and lines.
     pub(super) avoided: &'a [usize],
@@ -73,17 +79,28 @@ impl Spots<'_> {
             LEADS.iter().find_map(|lead| search.best(search.ring(lead * size), is_fit))
         };
         let mut spot = search.best(search.ring(0.0), &is_own);
-        if effort >= Effort::Near {
-            spot = spot.or_else(|| led(&is_own)).or_else(|| search.best(search.on_node(), &is_own));
+        if effort >= Effort::Led {
+            spot = spot.or_else(|| led(&is_own));
+        }
+        if effort >= Effort::OnNode && 2.0 * search.node.radius >= size {
+            spot = spot.or_else(|| search.best(search.on_node(&[0.0, 0.25, -0.25]), &is_own));
+            if effort >= Effort::OverOthers {
+                spot = spot.or_else(|| search.best(search.on_node(&[0.0]), &|spot| search.is_nearest(spot, 0.0)));
+            }
         }
         if effort >= Effort::Anywhere {
             spot = spot.or_else(|| led(&|spot| search.is_clear(spot))).or_else(|| led(&|_| true));
         }
         let Spot { bounds, leader } = spot?;
-        self.texts.push(bounds);
         self.dots.extend(leader.into_iter().flat_map(|ends| dots(ends, size)));
         let leader = leader.map(|ends| Mark::Leader { ends, width: 0.06 * size, color: text.color });
-        Some((Text { origin: text.origin + bounds.min - text.bounds().min, ..text }, leader))
+        Some((self.put(text, bounds), leader))
+    }
+
+    /// Moves `text` into `bounds`, and takes them.
+    pub(super) fn put(&mut self, text: Text, bounds: Rect) -> Text {
+        self.texts.push(bounds);
+        Text { origin: text.origin + bounds.min - text.bounds().min, ..text }
     }
 
     /// Whether a label of this font size may lie in `bounds`.
@@ -129,30 +146,40 @@ impl<'a> Search<'a> {
         SIDES.into_iter().map(move |(direction, shift)| {
             let (direction, shift) = (Vec2::from(direction), Vec2::from(shift));
             let out = |reach: f32| self.node.center + direction * ((self.node.radius + reach) / hypot(direction));
-            // The box has more room above and below its letters than beside them.
-            let middle = out(lead + 0.12 * self.size) + shift * (self.extent - Vec2::new(0.0, 0.1 * self.size)) / 2.0;
-            Spot { bounds: self.around(middle), leader: (lead > 0.0).then(|| [out(0.0), out(lead)]) }
+            // The corners of a line of text are mostly empty.
+            let clearance = self.size * if direction.x == 0.0 || direction.y == 0.0 { 0.26 } else { 0.12 };
+            let middle = out(lead + clearance) + shift * (self.extent - PADDING * self.size) / 2.0;
+            Spot { bounds: Rect::centered(middle, self.extent), leader: (lead > 0.0).then(|| [out(0.0), out(lead)]) }
         })
     }
 
-    /// The places that cover the node's middle.
-    fn on_node(&self) -> impl Iterator<Item = Spot> {
-        let shifts = [0.0, -0.4, 0.4].into_iter().flat_map(|y| [0.0, 0.25, -0.25].map(|x| Vec2::new(x, y)));
-        shifts.map(|shift| Spot { bounds: self.around(self.node.center + shift * self.extent), leader: None })
+    /// The places on the node, shifted sideways by these shares of the label's width.
+    fn on_node(&self, sideways: &[f32]) -> impl Iterator<Item = Spot> {
+        let shifts = [0.0, -0.35, 0.35].into_iter().flat_map(|y| sideways.iter().map(move |&x| Vec2::new(x, y)));
+        shifts.map(|shift| Spot {
+            bounds: Rect::centered(self.node.center + shift * self.extent, self.extent),
+            leader: None,
+        })
     }
 
-    fn around(&self, middle: Vec2) -> Rect {
-        Rect { min: middle - self.extent / 2.0, max: middle + self.extent / 2.0 }
+    fn letters(&self, spot: &Spot) -> Rect {
+        Rect::centered(spot.bounds.center(), self.extent - PADDING * self.size)
     }
 
-    /// Whether the label would be nearest to its own node, whichever way a reader measures: from its edge to a rim or
-    /// to a centre, or from its middle.
-    fn is_own(&self, Spot { bounds, leader }: &Spot) -> bool {
-        let middle = (bounds.min + bounds.max) / 2.0;
-        let measures = |node: &Node| [gap(*bounds, node), bounds.distance(node.center), middle.distance(node.center)];
-        let own = measures(self.node).map(|distance| distance + MARGIN * self.size);
-        self.hubs.iter().all(|hub| measures(hub).iter().zip(own).all(|(other, own)| *other >= own))
-            && (leader.is_some() || self.labelled.iter().all(|other| gap(*bounds, other) >= own[0]))
+    /// Whether every hub is `margin` farther from the label than its own node, whichever way a reader measures: from
+    /// its edge to a rim or to a centre, or from its middle.
+    fn is_nearest(&self, spot: &Spot, margin: f32) -> bool {
+        let letters = self.letters(spot);
+        let measures =
+            |node: &Node| [gap(letters, node), letters.distance(node.center), letters.center().distance(node.center)];
+        let own = measures(self.node);
+        self.hubs.iter().all(|hub| measures(hub).into_iter().zip(own).all(|(other, own)| other >= own + margin))
+    }
+
+    fn is_own(&self, spot: &Spot) -> bool {
+        let (letters, margin) = (self.letters(spot), MARGIN * self.size);
+        let least = if spot.leader.is_some() { 0.0 } else { gap(letters, self.node) } + margin;
+        self.is_nearest(spot, margin) && self.labelled.iter().all(|other| gap(letters, other) >= least)
     }
 
     fn is_clear(&self, spot: &Spot) -> bool {

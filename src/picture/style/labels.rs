@@ -1,10 +1,14 @@
 //! Which nodes are labelled, with what, and in which order they get their places.
 
 use std::borrow::Cow;
+use std::f32::consts::TAU;
 
+use glam::Vec2;
 use hashbrown::HashSet;
 
 use super::frame::ImageSize;
+use super::group_labels::{GroupLabeler, some_of};
+use super::groups::Groups;
 use super::label_spots::{Effort, Spots};
 use super::marks::{Mark, Text};
 use super::node::Node;
@@ -13,7 +17,7 @@ use super::size::Sizing;
 use super::values::find_column;
 use crate::Result;
 use crate::graph::{Column, Graph};
-use crate::message::Message;
+use crate::message::{Message, message, option};
 use crate::picture::Picture;
 use crate::picture::font::Font;
 
@@ -30,8 +34,8 @@ const LED_LABELS: usize = 120;
 const HUBS: usize = 30;
 /// A route of more nodes has only its ends labelled.
 const LABELLED_STOPS: usize = 12;
-/// The most nodes that a note names.
-const NAMED_IN_NOTE: usize = 5;
+/// A reader would miss the labels of so many of the largest nodes, so they may cover smaller ones.
+const LEADERS: usize = 8;
 
 /// What each node is called.
 pub(crate) struct Names<'a> {
@@ -111,59 +115,106 @@ impl Labeler<'_> {
         &self,
         picture: &Picture,
         sizing: &Sizing,
+        groups: Option<&Groups>,
         marks: &mut Vec<Mark>,
         notes: &mut Vec<Message>,
     ) -> Result<Vec<u32>> {
         let (names, count) = (Names::of(picture, self.graph)?, self.nodes.len());
         let ranking = largest(sizing.numbers, picture.labels.unwrap_or(0).max(AVOIDED_NODES));
-        let listed = listed_nodes(picture, self.graph)?;
-        let by_size =
-            picture.labels.unwrap_or_else(|| if listed.is_empty() { names.worth_showing(&ranking) } else { 0 });
+        if picture.label_groups && groups.is_none() {
+            notes.push(message!(
+                "no groups are labelled, as the colours show none; give {} a column of groups",
+                option("color")
+            ));
+        }
+        let (listed, mut groups) = (listed_nodes(picture, self.graph)?, groups.filter(|_| picture.label_groups));
+        let by_size = match picture.labels {
+            None if listed.is_empty() && groups.is_none() => self.default_count(picture, &names, &ranking),
+            asked => asked.unwrap_or(0),
+        };
         let stops = if listed.is_empty() && picture.labels != Some(0) { self.stops() } else { Vec::new() };
-        let demanded: HashSet<usize> = listed.iter().chain(&stops).copied().collect();
-        let mut seen = HashSet::new();
-        let wanted = listed.iter().chain(&stops).chain(ranking.iter().take(by_size));
-        let wanted: Vec<usize> = wanted.copied().filter(|&node| seen.insert(node)).collect();
+        let demanded = listed.iter().chain(&stops).map(|&node| (node, Effort::Anywhere));
+        let (mut seen, largest) = (HashSet::new(), ranking.iter().copied().zip((0..by_size).map(effort_for)));
+        let (wanted, efforts): (Vec<_>, Vec<_>) = demanded.chain(largest).filter(|it| seen.insert(it.0)).unzip();
 
-        let edges = if self.graph.edge_count() <= AVOIDED_EDGES { self.graph.edges() } else { &[] };
-        let legs = self.route.array_windows().take(AVOIDED_EDGES);
-        let mut spots = Spots {
-            nodes: self.nodes,
-            page: self.image.map(),
-            hubs: &ranking[..picture.labels.unwrap_or(0).max(HUBS).min(count)],
-            labelled: &wanted,
-            avoided: &ranking[..AVOIDED_NODES.min(count)],
-            lines: edges.iter().chain(legs).map(|ends| ends.map(|end| self.nodes[end as usize].center)).collect(),
-            texts: marks.iter().map(Mark::bounds).collect(),
-            dots: Vec::new(),
+        let mut spots = self.spots(picture, &ranking, &wanted, marks);
+        let (font, palette) = (self.font, self.palette);
+        let mut place_groups = |spots: &mut Spots| {
+            let size = 1.15 * self.image.font_size(15.0);
+            groups
+                .take()
+                .map_or_else(Vec::new, |groups| GroupLabeler { groups, size, font, palette }.place(spots, notes))
         };
         let base = 29.0 * (wanted.len().max(10) as f32).powf(-0.2);
         let base = base.clamp(7.0, if count > SMALL_GRAPH { 11.0 } else { 18.0 });
         let (mut texts, mut lost) = (Vec::new(), Vec::new());
-        for (rank, &node) in wanted.iter().enumerate() {
-            let (effort, prominence) = match (demanded.contains(&node), self.nodes[node].radius / sizing.largest()) {
-                (true, prominence) => (Effort::Anywhere, prominence.max(0.7)),
-                (false, prominence) => (if rank < LED_LABELS { Effort::Near } else { Effort::Beside }, prominence),
-            };
-            let size = self.image.font_size(base * (0.75 + 0.45 * prominence));
-            let text = Text::new(&names.get(node), MAX_LETTERS, size, self.palette.text, self.font);
-            match spots.take(text, node, effort) {
-                Some((text, leader)) => {
-                    marks.extend(leader);
-                    texts.push(Mark::Text(text));
-                }
-                None => lost.push(node),
+        for (&node, effort) in wanted.iter().zip(efforts) {
+            // A group's name has more places to go than the label of a leading node, and matters more than the rest.
+            if effort < Effort::OverOthers {
+                texts.extend(place_groups(&mut spots));
             }
+            let least = if effort == Effort::Anywhere { 0.7 } else { 0.0 };
+            let size =
+                self.image.font_size(base * (0.75 + 0.45 * (self.nodes[node].radius / sizing.largest()).max(least)));
+            let placed = spots.take(Text::new(&names.get(node), MAX_LETTERS, size, palette.text, font), node, effort);
+            let Some((text, leader)) = placed else {
+                lost.push((effort, names.get(node)));
+                continue;
+            };
+            let is_listed = effort == Effort::Anywhere && stops.is_empty();
+            marks.extend(leader.into_iter().chain(is_listed.then(|| ring(&self.nodes[node], &text))));
+            texts.push(text);
         }
-        if !lost.is_empty() && (picture.labels.is_some() || !listed.is_empty()) {
-            let some: Vec<_> = lost.iter().take(NAMED_IN_NOTE).map(|&node| format!("{:?}", names.get(node))).collect();
-            let rest = if lost.len() > some.len() { " and others" } else { "" };
-            let fit = format!("{} of {} labels fit", texts.len(), wanted.len());
-            let remedy = "make the picture larger or the text smaller";
-            notes.push(format!("{fit}; {}{rest} found no room by their nodes; {remedy}", some.join(", ")).into());
+        texts.extend(place_groups(&mut spots));
+        marks.extend(texts.into_iter().map(Mark::Text));
+
+        let is_missed = |(effort, _): &(Effort, _)| {
+            picture.labels.is_some()
+                || *effort == Effort::Anywhere
+                || (*effort == Effort::OverOthers && lost.len() < wanted.len())
+        };
+        if lost.first().is_some_and(is_missed) {
+            let (fit, all) = (wanted.len() - lost.len(), wanted.len());
+            let lost = some_of(&lost.into_iter().map(|(_, name)| name).collect::<Vec<_>>());
+            notes.push(message!(
+                "{fit} of {all} labels fit; {lost} found no room; lower {}, or put some first with {}",
+                option("text_size"),
+                option("label_nodes")
+            ));
         }
-        marks.append(&mut texts);
         Ok(wanted.iter().map(|&node| node as u32).collect())
+    }
+
+    /// Text that does not shrink with the picture gets no more labels than leave the map to be seen.
+    fn default_count(&self, picture: &Picture, names: &Names, ranking: &[usize]) -> usize {
+        let count = names.worth_showing(ranking);
+        if picture.text_size.is_none() && picture.resolution().is_none() {
+            return count;
+        }
+        let share = if self.nodes.len() > SMALL_GRAPH { 0.03 } else { 0.07 };
+        let mut room = share * self.image.map().size().element_product();
+        let fits = |&&node: &&usize| {
+            let text =
+                Text::new(&names.get(node), MAX_LETTERS, self.image.font_size(11.0), self.palette.text, self.font);
+            room -= text.bounds().size().element_product();
+            room > 0.0
+        };
+        ranking.iter().take(count).take_while(fits).count().max(count.min(LEADERS))
+    }
+
+    fn spots<'s>(&'s self, picture: &Picture, ranking: &'s [usize], wanted: &'s [usize], marks: &[Mark]) -> Spots<'s> {
+        let edges = if self.graph.edge_count() <= AVOIDED_EDGES { self.graph.edges() } else { &[] };
+        let legs = self.route.array_windows().take(AVOIDED_EDGES);
+        Spots {
+            nodes: self.nodes,
+            page: self.image.map(),
+            hubs: &ranking[..picture.labels.unwrap_or(0).max(HUBS).min(ranking.len())],
+            labelled: wanted,
+            avoided: &ranking[..AVOIDED_NODES.min(ranking.len())],
+            lines: edges.iter().chain(legs).map(|ends| ends.map(|end| self.nodes[end as usize].center)).collect(),
+            texts: marks.iter().map(Mark::bounds).collect(),
+            dots: Vec::new(),
+        }
     }
 
     /// The nodes of the route that are labelled, its ends first.
@@ -172,6 +223,24 @@ impl Labeler<'_> {
         let ends = self.route.first().into_iter().chain(self.route.last());
         ends.chain(between).map(|&node| node as usize).collect()
     }
+}
+
+/// For the node that has this rank by size.
+fn effort_for(rank: usize) -> Effort {
+    match rank {
+        ..LEADERS => Effort::OverOthers,
+        LEADERS..HUBS => Effort::OnNode,
+        HUBS..LED_LABELS => Effort::Led,
+        _ => Effort::Beside,
+    }
+}
+
+/// Picks out a listed node, which may be one of many small ones.
+fn ring(node: &Node, label: &Text) -> Mark {
+    const CORNERS: u32 = 48;
+    let radius = node.radius.max(0.14 * label.size);
+    let corner = |corner: u32| node.center + radius * Vec2::from_angle(TAU * corner as f32 / CORNERS as f32);
+    Mark::Path { points: (0..=CORNERS).map(corner).collect(), width: 0.07 * label.size, color: label.color }
 }
 
 /// The nodes of the `count` largest values, largest first. Missing values come last.

@@ -1,14 +1,13 @@
-//! Builds the legend and finds it an empty corner.
+//! Builds the legend.
 
-use glam::{DVec2, Vec2, vec2};
+use glam::vec2;
 
 use super::color::Coloring;
 use super::edge_columns::EdgeColumns;
-use super::frame::{Bounds, Frame, ImageSize};
+use super::frame::ImageSize;
 use super::marks::{Mark, Text};
 use super::palette::{Palette, Rgb};
 use super::rect::Rect;
-use super::sampling::sample;
 use super::size::Sizing;
 use crate::picture::font::Font;
 
@@ -17,11 +16,20 @@ const MAX_LETTERS: usize = 44;
 /// Marks laid out downwards from the origin.
 pub(super) struct Legend<'a> {
     pub(super) marks: Vec<Mark>,
-    height: f32,
+    pub(super) rows: Vec<Row>,
+    pub(super) height: f32,
     /// The font size, which all lengths follow.
-    em: f32,
+    pub(super) em: f32,
     font: &'a Font,
     palette: &'a Palette,
+}
+
+/// The marks of one line.
+pub(super) struct Row {
+    pub(super) first_mark: usize,
+    pub(super) top: f32,
+    pub(super) height: f32,
+    pub(super) is_heading: bool,
 }
 
 impl<'a> Legend<'a> {
@@ -32,7 +40,7 @@ impl<'a> Legend<'a> {
         font: &'a Font,
         palette: &'a Palette,
     ) -> Self {
-        let mut legend = Self { marks: vec![], height: 0.0, em: image.font_size(11.0), font, palette };
+        let mut legend = Self { marks: vec![], rows: vec![], height: 0.0, em: image.font_size(11.0), font, palette };
         legend.colors(coloring, false);
         let key = sizing.key();
         let ramp_says_it = coloring.ticks.is_some() && coloring.title == sizing.title;
@@ -92,50 +100,9 @@ impl<'a> Legend<'a> {
         self.marks.push(Mark::Text(self.text(name, self.palette.quiet_text).at(length + 0.6 * self.em, middle)));
     }
 
-    /// Moves the legend to a corner that holds no nodes, shrinking `area` no more than it takes to clear one.
-    /// Returns nothing if the legend would take over the picture.
-    pub(super) fn place(
-        self,
-        points: &[DVec2],
-        bounds: Bounds,
-        image: &ImageSize,
-        area: &mut Rect,
-        radius: f32,
-    ) -> Option<Vec<Mark>> {
-        const STEPS: u32 = 8;
-        let size = vec2(self.marks.iter().map(|mark| mark.bounds().max.x).fold(0.0, f32::max), self.height);
-        let page = image.map().grown(-image.margin());
-        if size.x > 0.45 * page.size().x || size.y > page.size().y {
-            return None;
-        }
-        let some: Vec<_> = sample(points.len(), 50_000).map(|node| points[node]).collect();
-        let clearance = radius + self.em;
-        let mut options = Vec::new();
-        for far in [[false, true], [false, false], [true, true], [true, false]] {
-            let min = Vec2::select(far.into(), page.max - size, page.min);
-            let rect = Rect { min, max: min + size };
-            for (step, axis) in (0..=STEPS).flat_map(|step| [(step, 0), (step, 1)]) {
-                let mut rest = *area;
-                let (side, clear) = match far[axis] {
-                    true => (&mut rest.max[axis], rect.min[axis] - clearance - 1.0),
-                    false => (&mut rest.min[axis], rect.max[axis] + clearance + 1.0),
-                };
-                *side += (clear - *side) * step as f32 / STEPS as f32;
-                if rest.size()[axis] > 0.3 * area.size()[axis] {
-                    options.push((Frame::fit(bounds, rest), step, rect, rest));
-                }
-            }
-        }
-        options.sort_by(|a, b| b.0.scale.total_cmp(&a.0.scale).then(a.1.cmp(&b.1)));
-        let (_, _, rect, rest) = options
-            .into_iter()
-            .find(|(frame, _, rect, _)| some.iter().all(|&point| rect.distance(frame.place(point, 0.0)) > clearance))?;
-        *area = rest;
-        Some(self.marks.into_iter().map(|mark| mark.moved(rect.min)).collect())
-    }
-
     /// Makes room for a line, and returns the height of its middle.
     fn line(&mut self, height: f32) -> f32 {
+        self.rows.push(Row { first_mark: self.marks.len(), top: self.height, height, is_heading: false });
         self.height += height;
         self.height - height / 2.0
     }
@@ -149,6 +116,7 @@ impl<'a> Legend<'a> {
             self.height += self.em;
         }
         let middle = self.line(1.8 * self.em);
+        self.rows.last_mut().into_iter().for_each(|row| row.is_heading = true);
         self.marks.push(Mark::Text(self.text(title, self.palette.text).at(0.0, middle)));
     }
 

@@ -9,11 +9,13 @@ mod curves;
 mod edge_columns;
 mod edges;
 mod frame;
+mod group_labels;
 mod groups;
 mod jostle;
 mod label_spots;
 pub(crate) mod labels;
 mod legend;
+mod legend_places;
 mod marks;
 mod meaning;
 #[cfg(feature = "render")]

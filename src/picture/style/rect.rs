@@ -13,6 +13,10 @@ impl Rect {
         Self { min: center - radius, max: center + radius }
     }
 
+    pub(super) fn centered(center: Vec2, size: Vec2) -> Self {
+        Self { min: center - size / 2.0, max: center + size / 2.0 }
+    }
+
     /// The smallest rectangle that holds `points`.
     pub(crate) fn spanning(points: &[Vec2]) -> Self {
         let empty = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
@@ -25,6 +29,10 @@ impl Rect {
 
     pub(crate) fn size(&self) -> Vec2 {
         self.max - self.min
+    }
+
+    pub(super) fn center(&self) -> Vec2 {
+        (self.min + self.max) / 2.0
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {

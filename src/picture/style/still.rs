@@ -86,9 +86,11 @@ impl Style {
             let names = labels::Names::of(picture, graph)?;
             let legend = (Legend::new(&coloring, &sizing, &image, &font, palette).with_edges(&edge_columns))
                 .with_route(route.width(image.unit), route.description(|node| names.get(node).into_owned()));
-            match legend.place(&points, bounds, &image, &mut area, sizing.largest()) {
+            match legend.place(&points, bounds, &mut image, &mut area, sizing.largest()) {
                 Some(placed) => marks.extend(placed),
-                None => notes.push("the legend is left out; make the picture larger to fit it".into()),
+                None => {
+                    notes.push("the legend is left out; make the picture larger or the text smaller to fit it".into())
+                }
             }
         }
 
@@ -145,7 +147,7 @@ impl Style {
         }
         let labeler =
             labels::Labeler { graph, nodes: &nodes, route: &route.nodes, image: &image, font: &font, palette };
-        let labelled = labeler.add(picture, &sizing, &mut marks, &mut notes)?;
+        let labelled = labeler.add(picture, &sizing, coloring.groups.as_ref(), &mut marks, &mut notes)?;
         notes.extend(note_on_missing(marks.iter().filter_map(Mark::text).map(|text| text.line(&font))));
 
         let edges =

@@ -1,0 +1,136 @@
+//! Finds the legend an empty corner, or else sets it in columns under the map.
+
+use glam::{DVec2, Vec2, vec2};
+
+use super::frame::{Bounds, Frame, ImageSize};
+use super::legend::Legend;
+use super::marks::Mark;
+use super::rect::Rect;
+use super::sampling::sample;
+
+/// A corner will do if clearing it leaves the map this share of the size that it would have above the legend.
+const LEAST_SCALE: f64 = 0.8;
+/// The gap between columns, in font sizes.
+const GUTTER: f32 = 1.5;
+
+impl Legend<'_> {
+    /// Moves the legend to where it covers none of the `points`, and shrinks their `area` no more than that takes.
+    /// Returns nothing if the legend would take over the picture.
+    pub(super) fn place(
+        self,
+        points: &[DVec2],
+        bounds: Bounds,
+        image: &mut ImageSize,
+        area: &mut Rect,
+        radius: f32,
+    ) -> Option<Vec<Mark>> {
+        if self.marks.is_empty() {
+            return Some(self.marks);
+        }
+        let scale = |area: Rect| Frame::fit(bounds, area).scale;
+        match (self.in_corner(points, bounds, image, *area, radius), self.under_map(image)) {
+            (corner, Some((marks, banded)))
+                if corner.is_none_or(|(_, rest)| scale(rest) < LEAST_SCALE * scale(banded.inside(radius))) =>
+            {
+                (*area, *image) = (banded.inside(radius), banded);
+                Some(marks)
+            }
+            (corner, _) => corner.map(|(origin, rest)| {
+                *area = rest;
+                self.marks.into_iter().map(|mark| mark.moved(origin)).collect()
+            }),
+        }
+    }
+
+    /// The legend's top left corner, and what is left of `area`.
+    fn in_corner(
+        &self,
+        points: &[DVec2],
+        bounds: Bounds,
+        image: &ImageSize,
+        area: Rect,
+        radius: f32,
+    ) -> Option<(Vec2, Rect)> {
+        const STEPS: u32 = 8;
+        let (size, page) = (vec2(extent(&self.marks).x, self.height), image.map().grown(-image.margin()));
+        if size.x > 0.6 * page.size().x || size.y > page.size().y {
+            return None;
+        }
+        let some: Vec<_> = sample(points.len(), 50_000).map(|node| points[node]).collect();
+        let clearance = radius + self.em;
+        let mut options = Vec::new();
+        for far in [[false, true], [false, false], [true, true], [true, false]] {
+            let min = Vec2::select(far.into(), page.max - size, page.min);
+            let rect = Rect { min, max: min + size };
+            for (step, axis) in (0..=STEPS).flat_map(|step| [(step, 0), (step, 1)]) {
+                let mut rest = area;
+                let (side, clear) = match far[axis] {
+                    true => (&mut rest.max[axis], rect.min[axis] - clearance - 1.0),
+                    false => (&mut rest.min[axis], rect.max[axis] + clearance + 1.0),
+                };
+                *side += (clear - *side) * step as f32 / STEPS as f32;
+                if rest.size()[axis] > 0.3 * area.size()[axis] {
+                    options.push((Frame::fit(bounds, rest), step, rect, rest));
+                }
+            }
+        }
+        options.sort_by(|a, b| b.0.scale.total_cmp(&a.0.scale).then(a.1.cmp(&b.1)));
+        let is_clear = |(frame, _, rect, _): &(Frame, u32, Rect, Rect)| {
+            some.iter().all(|&point| rect.distance(frame.place(point, 0.0)) > clearance)
+        };
+        options.into_iter().find(is_clear).map(|(_, _, rect, rest)| (rect.min, rest))
+    }
+
+    /// The marks in the lowest band that holds them, and the picture with that band.
+    fn under_map(&self, image: &ImageSize) -> Option<(Vec<Mark>, ImageSize)> {
+        let (map, margin) = (image.map(), image.margin());
+        let tallest = map.size().y * if image.can_grow() { 1.5 } else { 0.45 } - margin;
+        let lowest = |longest_unbroken: usize| {
+            let heights = (1..1000).map(|step| 0.5 * self.em * step as f32).take_while(|&height| height <= tallest);
+            let mut layouts = heights.filter_map(|height| self.in_columns(height, longest_unbroken));
+            layouts.find(|marks| extent(marks).x <= map.size().x - 2.0 * margin)
+        };
+        // A list goes on in another column only where that saves a good part of the height.
+        let broken = lowest(5)?;
+        let marks = lowest(usize::MAX).filter(|whole| extent(whole).y <= 1.3 * extent(&broken).y).unwrap_or(broken);
+        let (mut banded, height) = (image.clone(), extent(&marks).y);
+        banded.reserve_bottom(height + margin);
+        let origin = vec2(margin, banded.map().max.y);
+        Some((marks.into_iter().map(|mark| mark.moved(origin)).collect(), banded))
+    }
+
+    /// The marks in columns no taller than `height`. A key of more rows than `longest_unbroken` may go on in the next.
+    fn in_columns(&self, height: f32, longest_unbroken: usize) -> Option<Vec<Mark>> {
+        let (mut marks, mut at) = (Vec::new(), Vec2::ZERO);
+        let ends = self.rows.iter().skip(1).map(|row| row.first_mark).chain([self.marks.len()]);
+        let rows: Vec<_> = self.rows.iter().zip(ends).collect();
+        for key in rows.chunk_by(|_, (next, _)| !next.is_heading) {
+            let whole: f32 = key.iter().map(|(row, _)| row.height).sum();
+            if !marks.is_empty() {
+                let below = at.y + self.em;
+                at = if below + whole <= height {
+                    at.with_y(below)
+                } else {
+                    vec2(extent(&marks).x + GUTTER * self.em, 0.0)
+                };
+            }
+            for (place, &(row, end)) in key.iter().enumerate() {
+                if at.y + row.height > height {
+                    if key.len() <= longest_unbroken || place < 2 {
+                        return None;
+                    }
+                    at = vec2(extent(&marks).x + GUTTER * self.em, key[0].0.height);
+                }
+                marks.extend(
+                    self.marks[row.first_mark..end].iter().map(|mark| mark.clone().moved(at - Vec2::Y * row.top)),
+                );
+                at.y += row.height;
+            }
+        }
+        Some(marks)
+    }
+}
+
+fn extent(marks: &[Mark]) -> Vec2 {
+    marks.iter().map(|mark| mark.bounds().max).fold(Vec2::ZERO, Vec2::max)
+}
