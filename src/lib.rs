@@ -139,3 +139,7 @@ struct StudiesManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/print.md")]
 struct PrintManual;
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/maps.md"), include_str!("../docs/panels.md"))]
+struct FiguresManual;

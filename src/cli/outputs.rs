@@ -9,13 +9,14 @@ use super::job_flags::choice;
 use super::messages::Failure;
 use crate::catalog::Registry;
 use crate::io::{Format, WriteOptions};
-use crate::picture::{ColorScale, Framing, Length, Overlap, Picture, Theme, color_text};
+use crate::picture::{ColorScale, Framing, Length, MapProjection, Overlap, Picture, Scales, Shared, Theme, color_text};
 use crate::scene::{Content, Output};
 
 #[derive(Args)]
 pub(super) struct OutputFlags {
     /// A file to write; may be repeated. Without it, or with -, CSV goes to standard output
     /// Pictures: .png .svg .pdf, and .html for a live map
+    /// A picture's frame and scales, for --scales: .scales
     /// Tables: .csv .tsv .txt .npy, and with .gz or .zst after them
     /// Graphs: .gexf .graphml .gml .dot .json .mtx, likewise
     #[arg(long, short, value_name = "FILE", verbatim_doc_comment)]
@@ -108,6 +109,22 @@ struct PictureFlags {
     /// Where a 3D layout is seen from, in degrees
     #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = angles, allow_hyphen_values = true)]
     view: Option<(f32, f32)>,
+    /// Draw a map, with this column of latitudes [default: latitude or lat]
+    #[arg(long, value_name = "COLUMN")]
+    latitude: Option<String>,
+    /// Draw a map, with this column of longitudes [default: longitude, lon, lng or long]
+    #[arg(long, value_name = "COLUMN")]
+    longitude: Option<String>,
+    /// Draw a map in this projection, with edges along great circles and no layout
+    #[arg(long, value_parser = choice::<MapProjection>(), ignore_case = true)]
+    projection: Option<MapProjection>,
+    /// Share the frame and the scales that -o FILE.scales wrote for another picture; may be repeated
+    #[arg(long, value_name = "FILE")]
+    scales: Vec<PathBuf>,
+    /// Share only these parts, whatever the columns are called [default: the frame, and columns of one name]
+    #[arg(long, value_name = "PART,...", value_parser = choice::<Shared>(), ignore_case = true)]
+    #[arg(value_delimiter = ',', requires = "scales")]
+    share: Vec<Shared>,
 }
 
 /// What a command puts in a file that has only one kind of row.
@@ -122,8 +139,10 @@ pub(super) enum Rows {
 impl OutputFlags {
     /// The outputs for a scene's only graph.
     pub(super) fn outputs(&self, rows: Rows) -> Result<Vec<Output>, Failure> {
-        let picture = self.picture.picture();
+        let mut picture = self.picture.picture();
         picture.validate().map_err(Failure::usage)?;
+        // The pictures of the run that writes scales are panels of those too.
+        picture.panels = self.output.iter().any(|path| Scales::is_named(path)).then(|| "all".to_owned());
         let stream = [PathBuf::from("-")];
         let paths = if self.output.is_empty() { &stream[..] } else { &self.output };
         let outputs = paths.iter().map(|path| self.output(path, rows, &picture)).collect::<Result<Vec<_>, _>>()?;
@@ -169,7 +188,8 @@ impl OutputFlags {
             }
             (_, Rows::Array(job)) => Content::Array { job },
             (Ok(Format::Gexf | Format::GraphMl | Format::Gml | Format::Dot | Format::Json), _) => {
-                let style = (picture.color.is_some() || picture.size.is_some()).then(|| picture.clone());
+                let style =
+                    (picture.color.is_some() || picture.size.is_some() || picture.is_map()).then(|| picture.clone());
                 Content::Graph { graph: 0, style, options }
             }
             (_, Rows::Edges) => Content::Graph { graph: 0, style: None, options },
@@ -210,6 +230,11 @@ impl PictureFlags {
             framing: self.framing.unwrap_or(default.framing),
             overlap: self.overlap.unwrap_or(default.overlap),
             view: self.view,
+            latitude: self.latitude.clone(),
+            longitude: self.longitude.clone(),
+            projection: self.projection,
+            scales: self.scales.clone(),
+            share: self.share.clone(),
             ..default
         }
     }

@@ -35,6 +35,17 @@ pub(super) fn layout(args: &Mapping, registry: &Registry, specs: Vec<JobSpec>) -
 }
 
 pub(super) fn with_layouts(args: &Mapping, mut scene: Document, specs: Vec<JobSpec>) -> Result<Document, Failure> {
+    if scene.outputs.iter().any(|output| output.picture().is_some_and(|(_, picture)| picture.is_map())) {
+        let is_default = |spec: &JobSpec| {
+            spec.settings().next().is_none() && scene.registry.layout().is_some_and(|kind| kind.name == spec.kind.name)
+        };
+        return match args.positions.is_none() && specs.iter().all(is_default) {
+            true => Ok(scene),
+            false => {
+                Err(Failure::Usage("no layout runs for a map, so leave out --positions and the model's flags".into()))
+            }
+        };
+    }
     for mut job in specs.into_iter().map(|spec| Job::on_graph(0, spec)) {
         let start = if let Some(OptionValue::Choice(start)) = job.spec.get("start") { start } else { "Auto" };
         if args.positions.is_some() && !matches!(start, "Auto" | "Given") {

@@ -32,7 +32,7 @@ impl Graph {
     }
 
     /// The nodes that pass `keep`, in their old order, and the edges between them.
-    pub(super) fn induced(&self, keep: &[bool]) -> Self {
+    pub(crate) fn induced(&self, keep: &[bool]) -> Self {
         let nodes: Vec<u32> = (0..self.node_count as u32).filter(|&node| keep[node as usize]).collect();
         let edges = self.edges_where(|edge| self.edges[edge].iter().all(|&node| keep[node as usize]));
         let graph = self.select_edges(&edges);

@@ -4,10 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::font::Font;
+use super::geo::Places;
 use super::options::{Overlap, Picture};
 use super::page::{self, PageColumn, Still};
 use super::raster::{self, EdgeLayer};
+use super::scales::Scales;
 use super::style::{Style, labels};
+use super::subject::{Kept, Subject};
 use super::vector;
 use crate::graph::{Column, Graph};
 use crate::io::{to_hex, write_atomically};
@@ -16,14 +19,23 @@ use crate::{Engine, Error, Result};
 
 impl Picture {
     /// Styles `graph` at `positions`, which hold two or three coordinates a node, row by row. The y axis points up.
+    /// A [map](Self::draw_map) does not look at them.
     pub fn draw(&self, graph: &Graph, positions: &[f32]) -> Result<Drawing> {
-        self.validate()?;
-        Ok(Drawing {
-            style: Arc::new(Style::new(self, graph, positions)?),
-            graph: graph.clone(),
-            edges: None,
-            added: Vec::new(),
-        })
+        let Subject { graph, style, kept } = Subject::new(self, graph, positions)?;
+        Ok(Drawing { style: Arc::new(style), graph, edges: None, added: Vec::new(), kept })
+    }
+
+    /// Styles `graph` as a map, by the nodes' latitudes and longitudes. Nodes that have none are left out, with a note.
+    pub fn draw_map(&self, graph: &Graph) -> Result<Drawing> {
+        self.clone().projection(self.projection.unwrap_or_default()).draw(graph, &[])
+    }
+
+    /// The frame and the scales that it would [`draw`](Self::draw) with, for panels to [share](Self::sharing).
+    pub fn scales_of(&self, graph: &Graph, positions: &[f32]) -> Result<Scales> {
+        let mut picture = self.clone().labels(0);
+        picture.context.is_measured = true;
+        let own = Subject::new(&picture, graph, positions)?.style.scales.unwrap_or_default();
+        self.scales.iter().try_fold(own, |scales, path| Scales::load(path)?.merged(&scales))
     }
 
     /// As [`draw`](Self::draw) with [`Overlap::Move`]: no two nodes overlap, however many there are.
@@ -36,6 +48,10 @@ impl Picture {
     pub(crate) fn check(&self, graph: &Graph, path: &Path) -> Result<()> {
         self.validate()?;
         Font::load(self.font.as_deref())?;
+        self.scales.iter().try_for_each(|path| Scales::load(path).map(drop))?;
+        if self.is_map() {
+            Places::of(self, graph)?;
+        }
         labels::listed_nodes(self, graph)?;
         match Format::of(path) {
             Some(Format::Pdf) if cfg!(not(feature = "pdf")) => Err(no_pdf()),
@@ -44,9 +60,9 @@ impl Picture {
         }
     }
 
-    /// Whether [`Drawing::save`] knows the extension of `path`.
+    /// Whether [`Drawing::save`] knows the extension of `path`, or it is that of a picture's [`Scales`].
     pub(crate) fn supports(path: impl AsRef<Path>) -> bool {
-        Format::of(path.as_ref()).is_some()
+        Format::of(path.as_ref()).is_some() || Scales::is_named(path.as_ref())
     }
 }
 
@@ -56,6 +72,7 @@ pub struct Drawing {
     style: Arc<Style>,
     edges: Option<EdgeLayer>,
     added: Vec<PageColumn>,
+    kept: Kept,
 }
 
 impl Drawing {
@@ -79,16 +96,17 @@ impl Drawing {
         let nodes = (0..self.style.nodes.len()).map(|index| self.style.unmixed(index));
         let radii = nodes.clone().map(|(node, _)| (f64::from(node.radius) / self.style.scale) as f32);
         let colors = nodes.map(|(node, alpha)| to_hex([node.color[0], node.color[1], node.color[2], alpha]));
-        [Column::from_text(colors), Column::from_numbers(radii)]
+        [Column::from_text(colors), Column::from_numbers(radii)].map(|column| self.kept.widened(column))
     }
 
     /// Draws the edges on the engine's device, for the pixels and PNG files that follow. On a GPU that is far faster
     /// for a large graph. The picture looks the same, and on one adapter it has the same bytes every time.
     ///
     /// If a job has left the graph on the device, its edges are read from there. After a failure, the CPU draws them.
+    /// It also draws the curved edges of a map.
     pub fn draw_edges_on(&mut self, engine: &mut Engine) -> Result<()> {
         self.edges = None;
-        if self.style.edges.opacity > 0.0 && self.graph.edge_count() > 0 {
+        if self.style.edges.opacity > 0.0 && self.graph.edge_count() > 0 && self.style.curves.is_empty() {
             self.edges = Some(EdgeLayer::draw(engine, &self.graph, &self.style)?);
         }
         Ok(())
@@ -139,7 +157,8 @@ impl Drawing {
     }
 
     /// Gives the page of [`html`](Self::html) more columns to show. Pictures stay as they are.
-    pub(crate) fn with_page_columns(self, added: Vec<PageColumn>) -> Self {
+    pub(crate) fn with_page_columns(self, mut added: Vec<PageColumn>) -> Self {
+        added.iter_mut().for_each(|added| added.column = self.kept.narrowed(&added.column));
         Self { added, ..self }
     }
 

@@ -20,17 +20,23 @@ mod align;
 pub(crate) mod color_text;
 mod drawing;
 pub(crate) mod font;
+mod geo;
 mod length;
 mod options;
 mod page;
 pub(crate) mod raster;
+mod scales;
 pub(crate) mod style;
+mod subject;
 mod vector;
 
 pub use drawing::Drawing;
+pub use geo::MapProjection;
+pub(crate) use geo::has_places;
 pub use length::Length;
 pub use options::{ColorScale, Framing, Overlap, Picture, Theme};
 pub(crate) use page::PageColumn;
+pub use scales::{Scales, Shared};
 
 #[cfg(feature = "render")]
 pub(crate) use options::{setters, within};

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::color_text;
+use super::geo::MapProjection;
 use super::length::Length;
+use super::scales::{Scales, Shared};
 use crate::message::{message, option};
 use crate::options::choices;
 use crate::{Error, Result};
@@ -83,15 +86,36 @@ pub struct Picture {
     /// Where 3D positions are seen from: degrees round the y axis, then degrees above the x-z plane. `(0, 0)` shows x
     /// and y. The default faces the layout's widest side.
     pub view: Option<(f32, f32)>,
+    /// The node column of latitudes, in degrees. The default is `latitude` or `lat`. This, `longitude` or `projection`
+    /// makes the picture a map, on which places stand in for positions.
+    pub latitude: Option<String>,
+    /// The node column of longitudes, in degrees. The default is `longitude`, `lon`, `lng` or `long`.
+    pub longitude: Option<String>,
+    /// How the map is made flat.
+    pub projection: Option<MapProjection>,
+    /// Files of [`Scales`] that the picture shares with others.
+    pub scales: Vec<PathBuf>,
+    /// The parts of those to share, whatever their columns are called. The default is the frame, and the scales of the
+    /// columns that have the same names.
+    pub share: Vec<Shared>,
+    /// In a scene, the pictures that have the same name here share their scales.
+    pub(crate) panels: Option<String>,
     #[serde(skip)]
     pub(crate) context: Context,
 }
 
-/// What a scene knows of a picture's inputs, and they do not tell.
+/// What else a picture depends on, that no scene spells out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Context {
     /// `color` holds the groups that a job has found, whatever it is called.
     pub colors_communities: bool,
+    /// What has been taken from each position, to keep its digits.
+    pub origin: [f64; 2],
+    /// The number of nodes that a map has no place for.
+    pub left_out: usize,
+    pub scales: Option<Arc<Scales>>,
+    /// Only its own scales are wanted.
+    pub is_measured: bool,
 }
 
 /// The background of a picture.
@@ -185,6 +209,12 @@ impl Default for Picture {
             framing: Framing::default(),
             overlap: Overlap::default(),
             view: None,
+            latitude: None,
+            longitude: None,
+            projection: None,
+            scales: Vec::new(),
+            share: Vec::new(),
+            panels: None,
             context: Context::default(),
         }
     }
@@ -233,6 +263,23 @@ impl Picture {
         route: impl Into<String> => Some(route.into()),
         framing: Framing => framing,
         overlap: Overlap => overlap,
+        latitude: impl Into<String> => Some(latitude.into()),
+        longitude: impl Into<String> => Some(longitude.into()),
+        projection: MapProjection => Some(projection),
+        scales: impl IntoIterator<Item = impl Into<PathBuf>> => scales.into_iter().map(Into::into).collect(),
+        share: impl IntoIterator<Item = Shared> => share.into_iter().collect(),
+    }
+
+    /// Makes it a panel that has these scales, as [`scales`](Self::scales) does from files.
+    #[must_use]
+    pub fn sharing(mut self, scales: &Scales) -> Self {
+        self.context.scales = Some(Arc::new(scales.clone()));
+        self
+    }
+
+    /// Whether latitudes and longitudes place the nodes.
+    pub(crate) fn is_map(&self) -> bool {
+        self.projection.is_some() || self.latitude.is_some() || self.longitude.is_some()
     }
 
     /// Sets where 3D positions are seen from, in degrees.
@@ -252,6 +299,9 @@ impl Picture {
         self.check_side("width", self.width)?;
         self.check_side("height", self.height)?;
         within("text_size", self.text_size, 1.0..=1000.0)?;
+        if self.is_map() && self.view.is_some() {
+            return Err(Error::invalid("view", "it turns a 3D layout, and this picture is a map"));
+        }
         within("node_scale", Some(self.node_scale), 0.01..=10.0)?;
         within("labels", self.labels, 0..=MAX_LABELS)?;
         within("edge_opacity", self.edge_opacity, 0.0..=1.0)?;

@@ -111,6 +111,8 @@ fn inputs(scene: &Document) -> Vec<(PathBuf, Role)> {
     }));
     let fonts = scene.outputs.iter().filter_map(|output| output.picture()?.1.font.clone());
     inputs.extend(fonts.map(|font| (font, Role::Other("the font is"))));
+    let scales = scene.outputs.iter().filter_map(|output| output.picture()).flat_map(|(_, it)| it.scales.clone());
+    inputs.extend(scales.map(|scales| (scales, Role::Other("the scales are"))));
     let full = |path: PathBuf| {
         let path = if path == Path::new("-") { "/dev/stdin".into() } else { path };
         fs::canonicalize(path).ok().filter(|path| path.is_file())

@@ -11,6 +11,7 @@ use super::document::Document;
 use super::graph::{GraphSource, Origin};
 use super::job::{Input, Job};
 use super::load::Loaded;
+use super::maps::map_axes;
 use super::output::Content;
 use super::positions::completed_positions;
 use super::report::Observer;
@@ -62,7 +63,7 @@ impl PreparedScene {
         // Taken first, so that a file which changes while it is read counts as changed next time.
         let mut versions: Vec<_> = scene.graphs.iter().map(|(_, source)| graph_version(source)).collect();
         let mut loaded = Loaded::new(scene, observer)?;
-        let first_picture = scene.outputs.iter().find_map(|output| match &output.content {
+        let first_picture = loaded.scene.outputs.iter().find_map(|output| match &output.content {
             Content::Picture { graph, layout, picture } => Some((*graph, *layout, picture.clone())),
             _ => None,
         });
@@ -118,7 +119,9 @@ impl PreparedScene {
 /// Adds the default layout, which starts from the graph's own positions if it has any. Says if it does.
 fn add_layout(Loaded { scene, graphs, arrays, .. }: &mut Loaded, graph: usize) -> Result<bool> {
     let Some(kind) = scene.registry.layout() else { return Ok(false) };
-    let given = completed_positions(&graphs[graph])?;
+    let mut axes = map_axes(scene, graph, &graphs[graph])?.into_iter();
+    let given =
+        completed_positions(&axes.try_fold(graphs[graph].clone(), |it, (name, axis)| it.with_column(name, axis))?)?;
     let dim = given.as_ref().map(|given| ("dim", OptionValue::from(given.columns() as u64)));
     let mut job = Job::on_graph(graph, JobSpec::new(kind, dim.as_slice())?);
     if let Some(given) = given {

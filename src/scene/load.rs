@@ -7,6 +7,7 @@ use super::compute::Work;
 use super::document::Document;
 use super::filters::{BEFORE, Filtering};
 use super::job::Job;
+use super::maps::with_maps;
 use super::output::Content;
 use super::positions::given_positions;
 use super::report::{Event, Observer};
@@ -96,10 +97,12 @@ impl Loaded {
 /// Adds a layout for a picture that has no positions, and a job for a colour, a size or a label that names a measure.
 /// A summary gets its jobs likewise.
 fn with_implied_jobs(given: &Document, graphs: &[Graph], observer: Observer) -> Result<Document> {
+    let given = &with_maps(given, graphs, observer);
     let mut scene = given.clone();
-    for (index, picture) in given.outputs.iter().filter_map(|output| output.picture()) {
+    for (output, (index, picture)) in given.outputs.iter().filter_map(|output| Some((output, output.picture()?))) {
         let graph = &graphs[index];
-        if scene.last_layout(index).is_none() {
+        let is_placed = picture.is_map() || matches!(output.content, Content::Picture { layout: Some(_), .. });
+        if !is_placed && scene.last_layout(index).is_none() {
             match given_positions(graph).map(|given| given.missing) {
                 None => _ = add_job(&mut scene.jobs, index, given.registry.layout())?,
                 Some(0) => {}

@@ -27,10 +27,12 @@ mod job;
 #[cfg(feature = "render")]
 pub(crate) mod live;
 mod load;
+mod maps;
 mod marks;
 #[cfg(feature = "render")]
 pub(crate) mod measures;
 mod output;
+mod panels;
 mod parse;
 mod positions;
 mod report;

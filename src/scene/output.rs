@@ -65,6 +65,7 @@ impl Output {
         let picture = |record: &Record<'a>| {
             let mut picture: Picture = record.rest()?;
             picture.font = picture.font.map(|font| folder.join(font));
+            picture.scales.iter_mut().for_each(|path| *path = folder.join(&path));
             picture.validate().map(|()| picture).map_err(|error| record.blame(error))
         };
         let job = |text| index_of(text, "job", jobs.iter().map(|job| &job.name));
@@ -77,10 +78,14 @@ impl Output {
                     _ => graph_of(&mut record, graphs)?,
                 };
 
-                if let Some((text, _)) = layout.filter(|(_, layout)| !jobs[*layout].is_layout_of(graph)) {
-                    return Err(Fault::new(text, "this job is not a layout of the picture's graph"));
+                if let Some((text, _)) = layout.filter(|(_, layout)| !jobs[*layout].spec.kind.is_layout) {
+                    return Err(Fault::new(text, "this job is not a layout"));
                 }
-                Content::Picture { graph, layout: layout.map(|(_, layout)| layout), picture: picture(&record)? }
+                let picture = picture(&record)?;
+                if let Some((text, _)) = layout.filter(|_| picture.is_map()) {
+                    return Err(Fault::new(text, "a map is placed by latitudes and longitudes, and takes no layout"));
+                }
+                Content::Picture { graph, layout: layout.map(|(_, layout)| layout), picture }
             }
             "Table" => Content::Table { graph: graph_of(&mut record, graphs)?, options: record.rest()? },
             "Summary" => Content::Summary { graph: graph_of(&mut record, graphs)?, options: record.rest()? },

@@ -29,16 +29,20 @@ pub(super) fn given_positions(graph: &Graph) -> Option<Positions> {
     Positions::from_columns(graph).filter(|given| given.missing < graph.node_count().max(1))
 }
 
-/// The graph with the middle of its own positions at the origin, where single precision is finest.
-pub(super) fn centered(graph: &Graph) -> Result<Graph> {
-    let mut moved = graph.clone();
+/// The graph with the middle of its own positions at the origin, where single precision is finest, and that middle.
+pub(super) fn centered(graph: &Graph) -> Result<(Graph, [f64; 2])> {
+    let (mut moved, mut middle) = (graph.clone(), [0.0; 2]);
     for (name, axis) in graph.columns().filter(|(name, _)| ["x", "y", "X", "Y"].contains(name)) {
         let mut values: Vec<f64> = (0..axis.len()).filter_map(|node| axis.number(node)).collect();
         if let Some(last) = values.len().checked_sub(1) {
             let median = *values.select_nth_unstable_by(last / 2, f64::total_cmp).1;
             let offsets = (0..axis.len()).map(|node| axis.number(node).map_or(f64::NAN, |value| value - median));
+            // Capitals count only where there is no other.
+            if name == name.to_lowercase() || graph.column(&name.to_lowercase()).is_none_or(|it| !it.is_numeric()) {
+                middle[usize::from(name.eq_ignore_ascii_case("y"))] = median;
+            }
             moved = moved.with_column(name, Column::from_numbers(offsets))?;
         }
     }
-    Ok(moved)
+    Ok((moved, middle))
 }

@@ -26,8 +26,10 @@ pub(super) struct Results<'l> {
 /// What a picture may do with its positions.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Placement {
-    /// None may move, however far out it is.
-    Given,
+    /// None may move, however far out it is. They are counted from this origin.
+    Given {
+        origin: [f64; 2],
+    },
     LaidOut,
     /// The layout was asked to keep nodes from overlapping.
     Apart,
@@ -134,8 +136,8 @@ impl<'l> Results<'l> {
     ) -> Result<(Array, Placement)> {
         let Some(job) = layout.or(self.loaded.scene.last_layout(graph)) else {
             let missing = || Error::invalid("picture", "the graph has no positions; add a layout job");
-            let own = completed_positions(&centered(&self.loaded.graphs[graph])?)?;
-            return Ok((own.ok_or_else(missing)?, Placement::Given));
+            let (own, origin) = centered(&self.loaded.graphs[graph])?;
+            return Ok((completed_positions(&own)?.ok_or_else(missing)?, Placement::Given { origin }));
         };
         let positions = self.aligned(job, picture).unwrap_or_else(|| self.array(job))?;
         if self.of(job).is_some_and(JobResult::keeps_apart) {
@@ -146,7 +148,9 @@ impl<'l> Results<'l> {
         for (axis, (name, column)) in axes(&positions).enumerate() {
             points = points.with_column(name, with_given_digits(&column, given, axis))?;
         }
-        Ok((completed_positions(&centered(&points)?)?.unwrap_or(positions), Placement::Given))
+        let (points, origin) = centered(&points)?;
+        let moved = completed_positions(&points)?.map(|moved| (moved, Placement::Given { origin }));
+        Ok(moved.unwrap_or((positions, Placement::Given { origin: [0.0; 2] })))
     }
 }
 

@@ -7,8 +7,10 @@ use super::columns::{self, JobColumn, claim_input_columns, node_column};
 use super::compute::IsInterrupted;
 use super::edge_columns::with_edge_columns;
 use super::load::Loaded;
+use super::maps::map_axes;
 use super::marks::with_marks;
 use super::output::{Content, Output};
+use super::panels::{Panels, Prepared, positions_by_id};
 use super::report::{Event, Observer};
 use super::results::{Placement, Results};
 use crate::catalog::{JobResult, Meaning};
@@ -16,7 +18,7 @@ use crate::gpu::Gpu;
 use crate::graph::spell;
 use crate::io::{self, Format, WriteOptions};
 use crate::message::{Message, message, option};
-use crate::picture::{ColorScale, Drawing, Framing, Overlap, PageColumn, Picture};
+use crate::picture::{ColorScale, Drawing, Framing, Overlap, PageColumn, Picture, Scales};
 use crate::schedule::Array;
 use crate::{Column, Engine, Error, Graph, Result};
 
@@ -37,11 +39,12 @@ pub(super) fn write_outputs(
     let computed = (0..graphs.len()).map(|graph| results.columns(graph)).collect::<Result<Vec<_>>>()?;
     let (mut told, mut outcome) = (flattened(results), Ok(()));
     told.iter().for_each(|note| observer(Event::Note(note)));
+    let mut panels = Panels::default();
     for output in &scene.outputs {
         if is_interrupted() {
             return outcome.map(|()| ControlFlow::Break(()));
         }
-        match write(results, output, engine.as_deref_mut(), &computed) {
+        match write(results, output, engine.as_deref_mut(), &computed, &mut panels) {
             Ok(mut notes) => {
                 notes.retain(|note| !told.contains(note));
                 notes.iter().for_each(|note| observer(Event::Note(note)));
@@ -74,12 +77,26 @@ fn flattened(results: &Results) -> Vec<Message> {
 }
 
 /// Returns the notes.
-fn write(results: &Results, output: &Output, engine: Option<&mut Engine>, all: &[Computed]) -> Result<Vec<Message>> {
+fn write(
+    results: &Results,
+    output: &Output,
+    engine: Option<&mut Engine>,
+    all: &[Computed],
+    panels: &mut Panels,
+) -> Result<Vec<Message>> {
     let Loaded { scene, graphs, .. } = results.loaded;
     let (graph, style, options) = match &output.content {
         Content::Picture { graph, layout, picture } => {
-            let drawing = draw(results, *graph, *layout, picture, &all[*graph])?;
-            return write_picture(output, drawing.with_page_columns(page_columns(&all[*graph])), engine);
+            let prepare = |graph, layout, picture: &Picture| prepare(results, graph, layout, picture, &all[graph]);
+            let shared =
+                picture.panels.as_ref().map(|name| panels.scales(name, &scene.outputs, prepare)).transpose()?;
+            let mut prepared = prepare(*graph, *layout, picture)?;
+            if Scales::is_named(&output.path) {
+                let scales = shared.cloned().map_or_else(|| prepared.scales(), Ok)?;
+                return scales.save(&output.path).map(|()| Vec::new());
+            }
+            prepared.picture = shared.into_iter().fold(prepared.picture, Picture::sharing);
+            return write_picture(output, prepared.draw()?.with_page_columns(page_columns(&all[*graph])), engine);
         }
         Content::Array { job } => {
             let doubles = results.of(*job).and_then(JobResult::doubles);
@@ -91,7 +108,8 @@ fn write(results: &Results, output: &Output, engine: Option<&mut Engine>, all: &
         Content::Table { graph, options } => (*graph, None, options),
         Content::Graph { graph, style, options } => (*graph, style.as_ref(), options),
     };
-    let (mut whole, mut nodes, mut notes) = (graphs[graph].clone(), Vec::new(), Vec::new());
+    let (mut whole, mut notes) = (graphs[graph].clone(), Vec::new());
+    let mut nodes = map_axes(scene, graph, &whole)?;
     for (JobColumn { name, info, .. }, column) in &all[graph] {
         if info.holds_nodes && output.format()? == Format::Npy {
             notes.push(message!(".npy holds only numbers, so it has no place for the ids in {name:?}"));
@@ -109,7 +127,7 @@ fn write(results: &Results, output: &Output, engine: Option<&mut Engine>, all: &
         whole = whole.with_edge_column(name, column.clone())?;
     }
     if let Some(style) = style {
-        let [color, size] = draw(results, graph, None, style, &all[graph])?.node_styles();
+        let [color, size] = prepare(results, graph, None, style, &all[graph])?.draw()?.node_styles();
         nodes.retain(|(name, _)| name != "color" && name != "size");
         nodes.extend([("color".to_owned(), color), ("size".to_owned(), size)]);
     }
@@ -118,15 +136,15 @@ fn write(results: &Results, output: &Output, engine: Option<&mut Engine>, all: &
     Ok(notes)
 }
 
-fn draw(
+fn prepare(
     results: &Results,
     index: usize,
     layout: Option<usize>,
     picture: &Picture,
     computed: &Computed,
-) -> Result<Drawing> {
+) -> Result<Prepared> {
     let (graph, mut picture) = (&results.loaded.graphs[index], picture.clone());
-    let (positions, placement) = results.positions_to_draw(index, layout, &picture)?;
+    let placed = (!picture.is_map()).then(|| results.positions_to_draw(index, layout, &picture)).transpose()?;
     let graph = &with_marks(&results.loaded.scene, index, graph, &mut picture)?;
     let Picture { color, color_scale, size, label, route, .. } = &mut picture;
     let (is_input, mut graph) = claim_input_columns(graph, [&mut *color, &mut *size, &mut *label, &mut *route])?;
@@ -147,11 +165,18 @@ fn draw(
         && (picture.color.as_ref().and_then(|name| node_column(&results.loaded.scene.jobs, index, name)))
             .is_some_and(|column| column.info.meaning == Meaning::NodeGroups);
     let graph = with_edge_columns(results.loaded, index, graph, &mut picture, computed)?;
-    match placement {
-        Placement::Given => picture.framing(Framing::All).draw(&graph, positions.values()),
-        Placement::Apart if picture.overlap == Overlap::Auto => picture.draw_apart(&graph, positions.values()),
-        Placement::LaidOut | Placement::Apart => picture.draw(&graph, positions.values()),
+    let Some((mut positions, placement)) = placed else { return Ok(Prepared { picture, graph, positions: None }) };
+    let Loaded { scene, graphs, .. } = results.loaded;
+    if let Some(other) = layout.and_then(|job| scene.jobs[job].graph).filter(|&other| other != index) {
+        positions = positions_by_id(&graphs[other], &positions, &graph)?;
     }
+    let is_panel = picture.panels.is_some() || !picture.scales.is_empty();
+    match placement {
+        Placement::Given { origin } => (picture.framing, picture.context.origin) = (Framing::All, origin),
+        Placement::Apart if picture.overlap == Overlap::Auto && !is_panel => picture.overlap = Overlap::Move,
+        Placement::LaidOut | Placement::Apart => {}
+    }
+    Ok(Prepared { picture, graph, positions: Some(positions) })
 }
 
 /// What the jobs have said about nodes, but for their positions.

@@ -9,6 +9,7 @@ mod defaults;
 mod device_faults;
 #[cfg(target_os = "linux")]
 mod faults;
+mod figures;
 mod files;
 mod inputs_survive;
 mod layout;

@@ -81,6 +81,13 @@ fn edges_keep_their_own_colours_and_widths_in_every_window() {
 }
 
 #[test]
+fn the_grid_of_a_map_shows_through_its_edges() {
+    let axis = |axis: usize| springfield::Column::from_numbers(sunflower(40).chunks(2).map(|point| 0.01 * point[axis]));
+    let town = tangle(40, 90).with_column("lon", axis(0)).unwrap().with_column("lat", axis(1)).unwrap();
+    checked(&mut Engine::new(), &bare().width(200).height(200).latitude("lat"), &town, &[]);
+}
+
+#[test]
 fn long_wide_lines_and_large_loops_are_drawn_whole() {
     let graph = Graph::directed(3, [(0, 1), (2, 2), (2, 0)]).unwrap().with_weights(vec![100.0, 1.0, 1.0]).unwrap();
     let picture = bare().width(16_384).height(400).node_scale(10.0).arrows(true);

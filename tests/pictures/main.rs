@@ -8,9 +8,11 @@ mod framing;
 mod gpu;
 mod groups;
 mod labels;
+mod maps;
 mod options;
 mod overlap;
 mod page;
+mod panels;
 #[cfg(all(feature = "pdf", feature = "system-fonts"))]
 mod pdf;
 mod print;

@@ -38,7 +38,8 @@ export function paintRoute(context, scene) {
   const stops = route.nodes.flatMap((node, step) => {
     const isEnd = step === 0 || step === route.nodes.length - 1;
     const least = (isEnd ? 1.7 : 0.9) * width;
-    const isShown = scene.visible[node] && (isEnd || route.nodes.length <= MOST_RINGS || scene.radius(node) >= least);
+    const isShown =
+      scene.visible[node] && (isEnd || route.nodes.length <= MOST_RINGS || scene.radius(node) >= 3 * width);
     return isShown ? [{ node, radius: Math.max(scene.radius(node), least) }] : [];
   });
   for (const [casing, color] of [

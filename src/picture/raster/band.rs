@@ -42,32 +42,9 @@ impl Band {
 
     /// A line with round ends and corners.
     pub(super) fn path(&mut self, points: &[Vec2], width: f32, color: Rgb) {
-        // Short stretches keep the boxes round a slanting line small.
-        const STRETCH: f32 = 24.0;
-        let (reach, mut covers) = (0.5 + width / 2.0, Vec::new());
-        for &[a, b] in points.array_windows() {
-            if touched(a.y.min(b.y) - reach, a.y.max(b.y) + reach, &self.rows).is_empty() {
-                continue;
-            }
-            let (line, count) = (b - a, (a.distance(b) / STRETCH) as u32 + 1);
-            for stretch in 0..count {
-                let ends = [stretch, stretch + 1].map(|end| a.lerp(b, end as f32 / count as f32));
-                let Rect { min, max } = Rect::spanning(&ends).grown(reach);
-                for y in touched(min.y, max.y, &self.rows) {
-                    for x in touched(min.x, max.x, &(0..self.width)) {
-                        let at = Vec2::new(x as f32, y as f32) + 0.5 - a;
-                        let along = (at.dot(line) / line.length_squared().max(1e-12)).clamp(0.0, 1.0);
-                        let cover = (reach - at.distance(along * line)).min(width).min(1.0);
-                        covers.extend((cover > 0.0).then(|| ((y - self.rows.start) * self.width + x, cover)));
-                    }
-                }
-            }
-        }
-        // A pixel that two stretches share is painted once.
-        covers.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        covers.dedup_by_key(|(pixel, _)| *pixel);
-        for (pixel, cover) in covers {
-            self.pixels[pixel] = blend(self.pixels[pixel], channels(color), cover);
+        for Cover { pixel: [y, x], cover, .. } in covers(points, width, &[0..self.width, self.rows.clone()]) {
+            let pixel = &mut self.pixels[(y - self.rows.start) * self.width + x];
+            *pixel = blend(*pixel, channels(color), cover);
         }
     }
 
@@ -84,6 +61,49 @@ impl Band {
             *target = rounded(*pixel);
         }
     }
+}
+
+/// How much of a pixel a line covers.
+pub(super) struct Cover {
+    /// The row, then the column.
+    pub pixel: [usize; 2],
+    pub cover: f32,
+    /// How far along the line it lies.
+    pub along: f32,
+}
+
+/// The pixels of some columns and rows that a line with round ends and corners covers, each once.
+pub(super) fn covers(points: &[Vec2], width: f32, [columns, rows]: &[Range<usize>; 2]) -> Vec<Cover> {
+    // Short stretches keep the boxes round a slanting line small.
+    const STRETCH: f32 = 16.0;
+    let (reach, mut covers, mut passed) = (0.5 + width / 2.0, Vec::new(), 0.0);
+    for &[a, b] in points.array_windows() {
+        let (line, length, start) = (b - a, a.distance(b), passed);
+        passed += length;
+        if touched(a.y.min(b.y) - reach, a.y.max(b.y) + reach, rows).is_empty() {
+            continue;
+        }
+        let count = (length / STRETCH) as u32 + 1;
+        for stretch in 0..count {
+            let ends = [stretch, stretch + 1].map(|end| a.lerp(b, end as f32 / count as f32));
+            let Rect { min, max } = Rect::spanning(&ends).grown(reach);
+            for y in touched(min.y, max.y, rows) {
+                for x in touched(min.x, max.x, columns) {
+                    let at = Vec2::new(x as f32, y as f32) + 0.5 - a;
+                    let share = (at.dot(line) / (length * length).max(1e-12)).clamp(0.0, 1.0);
+                    let cover = (reach - at.distance(share * line)).min(width).min(1.0);
+                    covers.extend((cover > 0.0).then_some(Cover {
+                        pixel: [y, x],
+                        cover,
+                        along: start + share * length,
+                    }));
+                }
+            }
+        }
+    }
+    covers.sort_by(|a, b| a.pixel.cmp(&b.pixel).then(b.cover.total_cmp(&a.cover)));
+    covers.dedup_by_key(|cover| cover.pixel);
+    covers
 }
 
 /// The pixels of `limits` that the interval from `low` to `high` touches.

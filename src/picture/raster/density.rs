@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::band::{Band, touched};
+use super::band::{Band, Cover, covers, touched};
 use crate::picture::style::{Node, Rect, Rgb, blend, channels, mix};
 
 /// An arrowhead counts as this many edges, to stand out from its own line.
@@ -53,14 +53,27 @@ impl Density {
 
     /// As [`line`](Self::line), through the points of each piece.
     pub(super) fn curve(&mut self, pieces: &[Vec<Vec2>], [from, to]: [Rgb; 2], width: f32) {
-        let stretches = || pieces.iter().flat_map(|piece| piece.array_windows().copied());
-        let whole = stretches().map(|[a, b]| a.distance(b)).sum::<f32>().max(1e-6);
+        let whole =
+            pieces.iter().flat_map(|piece| piece.array_windows()).map(|&[a, b]| a.distance(b)).sum::<f32>().max(1e-6);
         let mut passed = 0.0;
-        for [a, b] in stretches() {
-            let start = passed;
-            passed += a.distance(b);
-            if !touched(a.y.min(b.y) - width - 1.0, a.y.max(b.y) + width + 1.0, &self.limits[1]).is_empty() {
-                self.line([a, b], [start, passed].map(|length| mix(from, to, length / whole)), width);
+        for piece in pieces {
+            let is_steep = |[a, b]: &[Vec2; 2]| (a.x - b.x).abs() < (a.y - b.y).abs();
+            // A wide line's ends are cut along the other axis, which would leave a notch where it turns steep.
+            let is_round =
+                width > 1.5 && piece.array_windows().map(is_steep).any(|it| it != is_steep(&[piece[0], piece[1]]));
+            let color = |length: f32| mix(from, to, length / whole);
+            if is_round {
+                for Cover { pixel: [y, x], cover, along } in covers(piece, width, &self.limits) {
+                    self.sums[(y - self.limits[1].start) * self.stride + x] += ink_of(color(passed + along)) * cover;
+                }
+            }
+            for &[a, b] in piece.array_windows() {
+                let start = passed;
+                passed += a.distance(b);
+                let rows = touched(a.y.min(b.y) - width - 1.0, a.y.max(b.y) + width + 1.0, &self.limits[1]);
+                if !is_round && !rows.is_empty() {
+                    self.line([a, b], [start, passed].map(color), width);
+                }
             }
         }
     }

@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use super::color::Coloring;
-use super::color_memory::ColorMemory;
 use super::crowding::crowding;
 use super::edge_columns::EdgeColumns;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, ImageSize};
 use super::palette::Palette;
+use super::sharing::Sharing;
 use super::size::Sizing;
 use super::values::Values;
 use crate::picture::{Picture, Theme};
@@ -19,7 +19,9 @@ pub(crate) struct Choices {
     pub(crate) picture: Picture,
     pub(super) points: Vec<DVec2>,
     pub(super) bounds: Bounds,
+    pub(super) sharing: Sharing,
     pub(super) image: ImageSize,
+    pub(super) node_scale: f32,
     pub(super) edges: EdgeInputs,
     /// What depth leaves of each node's colour. It is empty for a flat layout.
     pub(crate) strengths: Vec<f32>,
@@ -32,18 +34,25 @@ pub(crate) struct Choices {
 impl Choices {
     /// As `picture` would have it at these positions.
     pub(crate) fn coloring(&self, graph: &Graph, picture: &Picture) -> Result<Coloring> {
-        Coloring::of(picture, graph, || crowding(&self.points, self.bounds), &mut ColorMemory::default())
+        let is_own = picture.color == self.picture.color;
+        let mut memory = if is_own { self.sharing.node_colors(&picture.color) } else { Default::default() };
+        Coloring::of(picture, graph, || crowding(&self.points, self.bounds), &mut memory)
     }
 
     /// `nodes` is the picture's own colouring.
     pub(crate) fn edge_columns(&self, graph: &Graph, nodes: &Coloring, theme: Theme) -> Result<EdgeColumns> {
-        EdgeColumns::of(&self.picture.clone().theme(theme), graph, nodes, self.image.unit, &mut ColorMemory::default())
+        let (picture, sharing) = (self.picture.clone().theme(theme), &self.sharing);
+        let (mut colors, sizes) = (sharing.edge_colors(&picture.edge_color), sharing.edge_sizes(&picture.edge_size));
+        EdgeColumns::of(&picture, graph, nodes, self.image.unit, &mut colors, sizes)
     }
 
     pub(crate) fn with_sizing<T>(&self, graph: &Graph, name: &str, read: impl FnOnce(&Sizing) -> T) -> Result<T> {
         let name = Some(name.to_owned());
         let values = Values::of(graph, "size", &name)?;
-        Ok(read(&Sizing::new(&values, &self.points, self.bounds, &self.image, self.picture.node_scale)?))
+        let is_own = values.name == self.picture.size.as_deref().unwrap_or("degree");
+        let shared = self.sharing.node_sizes(&name).filter(|_| is_own);
+        let sizing = Sizing::new(&values, &self.points, self.bounds, &self.image, self.node_scale)?;
+        Ok(read(&sizing.sharing(shared, self.image.unit)))
     }
 
     /// In pixels, if it was given.

@@ -18,6 +18,7 @@ use crate::error::nearest;
 use crate::graph::{Column, Graph, parse_number};
 use crate::io::parse_color;
 use crate::message::{Message, message, option};
+use crate::picture::scales::ColorKey;
 use crate::picture::{ColorScale, Picture, Theme, color_text};
 
 const RAMP_STEPS: usize = 256;
@@ -73,7 +74,7 @@ impl Coloring {
             // Colour is left to the edges.
             return Ok(Self { colors: vec![palette.quiet_text; graph.node_count()], ..Self::default() });
         }
-        if is_default && own.is_none() && memory.span.is_none() && memory.is_by_density(graph) {
+        if is_default && own.is_none() && !memory.is_shared && memory.is_by_density(graph) {
             return Ok(Self::by_density(&crowding(), palette));
         }
         let painter = Painter { picture, graph, of_nodes: true, palette, memory, coloring: Self::default() };
@@ -95,6 +96,12 @@ impl Coloring {
             Some(name) => painter.by(&Values::of_edges(graph, "edge_color", name)?, picture.edge_color_scale).map(Some),
             None => own_colors::of(graph.edge_columns()).map(|colors| painter.literal(colors)).transpose(),
         }
+    }
+
+    /// What other pictures need to colour alike, given the `memory` that it was made with.
+    pub(super) fn shared_key(&self, memory: ColorMemory) -> Option<ColorKey> {
+        let groups = if self.groups.is_some() { memory.groups } else { Vec::new() };
+        Some(ColorKey { span: self.span, groups }).filter(|key| *key != ColorKey::default())
     }
 
     /// The colour of a number, as nearly as the stops give it.
@@ -153,8 +160,8 @@ impl Painter<'_> {
             && if is_shared { self.memory.span.is_some() } else { !are_labels(values.name, numbers, self.links()) }
     }
 
-    fn links(&self) -> &[[u32; 2]] {
-        if self.of_nodes { self.graph.edges() } else { &[] }
+    fn links(&self) -> Option<&[[u32; 2]]> {
+        self.of_nodes.then(|| self.graph.edges())
     }
 
     /// Where another column has one value for each of the colours, the legend explains them by that.

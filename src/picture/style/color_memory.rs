@@ -19,7 +19,7 @@ pub(crate) struct ColorMemory {
     pub(super) groups: Vec<String>,
     /// The span of the ramp, if other pictures share it.
     pub(super) span: Option<Span>,
-    /// Whether other pictures have decided the two above.
+    /// Whether it is of a panel, for which other pictures may have decided the two above.
     pub(super) is_shared: bool,
     /// With the number of nodes that it was decided at.
     by_density: Option<(bool, usize)>,

@@ -1,6 +1,7 @@
 //! The bends of edges that are not straight.
 
 use glam::Vec2;
+use rayon::prelude::*;
 
 /// Stands between two bends where an edge leaves the map on one side and comes back on the other.
 pub(super) const BREAK: Vec2 = Vec2::NAN;
@@ -14,6 +15,24 @@ pub(crate) struct Curves {
 }
 
 impl Curves {
+    /// `bend` adds the bends of an edge to a list.
+    pub(super) fn new(edges: &[[u32; 2]], bend: impl Fn([u32; 2], &mut Vec<Vec2>) + Sync) -> Self {
+        let part = |edges: &[[u32; 2]]| {
+            let mut part = Self::default();
+            for &edge in edges {
+                bend(edge, &mut part.bends);
+                part.ends.push(part.bends.len());
+            }
+            part
+        };
+        let mut all = Self::default();
+        for part in edges.par_chunks(4096).map(part).collect::<Vec<_>>() {
+            all.ends.extend(part.ends.iter().map(|end| all.bends.len() + end));
+            all.bends.extend(part.bends);
+        }
+        all
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.bends.is_empty()
     }

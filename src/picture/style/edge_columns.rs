@@ -7,8 +7,9 @@ use super::color_memory::ColorMemory;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::palette::Palette;
 use super::span::Span;
-use super::values::Values;
+use super::values::{Values, range};
 use crate::picture::Picture;
+use crate::picture::scales::SizeKey;
 use crate::{Graph, Result};
 
 /// The width, in units, of an edge whose value is zero or missing.
@@ -27,7 +28,7 @@ pub(crate) struct Widths {
     pub(super) numbers: Vec<f64>,
     pub(super) span: Span,
     /// Of the highest value, in units.
-    pub(super) widest: f32,
+    widest: f32,
     unit: f32,
 }
 
@@ -39,10 +40,11 @@ impl EdgeColumns {
         nodes: &Coloring,
         unit: f32,
         memory: &mut ColorMemory,
+        shared: Option<SizeKey>,
     ) -> Result<Self> {
         let palette = Palette::of(picture.theme).beside(nodes.ticks.is_some(), nodes.groups.is_some());
         let coloring = Coloring::of_edges(picture, graph, &palette, memory)?;
-        let widths = picture.edge_size.as_ref().map(|name| Widths::of(graph, name, unit)).transpose()?;
+        let widths = picture.edge_size.as_ref().map(|name| Widths::of(graph, name, unit, shared)).transpose()?;
         let height = match (&coloring, &picture.edge_color) {
             (Some(Coloring { span: Some(_), .. }), Some(name)) => {
                 Values::of_edges(graph, "edge_color", name)?.numbers()?.to_vec()
@@ -74,15 +76,20 @@ impl EdgeColumns {
 }
 
 impl Widths {
-    fn of(graph: &Graph, name: &str, unit: f32) -> Result<Self> {
+    fn of(graph: &Graph, name: &str, unit: f32, shared: Option<SizeKey>) -> Result<Self> {
         let numbers = Values::of_edges(graph, "edge_size", name)?.numbers()?.to_vec();
         let span = Span::of(&numbers, false).unwrap_or_default();
         // Where most edges are near the highest value, all must be thinner.
         let zero = span.low.min(0.0);
         let share = Span { low: zero, ..span }.shares();
         let ink = numbers.iter().map(|&value| share(value)).sum::<f64>().max(1.0) as f32;
-        let widest = (30.0 * ink.powf(-0.33)).clamp(1.6, 11.0);
+        let widest = (25.0 * ink.powf(-0.33)).clamp(1.6, 11.0);
+        let (span, widest) = shared.map_or((span, widest), |key| (key.span, key.most));
         Ok(Self { title: name.to_owned(), numbers, span, widest, unit })
+    }
+
+    pub(super) fn shared_key(&self) -> Option<SizeKey> {
+        range(&self.numbers).map(|_| SizeKey { span: self.span, least: THINNEST, most: self.widest })
     }
 
     /// In pixels.

@@ -10,6 +10,7 @@ use super::rect::hypot;
 use super::sampling::{sample, shuffle};
 use crate::graph::Graph;
 use crate::picture::Picture;
+use crate::picture::scales::EdgeKey;
 
 /// The range of widths that weights may ask for, relative to an edge of mean weight.
 pub(crate) const WEIGHTED_WIDTHS: [f32; 2] = [0.4, 3.5];
@@ -99,6 +100,16 @@ impl EdgeInputs {
             is_colored: false,
             is_sized: false,
         }
+    }
+
+    pub(super) fn shared_key(&self) -> EdgeKey {
+        EdgeKey { density: self.density * self.unit, radius: self.radius / self.unit, mean_weight: self.mean_weight }
+    }
+
+    pub(super) fn sharing(self, key: Option<EdgeKey>) -> Self {
+        let Some(EdgeKey { density, radius, mean_weight }) = key else { return self };
+        let mean_weight = if self.mean_weight > 0.0 && mean_weight > 0.0 { mean_weight } else { self.mean_weight };
+        Self { density: density / self.unit, radius: radius * self.unit, mean_weight, ..self }
     }
 
     pub(super) fn style(self) -> EdgeStyle {

@@ -58,7 +58,12 @@ impl Bounds {
         if best.0 < bounds.side() { best.1 } else { bounds }
     }
 
-    fn contains(&self, point: DVec2) -> bool {
+    /// How far across and up a point lies, from 0 to 1.
+    pub(super) fn share(&self, point: DVec2) -> DVec2 {
+        (point - self.min) / self.size()
+    }
+
+    pub(super) fn contains(&self, point: DVec2) -> bool {
         (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
@@ -70,7 +75,7 @@ impl Bounds {
         (self.max - self.min).max(DVec2::ZERO)
     }
 
-    fn side(&self) -> f64 {
+    pub(super) fn side(&self) -> f64 {
         self.size().max_element()
     }
 }
@@ -197,6 +202,11 @@ impl Frame {
         let (beyond, depth) = (excess - 1.0, f64::from(rim) / half.max_element());
         let shrink = if beyond > 0.0 { (1.0 + depth * beyond / (beyond + 4.0 * depth)) / excess } else { 1.0 };
         self.area.min + (half + offset * DVec2::new(shrink, -shrink)).as_vec2()
+    }
+
+    /// As [`place`](Self::place), but nothing is held back at the border.
+    pub(super) fn exact(&self, point: DVec2) -> Vec2 {
+        self.area.min + (self.half() + self.offset(point) * DVec2::new(1.0, -1.0)).as_vec2()
     }
 
     fn offset(&self, point: DVec2) -> DVec2 {

@@ -53,6 +53,10 @@ impl<'a> Legend<'a> {
         legend
     }
 
+    pub(super) fn emptied(self) -> Self {
+        Self { marks: vec![], rows: vec![], height: 0.0, ..self }
+    }
+
     /// Adds the keys of the edges' own colours and widths.
     pub(super) fn with_edges(mut self, edges: &EdgeColumns) -> Self {
         edges.coloring.iter().for_each(|coloring| self.colors(coloring, true));
@@ -62,6 +66,7 @@ impl<'a> Legend<'a> {
         if !key.is_empty() && same.is_none() {
             self.heading(&format!("edges: {}", widths.title));
         }
+        self.height += if same.is_some() { 0.4 * self.em } else { 0.0 };
         for (value, width, text) in key.iter().rev() {
             self.stroke_row(*width, same.map_or(self.palette.quiet_text, |ramp| ramp.on_ramp(*value)), text);
         }

@@ -7,6 +7,7 @@ use super::legend::Legend;
 use super::marks::Mark;
 use super::rect::Rect;
 use super::sampling::sample;
+use crate::picture::scales::LegendRoom;
 
 /// A corner will do if clearing it leaves the map this share of the size that it would have above the legend.
 const LEAST_SCALE: f64 = 0.8;
@@ -15,7 +16,8 @@ const GUTTER: f32 = 1.5;
 
 impl Legend<'_> {
     /// Moves the legend to where it covers none of the `points`, and shrinks their `area` no more than that takes.
-    /// Returns nothing if the legend would take over the picture.
+    /// Returns nothing if the legend would take over the picture. In a panel, the map makes way for the room that is
+    /// `kept` in all of them, whatever this legend takes.
     pub(super) fn place(
         self,
         points: &[DVec2],
@@ -23,36 +25,52 @@ impl Legend<'_> {
         image: &mut ImageSize,
         area: &mut Rect,
         radius: f32,
+        kept: Option<LegendRoom>,
     ) -> Option<Vec<Mark>> {
-        if self.marks.is_empty() {
-            return Some(self.marks);
+        let own = vec2(extent(&self.marks).x, self.height);
+        let size = kept.map_or(own, |kept| vec2(kept.width, kept.height) * self.em);
+        let moved = |rect: Rect, image: &ImageSize| {
+            let origin = Vec2::select(rect.min.cmpeq(image.map().grown(-image.margin()).min), rect.min, rect.max - own);
+            self.marks.iter().map(|mark| mark.clone().moved(origin)).collect()
+        };
+        if own == Vec2::ZERO && size == own {
+            return Some(Vec::new());
+        } else if size == Vec2::ZERO {
+            let corner = self.in_corner(own, points, bounds, image, *area, radius);
+            return corner.map(|(rect, _)| moved(rect, image));
         }
         let scale = |area: Rect| Frame::fit(bounds, area).scale;
-        match (self.in_corner(points, bounds, image, *area, radius), self.under_map(image)) {
+        match (self.in_corner(size, points, bounds, image, *area, radius), self.under_map(image, kept)) {
             (corner, Some((marks, banded)))
                 if corner.is_none_or(|(_, rest)| scale(rest) < LEAST_SCALE * scale(banded.inside(radius))) =>
             {
                 (*area, *image) = (banded.inside(radius), banded);
                 Some(marks)
             }
-            (corner, _) => corner.map(|(origin, rest)| {
+            (corner, _) => corner.map(|(rect, rest)| {
                 *area = rest;
-                self.marks.into_iter().map(|mark| mark.moved(origin)).collect()
+                moved(rect, image)
             }),
         }
     }
 
-    /// The legend's top left corner, and what is left of `area`.
+    pub(super) fn room(&self, image: &ImageSize) -> LegendRoom {
+        let band = self.in_band(image).map(|marks| extent(&marks).y / self.em);
+        LegendRoom { width: extent(&self.marks).x / self.em, height: self.height / self.em, band }
+    }
+
+    /// Where a legend of this `size` goes, and what is left of `area`.
     fn in_corner(
         &self,
+        size: Vec2,
         points: &[DVec2],
         bounds: Bounds,
         image: &ImageSize,
         area: Rect,
         radius: f32,
-    ) -> Option<(Vec2, Rect)> {
+    ) -> Option<(Rect, Rect)> {
         const STEPS: u32 = 8;
-        let (size, page) = (vec2(extent(&self.marks).x, self.height), image.map().grown(-image.margin()));
+        let page = image.map().grown(-image.margin());
         if size.x > 0.6 * page.size().x || size.y > page.size().y {
             return None;
         }
@@ -78,11 +96,22 @@ impl Legend<'_> {
         let is_clear = |(frame, _, rect, _): &(Frame, u32, Rect, Rect)| {
             some.iter().all(|&point| rect.distance(frame.place(point, 0.0)) > clearance)
         };
-        options.into_iter().find(is_clear).map(|(_, _, rect, rest)| (rect.min, rest))
+        options.into_iter().find(is_clear).map(|(_, _, rect, rest)| (rect, rest))
     }
 
-    /// The marks in the lowest band that holds them, and the picture with that band.
-    fn under_map(&self, image: &ImageSize) -> Option<(Vec<Mark>, ImageSize)> {
+    /// The marks in their band, and the picture with that band.
+    fn under_map(&self, image: &ImageSize, kept: Option<LegendRoom>) -> Option<(Vec<Mark>, ImageSize)> {
+        let (marks, mut banded) = (self.in_band(image)?, image.clone());
+        let own = extent(&marks).y;
+        let height = kept.map_or(Some(own), |kept| Some(kept.band? * self.em))?;
+        // A legend that is taller than those of the other panels may reach into the margin.
+        banded.reserve_bottom((height + image.margin()).max(own));
+        let origin = vec2(image.margin(), banded.map().max.y);
+        Some((marks.into_iter().map(|mark| mark.moved(origin)).collect(), banded))
+    }
+
+    /// The marks in the lowest band that holds them.
+    fn in_band(&self, image: &ImageSize) -> Option<Vec<Mark>> {
         let (map, margin) = (image.map(), image.margin());
         let tallest = map.size().y * if image.can_grow() { 1.5 } else { 0.45 } - margin;
         let lowest = |longest_unbroken: usize| {
@@ -92,11 +121,7 @@ impl Legend<'_> {
         };
         // A list goes on in another column only where that saves a good part of the height.
         let broken = lowest(5)?;
-        let marks = lowest(usize::MAX).filter(|whole| extent(whole).y <= 1.3 * extent(&broken).y).unwrap_or(broken);
-        let (mut banded, height) = (image.clone(), extent(&marks).y);
-        banded.reserve_bottom(height + margin);
-        let origin = vec2(margin, banded.map().max.y);
-        Some((marks.into_iter().map(|mark| mark.moved(origin)).collect(), banded))
+        Some(lowest(usize::MAX).filter(|whole| extent(whole).y <= 1.3 * extent(&broken).y).unwrap_or(broken))
     }
 
     /// The marks in columns no taller than `height`. A key of more rows than `longest_unbroken` may go on in the next.

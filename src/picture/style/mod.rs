@@ -16,6 +16,7 @@ mod label_spots;
 pub(crate) mod labels;
 mod legend;
 mod legend_places;
+mod map_grid;
 mod marks;
 mod meaning;
 #[cfg(feature = "render")]
@@ -26,10 +27,12 @@ mod overlap;
 mod own_colors;
 mod palette;
 mod paper;
+mod placing;
 mod projection;
 mod rect;
 mod route;
 mod sampling;
+mod sharing;
 mod size;
 mod span;
 mod still;
@@ -47,6 +50,7 @@ pub(crate) use paper::Paper;
 pub(crate) use projection::TILT;
 pub(crate) use rect::Rect;
 pub(crate) use size::Sizing;
+pub(crate) use span::Span;
 pub(crate) use still::Style;
 #[cfg(feature = "render")]
 pub(crate) use {color_memory::ColorMemory, moving::NodeStyles, moving::Proportions, node::SPECK_RADIUS};

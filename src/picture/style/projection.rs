@@ -59,6 +59,12 @@ impl Projection {
         let (points, nearness) = solid.par_iter().map(flatten).unzip();
         Ok(Self { points, nearness })
     }
+
+    /// Where a step in x and y leads, as it is seen.
+    pub(super) fn of_origin([x, y]: [f64; 2], view: Option<(f32, f32)>) -> DVec2 {
+        let [right, up, _] = turned(DVec3::AXES, view.unwrap_or_default());
+        right.x * x * DVec2::X + (up.x * x + up.y * y) * DVec2::Y
+    }
 }
 
 /// Rotates two perpendicular vectors in their plane, the first towards the second.

@@ -10,7 +10,7 @@ use crate::message::Message;
 use crate::{Error, Graph, Result};
 
 /// The width of the line, in units, on a route of a few steps and on one of very many.
-const WIDTHS: [f32; 2] = [4.2, 2.8];
+const WIDTHS: [f32; 2] = [4.4, 3.4];
 
 /// The legend cuts the names of the ends here.
 const END_LETTERS: usize = 14;
@@ -97,7 +97,7 @@ impl Route {
             let (node, is_end) = (nodes[node as usize], step == 0 || step + 1 == self.nodes.len());
             let least = if is_end { 1.7 * width } else { 0.9 * width };
             // On a long route of small nodes, rings would hide the line.
-            (is_end || self.nodes.len() <= 30 || node.radius >= least)
+            (is_end || self.nodes.len() <= 30 || node.radius >= 3.0 * width)
                 .then_some(Node { radius: node.radius.max(least), ..node })
         });
         for (grown, color) in [(casing, palette.background), (0.0, palette.text)] {

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use super::frame::{Bounds, Frame, ImageSize};
 use super::sampling::{quantile, sample};
 use super::span::Span;
-use super::values::Values;
+use super::values::{Values, range};
 use crate::Result;
+use crate::picture::scales::SizeKey;
 
 /// The least radius in pixels, so that a node alone in the dark still shows.
 const MIN_RADIUS: f32 = 0.4;
@@ -90,6 +91,17 @@ impl<'a> Sizing<'a> {
         self.radius_of(self.usual)
     }
 
+    /// `unit` is the pixels of one in the key.
+    pub(super) fn shared_key(&self, unit: f32) -> Option<SizeKey> {
+        let [least, most] = self.radii.map(|radius| radius / unit);
+        range(self.numbers).map(|_| SizeKey { span: self.span, least, most })
+    }
+
+    pub(super) fn sharing(self, key: Option<SizeKey>, unit: f32) -> Self {
+        let Some(SizeKey { span, least, most }) = key else { return self };
+        Self { span, radii: [least, most].map(|radius| (radius * unit).max(MIN_RADIUS)), ..self }
+    }
+
     /// How many nodes of `radius` cover a pixel where they are densest.
     pub(crate) fn peak_cover(&self, radius: f32) -> f32 {
         PI as f32 * (radius / self.spacing.tight).powi(2)
@@ -104,6 +116,7 @@ impl<'a> Sizing<'a> {
     fn radius_of(&self, value: f64) -> f32 {
         let (Span { low, high, .. }, [smallest, largest]) = (self.span, self.radii);
         let share = ((value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0)).max(0.0) as f32;
+        let share = if value > high { 1.0 } else { share };
         (smallest * smallest * (1.0 - share) + largest * largest * share).sqrt()
     }
 }

@@ -27,7 +27,7 @@ impl Span {
     }
 
     /// The span that holds both.
-    pub(super) fn merged(self, other: Self) -> Self {
+    pub(crate) fn merged(self, other: Self) -> Self {
         let (low, high, step) = (self.low.min(other.low), self.high.max(other.high), self.step.min(other.step));
         Self { low, high, step, log: self.log || other.log, whole: self.whole && other.whole }
     }

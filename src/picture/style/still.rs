@@ -1,31 +1,32 @@
 //! The style of a still picture: every node, label and key at its pixels.
 
-use glam::DVec2;
 use rayon::prelude::*;
 
 use super::choices::Choices;
 use super::color::Coloring;
-use super::color_memory::ColorMemory;
 use super::curves::Curves;
 use super::edge_columns::EdgeColumns;
 use super::edges::{Edge, EdgeInputs, EdgeStyle};
-use super::frame::{Bounds, Frame, ImageSize};
+use super::frame::{Frame, ImageSize};
 use super::jostle::Room;
 use super::legend::{self, Legend};
+use super::map_grid::MapGrid;
 use super::marks::{Mark, one_line};
 use super::node::Node;
 use super::palette::{Palette, Rgba, mix};
 use super::paper::Paper;
-use super::projection::Projection;
+use super::placing::Placing;
 use super::rect::Rect;
 use super::route::Route;
 use super::sampling::shuffle;
+use super::sharing::{Sharing, keyed};
 use super::size::Sizing;
 use super::values::Values;
 use super::{crowding, labels, overlap, title};
 use crate::message::{Message, message, option};
 use crate::picture::font::{Font, note_on_missing};
-use crate::picture::{Framing, Overlap, Picture};
+use crate::picture::scales::{FrameKey, LegendRoom};
+use crate::picture::{Framing, Overlap, Picture, Scales};
 use crate::{Graph, Result};
 
 /// Everything that a back end needs besides the graph's edges. The origin is the top left corner.
@@ -56,42 +57,58 @@ pub(crate) struct Style {
     pub(crate) marks: Vec<Mark>,
     pub(crate) notes: Vec<Message>,
     pub(crate) choices: Choices,
+    /// Its own, if it is being measured.
+    pub(crate) scales: Option<Scales>,
 }
 
 impl Style {
     pub(crate) fn new(picture: &Picture, graph: &Graph, positions: &[f32]) -> Result<Self> {
         let palette = Palette::of(picture.theme);
         let font = Font::load(picture.font.as_deref())?;
-        let Projection { mut points, nearness } = Projection::new(graph, positions, picture.view)?;
-        if !nearness.is_empty() && picture.view.is_none() && picture.is_tall() {
-            points.iter_mut().for_each(|point| *point = DVec2::perp(*point));
-        }
+        let sharing = Sharing::of(picture)?;
+        let placing = Placing::new(picture, graph, positions, &sharing)?;
+        let Placing { ref points, ref nearness, bounds, globe, .. } = placing;
 
         let size_values = Values::of(graph, "size", &picture.size)?;
-
-        let bounds = if picture.framing == Framing::All { Bounds::of(&points) } else { Bounds::of_bulk(&points) };
-        let coloring =
-            Coloring::of(picture, graph, || crowding::crowding(&points, bounds), &mut ColorMemory::default())?;
+        let (mut node_colors, mut edge_colors) =
+            (sharing.node_colors(&picture.color), sharing.edge_colors(&picture.edge_color));
+        let coloring = Coloring::of(picture, graph, || crowding::crowding(points, bounds), &mut node_colors)?;
         let (mut marks, mut notes) = (Vec::new(), Vec::new());
         let mut image = ImageSize::new(picture, &bounds);
         let title = picture.title.as_deref().map(one_line).filter(|title| !title.is_empty());
         let heading = title.as_ref().map(|title| title::add_band(title, &mut image, &font, palette, &mut notes));
-        let sizing = Sizing::new(&size_values, &points, bounds, &image, picture.node_scale)?;
-        let mut area = image.inside(sizing.largest());
+        if sharing.is_panel && title.is_none() {
+            title::add_empty_band(&mut image);
+        }
+        let stays = picture.overlap == Overlap::Auto && (sharing.is_panel || globe.is_some());
+        let node_scale = node_scale(picture, graph, stays);
+        let sizing = Sizing::new(&size_values, points, bounds, &image, node_scale)?;
+        let sizing = sizing.sharing(sharing.node_sizes(&picture.size), image.unit);
+        notes.extend(sizing.span.note_on_excess(sizing.numbers, sizing.title));
+        let largest = sharing.frame().map_or(sizing.largest(), |frame| frame.radius * image.unit);
+        let mut area = image.inside(largest);
 
-        let edge_columns = EdgeColumns::of(picture, graph, &coloring, image.unit, &mut ColorMemory::default())?;
+        let edge_columns = EdgeColumns::of(
+            picture,
+            graph,
+            &coloring,
+            image.unit,
+            &mut edge_colors,
+            sharing.edge_sizes(&picture.edge_size),
+        )?;
         notes.extend(Coloring::notes(picture, [&coloring].into_iter().chain(&edge_columns.coloring)));
+        notes.extend(edge_columns.widths.iter().flat_map(|it| it.span.note_on_excess(&it.numbers, &it.title)));
         let mut route = Route::of(graph, picture.route.as_deref(), &mut notes)?;
-        if picture.legend && !points.is_empty() {
-            let names = labels::Names::of(picture, graph)?;
-            let legend = (Legend::new(&coloring, &sizing, &image, &font, palette).with_edges(&edge_columns))
-                .with_route(route.width(image.unit), route.description(|node| names.get(node).into_owned()));
-            match legend.place(&points, bounds, &mut image, &mut area, sizing.largest()) {
-                Some(placed) => marks.extend(placed),
-                None => {
-                    notes.push("the legend is left out; make the picture larger or the text smaller to fit it".into())
-                }
-            }
+        let names = labels::Names::of(picture, graph)?;
+        let legend = (Legend::new(&coloring, &sizing, &image, &font, palette).with_edges(&edge_columns))
+            .with_route(route.width(image.unit), route.description(|node| names.get(node).into_owned()));
+        let legend = if picture.legend && !points.is_empty() { legend } else { legend.emptied() };
+        let legend_room = if picture.context.is_measured { legend.room(&image) } else { LegendRoom::default() };
+        let (has_legend, kept) = (!legend.marks.is_empty(), sharing.frame().map(|frame| frame.legend));
+        match legend.place(placing.obstacles(), bounds, &mut image, &mut area, largest, kept) {
+            Some(placed) => marks.extend(placed),
+            None if !has_legend => {}
+            None => notes.push("the legend is left out; make the picture larger or the text smaller to fit it".into()),
         }
 
         let corners: Vec<_> = marks.iter().map(Mark::bounds).flat_map(|rect| [rect.min, rect.max]).collect();
@@ -102,12 +119,8 @@ impl Style {
 
         let frame = Frame::fit(bounds, area);
         let strays = points.par_iter().filter(|point| frame.excess(**point) > 1.0).count();
-        let far = if strays == 1 { "1 far node is".to_owned() } else { format!("{strays} far nodes are") };
-        let caption = (strays > 0).then(|| format!("{far} drawn at the border"));
-        if let Some(caption) = caption.clone() {
-            notes.push(message!("{caption}; pass {} for true positions", option("framing").set_to("All")));
-            marks.extend(legend::caption(caption, &image, &font, palette));
-        }
+        let caption = caption(strays, picture.context.left_out, sharing.frame().is_some(), &mut notes);
+        marks.extend(caption.clone().and_then(|caption| legend::caption(caption, &image, &font, palette)));
         let near = |index: usize| nearness.get(index).copied().unwrap_or(1.0);
         let strengths: Vec<f32> = nearness.iter().map(|near| 0.45 + 0.55 * near).collect();
         let faded = |index: usize, color| mix(palette.background, color, strengths.get(index).copied().unwrap_or(1.0));
@@ -126,7 +139,7 @@ impl Style {
         let in_place = (picture.overlap == Overlap::Move).then(|| overlap::share_in_place(&nodes).max(0.01));
         let share = match picture.overlap {
             Overlap::Allow => 1.0,
-            Overlap::Auto if nodes.len() > overlap::MOST_BY_DEFAULT => 1.0,
+            Overlap::Auto if stays || nodes.len() > overlap::MOST_BY_DEFAULT => 1.0,
             Overlap::Auto if picture.framing == Framing::All => {
                 let (share, note) = overlap::shrink_apart(&mut nodes);
                 notes.extend(note);
@@ -138,23 +151,54 @@ impl Style {
         let (scale, typical) = (frame.scale * f64::from(share / in_place.unwrap_or(share)), share * sizing.typical());
 
         let mut discs: Vec<u32> = (0..nodes.len() as u32).filter(|&node| !nodes[node as usize].is_speck()).collect();
-        let height = |node: u32| nearness.get(node as usize).copied().unwrap_or(nodes[node as usize].radius);
+        // On a map, a large disc must not hide the small ones that cannot move out from under it.
+        let up = if globe.is_some() { -1.0 } else { 1.0 };
+        let height = |node: u32| nearness.get(node as usize).copied().unwrap_or(up * nodes[node as usize].radius);
         // Ties are shuffled, or the group that comes last in the file would hide the others.
         discs.par_sort_by(|&a, &b| height(a).total_cmp(&height(b)).then(shuffle(a.into()).cmp(&shuffle(b.into()))));
 
         if picture.arrows && !graph.is_directed() {
             notes.push("no arrows are drawn, as the graph is undirected".into());
         }
+        let grid = |globe| MapGrid {
+            globe,
+            frame: &frame,
+            image: &image,
+            legend: room.legend,
+            nodes: &nodes,
+            font: &font,
+            palette,
+        };
+        let ground =
+            globe.as_ref().filter(|_| !placing.obstacles().is_empty()).map(|globe| grid(globe).draw(&mut marks));
         let labeler =
             labels::Labeler { graph, nodes: &nodes, route: &route.nodes, image: &image, font: &font, palette };
         let labelled = labeler.add(picture, &sizing, coloring.groups.as_ref(), &mut marks, &mut notes)?;
         notes.extend(note_on_missing(marks.iter().filter_map(Mark::text).map(|text| text.line(&font))));
 
-        let edges =
-            edge_columns.inputs(EdgeInputs::new(picture, graph, &nodes, &image, typical, coloring.ticks.is_some()));
-        let course = |leg: [u32; 2]| vec![leg.map(|node| nodes[node as usize].center).to_vec()];
-        route.trace(&nodes, course, image.unit, palette);
-        let (curves, ground) = Default::default();
+        // Edges are no thinner for the room that nodes give up.
+        let edge_radius = typical * picture.node_scale / node_scale;
+        let inputs = EdgeInputs::new(picture, graph, &nodes, &image, edge_radius, coloring.ticks.is_some());
+        let edges = edge_columns.inputs(inputs.sharing(sharing.edges()));
+        let pixels = (&frame, image.rim());
+        let curves = placing.curves(graph, &nodes, pixels);
+        route.trace(&nodes, |leg| placing.course(leg, &nodes, pixels), image.unit, palette);
+        let scales = picture.context.is_measured.then(|| Scales {
+            colors: keyed(&picture.color, coloring.shared_key(node_colors)),
+            sizes: keyed(&picture.size, sizing.shared_key(image.unit)),
+            edge_colors: keyed(
+                &picture.edge_color,
+                edge_columns.coloring.as_ref().and_then(|it| it.shared_key(edge_colors)),
+            ),
+            edge_sizes: keyed(&picture.edge_size, edge_columns.widths.as_ref().and_then(|widths| widths.shared_key())),
+            edges: (graph.edge_count() > 0).then(|| inputs.shared_key()),
+            frame: (!points.is_empty()).then(|| FrameKey {
+                globe,
+                radius: sizing.largest() / image.unit,
+                legend: legend_room,
+                outline: placing.outline(),
+            }),
+        });
         let peak_cover = sizing.peak_cover(typical);
         let (width, height) = (image.width, image.height);
         Ok(Self {
@@ -171,14 +215,16 @@ impl Style {
             peak_cover,
             edges: edge_columns.style(edges),
             curves,
-            ground,
+            ground: ground.unwrap_or_default(),
             route,
             marks,
             notes,
             choices: Choices {
                 picture: picture.clone(),
-                points,
+                points: placing.points,
                 bounds,
+                sharing,
+                node_scale,
                 image,
                 edges,
                 strengths,
@@ -186,6 +232,7 @@ impl Style {
                 labelled,
                 caption,
             },
+            scales,
         })
     }
 
@@ -218,4 +265,35 @@ impl Style {
             None => (self.nodes[index], u8::MAX),
         }
     }
+}
+
+/// Nodes are smaller where edges carry the message, and where a few must overlap because each `stays` in its place.
+fn node_scale(picture: &Picture, graph: &Graph, stays: bool) -> f32 {
+    let is_about_edges = picture.size.is_none() && (picture.edge_color.is_some() || picture.edge_size.is_some());
+    let is_crowded = stays && graph.node_count() <= overlap::MOST_BY_DEFAULT;
+    picture.node_scale
+        * if is_about_edges {
+            0.55
+        } else if is_crowded {
+            0.75
+        } else {
+            1.0
+        }
+}
+
+/// What the picture says of the nodes that are not where they belong. Those at the border get a note too.
+fn caption(strays: usize, left_out: usize, is_shared: bool, notes: &mut Vec<Message>) -> Option<String> {
+    let nodes = |count: usize, before: &str, after: &str| match count {
+        0 => None,
+        1 => Some(format!("1 {before}node {after}is")),
+        _ => Some(format!("{count} {before}nodes {after}are")),
+    };
+    let far = if is_shared { nodes(strays, "", "outside the shared frame ") } else { nodes(strays, "far ", "") };
+    let far = far.map(|far| format!("{far} drawn at the border"));
+    notes.extend(far.as_ref().map(|far| match is_shared {
+        true => far.into(),
+        false => message!("{far}; pass {} for true positions", option("framing").set_to("All")),
+    }));
+    let unplaced = nodes(left_out, "", "without a place ").map(|nodes| format!("{nodes} not shown"));
+    far.into_iter().chain(unplaced).reduce(|far, unplaced| format!("{far}; {unplaced}"))
 }

@@ -38,7 +38,7 @@ pub(super) fn add_band(
         notes.push("the title is cut short; make the picture larger or the text smaller to fit it".into());
     }
     if !lines.is_empty() {
-        image.reserve_top(0.6 * margin + LEADING * size * lines.len() as f32);
+        image.reserve_top(band_height(lines.len(), image));
     }
     let is_rtl = lines.first().is_some_and(|line| line.line(font).is_rtl);
     let place = |(row, line): (usize, Text)| {
@@ -46,6 +46,15 @@ pub(super) fn add_band(
         Mark::Text(line.at(left, margin + (LEADING * row as f32 + 0.5) * size))
     };
     lines.into_iter().enumerate().map(place).collect()
+}
+
+/// Keeps the band of one line free, as the panels beside this one may have titles.
+pub(super) fn add_empty_band(image: &mut ImageSize) {
+    image.reserve_top(band_height(1, image));
+}
+
+fn band_height(lines: usize, image: &ImageSize) -> f32 {
+    0.6 * image.margin() + LEADING * image.title_size() * lines as f32
 }
 
 /// The last place up to which `text` still `fits`: between words if it can be, or else between letters.
