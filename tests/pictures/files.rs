@@ -58,3 +58,9 @@ fn the_bytes_do_not_depend_on_the_thread_count() {
 fn nor_do_those_of_a_large_graph() {
     assert_same_bytes_on_any_threads(&[90_000]);
 }
+
+#[test]
+#[cfg(not(feature = "pdf"))]
+fn a_build_without_pdf_names_the_feature() {
+    assert!(refusal(small().draw(&path(2), &sunflower(2)).unwrap().pdf()).1.contains("feature `pdf`"));
+}

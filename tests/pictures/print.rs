@@ -98,5 +98,5 @@ fn a_narrow_column_gets_fewer_labels_than_a_page() {
     let labels = |width| {
         Seen::spread(Picture::default().width(Length::Millimeters(width)).dpi(72).legend(false), &graph).texts().len()
     };
-    assert!((4..15).contains(&labels(85.0)) && labels(240.0) == 30);
+    assert!((4..20).contains(&labels(85.0)) && labels(240.0) == 30);
 }

@@ -114,6 +114,8 @@ export type Header = {
   labelled: number[];
   /** Those among them that the user has listed. */
   listed: number[];
+  /** The groups of the first colouring that are named on the map, each with one of its nodes. */
+  groupNames: { text: string; x: number; y: number; size: number; member: number }[];
   legend: boolean;
   edges: Edges;
   levels: Level[];

@@ -1,15 +1,17 @@
 // Chooses the nodes to label and places their text, so that none covers another.
 
 import { clamp } from "./camera.js";
-import { hex } from "./color.js";
+import { hex, mix } from "./color.js";
 
 /** @import { Box, View } from "./camera.js" */
 /** @import { Scene } from "./scene.js" */
-/** @typedef {{text: string, size: number, box: Box, leader: number[] | null}} Label */
+/** @typedef {{text: string, size: number, box: Box, leader: number[] | null, groupColor?: number}} Label */
 /** @typedef {{node: number, x: number, y: number, radius: number}} Disc */
 
 /** With at most this many nodes in view, all are labelled. */
 const FEW_NODES = 150;
+/** Past this zoom, the name of a group would lie far from most of it. */
+const MOST_ZOOM_FOR_GROUPS = 4;
 const MOST_LETTERS = 40;
 /** Labels try not to cover this many of the largest nodes in view. */
 const AVOIDED_NODES = 300;
@@ -53,7 +55,31 @@ export class Labeler {
       if (scene.visible[sizes.ranking[at]]) largest.push(sizes.ranking[at]);
     }
     const nodes = [...new Set([...first.filter((node) => scene.visible[node]), ...largest])];
-    return this.place(scene, nodes.slice(0, wanted), largest.slice(0, AVOIDED_NODES), taken);
+    const groups = this.#groupNames(scene, taken);
+    const boxes = [...taken, ...groups.map((name) => name.box)];
+    return [...this.place(scene, nodes.slice(0, wanted), largest.slice(0, AVOIDED_NODES), boxes), ...groups];
+  }
+
+  /**
+   * The names that the still picture gives its groups, while those are shown.
+   * @param {Scene} scene
+   * @param {Box[]} taken
+   */
+  #groupNames({ graph: { header }, appearance: { colors }, view, zoom, palette }, taken) {
+    /** @type {Label[]} */
+    const labels = [];
+    if (zoom > MOST_ZOOM_FOR_GROUPS || colors.coloring !== header.columns[header.color].coloring) return labels;
+    for (const { text, member, ...name } of header.groupNames) {
+      const size = Math.max(Math.round(name.size * view.homeScale), 13);
+      this.setFont(size, true);
+      const [x, y] = [view.left + name.x * view.scale, view.top + name.y * view.scale];
+      const [across, down] = [this.context.measureText(text).width / 2 + 0.15 * size, 0.6 * size];
+      const box = { left: x - across, top: y - down, right: x + across, bottom: y + down };
+      const isCovered = [...taken, ...labels.map((label) => label.box)].some((other) => overlap(box, other));
+      if (colors.mixed[member] < 0 || isCovered) continue;
+      labels.push({ text, size, box, leader: null, groupColor: mix(colors.own[member], palette.text, 0.35) });
+    }
+    return labels;
   }
 
   /**
@@ -149,10 +175,10 @@ export class Labeler {
     context.textBaseline = "middle";
     context.lineJoin = "round";
     context.strokeStyle = `${hex(palette.background)}d9`;
-    context.fillStyle = hex(palette.text);
-    for (const { text, size, box } of labels) {
+    for (const { text, size, box, groupColor } of labels) {
       const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2 + 0.05 * size];
-      this.setFont(size);
+      this.setFont(size, groupColor !== undefined);
+      context.fillStyle = hex(groupColor ?? palette.text);
       context.lineWidth = 0.34 * size;
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
@@ -160,8 +186,8 @@ export class Labeler {
   }
 
   /** @param {number} size */
-  setFont(size) {
-    this.context.font = `500 ${size}px ${this.family}`;
+  setFont(size, isBold = false) {
+    this.context.font = `${isBold ? 700 : 500} ${size}px ${this.family}`;
   }
 }
 

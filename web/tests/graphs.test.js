@@ -152,6 +152,16 @@ test("a scene's page has the columns of all its jobs", async (t) => {
   assert.match(await page.getByRole("tooltip").innerText(), /rank\s+0\.486/);
 });
 
+test("groups are named on the map while they are shown", async (t) => {
+  const { map, labels } = await open(t, addressOf(draw("named", clusters(600), "--color", "side", "--label-groups")));
+  const sides = [0, 1, 2, 3, 4, 5].map((side) => `side ${side}`);
+  assert.deepEqual(await labels(), sides);
+  await map.evaluate((map) => map.set({ hidden: [0] }));
+  assert.deepEqual(await labels(), sides.slice(1));
+  await map.evaluate((map) => map.set({ color: "wide" }));
+  assert.deepEqual(await labels(), []);
+});
+
 test("a route lies over the map", async (t) => {
   const nodes = TEAMS.nodes.map((row, index) => [...row, ["step", 0, "", 1, 2][index] ?? ""]);
   const { colorAt } = await open(t, addressOf(draw("route", { ...TEAMS, nodes }, "--route", "step")));

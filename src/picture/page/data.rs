@@ -38,6 +38,10 @@ pub(in crate::picture) fn data(graph: &Graph, style: &Style, added: &[PageColumn
             "lines": blocks.lines(lines.map(|path| path.0), grid),
         })
     });
+    let group_names = choices.labelled.groups.iter().map(|name| {
+        let Vec2 { x, y } = name.text.bounds().center();
+        json!({ "text": name.text.content, "x": x, "y": y, "size": name.text.size, "member": order.numbers[name.member] })
+    });
     let mut header = json!({
         "version": VERSION,
         "title": picture.title,
@@ -51,7 +55,8 @@ pub(in crate::picture) fn data(graph: &Graph, style: &Style, added: &[PageColumn
         "centers": blocks.points(nodes().map(|node| style.nodes[node].center), grid),
         "strengths": (!choices.strengths.is_empty()).then(|| blocks.integers(strengths)),
         "ids": blocks.cells(&order.nodes, |node| graph.id(node)),
-        "labelled": numbers(&choices.labelled),
+        "labelled": numbers(&choices.labelled.nodes),
+        "groupNames": group_names.collect::<Value>(),
         "listed": numbers(&listed_nodes(picture, graph)?.into_iter().map(|node| node as u32).collect::<Vec<_>>()),
         "legend": picture.legend,
         "edges": edges(&mut blocks, graph, style, &order, &own)?,

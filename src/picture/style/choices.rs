@@ -7,6 +7,7 @@ use super::crowding::crowding;
 use super::edge_columns::EdgeColumns;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, ImageSize};
+use super::labels::Labelled;
 use super::palette::Palette;
 use super::sharing::Sharing;
 use super::size::Sizing;
@@ -27,7 +28,7 @@ pub(crate) struct Choices {
     pub(crate) strengths: Vec<f32>,
     /// What crowding leaves of most radii.
     pub(crate) share: f32,
-    pub(crate) labelled: Vec<u32>,
+    pub(crate) labelled: Labelled,
     pub(crate) caption: Option<String>,
 }
 

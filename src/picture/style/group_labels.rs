@@ -25,6 +25,12 @@ const NEAREST: usize = 5;
 /// The contrast with the background that WCAG asks of text.
 const CONTRAST: f32 = 4.5;
 
+pub(crate) struct GroupName {
+    pub(crate) text: Text,
+    /// One of the group's nodes.
+    pub(crate) member: usize,
+}
+
 pub(super) struct GroupLabeler<'a> {
     pub(super) groups: &'a Groups,
     pub(super) size: f32,
@@ -34,7 +40,7 @@ pub(super) struct GroupLabeler<'a> {
 
 impl GroupLabeler<'_> {
     /// The largest group chooses first.
-    pub(super) fn place(&self, spots: &mut Spots, notes: &mut Vec<Message>) -> Vec<Text> {
+    pub(super) fn place(&self, spots: &mut Spots, notes: &mut Vec<Message>) -> Vec<GroupName> {
         let groups = &self.groups.colored[..self.groups.colored.len().min(MOST_GROUPS)];
         let mut members = vec![Vec::new(); groups.len()];
         for (node, group) in spots.nodes.iter().zip(&self.groups.of_rows) {
@@ -51,8 +57,9 @@ impl GroupLabeler<'_> {
                 continue;
             };
             let text = self.text(group, spots.page.size().x);
-            match best_bounds(&text, home, &around, spots) {
-                Some(bounds) => texts.push(spots.put(text, bounds)),
+            let member = self.groups.of_rows.iter().position(|&group| group == Some(index));
+            match best_bounds(&text, home, &around, spots).zip(member) {
+                Some((bounds, member)) => texts.push(GroupName { text: spots.put(text, bounds), member }),
                 None => crowded.push(group.name.as_str()),
             }
         }

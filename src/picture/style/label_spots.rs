@@ -30,6 +30,8 @@ const SIDES: [([f32; 2], [f32; 2]); 16] = [
 ];
 /// Another node must be this much farther from a label than its own, in font sizes, so that the eye can tell.
 const MARGIN: f32 = 0.15;
+/// A label of more radii than this does not show which of the nodes under it is in its middle.
+const LONGEST_OVER_OTHERS: f32 = 11.0;
 /// How much wider and taller the box of a text is than its letters, in font sizes.
 const PADDING: Vec2 = Vec2::new(0.34, 0.24);
 
@@ -84,7 +86,7 @@ impl Spots<'_> {
         }
         if effort >= Effort::OnNode && 2.0 * search.node.radius >= size {
             spot = spot.or_else(|| search.best(search.on_node(&[0.0, 0.25, -0.25]), &is_own));
-            if effort >= Effort::OverOthers {
+            if effort >= Effort::OverOthers && text.width <= LONGEST_OVER_OTHERS * search.node.radius {
                 spot = spot.or_else(|| search.best(search.on_node(&[0.0]), &|spot| search.is_nearest(spot, 0.0)));
             }
         }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use hashbrown::HashSet;
 
 use super::frame::ImageSize;
-use super::group_labels::{GroupLabeler, some_of};
+use super::group_labels::{GroupLabeler, GroupName, some_of};
 use super::groups::Groups;
 use super::label_spots::{Effort, Spots};
 use super::marks::{Mark, Text};
@@ -99,6 +99,13 @@ pub(crate) fn listed_nodes(picture: &Picture, graph: &Graph) -> Result<Vec<usize
     Ok(nodes)
 }
 
+/// What a live page needs to label the map as the picture does.
+pub(crate) struct Labelled {
+    /// The nodes that were to have a label.
+    pub(crate) nodes: Vec<u32>,
+    pub(crate) groups: Vec<GroupName>,
+}
+
 pub(super) struct Labeler<'a> {
     pub(super) graph: &'a Graph,
     pub(super) nodes: &'a [Node],
@@ -110,7 +117,7 @@ pub(super) struct Labeler<'a> {
 }
 
 impl Labeler<'_> {
-    /// Adds labels that keep clear of `marks`, and returns the nodes that were to have one.
+    /// Adds labels that keep clear of `marks`.
     pub(super) fn add(
         &self,
         picture: &Picture,
@@ -118,7 +125,7 @@ impl Labeler<'_> {
         groups: Option<&Groups>,
         marks: &mut Vec<Mark>,
         notes: &mut Vec<Message>,
-    ) -> Result<Vec<u32>> {
+    ) -> Result<Labelled> {
         let (names, count) = (Names::of(picture, self.graph)?, self.nodes.len());
         let ranking = largest(sizing.numbers, picture.labels.unwrap_or(0).max(AVOIDED_NODES));
         if picture.label_groups && groups.is_none() {
@@ -129,7 +136,7 @@ impl Labeler<'_> {
         }
         let (listed, mut groups) = (listed_nodes(picture, self.graph)?, groups.filter(|_| picture.label_groups));
         let by_size = match picture.labels {
-            None if listed.is_empty() && groups.is_none() => self.default_count(picture, &names, &ranking),
+            None if listed.is_empty() && groups.is_none() => names.worth_showing(&ranking),
             asked => asked.unwrap_or(0),
         };
         let stops = if listed.is_empty() && picture.labels != Some(0) { self.stops() } else { Vec::new() };
@@ -147,11 +154,15 @@ impl Labeler<'_> {
         };
         let base = 29.0 * (wanted.len().max(10) as f32).powf(-0.2);
         let base = base.clamp(7.0, if count > SMALL_GRAPH { 11.0 } else { 18.0 });
-        let (mut texts, mut lost) = (Vec::new(), Vec::new());
+        let (mut texts, mut lost, mut of_groups) = (Vec::new(), Vec::new(), Vec::new());
+        let mut room = self.room_for_labels(picture);
         for (&node, effort) in wanted.iter().zip(efforts) {
             // A group's name has more places to go than the label of a leading node, and matters more than the rest.
             if effort < Effort::OverOthers {
-                texts.extend(place_groups(&mut spots));
+                of_groups.extend(place_groups(&mut spots));
+                if room < 0.0 {
+                    break;
+                }
             }
             let least = if effort == Effort::Anywhere { 0.7 } else { 0.0 };
             let size =
@@ -163,18 +174,17 @@ impl Labeler<'_> {
             };
             let is_listed = effort == Effort::Anywhere && stops.is_empty();
             marks.extend(leader.into_iter().chain(is_listed.then(|| ring(&self.nodes[node], &text))));
+            room -= text.bounds().size().element_product();
             texts.push(text);
         }
-        texts.extend(place_groups(&mut spots));
-        marks.extend(texts.into_iter().map(Mark::Text));
+        of_groups.extend(place_groups(&mut spots));
+        let (fit, all) = (texts.len(), texts.len() + lost.len());
+        marks.extend(texts.into_iter().chain(of_groups.iter().map(|name| name.text.clone())).map(Mark::Text));
 
         let is_missed = |(effort, _): &(Effort, _)| {
-            picture.labels.is_some()
-                || *effort == Effort::Anywhere
-                || (*effort == Effort::OverOthers && lost.len() < wanted.len())
+            picture.labels.is_some() || *effort == Effort::Anywhere || (*effort == Effort::OverOthers && fit > 0)
         };
         if lost.first().is_some_and(is_missed) {
-            let (fit, all) = (wanted.len() - lost.len(), wanted.len());
             let lost = some_of(&lost.into_iter().map(|(_, name)| name).collect::<Vec<_>>());
             notes.push(message!(
                 "{fit} of {all} labels fit; {lost} found no room; lower {}, or put some first with {}",
@@ -182,24 +192,14 @@ impl Labeler<'_> {
                 option("label_nodes")
             ));
         }
-        Ok(wanted.iter().map(|&node| node as u32).collect())
+        Ok(Labelled { nodes: wanted[..all].iter().map(|&node| node as u32).collect(), groups: of_groups })
     }
 
-    /// Text that does not shrink with the picture gets no more labels than leave the map to be seen.
-    fn default_count(&self, picture: &Picture, names: &Names, ranking: &[usize]) -> usize {
-        let count = names.worth_showing(ranking);
-        if picture.text_size.is_none() && picture.resolution().is_none() {
-            return count;
-        }
-        let share = if self.nodes.len() > SMALL_GRAPH { 0.03 } else { 0.07 };
-        let mut room = share * self.image.map().size().element_product();
-        let fits = |&&node: &&usize| {
-            let text =
-                Text::new(&names.get(node), MAX_LETTERS, self.image.font_size(11.0), self.palette.text, self.font);
-            room -= text.bounds().size().element_product();
-            room > 0.0
-        };
-        ranking.iter().take(count).take_while(fits).count().max(count.min(LEADERS))
+    /// In square pixels. By default, text that does not shrink with the picture must leave the map to be seen.
+    fn room_for_labels(&self, picture: &Picture) -> f32 {
+        let is_limited = picture.labels.is_none() && (picture.text_size.is_some() || picture.resolution().is_some());
+        let share = if self.nodes.len() > SMALL_GRAPH { 0.035 } else { 0.06 };
+        if is_limited { share * self.image.map().size().element_product() } else { f32::INFINITY }
     }
 
     fn spots<'s>(&'s self, picture: &Picture, ranking: &'s [usize], wanted: &'s [usize], marks: &[Mark]) -> Spots<'s> {

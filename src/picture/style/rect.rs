@@ -31,7 +31,7 @@ impl Rect {
         self.max - self.min
     }
 
-    pub(super) fn center(&self) -> Vec2 {
+    pub(crate) fn center(&self) -> Vec2 {
         (self.min + self.max) / 2.0
     }
 
