@@ -109,7 +109,8 @@ function neighbourLists({ header, ends }, { sizes }, { node, edges }) {
 function describeEdges({ header, edgeCells }, edges) {
   const parts = edgeCells.map((cells, index) => {
     const values = edges.map((edge) => cells.text(edge)).filter(Boolean);
-    return values.length ? `${header.edges.columns[index].name} ${shorten(values.join(", "), 60)}` : "";
+    const { name } = header.edges.columns[index];
+    return values.length && name !== "id" ? `${name} ${shorten(values.join(", "), 60)}` : "";
   });
   return [edges.length > 1 ? counted(edges.length, "edge") : "", ...parts].filter(Boolean).join(" · ");
 }

@@ -12,6 +12,8 @@ import { hex, mix } from "./color.js";
 const FEW_NODES = 150;
 /** Past this zoom, the name of a group would lie far from most of it. */
 const MOST_ZOOM_FOR_GROUPS = 4;
+/** In square pixels of the map. On a phone, all the labels of the picture would hide it. */
+const ROOM_FOR_LABEL = 4000;
 const MOST_LETTERS = 40;
 /** Labels try not to cover this many of the largest nodes in view. */
 const AVOIDED_NODES = 300;
@@ -49,7 +51,15 @@ export class Labeler {
     const zoomed = Math.max(Math.log2(scene.zoom), 0);
     // A picture without labels has bare numbers for names, or was told to have none, so they come later.
     const more = clamp(16 * (header.labelled.length ? zoomed : zoomed - 1), 0, 60);
-    const wanted = scene.visibleCount <= FEW_NODES && zoomed > 0.2 ? FEW_NODES : header.labelled.length + more;
+    const room = Math.max(
+      (header.width * header.height * scene.view.scale ** 2) / ROOM_FOR_LABEL,
+      header.listed.length,
+      10,
+    );
+    const wanted = Math.min(
+      scene.visibleCount <= FEW_NODES && zoomed > 0.2 ? FEW_NODES : header.labelled.length + more,
+      room,
+    );
     const largest = [];
     for (let at = 0; at < sizes.ranking.length && largest.length < Math.max(wanted, AVOIDED_NODES); at++) {
       if (scene.visible[sizes.ranking[at]]) largest.push(sizes.ranking[at]);
@@ -149,7 +159,8 @@ export class Labeler {
       for (const other of others) {
         const gap = distanceTo(box, other.x, other.y) - other.radius;
         // Nearer to a node as large as its own, it would seem to name that.
-        cost += gap < 0.2 * size && other.radius >= 0.8 * own.radius ? Number.POSITIVE_INFINITY : Math.min(gap, 0) ** 2;
+        if (gap < 0.35 * size && other.radius >= 0.8 * own.radius) cost = Number.POSITIVE_INFINITY;
+        cost += Math.min(gap - 0.7 * size, 0) ** 2;
       }
       if (cost < (best?.cost ?? Number.POSITIVE_INFINITY)) {
         best = { box, side, cost, leader: lead ? [...out(0), ...out(lead)] : null };

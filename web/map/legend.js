@@ -53,11 +53,11 @@ export class Legend {
    * @param {MapState} state
    */
   show(scene, state) {
-    const { colors, edgeColors } = scene.appearance;
+    const { theme, colors, edgeColors } = scene.appearance;
     for (const part of /** @type {const} */ (["color", "size"])) this.menus[part].value = state[part];
     for (const part of /** @type {const} */ (["edges", "labels"])) this.checks[part].checked = state[part];
-    this.colors.show(scene, colors.coloring, state.hidden);
-    if (edgeColors) this.edgeColors.show(scene, edgeColors.coloring, state.hiddenEdges);
+    this.colors.show(theme, colors.coloring, state.hidden);
+    if (edgeColors) this.edgeColors.show(theme, edgeColors.coloring, state.hiddenEdges);
     this.sizes.replaceChildren(...sampleRows(sizeKey(scene)));
     this.lines.replaceChildren(
       ...lineKeys(scene).flatMap(({ title, rows }) => [element("p", {}, title), ...sampleRows(rows)]),
@@ -82,11 +82,11 @@ class ColorKey {
   }
 
   /**
-   * @param {Scene} scene
+   * @param {Theme} theme
    * @param {Coloring} coloring
    * @param {number[]} hidden
    */
-  show({ appearance: { theme } }, coloring, hidden) {
+  show(theme, coloring, hidden) {
     this.#hidden = hidden;
     // The buttons are kept where they can be, and with them the focus.
     if (this.#listed?.[0] !== coloring || this.#listed[1] !== theme) {

@@ -85,7 +85,12 @@ export class Panels {
     const { clientWidth: right, clientHeight: bottom } = this.root;
     if (this.isNarrow) return { left: 0, top: 12 + this.head.offsetHeight, right, bottom: bottom - 46 };
     const title = this.head.querySelector("h1")?.offsetHeight;
-    return { left: this.header.legend ? 236 : 0, top: title ? title + 12 : 0, right, bottom };
+    return {
+      left: this.header.legend ? 12 + Math.max(this.legend.offsetWidth, 224) : 0,
+      top: title ? title + 12 : 0,
+      right,
+      bottom,
+    };
   }
 
   /**

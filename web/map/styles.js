@@ -22,7 +22,7 @@ i { flex: none; border-radius: 999px; }
 .layers { transform-origin: 0 0; }
 canvas { transition: opacity 0.15s 0.05s; }
 .panel, .search input {
-  background: color-mix(in srgb, var(--background) 90%, transparent);
+  background: color-mix(in srgb, var(--background) 94%, transparent);
   border: 1px solid var(--line); border-radius: 8px;
 }
 .head, .tools, .legend, .card, .brief, .caption, .matches, .notice, .keys, .progress { position: absolute; }
@@ -43,15 +43,16 @@ h1 {
 button:hover, [role=option]:hover, [aria-selected=true] { background: var(--hover); }
 [aria-pressed=false] { opacity: 0.5; text-decoration: line-through; }
 .legend { left: 12px; bottom: 12px; max-height: calc(100% - 120px); padding: 6px; overflow: auto; }
-.legend[open] { width: 224px; }
+.legend[open] { width: max-content; min-width: 224px; max-width: min(320px, 100% - 24px); }
 .legend summary, .legend p, .menu { padding: 2px 6px; }
 .legend p { display: flex; gap: 14px; margin-top: 6px; }
 .legend input { margin: 0 6px 0 0; vertical-align: -2px; accent-color: var(--quiet); }
 .menu { display: flex; align-items: center; margin: 4px 0 2px; }
 .menu span { flex: 0 0 50px; }
-select { flex: 1; min-width: 0; padding: 2px; border: 1px solid var(--line); border-radius: 4px; background: var(--background); }
+select { flex: 1; width: 0; padding: 2px; border: 1px solid var(--line); border-radius: 4px; background: var(--background); }
 .ramp { height: 8px; margin: 6px 6px 2px; }
-.ticks { display: flex; justify-content: space-between; padding: 0 6px; }
+.ticks { display: grid; grid-template-columns: 1fr auto 1fr; gap: 6px; padding: 0 6px; }
+.ticks :last-child { text-align: right; }
 .card, .brief { padding: 10px 6px; overflow-wrap: anywhere; }
 .card { right: 12px; top: 54px; width: 280px; max-height: calc(100% - 66px); overflow: auto; }
 .brief { width: max-content; max-width: 300px; z-index: 3; pointer-events: none; }

@@ -94,6 +94,8 @@ export class MapView {
     panels.showTheme(this.state.theme);
     parent.append(panels.host);
     legend.root.open = this.graph.header.legend && !panels.isNarrow;
+    // The map is fitted beside the legend, so that needs its rows first.
+    legend.colors.show(this.appearance.theme, this.appearance.colors.coloring, []);
     legend.root.addEventListener("toggle", () => this.frames.redrawOverlay());
     this.#resize();
     this.observer.observe(panels.root);
@@ -272,7 +274,9 @@ export class MapView {
     const fitting = (0.36 * Math.min(camera.width, camera.height)) / reach || camera.zoom;
     const zoom = clamp(fitting, 1, Math.max(Math.sqrt(graph.nodeCount) / 6, 1));
     const hidden = this.state.hidden.filter((row) => row !== this.appearance.colors.rowOf(node));
-    this.set({ x: x[node], y: y[node], zoom, hidden, selection: [graph.ids.text(node)] });
+    // On a phone the card covers the bottom.
+    const lift = this.panels.isNarrow ? (0.14 * camera.height) / (zoom * camera.homeScale) : 0;
+    this.set({ x: x[node], y: y[node] + lift, zoom, hidden, selection: [graph.ids.text(node)] });
     // A phone's keyboard would cover the node.
     if (this.panels.isNarrow) this.search.input.blur();
   }
