@@ -1,5 +1,6 @@
 // The colour and radius of each node and the colour of each edge, for a choice of columns.
 
+import { clamp } from "./camera.js";
 import { mix } from "./color.js";
 
 /** @import { Archive } from "./archive.js" */
@@ -69,7 +70,7 @@ function sizeNodes(graph, column) {
   const [[low, high], [smallest, largest]] = [sizing.range, sizing.radii];
   const [radii, shares] = [new Float32Array(graph.nodeCount), new Float32Array(graph.nodeCount)];
   for (let node = 0; node < radii.length; node++) {
-    const share = Math.max((values[node] / 2 - low / 2) / (high / 2 - low / 2), 0) || 0;
+    const share = clamp((values[node] / 2 - low / 2) / (high / 2 - low / 2), 0, 1) || 0;
     shares[node] = share;
     radii[node] = (Math.sqrt(smallest * smallest * (1 - share) + largest * largest * share) * graph.shares[node]) / 256;
   }
@@ -80,8 +81,12 @@ function sizeNodes(graph, column) {
     radii,
     /** The nodes from the largest value down. */
     ranking,
-    /** The nodes from the top of the picture down. */
-    stacking: graph.strengths ? descending(Float32Array.from(graph.strengths)) : ranking,
+    /** The nodes from the top of the picture down. On a geographic map, large ones must not hide the small. */
+    stacking: graph.strengths
+      ? descending(Float32Array.from(graph.strengths))
+      : graph.ground
+        ? ranking.toReversed()
+        : ranking,
     byValue: (/** @type {number} */ a, /** @type {number} */ b) => shares[b] - shares[a] || a - b,
   };
 }

@@ -20,8 +20,11 @@ export class Camera {
   anchor = { x: 0, y: 0 };
 
   /** @param {Graph} graph */
-  constructor({ header, x, y }) {
-    const [[left, right], [top, bottom]] = [extent(x), extent(y)];
+  constructor(graph) {
+    const { header, ground } = graph;
+    const shown = ground ? [graph, ground] : [graph];
+    const [left, right] = extent(shown.map(({ x }) => x));
+    const [top, bottom] = extent(shown.map(({ y }) => y));
     const margin = 0.04 * Math.min(header.width, header.height);
     this.bounds = { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin };
     this.picture = header;
@@ -103,12 +106,14 @@ export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
 
-/** @param {Float32Array} values */
-function extent(values) {
-  let [low, high] = [values[0] ?? 0, values[0] ?? 0];
-  for (let index = 0; index < values.length; index++) {
-    low = Math.min(low, values[index]);
-    high = Math.max(high, values[index]);
+/** @param {Float32Array[]} lists */
+function extent(lists) {
+  let [low, high] = [lists[0][0] ?? 0, lists[0][0] ?? 0];
+  for (const values of lists) {
+    for (let index = 0; index < values.length; index++) {
+      low = Math.min(low, values[index]);
+      high = Math.max(high, values[index]);
+    }
   }
   return [low, high];
 }

@@ -16,6 +16,9 @@ export type Points = { x: Integers; y: Integers; grid: number };
 /** The number of points in each line, and the indices of those that only stand for a break in theirs. */
 export type Lines = { counts: Integers; points: Points; breaks: Integers };
 
+/** A line of text and its middle. */
+export type Text = { text: string; x: number; y: number; size: number };
+
 export type Theme = "dark" | "light";
 export type Themed<T> = Record<Theme, T>;
 
@@ -115,11 +118,11 @@ export type Header = {
   /** Those among them that the user has listed. */
   listed: number[];
   /** The groups of the first colouring that are named on the map, each with one of its nodes. */
-  groupNames: { text: string; x: number; y: number; size: number; member: number }[];
+  groupNames: (Text & { member: number })[];
   legend: boolean;
   edges: Edges;
   levels: Level[];
   route: { nodes: number[]; lines: Lines; width: number; description: string | null } | null;
-  /** The grid of a geographic map, in the colour of the text. */
-  ground: { lines: Lines; width: number; opacity: number } | null;
+  /** The grid, the degrees and the scale bar of a geographic map, in the colour of the text. */
+  ground: { lines: Lines; styles: [width: number, opacity: number][]; texts: Text[] } | null;
 };

@@ -5,7 +5,7 @@ import { hex, mix } from "./color.js";
 
 /** @import { Box, View } from "./camera.js" */
 /** @import { Scene } from "./scene.js" */
-/** @typedef {{text: string, size: number, box: Box, leader: number[] | null, groupColor?: number}} Label */
+/** @typedef {{text: string, size: number, box: Box, leader: number[] | null, ring?: Disc, groupColor?: number}} Label */
 /** @typedef {{node: number, x: number, y: number, radius: number}} Disc */
 
 /** With at most this many nodes in view, all are labelled. */
@@ -14,6 +14,8 @@ const FEW_NODES = 150;
 const MOST_ZOOM_FOR_GROUPS = 4;
 /** In square pixels of the map. On a phone, all the labels of the picture would hide it. */
 const ROOM_FOR_LABEL = 4000;
+/** In a crowd, a labelled node smaller than this gets a ring. */
+const SPOT_RADIUS = 4;
 const MOST_LETTERS = 40;
 /** Labels try not to cover this many of the largest nodes in view. */
 const AVOIDED_NODES = 300;
@@ -113,6 +115,7 @@ export class Labeler {
       this.setFont(size);
       const across = this.context.measureText(text).width + 0.3 * size;
       const own = { node, x: scene.x(node), y: scene.y(node), radius: scene.radius(node) };
+      if (taken.some((box) => distanceTo(box, own.x, own.y) === 0)) continue;
       const leads = rank < LED_LABELS ? LEADS : [0];
       const reach = own.radius + across + (leads[leads.length - 1] + 2) * size;
       const near = discs.filter(
@@ -128,7 +131,8 @@ export class Labeler {
       if (!best) continue;
       sides.set(node, best.side);
       boxes.push(best.box);
-      labels.push({ text, size, box: best.box, leader: best.leader });
+      const ring = own.radius < SPOT_RADIUS && avoided.length > FEW_NODES ? own : undefined;
+      labels.push({ text, size, box: best.box, leader: best.leader, ring });
     }
     this.#sides = sides;
     return labels;
@@ -154,7 +158,8 @@ export class Labeler {
       const [left, top] = [x + ((right - 1) * across) / 2, y + (down - 1) * 0.6 * size];
       const box = { left, top, right: left + across, bottom: top + 1.2 * size };
       if (left < 0 || top < 0 || box.right > view.width || box.bottom > view.height) continue;
-      if (taken.some((other) => overlap(box, other))) continue;
+      const way = lead ? [0.2, 0.4, 0.6, 0.8].map((share) => out(share * lead)) : [];
+      if (taken.some((other) => overlap(box, other) || way.some(([x, y]) => distanceTo(other, x, y) === 0))) continue;
       let cost = this.#sides.get(own.node) === side ? -size : 0;
       for (const other of others) {
         const gap = distanceTo(box, other.x, other.y) - other.radius;
@@ -176,7 +181,11 @@ export class Labeler {
   paint({ palette }, labels) {
     const { context } = this;
     context.beginPath();
-    for (const { leader } of labels) {
+    for (const { leader, ring } of labels) {
+      if (ring) {
+        context.moveTo(ring.x + ring.radius + 1, ring.y);
+        context.arc(ring.x, ring.y, ring.radius + 1, 0, 2 * Math.PI);
+      }
       if (!leader) continue;
       context.moveTo(leader[0], leader[1]);
       context.lineTo(leader[2], leader[3]);

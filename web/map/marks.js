@@ -11,13 +11,27 @@ const MOST_RINGS = 30;
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
+ * @param {string} family
  */
-export function paintGround(context, { graph, view, palette }) {
+export function paintGround(context, { graph, view, palette }, family) {
   const { ground } = graph.header;
   if (!ground || !graph.ground) return;
-  context.globalAlpha = ground.opacity;
-  strokeLines(context, view, graph.ground, Math.max(ground.width * view.homeScale, 0.6), palette.text);
-  context.globalAlpha = 1;
+  for (const [line, [width, opacity]] of ground.styles.entries()) {
+    context.globalAlpha = opacity;
+    strokeLines(context, view, graph.ground, [line], Math.max(width * view.homeScale, 0.6), palette.text);
+  }
+  Object.assign(context, {
+    globalAlpha: 1,
+    fillStyle: hex(palette.quietText),
+    textAlign: "center",
+    textBaseline: "middle",
+  });
+  for (const { text, x, y, size } of ground.texts) {
+    // Any smaller, they would run into each other.
+    if (size * view.scale < 5) continue;
+    context.font = `${Math.max(size * view.homeScale, 10)}px ${family}`;
+    context.fillText(text, view.left + x * view.scale, view.top + y * view.scale);
+  }
 }
 
 /** @param {Scene} scene */
@@ -46,7 +60,7 @@ export function paintRoute(context, scene) {
     [0.55 * width, palette.background],
     [0, palette.text],
   ]) {
-    strokeLines(context, view, graph.route, width + 2 * casing, color);
+    strokeLines(context, view, graph.route, graph.route.starts.subarray(1).keys(), width + 2 * casing, color);
     for (const { node, radius } of stops)
       fillDisc(context, scene.x(node), scene.y(node), radius + 0.55 * width + casing, color);
   }
@@ -72,12 +86,13 @@ export function fillDisc(context, x, y, radius, color) {
  * @param {CanvasRenderingContext2D} context
  * @param {Scene["view"]} view
  * @param {Polylines} lines without breaks
+ * @param {Iterable<number>} chosen
  * @param {number} width
  * @param {number} color
  */
-function strokeLines(context, { left, top, scale }, { starts, x, y }, width, color) {
+function strokeLines(context, { left, top, scale }, { starts, x, y }, chosen, width, color) {
   context.beginPath();
-  for (let line = 0; line + 1 < starts.length; line++) {
+  for (const line of chosen) {
     for (let point = starts[line]; point < starts[line + 1]; point++) {
       context[point === starts[line] ? "moveTo" : "lineTo"](left + x[point] * scale, top + y[point] * scale);
     }

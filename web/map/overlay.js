@@ -33,7 +33,7 @@ export class Overlay {
     const { view, ratio, appearance } = scene;
     Object.assign(context.canvas, { width: Math.round(view.width * ratio), height: Math.round(view.height * ratio) });
     context.scale(ratio, ratio);
-    paintGround(context, scene);
+    paintGround(context, scene, this.labeler.family);
     paintRoute(context, scene);
     const lit = focus.length ? this.#paintFocus(scene, focus).slice(0, focus.length + LABELLED_NEIGHBOURS) : null;
     if (!appearance.labels) return [];

@@ -78,7 +78,7 @@ export class Scene {
       if (!visible[node]) continue;
       const [across, down, radius] = [this.x(node) - point.x, this.y(node) - point.y, this.radius(node)];
       const gap = Math.max(Math.sqrt(across * across + down * down) - radius, 0);
-      const height = graph.strengths ? graph.strengths[node] : radius;
+      const height = graph.strengths ? graph.strengths[node] : graph.ground ? 1 / radius : radius;
       if (gap < nearest || (gap === nearest && height > top)) [best, nearest, top] = [node, gap, height];
     }
     return best;

@@ -183,3 +183,27 @@ test("edges have the colours and widths of their columns, and their groups can b
   assert.equal(await colorAt("cy", { towards: "dee" }), DARK);
   assert.notEqual(await colorAt("ann", { towards: "bob" }), DARK);
 });
+
+test("a geographic map has a grid, and its edges follow great circles across its border", async (t) => {
+  const places = ["id,lat,lon", "Paris,49,2", "Vancouver,49,-123", "Tokyo,36,140", "Sydney,-34,151", "Lima,-12,-77"];
+  const flights = ["source,target", "Paris,Vancouver", "Tokyo,Vancouver", "Sydney,Lima", "Paris,Tokyo"];
+  const [nodes, edges] = [places, flights].map((rows) => rows.map((row) => row.split(",")));
+  const flags = ["--undirected", "--projection", "equal-earth", "--width", "1600"];
+  const { page, colorAt, drawn } = await open(t, addressOf(draw("world", { nodes, edges }, ...flags)));
+  assert.equal(await colorAt("Paris", { towards: "Vancouver" }), DARK);
+  const graph = await readGraph(await Archive.open(bytesOf("world", "data")));
+  assert.ok(graph.bends?.x.some(Number.isNaN) && graph.header.ground?.texts.some(({ text }) => text === "0°"));
+
+  await drawn();
+  const inked = (/** @type {HTMLCanvasElement} */ canvas) => {
+    const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    context?.drawImage(canvas, 0, 0);
+    const pixels = new Uint32Array(context?.getImageData(0, 0, canvas.width, canvas.height).data.buffer ?? []);
+    return pixels.filter((pixel) => pixel !== pixels[0]).length;
+  };
+  const ink = (/** @type {number} */ layer) => page.locator("canvas").nth(layer).evaluate(inked);
+  const withEdges = await ink(0);
+  await page.getByLabel("Edges", { exact: true }).uncheck();
+  await drawn();
+  assert.ok(withEdges - (await ink(0)) > 1000 && (await ink(1)) > 5000);
+});

@@ -12,7 +12,7 @@ use crate::graph::Graph;
 use crate::message::Message;
 use crate::picture::Theme;
 use crate::picture::style::labels::{Names, listed_nodes};
-use crate::picture::style::{Mark, Rgb, Style, channels};
+use crate::picture::style::{Mark, Rgb, Style, Text, channels};
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -39,8 +39,9 @@ pub(in crate::picture) fn data(graph: &Graph, style: &Style, added: &[PageColumn
         })
     });
     let group_names = choices.labelled.groups.iter().map(|name| {
-        let Vec2 { x, y } = name.text.bounds().center();
-        json!({ "text": name.text.content, "x": x, "y": y, "size": name.text.size, "member": order.numbers[name.member] })
+        let mut entry = text(&name.text);
+        entry["member"] = order.numbers[name.member].into();
+        entry
     });
     let mut header = json!({
         "version": VERSION,
@@ -77,10 +78,19 @@ pub(in crate::picture) fn note_on_omissions(graph: &Graph) -> Option<Message> {
 }
 
 fn ground(blocks: &mut Blocks, style: &Style) -> Option<Value> {
-    let (_, width, color) = paths(&style.ground).next()?;
-    let [color, text] = [color, style.palette.text].map(|it| channels(it).distance(channels(style.palette.background)));
-    let lines = blocks.lines(paths(&style.ground).map(|path| path.0), BEND_GRID);
-    Some(json!({ "lines": lines, "width": width, "opacity": color / text }))
+    let marks = Some(&style.choices.map_marks).filter(|marks| !marks.is_empty())?;
+    let contrast = |color: Rgb| channels(color).distance(channels(style.palette.background));
+    let styles = paths(marks).map(|(_, width, color)| json!([width, contrast(color) / contrast(style.palette.text)]));
+    Some(json!({
+        "lines": blocks.lines(paths(marks).map(|path| path.0), BEND_GRID),
+        "styles": styles.collect::<Value>(),
+        "texts": marks.iter().filter_map(Mark::text).map(text).collect::<Value>(),
+    }))
+}
+
+fn text(text: &Text) -> Value {
+    let Vec2 { x, y } = text.bounds().center();
+    json!({ "text": text.content, "x": x, "y": y, "size": text.size })
 }
 
 /// The points, the width and the colour of each mark that is a line.

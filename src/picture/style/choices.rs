@@ -8,6 +8,7 @@ use super::edge_columns::EdgeColumns;
 use super::edges::{EdgeInputs, EdgeStyle};
 use super::frame::{Bounds, ImageSize};
 use super::labels::Labelled;
+use super::marks::Mark;
 use super::palette::Palette;
 use super::sharing::Sharing;
 use super::size::Sizing;
@@ -30,6 +31,8 @@ pub(crate) struct Choices {
     pub(crate) share: f32,
     pub(crate) labelled: Labelled,
     pub(crate) caption: Option<String>,
+    /// A map's grid, degrees and scale bar, with no gap for the legend.
+    pub(crate) map_marks: Vec<Mark>,
 }
 
 impl Choices {

@@ -171,6 +171,11 @@ impl Style {
         };
         let ground =
             globe.as_ref().filter(|_| !placing.obstacles().is_empty()).map(|globe| grid(globe).draw(&mut marks));
+        let mut map_marks = Vec::new();
+        if let Some(globe) = globe.as_ref().filter(|_| ground.is_some()) {
+            let lines = MapGrid { legend: None, ..grid(globe) }.draw(&mut map_marks);
+            map_marks.extend(lines);
+        }
         let labeler =
             labels::Labeler { graph, nodes: &nodes, route: &route.nodes, image: &image, font: &font, palette };
         let labelled = labeler.add(picture, &sizing, coloring.groups.as_ref(), &mut marks, &mut notes)?;
@@ -228,6 +233,7 @@ impl Style {
                 image,
                 edges,
                 strengths,
+                map_marks,
                 share,
                 labelled,
                 caption,
