@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { addressOf, BLUE, DARK, draw, open, PHONE, PINK, TEAMS } from "./support.js";
+import { addressOf, DARK, draw, open, PHONE, PINK, TEAMS } from "./support.js";
 
 const teams = addressOf(draw("teams", TEAMS, "--undirected", "--color", "team"));
 
@@ -94,7 +94,7 @@ test("search also finds other text, and shows the group of what it finds", async
 });
 
 test("the legend isolates a group, and its menus change colours and sizes", async (t) => {
-  const { page, colorAt } = await open(t, teams);
+  const { page, colorAt, inkAt } = await open(t, teams);
   await page.getByRole("button", { name: "south" }).click({ modifiers: ["Shift"] });
   assert.deepEqual([await colorAt("ann"), await colorAt("fay")], [DARK, PINK]);
   assert.equal(await colorAt("dee", { towards: "fay" }), DARK);
@@ -102,12 +102,11 @@ test("the legend isolates a group, and its menus change colours and sizes", asyn
   await page.getByLabel("Colour").selectOption("age");
   assert.equal(await colorAt("dee"), 0x474a52);
   assert.deepEqual(await page.locator(".ticks span").allTextContents(), ["20", "42", "90"]);
-  await page.getByLabel("Colour").selectOption("team");
-  assert.deepEqual([await colorAt("Éve", { down: 28 }), await colorAt("dee", { down: 17 })], [DARK, BLUE]);
-  await page.getByLabel("Size").selectOption("age");
-  assert.deepEqual([await colorAt("Éve", { down: 28 }), await colorAt("dee", { down: 21 })], [PINK, DARK]);
   await page.getByLabel("Edges", { exact: true }).uncheck();
   assert.equal(await colorAt("ann", { towards: "bob" }), DARK);
+  assert.ok((await inkAt("Éve")) < (await inkAt("dee")));
+  await page.getByLabel("Size").selectOption("age");
+  assert.ok((await inkAt("Éve")) > 1.5 * (await inkAt("dee")));
 });
 
 test("a link restores everything, and a wrong one nothing", async (t) => {

@@ -101,14 +101,21 @@ test("labels appear with zoom, and a hub lists all its neighbours", async (t) =>
 });
 
 test("directed edges have arrowheads and two lists", async (t) => {
-  const { click, neighbours, colorAt } = await open(
+  const { click, neighbours, colorAt, inkAt } = await open(
     t,
     addressOf(draw("directed", TEAMS, "--arrows", "--color", "team")),
   );
-  const beside = (/** @type {number[]} */ shares) =>
-    Promise.all(shares.map((share) => colorAt("cy", { towards: "dee", share, down: 2 })));
-  assert.notDeepEqual(await beside([0.83, 0.85, 0.87]), [DARK, DARK, DARK]);
-  assert.deepEqual(await beside([0.17, 0.15, 0.13]), [DARK, DARK, DARK]);
+  const widest = async (/** @type {string} */ id, /** @type {string} */ towards) => {
+    const widths = [];
+    for (let share = 0.8; share < 1; share += 0.01) {
+      const where = { towards, share };
+      if ((await colorAt(id, where)) === BLUE) break;
+      widths.push(await inkAt(id, where));
+    }
+    return Math.max(...widths.slice(0, -2));
+  };
+  const [head, tail] = [await widest("cy", "dee"), await widest("dee", "cy")];
+  assert.ok(head >= 2 * tail, `${head} and ${tail} pixels`);
   await click("cy");
   assert.deepEqual([await neighbours(/^To 2/), await neighbours(/^From 1/)], [["dee", "ann"], ["bob"]]);
 });
@@ -175,8 +182,9 @@ test("edges have the colours and widths of their columns, and their groups can b
     ...(index ? [index === 4 ? "rail" : "bus", index === 4 ? 50 : 1] : ["by", "seats"]),
   ]);
   const flags = ["--edge-color", "by", "--edge-size", "seats", "--colors", "rail=#00ff00"];
-  const { page, colorAt } = await open(t, addressOf(draw("lines", { ...TEAMS, edges }, ...flags)));
-  const color = await colorAt("cy", { towards: "dee", down: 2 });
+  const { page, colorAt, inkAt } = await open(t, addressOf(draw("lines", { ...TEAMS, edges }, ...flags)));
+  const color = await colorAt("cy", { towards: "dee" });
+  assert.ok((await inkAt("cy", { towards: "dee" })) > 2 * (await inkAt("ann", { towards: "cy" })));
   assert.ok(((color >> 8) & 255) > 200 && color >> 16 < 20, color.toString(16));
   assert.ok(await page.getByText("edges: seats").isVisible());
   await page.getByRole("button", { name: "rail" }).click();

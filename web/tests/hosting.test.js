@@ -1,6 +1,7 @@
 // The map in other pages, and in browsers that lack something.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -36,6 +37,14 @@ test("so it does without JavaScript, and when the file is cut short", async (t) 
   await assertStill(await visit(t, teams, { javaScriptEnabled: false }), /JavaScript/);
   writeFileSync(join(folder, "cut.html"), text.slice(0, text.lastIndexOf("</script>") - 40));
   await assertStill(await visit(t, addressOf("cut")), /cut short/);
+});
+
+test("a font that was given travels in the page", async (t) => {
+  const font = execFileSync("fc-match", ["--format=%{file}", "DejaVu Sans Mono"], { encoding: "utf8" });
+  const { page } = await open(t, addressOf(draw("font", TEAMS, "--font", font)));
+  const [face] = await page.evaluate(() => [...document.fonts].map(({ family, status }) => ({ family, status })));
+  assert.equal(face.status, "loaded");
+  assert.ok((await page.locator(".map").evaluate((map) => getComputedStyle(map).fontFamily)).startsWith(face.family));
 });
 
 test("the map comes back after the GPU is lost", async (t) => {

@@ -10,7 +10,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
+/** @import { BrowserContextOptions } from "playwright-core" */
 /** @import { LiveMap } from "../map/mount.js" */
 /** @typedef {(string | number)[][]} Rows */
 
@@ -20,6 +20,8 @@ const PROGRAM = process.env.SPRINGFIELD ?? join(TARGET, "debug/springfield");
 export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 /** The colours of the first two groups in the dark theme, and its background. */
 export const [BLUE, PINK, DARK] = [0x38b6ff, 0xff5c8a, 0x0a0c14];
+
+const REACH = 50;
 
 export const folder = mkdtempSync(join(tmpdir(), "springfield-page-"));
 export const browser = await launch();
@@ -112,6 +114,13 @@ export async function open(test, address, options = {}) {
   const drawn = () => map.evaluate((map) => map.drawn());
   const locate = async (/** @type {string} */ id) =>
     (await map.evaluate((map, id) => map.locate(id), id)) ?? assert.fail(`there is no node ${id}`);
+  /** The colours above and below a node, or a place on the way from it to another. Layer 1 lies over the map. */
+  const columnAt = async (/** @type {string} */ id, { towards = id, share = 0.5, layer = 0 } = {}) => {
+    await drawn();
+    const [a, b] = [await locate(id), await locate(towards)];
+    const place = [a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, REACH];
+    return page.locator("canvas").nth(layer).evaluate(readColumn, place);
+  };
   return {
     page,
     map,
@@ -126,12 +135,10 @@ export async function open(test, address, options = {}) {
       const { x, y } = await locate(id);
       await page.mouse.click(x, y);
     },
-    /** The colour of the map, or of what lies over it, at a node or on the way from it to another. */
-    async colorAt(/** @type {string} */ id, { towards = id, share = 0.5, down = 0, layer = 0 } = {}) {
-      await drawn();
-      const [a, b] = [await locate(id), await locate(towards)];
-      return pixelAt(page, layer, a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share + down);
-    },
+    colorAt: async (/** @type {string} */ id, where = {}) => (await columnAt(id, where))[REACH],
+    /** How many pixels of the dark map are painted in the column through a place. */
+    inkAt: async (/** @type {string} */ id, where = {}) =>
+      (await columnAt(id, where)).filter((it) => it !== DARK).length,
     async labels() {
       await drawn();
       const text = (await page.locator("canvas[role=img]").getAttribute("aria-label")) ?? "";
@@ -143,19 +150,14 @@ export async function open(test, address, options = {}) {
 }
 
 /**
- * @param {Page} page
- * @param {number} layer
- * @param {number} x
- * @param {number} y
+ * @param {HTMLCanvasElement} canvas
+ * @param {number[]} place
  */
-function pixelAt(page, layer, x, y) {
-  const read = (/** @type {HTMLCanvasElement} */ canvas, /** @type {number[]} */ [x, y]) => {
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
-    context.drawImage(canvas, -Math.floor(x * devicePixelRatio), -Math.floor(y * devicePixelRatio));
-    const [red, green, blue] = context.getImageData(0, 0, 1, 1).data;
-    return (red << 16) | (green << 8) | blue;
-  };
-  return page.locator("canvas").nth(layer).evaluate(read, [x, y]);
+function readColumn(canvas, [x, y, reach]) {
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 2 * reach).getContext("2d"));
+  context.drawImage(canvas, -Math.floor(x), reach - Math.floor(y));
+  const pixels = new DataView(context.getImageData(0, 0, 1, 2 * reach).data.buffer);
+  return Array.from({ length: 2 * reach }, (_, row) => pixels.getUint32(4 * row) >>> 8);
 }
 
 /** @param {number} seed */
