@@ -75,7 +75,9 @@ impl Loaded {
             let is_filtered = !self.scene.graphs[index].1.filters.is_empty();
             for name in job_columns(&self.scene.jobs, index).into_iter().map(|column| column.name) {
                 if is_filtered && graph.column(&format!("{name}{BEFORE}")).is_some() {
-                    let note = message!("{name} is that of what the filters keep; they went by {name}{BEFORE}");
+                    let note = message!(
+                        "{name} is computed on what the filters keep; the values that they went by are in {name}{BEFORE}"
+                    );
                     observer(Event::Note(&note));
                 }
             }

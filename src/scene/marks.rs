@@ -1,10 +1,12 @@
-//! What a picture marks without being asked: the route of a search, or else the middle of a neighbourhood.
+//! What a picture marks without being asked: two modes, and the route of a search or else the middle of a
+//! neighbourhood.
 
 use super::columns::{job_columns, node_column};
 use super::document::Document;
+use super::graph::Origin;
 use crate::analytics::ROUTE;
 use crate::describe::ColumnInfo;
-use crate::graph::AROUND;
+use crate::graph::{AROUND, MODE};
 use crate::message::{message, option};
 use crate::picture::Picture;
 use crate::{Column, Error, Graph, Result};
@@ -12,8 +14,14 @@ use crate::{Column, Error, Graph, Result};
 /// The column in which the middle is a route of one node.
 const MIDDLE: &str = "middle";
 
-/// Sets the picture's route, unless it has one, and gives the graph what that needs.
+/// Sets the picture's colour and its route, unless it has them, and gives the graph what that needs.
 pub(super) fn with_marks(scene: &Document, index: usize, graph: &Graph, picture: &mut Picture) -> Result<Graph> {
+    let source = &scene.graphs[index].1;
+    let is_two_mode = matches!(&source.origin, Origin::File { options, .. } if options.two_mode);
+    // A file's own colours come first.
+    if is_two_mode && picture.color.is_none() && graph.column(MODE).is_some() && graph.column("color").is_none() {
+        picture.color = Some(MODE.into());
+    }
     // A search's name stands for its route.
     if let Some(job) = node_column(&scene.jobs, index, picture.route.as_deref().unwrap_or(ROUTE)).map(|it| it.job) {
         let is_route = |info: &ColumnInfo| info.name == Some(ROUTE);
@@ -25,7 +33,7 @@ pub(super) fn with_marks(scene: &Document, index: usize, graph: &Graph, picture:
             None => {}
         }
     }
-    let has_middle = scene.graphs[index].1.filters.iter().any(|filter| filter.middle().is_some());
+    let has_middle = source.filters.iter().any(|filter| filter.middle().is_some());
     let hops = graph.column(AROUND).filter(|_| has_middle && picture.route.is_none());
     let Some(middle) = hops.and_then(|hops| (0..hops.len()).find(|&node| hops.number(node) == Some(0.0))) else {
         return Ok(graph.clone());

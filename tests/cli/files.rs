@@ -89,13 +89,15 @@ fn devices_and_completions_print_to_standard_output() {
 #[test]
 fn every_example_in_the_help_and_the_docs_is_accepted() {
     let folder = Folder::new();
-    let helps = ["", "layout", "analyze", "convert", "generate"].map(|name| folder.run(&format!("{name} --help")).out);
+    let helps = ["", "layout", "analyze", "summary", "convert", "generate"]
+        .map(|name| folder.run(&format!("{name} --help")).out);
     let pages = crate::support::project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.chain([crate::support::project("README.md")]).filter(|path| path.is_file());
     let texts: Vec<_> = pages.map(|path| std::fs::read_to_string(path).unwrap()).chain(helps).collect();
     let lines = texts.iter().flat_map(|text| text.lines()).filter_map(|line| line.trim().strip_prefix("springfield "));
-    let has_a_scene =
-        |line: &&str| ["layout ", "analyze ", "convert ", "generate "].iter().any(|it| line.starts_with(it));
+    let has_a_scene = |line: &&str| {
+        ["layout ", "analyze ", "summary ", "convert ", "generate "].iter().any(|it| line.starts_with(it))
+    };
     let examples: Vec<_> = lines.filter(has_a_scene).filter(|line| !line.contains(['[', '\\', '"'])).collect();
     assert!(examples.len() > 15);
     for example in examples {

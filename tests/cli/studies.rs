@@ -50,7 +50,7 @@ fn a_measure_in_a_filter_runs_with_its_options_on_what_is_left() {
     let top = both_ways(&folder, &format!("analyze {left} pagerank --top 2 --top-by pagerank"));
     let kept: Vec<_> = numbers(&top.out, "pagerank_before").into_iter().zip(cells(&top.out, "id")).collect();
     assert!(kept.len() == 2 && kept.iter().all(|node| ranked[..2].contains(node)), "{kept:?} of {ranked:?}");
-    assert_says(&top.err, &["they went by pagerank_before"]);
+    assert_says(&top.err, &["are in pagerank_before"]);
     assert_says(&folder.read("printed.ron"), &["measures: [PageRank(damping: 0.5)]"]);
 
     // Both bounds of a range see the same degrees.
@@ -104,6 +104,16 @@ fn a_picture_marks_the_middle_of_a_neighbourhood() {
     let x: f64 = ring.first_element_child().unwrap().attribute("cx").unwrap().parse().unwrap();
     // Of cy, 007 and eve, it is the one between.
     assert_eq!([nodes.iter().filter(|it| it[0] < x).count(), nodes.iter().filter(|it| it[0] > x).count()], [1, 1]);
+}
+
+#[test]
+fn a_picture_of_two_modes_has_a_colour_for_each() {
+    let folder = Folder::new();
+    folder.write("clubs.csv", "person,club\nann,chess\nbob,chess\n");
+    folder.write("places.csv", "id,x,y\nann,0,0\nbob,0,2\nchess,1,1\n");
+    folder.run("convert clubs.csv --two-mode --header --nodes places.csv -o plain.svg");
+    folder.run("convert clubs.csv --two-mode --header --nodes places.csv --color mode -o asked.svg");
+    assert_eq!(folder.read("plain.svg"), folder.read("asked.svg"));
 }
 
 #[test]

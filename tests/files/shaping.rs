@@ -88,6 +88,10 @@ fn a_table_of_nodes_joins_the_mode_that_it_is_about() {
         assert_eq!([ids(&side).concat(), cells(side.column("age")).concat(), edges(&side)], ["125", "305070", "1-2:2"]);
     }
     assert_fails(with("d.csv", "id,age\n1,30\n", two_mode()), r#"`nodes_are: "author"` or `nodes_are: "paper"`"#);
+    // Without a header, the first row is a node too.
+    let options = two_mode().nodes(folder.file("users.csv", "ann,30\nbob,50\n"));
+    let graph = load("user,page\nann,bob\nbob,ann\n", &options.header(true)).unwrap();
+    assert_eq!(cells(graph.column("column 2")), ["30", "50", "", ""]);
     let graph = with("papers.csv", "id,mode\n1,talk\n", two_mode()).unwrap();
     assert_eq!([&cells(graph.column("mode"))[0], &cells(graph.column("mode_2"))[0]], ["paper", "talk"]);
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::text_table::{HeaderRule, TextTable};
-use crate::graph::Interner;
+use crate::graph::{Interner, MODE_ID};
 use crate::io::table::cells::{is_missing, is_number, is_value};
 use crate::io::table::names::{self, is_measure, is_noun};
 use crate::io::table::{Preview, Row, key};
@@ -219,7 +219,8 @@ pub(crate) fn node_table<'a>(source: &'a Source<'a>, graph: &Graph, has_header: 
         let start = first.cell(0);
         // R quotes the names of the rows, and has no cell above them.
         let is_short = first.is_quoted(0) && table.sample.get(1).is_some_and(|row| row.cells.len() > first.cells.len());
-        start.is_empty() || is_short || (graph.find_node(start).is_none() && !is_number(start))
+        let is_unprefixed = || graph.column(MODE_ID).is_some_and(|ids| ids.cells().any(|id| id == start));
+        start.is_empty() || is_short || (graph.find_node(start).is_none() && !is_number(start) && !is_unprefixed())
     };
     if table.header.is_none() && has_header.is_none() && table.sample.first().is_some_and(is_header) {
         table.take_header();

@@ -58,8 +58,9 @@ pub(super) fn group_figures(Groups { groups, .. }: &Groups) -> Vec<(&'static str
         ("weight_out", |group| group.weight_out),
         ("weight_in", |group| group.weight_in),
     ];
-    let present = figures.into_iter().filter(|(_, read)| groups.iter().all(|group| read(group).is_some()));
-    present.map(|(name, read)| (name, doubles(groups.iter().map(read)))).collect()
+    // Every graph has the first three.
+    let present = (0..).zip(figures).filter(|(at, (_, read))| *at < 3 || groups.first().and_then(read).is_some());
+    present.map(|(_, (name, read))| (name, doubles(groups.iter().map(read)))).collect()
 }
 
 /// Each leader has a cell of its own, since a name may hold any separator.
