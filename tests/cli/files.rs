@@ -101,7 +101,7 @@ fn every_example_in_the_help_and_the_docs_is_accepted() {
     let examples: Vec<_> = lines.filter(has_a_scene).filter(|line| !line.contains(['[', '\\', '"'])).collect();
     assert!(examples.len() > 15);
     for example in examples {
-        let flags = example.split(['|', '#']).next().unwrap().replace("--report", "-o");
+        let flags = example.split('|').next().unwrap().split(" #").next().unwrap().replace("--report", "-o");
         let scene = folder.run(&format!("{flags} --print-scene")).out;
         springfield::scene::Scene::parse(&scene, &Default::default()).expect(example);
     }

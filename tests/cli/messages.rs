@@ -68,7 +68,7 @@ fn wrong_usage_is_found_before_any_file_is_read() {
         ("analyze none.csv pagernk", "pagerank"),
         ("analyze none.csv pagerank --damping 2", "invalid --damping"),
         ("analyze none.csv degree --alpha 0.1", "--alpha applies only to katz"),
-        ("convert none.csv --where team", "--where country=FR,DE"),
+        ("convert none.csv --where team", "--where 'country=FR,DE'"),
     ] {
         folder.refuses(line, 2, &[part]);
     }
