@@ -68,8 +68,8 @@ pub struct Picture {
     pub legend: bool,
     /// The opacity of one edge, from 0 (no edges) to 1. The default suits the density.
     pub edge_opacity: Option<f32>,
-    /// The edge column, or `weight`, that picks the colours of edges. The default is the file's own, or else those of
-    /// their nodes.
+    /// The edge column, or `weight`, that picks the colours of edges. The default is those of their nodes, or
+    /// the file's own if there is no `color`.
     pub edge_color: Option<String>,
     /// How the values of `edge_color` become colours.
     pub edge_color_scale: ColorScale,

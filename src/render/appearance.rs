@@ -1,5 +1,7 @@
 //! The component that says how a layout is drawn.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use super::draw::{CameraPictures, Drawn, StyleUpdates, Styling};
@@ -18,10 +20,12 @@ use crate::picture::{ColorScale, Picture, Theme, setters};
 pub struct Appearance {
     /// The background that the colours suit. It is not drawn: see [`background`](Self::background).
     pub theme: Theme,
-    /// What picks the colours. The default is the degree, or in meshes and large graphs the density.
+    /// What picks the colours. The default is the graph's own, or else the degree, or in meshes and large graphs the density.
     pub color: Option<String>,
     /// How the values of `color` become colours.
     pub color_scale: ColorScale,
+    /// The colours that groups must have, by their values: `#d22`, `teal` or any other of CSS.
+    pub colors: BTreeMap<String, String>,
     /// What picks the sizes. The default is the degree.
     pub size: Option<String>,
     /// Multiplies every node's radius, by 0.01 to 10.
@@ -50,9 +54,10 @@ impl Default for Appearance {
 impl From<&Picture> for Appearance {
     /// Labels and the legend stay off.
     fn from(picture: &Picture) -> Self {
-        let Picture { theme, color, color_scale, size, node_scale, edge_opacity, arrows, label, .. } = picture.clone();
+        let Picture { theme, color, color_scale, colors, size, node_scale, edge_opacity, arrows, label, .. } =
+            picture.clone();
         let (discs, labels, legend) = (true, 0, false);
-        Self { theme, color, color_scale, size, node_scale, edge_opacity, arrows, discs, labels, label, legend }
+        Self { theme, color, color_scale, colors, size, node_scale, edge_opacity, arrows, discs, labels, label, legend }
     }
 }
 
@@ -61,6 +66,8 @@ impl Appearance {
         theme: Theme => theme,
         color: impl Into<String> => Some(color.into()),
         color_scale: ColorScale => color_scale,
+        colors: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)> =>
+            colors.into_iter().map(|(group, color)| (group.into(), color.into())).collect(),
         size: impl Into<String> => Some(size.into()),
         node_scale: f32 => node_scale,
         edge_opacity: f32 => Some(edge_opacity),
@@ -84,7 +91,7 @@ impl Appearance {
 
     /// `picture` with the options that style nodes and edges.
     pub(crate) fn over(&self, picture: Picture) -> Picture {
-        let Self { theme, color, color_scale, size, node_scale, edge_opacity, arrows, .. } = self.clone();
-        Picture { theme, color, color_scale, size, node_scale, edge_opacity, arrows, ..picture }
+        let Self { theme, color, color_scale, colors, size, node_scale, edge_opacity, arrows, .. } = self.clone();
+        Picture { theme, color, color_scale, colors, size, node_scale, edge_opacity, arrows, ..picture }
     }
 }

@@ -39,10 +39,10 @@ fn groups_of_edges_have_the_colours_of_their_legend_in_both_formats() {
 
 #[test]
 fn a_ramp_of_edges_has_the_highest_on_top_and_differs_from_that_of_the_nodes() {
-    let (graph, positions) = rungs("flow", Column::from_numbers([4.5, 1.5, 2.5, 3.5]));
+    let (graph, positions) = rungs("flow", Column::from_numbers([40, 10, 20, 30]));
     let graph = graph.with_column("heat", Column::from_numbers((0..8).map(|node| f64::from(node) + 0.5))).unwrap();
     let seen = Seen::new(small().labels(0).theme(Theme::Light).color("heat").edge_color("flow"), &graph, &positions);
-    assert_eq!(seen.texts()[4..], ["edges: flow", "1.5", "3.0", "4.5"]);
+    assert_eq!(seen.texts()[4..], ["edges: flow", "10", "25", "40"]);
     let lines = seen.all("edges", "line");
     assert!(lines.array_windows().all(|[a, b]| brightness(a.paint("stroke")) > brightness(b.paint("stroke"))));
     assert!(lines[3].paint("stroke") == rung(&seen, 0).paint("stroke") && lines[3].paint("stroke") != seen.color(7));

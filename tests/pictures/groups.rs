@@ -112,7 +112,10 @@ fn the_colours_in_a_file_are_drawn_unless_others_are_asked_for() {
         let seen = Seen::spread(bare(), &graph);
         assert_eq!([0, 1].map(|node| seen.color(graph.id(node))), [[255, 165, 0], [0, 0, 205]], "{name}");
         assert_eq!(seen.all("edges", "line")[0].paint("stroke"), [0, 128, 0], "{name}");
-        assert_ne!(Seen::spread(bare().color("degree"), &graph).color(graph.id(0)), [255, 165, 0]);
+        let plain = Seen::spread(bare().color("degree"), &graph);
+        assert!(
+            plain.color(graph.id(0)) != [255, 165, 0] && plain.all("edges", "line")[0].paint("stroke") != [0, 128, 0]
+        );
     }
 }
 

@@ -63,6 +63,18 @@ fn an_edge_passes_through_the_places_on_its_great_circle_in_every_projection() {
 }
 
 #[test]
+fn a_wide_curve_has_no_notch_where_it_turns_steep() {
+    let graph = located(&[[60.0, -60.0], [-35.0, 115.0]], &[(0, 1)]).with_weights(vec![1.0]).unwrap();
+    let seen = map(bare().edge_size("weight").edge_opacity(1.0), MapProjection::Mercator, &graph);
+    let edge = seen.all("edges", "path")[0];
+    let (points, aside) = (edge.pieces().concat(), 0.5 * edge.number("stroke-width") - 1.3);
+    for [a, b] in points.array_windows().map(|ends| ends.map(Vec2::from)) {
+        let beside = [-aside, aside].map(|by| seen.at((a + by * (b - a).normalize().perp()).into()));
+        assert!(aside > 1.0 && beside.iter().all(|&pixel| pixel != seen.background()), "{a}");
+    }
+}
+
+#[test]
 fn equal_areas_are_drawn_equal_and_mercator_keeps_angles() {
     let corners = |[latitude, longitude]: Place| {
         [[latitude, longitude], [latitude, longitude + 1.0 / latitude.to_radians().cos()], [latitude + 1.0, longitude]]

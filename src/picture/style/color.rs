@@ -94,13 +94,15 @@ impl Coloring {
         let painter = Painter { picture, graph, of_nodes: false, palette, memory, coloring: Self::default() };
         match &picture.edge_color {
             Some(name) => painter.by(&Values::of_edges(graph, "edge_color", name)?, picture.edge_color_scale).map(Some),
+            // Those of a file go with its nodes' own.
+            None if picture.color.is_some() => Ok(None),
             None => own_colors::of(graph.edge_columns()).map(|colors| painter.literal(colors)).transpose(),
         }
     }
 
     /// What other pictures need to colour alike, given the `memory` that it was made with.
-    pub(super) fn shared_key(&self, memory: ColorMemory) -> Option<ColorKey> {
-        let groups = if self.groups.is_some() { memory.groups } else { Vec::new() };
+    pub(super) fn shared_key(&self, memory: &ColorMemory) -> Option<ColorKey> {
+        let groups = if self.groups.is_some() { memory.groups.clone() } else { Vec::new() };
         Some(ColorKey { span: self.span, groups }).filter(|key| *key != ColorKey::default())
     }
 

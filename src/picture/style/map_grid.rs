@@ -138,12 +138,18 @@ impl MapGrid<'_> {
         };
         let decimals = (-(step.log10() + 1e-9).floor()).max(0.0) as usize;
         let text = self.text(&format!("{:.decimals$}°{side}", degrees.abs()));
-        let ends = pieces.iter().flat_map(|piece| [piece[0], piece[piece.len() - 1]]);
+        let (page, size) = (self.page(), text.size);
+        // Meridians that meet at a pole are named where they leave the page.
+        let is_apart = |end: &Vec2| axis == 1 || self.globe.is_cut() || page.grown(-1.0).distance(*end) > 0.0;
+        let ends = pieces.iter().flat_map(|piece| [piece[0], piece[piece.len() - 1]]).filter(is_apart);
         let outwards = |end: &Vec2| if axis == 0 { end.y } else { -end.x };
         let Some(end) = ends.max_by(|a, b| outwards(a).total_cmp(&outwards(b))) else { return };
-        let (page, size) = (self.page(), text.size);
-        let left = if axis == 0 { end.x - text.width / 2.0 } else { (end.x - text.width - 0.4 * size).max(page.min.x) };
-        let middle = if axis == 0 { (end.y + 0.8 * size).min(page.max.y - 0.4 * size) } else { end.y };
+        let [left, middle] = if axis == 0 {
+            [end.x - text.width / 2.0, end.y + 0.8 * size]
+        } else {
+            [end.x - text.width - 0.4 * size, end.y]
+        };
+        let (left, middle) = (left.min(page.max.x - text.width).max(page.min.x), middle.min(page.max.y - 0.4 * size));
         self.add_if_clear(vec![Mark::Text(text.at(left, middle))], marks);
     }
 

@@ -12,6 +12,7 @@ mod frame;
 mod group_labels;
 mod groups;
 mod jostle;
+mod keys;
 mod label_spots;
 pub(crate) mod labels;
 mod legend;

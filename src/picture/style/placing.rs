@@ -10,7 +10,7 @@ use super::projection::{Projection, TILT};
 use super::sampling::sample;
 use super::sharing::Sharing;
 use crate::picture::geo::{Globe, MapProjection, Places};
-use crate::picture::{Framing, Picture};
+use crate::picture::{Framing, Overlap, Picture};
 use crate::{Graph, Result};
 
 /// An outline has the outermost points of this many rows, and of as many columns.
@@ -21,6 +21,8 @@ pub(super) struct Placing {
     /// From 0 at the back to 1 at the front. Empty for a flat layout.
     pub(super) nearness: Vec<f32>,
     pub(super) globe: Option<Globe>,
+    /// Whether discs keep their places and sizes though the option `overlap` does not say so.
+    pub(super) keeps_discs: bool,
     /// On a map, each node on the globe, and then some points of the edges and of the world's border.
     vectors: Vec<DVec3>,
     /// The nodes and those points in the plane, if there are any of the latter.
@@ -43,6 +45,7 @@ impl Placing {
             let outline: Vec<DVec2> = frame.outline.iter().map(point).collect();
             (placing.bounds, placing.shared) = (Bounds::of(&outline), Some(outline));
         }
+        placing.keeps_discs = picture.overlap == Overlap::Auto && (sharing.is_panel || picture.is_map());
         Ok(placing)
     }
 
@@ -68,6 +71,7 @@ impl Placing {
             shared: None,
             bounds,
             own_bounds: bounds,
+            keeps_discs: false,
         })
     }
 
@@ -105,6 +109,7 @@ impl Placing {
             shared: None,
             bounds,
             own_bounds: bounds,
+            keeps_discs: false,
         })
     }
 

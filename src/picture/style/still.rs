@@ -3,12 +3,11 @@
 use rayon::prelude::*;
 
 use super::choices::Choices;
-use super::color::Coloring;
 use super::curves::Curves;
-use super::edge_columns::EdgeColumns;
 use super::edges::{Edge, EdgeInputs, EdgeStyle};
 use super::frame::{Frame, ImageSize};
 use super::jostle::Room;
+use super::keys::Keys;
 use super::legend::{self, Legend};
 use super::map_grid::MapGrid;
 use super::marks::{Mark, one_line};
@@ -19,10 +18,9 @@ use super::placing::Placing;
 use super::rect::Rect;
 use super::route::Route;
 use super::sampling::shuffle;
-use super::sharing::{Sharing, keyed};
-use super::size::Sizing;
+use super::sharing::Sharing;
 use super::values::Values;
-use super::{crowding, labels, overlap, title};
+use super::{labels, overlap, title};
 use crate::message::{Message, message, option};
 use crate::picture::font::{Font, note_on_missing};
 use crate::picture::scales::{FrameKey, LegendRoom};
@@ -69,10 +67,6 @@ impl Style {
         let placing = Placing::new(picture, graph, positions, &sharing)?;
         let Placing { ref points, ref nearness, bounds, globe, .. } = placing;
 
-        let size_values = Values::of(graph, "size", &picture.size)?;
-        let (mut node_colors, mut edge_colors) =
-            (sharing.node_colors(&picture.color), sharing.edge_colors(&picture.edge_color));
-        let coloring = Coloring::of(picture, graph, || crowding::crowding(points, bounds), &mut node_colors)?;
         let (mut marks, mut notes) = (Vec::new(), Vec::new());
         let mut image = ImageSize::new(picture, &bounds);
         let title = picture.title.as_deref().map(one_line).filter(|title| !title.is_empty());
@@ -80,27 +74,16 @@ impl Style {
         if sharing.is_panel && title.is_none() {
             title::add_empty_band(&mut image);
         }
-        let stays = picture.overlap == Overlap::Auto && (sharing.is_panel || globe.is_some());
-        let node_scale = node_scale(picture, graph, stays);
-        let sizing = Sizing::new(&size_values, points, bounds, &image, node_scale)?;
-        let sizing = sizing.sharing(sharing.node_sizes(&picture.size), image.unit);
-        notes.extend(sizing.span.note_on_excess(sizing.numbers, sizing.title));
+        let size_values = Values::of(graph, "size", &picture.size)?;
+        let keys = Keys::new(picture, graph, &size_values, &placing, &image, &sharing)?;
+        let Keys { ref coloring, ref sizing, edges: ref edge_columns, node_scale, .. } = keys;
+        notes.extend(keys.notes(picture));
         let largest = sharing.frame().map_or(sizing.largest(), |frame| frame.radius * image.unit);
         let mut area = image.inside(largest);
 
-        let edge_columns = EdgeColumns::of(
-            picture,
-            graph,
-            &coloring,
-            image.unit,
-            &mut edge_colors,
-            sharing.edge_sizes(&picture.edge_size),
-        )?;
-        notes.extend(Coloring::notes(picture, [&coloring].into_iter().chain(&edge_columns.coloring)));
-        notes.extend(edge_columns.widths.iter().flat_map(|it| it.span.note_on_excess(&it.numbers, &it.title)));
         let mut route = Route::of(graph, picture.route.as_deref(), &mut notes)?;
         let names = labels::Names::of(picture, graph)?;
-        let legend = (Legend::new(&coloring, &sizing, &image, &font, palette).with_edges(&edge_columns))
+        let legend = (Legend::new(coloring, sizing, &image, &font, palette).with_edges(edge_columns))
             .with_route(route.width(image.unit), route.description(|node| names.get(node).into_owned()));
         let legend = if picture.legend && !points.is_empty() { legend } else { legend.emptied() };
         let legend_room = if picture.context.is_measured { legend.room(&image) } else { LegendRoom::default() };
@@ -139,7 +122,7 @@ impl Style {
         let in_place = (picture.overlap == Overlap::Move).then(|| overlap::share_in_place(&nodes).max(0.01));
         let share = match picture.overlap {
             Overlap::Allow => 1.0,
-            Overlap::Auto if stays || nodes.len() > overlap::MOST_BY_DEFAULT => 1.0,
+            Overlap::Auto if placing.keeps_discs || nodes.len() > overlap::MOST_BY_DEFAULT => 1.0,
             Overlap::Auto if picture.framing == Framing::All => {
                 let (share, note) = overlap::shrink_apart(&mut nodes);
                 notes.extend(note);
@@ -178,7 +161,7 @@ impl Style {
         }
         let labeler =
             labels::Labeler { graph, nodes: &nodes, route: &route.nodes, image: &image, font: &font, palette };
-        let labelled = labeler.add(picture, &sizing, coloring.groups.as_ref(), &mut marks, &mut notes)?;
+        let labelled = labeler.add(picture, sizing, coloring.groups.as_ref(), &mut marks, &mut notes)?;
         notes.extend(note_on_missing(marks.iter().filter_map(Mark::text).map(|text| text.line(&font))));
 
         // Edges are no thinner for the room that nodes give up.
@@ -189,13 +172,6 @@ impl Style {
         let curves = placing.curves(graph, &nodes, pixels);
         route.trace(&nodes, |leg| placing.course(leg, &nodes, pixels), image.unit, palette);
         let scales = picture.context.is_measured.then(|| Scales {
-            colors: keyed(&picture.color, coloring.shared_key(node_colors)),
-            sizes: keyed(&picture.size, sizing.shared_key(image.unit)),
-            edge_colors: keyed(
-                &picture.edge_color,
-                edge_columns.coloring.as_ref().and_then(|it| it.shared_key(edge_colors)),
-            ),
-            edge_sizes: keyed(&picture.edge_size, edge_columns.widths.as_ref().and_then(|widths| widths.shared_key())),
             edges: (graph.edge_count() > 0).then(|| inputs.shared_key()),
             frame: (!points.is_empty()).then(|| FrameKey {
                 globe,
@@ -203,6 +179,7 @@ impl Style {
                 legend: legend_room,
                 outline: placing.outline(),
             }),
+            ..keys.scales(picture, image.unit)
         });
         let peak_cover = sizing.peak_cover(typical);
         let (width, height) = (image.width, image.height);
@@ -271,20 +248,6 @@ impl Style {
             None => (self.nodes[index], u8::MAX),
         }
     }
-}
-
-/// Nodes are smaller where edges carry the message, and where a few must overlap because each `stays` in its place.
-fn node_scale(picture: &Picture, graph: &Graph, stays: bool) -> f32 {
-    let is_about_edges = picture.size.is_none() && (picture.edge_color.is_some() || picture.edge_size.is_some());
-    let is_crowded = stays && graph.node_count() <= overlap::MOST_BY_DEFAULT;
-    picture.node_scale
-        * if is_about_edges {
-            0.55
-        } else if is_crowded {
-            0.75
-        } else {
-            1.0
-        }
 }
 
 /// What the picture says of the nodes that are not where they belong. Those at the border get a note too.
