@@ -74,6 +74,11 @@ fn the_legend_names_a_community_by_its_largest_members_and_its_size() {
     assert_eq!(seen.texts()[1], "Bob, Dee, Cy (4)");
     assert!(seen.texts()[2].starts_with("longlong") && seen.texts()[2].ends_with("… (2)"));
     assert_eq!(seen.color("Cy"), [255, 215, 0]);
+    let unnamed = with_numbers("cluster", [4.0, 4.0, 9.0]);
+    assert_eq!(
+        Seen::spread(small().labels(0).color("cluster"), &unnamed).texts()[1..],
+        ["0, 1 (2 nodes)", "2 (1 node)"]
+    );
     let classes = graph.clone().with_column("class", graph.column("communities").unwrap().clone()).unwrap();
     assert_eq!(Seen::spread(picture.color("class"), &classes).texts()[..3], ["class", "7", "2"]);
 }

@@ -233,7 +233,13 @@ impl Painter<'_> {
         let sizes = written_alike(&listed.iter().map(|group| group.size as f64).collect::<Vec<_>>(), false);
         let swatches = &mut self.coloring.swatches;
         for (group, size) in listed.iter().zip(sizes) {
-            let name = if are_communities { format!("{} ({size})", group.name) } else { group.name.clone() };
+            // Among ids that are bare numbers, a bare size would pass for one more.
+            let unit = match group.size {
+                _ if group.name.contains(char::is_alphabetic) => "",
+                1 => " node",
+                _ => " nodes",
+            };
+            let name = if are_communities { format!("{} ({size}{unit})", group.name) } else { group.name.clone() };
             swatches.push((Some(on_background(group.color, palette)), name));
         }
         let count = |count: usize| written_alike(&[count as f64], false).concat();
