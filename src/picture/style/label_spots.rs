@@ -57,9 +57,10 @@ pub(super) struct Spots<'a> {
     pub(super) hubs: &'a [usize],
     /// Nor to one of these, unless a leader says whose it is. Then it only keeps off them.
     pub(super) labelled: &'a [usize],
-    /// Labels try not to cover these nodes and lines.
+    /// Labels try not to cover these nodes.
     pub(super) avoided: &'a [usize],
-    pub(super) lines: Vec<[Vec2; 2]>,
+    /// Nor these lines, each of which counts as so many font sizes wide.
+    pub(super) lines: Vec<([Vec2; 2], f32)>,
     /// Other labels and the legend, which a leader must not cross either.
     pub(super) texts: Vec<Rect>,
     /// Points along the leaders.
@@ -116,7 +117,7 @@ impl Spots<'_> {
     pub(super) fn hidden_by(&self, bounds: Rect, size: f32) -> f32 {
         let depths = self.avoided.iter().map(|&node| (-gap(bounds, &self.nodes[node])).max(0.0));
         depths.map(|depth| depth * depth).sum::<f32>()
-            + 0.01 * size * self.lines.iter().map(|&line| bounds.length_of(line)).sum::<f32>()
+            + size * self.lines.iter().map(|&(line, width)| width * bounds.length_of(line)).sum::<f32>()
     }
 }
 

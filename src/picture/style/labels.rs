@@ -204,14 +204,15 @@ impl Labeler<'_> {
 
     fn spots<'s>(&'s self, picture: &Picture, ranking: &'s [usize], wanted: &'s [usize], marks: &[Mark]) -> Spots<'s> {
         let edges = if self.graph.edge_count() <= AVOIDED_EDGES { self.graph.edges() } else { &[] };
-        let legs = self.route.array_windows().take(AVOIDED_EDGES);
+        let legs = self.route.array_windows().take(AVOIDED_EDGES).map(|leg| (leg, 0.5));
+        let lines = edges.iter().map(|edge| (edge, 0.01)).chain(legs);
         Spots {
             nodes: self.nodes,
             page: self.image.map(),
             hubs: &ranking[..picture.labels.unwrap_or(0).max(HUBS).min(ranking.len())],
             labelled: wanted,
             avoided: &ranking[..AVOIDED_NODES.min(ranking.len())],
-            lines: edges.iter().chain(legs).map(|ends| ends.map(|end| self.nodes[end as usize].center)).collect(),
+            lines: lines.map(|(ends, width)| (ends.map(|end| self.nodes[end as usize].center), width)).collect(),
             texts: marks.iter().map(Mark::bounds).collect(),
             dots: Vec::new(),
         }
