@@ -4,6 +4,8 @@ mod analyze;
 mod catalog;
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(target_os = "linux")]
+mod cookbook;
 mod defaults;
 #[cfg(target_os = "linux")]
 mod device_faults;
