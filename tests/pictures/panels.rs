@@ -41,6 +41,14 @@ fn look(seen: &Seen) -> ([f32; 2], Rgb, f32) {
 }
 
 #[test]
+fn a_node_that_is_rounded_past_the_shared_frame_is_no_stray() {
+    let [whole, rounded] = [9.0, 9.0f32.next_up()].map(|y| panel(&[("a", [0.0, 0.0], 1.0), ("b", [1.0, y], 2.0)]));
+    let picture = Picture::default().width(400).legend(false);
+    let shared = picture.clone().sharing(&picture.scales_of(&whole.0, &whole.1).unwrap());
+    assert!(shared.draw(&rounded.0, &rounded.1).unwrap().notes().is_empty());
+}
+
+#[test]
 fn panels_draw_one_place_at_one_pixel_and_one_value_alike() {
     let panels = years();
     let plain = Picture::default().width(700).size("score").edge_color("flow").edge_size("flow");

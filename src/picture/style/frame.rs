@@ -191,8 +191,9 @@ impl Frame {
 
     /// How many times too far from the centre `point` is to lie in the area, and 1 if it does.
     pub(super) fn excess(&self, point: DVec2) -> f64 {
-        let excess = self.offset(point).abs() / self.half();
-        if self.bounds.contains(point) { 1.0 } else { excess.x.max(excess.y).max(1.0) }
+        let excess = (self.offset(point).abs() / self.half()).max_element();
+        // A panel's outermost node can be rounded to just outside the frame that it shares.
+        if self.bounds.contains(point) || excess < 1.0 + 1e-5 { 1.0 } else { excess.max(1.0) }
     }
 
     /// Points outside the area keep their direction and their order, within a rim that is `rim` pixels deep. On the
