@@ -5,5 +5,7 @@ mod table;
 mod text;
 mod write;
 
-pub(crate) use options::{SummaryFormat, SummaryOptions};
+#[cfg(feature = "cli")]
+pub(crate) use options::SummaryFormat;
+pub(crate) use options::SummaryOptions;
 pub(super) use write::write;
