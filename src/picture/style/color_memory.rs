@@ -93,3 +93,10 @@ impl ColorMemory {
         if self.is_skewed(&numbers) { ColorScale::Log } else { ColorScale::Linear }
     }
 }
+
+impl ColorScale {
+    /// The ramp for numbers that are known to be quantities, however few values they take.
+    pub(crate) fn for_quantity(column: &Column) -> Self {
+        ColorMemory::default().scale_for_quantity(column)
+    }
+}
