@@ -171,3 +171,32 @@ fn nodes_without_a_place_are_left_out_and_counted() {
     assert_eq!(refused(bare().longitude("lgn"), &located(&[TOKYO], &[])).0, "longitude");
     assert_eq!(refused(bare(), &path(2)).0, "latitude");
 }
+
+#[test]
+fn nodes_at_one_place_are_drawn_in_the_middle() {
+    let places = [[[10.0, 10.0]; 2], [LONDON; 2], [[90.0, 0.0], [90.0, 20.0]]];
+    let cut = [MapProjection::EqualEarth, MapProjection::Mercator].map(|projection| (projection, &places[..2]));
+    for (projection, pairs) in cut.into_iter().chain([(MapProjection::Azimuthal, &places[..])]) {
+        for pair in pairs {
+            let seen = map(bare(), projection, &located(pair, &[(0, 1)]));
+            let middle = Vec2::new(seen.drawing.width() as f32, seen.drawing.height() as f32) / 2.0;
+            assert!([0, 1].iter().all(|&node| at(&seen, node).distance(middle) < 0.1), "{projection:?} {pair:?}");
+            assert!(seen.all("edges", "path").is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_caption_keeps_clear_of_the_legend() {
+    let places = [[60.0, 0.0], [60.0, 30.0], [45.0, 30.0], [f64::NAN; 2]];
+    let teams = Column::from_text(["the northern lights", "the southern cross", "the southern cross", ""]);
+    let graph = located(&places, &[(0, 1), (1, 2)]).with_column("team", teams).unwrap();
+    let picture = Picture::default().width(600).height(600).text_size(18.0).color("team").labels(0);
+    let seen = map(picture, MapProjection::Auto, &graph);
+    let texts = seen.all("annotations", "text");
+    let caption = texts.iter().find(|text| text.text.ends_with("not shown")).unwrap().extent();
+    let overlaps =
+        |other: [f32; 4]| (0..2).all(|axis| caption[axis] < other[axis + 2] && other[axis] < caption[axis + 2]);
+    assert!(seen.texts().contains(&"the southern cross"));
+    assert_eq!(texts.iter().filter(|text| overlaps(text.extent())).count(), 1);
+}

@@ -108,3 +108,15 @@ fn scales_come_back_from_a_file_and_what_exceeds_them_is_noted() {
         assert!(error.to_string().contains("no file of scales"), "{error}");
     }
 }
+
+#[test]
+fn a_panel_with_no_room_for_text_keeps_its_nodes_on_the_page() {
+    let panels = years();
+    let scales = scales_of(&small().color("team"), &panels);
+    for (height, text_size) in [(16, 9.0), (40, 40.0), (80, 12.0)] {
+        let picture = small().color("team").height(height).text_size(text_size).sharing(&scales);
+        let seen = Seen::new(picture, &panels[0].0, &panels[0].1);
+        let discs = seen.all("nodes", "circle");
+        assert!(discs.len() == 3 && discs.iter().all(|disc| (0.0..height as f32).contains(&disc.center()[1])));
+    }
+}

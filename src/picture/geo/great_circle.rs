@@ -8,6 +8,8 @@ use super::globe::Globe;
 const LONGEST_CHORD: f64 = 0.3;
 /// Halving ends here, as it must where a way passes through a point that the map stretches to a line.
 const MOST_HALVINGS: u32 = 12;
+/// In kilometres. A finer tolerance would halve for the sake of rounding errors.
+const LEAST_TOLERANCE: f64 = 1e-8;
 
 impl Globe {
     /// Gives the points between two [vectors](Self::vector), so that the straight lines through them stay within about
@@ -35,7 +37,8 @@ impl Globe {
         let middle = (from + to).normalize();
         let (point, line) = (self.flatten(middle), end - start);
         let along = ((point - start).dot(line) / line.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        if halvings > 0 && (point.distance(start + along * line) > tolerance || from.distance(to) > LONGEST_CHORD) {
+        let is_off = point.distance(start + along * line) > tolerance.max(LEAST_TOLERANCE);
+        if halvings > 0 && (is_off || from.distance(to) > LONGEST_CHORD) {
             self.halve([ends[0], (middle, point)], tolerance, halvings - 1, give);
             give(Some(middle));
             self.halve([(middle, point), ends[1]], tolerance, halvings - 1, give);

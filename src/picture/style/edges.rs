@@ -235,7 +235,8 @@ fn typical_density(edges: &[[u32; 2]], nodes: &[Node], image: &ImageSize) -> f32
         let phase = (shuffle(edge as u64) % 1024) as f32 / 1024.0;
         for along in (0..stops).map(|stop| (stop as f32 + phase) / stops as f32) {
             let at = (a + along * (b - a)) / cell;
-            lengths[at.y as usize * columns + at.x as usize] += length / stops as f32;
+            lengths[(at.y as usize).min(rows - 1) * columns + (at.x as usize).min(columns - 1)] +=
+                length / stops as f32;
         }
     }
     // The cell at which a third of all length lies in sparser cells: cores may saturate, so that outskirts show.

@@ -28,6 +28,12 @@ impl Bounds {
         points.iter().copied().fold(Self::EMPTY, Self::with)
     }
 
+    /// Of points on a map, in kilometres. Those that only rounding sets apart, such as at 0° and at 360°, are one place.
+    pub(super) fn of_places(points: &[DVec2]) -> Self {
+        let bounds = Self::of(points);
+        if bounds.side() < 1e-6 { Self::of(&points[..points.len().min(1)]) } else { bounds }
+    }
+
     /// Leaves out the farthest points where that magnifies the rest enough: one point in a hundred must gain a factor
     /// of 1.5, and one in ten, the most that is ever left out, a factor of 4.5.
     pub(super) fn of_bulk(points: &[DVec2]) -> Self {

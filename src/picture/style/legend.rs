@@ -157,9 +157,19 @@ pub(super) fn shrink_key(marks: &mut [Mark], palette: &Palette, share: f32) {
     }
 }
 
-/// A remark centred in the bottom margin, if it fits.
-pub(super) fn caption(remark: String, image: &ImageSize, font: &Font, palette: &Palette) -> Option<Mark> {
+/// A remark in the bottom margin, or else in the top one, if it fits beside the `legend`.
+pub(super) fn caption(
+    remark: String,
+    image: &ImageSize,
+    legend: Option<Rect>,
+    font: &Font,
+    palette: &Palette,
+) -> Option<Mark> {
     let text = Text::new(&remark, usize::MAX, image.font_size(10.0), palette.quiet_text, font);
-    let (left, middle) = ((image.width as f32 - text.width) / 2.0, image.map().max.y - 1.2 * text.size);
-    Some(Mark::Text(text.at(left, middle))).filter(|mark| image.rect().contains(&mark.bounds()))
+    let (map, spare) = (image.map(), image.width as f32 - text.width);
+    let lefts = [spare / 2.0, spare - image.margin(), image.margin()];
+    let middles = [map.max.y - 1.2 * text.size, map.min.y + 1.2 * text.size];
+    let is_clear = |bounds: Rect| image.rect().contains(&bounds) && legend.is_none_or(|it| !it.overlaps(&bounds));
+    let places = middles.into_iter().flat_map(|middle| lefts.map(|left| (left, middle)));
+    places.map(|(left, middle)| Mark::Text(text.clone().at(left, middle))).find(|mark| is_clear(mark.bounds()))
 }

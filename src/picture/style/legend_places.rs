@@ -106,6 +106,8 @@ impl Legend<'_> {
         let height = kept.map_or(Some(own), |kept| Some(kept.band? * self.em))?;
         // A legend that is taller than those of the other panels may reach into the margin.
         banded.reserve_bottom((height + image.margin()).max(own));
+        // Scales that were measured on a larger picture may keep more room than this one has.
+        (banded.map().size().y > 0.25 * image.map().size().y).then_some(())?;
         let origin = vec2(image.margin(), banded.map().max.y);
         Some((marks.into_iter().map(|mark| mark.moved(origin)).collect(), banded))
     }

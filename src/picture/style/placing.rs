@@ -43,7 +43,8 @@ impl Placing {
         if let Some(frame) = sharing.frame() {
             let point = |&point: &[f64; 2]| placing.globe.map_or(point.into(), |globe| globe.project(point.into()));
             let outline: Vec<DVec2> = frame.outline.iter().map(point).collect();
-            (placing.bounds, placing.shared) = (Bounds::of(&outline), Some(outline));
+            placing.bounds = if placing.globe.is_some() { Bounds::of_places(&outline) } else { Bounds::of(&outline) };
+            placing.shared = Some(outline);
         }
         placing.keeps_discs = picture.overlap == Overlap::Auto && (sharing.is_panel || picture.is_map());
         Ok(placing)
@@ -99,7 +100,7 @@ impl Placing {
             vectors.extend(Globe::border());
             with_bends.extend(Globe::border().map(|vector| globe.flatten(vector)));
         }
-        let bounds = Bounds::of(&with_bends);
+        let bounds = Bounds::of_places(&with_bends);
         Ok(Self {
             points,
             nearness: vec![],

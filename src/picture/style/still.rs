@@ -103,7 +103,7 @@ impl Style {
         let frame = Frame::fit(bounds, area);
         let strays = points.par_iter().filter(|point| frame.excess(**point) > 1.0).count();
         let caption = caption(strays, picture.context.left_out, sharing.frame().is_some(), &mut notes);
-        marks.extend(caption.clone().and_then(|caption| legend::caption(caption, &image, &font, palette)));
+        marks.extend(caption.clone().and_then(|caption| legend::caption(caption, &image, room.legend, &font, palette)));
         let near = |index: usize| nearness.get(index).copied().unwrap_or(1.0);
         let strengths: Vec<f32> = nearness.iter().map(|near| 0.45 + 0.55 * near).collect();
         let faded = |index: usize, color| mix(palette.background, color, strengths.get(index).copied().unwrap_or(1.0));

@@ -25,10 +25,10 @@ pub(super) fn add_band(
     let (size, margin) = (image.title_size(), image.margin());
     let set = |content: &str| Text::new(content, MOST_LETTERS, size, palette.text, font).bold(font);
     let (title, width) = (one_line(title), image.width as f32 - 2.0 * margin);
-    let room = (0.4 * image.height as f32 - margin) / (LEADING * size);
+    let room = room_in_lines(image);
     let (mut rest, mut lines) = (title.as_str(), Vec::new());
-    while !rest.is_empty() && lines.len() < MOST_LINES.min(room as usize) {
-        let is_last = lines.len() + 1 == MOST_LINES.min(room as usize);
+    while !rest.is_empty() && lines.len() < room {
+        let is_last = lines.len() + 1 == room;
         let line = |end: usize| set(&format!("{}{}", &rest[..end], if is_last && end < rest.len() { "…" } else { "" }));
         let Some(end) = longest_start(rest, |end| line(end).width <= width) else { break };
         lines.push(line(end));
@@ -50,7 +50,13 @@ pub(super) fn add_band(
 
 /// Keeps the band of one line free, as the panels beside this one may have titles.
 pub(super) fn add_empty_band(image: &mut ImageSize) {
-    image.reserve_top(band_height(1, image));
+    if room_in_lines(image) > 0 {
+        image.reserve_top(band_height(1, image));
+    }
+}
+
+fn room_in_lines(image: &ImageSize) -> usize {
+    MOST_LINES.min(((0.4 * image.height as f32 - image.margin()) / (LEADING * image.title_size())) as usize)
 }
 
 fn band_height(lines: usize, image: &ImageSize) -> f32 {
