@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::condition::condition;
 use crate::catalog::Registry;
-use crate::graph::{Comparison, Filter, WeightKind};
+use crate::graph::{Filter, WeightKind};
 use crate::io::{Format, ReadOptions};
 use crate::scene::{GraphSource, Origin};
 
@@ -196,26 +197,4 @@ fn delimiter(text: &str) -> Result<char, &'static str> {
         "space" => Ok(' '),
         _ => text.parse().map_err(|_| "give one character, or tab or space"),
     }
-}
-
-/// A column alone is refused, since that is what a shell leaves of `year>=2020` without quotes.
-fn condition(text: &str) -> Result<Filter, &'static str> {
-    const ADVICE: &str = "write it in quotes, as in --where 'country=FR,DE' or --where 'year>=2020'; \
-        --where 'email!=' keeps what has a value";
-    const SIGNS: [&str; 7] = ["!=", "<=", ">=", "==", "=", "<", ">"];
-    let sign_at = |at: usize| SIGNS.into_iter().find(|sign| text[at..].starts_with(sign)).map(|sign| (at, sign));
-    let (at, sign) = text.char_indices().find_map(|(at, _)| sign_at(at)).ok_or(ADVICE)?;
-    let (column, value) = (text[..at].trim().to_owned(), text[at + sign.len()..].trim());
-    let values = value.split(',').map(|it| it.trim().into()).collect();
-    let is = match sign {
-        _ if column.is_empty() => return Err(ADVICE),
-        "=" | "==" => return Ok(Filter::Attribute { column, values }),
-        "!=" => return Ok(Filter::Except { column, values }),
-        _ if value.is_empty() => return Err(ADVICE),
-        "<" => Comparison::Below,
-        "<=" => Comparison::AtMost,
-        ">=" => Comparison::AtLeast,
-        _ => Comparison::Above,
-    };
-    Ok(Filter::Compare { column, is, value: value.to_owned() })
 }

@@ -1,6 +1,7 @@
 //! The command line. Flags build a [`Scene`], which is then run like any other. Only this module prints.
 
 mod commands;
+mod condition;
 mod console;
 mod info;
 mod input;

@@ -6,6 +6,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Column, parse_number};
+use crate::error::nearest;
+use crate::message::{Message, message};
 use crate::{Error, Result};
 
 /// Past this, such as in the ids of tweets, different whole numbers have one value.
@@ -59,6 +61,14 @@ pub(super) fn matching_rows(column: &Column, values: &[String]) -> Vec<bool> {
         values.iter().any(|value| *value == text) || column.number(row).is_some_and(|number| numbers.contains(&number))
     };
     (0..column.len()).into_par_iter().map(matches).collect()
+}
+
+/// For `values` that match no row, which is more often a slip than an answer.
+pub(super) fn note_on_absent(name: &str, column: &Column, values: &[String]) -> Option<Message> {
+    let value = values.first().filter(|value| !value.is_empty() && !column.is_empty())?;
+    let near = nearest(value, column.cells().take(10_000)).filter(|_| !column.is_numeric());
+    let guess = near.map(|near| format!("; did you mean {near:?}?")).unwrap_or_default();
+    Some(message!("no cell of {name:?} is {value:?}{guess}"))
 }
 
 /// A cell's number, also where one `n/a` has made its column text.

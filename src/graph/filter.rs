@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::condition::{Comparison, comparing_rows, matching_rows, number_or_text, top_rows};
-use super::{Column, Csr, Graph, View};
+use super::condition::{Comparison, comparing_rows, matching_rows, note_on_absent, number_or_text, top_rows};
+use super::{Column, Csr, Graph, MODE, View};
 use crate::error::nearest;
 use crate::message::{Message, message, option};
 use crate::{Error, Result};
@@ -158,12 +158,13 @@ impl Graph {
                 let range = self.as_weight(min)..=self.as_weight(max);
                 Ok(self.select_edges(&self.edges_where(|edge| range.contains(&self.exact_weight(edge)))))
             }
-            Filter::Attribute { column, values } => {
-                self.keep(self.subject("attribute filter", column)?, |cells| Ok(matching_rows(cells, values)))
+            Filter::Attribute { column, values } | Filter::Except { column, values } => {
+                self.keep(self.subject("attribute filter", column)?, |cells| {
+                    let (rows, is_except) = (matching_rows(cells, values), matches!(filter, Filter::Except { .. }));
+                    notes.extend((!rows.contains(&true)).then(|| note_on_absent(column, cells, values)).flatten());
+                    Ok(rows.into_iter().map(|matches| matches != is_except).collect())
+                })
             }
-            Filter::Except { column, values } => self.keep(self.subject("attribute filter", column)?, |cells| {
-                Ok(matching_rows(cells, values).into_iter().map(|matches| !matches).collect())
-            }),
             Filter::Compare { column, is, value } => {
                 self.keep(self.subject("comparison", column)?, |cells| comparing_rows(column, cells, *is, value))
             }
@@ -183,6 +184,11 @@ impl Graph {
             _ if WEIGHT_NAMES.contains(&name) && self.weights.is_some() => {
                 let weights = (0..self.edge_count()).map(|edge| self.exact_weight(edge)).collect();
                 Ok(Subject::Edges(Column::from_floats(weights, self.exact_weights.is_none())))
+            }
+            _ if WEIGHT_NAMES.contains(&name) && self.column(MODE).is_some() => {
+                let reason = "the two-mode graph has no weights until it is projected; filter by weight after that, \
+                    as --min-weight does";
+                Err(Error::invalid(filter, reason))
             }
             _ => {
                 let names: Vec<&str> = self.columns().chain(self.edge_columns()).map(|(name, _)| name).collect();

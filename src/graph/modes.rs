@@ -26,14 +26,25 @@ impl Graph {
     }
 
     /// The nodes of a mode that has no cell in `column`, while the other has. A test of that column is not about them.
+    /// What earlier filters have dropped counts too, so that the order of tests does not matter.
     pub(super) fn mode_without(&self, column: &Column) -> Option<Vec<bool>> {
-        let modes = self.column(MODE)?;
-        let [first, second] = self.modes_in(modes)?.map(|mode| self.side(modes, &mode));
-        let has_cell = |side: &[bool]| (0..side.len()).any(|node| side[node] && column.text(node).is_some());
-        match (has_cell(first.as_ref()?), has_cell(second.as_ref()?)) {
-            (true, false) => second,
-            (false, true) => first,
-            _ => None,
-        }
+        let modes = self.column(MODE).filter(|modes| self.edges.is_empty() || self.modes_in(modes).is_some())?;
+        let wholes = modes.whole().zip(column.whole()).filter(|(modes, cells)| modes.len() == cells.len());
+        let (all_modes, cells) = wholes.unwrap_or_else(|| (modes.clone(), column.clone()));
+        let (all_modes, cells) = (&all_modes, &cells);
+        let named = |has_cell: bool| {
+            let nodes = (0..cells.len()).filter(move |node| cells.text(*node).is_some() == has_cell);
+            nodes.filter_map(|node| all_modes.text(node))
+        };
+        let tested = named(true).next().filter(|first| named(true).all(|mode| mode == *first))?;
+        let others = || named(false).filter(|mode| *mode != tested);
+        let spared = others().next().filter(|first| others().all(|mode| mode == *first))?;
+        Some((0..modes.len()).map(|node| modes.text(node).is_some_and(|mode| mode == spared)).collect())
+    }
+
+    /// Whether filters have dropped every node of this mode.
+    pub(super) fn has_lost_mode(&self, name: &str) -> bool {
+        let has_it = |modes: &Column| modes.cells().any(|mode| mode.eq_ignore_ascii_case(name));
+        self.column(MODE).is_some_and(|modes| !has_it(modes) && modes.whole().is_some_and(|whole| has_it(&whole)))
     }
 }

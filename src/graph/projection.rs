@@ -128,7 +128,7 @@ impl Memberships {
 
 impl Graph {
     pub(super) fn project(&self, mode: &str, max_members: Option<u32>, notes: &mut Vec<Message>) -> Result<Self> {
-        if self.node_count == 0 {
+        if self.node_count == 0 || self.has_lost_mode(mode) {
             return Ok(Self::empty_undirected());
         }
         let memberships = Memberships::new(self, self.find_side(mode)?)?;

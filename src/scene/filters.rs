@@ -12,6 +12,7 @@ use crate::error::{nearest, unknown};
 use crate::graph::{Filter, WEIGHT_NAMES};
 use crate::io::Summary;
 use crate::message::{Message, message};
+use crate::picture::style::labels::listed_nodes;
 use crate::{Column, Engine, Error, Graph, OptionValue, Result};
 
 /// After a measure's name, that of the column which has its values from before the filter that used them.
@@ -73,6 +74,13 @@ impl<'e> Filtering<'e> {
                 if let Some(OptionValue::Text(node)) = job.spec.get(option) {
                     require_kept([&whole, &part.graph], option, &node)?;
                 }
+            }
+        }
+        let pictures = scene.outputs.iter().filter_map(|output| output.picture());
+        for (_, picture) in pictures.filter(|(of, picture)| *of == index && listed_nodes(picture, &part.graph).is_err())
+        {
+            for node in listed_nodes(picture, &whole).unwrap_or_default() {
+                require_kept([&whole, &part.graph], "label_nodes", &whole.id(node as u32))?;
             }
         }
         Ok(part.graph)

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, Printed, assert_says, cells, discs, header, json, numbers};
+use crate::support::{Folder, Printed, assert_says, cells, discs, ends_with, header, json, numbers};
 
 const PLACES: &str = "id,x,y\nann,0,0\nbob,0,2\ncy,1,1\n007,3,1\n7,4,2\neve,4,0\n";
 
@@ -174,4 +174,38 @@ fn a_summary_comes_as_text_json_and_tables() {
     folder.refuses("summary edges.csv --nodes people.csv --by teem", 1, &["did you mean `team`?"]);
     folder.refuses("summary edges.csv -o summary.png", 2, &[".txt, .json, .csv or .tsv"]);
     folder.refuses("summary edges.csv -o edges.csv", 1, &["would be lost"]);
+}
+
+#[test]
+fn a_condition_takes_values_with_commas_and_tells_of_one_that_no_cell_has() {
+    let folder = Folder::new();
+    folder.write("pair.csv", "source,target,city\na,b,\"Portland, OR\"\nb,c,\"Lee,A\"\nc,d,O'Hare\nd,e,Lee\n");
+    let run = |test: &str| ends_with(0, folder.command("convert pair.csv --where").arg(test));
+    let sources = |test: &str| run(test).out.lines().skip(1).map(|row| &row[..1]).collect::<String>();
+    assert_eq!(sources("city=Portland, OR"), "a");
+    assert_eq!(sources("city!=Portland, OR"), "bcd");
+    assert_eq!(sources("city=\"Lee,A\""), "b");
+    assert_eq!(sources("city='O'Hare' , \"Portland, OR\",Lee"), "acd");
+    assert_eq!(sources("city=O'Hare, Lee"), "cd");
+    assert_says(&run("city!=lee").err, &["no cell of \"city\" is \"lee\"; did you mean \"Lee\"?"]);
+    assert!(!run("city=Lee").err.contains("no cell"));
+
+    folder.write("places.csv", PLACES);
+    let labelled = "convert edges.csv --nodes places.csv --where id!=bob --label-nodes ann,bob -o map.svg";
+    folder.refuses(labelled, 1, &["\"bob\", but a filter drops it"]);
+}
+
+#[test]
+fn tests_of_one_mode_keep_the_other_in_any_order() {
+    let folder = Folder::new();
+    folder.write("wrote.csv", "author,paper\nann,1\nbob,1\nann,2\n");
+    folder.write("papers.csv", "paper,year,venue\n1,2019,A\n2,,B\n");
+    let nodes = |flags: &str| {
+        json(&folder.run(&format!("info wrote.csv --nodes papers.csv {flags} --json")).out)["nodes"].clone()
+    };
+    for tests in ["--where year>2020 --where venue=B", "--where venue=B --where year>2020"] {
+        assert_eq!(nodes(&format!("{tests} --project author")), json!(2), "{tests}");
+        assert_eq!(nodes(&format!("{tests} --project paper")), json!(0), "{tests}");
+    }
+    folder.refuses("convert wrote.csv --project author --where weight>1", 1, &["--min-weight"]);
 }
