@@ -191,7 +191,9 @@ fn a_caption_keeps_clear_of_the_legend() {
     let places = [[60.0, 0.0], [60.0, 30.0], [45.0, 30.0], [f64::NAN; 2]];
     let teams = Column::from_text(["the northern lights", "the southern cross", "the southern cross", ""]);
     let graph = located(&places, &[(0, 1), (1, 2)]).with_column("team", teams).unwrap();
-    let picture = Picture::default().width(600).height(600).text_size(18.0).color("team").labels(0);
+    // With no key of sizes, a long name is the legend's last row.
+    let graph = graph.with_column("one", Column::from_numbers([1; 4])).unwrap();
+    let picture = Picture::default().width(600).height(600).text_size(18.0).color("team").size("one").labels(0);
     let seen = map(picture, MapProjection::Auto, &graph);
     let texts = seen.all("annotations", "text");
     let caption = texts.iter().find(|text| text.text.ends_with("not shown")).unwrap().extent();
