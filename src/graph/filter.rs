@@ -186,8 +186,10 @@ impl Graph {
                 Ok(Subject::Edges(Column::from_floats(weights, self.exact_weights.is_none())))
             }
             _ if WEIGHT_NAMES.contains(&name) && self.column(MODE).is_some() => {
-                let reason = "the two-mode graph has no weights until it is projected; filter by weight after that, \
-                    as --min-weight does";
+                let reason = message!(
+                    "the two-mode graph has no weights until it is projected; filter by weight after that, as {} does",
+                    option("min_weight")
+                );
                 Err(Error::invalid(filter, reason))
             }
             _ => {

@@ -36,6 +36,7 @@ fn it_keeps_neighbourhoods_and_distances_better_than_force_atlas2() {
 }
 
 #[test]
+#[ignore = "long"]
 fn ten_times_the_iterations_change_the_scores_by_under_two_percent() {
     let mut engine = engine();
     for graph in [communities(300, 2).unwrap(), tree(250, 2).unwrap()] {

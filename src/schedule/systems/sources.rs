@@ -97,7 +97,9 @@ impl ResidentSources<'_, '_> {
                 Ok(!is_stale || job.changes.keep_coming)
             }
             _ => {
-                let last = input.checkpoint.filter(|_| is_unfinished && job.changes.keep_coming);
+                // The links of a chain wait for each other's plans, and go together.
+                let is_link = |last: &Checkpoint| job.algorithm.chains() && last.chains;
+                let last = input.checkpoint.filter(|last| is_unfinished && job.changes.keep_coming && !is_link(last));
                 let Some(Checkpoint { array: Some(array), graph, .. }) = last else { return Ok(false) };
                 let is_on_same_graph = input.graph.map(|graph| graph.0) == job.graph;
                 let of_nodes = graph.clone().filter(|graph| is_on_same_graph && graph.node_count() == array.rows());
