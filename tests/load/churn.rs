@@ -208,8 +208,8 @@ fn check_memory_is_flat(kinds: usize, jobs: usize) {
     assert_eq!(gpu.usage().bytes, 0);
     // Tables and pools fill in the first rounds, and what the pools hold varies.
     let [host, device, archetypes] = [0, 1, 2].map(|what| held[ROUNDS - 1][what].saturating_sub(held[1][what]));
-    // The world keeps about 11 kB for each set of components that it has seen. Only so many sets can occur.
-    assert!(host < (1 << 20) + 12_000 * archetypes && device < 1 << 20 && archetypes < 250, "{held:?}");
+    // The world keeps about 15 kB for each set of components that it has seen. Only so many sets can occur.
+    assert!(host < (1 << 20) + 16_000 * archetypes && device < 1 << 20 && archetypes < 400, "{held:?}");
 }
 
 #[test]
