@@ -98,6 +98,14 @@ fn every_start_tier_and_dimension_unfolds_a_mesh() {
 }
 
 #[test]
+#[ignore = "long"]
+fn communities_that_the_tree_keeps_wandering_settle() {
+    let layout =
+        settled(&mut engine(), &communities(1_500, 1).unwrap(), Balanced::default().repulsion(Repulsion::Tree));
+    assert!(layout.iterations < 1_500, "{}", layout.iterations);
+}
+
+#[test]
 fn batches_of_any_size_give_the_same_bits() {
     let (mut engine, graph) = (engine(), communities(300, 1).unwrap());
     let [single, batched] = [1, 64].map(|steps| {

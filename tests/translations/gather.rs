@@ -64,7 +64,7 @@ fn edit_under_layouts() {
     let mut engine = Engine::new();
     let as_a_force = add_idle_work.in_set(EngineSet::Record).after(LayoutStage::Near).before(LayoutStage::Speed);
     engine.app_mut().add_systems(EngineSchedule, as_a_force);
-    let small = Graph::undirected(7, [(0, 1), (1, 2), (2, 3), (4, 5)]).unwrap();
+    let small = Graph::undirected(40, [(0, 1), (1, 2), (2, 3), (4, 5)]).unwrap();
     let small = engine.spawn(small.with_weights(vec![1.0, 2.0, 3.0, 2.0]).unwrap());
     // Only the views of a large graph are patched.
     let large = engine.spawn(Graph::undirected(70_000, (1..70_000).map(|node| (node - 1, node))).unwrap());

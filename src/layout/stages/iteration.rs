@@ -87,7 +87,7 @@ impl Iteration {
         exposed.extend(buffers.stiffness.as_ref().map(|stiffness| ("stiffness", stiffness.cast())));
         exposed.extend((!speed.trace.is_empty()).then(|| ("trace", speed.trace.cast())));
         let others = (buffers.clone(), model.clone(), Attraction::new(arcs, renumber)?, Movement::new(&summaries)?);
-        let stats = LayoutStats::new(&summaries, components)?;
+        let stats = LayoutStats::new(&summaries, components, repulsion == Repulsion::Exact)?;
         Ok(Self { stats, speed, balance, load_by_place, repulsion, exposed, others, tier })
     }
 
