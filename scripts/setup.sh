@@ -34,7 +34,7 @@ need_adapter() {
         add_packages "No GPU was found, so Mesa's software Vulkan driver will do the work" mesa-vulkan-drivers libvulkan1
         adapters=$("$program" devices)
     fi
-    echo "Using ${adapters%%$'\n'*}" >&2
+    echo "Using adapter ${adapters%%$'\n'*}" >&2
 }
 
 # need_python PACKAGE...: installs them in .venv, and puts that first on the PATH.

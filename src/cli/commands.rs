@@ -26,6 +26,9 @@ Examples:
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// The GPU to use: its index in `springfield devices`, or a part of its name
+    #[arg(long, global = true, value_name = "INDEX|NAME", help_heading = "Device")]
+    pub adapter: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -127,7 +130,7 @@ Examples:
     },
     /// List the GPU adapters, with the preferred one first
     ///
-    /// Set WGPU_ADAPTER_NAME to a part of an adapter's name to use that one.
+    /// To use another, give its index or a part of its name to --adapter, or in SPRINGFIELD_ADAPTER.
     Devices,
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "\

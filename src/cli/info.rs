@@ -81,7 +81,7 @@ impl Info {
 }
 
 pub(super) fn devices() -> Result<String> {
-    let line = |info: &wgpu::AdapterInfo| {
+    let line = |(index, info): (usize, &wgpu::AdapterInfo)| {
         let kind = match info.device_type {
             DeviceType::DiscreteGpu => "discrete GPU",
             DeviceType::IntegratedGpu => "integrated GPU",
@@ -89,9 +89,13 @@ pub(super) fn devices() -> Result<String> {
             DeviceType::Cpu => "software driver on the CPU",
             DeviceType::Other => "unknown kind",
         };
-        format!("{}: {kind}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info).trim_end().to_owned()
+        let bus =
+            if info.device_pci_bus_id.is_empty() { String::new() } else { format!(" at {}", info.device_pci_bus_id) };
+        let line =
+            format!("{index}  {}: {kind}{bus}, {}, {} {}", info.name, info.backend, info.driver, info.driver_info);
+        line.trim_end().to_owned()
     };
-    Ok(Gpu::adapters()?.iter().map(line).collect::<Vec<_>>().join("\n"))
+    Ok(Gpu::adapters()?.iter().enumerate().map(line).collect::<Vec<_>>().join("\n"))
 }
 
 pub(super) fn quality(scene: &Document, positions: Option<&Path>, json: bool) -> Result<String> {

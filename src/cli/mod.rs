@@ -23,7 +23,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::catalog::{Category, Registry};
-use crate::gpu::Gpu;
+use crate::gpu::{AdapterChoice, Gpu};
 use crate::io::write_atomically;
 use crate::scene::{self, Document, Outcome, Scene};
 use crate::{Engine, Error, Result};
@@ -63,7 +63,10 @@ fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
         grammar = grammar.mut_subcommand(name, |command| measures.add_to(command));
     }
     let matches = grammar.get_matches_mut();
-    let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let Cli { command, adapter } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let Some(adapter) = adapter {
+        AdapterChoice::parse(&adapter).prefer();
+    }
     let mut named = MeasureFlags { measures: &measures, command: &grammar, matches: &matches };
     while let Some((name, matches)) = named.matches.subcommand() {
         named =

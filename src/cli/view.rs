@@ -28,7 +28,7 @@ pub(super) fn run(
     let is_given = |id: &clap::Id| {
         flags.value_source(id.as_str()) == Some(ValueSource::CommandLine)
             && id.as_str().starts_with(char::is_lowercase)
-            && !["graph", "output", "no_formula_guard"].contains(&id.as_str())
+            && !["graph", "adapter", "output", "no_formula_guard"].contains(&id.as_str())
     };
     let scene = match is_scene {
         true if flags.ids().any(is_given) => {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use wgpu::DeviceType;
 
+use super::options::AdapterChoice;
 use crate::{Error, Result};
 
 const NO_ADAPTER: &str = "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
@@ -35,17 +36,20 @@ pub(super) fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
     if adapters.is_empty() { Err(Error::UnsupportedDevice(NO_ADAPTER.into())) } else { Ok(adapters) }
 }
 
-pub(super) fn choose_adapter(wanted: Option<String>) -> Result<wgpu::Adapter> {
+/// The adapter that is `wanted`, or else the one that the process prefers, or else the first.
+pub(super) fn choose_adapter(wanted: Option<AdapterChoice>) -> Result<wgpu::Adapter> {
     let mut adapters = ranked_adapters()?;
-    let wanted = wanted.unwrap_or_default();
     let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
-        Some(index) => Ok(adapters.swap_remove(index)),
-        None => Err(Error::UnsupportedDevice(format!(
-            "no adapter's name contains \"{wanted}\"; choose one of: {}",
-            names.join(", ")
-        ))),
-    }
+    let found = match wanted.or_else(AdapterChoice::of_process).unwrap_or(AdapterChoice::Index(0)) {
+        AdapterChoice::Index(index) if index < names.len() => Ok(index),
+        AdapterChoice::Index(index) => Err(format!("there is no adapter {index}")),
+        AdapterChoice::Name(part) => (names.iter().position(|name| name.to_lowercase().contains(&part.to_lowercase())))
+            .ok_or_else(|| format!("no adapter's name contains \"{part}\"")),
+    };
+    found.map(|index| adapters.swap_remove(index)).map_err(|cause| {
+        let listed: Vec<_> = names.iter().enumerate().map(|(index, name)| format!("{index} for {name}")).collect();
+        Error::UnsupportedDevice(format!("{cause}; choose one of: {}", listed.join(", ")))
+    })
 }
 
 /// The bytes of memory that the device has, where its driver tells.

@@ -61,7 +61,7 @@ impl Gpu {
     /// For one batch. More would take minutes, and Metal has room for only so many command buffers.
     pub(crate) const MOST_SUBMITS: u64 = 512;
 
-    /// Opens the fastest adapter. `WGPU_ADAPTER_NAME` and `WGPU_BACKEND` narrow the choice.
+    /// Opens the fastest adapter. `SPRINGFIELD_ADAPTER`, `WGPU_ADAPTER_NAME` and `WGPU_BACKEND` narrow the choice.
     pub fn open() -> Result<Self> {
         Self::open_with(GpuOptions::default())
     }
@@ -70,7 +70,7 @@ impl Gpu {
     pub fn open_with(options: GpuOptions) -> Result<Self> {
         let memory_limit = options.memory_limit.map(Ok).or_else(memory_limit_from_env).transpose()?;
         let _alone = OPENING.lock();
-        let adapter = choose_adapter(options.adapter.or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()))?;
+        let adapter = choose_adapter(options.adapter)?;
         let info = adapter.get_info();
         let tensor_cores = has_tensor_cores(&adapter);
         let for_tensor_cores = if tensor_cores { TENSOR_FEATURES } else { wgpu::Features::empty() };
@@ -144,6 +144,14 @@ impl Gpu {
     pub fn adapters() -> Result<Vec<wgpu::AdapterInfo>> {
         let _alone = OPENING.lock();
         Ok(ranked_adapters()?.iter().map(wgpu::Adapter::get_info).collect())
+    }
+
+    /// The adapter that the command line or the environment asks for. It fails if there is none such, or none at all.
+    #[cfg(all(feature = "cli", feature = "render"))]
+    pub(crate) fn chosen_adapter() -> Result<Option<wgpu::AdapterInfo>> {
+        let _alone = OPENING.lock();
+        let adapter = choose_adapter(None)?;
+        Ok(super::AdapterChoice::of_process().map(|_| adapter.get_info()))
     }
 
     /// The adapter's name, kind and driver.

@@ -44,6 +44,8 @@ pub(crate) use context::Control;
 #[cfg(feature = "cli")]
 pub(crate) use guard::is_guarded;
 pub(crate) use kernel::{Scalar, kernel, shader};
+#[cfg(feature = "cli")]
+pub(crate) use options::AdapterChoice;
 pub(crate) use pool::BufferPool;
 pub(crate) use recording::Entry;
 pub(crate) use staging::{Download, Downloaded, StagingRing};

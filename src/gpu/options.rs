@@ -1,23 +1,63 @@
 //! What a caller and the environment can ask of a device.
 
+use std::sync::OnceLock;
+
 use crate::{Error, Result};
 
 const MEMORY_VARIABLE: &str = "SPRINGFIELD_GPU_MEGABYTES";
 
+/// What the command line has asked for. It comes before the environment.
+static PREFERRED: OnceLock<AdapterChoice> = OnceLock::new();
+
+#[derive(Clone, Debug)]
+pub(crate) enum AdapterChoice {
+    /// A place in the list of adapters.
+    Index(usize),
+    /// A part of a name.
+    Name(String),
+}
+
+impl AdapterChoice {
+    /// One or two digits are an index. More are a part of a name, as 4090 is.
+    pub(crate) fn parse(text: &str) -> Self {
+        let text = text.trim();
+        text.parse().ok().filter(|_| text.len() <= 2).map_or_else(|| Self::Name(text.to_owned()), Self::Index)
+    }
+
+    /// Makes this the choice of every device that is opened without one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn prefer(self) {
+        PREFERRED.get_or_init(|| self);
+    }
+
+    pub(super) fn of_process() -> Option<Self> {
+        let variable = |name| std::env::var(name).ok().filter(|text| !text.is_empty());
+        (PREFERRED.get().cloned())
+            .or_else(|| variable("SPRINGFIELD_ADAPTER").as_deref().map(Self::parse))
+            .or_else(|| variable("WGPU_ADAPTER_NAME").map(Self::Name))
+    }
+}
+
 /// How to open a device.
 #[derive(Clone, Debug, Default)]
 pub struct GpuOptions {
-    pub(super) adapter: Option<String>,
+    pub(super) adapter: Option<AdapterChoice>,
     pub(super) limits: Option<wgpu::Limits>,
     pub(super) memory_limit: Option<u64>,
     pub(super) check_shaders: bool,
 }
 
 impl GpuOptions {
-    /// Takes the adapter whose name contains `name`, in any letter case. The default is `WGPU_ADAPTER_NAME`, and
-    /// without that the fastest kind of adapter.
+    /// Takes the adapter whose name contains `name`, in any letter case. The default is the index or the name in
+    /// `SPRINGFIELD_ADAPTER`, then the name in `WGPU_ADAPTER_NAME`, and without those the fastest kind of adapter.
     pub fn adapter(mut self, name: impl Into<String>) -> Self {
-        self.adapter = Some(name.into());
+        self.adapter = Some(AdapterChoice::Name(name.into()));
+        self
+    }
+
+    /// Takes the adapter at `index` in [`Gpu::adapters`](super::Gpu::adapters), which tells apart cards of one name.
+    pub fn adapter_index(mut self, index: usize) -> Self {
+        self.adapter = Some(AdapterChoice::Index(index));
         self
     }
 

@@ -9,8 +9,10 @@ use bevy::log::LogPlugin;
 use bevy::picking::PickingSettings;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{ErrorType, RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::settings::WgpuSettings;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 
@@ -51,9 +53,8 @@ impl Viewer {
         // Before the inputs are read, so that an edit in the meantime is noticed.
         let watched = is_scene.then(|| reload::Watched::new(&path));
         let asset = SceneAsset(Arc::new(PreparedScene::new(&scene.document, &mut |event| terminal.show(event))?));
-        Gpu::adapters()?;
 
-        let mut app = open_window(&path)?;
+        let mut app = open_window(&path, Gpu::chosen_adapter()?)?;
         app.add_plugins(SpringfieldPlugin::default());
         app.configure_sets(Update, (Keys, Pointer, Camera, Files, Write).chain());
         app.add_plugins((keys::plugin, pointer::plugin, camera::plugin, search::plugin, save::plugin));
@@ -86,10 +87,12 @@ impl Viewer {
 }
 
 /// Bevy panics where there is no display to open a window on.
-fn open_window(path: &Path) -> crate::Result<App> {
+fn open_window(path: &Path, adapter: Option<wgpu::AdapterInfo>) -> crate::Result<App> {
     let title = format!("{} - springfield", PathBuf::from(path.file_name().unwrap_or_default()).display());
     let window = Window { title, resolution: (1280, 800).into(), ..default() };
     let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).disable::<LogPlugin>();
+    let settings = WgpuSettings { adapter_name: adapter.map(|info| info.name), ..default() };
+    let plugins = plugins.set(RenderPlugin { render_creation: settings.into(), ..default() });
     let (mut app, hook) = (App::new(), std::panic::take_hook());
     std::panic::set_hook(Box::new(|_| {}));
     let opened = catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));

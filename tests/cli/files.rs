@@ -80,7 +80,7 @@ fn a_graph_with_positions_is_drawn_without_an_adapter() {
 fn devices_and_completions_print_to_standard_output() {
     let folder = Folder::new();
     let listed = folder.run("devices").out;
-    assert!(listed.starts_with(&springfield::gpu::Gpu::adapters().unwrap()[0].name));
+    assert!(listed.starts_with(&format!("0  {}", springfield::gpu::Gpu::adapters().unwrap()[0].name)));
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert_says(&folder.run(&format!("completions {shell}")).out, &["layout", "lin-log", "damping"]);
     }

@@ -1,5 +1,6 @@
 //! The `springfield` program and its scenes, run as a user runs them.
 
+mod adapters;
 mod analyze;
 mod catalog;
 #[path = "../common/mod.rs"]
