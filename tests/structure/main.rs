@@ -15,6 +15,7 @@ mod paths;
 mod properties;
 mod questions;
 mod reference;
+mod shares;
 #[expect(dead_code, reason = "the rankings' tests use the rest")]
 #[path = "../analytics/support.rs"]
 mod support;

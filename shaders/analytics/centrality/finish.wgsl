@@ -22,5 +22,5 @@ fn each(node: u32) {
     sums[node] = vec4u(sum.high.x, sum.low.x, count, level);
     var score = bitcast<f32>(sum.high.x + (sum.low.x >> 31u));
     if CLOSENESS && score > 0.0 { score = f32(count) / score * f32(count); }
-    scores[node] = score * select(params.scale_of_other, params.scale_of_source, places[node] < shape.source_count);
+    scores[node] = score * select(params.scale_of_other, params.scale_of_source, places[node] != NO_PLACE);
 }

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::lengths::Arcs;
+use super::share::Share;
 use crate::Result;
 use crate::analytics::weights::Unit;
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH};
@@ -22,7 +23,9 @@ const MOST_BYTES: u64 = 1 << 30;
 /// From this many arcs, a row has a workgroup to itself.
 const HUB: u32 = 128;
 /// The place of a node that is no source. It stays out of every batch, whatever a kernel subtracts or adds.
-const NO_PLACE: u32 = 1 << 31;
+pub(super) const NO_PLACE: u32 = 1 << 31;
+/// The place of a source that is left to another share. It too stays out of every batch.
+const OTHER_SHARE: u32 = NO_PLACE + 1;
 /// Lengths that are not whole tie within so many of their last bits. That is about 2e-10 of them, as in igraph.
 const TIE: u32 = 1 << 23;
 
@@ -41,6 +44,7 @@ pub(super) struct Sources {
     pub centrality: Centrality,
     pub samples: Option<u32>,
     pub seed: u64,
+    pub share: Option<Share>,
     /// What the mean over the other sources is multiplied by.
     pub scale: f64,
 }
@@ -61,7 +65,9 @@ pub(super) struct Batches<'a> {
     unit: Unit,
     slot_bits: u32,
     arrays: Vec<(&'static str, Buffer<u32>)>,
+    /// The sources of all shares, and those that this job searches from.
     pub source_count: usize,
+    pub searches: usize,
     pub size: u32,
     pub wave: Buffer<Wave>,
     /// Each node's place among the sources.
@@ -70,14 +76,16 @@ pub(super) struct Batches<'a> {
 
 impl<'a> Batches<'a> {
     pub(super) fn new(sources: Sources, planner: &'a Planner, arcs: &Arcs, unit: Unit) -> Result<Self> {
-        let Sources { centrality, samples, seed, .. } = sources;
+        let Sources { centrality, samples, seed, share, .. } = sources;
         let (nodes, weighted, double) = (arcs.rows.row_count(), arcs.rows.is_weighted(), arcs.doubles.is_some());
         let source_count = samples.map_or(nodes, |samples| nodes.min(samples as usize));
         let mut places = vec![NO_PLACE; nodes];
         // A generator shuffles its nodes with the same numbers, and the seed itself would pick one corner of its graph.
         let mut random = Random::new(Random::new(seed).next_u64());
         let order = if source_count < nodes { random.permutation(nodes) } else { (0..nodes as u32).collect() };
-        (0..).zip(&order[..source_count]).for_each(|(place, &node)| places[node as usize] = place);
+        let own = &order[share.map_or(0..source_count, |share| share.places(source_count))];
+        order[..source_count].iter().for_each(|&node| places[node as usize] = OTHER_SHARE);
+        (0..).zip(own).for_each(|(place, &node)| places[node as usize] = place);
 
         // The arrays of `analytics/centrality/batch.wgsl` with their words in a slot.
         let distances = ("distances", if double { 16 } else { 4 });
@@ -89,14 +97,30 @@ impl<'a> Batches<'a> {
         };
         let room = planner.gpu().limits().max_storage_buffer_binding_size.min(MOST_BYTES);
         let widest_bytes = 4 * words.iter().fold(0, |most, array| array.1.max(most)) * nodes as u64;
-        let pays = |bits: &u32| (widest_bytes << bits) <= room && source_count > ((per_slot as usize) << (bits - 1));
+        // The slots decide in which order a hub's paths are added, and a share must round as the whole does.
+        let to_hold = if centrality == Centrality::Betweenness { source_count } else { own.len() };
+        let pays = |bits: &u32| (widest_bytes << bits) <= room && to_hold > ((per_slot as usize) << (bits - 1));
         let slot_bits = (1..=MOST_SLOT_BITS).rfind(pays).unwrap_or(0);
         let mut arrays = vec![("places", planner.upload(&places)?), ("marks", planner.zeroed(2 + 2 * nodes)?)];
         for &(name, words) in words {
             arrays.push((name, planner.zeroed((words as usize * nodes) << slot_bits)?));
         }
         let (size, wave, places) = (per_slot << slot_bits, planner.zeroed(1)?, Arc::new(places));
-        Ok(Self { planner, centrality, weighted, double, unit, slot_bits, arrays, source_count, size, wave, places })
+        let searches = own.len();
+        Ok(Self {
+            planner,
+            centrality,
+            weighted,
+            double,
+            unit,
+            slot_bits,
+            arrays,
+            source_count,
+            searches,
+            size,
+            wave,
+            places,
+        })
     }
 
     /// A few levels. Paths arrive along `inward`, and betweenness goes back along `outward`.
@@ -147,7 +171,7 @@ impl<'a> Batches<'a> {
             .param("node_count", self.places.len() as u32)
             .param("slot_bits", self.slot_bits)
             .param("hub_count", 0u32)
-            .param("source_count", self.source_count as u32)
+            .param("source_count", self.searches as u32)
             .param("batch_size", self.size)
             .param("units", self.unit.scale as f32)
             .param("tie", if self.unit.is_whole && self.unit.scale == 1.0 { 0 } else { TIE })

@@ -4,6 +4,7 @@
 //! A batch of sources shares each pass over the arcs.
 
 use super::batches::{Centrality, Sources};
+use super::share::Share;
 use super::sources::{Totals, require_samples, search_from};
 use crate::analytics::scores::Scores;
 use crate::analytics::weights::{Sign, require_lengths};
@@ -25,6 +26,10 @@ options! {
         seed: u64 = 1,
         /// Divides by the number of pairs of other nodes.
         normalized: bool = true,
+        /// Divides the sources into this many shares, and searches from only one. The shares add up to the whole.
+        shares: u32,
+        /// Which of the shares to search from, counted from 0.
+        share_index: u32 = 0,
     }
 }
 
@@ -41,6 +46,7 @@ impl Algorithm for Betweenness {
     type Output = Scores;
 
     fn validate(&self) -> Result<()> {
+        Share::new(self.share_index, self.shares)?;
         require_samples(self.samples)
     }
 
@@ -57,12 +63,15 @@ impl Algorithm for Betweenness {
             (false, true) => others,
             (false, false) => others / 2.0,
         };
-        let Self { samples, seed, .. } = *self;
-        search_from(Sources { name: Self::NAME, centrality: Centrality::Betweenness, samples, seed, scale }, planner)
+        let (&Self { samples, seed, .. }, share) = (self, Share::new(self.share_index, self.shares)?);
+        search_from(
+            Sources { name: Self::NAME, centrality: Centrality::Betweenness, samples, seed, share, scale },
+            planner,
+        )
     }
 
     fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {
-        Scores::read(&totals.scores, readback)
+        totals.read(Centrality::Betweenness, readback)
     }
 
     fn host_array(output: &Scores) -> Option<Array> {

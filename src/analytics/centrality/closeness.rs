@@ -3,14 +3,12 @@
 //! Both sum over the distances that arrive at a node, which a search from 1,024 sources at once finds with a bit for
 //! each. With weights, it is Bellman-Ford from 32.
 
-use rayon::prelude::*;
-
 use super::batches::{Centrality, Sources};
+use super::share::Share;
 use super::sources::{Totals, require_samples, search_from};
 use crate::analytics::scores::Scores;
-use crate::analytics::weights::double::from_words;
 use crate::analytics::weights::{Sign, require_lengths};
-use crate::describe::{Describe, JobKind};
+use crate::describe::{Describe, JobKind, Values};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
 use crate::{Result, View, WeightKind};
@@ -29,12 +27,22 @@ macro_rules! distance_centrality {
                 samples: u32,
                 /// The seed of the random choices.
                 seed: u64 = 1,
+                /// Divides the sources into this many shares, and searches from only one. The shares add up to the whole.
+                shares: u32,
+                /// Which of the shares to search from, counted from 0.
+                share_index: u32 = 0,
             }
         }
 
         impl Describe for $job {
             fn describe(kind: JobKind<Self>) -> JobKind<Self> {
-                kind.values(|scores, _| scores.significant()).can_sample()
+                let kind = kind.values(|scores, _| scores.significant()).can_sample();
+                match Centrality::$job {
+                    Centrality::Closeness => kind
+                        .column_with("reach", "shares", |scores, _| scores.reach.clone().map(Values::F64))
+                        .column_with("farness", "shares", |scores, _| scores.farness.clone().map(Values::F64)),
+                    _ => kind,
+                }
             }
         }
 
@@ -45,6 +53,7 @@ macro_rules! distance_centrality {
             type Output = Scores;
 
             fn validate(&self) -> Result<()> {
+                Share::new(self.share_index, self.shares)?;
                 require_samples(self.samples)
             }
 
@@ -53,14 +62,15 @@ macro_rules! distance_centrality {
             }
 
             fn plan(&self, planner: &Planner) -> Result<Plan<Totals>> {
-                let (graph, centrality, Self { samples, seed }) = (planner.graph()?, Centrality::$job, self.clone());
+                let (graph, centrality, &Self { samples, seed, .. }) = (planner.graph()?, Centrality::$job, self);
+                let share = Share::new(self.share_index, self.shares)?;
                 require_lengths(graph, $name, Sign::NotNegative)?;
                 let scale = if centrality == Centrality::Harmonic { graph.node_count() as f64 - 1.0 } else { 1.0 };
-                search_from(Sources { name: $name, centrality, samples, seed, scale }, planner)
+                search_from(Sources { name: $name, centrality, samples, seed, share, scale }, planner)
             }
 
             fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {
-                read_scores(Centrality::$job, totals, readback)
+                totals.read(Centrality::$job, readback)
             }
 
             fn host_array(output: &Scores) -> Option<Array> {
@@ -72,22 +82,12 @@ macro_rules! distance_centrality {
 
 distance_centrality! {
     /// Closeness centrality: one over the mean distance from the nodes that reach a node, times their share of all.
+    ///
+    /// Of `shares`, it is [`reach`](Scores::reach) and [`farness`](Scores::farness) that add up.
     Closeness, "closeness"
 }
 
 distance_centrality! {
     /// Harmonic centrality: the sum of one over the distance from each other node.
     Harmonic, "harmonic"
-}
-
-/// Each node has its sum and the number of sources that reach it. The host makes them a score, to keep more digits.
-fn read_scores(centrality: Centrality, totals: &Totals, readback: &Readback) -> Result<Scores> {
-    let scaled = |(node, [high, low, reaching, _]): (usize, [u32; 4])| {
-        let sum = from_words([high, low]);
-        let is_inverted = centrality == Centrality::Closeness && sum > 0.0;
-        totals.scale(node) * if is_inverted { f64::from(reaching).powi(2) / sum } else { sum }
-    };
-    let doubles: Vec<_> = readback.get(&totals.sums)?.into_par_iter().enumerate().map(scaled).collect();
-    let singles = doubles.par_iter().map(|&score| score as f32).collect();
-    Ok(Scores { scores: Array::vector(singles), doubles: Some(doubles) })
 }

@@ -19,7 +19,8 @@ pub(in crate::analytics) struct HopTotals {
 
 impl HopTotals {
     pub(in crate::analytics) fn plan(planner: &Planner, samples: Option<u32>, seed: u64) -> Result<Plan<Totals>> {
-        let sources = Sources { name: "the summary", centrality: Centrality::Closeness, samples, seed, scale: 1.0 };
+        let sources =
+            Sources { name: "the summary", centrality: Centrality::Closeness, samples, seed, share: None, scale: 1.0 };
         let mut arcs = Arcs::in_singles(planner.view(View::Reverse)?);
         arcs.rows.whole(sources.name)?;
         arcs.rows.drop_weights();

@@ -5,6 +5,7 @@ mod betweenness;
 mod closeness;
 mod hop_totals;
 mod lengths;
+mod share;
 mod sources;
 
 pub use betweenness::Betweenness;

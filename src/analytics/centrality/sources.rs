@@ -4,14 +4,18 @@
 
 use std::sync::Arc;
 
-use super::batches::{Batches, Centrality, Sources};
+use rayon::prelude::*;
+
+use super::batches::{Batches, Centrality, NO_PLACE, Sources};
 use super::lengths::Arcs;
 use crate::analytics::plans::{repeat, with_simple_rows};
+use crate::analytics::scores::Scores;
+use crate::analytics::weights::double::from_words;
 use crate::analytics::weights::{Unit, largest_weight};
 use crate::gpu::{Buffer, Dispatch, kernel};
 use crate::message::{message, option};
 use crate::ops::for_each;
-use crate::schedule::{DeviceArray, Plan, Planner};
+use crate::schedule::{DeviceArray, Plan, Planner, Readback};
 use crate::{Error, Graph, Result, View};
 
 /// Up to so many units, a kernel finds the whole length that an `f32` weight stands for.
@@ -20,16 +24,20 @@ const MOST_UNITS: f64 = (1 << 20) as f64;
 /// What the searches have added up at each node.
 #[derive(Clone)]
 pub struct Totals {
-    /// The result in `f32`. Only betweenness reads it back.
-    pub(super) scores: Buffer<f32>,
-    /// For the other two: the sum in two words, the number of sources that reach the node, and without weights the
-    /// most hops from one.
+    /// The result in `f32`, for other jobs.
+    scores: Buffer<f32>,
+    /// The sum in two words. For closeness and harmonic centrality, also the number of sources that reach the node, and
+    /// without weights the most hops from one.
     pub(super) sums: Buffer<[u32; 4]>,
     /// Each node's place among the sources.
     places: Arc<Vec<u32>>,
     pub(super) source_count: usize,
-    /// For a node that is no source, and for one that is.
-    scales: [f64; 2],
+    /// For a node that is no source, and for one that is: one over the number of sources but itself.
+    per_source: [f64; 2],
+    /// What the mean over those sources is multiplied by.
+    scale: f64,
+    /// Whether the searches were those of one share.
+    is_share: bool,
 }
 
 impl Totals {
@@ -38,19 +46,39 @@ impl Totals {
         let (nodes, source_count) = (batches.places.len(), batches.source_count);
         let scale = sources.scale * if sources.centrality == Centrality::Betweenness { 1.0 } else { unit.scale };
         // No path to a source starts at itself, so it has one source fewer.
-        let scales = [source_count.max(1), source_count.max(2) - 1].map(|sources| scale / sources as f64);
+        let per_source = [source_count.max(1), source_count.max(2) - 1].map(|sources| (sources as f64).recip());
         let (scores, sums) = (planner.zeroed(nodes)?, planner.zeroed(nodes)?);
-        let fill = for_each(planner, batches.specialize(kernel!("analytics/centrality/finish")), nodes, |binder| {
+        let finish = batches.specialize(kernel!("analytics/centrality/finish")).constant("NO_PLACE", NO_PLACE);
+        let fill = for_each(planner, finish, nodes, |binder| {
             (batches.bind(binder).bind("scores", &scores).bind("sums", &sums))
-                .param("scale_of_other", scales[0] as f32)
-                .param("scale_of_source", scales[1] as f32)
+                .param("scale_of_other", (scale * per_source[0]) as f32)
+                .param("scale_of_source", (scale * per_source[1]) as f32)
         })?;
-        Ok((Self { scores, sums, places: batches.places.clone(), source_count, scales }, fill))
+        let (places, is_share) = (batches.places.clone(), sources.share.is_some());
+        Ok((Self { scores, sums, places, source_count, per_source, scale, is_share }, fill))
     }
 
-    /// What brings the sum of `node` to the scale of the result.
-    pub(super) fn scale(&self, node: usize) -> f64 {
-        self.scales[usize::from((self.places[node] as usize) < self.source_count)]
+    /// The means of each node over the sources other than itself: of its sum, and of how many reach it.
+    fn means(&self, readback: &Readback) -> Result<(Vec<f64>, Vec<f64>)> {
+        let means = |([high, low, reaching, _], &place): ([u32; 4], &u32)| {
+            let per_source = self.per_source[usize::from(place != NO_PLACE)];
+            (from_words([high, low]) * per_source, f64::from(reaching) * per_source)
+        };
+        Ok(readback.get(&self.sums)?.into_par_iter().zip(&*self.places).map(means).unzip())
+    }
+
+    /// The host makes the scores, to keep more digits than the device would.
+    pub(super) fn read(&self, centrality: Centrality, readback: &Readback) -> Result<Scores> {
+        let (mut means, reach) = self.means(readback)?;
+        let digits = (!self.is_share).then_some(if centrality == Centrality::Betweenness { 7 } else { 10 });
+        if centrality != Centrality::Closeness {
+            means.par_iter_mut().for_each(|mean| *mean *= self.scale);
+            return Ok(Scores::of_doubles(means, digits));
+        }
+        means.par_iter_mut().for_each(|mean| *mean /= self.scale);
+        let closeness = |(reach, &farness): (&f64, &f64)| if farness > 0.0 { reach * reach / farness } else { 0.0 };
+        let scores = Scores::of_doubles(reach.par_iter().zip(&means).map(closeness).collect(), digits);
+        Ok(if self.is_share { Scores { reach: Some(reach), farness: Some(means), ..scores } } else { scores })
     }
 }
 
@@ -100,17 +128,14 @@ pub(super) fn search(sources: Sources, planner: &Planner, arcs: &[Arcs], unit: U
     let (wave, is_double) = (batches.wave.clone(), arcs[0].doubles.is_some());
     let plan = repeat(batches.step(&arcs[0], &arcs[arcs.len() - 1])?)
         .read(&wave)
-        .note("sources", batches.source_count)
+        .note("sources", batches.searches)
         .note("sources in a batch", batches.size);
     Ok(plan.then(move |readback, planner| {
         if readback.get(&wave)?[0].fault != 0 {
             return if is_double { Err(edges_too_short()) } else { search_in_doubles(sources, planner, unit) };
         }
         let plan = Plan::new(totals.clone()).step(fill.clone()).provide(DeviceArray::new(totals.scores.clone(), 1)?);
-        Ok(match sources.centrality {
-            Centrality::Betweenness => plan.read(&totals.scores),
-            Centrality::Closeness | Centrality::Harmonic => plan.read(&totals.sums),
-        })
+        Ok(plan.read(&totals.sums))
     }))
 }
 
