@@ -34,6 +34,7 @@
 //! | [`graph`], [`io`], [`picture`] | making, reading, writing and drawing graphs, all on the host |
 //! | [`layout`] | the force models, and steering them |
 //! | [`analytics`] | rankings, centralities, paths, components and communities |
+//! | [`neighbors`] | the nearest neighbours of vectors, as a graph |
 //! | [`blas`] | dense linear algebra, and a graph's adjacency times a matrix |
 //! | [`catalog`] | every kind of job by name, with its options and its columns |
 //! | [`scene`] | graphs, jobs and outputs described in RON |
@@ -61,6 +62,7 @@ pub mod io;
 pub mod layout;
 mod memory;
 mod message;
+pub mod neighbors;
 pub mod ops;
 mod options;
 pub mod picture;
@@ -96,6 +98,7 @@ pub mod prelude {
     pub use crate::layout::{
         Balanced, ForceAtlas2, FruchtermanReingold, Layout, NodeAnchor, Repulsion, SpringElectrical, Steering,
     };
+    pub use crate::neighbors::NearestNeighbors;
     #[cfg(feature = "render")]
     pub use crate::render::{
         Appearance, Drawn, EdgeStyle, FullyDrawn, GraphStyles, Highlight, HighlightNodes, HighlightPath, KeepAllInView,

@@ -3,7 +3,7 @@
 
 use crate::describe::{Category, JobKind, JobType};
 use crate::options::Listed;
-use crate::{analytics, blas, layout};
+use crate::{analytics, blas, layout, neighbors};
 
 macro_rules! built_in {
     ($($category:ident from $module:ident { $($job:ident),* $(,)? })*) => {
@@ -59,6 +59,9 @@ built_in! {
     }
     Operator from layout {
         MeasureQuality,
+    }
+    Operator from neighbors {
+        NearestNeighbors,
     }
     Operator from blas {
         Asum, Axpy, Dot, Iamax, Nrm2, Rot, Rotm, Scal,

@@ -9,6 +9,7 @@ use bevy_ecs::prelude::*;
 use crate::analytics::{Distances, GraphSummary};
 use crate::describe::{AnyOutput, ColumnInfo, JobType, Meaning, Values, downcast};
 use crate::layout::Layout;
+use crate::neighbors::Neighbors;
 use crate::schedule::{Array, Checkpoint, Progress, Status, Stop};
 use crate::{Graph, Message};
 
@@ -85,6 +86,15 @@ impl JobResult {
     /// The result of a `Summarize`.
     pub fn summary(&self) -> Option<&GraphSummary> {
         downcast(&*self.output)
+    }
+
+    /// The result of a `NearestNeighbors`.
+    pub fn neighbors(&self) -> Option<&Neighbors> {
+        downcast(&*self.output)
+    }
+
+    pub(crate) fn made_graph(&self) -> Option<Graph> {
+        (self.kind.graph)(&*self.output)
     }
 
     /// The graph that it is of.

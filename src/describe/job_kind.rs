@@ -53,6 +53,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             weights: A::WEIGHTS,
             columns: Vec::new(),
             is_layout: false,
+            gives_graph: false,
             needs_graph: false,
             ignores_direction: false,
             can_sample: false,
@@ -64,6 +65,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             option: |_, _| None,
             output: |job| Some(Arc::new(job.get::<Output<A::Output>>()?.clone())),
             array: |output| A::host_array(downcast(output)?),
+            graph: |output| A::host_graph(downcast(output)?),
             remark: None,
             note: None,
             figures: Vec::new(),
@@ -125,6 +127,12 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             self.0.columns.splice(..0, axes);
         }
         self.needs_graph().ignores_direction()
+    }
+
+    /// Lets a scene name such a job as a graph: its [`host_graph`](Algorithm::host_graph).
+    pub fn gives_graph(mut self) -> Self {
+        self.0.gives_graph = true;
+        self
     }
 
     /// Adds a few words about the whole result to the job's report, such as "modularity 0.81".

@@ -57,6 +57,7 @@ pub struct JobType {
     pub(crate) columns: Vec<ColumnInfo>,
     /// Its array is a position for each node.
     pub(crate) is_layout: bool,
+    pub(crate) gives_graph: bool,
     /// It needs a graph, even if it asks for no view.
     pub(crate) needs_graph: bool,
     /// Its result is the same whichever way the edges lead.
@@ -72,6 +73,7 @@ pub struct JobType {
     pub(crate) option: fn(&dyn Any, &str) -> Option<OptionValue>,
     pub(crate) output: fn(EntityRef) -> Option<Arc<AnyOutput>>,
     pub(crate) array: fn(&AnyOutput) -> Option<Array>,
+    pub(crate) graph: fn(&AnyOutput) -> Option<Graph>,
     pub(crate) remark: Option<Finding<String>>,
     /// What a user must hear of a result, even in a quiet run.
     pub(crate) note: Option<Finding<Message>>,

@@ -128,6 +128,12 @@ impl Graph {
         }
     }
 
+    /// The same nodes with their ids and columns, and these edges between them in place of any others.
+    pub(crate) fn with_undirected_edges(&self, edges: Vec<[u32; 2]>) -> Result<Self> {
+        let Self { ids, node_lineage, labels, columns, .. } = self.clone();
+        Ok(Self { ids, node_lineage, labels, columns, ..Self::new(self.node_count, edges, false)? })
+    }
+
     /// Names the nodes, in order. No two ids may be equal.
     pub fn with_ids(self, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let mut interner = Interner::default();

@@ -15,6 +15,7 @@ pub use primitives::{
 };
 pub use sparse::{ArcWindow, Snippet, SparseRows, Spmv, segmented_accumulate, segmented_reduce};
 
+pub(crate) use dense::Tile;
 pub(crate) use primitives::{for_each, gather, number_by_size, stop_when_stable};
 pub(crate) use search::{
     HopSearch, STEPS_PER_BATCH, WAVES_PER_STEP, connect, connect_ties, flatten, heavy_search, search,

@@ -4,7 +4,7 @@ use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 
 use super::{Array, Plan, Planner, Readback};
-use crate::{Result, View, WeightKind};
+use crate::{Graph, Result, View, WeightKind};
 
 /// A kind of job. The implementing type holds its options, and is the component that makes an entity such a job.
 ///
@@ -65,6 +65,11 @@ pub trait Algorithm: Component + Clone {
 
     /// The host's copy of the array named in [`Plan::provide`], for jobs that take this one as an input.
     fn host_array(_output: &Self::Output) -> Option<Array> {
+        None
+    }
+
+    /// The graph that it has made, if any. The job's entity gains it, so that other jobs can be on that entity.
+    fn host_graph(_output: &Self::Output) -> Option<Graph> {
         None
     }
 

@@ -9,7 +9,7 @@ use super::components::status::DynBundle;
 use super::plan::{Amend, Next, Work};
 use super::{Algorithm, Array, Output, Plan, Planner, Readback, Steps};
 use crate::gpu::Recording;
-use crate::{Error, Result, View, WeightKind};
+use crate::{Error, Graph, Result, View, WeightKind};
 
 /// An [`Algorithm`] with its options set.
 pub(crate) trait DynAlgorithm: Any + Send + Sync {
@@ -44,6 +44,7 @@ pub(crate) struct ErasedOutput {
     /// The [`Output`].
     pub component: Arc<dyn DynBundle>,
     pub array: Option<Array>,
+    pub graph: Option<Graph>,
 }
 
 /// The type of [`Output`] that an entity's last job gave, or would have.
@@ -141,7 +142,7 @@ impl<A: Algorithm> DynPhase for Phase<A> {
 
     fn output(&self, readback: &Readback, planner: &Planner) -> Result<ErasedOutput> {
         let value = self.algorithm.output(self.last_state()?, readback)?;
-        let (array, of) = (A::host_array(&value), planner.sources.of.clone());
-        Ok(ErasedOutput { array, component: Arc::new(Output { value: Arc::new(value), of }) })
+        let (array, graph, of) = (A::host_array(&value), A::host_graph(&value), planner.sources.of.clone());
+        Ok(ErasedOutput { array, graph, component: Arc::new(Output { value: Arc::new(value), of }) })
     }
 }

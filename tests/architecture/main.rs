@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use tokens::tokens;
 
 /// A module imports only from those before it. One that is listed need not exist.
-const ORDER: &str = "value message error ron_text memory options graph io gpu ops schedule describe blas analytics \
+const ORDER: &str = "value message error ron_text memory options graph io gpu ops schedule describe blas neighbors analytics \
     layout catalog engine picture scene entities render plugin viewer prelude cli main";
 const WITHOUT_WGPU: [&str; 2] = ["graph", "io"];
 const WITHOUT_ECS: [&str; 4] = ["graph", "io", "gpu", "ops"];

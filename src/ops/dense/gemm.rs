@@ -14,12 +14,7 @@ pub(super) fn times_matrix(context: &Context, tier: Tier, product: &Product) -> 
     let kernel =
         kernel!("ops/dense/gemm", "ops/dense/lib/operands", "ops/dense/lib/output", "ops/dense/lib/tile_order")
             .unchecked();
-    let kernel = specialize_operands(kernel, a, b)
-        .constant("TILE_ROWS", tile.shape[0] as u32)
-        .constant("TILE_COLUMNS", tile.shape[1] as u32)
-        .constant("DEPTH", tile.depth as u32)
-        .constant("ROW_QUADS", tile.quads[0] as u32)
-        .constant("COLUMN_QUADS", tile.quads[1] as u32);
+    let kernel = tile.specialize(specialize_operands(kernel, a, b));
     let work = in_layers(context, kernel, &product.output, layers, |binder| {
         bind_operands(binder, a, b).param("share", share as u32).flops(product.flops()).groups(tiles * layers)
     })?;

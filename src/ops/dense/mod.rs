@@ -27,3 +27,5 @@ pub use band::{Diagonal, Triangle};
 pub use blas::Blas;
 pub use tier::Tier;
 pub use view::{Matrix, Vector};
+
+pub(crate) use tier::Tile;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Kernel, shader};
 use crate::options::choices;
 
 /// How a product of two matrices is shared among workgroups. Tiers differ in speed and in the last bits of the result.
@@ -25,9 +25,9 @@ pub enum Tier {
 
 choices!(Tier: Auto, Small, Medium, Large, SplitK);
 
-/// The constants of `ops/dense/gemm.wgsl`.
+/// The constants of `ops/dense/lib/tile.wgsl`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tile {
+pub(crate) struct Tile {
     pub shape: [usize; 2],
     pub depth: usize,
     /// The blocks of 4 x 4 sums that a thread keeps, down and across.
@@ -66,11 +66,23 @@ pub(super) struct Tiling {
 }
 
 impl Tile {
+    /// The square ones that have a thread for each row.
+    pub(crate) const SQUARES: [Self; 2] = [SPLIT, LARGE];
+
+    pub(crate) fn specialize(&self, kernel: Kernel) -> Kernel {
+        (kernel.with(shader!("ops/dense/lib/tile")))
+            .constant("TILE_ROWS", self.shape[0] as u32)
+            .constant("TILE_COLUMNS", self.shape[1] as u32)
+            .constant("DEPTH", self.depth as u32)
+            .constant("ROW_QUADS", self.quads[0] as u32)
+            .constant("COLUMN_QUADS", self.quads[1] as u32)
+    }
+
     fn threads(&self) -> usize {
         self.shape[0] * self.shape[1] / (16 * self.quads[0] * self.quads[1])
     }
 
-    fn workgroup_bytes(&self) -> usize {
+    pub(crate) fn workgroup_bytes(&self) -> usize {
         2 * (self.depth * (self.shape[0] + self.shape[1]) + 32) * size_of::<f32>()
     }
 }

@@ -23,8 +23,12 @@ impl Array {
 
     /// Rows of `columns` values each, one after another.
     pub fn matrix(values: Vec<f32>, columns: usize) -> Result<Self> {
+        Self::shared(Arc::new(values), columns)
+    }
+
+    pub(crate) fn shared(values: Arc<Vec<f32>>, columns: usize) -> Result<Self> {
         check_shape(values.len(), columns)?;
-        Ok(Self { values: Arc::new(values), columns })
+        Ok(Self { values, columns })
     }
 
     /// The number of rows.

@@ -153,7 +153,7 @@ pub(crate) fn receive_outputs(
 /// Each insertion is a command of its own, since an observer of one may despawn the job.
 fn publish_output(job: &mut EntityCommands, planned: &Planned, is_final: bool, output: Option<ErasedOutput>) {
     let plan = &planned.0;
-    let Some(ErasedOutput { component, array }) = output else {
+    let Some(ErasedOutput { component, array, graph }) = output else {
         let remove = plan.algorithm.output_type().remove;
         job.queue_silenced(move |mut job: EntityWorldMut| remove(job.remove::<Checkpoint>()));
         return;
@@ -172,6 +172,9 @@ fn publish_output(job: &mut EntityCommands, planned: &Planned, is_final: bool, o
         if let Some(on_host) = array {
             job.try_insert(on_host);
         }
+    }
+    if let Some(graph) = graph {
+        job.try_insert(graph);
     }
     job.queue_silenced(move |mut job: EntityWorldMut| component.insert_into(&mut job));
 }

@@ -1,0 +1,194 @@
+//! The job: its options, the choice of a search, and its result.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::approximate::Approximate;
+use super::found::Found;
+use super::graph::join;
+use super::points::{Checked, Metric, Space};
+use super::result::Neighbors;
+use super::search::{Query, Then};
+use super::selection::{Arithmetic, Members, pair_flops};
+use crate::describe::{Describe, JobKind};
+use crate::graph::Random;
+use crate::memory::zeros;
+use crate::options::{choices, options, require_within};
+use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
+use crate::{Error, Graph, Result};
+
+const MOST_NEIGHBORS: usize = 1024;
+/// An exact search of up to this many submits takes about a second on a GPU, and ten on a software driver.
+const MOST_EXACT_SUBMITS: u64 = 16;
+/// Products repay their second pass only with more points and more dimensions than these.
+const FEW_POINTS: usize = 1024;
+const FEW_DIMENSIONS: usize = 8;
+
+/// Which points each one is compared with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "render", derive(bevy::reflect::Reflect))]
+#[non_exhaustive]
+pub enum Search {
+    /// Exact, unless that is slow on this device and the approximate search saves at least half of it.
+    #[default]
+    Auto,
+    /// All.
+    Exact,
+    /// Those in the nearest of the cells that k-means finds, and in as many of them as the recall needs.
+    Approximate,
+}
+
+choices!(Search: Auto, Exact, Approximate);
+
+options! {
+    /// The nearest neighbours of each row of the input `vectors`, and the graph that joins them.
+    ///
+    /// The job's entity gains that [`Graph`], so other jobs can be [`OnGraph`](crate::schedule::OnGraph) of it. If the
+    /// job is itself on a graph with a node for each row, the new one has those nodes with their ids and columns.
+    ///
+    /// With the input `queries`, it finds the nearest `vectors` of each of those, exactly, and makes no graph.
+    #[derive(bevy_ecs::component::Component)]
+    pub struct NearestNeighbors {
+        /// How many neighbours each vector gets, besides itself.
+        neighbors: usize = 15,
+        /// How far apart two vectors are.
+        metric: Metric = Metric::Euclidean,
+        /// Whether each vector is compared with all others.
+        search: Search = Search::Auto,
+        /// The share of the true neighbours that an approximate search finds at least, as measured on a sample.
+        recall: f32 = 0.95,
+        /// Seeds the sample and the cells of an approximate search.
+        seed: u64 = 1,
+    }
+}
+
+impl Describe for NearestNeighbors {
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        let remark = |found: &Neighbors| match found.recall {
+            Some(recall) => format!("{} each, approximate, recall {recall:.3}", found.count),
+            None => format!("{} each, exact", found.count),
+        };
+        kind.gives_graph().remark(remark).figure("recall", |found| found.recall).ignores_direction()
+    }
+}
+
+impl Algorithm for NearestNeighbors {
+    const NAME: &'static str = "nearest-neighbors";
+    const INPUTS: &'static [&'static str] = &["vectors", "queries"];
+    type State = Neighbors;
+    type Output = Neighbors;
+
+    fn validate(&self) -> Result<()> {
+        if self.neighbors == 0 {
+            return Err(Error::invalid("neighbors", "there must be at least one"));
+        }
+        require_within("recall", self.recall, 0.1..=1.0)
+    }
+
+    fn reads_columns(&self) -> bool {
+        true
+    }
+
+    fn plan(&self, planner: &Planner) -> Result<Plan<Neighbors>> {
+        let query = self.query(planner)?;
+        let (points, is_among_itself) = (query.among.len(), Arc::ptr_eq(&query.queries, &query.among));
+        let nodes = match planner.graph() {
+            _ if !is_among_itself => None,
+            Ok(graph) if graph.node_count() != points => {
+                return Err(Error::invalid("vectors", format!("there are {points}, for {} nodes", graph.node_count())));
+            }
+            Ok(graph) => Some(graph.clone()),
+            Err(_) => Some(Graph::undirected(points, [])?),
+        };
+        let asked = query.clone();
+        let then: Then<(Found, Option<f64>)> =
+            Arc::new(move |(found, recall), _| Ok(Plan::new(neighbors(&asked, found, recall, nodes.as_ref())?)));
+
+        let flops = (points as u64).pow(2).saturating_mul(pair_flops(query.among.dimensions(), query.arithmetic));
+        let is_slow = flops > MOST_EXACT_SUBMITS * planner.gpu().flops_per_submit();
+        let may_be_exact = self.search == Search::Auto;
+        if (self.search == Search::Approximate || may_be_exact && is_slow) && is_among_itself && points > 1 {
+            let shuffled = Arc::new(Random::new(self.seed).permutation(points));
+            return Approximate { query, recall: self.recall.into(), may_be_exact, then }.plan(planner, shuffled);
+        }
+        let rows: Vec<_> = (0..query.queries.len() as u32).filter(|&row| query.queries.has_direction(row)).collect();
+        query.search(planner, &rows, Arc::new(move |found, planner| then((found, None), planner)))
+    }
+
+    fn output(&self, found: &Neighbors, _: &Readback) -> Result<Neighbors> {
+        Ok(found.clone())
+    }
+
+    fn host_array(found: &Neighbors) -> Option<Array> {
+        Array::shared(found.distances.clone(), found.count).ok()
+    }
+
+    fn host_graph(found: &Neighbors) -> Option<Graph> {
+        found.graph.clone()
+    }
+}
+
+impl NearestNeighbors {
+    fn query(&self, planner: &Planner) -> Result<Query> {
+        let vectors =
+            checked(planner, "vectors")?.ok_or_else(|| Error::invalid("vectors", "the job needs this input"))?;
+        let others = checked(planner, "queries")?;
+        let [wide, other_wide] = ["vectors", "queries"].map(|name| planner.input(name).map(|it| it.device().columns()));
+        if let Some((wide, other)) = wide.zip(other_wide).filter(|(wide, other)| wide != other) {
+            return Err(Error::invalid("queries", format!("they have {other} columns, and the vectors have {wide}")));
+        } else if others.is_some() && self.search == Search::Approximate {
+            return Err(Error::invalid("search", "that for `queries` is always exact"));
+        }
+        let space = Space::new(planner, self.metric, &vectors, others.as_ref())?;
+        let among = Arc::new(space.points(planner, &vectors)?);
+        let queries = others.as_ref().map_or(Ok(among.clone()), |it| space.points(planner, it).map(Arc::new))?;
+        // A vector finds itself too.
+        let itself = usize::from(others.is_none());
+        let wanted = self.neighbors.saturating_add(itself).min(among.len());
+        if wanted > MOST_NEIGHBORS + itself {
+            return Err(Error::invalid("neighbors", format!("the limit is {MOST_NEIGHBORS}, not {}", self.neighbors)));
+        }
+        let is_small = among.len() <= FEW_POINTS || among.dimensions() <= FEW_DIMENSIONS;
+        Ok(Query {
+            all: Arc::new(Members::new(planner, &among, &Random::new(0).permutation(among.len()), 1, |_| 0)?),
+            arithmetic: if is_small { Arithmetic::Differences } else { Arithmetic::Products },
+            space: Arc::new(space),
+            queries,
+            among,
+            wanted,
+            visits: None,
+        })
+    }
+}
+
+fn checked<'a>(planner: &'a Planner, name: &str) -> Result<Option<Checked<'a>>> {
+    let Some(input) = planner.input(name) else { return Ok(None) };
+    let host =
+        input.host().ok_or_else(|| Error::invalid(name, "the job that gives them must not have `KeepOnDevice`"))?;
+    Checked::new(name, host, input.device().buffer()).map(Some)
+}
+
+/// With `nodes`, the search was among the queries themselves.
+fn neighbors(query: &Query, found: Found, recall: Option<f64>, nodes: Option<&Graph>) -> Result<Neighbors> {
+    let Query { queries, among, space, wanted, .. } = query;
+    let count = wanted.saturating_sub(nodes.is_some().into());
+    let rows_with = |direction| (0..among.len() as u32).filter(move |&row| among.has_direction(row) == direction);
+    let of_zero = rows_with(false).map(|row| (row, 0.0)).chain(rows_with(true).map(|row| (row, 1.0)));
+    let of_zero: Vec<_> = of_zero.take(*wanted).collect();
+
+    let (mut indices, mut distances) = (zeros(queries.len() * count), zeros(queries.len() * count));
+    let outputs = indices.par_chunks_mut(count.max(1)).zip(distances.par_chunks_mut(count.max(1)));
+    outputs.zip(found.by_row(queries.len())).enumerate().for_each(|(row, ((indices, distances), list))| {
+        let searched = list.iter().map(|entry| (entry.row, space.distance(entry.score)));
+        let nearest = searched.chain(of_zero.iter().copied());
+        let others = nearest.filter(|&(other, _)| nodes.is_none() || other as usize != row);
+        others.take(count).enumerate().for_each(|(at, other)| (indices[at], distances[at]) = other);
+    });
+    drop(found);
+    let found = Neighbors { count, indices: Arc::new(indices), distances: Arc::new(distances), recall, graph: None };
+    // A zero vector is no nearer to one direction than to another.
+    let may_join = |a, b| among.has_direction(a) == among.has_direction(b);
+    Ok(Neighbors { graph: nodes.map(|nodes| join(nodes, &found, may_join)).transpose()?, ..found })
+}
