@@ -48,6 +48,17 @@ need_python() {
     export PATH="$PWD/.venv/bin:$PATH"
 }
 
+# build_python_module CARGO_FLAG...: with the tests' flags and an example's dependencies, so that nothing is built twice.
+build_python_module() {
+    local library module=python/springfield_graph/_native.abi3.so
+    need_c_compiler
+    library=$(cargo build --locked --workspace --profile test --features petgraph --lib --example own_algorithm \
+        --message-format json-render-diagnostics "$@" | sed -nE 's#.*"([^"]*/libspringfield_python\.(so|dylib))".*#\1#p')
+    # A new file, since a process that has loaded the old one would crash.
+    rm -f "$module"
+    cp "$library" "$module"
+}
+
 need_virtual_display() {
     if [ "$(uname)" = Linux ] && ! { command -v Xvfb && command -v xdotool && has_libraries xkbcommon-x11 Xcursor Xi X11-xcb; } >/dev/null; then
         add_packages "The viewer's tests need a virtual display" xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1

@@ -33,6 +33,8 @@ macro_rules! options {
         }
 
         impl $crate::options::Options for $name {
+            const ATTRIBUTES: &'static [&'static str] = &[$(stringify!($meta)),*];
+
             fn fields(&mut self) -> Vec<$crate::options::Field<'_>> {
                 vec![$($crate::options::Field::new(stringify!($field), concat!($($doc),+), &mut self.$field)),*]
             }
@@ -88,7 +90,18 @@ pub(crate) trait Listed {}
 
 /// A struct that [`options!`] declares.
 pub(crate) trait Options: Listed + Clone + Default {
+    /// Those of the struct, as source text. Its doc comment is among them, a line in each.
+    const ATTRIBUTES: &'static [&'static str];
+
     fn fields(&mut self) -> Vec<Field<'_>>;
+
+    /// The doc comment up to its first example.
+    fn doc() -> String {
+        let literals = Self::ATTRIBUTES.iter().filter_map(|it| it.strip_prefix("doc")?.trim_start().strip_prefix('='));
+        let lines: Vec<String> = literals.filter_map(|literal| ron::from_str(literal).ok()).collect();
+        let prose = lines.iter().map(|line| line.trim()).take_while(|line| !line.starts_with("```"));
+        prose.collect::<Vec<_>>().join("\n").trim_end().to_owned()
+    }
 
     fn schema() -> Vec<OptionInfo> {
         Self::default().fields().iter().map(Field::info).collect()

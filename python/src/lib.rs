@@ -1,1 +1,52 @@
-//! The native module of `springfield_graph`.
+//! The native module of `springfield_graph`. It moves arrays and runs the engine; the package gives that a Python face.
+//!
+//! `springfield_graph/_native.pyi` has its types.
+
+// Proving that wgpu's types are `Sync` goes deeper than the default.
+#![recursion_limit = "256"]
+
+mod arrays;
+mod catalog;
+mod columns;
+mod engine;
+mod errors;
+mod figure;
+mod graph;
+mod job;
+mod matrix;
+mod numbers;
+mod options;
+mod process;
+mod worker;
+
+use pyo3::prelude::*;
+
+/// Runs the `springfield` command, and returns its exit code.
+#[pyfunction]
+fn main(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| springfield::cli::run_on_arguments(arguments))
+}
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::{
+        arrays::{Array, column_means},
+        catalog::catalog,
+        columns::{Column, arrow_columns},
+        engine::{Engine, Residency, adapters},
+        figure::{Figure, filter},
+        graph::Graph,
+        job::Job,
+        main,
+        options::option_defaults,
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        super::process::at_exit(super::engine::close_all);
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))
+    }
+}

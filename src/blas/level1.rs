@@ -1,7 +1,7 @@
 //! Vectors with vectors. Any array counts as the vector of its elements, row after row.
 
 use super::job::{Operands, job, routine};
-use crate::describe::Describe;
+use crate::describe::{Describe, JobKind};
 use crate::gpu::{Buffer, Recording};
 use crate::ops::{Blas, Vector};
 use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback};
@@ -114,7 +114,11 @@ routine! {
     pub struct Iamax {}
 }
 
-impl Describe for Iamax {}
+impl Describe for Iamax {
+    fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        kind.figure("index", |&index| Some(index as f64))
+    }
+}
 
 impl Algorithm for Iamax {
     const NAME: &'static str = "iamax";

@@ -53,8 +53,8 @@ impl JobResult {
     /// A copy of each column. A layout has `x`, `y` and, in 3D, `z`. A job that gives a matrix has none.
     pub fn columns(&self) -> Vec<ResultColumn> {
         let column = |info: &ColumnInfo| {
-            let name = info.name.map_or_else(|| self.kind.job_name(), String::from);
-            Some(ResultColumn { name, meaning: info.meaning, values: self.values(info, self.graph.as_ref()?)? })
+            let values = self.values(info, self.graph.as_ref()?)?;
+            Some(ResultColumn { name: self.kind.name_of(info), meaning: info.meaning, values })
         };
         self.kind.columns.iter().filter_map(column).collect()
     }
@@ -79,7 +79,8 @@ impl JobResult {
         self.kind.figures.iter().filter_map(|(name, read)| Some((*name, read(&*self.output)?))).collect()
     }
 
-    pub(crate) fn note(&self) -> Option<Message> {
+    /// What a user must hear of it, such as that no route leads to the target.
+    pub fn note(&self) -> Option<Message> {
         self.kind.note.as_ref()?(&*self.output)
     }
 

@@ -72,7 +72,8 @@ impl JobSpec {
         column.needs.is_none_or(|option| self.get(option).is_some_and(|value| value != OptionValue::None))
     }
 
-    pub(crate) fn needs_graph(&self) -> bool {
+    /// Whether it runs on a graph, and not on arrays alone.
+    pub fn needs_graph(&self) -> bool {
         self.kind.needs_graph || self.options.has_views()
     }
 

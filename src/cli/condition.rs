@@ -3,7 +3,7 @@
 use crate::graph::{Comparison, Filter};
 
 /// A column alone is refused, since that is what a shell leaves of `year>=2020` without quotes.
-pub(super) fn condition(text: &str) -> Result<Filter, &'static str> {
+pub fn condition(text: &str) -> Result<Filter, &'static str> {
     const ADVICE: &str = "write it in quotes, as in --where 'country=FR,DE' or --where 'year>=2020'; \
         --where 'email!=' keeps what has a value";
     const SIGNS: [&str; 7] = ["!=", "<=", ">=", "==", "=", "<", ">"];

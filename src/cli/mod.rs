@@ -16,6 +16,7 @@ mod signals;
 #[cfg(feature = "render")]
 mod view;
 
+use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -28,6 +29,7 @@ use crate::io::write_atomically;
 use crate::scene::{self, Document, Outcome, Scene};
 use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
+pub use condition::condition;
 use console::Console;
 use job_flags::JobFlags;
 use measure_flags::MeasureFlags;
@@ -40,19 +42,24 @@ const NO_VIEWER: &str = "this build has no viewer. To get it, install springfiel
 /// Runs the program on its arguments. The exit code is 0 for success, 1 for a failure, 2 for wrong usage and 130
 /// after Ctrl-C.
 pub fn main() -> ExitCode {
+    run_on_arguments(std::env::args_os().collect()).into()
+}
+
+/// As [`main`], for a process that has other arguments of its own. The first is the program's name.
+pub fn run_on_arguments(arguments: Vec<OsString>) -> u8 {
     console::hide_handled_panics();
     let mut spelling = Spelling::Flags;
-    let (code, message) = match execute(&mut spelling) {
-        Ok(()) => return ExitCode::SUCCESS,
+    let (code, message) = match execute(arguments, &mut spelling) {
+        Ok(()) => return 0,
         Err(Failure::Run(error)) => (1, format!("error: {}", console::with_advice(&error, spelling))),
         Err(Failure::Usage(message)) => (2, format!("error: {message}")),
         Err(Failure::Interrupted(message)) => (interrupt::EXIT_CODE, message),
     };
     console::say(message);
-    ExitCode::from(code)
+    code
 }
 
-fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
+fn execute(arguments: Vec<OsString>, spelling: &mut Spelling) -> Result<(), Failure> {
     let registry = Registry::default();
     let [models, measures] = [Category::Layout, Category::Measure].map(|category| JobFlags::new(&registry, category));
     let mut grammar = (Cli::command().mut_subcommand("layout", |layout| models.add_to(models.add_kinds_to(layout))))
@@ -62,7 +69,7 @@ fn execute(spelling: &mut Spelling) -> Result<(), Failure> {
     for name in ["layout", "view", "analyze", "summary", "convert", "info", "quality"] {
         grammar = grammar.mut_subcommand(name, |command| measures.add_to(command));
     }
-    let matches = grammar.get_matches_mut();
+    let matches = grammar.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
     let Cli { command, adapter } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Some(adapter) = adapter {
         AdapterChoice::parse(&adapter).prefer();

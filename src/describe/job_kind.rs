@@ -47,6 +47,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             name,
             label: A::NAME,
             category: Category::Own,
+            doc: String::new(),
             options: Vec::new(),
             inputs: A::INPUTS,
             chains: A::CHAINS,
@@ -80,6 +81,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
     {
         JobType {
             category,
+            doc: A::doc(),
             options: A::schema(),
             install: |app| _ = app.compare_options::<A>(),
             configure: |settings| Ok(Arc::new(A::with_settings(settings)?)),

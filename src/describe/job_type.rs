@@ -48,12 +48,15 @@ pub struct JobType {
     pub label: &'static str,
     /// What it is for.
     pub category: Category,
+    /// What it computes, in Markdown. It is empty for an algorithm of your own.
+    pub doc: String,
     /// Its options. They are not known for an algorithm of your own.
     pub options: Vec<OptionInfo>,
     /// The names of the arrays that it can take.
     pub inputs: &'static [&'static str],
+    /// The one kind of weights that it uses, if it counts each edge as 1 in a graph of the other kind.
+    pub weights: Option<WeightKind>,
     pub(crate) chains: bool,
-    pub(crate) weights: Option<WeightKind>,
     pub(crate) columns: Vec<ColumnInfo>,
     /// Its array is a position for each node.
     pub(crate) is_layout: bool,
@@ -99,13 +102,27 @@ pub(crate) struct ColumnInfo {
 }
 
 impl JobType {
+    /// The names of the columns that it can give.
+    pub fn column_names(&self) -> impl Iterator<Item = String> {
+        self.columns.iter().map(|column| self.name_of(column))
+    }
+
+    /// The names of the numbers that it can give about its whole result.
+    pub fn figure_names(&self) -> impl Iterator<Item = &'static str> {
+        self.figures.iter().map(|(name, _)| *name)
+    }
+
+    pub(crate) fn name_of(&self, column: &ColumnInfo) -> String {
+        column.name.map_or_else(|| self.job_name(), String::from)
+    }
+
     /// The name of a job that is given none.
     pub(crate) fn job_name(&self) -> String {
         self.label.replace('-', "_")
     }
 
-    /// The names by which a picture can ask for a job of this kind.
-    pub(crate) fn measure_names(&self) -> impl Iterator<Item = String> {
+    /// The names by which a picture or a filter can ask for a job of this kind.
+    pub fn measure_names(&self) -> impl Iterator<Item = String> {
         let columns = self.columns.iter().filter(|it| it.meaning != Meaning::EdgeValues && !self.is_layout);
         let own_names =
             columns.clone().filter(|it| it.needs.is_none()).filter_map(|column| column.name.map(String::from));

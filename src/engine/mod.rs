@@ -1,5 +1,6 @@
 //! A blocking engine that drives the schedule. This is the only code that waits.
 
+mod kept;
 mod waiting;
 
 use std::ops::ControlFlow;
@@ -17,6 +18,7 @@ use crate::schedule::{
     Status, WarmUp, open_device,
 };
 use crate::{Error, Graph, Result};
+use kept::Kept;
 pub use waiting::JobProgress;
 pub(crate) use waiting::JobSet;
 use waiting::{is_at_rest, run_frames, status, wait_for_work};
@@ -119,6 +121,19 @@ impl Engine {
         spec: &JobSpec,
         graph: Option<&Graph>,
         arrays: impl IntoIterator<Item = (&'a str, Array)>,
+        watch: impl FnMut(JobProgress) -> ControlFlow<()>,
+    ) -> Result<JobResult> {
+        self.run_spec_with(spec, (), graph, arrays, watch)
+    }
+
+    /// As [`run_spec`](Self::run_spec), with more components on the job, such as a layout's
+    /// [`Steering`](crate::layout::Steering).
+    pub fn run_spec_with<'a>(
+        &mut self,
+        spec: &JobSpec,
+        components: impl Bundle,
+        graph: Option<&Graph>,
+        arrays: impl IntoIterator<Item = (&'a str, Array)>,
         mut watch: impl FnMut(JobProgress) -> ControlFlow<()>,
     ) -> Result<JobResult> {
         if graph.is_none() && spec.needs_graph() {
@@ -127,13 +142,24 @@ impl Engine {
         let graph = graph.map(|graph| self.keep_resident(graph));
         let mut jobs = JobSet::new(&mut self.app);
         let inputs = spawn_arrays(&mut jobs, arrays);
-        let job = connect(jobs.spawn_spec(spec.kind.label, spec), graph, inputs);
+        let mut job = jobs.spawn_spec(spec.kind.label, spec);
+        job.insert(components);
+        let job = connect(job, graph, inputs);
         jobs.wait(|world| watch(JobProgress::of(world, job, Some(spec))))?;
         JobResult::read(&spec.kind, jobs.world(), job).ok_or(Error::Interrupted)
     }
 
+    /// Lets `graph` stay on the device, from the first job on it until the returned entity is despawned, whatever other
+    /// graphs are given meanwhile. A job that needs its memory can still take it.
+    pub fn keep(&mut self, graph: &Graph) -> Entity {
+        self.spawn((graph.clone(), Kept))
+    }
+
     fn keep_resident(&mut self, graph: &Graph) -> Entity {
         let world = self.app.world_mut();
+        if let Some(kept) = kept::entity_for(world, graph) {
+            return kept;
+        }
         let entity = match self.graph.and_then(|entity| world.get_entity_mut(entity).ok()) {
             Some(mut entity) => entity.insert(graph.clone()).id(),
             None => world.spawn(graph.clone()).id(),

@@ -6,9 +6,10 @@ use std::time::Duration;
 use bevy_app::SubApp;
 use bevy_ecs::prelude::*;
 
+use super::kept;
 use crate::catalog::JobSpec;
 use crate::schedule::{Activity, Paused, Planned, Progress, Status, drop_plan, wait_for_activity};
-use crate::{Error, Result};
+use crate::{Error, Graph, Result};
 
 /// The longest that a caller goes without a chance to say stop.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -75,11 +76,13 @@ pub(crate) struct JobSet<'a> {
     app: &'a mut SubApp,
     jobs: Vec<(String, Entity)>,
     inputs: Vec<Entity>,
+    /// The graphs that use the engine's own entities, which stay.
+    kept: Vec<Graph>,
 }
 
 impl<'a> JobSet<'a> {
     pub(crate) fn new(app: &'a mut SubApp) -> Self {
-        Self { app, jobs: Vec::new(), inputs: Vec::new() }
+        Self { app, jobs: Vec::new(), inputs: Vec::new(), kept: Vec::new() }
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -91,6 +94,18 @@ impl<'a> JobSet<'a> {
         let entity = self.app.world_mut().spawn(input).id();
         self.inputs.push(entity);
         entity
+    }
+
+    /// Spawns `graph`, unless the engine keeps it and no other graph of these jobs has taken that entity.
+    pub(crate) fn spawn_graph(&mut self, graph: &Graph) -> Entity {
+        let is_free = !self.kept.iter().any(|other| other.is_same(graph));
+        match is_free.then(|| kept::entity_for(self.app.world_mut(), graph)).flatten() {
+            Some(entity) => {
+                self.kept.push(graph.clone());
+                entity
+            }
+            None => self.spawn_input(graph.clone()),
+        }
     }
 
     pub(super) fn spawn_job(&mut self, name: &str, bundle: impl Bundle) -> EntityWorldMut<'_> {

@@ -48,7 +48,8 @@ impl Graph {
     }
 
     /// The same graph with no weights.
-    pub(crate) fn without_weights(&self) -> Self {
+    #[must_use]
+    pub fn without_weights(&self) -> Self {
         Self { weights: None, exact_weights: None, ..self.clone() }
     }
 
@@ -73,7 +74,10 @@ impl Graph {
     }
 
     /// An edge's weight as it was given, which is 1 in a graph without weights.
-    pub(crate) fn exact_weight(&self, edge: usize) -> f64 {
+    ///
+    /// # Panics
+    /// If the graph has weights and no such edge.
+    pub fn exact_weight(&self, edge: usize) -> f64 {
         self.exact_weights.as_ref().map_or_else(|| self.weight(edge).into(), |weights| weights[edge])
     }
 

@@ -36,6 +36,13 @@ pub(super) fn names_weights(name: &str) -> bool {
     name == "edgeweight" || (name != "value" && WEIGHT_COLUMNS.contains(&name.as_str()))
 }
 
+impl crate::WeightKind {
+    /// What the weights in a column of this name are taken for: lengths for `distance`, `travel_time` and the like.
+    pub fn of_column(name: &str) -> Self {
+        if names_lengths(name) { Self::Lengths } else { Self::Strengths }
+    }
+}
+
 /// Whether a name such as `travel_time`, `edgeLength` or `Distance (km)` is that of lengths.
 pub(super) fn names_lengths(name: &str) -> bool {
     let words = words(name);

@@ -34,7 +34,7 @@ pub(super) fn spawn<'e>(
     is_held: impl Fn(usize) -> bool,
 ) -> (JobSet<'e>, Vec<Entity>) {
     let (mut set, mut jobs) = (JobSet::new(engine.app_mut()), Vec::new());
-    let graphs: Vec<_> = work.graphs.iter().map(|graph| set.spawn_input(graph.clone())).collect();
+    let graphs: Vec<_> = work.graphs.iter().map(|graph| set.spawn_graph(graph)).collect();
     let arrays: Vec<_> = work.arrays.iter().map(|array| set.spawn_input(array.clone())).collect();
     for (index, job) in work.scene.jobs.iter().enumerate() {
         let mut entity = set.spawn_spec(&job.name, &job.spec);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::columns::{computed_anew, input_column, node_column};
-use super::compute::{Work, compute};
+use super::compute::{IsInterrupted, Work, compute};
 use super::document::Document;
 use super::job::Job;
 use super::report::{Event, Observer, Report};
@@ -25,6 +25,7 @@ pub(crate) struct Filtering<'e> {
     own: Option<Engine>,
     /// Has the jobs that have run.
     pub(super) report: Report,
+    pub(super) is_interrupted: Option<IsInterrupted<'e>>,
 }
 
 /// A graph between two filters.
@@ -150,7 +151,8 @@ impl<'e> Filtering<'e> {
         alone.jobs[0].name += BEFORE;
         let engine = self.given.as_deref_mut().unwrap_or_else(|| self.own.get_or_insert_with(Engine::new));
         let work = Work { scene: &alone, graphs: std::slice::from_ref(graph), arrays: &[] };
-        let result = compute(work, engine, &mut self.report, &|| false, observer)?.pop().flatten();
+        let is_interrupted = self.is_interrupted.unwrap_or(&|| false);
+        let result = compute(work, engine, &mut self.report, is_interrupted, observer)?.pop().flatten();
         Ok(result.and_then(|result| result.values(&column.info, graph)).ok_or_else(missing)?.into_column(graph))
     }
 }

@@ -31,6 +31,7 @@ pub(crate) enum Origin {
     Sized { family: Family, node_count: usize, seed: u64 },
     Rmat { scale: u32, edge_factor: u32, seed: u64 },
     Lattice { side: u32, seed: u64 },
+    Memory(Graph),
 }
 
 /// A generator that takes a number of nodes and a seed.
@@ -148,6 +149,7 @@ impl GraphSource {
                 Call::new("Rmat").field("scale", scale).field("edge_factor", edge_factor).field("seed", seed)
             }
             Origin::Lattice { side, seed } => Call::new("Lattice").field("side", side).field("seed", seed),
+            Origin::Memory(_) => Call::new("Memory"),
         };
         let measures: Vec<_> = self.measures.iter().map(JobSpec::to_string).collect();
         match call.list("filters", &self.filters) {
@@ -173,6 +175,7 @@ impl GraphSource {
             Origin::Sized { family, node_count, seed } => (family.generate)(*node_count, *seed)?,
             Origin::Rmat { scale, edge_factor, seed } => generate::rmat(*scale, *edge_factor, *seed)?,
             Origin::Lattice { side, seed } => generate::lattice(*side, *seed)?,
+            Origin::Memory(graph) => graph.clone(),
         };
         Ok((whole, summary))
     }

@@ -23,6 +23,7 @@ mod edge_columns;
 mod explain;
 mod filters;
 mod graph;
+mod in_memory;
 mod job;
 #[cfg(feature = "render")]
 pub(crate) mod live;
@@ -51,6 +52,7 @@ pub(crate) use check::check_saves;
 #[cfg(feature = "render")]
 pub(crate) use columns::{claim_input_columns, input_column};
 pub(crate) use document::Document;
+pub use in_memory::{Figure, FigureInputs, filter};
 pub use report::{Event, JobReport, Report};
 #[cfg(feature = "cli")]
 pub(crate) use {

@@ -21,6 +21,8 @@ pub(super) struct Results<'l> {
     pub jobs: Vec<Option<JobResult>>,
     /// The positions of each layout that may be turned, as they suit its first picture.
     turned: Vec<Option<Array>>,
+    /// Positions from outside the scene, in place of a layout's.
+    pub placed: Option<(Array, Placement)>,
 }
 
 /// What a picture may do with its positions.
@@ -37,7 +39,7 @@ pub(super) enum Placement {
 
 impl<'l> Results<'l> {
     pub(super) fn new(loaded: &'l Loaded, jobs: Vec<Option<JobResult>>) -> Result<Self> {
-        let (scene, mut results) = (&loaded.scene, Self { loaded, jobs, turned: Vec::new() });
+        let (scene, mut results) = (&loaded.scene, Self { loaded, jobs, turned: Vec::new(), placed: None });
         let turned = |job: usize| {
             let first_picture = scene.outputs.iter().find_map(|output| match &output.content {
                 Content::Picture { graph, layout, picture } if layout.or(scene.last_layout(*graph)) == Some(job) => {
@@ -134,6 +136,9 @@ impl<'l> Results<'l> {
         layout: Option<usize>,
         picture: &Picture,
     ) -> Result<(Array, Placement)> {
+        if let Some(placed) = &self.placed {
+            return Ok(placed.clone());
+        }
         let Some(job) = layout.or(self.loaded.scene.last_layout(graph)) else {
             let missing = || Error::invalid("picture", "the graph has no positions; add a layout job");
             let (own, origin) = centered(&self.loaded.graphs[graph])?;

@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Write, stdout};
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use super::columns::{self, JobColumn, claim_input_columns, node_column};
 use super::compute::IsInterrupted;
@@ -136,7 +137,7 @@ fn write(
     Ok(notes)
 }
 
-fn prepare(
+pub(super) fn prepare(
     results: &Results,
     index: usize,
     layout: Option<usize>,
@@ -180,7 +181,7 @@ fn prepare(
 }
 
 /// What the jobs have said about nodes, but for their positions.
-fn page_columns(computed: &Computed) -> Vec<PageColumn> {
+pub(super) fn page_columns(computed: &Computed) -> Vec<PageColumn> {
     let measures =
         computed.iter().filter(|(named, _)| named.info.meaning != Meaning::EdgeValues && named.info.axis.is_none());
     let for_page = |(named, column): &(JobColumn, Column)| PageColumn {
@@ -195,15 +196,17 @@ fn page_columns(computed: &Computed) -> Vec<PageColumn> {
 fn write_picture(output: &Output, mut drawing: Drawing, engine: Option<&mut Engine>) -> Result<Vec<Message>> {
     let mut notes = drawing.notes().to_vec();
     notes.extend(drawing.note_on_format(&output.path));
+    notes.extend(draw_edges_if_faster(&mut drawing, &output.path, engine));
+    drawing.save(&output.path).map(|()| notes)
+}
+
+/// Draws the edges on the device, where that writes `path` sooner. Returns a note if it cannot.
+pub(super) fn draw_edges_if_faster(drawing: &mut Drawing, path: &Path, engine: Option<&mut Engine>) -> Option<Message> {
     // A software driver is slower at this than the code for the CPU.
     let is_hardware = |gpu: &Gpu| gpu.info().device_type != wgpu::DeviceType::Cpu;
-    if let Some(engine) = engine.filter(|engine| engine.gpu().is_some_and(is_hardware))
-        && drawing.gains_from_gpu(&output.path)
-        && let Err(error) = drawing.draw_edges_on(engine)
-    {
-        notes.push(format!("the CPU draws {}, as the GPU cannot: {error}", output.path.display()).into());
-    }
-    drawing.save(&output.path).map(|()| notes)
+    let engine = engine.filter(|engine| engine.gpu().is_some_and(is_hardware) && drawing.gains_from_gpu(path))?;
+    let error = drawing.draw_edges_on(engine).err()?;
+    Some(format!("the CPU draws {}, as the GPU cannot: {error}", path.display()).into())
 }
 
 fn write_rows(

@@ -51,6 +51,9 @@ impl MeasureQuality {
 
 impl Describe for MeasureQuality {
     fn describe(kind: JobKind<Self>) -> JobKind<Self> {
+        let kind = (kind.figure("neighborhood", |quality| Some(quality.neighborhood)))
+            .figure("stress", |quality| Some(quality.stress))
+            .figure("edge_length", |quality| Some(quality.edge_length));
         kind.needs_graph().ignores_direction().remark(|Quality { neighborhood, stress, edge_length, .. }| {
             format!("neighborhood {neighborhood:.4}, stress {stress:.4}, edge length {edge_length:.4}")
         })

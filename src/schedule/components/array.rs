@@ -46,6 +46,11 @@ impl Array {
         &self.values
     }
 
+    /// All values, which are copied only if a clone still has them.
+    pub fn into_values(self) -> Vec<f32> {
+        Arc::unwrap_or_clone(self.values)
+    }
+
     /// One row, or none past the end.
     pub fn row(&self, row: usize) -> Option<&[f32]> {
         self.values.chunks_exact(self.columns).nth(row)

@@ -1,0 +1,51 @@
+//! What a fork and the end of the process mean for threads and devices.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+
+use parking_lot::{RwLock, RwLockReadGuard};
+use pyo3::prelude::*;
+
+use crate::errors::exception;
+
+const FORKED: &str = "springfield_graph was used before this process was forked, and neither its threads nor a GPU \
+    survive a fork. Start processes with multiprocessing.get_context(\"spawn\"), or fork before the first use";
+
+/// The process that has started threads, or 0.
+static OWNER: AtomicU32 = AtomicU32::new(0);
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+/// Read by all work that the end of the process must wait for.
+static UNFINISHED: RwLock<()> = RwLock::new(());
+
+/// Comes before anything that needs a thread or a device, and fails where those are a parent's.
+pub fn claim(py: Python) -> PyResult<()> {
+    let _ = OWNER.compare_exchange(0, std::process::id(), Ordering::Relaxed, Ordering::Relaxed);
+    if is_forked() { Err(exception(py, "ForkError", (FORKED,))) } else { Ok(()) }
+}
+
+pub fn is_forked() -> bool {
+    ![0, std::process::id()].contains(&OWNER.load(Ordering::Relaxed))
+}
+
+pub fn is_exiting() -> bool {
+    IS_EXITING.load(Ordering::SeqCst)
+}
+
+/// Holds off the end of the process, unless that has begun.
+pub fn delay_exit() -> Option<RwLockReadGuard<'static, ()>> {
+    Some(UNFINISHED.read_recursive()).filter(|_| !is_exiting())
+}
+
+/// Stops all jobs, and waits for them and for the files that are being written.
+pub fn finish_work() {
+    IS_EXITING.store(true, Ordering::SeqCst);
+    drop(UNFINISHED.write());
+}
+
+/// Calls `last` after Python's own exit handlers, which may still run jobs, and before the driver's.
+pub fn at_exit(last: extern "C" fn()) {
+    // SAFETY: the module is being imported, so the thread is attached. `last` does not call into Python.
+    #[expect(unsafe_code)]
+    unsafe {
+        pyo3::ffi::Py_AtExit(Some(last))
+    };
+}

@@ -1,0 +1,35 @@
+"""The tests use the package in the source tree, with the module that scripts/python_module puts there."""
+
+import os
+import subprocess
+import sys
+import textwrap
+import warnings
+from pathlib import Path
+
+import pytest
+
+import springfield_graph as sf
+
+os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def engine():
+    """The default engine, opened here so that its note on a software driver falls into no test."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sf.Note)
+        return sf.default_engine()
+
+
+@pytest.fixture
+def python():
+    """Runs a program in a new interpreter that has the same package, and returns the finished process."""
+
+    def run(program, **variables):
+        path = os.pathsep.join([str(Path(sf.__file__).parent.parent), *filter(None, [os.getenv("PYTHONPATH")])])
+        command = [sys.executable, "-c", textwrap.dedent(program)]
+        environment = os.environ | {"PYTHONPATH": path} | variables
+        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300, check=False)
+
+    return run
