@@ -75,6 +75,15 @@ struct ReadFlags {
     /// Read 1,234 as a fraction
     #[arg(long)]
     decimal_comma: bool,
+    /// The sheet of a workbook, by name or by position from 1 [default: one called edges or links, or the first]
+    #[arg(long, value_name = "SHEET")]
+    sheet: Option<String>,
+    /// The sheet of the nodes, in the workbook of --nodes or else the graph's [default: one called nodes or vertices]
+    #[arg(long, value_name = "SHEET")]
+    nodes_sheet: Option<String>,
+    /// The columns that hold the vectors, as in embedding, a,b,c, 'pixel*' or first..last [default: the numeric ones]
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    vector_columns: Vec<String>,
 }
 
 #[derive(Args)]
@@ -161,6 +170,10 @@ impl ReadFlags {
             header: either(self.header, self.no_header),
             delimiter: self.delimiter,
             decimal_comma: self.decimal_comma,
+            sheet: self.sheet.clone(),
+            nodes_sheet: self.nodes_sheet.clone(),
+            vector_columns: self.vector_columns.clone(),
+            needed_columns: None,
         }
     }
 }

@@ -17,7 +17,7 @@ pub(super) struct OutputFlags {
     /// A file to write; may be repeated. Without it, or with -, CSV goes to standard output
     /// Pictures: .png .svg .pdf, and .html for a live map
     /// A picture's frame and scales, for --scales: .scales
-    /// Tables: .csv .tsv .txt .npy, and with .gz or .zst after them
+    /// Tables: .csv .tsv .txt .parquet .arrow .npy, and with .gz or .zst after them
     /// Graphs: .gexf .graphml .gml .dot .json .mtx, likewise
     #[arg(long, short, value_name = "FILE", verbatim_doc_comment)]
     output: Vec<PathBuf>,

@@ -21,7 +21,11 @@ pub struct Column(
     pub(super) Arc<Cells>,
     /// The cells that it had before any filter dropped a row.
     Option<Arc<Cells>>,
+    Option<FileType>,
 );
+
+/// The name of the type that cells had in a file, such as Arrow's `Date32`, in which they are written again.
+pub(crate) type FileType = Arc<str>;
 
 pub(super) enum Cells {
     /// NaN is a missing cell. `single` is set when every value fits an `f32`, and so prints with an `f32`'s digits.
@@ -45,13 +49,21 @@ pub(crate) enum CellType {
 
 impl Column {
     pub(super) fn new(cells: Arc<Cells>) -> Self {
-        Self(cells, None)
+        Self(cells, None, None)
+    }
+
+    pub(crate) fn file_type(&self) -> Option<FileType> {
+        self.2.clone()
+    }
+
+    pub(crate) fn with_file_type(self, file_type: Option<FileType>) -> Self {
+        Self(self.0, self.1, file_type)
     }
 
     /// As [`select`](Self::select), but a part remembers its [`whole`](Self::whole).
     pub(super) fn part(&self, rows: &[u32]) -> Self {
         let whole = self.1.clone().or_else(|| (rows.len() < self.len()).then(|| self.0.clone()));
-        Self(self.select(rows).0, whole)
+        Self(self.select(rows).0, whole, self.file_type())
     }
 
     /// The column that filters have cut this one from, by which pictures give groups the same colours in every part.
@@ -92,7 +104,25 @@ impl Column {
             cell.unwrap_or(0)
         };
         let values = cells.enumerate().map(value).collect();
+        Self::from_integer_parts(values, unsigned, missing)
+    }
+
+    /// The bits of `u64`s if `unsigned`. `missing` reaches at least as far as the last missing cell.
+    pub(crate) fn from_integer_parts(values: Vec<i64>, unsigned: bool, missing: Vec<bool>) -> Self {
         Self::new(Arc::new(Cells::Integers { values, unsigned, missing }))
+    }
+
+    /// The cells, if they are stored as integers and none is missing. One past `i64::MAX` is negative.
+    pub(crate) fn full_integers(&self) -> Option<&[i64]> {
+        match &*self.0 {
+            Cells::Integers { values, missing, .. } if !missing.contains(&true) => Some(values),
+            _ => None,
+        }
+    }
+
+    /// Whether the cells are floats that single precision holds.
+    pub(crate) fn is_single(&self) -> bool {
+        matches!(*self.0, Cells::Numbers { single: true, .. })
     }
 
     /// A column of `bool` or `Option<bool>`, whose cells are the text `true` or `false`. `None` makes a missing cell.
@@ -134,17 +164,14 @@ impl Column {
     pub(crate) fn select(&self, rows: &[u32]) -> Self {
         let numbers = || rows.iter().map(|&row| self.number(row as usize).unwrap_or(f64::NAN)).collect();
         let texts = || rows.iter().map(|&row| self.text(row as usize).unwrap_or_default()).collect();
-        Self::new(Arc::new(match *self.0 {
-            Cells::Numbers { single, .. } => Cells::Numbers { values: numbers(), single },
-            Cells::Integers { unsigned, .. } => {
-                return Self::from_bits(
-                    rows.iter().map(|&row| self.integer(row as usize).map(|it| it as i64)),
-                    unsigned,
-                );
-            }
-            Cells::Spelled { .. } => Cells::Spelled { values: numbers(), spelling: texts() },
-            Cells::Text { boolean, .. } => Cells::Text { cells: texts(), boolean },
-        }))
+        let bits = || rows.iter().map(|&row| self.integer(row as usize).map(|it| it as i64));
+        let cells = match *self.0 {
+            Cells::Numbers { single, .. } => Arc::new(Cells::Numbers { values: numbers(), single }),
+            Cells::Integers { unsigned, .. } => Self::from_bits(bits(), unsigned).0,
+            Cells::Spelled { .. } => Arc::new(Cells::Spelled { values: numbers(), spelling: texts() }),
+            Cells::Text { boolean, .. } => Arc::new(Cells::Text { cells: texts(), boolean }),
+        };
+        Self(cells, None, self.file_type())
     }
 
     /// The narrowest type that holds every cell as [`Column::text`] spells it.
@@ -205,8 +232,7 @@ impl Column {
 
     /// The number that a cell's text spells, which in single precision has fewer digits than [`Column::number`].
     pub(crate) fn decimal(&self, row: usize) -> Option<f64> {
-        let is_single = matches!(*self.0, Cells::Numbers { single: true, .. });
-        self.number(row).map(|value| if is_single { widen(value as f32) } else { value })
+        self.number(row).map(|value| if self.is_single() { widen(value as f32) } else { value })
     }
 
     /// Every cell as text, which is empty for a missing one.
@@ -244,7 +270,17 @@ pub(super) fn is_whole(value: f64) -> bool {
 
 /// The number that an `f32` prints as: 0.1, and not 0.10000000149.
 pub(crate) fn widen(value: f32) -> f64 {
-    if value.fract() == 0.0 { value.into() } else { value.to_string().parse().unwrap_or(value.into()) }
+    const POWERS: [f64; 17] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16];
+    let exact = f64::from(value);
+    if value.fract() == 0.0 {
+        return exact;
+    }
+    // Rounding to six digits and then to more is several times as fast as printing and parsing.
+    let rounded = |&scale: &f64| ((exact.abs() * scale + 0.5) as u64 as f64 / scale).copysign(exact);
+    let scales = POWERS.iter().skip_while(|&scale| exact.abs() * scale < 1e5);
+    let shortest = scales.map(rounded).find(|&rounded| rounded as f32 == value);
+    shortest.unwrap_or_else(|| value.to_string().parse().unwrap_or(exact))
 }
 
 /// The shortest text that reads back as `value`, at single precision if `single`. Whole numbers keep every digit.
@@ -261,4 +297,19 @@ pub(crate) fn spell(value: f64, single: bool) -> String {
 /// `value` with no more than this many significant digits.
 pub(crate) fn round_to_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_widened_number_is_the_one_that_is_printed() {
+        let powers_of_two = (1..255).map(|exponent| exponent << 23);
+        for value in (0..u32::MAX).step_by(40_009).chain(powers_of_two).map(f32::from_bits) {
+            if value.is_finite() && value.fract() != 0.0 {
+                assert_eq!(Ok(widen(value)), value.to_string().parse(), "{value}");
+            }
+        }
+    }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lineage::Lineage;
 use super::node_id::Key;
-use super::{Column, Ids, Interner, NodeId, Table, check_length};
+use super::{Column, FileType, Ids, Interner, NodeId, Table, check_length};
 use crate::error::nearest;
 use crate::{Error, Result};
 
@@ -72,6 +72,9 @@ pub struct Graph {
     pub(super) labels: Arc<OnceLock<HashMap<String, Option<u32>>>>,
     pub(super) columns: Table,
     pub(super) edge_columns: Table,
+    /// The types that the ids and the weights had in a table.
+    pub(crate) id_type: Option<FileType>,
+    pub(crate) weight_type: Option<FileType>,
 }
 
 impl Graph {
@@ -125,13 +128,15 @@ impl Graph {
             labels: Arc::default(),
             columns: Table::default(),
             edge_columns: Table::default(),
+            id_type: None,
+            weight_type: None,
         }
     }
 
     /// The same nodes with their ids and columns, and these edges between them in place of any others.
     pub(crate) fn with_undirected_edges(&self, edges: Vec<[u32; 2]>) -> Result<Self> {
-        let Self { ids, node_lineage, labels, columns, .. } = self.clone();
-        Ok(Self { ids, node_lineage, labels, columns, ..Self::new(self.node_count, edges, false)? })
+        let Self { ids, id_type, node_lineage, labels, columns, .. } = self.clone();
+        Ok(Self { ids, id_type, node_lineage, labels, columns, ..Self::new(self.node_count, edges, false)? })
     }
 
     /// Names the nodes, in order. No two ids may be equal.

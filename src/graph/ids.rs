@@ -122,7 +122,7 @@ impl TextList {
     }
 
     /// Appends these items of `other`.
-    pub(super) fn extend_from(&mut self, other: &Self, items: Range<usize>) {
+    pub(crate) fn extend_from(&mut self, other: &Self, items: Range<usize>) {
         let (start, own) = (other.start(items.start), self.text.len());
         self.text.push_str(&other.text[start..other.start(items.end)]);
         self.ends.extend(other.ends[items].iter().map(|end| end - start + own));

@@ -30,7 +30,7 @@ mod weights;
 
 pub use cell::Cell;
 pub use column::Column;
-pub(crate) use column::{CellType, parse_number, round_to_digits, spell, widen};
+pub(crate) use column::{CellType, FileType, parse_number, round_to_digits, spell, widen};
 pub(crate) use components::ComponentLabels;
 pub use condition::Comparison;
 pub use convert::CsrArrays;

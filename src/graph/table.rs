@@ -24,12 +24,16 @@ impl Table {
     }
 
     /// The columns with their names, in order.
-    pub(crate) fn columns(&self) -> impl ExactSizeIterator<Item = (&str, &Column)> {
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = (&str, &Column)> {
         self.0.iter().map(|(name, column)| (name.as_str(), column))
     }
 
     pub(crate) fn row_count(&self) -> usize {
         self.0.first().map_or(0, |(_, column)| column.len())
+    }
+
+    pub(crate) fn column_at(&self, index: usize) -> &Column {
+        &self.0[index].1
     }
 
     pub(super) fn column(&self, name: &str) -> Option<&Column> {

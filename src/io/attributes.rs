@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::source::{Budget, Origin, excerpt};
 use crate::Result;
-use crate::graph::{CellType, Column, Interner, TextList, parse_number};
+use crate::graph::{CellType, Column, FileType, Interner, TextList, parse_number};
 use crate::message::{Message, message, option};
 
 /// What the rows of a table stand for.
@@ -19,6 +19,7 @@ pub(super) struct AttributeBuilder<'a> {
     budget: &'a Budget<'a>,
     names: Interner,
     fields: Vec<Field>,
+    is_sheet: bool,
 }
 
 /// One attribute. Cells come in any order, and a later one replaces an earlier one of its row.
@@ -29,8 +30,8 @@ pub(super) struct Field {
     default: String,
     rows: Vec<u32>,
     cells: TextList,
-    /// The cells, in place of those, if they came as a column of numbers.
-    numeric: Option<Column>,
+    /// The cells, in place of those, if they came as a typed column.
+    typed: Option<Column>,
     /// The first cell that cannot be a weight or a coordinate, and where it is in the file.
     not_number: Option<(usize, String)>,
     taken: bool,
@@ -38,7 +39,7 @@ pub(super) struct Field {
 
 impl<'a> AttributeBuilder<'a> {
     pub(super) fn new(source: &'a impl Origin) -> Self {
-        Self { budget: source.budget(), names: Interner::default(), fields: Vec::new() }
+        Self { budget: source.budget(), names: Interner::default(), fields: Vec::new(), is_sheet: source.is_sheet() }
     }
 
     /// The index of the field of this name, which is added if it is new.
@@ -88,18 +89,22 @@ impl<'a> AttributeBuilder<'a> {
     }
 
     /// Sets every cell of a field from a typed column.
-    pub(super) fn fill(&mut self, index: usize, column: &Column) -> Result<()> {
-        let field = &mut self.fields[index];
-        if !column.is_numeric() {
-            field.declare(Some(column.cell_type()), "");
-            let mut cells = column.cells().enumerate().filter(|(_, cell)| !cell.is_empty());
-            return cells.try_for_each(|(row, cell)| self.set(index, row as u32, &cell, row + 1));
-        }
-        let mut numbers = (0..column.len()).map(|row| column.number(row));
-        field.numeric = numbers.clone().any(|number| number.is_some()).then(|| column.clone());
-        let too_large = numbers.position(|number| number.is_some_and(|number| (number as f32).is_infinite()));
-        field.not_number = too_large.and_then(|row| Some((row + 1, column.text(row)?.into_owned())));
-        Ok(())
+    pub(super) fn fill(&mut self, index: usize, column: &Column) {
+        let (field, is_numeric) = (&mut self.fields[index], column.is_numeric());
+        let is_filled = |row: usize| if is_numeric { column.number(row).is_some() } else { column.text(row).is_some() };
+        let is_not_number = |row: usize| match is_numeric {
+            true => column.number(row).is_some_and(|number| (number as f32).is_infinite()),
+            false => column.text(row).is_some_and(|cell| parse_single(cell.trim_ascii()).is_none()),
+        };
+        field.typed = (0..column.len()).any(is_filled).then(|| column.clone());
+        let first = (0..column.len()).into_par_iter().position_first(is_not_number);
+        field.not_number = first.and_then(|row| Some((row + 1, column.text(row)?.into_owned())));
+    }
+
+    /// Says which typed columns hold infinities, which a graph's columns have no place for.
+    pub(super) fn notes(&self) -> impl Iterator<Item = Message> {
+        let fields = self.fields.iter().filter(|field| field.has_infinities());
+        fields.map(|field| message!("the infinite values of {} are read as missing", excerpt(&field.name)))
     }
 
     /// Adds the field `mode` of a two-mode network, whose `first` nodes are in mode 1.
@@ -147,12 +152,25 @@ impl<'a> AttributeBuilder<'a> {
     }
 
     /// The fields that hold anything, as columns of `rows` cells.
-    pub(super) fn into_columns(self, rows: usize) -> Result<Vec<(String, Column)>> {
-        let fields: Vec<Field> = self.fields.into_iter().filter(Field::has_cells).collect();
+    pub(super) fn into_columns(mut self, rows: usize) -> Result<Vec<(String, Column)>> {
+        let fields: Vec<Field> = self.fields.drain(..).filter(Field::has_cells).collect();
         self.budget.check_columns(fields.len())?;
         fields.iter().try_for_each(|field| self.budget.spend(rows.saturating_mul(field.default.len() + 8)))?;
-        let column = |field: &Field| Column::from_file(field.dense(rows).collect(), field.declared);
-        Ok(fields.into_iter().map(|it| (it.name.clone(), it.numeric.clone().unwrap_or_else(|| column(&it)))).collect())
+        let column = |field: &Field| match &field.typed {
+            Some(column) if field.has_infinities() => {
+                Column::from_numbers((0..rows).map(|row| column.number(row).unwrap_or(f64::NAN)))
+                    .with_file_type(column.file_type())
+            }
+            Some(column) => column.clone(),
+            None => Column::from_file(field.dense(rows).collect(), field.declared.or_else(|| self.guess(field))),
+        };
+        Ok(fields.iter().map(|field| (field.name.clone(), column(field))).collect())
+    }
+
+    /// A sheet's booleans have come as text.
+    fn guess(&self, field: &Field) -> Option<CellType> {
+        let is_boolean = || field.cells.iter().all(|cell| matches!(cell, "" | "true" | "false"));
+        (self.is_sheet && is_boolean()).then_some(CellType::Boolean)
     }
 }
 
@@ -185,13 +203,23 @@ impl Field {
     }
 
     pub(super) fn has_cells(&self) -> bool {
-        !self.rows.is_empty() || !self.default.is_empty() || self.numeric.is_some()
+        !self.rows.is_empty() || !self.default.is_empty() || self.typed.is_some()
+    }
+
+    fn has_infinities(&self) -> bool {
+        let is_in = |column: &Column| (0..column.len()).any(|row| column.number(row).is_some_and(f64::is_infinite));
+        self.not_number.is_some() && self.typed.as_ref().is_some_and(|column| column.is_numeric() && is_in(column))
+    }
+
+    pub(super) fn file_type(&self) -> Option<FileType> {
+        self.typed.as_ref().filter(|column| column.is_numeric())?.file_type()
     }
 
     /// Whether none of `rows` cells is missing.
     pub(super) fn is_full(&self, rows: usize) -> bool {
-        match &self.numeric {
-            Some(column) => (0..rows).all(|row| column.number(row).is_some()),
+        match &self.typed {
+            Some(column) if column.is_numeric() => (0..rows).all(|row| column.number(row).is_some()),
+            Some(column) => column.cells().all(|cell| !cell.trim_ascii().is_empty()),
             None => self.dense(rows).all(|cell| !cell.trim_ascii().is_empty()),
         }
     }
@@ -215,8 +243,9 @@ impl Field {
         if let Some((offset, cell)) = &self.not_number {
             return Err(source.error_at(*offset, fault(cell)));
         }
-        if let Some(column) = &self.numeric {
-            return Ok((0..rows).into_par_iter().map(|row| column.decimal(row).unwrap_or(f64::NAN)).collect());
+        if let Some(column) = &self.typed {
+            let number = |row: usize| column.decimal(row).or_else(|| parse_single(column.text(row)?.trim_ascii()));
+            return Ok((0..rows).into_par_iter().map(|row| number(row).unwrap_or(f64::NAN)).collect());
         }
         source.spend(rows.saturating_mul(self.default.len()))?;
         let number = |cell: &str| match cell.trim_ascii() {
@@ -229,14 +258,20 @@ impl Field {
     /// Turns decimal commas into points if that makes every cell a number. `1,234` alone proves nothing, so a column
     /// of only such cells is left as it is unless the caller is `certain`.
     pub(super) fn accept_decimal_commas(&mut self, certain: bool) {
-        if self.is_numeric() || self.numeric.is_some() {
+        if self.is_numeric() || self.typed.as_ref().is_some_and(Column::is_numeric) {
             return;
         }
-        let cells = || self.cells.iter().filter(|cell| !cell.is_empty());
+        let typed: Option<TextList> = self.typed.as_ref().map(|column| column.cells().collect());
+        let all = typed.as_ref().unwrap_or(&self.cells);
+        let cells = || all.iter().filter(|cell| !cell.is_empty());
         let is_number = |cell: &str| !cell.contains('.') && parse_single(&cell.replacen(',', ".", 1)).is_some();
         let is_proof = |cell: &str| cell.contains(',') && !could_be_thousands(cell);
         if cells().all(is_number) && (certain || cells().any(is_proof)) {
-            self.cells = self.cells.iter().map(|cell| cell.replacen(',', ".", 1)).collect();
+            let points = all.iter().map(|cell| cell.replacen(',', ".", 1)).collect();
+            match &mut self.typed {
+                Some(column) => *column = Column::from_file(points, None),
+                None => self.cells = points,
+            }
             (self.not_number, self.declared) = (None, None);
         }
     }

@@ -4,7 +4,7 @@ use super::ReadOptions;
 use super::attributes::{AttributeBuilder, Domain, parse_single, why_not_number};
 use super::source::{Origin, Source, counted, excerpt};
 use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
-use crate::graph::{Column, Ids, Interner};
+use crate::graph::{Column, FileType, Ids, Interner};
 use crate::message::{Message, message, option};
 use crate::{Graph, Result, WeightKind};
 
@@ -32,6 +32,8 @@ pub(super) struct GraphBuilder<'a, S = Source<'a>> {
     pub(super) edge_attributes: AttributeBuilder<'a>,
     /// The edge attribute to take as the weight, if the reader knows better than its name tells.
     pub(super) weight_field: Option<usize>,
+    pub(super) id_type: Option<FileType>,
+    weight_type: Option<FileType>,
     pub(super) notes: ReadNotes,
 }
 
@@ -46,6 +48,8 @@ pub(super) struct ReadNotes {
     pub(super) merged_edges: usize,
     pub(super) end_columns: Option<[String; 2]>,
     pub(super) weight_column: Option<String>,
+    /// The numeric edge columns that were not needed.
+    pub(super) unread_numbers: Vec<String>,
     pub(super) messages: Vec<Message>,
 }
 
@@ -83,6 +87,8 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
             node_attributes: AttributeBuilder::new(source),
             edge_attributes: AttributeBuilder::new(source),
             weight_field: None,
+            id_type: None,
+            weight_type: None,
             notes: ReadNotes::default(),
         }
     }
@@ -168,6 +174,8 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
         let drops_direction = !directed && self.direction_in_file() != Some(false);
         let ids = self.numbered.map_or(Ids::Text(self.names), |(ids, _)| ids);
         let mut graph = Graph::new(node_count, self.edges, directed)?.with_id_store(ids);
+        (graph.id_type, graph.weight_type) = (self.id_type, self.weight_type);
+        self.notes.messages.extend(self.edge_attributes.notes());
         if !weights.is_empty() {
             graph = graph.with_exact_weights(weights)?.weights_are(weight_kind);
         }
@@ -250,6 +258,7 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
         }
         if let Some(field) = field.filter(|field| field.has_cells()) {
             let own = std::mem::replace(&mut weights, field.numbers(self.source, edge_count, &weight_advice())?);
+            self.weight_type = field.file_type();
             displaced = (!own.is_empty()).then(|| Column::from_numbers(own));
             (self.notes.weight_column, self.weight_kind) =
                 (Some(field.name), self.weight_kind.filter(|_| displaced.is_none()));

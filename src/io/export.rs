@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::attributes::{Domain, unique_name};
 use super::table::cells::is_number;
-use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS};
+use super::table::roles::{direction_of, names_direction};
+use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_weights};
 use super::{Format, WriteOptions, counted};
 use crate::graph::check_length;
 use crate::message::{Message, message};
@@ -103,6 +104,21 @@ impl<'a> Export<'a> {
                 *name = new;
             }
         }
+    }
+
+    /// As [`reserve`](Self::reserve) for a table of edges, which may have a column for the `direction`. Columns that a
+    /// reader would take for the direction or the weights make way too.
+    pub(super) fn reserve_in_edge_table(&mut self, direction: Option<&str>, legal: impl Fn(&str) -> String) {
+        let is_misread = |name: &str, column: &Column| {
+            let first = (0..column.len()).find_map(|row| column.text(row));
+            (names_direction(name) && first.is_some_and(|cell| direction_of(&cell).is_some()))
+                || (names_weights(name) && self.graph.strengths().is_none())
+        };
+        let misread = self.edge_columns.iter().filter(|(name, column)| is_misread(name, column));
+        let misread: Vec<String> = misread.map(|(name, _)| legal(name)).collect();
+        let reserved: Vec<&str> =
+            misread.iter().map(String::as_str).chain(["source", "target"]).chain(direction).collect();
+        self.reserve(Domain::Edges, &reserved, legal);
     }
 
     /// As [`reserve`](Self::reserve) for nodes and for edges, and also renames the columns on which networkx would fail.

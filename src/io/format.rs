@@ -53,10 +53,20 @@ pub enum Format {
     Xgmml,
     /// LGL, as igraph has it. Read only.
     Lgl,
+    /// A table in Parquet, or a folder of such files. Needs the feature `parquet`.
+    Parquet,
+    /// A table in Arrow's file format, which is also Feather's second. Needs the feature `arrow`.
+    Arrow,
+    /// A table in Arrow's stream format. Needs the feature `arrow`.
+    ArrowStream,
+    /// An Excel workbook. Read only, with the feature `xlsx`.
+    Xlsx,
+    /// A SciPy sparse matrix, or a NumPy archive with one matrix. Read only, with the feature `npz`.
+    Npz,
 }
 
 /// Each format's name, then its other names and extensions.
-const NAMES: [(Format, &[&str]); 20] = [
+const NAMES: [(Format, &[&str]); 25] = [
     (Format::EdgeList, &["edgelist", "edge-list", "txt", "edges", "el", "wel"]),
     (Format::Csv, &["csv"]),
     (Format::Tsv, &["tsv", "tab"]),
@@ -77,31 +87,56 @@ const NAMES: [(Format, &[&str]); 20] = [
     (Format::Dl, &["dl", "ucinet"]),
     (Format::Xgmml, &["xgmml"]),
     (Format::Lgl, &["lgl"]),
+    (Format::Parquet, &["parquet", "pq"]),
+    (Format::Arrow, &["arrow", "feather", "ipc"]),
+    (Format::ArrowStream, &["arrow-stream", "arrows"]),
+    (Format::Xlsx, &["xlsx", "xlsm"]),
+    (Format::Npz, &["npz"]),
 ];
 
 impl Format {
     /// The format that writing to `path` gives, or an error that lists the extensions. Call it before long work.
     pub(crate) fn for_output(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::of_extension(path).filter(|format| format.is_writable()).ok_or_else(|| {
-            let known = ".csv, .tsv, .txt, .gexf, .graphml, .gml, .dot, .json, .mtx or .npy";
+        let format = Self::of_extension(path).filter(|format| format.is_writable()).ok_or_else(|| {
+            let known = ".csv, .tsv, .txt, .parquet, .arrow, .gexf, .graphml, .gml, .dot, .json, .mtx or .npy";
             Error::invalid("output", format!("{} has no extension that can be written; use {known}", path.display()))
-        })
+        });
+        format?.for_writing()
     }
 
     pub(super) fn of_extension(path: &Path) -> Option<Self> {
         Compression::strip(path).extension()?.to_str()?.parse().ok()
     }
 
-    /// This format, or an error if it is read only.
+    /// This format, or an error if it is read only or left out of this build.
     pub(crate) fn for_writing(self) -> Result<Self> {
         let refusal = || Error::invalid("format", format!("{self} can be read but not written"));
-        Some(self).filter(|format| format.is_writable()).ok_or_else(refusal)
+        let format = Some(self).filter(|format| format.is_writable()).ok_or_else(refusal)?;
+        format.missing_feature().map_or(Ok(format), |reason| Err(Error::invalid("format", reason)))
+    }
+
+    /// Says so if this build lacks the Cargo feature that the format needs.
+    pub(super) fn missing_feature(self) -> Option<String> {
+        let (feature, is_on) = match self {
+            Self::Parquet => ("parquet", cfg!(feature = "parquet")),
+            Self::Arrow | Self::ArrowStream => ("arrow", cfg!(feature = "arrow")),
+            Self::Xlsx => ("xlsx", cfg!(feature = "xlsx")),
+            Self::Npz => ("npz", cfg!(feature = "npz")),
+            _ => return None,
+        };
+        (!is_on).then(|| format!("the format {self} needs springfield's Cargo feature `{feature}`, which is off"))
+    }
+
+    /// Whether it is a table of typed columns.
+    pub(crate) fn is_columnar(self) -> bool {
+        matches!(self, Self::Parquet | Self::Arrow | Self::ArrowStream)
     }
 
     fn is_writable(self) -> bool {
         use Format::*;
         matches!(self, EdgeList | Csv | Tsv | MatrixMarket | GraphMl | Gexf | Gml | Dot | Json | Npy)
+            || self.is_columnar()
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn first_lost_token(
     let syntax = if compared == Compared::Document { SYNTAX } else { "" };
     let numbers = tokens(numbers).filter(|(_, is_number)| *is_number);
     let kept: HashSet<String> = tokens(replacement).chain(tokens(syntax)).chain(numbers).map(|it| it.0).collect();
-    let bytes = input::load(path)?;
+    let bytes = input::Data::open(path)?.into_bytes()?;
     let source = Source::decode(path, &bytes, encoding)?;
     let counts = |line: usize, word: &str| match compared {
         Compared::Table => true,

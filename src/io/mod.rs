@@ -11,16 +11,27 @@
 //! # Ok::<(), springfield::Error>(())
 //! ```
 
+#[cfg(any(feature = "npz", feature = "xlsx"))]
+mod archive;
 mod attributes;
 mod builder;
+#[cfg(feature = "arrow")]
+mod columnar;
+mod container;
 mod coordinates;
 mod csv;
+#[cfg(any(feature = "arrow", feature = "npz", feature = "xlsx"))]
+mod expansion;
 mod export;
 mod format;
 mod formats;
 mod input;
 mod loss;
+mod matrix;
+mod node_file;
 mod npy_array;
+#[cfg(feature = "npz")]
+mod npz;
 mod numbering;
 mod options;
 mod output;
@@ -29,7 +40,10 @@ mod read;
 mod source;
 mod summary;
 mod table;
+mod vectors;
 mod words;
+#[cfg(feature = "xlsx")]
+mod workbook;
 mod write;
 
 use attributes::Domain;
@@ -55,6 +69,7 @@ use source::{Origin, Source, excerpt};
 pub use summary::Summary;
 #[cfg(feature = "cli")]
 pub(crate) use summary::format_name;
+pub use vectors::{Vectors, read_vectors};
 use words::normalize;
 pub(crate) use words::printable;
 pub(crate) use write::check_edges;

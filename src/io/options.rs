@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Format;
+use super::words::normalize;
 use crate::WeightKind;
 
 /// How to read a graph file. The default leaves everything to the file.
@@ -49,6 +50,16 @@ pub struct ReadOptions {
     pub delimiter: Option<char>,
     /// Reads `1,234` in a table as a fraction, where it could also be a thousand and more.
     pub decimal_comma: bool,
+    /// The sheet of a workbook, by name or by position from 1.
+    pub sheet: Option<String>,
+    /// The sheet that has the nodes: in the workbook of `nodes`, or else in the graph's own.
+    pub nodes_sheet: Option<String>,
+    /// The columns that [`read_vectors`](super::read_vectors) takes, or the array of an `.npz`. `pixel*` stands for
+    /// all that start so, and `a..b` for those from `a` to `b`.
+    pub vector_columns: Vec<String>,
+    /// The only attributes that a scene can use. A columnar file's others are not read.
+    #[serde(skip)]
+    pub(crate) needed_columns: Option<Vec<String>>,
 }
 
 /// A builder method for each field. One that is given `as` a type takes whatever converts to that.
@@ -70,6 +81,18 @@ impl ReadOptions {
     setters!(source_column: impl Into<String> as String, target_column: impl Into<String> as String);
     setters!(two_mode: bool, nodes_are: impl Into<String> as String);
     setters!(weight: impl Into<String> as String, encoding: impl Into<String> as String);
+    setters!(sheet: impl Into<String> as String, nodes_sheet: impl Into<String> as String);
+
+    /// Sets [`vector_columns`](field@Self::vector_columns).
+    #[must_use]
+    pub fn vector_columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { vector_columns: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Whether an attribute of this name can be of any use.
+    pub(super) fn needs_column(&self, name: &str) -> bool {
+        self.needed_columns.as_ref().is_none_or(|needed| needed.iter().any(|it| normalize(it) == normalize(name)))
+    }
 }
 
 /// How to write a graph or its node table.

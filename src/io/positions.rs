@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use super::container::Container;
 use super::coordinates::{self, AXES};
-use super::table::NodeTable;
+use super::source::TypedSource;
+use super::table::{NodeTable, TypedTable};
 use super::{Format, ReadOptions, Source, csv, excerpt, input, read};
+use crate::graph::Interner;
 use crate::message::message;
 use crate::{Column, Error, Graph, Result};
 
@@ -86,24 +89,44 @@ fn with_row(mut error: Error, source: &Source) -> Error {
 ///
 /// Of the options, only the encoding and the decimal comma apply.
 pub fn read_positions(path: impl AsRef<Path>, graph: &Graph, options: &ReadOptions) -> Result<Positions> {
-    let bytes = input::load(path.as_ref())?;
+    let mut container = Container::open(path.as_ref(), None)?;
     let path = input::name_of(path.as_ref());
-    let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
-    let positions = if read::format_of(&source, false)? == Format::EdgeList {
-        let (ids, columns) = csv::node_table(&source, graph, None)
-            .and_then(|mut table| NodeTable::coordinates(&source, &mut table, graph, options))
-            .map_err(|error| with_row(error, &source))?;
-        let axes = [0, 1, 2].map(|axis| columns.get(axis));
-        Positions::join(graph, axes, ids.iter().map(Into::into))
-    } else {
-        let options = ReadOptions { encoding: options.encoding.clone(), no_weights: true, ..ReadOptions::default() };
-        let (_, other, _) = read::parse(&bytes, path, &options)?;
-        let other = coordinates::make_numeric(other, path)?;
+    let of_table = |(ids, columns): (Interner, Vec<Column>)| {
+        Positions::join(graph, [0, 1, 2].map(|axis| columns.get(axis)), ids.iter().map(Into::into))
+    };
+    let of_text = |source: &Source| {
+        csv::node_table(source, graph, None)
+            .and_then(|mut table| NodeTable::coordinates(source, &mut table, graph, options))
+            .map_err(|error| with_row(error, source))
+    };
+    let table = match &mut container {
+        Container::Text(bytes) => {
+            let source = Source::decode(path, bytes, options.encoding.as_deref())?;
+            (read::format_of(&source, false)? == Format::EdgeList).then(|| of_text(&source))
+        }
+        #[cfg(feature = "xlsx")]
+        Container::Workbook(workbook) => Some(of_text(&workbook.position_sheet(path)?)),
+        Container::Columns(_, columns) => {
+            let is_needed =
+                |name: &str| ["x", "y", "z", "label", "name"].iter().any(|it| it.eq_ignore_ascii_case(name.trim()));
+            let mut table = TypedTable::new(&**columns, is_needed)?;
+            Some(NodeTable::coordinates(&TypedSource::new(path), &mut table, graph, options))
+        }
+        _ => None,
+    };
+    let positions = match table {
+        Some(table) => of_table(table?),
+        None => {
+            let options =
+                ReadOptions { encoding: options.encoding.clone(), no_weights: true, ..ReadOptions::default() };
+            let (_, other, _) = read::parse(&mut container, path, &options)?;
+            let other = coordinates::make_numeric(other, path)?;
 
-        // Several formats number the nodes, and have their names as labels.
-        match other.column("label").filter(|_| other.ids().all(|id| graph.find_node(&id).is_none())) {
-            Some(labels) => Positions::join(graph, axes_of(&other), labels.cells()),
-            None => Positions::join(graph, axes_of(&other), other.ids()),
+            // Several formats number the nodes, and have their names as labels.
+            match other.column("label").filter(|_| other.ids().all(|id| graph.find_node(&id).is_none())) {
+                Some(labels) => Positions::join(graph, axes_of(&other), labels.cells()),
+                None => Positions::join(graph, axes_of(&other), other.ids()),
+            }
         }
     };
     if positions.missing == graph.node_count() && graph.node_count() > 0 {

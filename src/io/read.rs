@@ -4,15 +4,19 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::builder::{GraphBuilder, ReadNotes};
+use super::container::Container;
 use super::formats::{
     adjacency_list, dimacs, dl, dot, gdf, gexf, gml, graphml, json, lgl, matrix_market, metis, npy, pajek, sif, xgmml,
     xml,
 };
+use super::input::{self, Data};
+use super::node_file::{NodeJoin, Nodes};
+use super::npy_array::Array;
 use super::output::Compression;
 use super::source::{Origin, Source, TypedSource, excerpt};
 use super::summary::summarize;
 use super::table::{self, NodeTable, TypedTable};
-use super::{Format, ReadOptions, Summary, coordinates, csv, input, npy_array};
+use super::{Format, ReadOptions, Summary, coordinates, csv};
 use crate::graph::parse_number;
 use crate::message::{Message, message, option};
 use crate::{Column, Error, Graph, Result, Table};
@@ -27,10 +31,10 @@ pub struct Loaded {
     pub summary: Summary,
 }
 
-/// Reads a graph file, compressed or not. The path `-` is standard input.
+/// Reads a graph file, compressed or not, or a folder of Parquet or Arrow files. The path `-` is standard input.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let path = path.as_ref();
-    load(input::load(path)?, input::name_of(path), ldbc_vertices(path, options).as_deref(), options)
+    load(Container::open(path, options.format)?, input::name_of(path), ldbc_vertices(path, options).as_deref(), options)
 }
 
 /// Reads a graph from a stream, compressed or not. Messages call it `name`.
@@ -45,7 +49,7 @@ pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
 /// # Ok::<(), springfield::Error>(())
 /// ```
 pub fn read_from(reader: impl Read, name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
-    load(input::load_from(reader, name.as_ref())?, name.as_ref(), None, options)
+    load(Container::of(Data::from_stream(reader, name.as_ref())?, options.format)?, name.as_ref(), None, options)
 }
 
 impl Graph {
@@ -70,20 +74,25 @@ impl Graph {
     pub fn from_tables(edges: &Table, nodes: Option<&Table>, options: &ReadOptions) -> Result<Loaded> {
         let [edge_name, node_name] = ["the edge table", "the node table"].map(Path::new);
         let source = TypedSource::new(edge_name);
-        check_weight_options(options)?;
-        if options.format.is_some() || options.header.is_some() || options.delimiter.is_some() {
-            return Err(source.fault("it is not a file, so options for a format, a header or a delimiter do not apply"));
+        check_options(options)?;
+        if options.format.is_some()
+            || options.header.is_some()
+            || options.delimiter.is_some()
+            || options.sheet.is_some()
+        {
+            return Err(source
+                .fault("it is not a file, so options for a format, a sheet, a header or a delimiter do not apply"));
         }
         let mut builder = GraphBuilder::new(&source, options);
-        table::read_edges(&mut builder, &mut TypedTable::new(edges))?;
+        table::read_typed_edges(&mut builder, edges)?;
         let (mut graph, mut notes) = builder.finish()?;
-        notes.messages.extend(suggest_weights(&graph, options));
+        notes.messages.extend(suggest_weights(&graph, &notes, options));
         if let Some(nodes) = nodes {
-            let (source, mut nodes) = (TypedSource::new(node_name), TypedTable::new(nodes));
+            let (source, mut nodes) = (TypedSource::new(node_name), TypedTable::new(nodes, |_| true)?);
             graph =
                 NodeTable::read(node_name, &source, &mut nodes, &graph, options)?.join(graph, &mut notes.messages)?;
         }
-        finish(None, graph, notes, node_name, options)
+        finish(None, graph, notes, (None, node_name), options)
     }
 }
 
@@ -97,34 +106,43 @@ pub(crate) fn ldbc_vertices(edges: &Path, options: &ReadOptions) -> Option<PathB
     }
 }
 
-fn check_weight_options(options: &ReadOptions) -> Result<()> {
-    let reason = || message!("{} and {} contradict each other", option("weight"), option("no_weights"));
-    if options.no_weights && options.weight.is_some() { Err(Error::invalid("weight", reason())) } else { Ok(()) }
-}
-
-fn load(bytes: Vec<u8>, path: &Path, vertices: Option<&Path>, options: &ReadOptions) -> Result<Loaded> {
-    check_weight_options(options)?;
-    let (mut format, mut graph, mut notes) = parse(&bytes, path, options)?;
-    drop(bytes);
-    notes.messages.extend(suggest_weights(&graph, options).filter(|_| format == Format::Csv));
-    if let Some(vertices) = vertices {
-        graph = csv::read_nodes(vertices, &graph, options, Some(false))?.join(graph, &mut notes.messages)?;
-        format = Format::Ldbc;
+fn check_options(options: &ReadOptions) -> Result<()> {
+    if options.no_weights && options.weight.is_some() {
+        let reason = message!("{} and {} contradict each other", option("weight"), option("no_weights"));
+        return Err(Error::invalid("weight", reason));
     }
-    finish(Some(format), graph, notes, path, options)
+    let reason =
+        || message!("only vectors have such columns; pass {} to read the file as vectors", option("neighbors").is(15));
+    if options.vector_columns.is_empty() { Ok(()) } else { Err(Error::invalid("vector_columns", reason())) }
 }
 
-/// Joins the file of nodes that the options name, and looks over the node columns, which so far came from `path`.
+fn load(mut container: Container, path: &Path, vertices: Option<&Path>, options: &ReadOptions) -> Result<Loaded> {
+    check_options(options)?;
+    container.check_options(path, options)?;
+    let (mut format, mut graph, mut notes) = parse(&mut container, path, options)?;
+    let is_table = matches!(format, Format::Csv | Format::Xlsx) || format.is_columnar();
+    notes.messages.extend(suggest_weights(&graph, &notes, options).filter(|_| is_table));
+    if let Some(vertices) = vertices {
+        let bytes = Data::open(vertices)?.into_bytes()?;
+        let source = Source::decode(vertices, &bytes, options.encoding.as_deref())?;
+        let mut join = NodeJoin { nodes: Nodes::Named, options, notes: &mut notes.messages };
+        (graph, format) = (join.join_text(graph, &source, Some(false))?, Format::Ldbc);
+    }
+    // Only a workbook has more to give.
+    let container = Some(container).filter(|_| format == Format::Xlsx);
+    finish(Some(format), graph, notes, (container, path), options)
+}
+
+/// Joins the table of nodes, and looks over the node columns, which so far came from `path`.
 fn finish(
     format: Option<Format>,
-    mut graph: Graph,
+    graph: Graph,
     mut notes: ReadNotes,
-    path: &Path,
+    (container, path): (Option<Container>, &Path),
     options: &ReadOptions,
 ) -> Result<Loaded> {
-    if let Some(nodes) = &options.nodes {
-        graph = csv::read_nodes(nodes, &graph, options, None)?.join(graph, &mut notes.messages)?;
-    }
+    let nodes = if format == Some(Format::Npz) { Nodes::Rows } else { Nodes::Named };
+    let mut graph = NodeJoin { nodes, options, notes: &mut notes.messages }.join(graph, container, path)?;
     if options.two_mode {
         graph = table::two_mode::with_modes(graph, path)?;
     }
@@ -133,27 +151,58 @@ fn finish(
     Ok(Loaded { summary: summarize(format, &graph, notes)?, graph })
 }
 
-pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<(Format, Graph, ReadNotes)> {
-    let has_table_options = options.source_column.is_some()
-        || options.target_column.is_some()
-        || options.header.is_some()
-        || options.delimiter.is_some();
-    let check_options = |format: Format| {
-        let is_table = matches!(format, Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc);
-        let reason = format!("this is {format}, so options for columns, a header or a delimiter do not apply");
-        if has_table_options && !is_table { Err(Error::parse(path, None, reason)) } else { Ok(format) }
+pub(super) fn parse(
+    container: &mut Container,
+    path: &Path,
+    options: &ReadOptions,
+) -> Result<(Format, Graph, ReadNotes)> {
+    let source = TypedSource::new(path);
+    let mut builder = GraphBuilder::new(&source, options);
+    let format = match container {
+        Container::Text(bytes) => return parse_text(bytes, path, options),
+        #[cfg(feature = "xlsx")]
+        Container::Workbook(workbook) => {
+            let source = workbook.main_sheet(path, options)?;
+            let mut builder = GraphBuilder::new(&source, options);
+            builder.notes.messages.extend(source.notes());
+            csv::read_edges(&mut builder)?;
+            return builder.finish().map(|(graph, notes)| (Format::Xlsx, graph, notes));
+        }
+        Container::Columns(format, columns) => {
+            table::read_typed_edges(&mut builder, &**columns)?;
+            return builder.finish().map(|(graph, notes)| (*format, graph, notes));
+        }
+        Container::Npy(data) => {
+            let format = check_table_options(Format::Npy, path, options)?;
+            npy::read(&mut builder, &Array::read(data.take())?).map(|()| format)?
+        }
+        #[cfg(feature = "npz")]
+        Container::Npz(npz) => {
+            let format = check_table_options(Format::Npz, path, options)?;
+            super::npz::read(&mut builder, npz).map(|()| format)?
+        }
     };
-    if options.format.map_or(bytes.starts_with(npy_array::MAGIC), |format| format == Format::Npy) {
-        let (format, source) = (check_options(Format::Npy)?, TypedSource::new(path));
-        let mut builder = GraphBuilder::new(&source, options);
-        npy::read(&mut builder, bytes)?;
-        let (graph, notes) = builder.finish()?;
-        // The array's columns have no names of their own.
-        return Ok((format, graph, ReadNotes { end_columns: None, weight_column: None, ..notes }));
-    }
+    let (graph, notes) = builder.finish()?;
+    // An array's columns have no names of their own.
+    Ok((format, graph, ReadNotes { end_columns: None, weight_column: None, ..notes }))
+}
+
+fn has_table_options(options: &ReadOptions) -> bool {
+    let ReadOptions { source_column, target_column, header, delimiter, .. } = options;
+    source_column.is_some() || target_column.is_some() || header.is_some() || delimiter.is_some()
+}
+
+fn check_table_options(format: Format, path: &Path, options: &ReadOptions) -> Result<Format> {
+    let is_table = matches!(format, Format::EdgeList | Format::Csv | Format::Tsv | Format::Ldbc);
+    let reason = format!("this is {format}, so options for columns, a header or a delimiter do not apply");
+    if has_table_options(options) && !is_table { Err(Error::parse(path, None, reason)) } else { Ok(format) }
+}
+
+fn parse_text(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<(Format, Graph, ReadNotes)> {
     let source = Source::decode(path, bytes, options.encoding.as_deref())?;
     let mut builder = GraphBuilder::new(&source, options);
-    let mut format = check_options(options.format.map_or_else(|| format_of(&source, has_table_options), Ok)?)?;
+    let format = options.format.map_or_else(|| format_of(&source, has_table_options(options)), Ok)?;
+    let mut format = check_table_options(format, path, options)?;
     match format {
         Format::AdjacencyList => adjacency_list::read(&mut builder)?,
         Format::Metis => metis::read(&mut builder)?,
@@ -177,10 +226,11 @@ pub(super) fn parse(bytes: &[u8], path: &Path, options: &ReadOptions) -> Result<
 }
 
 /// Points an unweighted table to its last numeric column whose name does not say that it holds ids or dates.
-fn suggest_weights(graph: &Graph, options: &ReadOptions) -> Option<Message> {
+fn suggest_weights(graph: &Graph, notes: &ReadNotes, options: &ReadOptions) -> Option<Message> {
     const OTHERS: [&str; 8] = ["id", "idx", "index", "key", "time", "timestamp", "date", "year"];
     let is_other = |word: &str| OTHERS.iter().any(|other| word.eq_ignore_ascii_case(other));
     let numeric = graph.edge_columns().filter(|(_, column)| column.is_numeric()).map(|(name, _)| name);
+    let numeric = numeric.chain(notes.unread_numbers.iter().map(String::as_str));
     let name = numeric.filter(|name| !name.rsplit(['_', ' ', '.']).next().is_some_and(is_other)).last()?;
     let note =
         message!("no column is called weight; to weigh the edges, pass for example {}", option("weight").is(name));

@@ -16,7 +16,7 @@ const EXPANSION_FLOOR: u64 = 256 << 20;
 /// A header may declare this many nodes, or one for each byte of the file if that is more.
 const DECLARED_NODES_FLOOR: u64 = 1 << 24;
 /// How deep elements, lists and subgraphs may nest.
-const MAX_DEPTH: usize = 100;
+pub(super) const MAX_DEPTH: usize = 100;
 const MAX_COLUMNS: usize = 20_000;
 
 /// Where data comes from: a [`Source`] of text or a [`TypedSource`].
@@ -33,6 +33,10 @@ pub(super) trait Origin {
 
     fn spend(&self, bytes: usize) -> Result<()> {
         self.budget().spend(bytes)
+    }
+
+    fn is_sheet(&self) -> bool {
+        false
     }
 }
 
@@ -53,9 +57,13 @@ impl Budget<'_> {
     }
 
     pub(super) fn check_columns(&self, count: usize) -> Result<()> {
-        let reason = || format!("there are {count} columns or attributes; the limit is {MAX_COLUMNS}");
-        if count > MAX_COLUMNS { Err(Error::parse(self.path, None, reason())) } else { Ok(()) }
+        check_columns(self.path, count)
     }
+}
+
+pub(super) fn check_columns(path: &Path, count: usize) -> Result<()> {
+    let reason = || format!("there are {count} columns or attributes; the limit is {MAX_COLUMNS}");
+    if count > MAX_COLUMNS { Err(Error::parse(path, None, reason())) } else { Ok(()) }
 }
 
 /// Typed columns or an array, which are in memory already and cannot expand. Place `n + 1` is row `n`, and 0 is no row.
@@ -83,6 +91,17 @@ pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
     text: Cow<'a, str>,
     budget: Budget<'a>,
+    pub(super) sheet: Option<Sheet>,
+}
+
+/// What is known of a workbook's sheet, beside its cells as comma-separated text.
+pub(super) struct Sheet {
+    pub name: String,
+    /// Where each row that has a cell starts in the text, and its number in the sheet.
+    pub rows: Vec<(usize, u32)>,
+    /// What may be the cause of any error.
+    pub warning: Option<String>,
+    pub notes: Vec<Message>,
 }
 
 impl Origin for Source<'_> {
@@ -91,11 +110,41 @@ impl Origin for Source<'_> {
     }
 
     fn error_at(&self, offset: usize, reason: impl Into<Message>) -> Error {
-        Error::parse(self.path, Some(self.line_at(offset)), reason)
+        let Some(sheet) = &self.sheet else { return Error::parse(self.path, Some(self.line_at(offset)), reason) };
+        sheet.error(self.path, sheet.rows[..sheet.rows.partition_point(|row| row.0 <= offset)].last(), reason.into())
+    }
+
+    fn fault(&self, reason: impl Into<Message>) -> Error {
+        match &self.sheet {
+            Some(sheet) => sheet.error(self.path, None, reason.into()),
+            None => Error::parse(self.path, None, reason),
+        }
+    }
+
+    fn is_sheet(&self) -> bool {
+        self.sheet.is_some()
+    }
+}
+
+impl Sheet {
+    fn error(&self, path: &Path, row: Option<&(usize, u32)>, reason: Message) -> Error {
+        let (name, row) = (excerpt(&self.name), row.map(|(_, row)| format!(", row {row}")).unwrap_or_default());
+        let warning = self.warning.as_ref().map(|warning| format!(" ({warning})")).unwrap_or_default();
+        Error::parse(path, None, message!("sheet {name}{row}: {}{warning}", reason))
     }
 }
 
 impl<'a> Source<'a> {
+    pub(super) fn new(path: &'a Path, text: Cow<'a, str>, sheet: Option<Sheet>) -> Self {
+        let limit = EXPANSION_FLOOR + MAX_EXPANSION_RATIO * text.len() as u64;
+        Self { path, text, budget: Budget { path, limit, spent: Cell::new(0) }, sheet }
+    }
+
+    /// What the user should know about a sheet.
+    pub(super) fn notes(&self) -> impl Iterator<Item = Message> {
+        self.sheet.iter().flat_map(|sheet| sheet.notes.iter().cloned().chain(sheet.warning.iter().map(Into::into)))
+    }
+
     pub(super) fn decode(path: &'a Path, bytes: &'a [u8], label: Option<&str>) -> Result<Self> {
         let encoding = match label {
             Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
@@ -113,8 +162,7 @@ impl<'a> Source<'a> {
         if first_break.is_some_and(|end| !text[end..].trim_start_matches('\r').starts_with('\n')) {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
-        let limit = EXPANSION_FLOOR + MAX_EXPANSION_RATIO * text.len() as u64;
-        let source = Self { path, text, budget: Budget { path, limit, spent: Cell::new(0) } };
+        let source = Self::new(path, text, None);
         let fault = if malformed { source.text.find('\u{fffd}') } else { memchr::memchr(0, source.text.as_bytes()) };
         let Some(offset) = fault else { return Ok(source) };
         let reason = message!(
@@ -173,10 +221,15 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn check_declared_nodes(&self, line: &str, count: u64) -> Result<usize> {
-        let limit = DECLARED_NODES_FLOOR.max(self.text.len() as u64).min(crate::graph::MAX_COUNT);
-        let reason = || format!("the header declares {count} nodes; the limit for a file of this size is {limit}");
-        if count > limit { Err(self.error(line, reason())) } else { Ok(count as usize) }
+        declared_nodes(count, self.text.len()).map_err(|reason| self.error(line, reason))
     }
+}
+
+/// The number of nodes that a file of this many `bytes` declares, or why it may not.
+pub(super) fn declared_nodes(count: u64, bytes: usize) -> Result<usize, String> {
+    let limit = DECLARED_NODES_FLOOR.max(bytes as u64).min(crate::graph::MAX_COUNT);
+    let reason = || format!("the header declares {count} nodes; the limit for a file of this size is {limit}");
+    if count > limit { Err(reason()) } else { Ok(count as usize) }
 }
 
 /// The encoding that an XML declaration names. One that could be read this way is not UTF-16, whatever it says.
@@ -189,12 +242,14 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 /// Files that people mistake for ones we read.
 fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
-        [b'P', b'K', 3, 4, ..] => Some("a zip archive or a workbook; unpack it, or export the sheet as CSV"),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => Some("an Excel workbook; export the sheet as CSV"),
+        [b'P', b'K', 3, 4, ..] => Some("a zip archive; unpack it or, if it is a workbook, save it as .xlsx"),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Some("an Excel workbook that is old or has a password; save it as plain .xlsx"),
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] | [0xfd, b'7', b'z', b'X', b'Z', ..] => {
             Some("compressed with bzip2 or xz; decompress it first, as only gzip and zstd are read")
         }
-        [b'P', b'A', b'R', b'1', 0x15, ..] => Some("a Parquet file; export it as CSV"),
+        [b'P', b'A', b'R', b'1', 0x15, ..] => Some("a Parquet file, and not text"),
+        [.., 0, b'P', b'A', b'R', b'E'] => Some("an encrypted Parquet file; save it without encryption"),
+        [.., 0, b'F', b'E', b'A', b'1'] => Some("a file of Feather's first version; save it as version 2"),
         _ if bytes.get(257..263).is_some_and(|magic| magic == b"ustar\0" || bytes[257..].starts_with(b"ustar  \0")) => {
             Some("a tar archive; unpack it first")
         }

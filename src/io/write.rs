@@ -95,6 +95,8 @@ impl Export<'_> {
             Format::Json => json::write(self, out),
             Format::Npy => npy::write(self, out),
             Format::EdgeList if self.domain == Domain::Edges => csv::write_list(self, out),
+            #[cfg(feature = "arrow")]
+            format if format.is_columnar() => super::columnar::write(self, out),
             _ => csv::write(self, out),
         }
     }

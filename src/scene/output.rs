@@ -131,10 +131,9 @@ impl Output {
 
     pub(super) fn rows(&self) -> Option<Rows> {
         let (Content::Table { graph, .. } | Content::Graph { graph, .. }) = self.content else { return None };
-        let has_one_kind = matches!(
-            self.format().ok()?,
-            Format::Csv | Format::Tsv | Format::EdgeList | Format::MatrixMarket | Format::Npy
-        );
+        let format = self.format().ok()?;
+        let has_one_kind = format.is_columnar()
+            || matches!(format, Format::Csv | Format::Tsv | Format::EdgeList | Format::MatrixMarket | Format::Npy);
         let is_table = matches!(self.content, Content::Table { .. });
         Some(Rows { graph, has_nodes: is_table || !has_one_kind, has_edges: !is_table || !has_one_kind })
     }

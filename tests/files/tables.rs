@@ -132,6 +132,6 @@ fn a_fault_names_its_line_and_cause() {
     assert_refused("id,label\na,b\n", "pass it with `nodes`");
     assert_refused("0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", "adjacency matrix");
     assert_refused("", "empty");
-    assert_refused(b"PK\x03\x04rest", "export the sheet as CSV");
+    assert_refused(b"PK\x03\x04rest", "this is a zip archive");
     assert_refused("<!DOCTYPE html><html></html>", "web page");
 }

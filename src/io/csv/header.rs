@@ -200,7 +200,7 @@ fn style(cell: &str) -> [bool; 4] {
     ]
 }
 
-struct NodeHeader<'a>(&'a Graph);
+pub(super) struct NodeHeader<'a>(pub(super) &'a Graph);
 
 impl HeaderRule for NodeHeader<'_> {
     const MIN_WIDTH: usize = 1;

@@ -1,16 +1,14 @@
-//! Reading text as a table of edges, of nodes or of positions.
-
-use std::path::Path;
+//! Reading text as a table of edges.
 
 use super::header::{self, EdgeHeader};
 use super::integers::{self, Pairs};
 use super::text_table::{TextTable, skipped_note};
 use crate::io::numbering::{self, IntegerId};
 use crate::io::table::roles::{Roles, direction_of};
-use crate::io::table::{self, Delimiter, NodeTable, Row, TableReader};
-use crate::io::{Format, GraphBuilder, Origin, ReadOptions, Source, input, push};
+use crate::io::table::{self, Delimiter, Row, TableReader};
+use crate::io::{Format, GraphBuilder, Origin, push};
 use crate::message::Message;
-use crate::{Column, Graph, Result};
+use crate::{Column, Result};
 
 /// Reads a table of edges, and returns the format that it turned out to have.
 pub(in crate::io) fn read_edges(builder: &mut GraphBuilder) -> Result<Format> {
@@ -23,17 +21,6 @@ pub(in crate::io) fn read_edges(builder: &mut GraphBuilder) -> Result<Format> {
     table::read_edges(builder, &mut text)?;
     let is_list = text.is_spaced() || (text.delimiter == Delimiter::Byte(b'\t') && text.header.is_none());
     Ok(if is_list { Format::EdgeList } else { Format::Csv })
-}
-
-pub(in crate::io) fn read_nodes<'a>(
-    path: &'a Path,
-    graph: &Graph,
-    options: &ReadOptions,
-    has_header: Option<bool>,
-) -> Result<NodeTable<'a>> {
-    let (bytes, path) = (input::load(path)?, input::name_of(path));
-    let source = Source::decode(path, &bytes, options.encoding.as_deref())?;
-    NodeTable::read(path, &source, &mut header::node_table(&source, graph, has_header)?, graph, options)
 }
 
 impl<'a> TableReader<'a> for TextTable<'a> {

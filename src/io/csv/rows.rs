@@ -186,3 +186,17 @@ fn starts_as_formula(cell: &str) -> bool {
 pub(super) fn unguard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| starts_as_formula(rest)).unwrap_or(cell)
 }
+
+/// Appends a cell to comma-separated text so that it is read as it is. One that `is_alone` in its row may be a comment.
+#[cfg(feature = "xlsx")]
+pub(in crate::io) fn push_cell(text: &mut String, cell: &str, is_alone: bool) {
+    let guard = if unguard(cell) == cell { "" } else { "'" };
+    let is_comment = is_comment(cell);
+    if (cell.contains([',', '"', '\n', '\r']) || cell.starts_with('(') || is_comment)
+        && !(is_comment && is_alone && !cell.contains('\n'))
+    {
+        text.extend(["\"", guard, &cell.replace('"', "\"\""), "\""]);
+    } else {
+        text.extend([guard, cell]);
+    }
+}

@@ -37,6 +37,8 @@ pub(crate) struct TextTable<'a> {
     pub(super) title_note: Option<Message>,
     is_header_commented: bool,
     hashtag_width: Option<usize>,
+    /// A row of nothing but `""` counts, as rows are known by their order.
+    pub(super) keeps_gaps: bool,
 }
 
 impl<'a> Deref for TextTable<'a> {
@@ -62,7 +64,7 @@ impl<'a> TextTable<'a> {
         delimiter: Option<char>,
     ) -> Result<Self> {
         let (text, stated) = delimiter::split_stated(source.text());
-        let candidates = match delimiter.or(stated) {
+        let candidates = match source.is_sheet().then_some(',').or(delimiter).or(stated) {
             None => DELIMITERS.to_vec(),
             Some(' ') => vec![Delimiter::Spaces],
             Some(other) if other.is_ascii() && !matches!(other, '"' | '\n' | '\r') => {
@@ -114,7 +116,16 @@ impl<'a> TextTable<'a> {
         let Sample { delimiter, rows, hashtag_width } = sample;
         let first_line = source.text().lines().next().unwrap_or_default();
         let preview = Preview { sample: rows, delimited_by: Some(delimiter), first_line, ..Preview::default() };
-        Self { source, preview, delimiter, body, title_note: None, is_header_commented: false, hashtag_width }
+        Self {
+            source,
+            preview,
+            delimiter,
+            body,
+            title_note: None,
+            is_header_commented: false,
+            hashtag_width,
+            keeps_gaps: false,
+        }
     }
 
     /// An edge list under our comment on its direction, and perhaps our header.
@@ -151,16 +162,26 @@ impl<'a> TextTable<'a> {
         (row.cells.len() == width || (self.delimiter != Delimiter::Spaces && row.cells.len() > width)).then_some(row)
     }
 
+    /// Takes the first row out of the table.
+    pub(super) fn skip_row(&mut self) -> Row<'a> {
+        let row = self.sample.remove(0);
+        self.body = &self.body[row.text.len()..];
+        row
+    }
+
     /// Makes the first row the header.
     pub(super) fn take_header(&mut self) {
-        let mut header = self.sample.remove(0);
-        self.body = &self.body[header.text.len()..];
+        let mut header = self.skip_row();
         if is_hashtag(header.text) {
             header.cells[0] = header.cells[0][1..].to_owned().into();
         }
         if header.is_quoted(0) && !self.sample.is_empty() && self.sample.iter().all(|row| has_row_number(&header, row))
         {
             header.cells.insert(0, "".into());
+        }
+        if self.source.is_sheet() {
+            self.sample.iter_mut().for_each(|row| _ = cut_side_cells(row, &header));
+            self.sample.retain(|row| !row.cells.is_empty());
         }
         self.header = Some(header);
     }
@@ -170,7 +191,7 @@ impl<'a> TextTable<'a> {
         let mut rows = Rows::new(self.source, self.body, self.delimiter);
         let under_header = self.header.as_ref().filter(|_| self.delimiter != Delimiter::Spaces);
         rows.hashtag_width = under_header.map(|header| header.cells.len()).or(self.hashtag_width);
-        rows.keeps_quoted_gaps = self.has_own_header();
+        rows.keeps_quoted_gaps = self.keeps_gaps || self.has_own_header();
         rows
     }
 
@@ -178,8 +199,11 @@ impl<'a> TextTable<'a> {
     pub(super) fn for_each_row(&self, mut visit: impl FnMut(&Row<'a>) -> Result<()>) -> Result<Vec<Message>> {
         let (mut rows, mut row, mut repeats) = (self.rows(), Row::default(), 0);
         let can_repeat = self.width() > 1 && !self.is_header_commented;
+        let (sheet_header, mut side_cells) = (self.header.as_ref().filter(|_| self.source.is_sheet()), 0);
         while rows.next_into(&mut row)? {
+            side_cells += sheet_header.map_or(0, |header| cut_side_cells(&mut row, header));
             match &self.header {
+                _ if row.cells.is_empty() && sheet_header.is_some() => {}
                 Some(header) if can_repeat && header.text.trim() == row.text.trim() => repeats += 1,
                 Some(header) if row.cells.len() > header.cells.len() => {
                     let (cells, names) = (row.cells.len(), header.cells.len());
@@ -195,8 +219,19 @@ impl<'a> TextTable<'a> {
         let skipped = [(rows.comments_skipped, "comment line"), (repeats, "repeated header")];
         let skipped =
             skipped.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| skipped_note(count, noun));
-        Ok(self.title_note.iter().cloned().chain(skipped).collect())
+        let side = (side_cells > 0).then(|| message!("skipped {} beside the table", counted(side_cells, "cell")));
+        Ok(self.title_note.iter().cloned().chain(skipped).chain(side).collect())
     }
+}
+
+/// Takes off and counts the cells of a sheet's row that are to the right of the header, where people keep notes.
+fn cut_side_cells(row: &mut Row, header: &Row) -> usize {
+    let filled = row.filled();
+    row.cells.truncate(header.cells.len());
+    while row.cells.last().is_some_and(|cell| cell.is_empty()) {
+        row.cells.pop();
+    }
+    filled - row.filled()
 }
 
 pub(super) fn skipped_note(count: usize, noun: &str) -> Message {

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::rows::{is_comment, needs_guard, unguard};
 use crate::io::table::cells::without_zero_fraction;
-use crate::io::table::roles::{DIRECTION_NAMES, direction_of, names_direction};
-use crate::io::words::{names_weights, normalize};
+use crate::io::table::roles::DIRECTION_NAMES;
+use crate::io::words::normalize;
 use crate::io::{Columns, Domain, Export, Format, counted, write_rows};
 use crate::message::{message, option};
-use crate::{Column, Graph, Table};
+use crate::{Graph, Table};
 
 pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Result<()> {
     let delimiter = match export.format {
@@ -88,14 +88,6 @@ fn write_nodes(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
 
 fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::Result<()> {
     let graph = export.graph;
-    // Columns that the reader would take for the direction or the weights make way.
-    let is_misread = |name: &str, column: &Column| {
-        let first = (0..column.len()).find_map(|row| column.text(row));
-        (names_direction(name) && first.is_some_and(|cell| direction_of(&cell).is_some()))
-            || (names_weights(name) && graph.strengths().is_none())
-    };
-    let misread = export.edge_columns.iter().filter(|(name, column)| is_misread(name, column));
-    let mut reserved: Vec<String> = misread.map(|(name, _)| legal(name)).collect();
     let has_type = export.edge_columns.iter().any(|(name, _)| normalize(name) == DIRECTION_NAMES[0]);
     // Other tools expect plain pairs, so the direction is stated only if reading it as undirected would merge edges.
     let has_opposites = || {
@@ -103,8 +95,7 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
             && !graph.join_reverse_edges().is_ok_and(|it| it.0.edge_count() == graph.edge_count())
     };
     let direction = (!graph.is_directed() && has_opposites()).then_some(DIRECTION_NAMES[usize::from(has_type)]);
-    reserved.extend(["source", "target"].into_iter().chain(direction).map(String::from));
-    export.reserve(Domain::Edges, &reserved.iter().map(String::as_str).collect::<Vec<_>>(), legal);
+    export.reserve_in_edge_table(direction, legal);
     if !graph.is_directed() && direction.is_none() {
         let advice = option("directed").is(false);
         export.note(message!("a table does not say that the graph is undirected; read it with {}", advice));

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use crate::graph::{Csr, Ids, View, spell, widen};
+use crate::graph::{Csr, Ids, View, spell};
 use crate::io::npy_array::{Array, write_header, write_values};
 use crate::io::source::{Origin, TypedSource};
-use crate::io::table::{self, TypedTable};
+use crate::io::table;
 use crate::io::{Domain, Export, GraphBuilder};
 use crate::message::{message, option};
 use crate::{Column, Error, Result, Table};
@@ -16,45 +16,49 @@ use crate::{Column, Error, Result, Table};
 const MAX_DENSE_NODES: u64 = 1 << 15;
 
 /// A square array is an adjacency matrix. Any other lists edges: as rows of two or three, or as columns of two.
-pub(in crate::io) fn read(builder: &mut GraphBuilder<TypedSource>, bytes: &[u8]) -> Result<()> {
-    let (source, array) = (builder.source, Array::parse(bytes, builder.source.budget().path)?);
-    let (edges, transposed) = match &array.shape[..] {
+pub(in crate::io) fn read(builder: &mut GraphBuilder<TypedSource>, array: &Array) -> Result<()> {
+    let (source, header) = (builder.source, &array.header);
+    header.check_matrix(source.budget().path)?;
+    let (edges, transposed) = match &header.shape[..] {
         [rows, columns] if rows == columns => {
-            read_adjacency(builder, &array);
+            read_adjacency(builder, array);
             return Ok(());
         }
         &[2, columns] => (columns, true),
         &[rows, 2 | 3] => (rows, false),
         shape => {
-            return Err(source.fault(format!("the shape {shape:?} is neither a square matrix nor a list of edges")));
+            let reason = format!("the shape {shape:?} is neither a square matrix nor a list of edges");
+            return Err(
+                source.fault(message!("{reason}; if its rows are vectors, pass {}", option("neighbors").is(15)))
+            );
         }
     };
     let ids = |end: usize| {
-        let id = |edge: usize| if transposed { array.id(end, edge) } else { array.id(edge, end) };
+        let id = |edge: usize| if transposed { array.id(&[end, edge]) } else { array.id(&[edge, end]) };
         let mut ids = vec![0; edges];
         let are_ids = ids.par_iter_mut().enumerate().try_for_each(|(edge, slot)| id(edge).map(|id| *slot = id));
         let reason = "the array is not square, and its edges do not have whole numbers from 0 as their ends";
         are_ids.map(|()| Column::from_unsigned(ids)).ok_or_else(|| source.fault(reason))
     };
-    let weights = || (0..edges).into_par_iter().map(|edge| array.number(edge, 2)).collect();
-    let has_weights = !transposed && array.shape[1] == 3;
+    let weights = || (0..edges).into_par_iter().map(|edge| array.number(&[edge, 2])).collect();
+    let has_weights = !transposed && header.shape[1] == 3;
     // A table's column of nothing but gaps is left out, but an array's third one is still the weights.
-    if has_weights && (0..edges).all(|edge| array.number(edge, 2).is_nan()) {
+    if has_weights && (0..edges).all(|edge| array.number(&[edge, 2]).is_nan()) {
         builder.weights = vec![f64::NAN; edges];
     }
-    let weights = has_weights.then(|| ("weight", Column::from_floats(weights(), array.is_single())));
+    let weights = has_weights.then(|| ("weight", Column::from_floats(weights(), header.is_single())));
     let columns = Table::new([("source", ids(0)?), ("target", ids(1)?)].into_iter().chain(weights))?;
-    table::read_edges(builder, &mut TypedTable::new(&columns))
+    table::read_typed_edges(builder, &columns)
 }
 
 fn read_adjacency(builder: &mut GraphBuilder<TypedSource>, array: &Array) {
-    let nodes = array.shape[0];
+    let nodes = array.header.shape[0];
     builder.numbered = Some((Ids::Counted { first: 0 }, nodes));
     for (row, column) in (0..nodes).flat_map(|row| (0..nodes).map(move |column| (row, column))) {
-        let (ends, weight) = ([row as u32, column as u32], array.number(row, column));
+        let (ends, weight) = ([row as u32, column as u32], array.decimal(&[row, column]));
         if weight != 0.0 {
             builder.add_edge(ends);
-            builder.weights.push(if array.is_single() { widen(weight as f32) } else { weight });
+            builder.weights.push(weight);
         }
     }
     builder.drop_unit_weights();

@@ -44,6 +44,14 @@ const NOUNS: &str = "account actor airport alter article author bait buyer calle
 const MEASURES: &str = "age amount corr correlation cost count date datetime day dist distance duration freq \
     frequency hour lat latitude length lng lon longitude month port price qty quantity rating score sign similarity \
     strength time timestamp ts type valid value weight weights year";
+/// The last word of what is said about a vector, and is no coordinate of it.
+const ANNOTATIONS: &str = "id ids idx index key row uid uuid label labels class classes target targets category cluster \
+    community group type species digit split fold batch date datetime timestamp";
+
+/// Whether the name is that of an id or a class, such as `doc_id`, `label` or `cellType`.
+pub(crate) fn is_annotation(name: &str) -> bool {
+    words(name).last().is_some_and(|word| is_among(ANNOTATIONS, word))
+}
 
 fn without_fillers(name: &str) -> &str {
     FILLERS.split(' ').fold(name, |name, filler| name.trim_end_matches(filler).trim_start_matches(filler))

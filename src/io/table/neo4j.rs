@@ -61,8 +61,12 @@ pub(super) fn read_if_export<'a>(
         let kind = table.typed_column(column).map(Column::cell_type);
         (column, builder.attributes(domain(column)).declare(&table.name(column), kind, ""))
     };
-    let fields: Vec<_> = (0..table.width()).filter(|column| ![id, start, end].contains(column)).map(add).collect();
-    let notes = table.scan(&Vec::from_iter(0..table.width()), |row| {
+    let is_property = |column: &usize| ![id, start, end].contains(column);
+    let columns: Vec<usize> =
+        (0..table.width()).filter(|column| !is_property(column) || table.keeps(*column)).collect();
+    table.load(&columns)?;
+    let fields: Vec<_> = columns.iter().copied().filter(is_property).map(add).collect();
+    let notes = table.scan(&columns, |row| {
         let offset = row.place;
         let (kind, index) = match [id, start, end].map(|column| row.cell(column)) {
             [id, "", ""] if !id.is_empty() => (Domain::Nodes, builder.declare(id, offset)?),

@@ -33,7 +33,8 @@ impl<'a> NodeTable<'a> {
         if let Some((mode, _)) = side {
             ids = ids.iter().map(|id| two_mode::prefixed(&mode, id)).collect();
         }
-        let notes = notes.into_iter().map(|note| message!("{}: {}", path.display().to_string(), note)).collect();
+        let notes = notes.into_iter().chain(attributes.notes());
+        let notes = notes.map(|note| message!("{}: {}", path.display().to_string(), note)).collect();
         Ok(Self { path, columns: attributes.into_columns(ids.len())?, ids, is_two_mode: options.two_mode, notes })
     }
 
@@ -48,8 +49,7 @@ impl<'a> NodeTable<'a> {
         let names = if table.header.is_some() { ["x", "y", "z"] } else { ["column 2", "column 3", "column 4"] };
         let fields: Vec<usize> = names.into_iter().map_while(|name| attributes.find(name)).collect();
         if fields.len() < 2 {
-            let names = attributes.names();
-            let reason = format!("positions need the columns id, x and y, but beside the id there are {names:?}");
+            let reason = format!("positions need the columns id, x and y, but there are {:?}", table.names());
             return Err(source.fault(reason));
         }
         let column = |field| {

@@ -72,13 +72,17 @@ impl Preview<'_> {
         }
     }
 
+    pub(crate) fn names(&self) -> Vec<String> {
+        (0..self.width()).map(|column| self.name(column)).collect()
+    }
+
     /// The sampled cells of a column.
     pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = &str> {
         self.sample.iter().map(move |row| row.cell(column))
     }
 
     /// Whether this is the unnamed first column in which pandas and R number the rows.
-    pub(super) fn is_row_number(&self, column: usize) -> bool {
+    pub(crate) fn is_row_number(&self, column: usize) -> bool {
         // With two such columns, the rows are named by pairs, and those are the ends.
         let is_single = |header: &Row| header.cells.len() < 3 || !header.cell(1).is_empty();
         let is_unnamed = |header: &Row| matches!(header.cell(0), "" | "Unnamed: 0");
@@ -100,7 +104,7 @@ impl Preview<'_> {
     }
 
     /// Whether a comma in this column can be a decimal one, as far as the delimiter and the quotes tell.
-    pub(super) fn allows_decimal_commas(&self, column: usize) -> bool {
+    pub(crate) fn allows_decimal_commas(&self, column: usize) -> bool {
         // Between tabs or spaces, we quote text that has a comma, and nobody needs to quote a number.
         let is_text = |row: &Row| row.is_quoted(column) && row.cell(column).contains(',');
         match self.delimited_by {
@@ -111,7 +115,7 @@ impl Preview<'_> {
     }
 
     /// Whether even `1,234` is a fraction.
-    pub(super) fn states_decimal_commas(&self, options: &ReadOptions) -> bool {
+    pub(crate) fn states_decimal_commas(&self, options: &ReadOptions) -> bool {
         options.decimal_comma || self.delimited_by == Some(Delimiter::Byte(b';'))
     }
 }

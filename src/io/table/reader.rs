@@ -14,8 +14,18 @@ pub(crate) trait TableReader<'a>: DerefMut<Target = Preview<'a>> {
     /// Calls `visit` with each row, and returns notes on what was skipped. Only `columns` need have their cells.
     fn scan(&self, columns: &[usize], visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>>;
 
-    /// A whole column, if the table is typed.
+    /// A whole column, if the table is typed and the column is loaded.
     fn typed_column(&self, column: usize) -> Option<&Column>;
+
+    /// Reads these columns of a typed table, side by side.
+    fn load(&self, _columns: &[usize]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether a column is to become an attribute if it has no other role.
+    fn keeps(&self, _column: usize) -> bool {
+        true
+    }
 
     /// Reads the edges in parallel if their ends are plain integers, and says whether it did.
     fn read_integers(&self, builder: &mut GraphBuilder<impl Origin>, roles: &Roles) -> Result<bool>;
@@ -31,10 +41,15 @@ pub(crate) trait TableReader<'a>: DerefMut<Target = Preview<'a>> {
         attributes: &mut AttributeBuilder,
         columns: impl Iterator<Item = (usize, String)>,
     ) -> Result<Vec<(usize, usize)>> {
+        let columns: Vec<_> = columns.filter(|&(column, _)| self.keeps(column)).collect();
+        self.load(&Vec::from_iter(columns.iter().map(|&(column, _)| column)))?;
         let add = |(column, name): (usize, String)| {
             let field = attributes.add(&name);
-            self.typed_column(column).map_or(Ok(()), |cells| attributes.fill(field, cells)).map(|()| (column, field))
+            if let Some(cells) = self.typed_column(column) {
+                attributes.fill(field, cells);
+            }
+            (column, field)
         };
-        columns.map(add).collect()
+        Ok(columns.into_iter().map(add).collect())
     }
 }

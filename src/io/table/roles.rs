@@ -94,11 +94,16 @@ pub(crate) fn direction_of(cell: &str) -> Option<bool> {
     ["undirected", "directed"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|index| index == 1)
 }
 
-fn find_column(source: &impl Origin, table: &Preview, setting: Setting, name: &str) -> Result<usize> {
-    let names: Vec<String> = (0..table.width()).map(|column| table.name(column)).collect();
-    let exact = names.iter().position(|known| known == name);
+/// The column of this name in any letter case, or at this position from 1.
+pub(crate) fn position_of(names: &[impl AsRef<str>], name: &str) -> Option<usize> {
+    let exact = names.iter().position(|known| known.as_ref() == name);
     exact
-        .or_else(|| names.iter().position(|known| normalize(known) == normalize(name)))
+        .or_else(|| names.iter().position(|known| normalize(known.as_ref()) == normalize(name)))
         .or_else(|| name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < names.len()))
+}
+
+fn find_column(source: &impl Origin, table: &Preview, setting: Setting, name: &str) -> Result<usize> {
+    let names = table.names();
+    position_of(&names, name)
         .ok_or_else(|| source.fault(message!("{} names {name:?}, but the columns are {names:?}", setting)))
 }

@@ -58,10 +58,10 @@ pub(super) fn split(builder: &mut GraphBuilder<impl Origin>, modes: &[String; 2]
     builder.directed = builder.directed.or(Some(builder.options.directed == Some(true)));
 
     let field = builder.node_attributes.add(MODE);
-    builder.node_attributes.fill(field, &Column::from_text(nodes().map(|(end, _)| &modes[end])))?;
+    builder.node_attributes.fill(field, &Column::from_text(nodes().map(|(end, _)| &modes[end])));
     if shared > 0 {
         let field = builder.node_attributes.add(MODE_ID);
-        builder.node_attributes.fill(field, &Column::from_text(nodes().map(|(_, node)| id(node))))?;
+        builder.node_attributes.fill(field, &Column::from_text(nodes().map(|(_, node)| id(node))));
         let ([first, second], ids) = (modes, counted(shared, "id"));
         builder.note(format!("the two modes have {ids} in common, so the ids start with {first}- and {second}-"));
     }

@@ -1,50 +1,104 @@
-//! Reading a [`Table`], whose columns keep their types.
+//! Reading a table whose columns keep their types, and are read when they turn out to be needed.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::{Deref, DerefMut};
 
 use rayon::prelude::*;
 
-use super::roles::Roles;
-use super::{Preview, Row, SAMPLE_ROWS, TableReader, edges};
+use super::roles::{Roles, names_direction, position_of};
+use super::{ColumnKind, ColumnSource, Preview, Row, SAMPLE_ROWS, TableReader, edges};
 use crate::io::numbering::{self, IntegerId};
+use crate::io::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_weights, normalize};
 use crate::io::{GraphBuilder, Origin};
-use crate::message::Message;
-use crate::{Column, Result, Table};
+use crate::message::{Message, message};
+use crate::{Column, Result};
 
 pub(crate) struct TypedTable<'a> {
     preview: Preview<'a>,
-    columns: Vec<&'a Column>,
-    rows: usize,
+    source: &'a dyn ColumnSource,
+    columns: Vec<OnceCell<Column>>,
+    /// For each column, whether it is of use as an attribute.
+    is_needed: Vec<bool>,
+}
+
+/// Reads typed columns as a table of edges.
+pub(crate) fn read_typed_edges(builder: &mut GraphBuilder<impl Origin>, source: &dyn ColumnSource) -> Result<()> {
+    let options = builder.options;
+    let may_have_role = |name: &str| {
+        let is_named = |known: &&str| known.eq_ignore_ascii_case(name.trim());
+        names_weights(name) || names_direction(name) || WEIGHT_COLUMNS.iter().chain(&LENGTH_COLUMNS).any(is_named)
+    };
+    let mut table = TypedTable::unsampled(source, |name| options.needs_column(name) || may_have_role(name));
+    // Where the names settle the ends, no rule looks at the cells of other columns but the first two.
+    let ends = [(&options.source_column, "source"), (&options.target_column, "target")];
+    let ends = ends.map(|(asked, usual)| match asked {
+        Some(name) => position_of(&table.names(), name),
+        None => source.names().iter().position(|name| normalize(name) == usual),
+    });
+    let is_settled = !ends.contains(&None) && options.source_column.is_some() == options.target_column.is_some();
+    table
+        .take_sample(|column, name| !is_settled || column < 2 || ends.contains(&Some(column)) || may_have_role(name))?;
+    builder.directed = source.is_directed();
+    edges::read_edges(builder, &mut table)?;
+    let is_unread = |&column: &usize| source.kind(column) == ColumnKind::Numbers && !table.keeps(column);
+    builder.notes.unread_numbers = table.data_columns().filter(is_unread).map(|column| table.name(column)).collect();
+    Ok(())
+}
+
+/// The note about a column that a graph has no place for.
+pub(crate) fn left_out_note(name: &str, kind: ColumnKind) -> Option<Message> {
+    kind.nested().map(|what| message!("the column {name:?} holds {what}, and is left out"))
 }
 
 impl<'a> TypedTable<'a> {
-    pub(crate) fn new(table: &'a Table) -> Self {
-        let (names, columns): (Vec<&str>, Vec<_>) = table.columns().unzip();
-        let all: Vec<usize> = (0..columns.len()).collect();
-        let mut table = Self { preview: Preview::default(), columns, rows: table.row_count() };
-        table.header = Some(Row { cells: names.into_iter().map(Into::into).collect(), ..Row::default() });
-        table.sample = (0..table.rows.min(SAMPLE_ROWS)).map(|row| table.row(row, &all, Vec::new())).collect();
-        table
+    /// The table, of which only the attributes that `is_needed` names are kept.
+    pub(crate) fn new(source: &'a dyn ColumnSource, is_needed: impl Fn(&str) -> bool) -> Result<Self> {
+        let mut table = Self::unsampled(source, is_needed);
+        table.take_sample(|_, _| true).map(|()| table)
     }
 
-    /// A row with its cells in `columns` as text, which take the memory of `cells`.
-    fn row(&self, row: usize, columns: &[usize], mut cells: Vec<Cow<'a, str>>) -> Row<'a> {
-        cells.clear();
-        for (column, cell) in columns.iter().filter_map(|&at| Some((at, self.columns.get(at).copied()?.text(row)?))) {
-            cells.resize(cells.len().max(column + 1), "".into());
-            cells[column] = cell;
-        }
-        Row { cells, place: row + 1, ..Row::default() }
+    fn unsampled(source: &'a dyn ColumnSource, is_needed: impl Fn(&str) -> bool) -> Self {
+        let names = source.names();
+        let (columns, is_needed) = names.iter().map(|name| (OnceCell::new(), is_needed(name))).unzip();
+        let header = Some(Row { cells: names.into_iter().map(Into::into).collect(), ..Row::default() });
+        Self { preview: Preview { header, ..Preview::default() }, source, columns, is_needed }
+    }
+
+    fn take_sample(&mut self, is_sampled: impl Fn(usize, &str) -> bool) -> Result<()> {
+        let is_plain = |column: usize| self.source.kind(column).nested().is_none();
+        let sampled: Vec<usize> =
+            (0..self.width()).filter(|&at| is_plain(at) && is_sampled(at, &self.name(at))).collect();
+        let rows = self.source.row_count().min(SAMPLE_ROWS);
+        let tops = self.source.read(&sampled, rows)?;
+        let columns: Vec<_> = sampled.into_iter().zip(&tops).collect();
+        let owned = |row: Row| {
+            let cells = row.cells.into_iter().map(|cell| cell.into_owned().into()).collect();
+            Row { cells, place: row.place, ..Row::default() }
+        };
+        self.sample = (0..rows).map(|row| owned(row_of(&columns, row, Vec::new()))).collect();
+        Ok(())
+    }
+
+    fn notes(&self) -> Vec<Message> {
+        let needed = (0..self.columns.len()).filter(|&column| self.is_needed[column]);
+        needed.filter_map(|column| left_out_note(&self.name(column), self.source.kind(column))).collect()
     }
 
     /// The cells of two columns, if each fits a `T` and has at most the 19 digits of a plain integer.
     fn pairs<T: IntegerId>(&self, columns: [usize; 2]) -> Option<Vec<[T; 2]>> {
         let [sources, targets] = [self.typed_column(columns[0])?, self.typed_column(columns[1])?];
+        let mut pairs = vec![[T::default(); 2]; sources.len()];
+        if let (Some(sources), Some(targets)) = (sources.full_integers(), targets.full_integers()) {
+            let id = |&id: &i64| T::try_from(u64::try_from(id).ok()?).ok();
+            let ends = pairs.par_iter_mut().zip(sources.par_iter().zip(targets));
+            if ends.try_for_each(|(pair, (from, to))| id(from).zip(id(to)).map(|it| *pair = it.into())).is_some() {
+                return Some(pairs);
+            }
+        }
         let id = |column: &Column, row: usize| {
             T::try_from(column.integer(row).filter(|id| (0..10_i128.pow(19)).contains(id))? as u64).ok()
         };
-        let mut pairs = vec![[T::default(); 2]; self.rows];
         let fill =
             |(row, pair): (usize, &mut [T; 2])| id(sources, row).zip(id(targets, row)).map(|it| *pair = it.into());
         pairs.par_iter_mut().enumerate().try_for_each(fill)?;
@@ -52,18 +106,46 @@ impl<'a> TypedTable<'a> {
     }
 }
 
+/// A row with its cells in `columns` as text, which take the memory of `cells`.
+fn row_of<'a>(columns: &[(usize, &'a Column)], row: usize, mut cells: Vec<Cow<'a, str>>) -> Row<'a> {
+    cells.clear();
+    for (column, cell) in columns.iter().filter_map(|&(at, column)| Some((at, column.text(row)?))) {
+        cells.resize(cells.len().max(column + 1), "".into());
+        cells[column] = cell;
+    }
+    Row { cells, place: row + 1, ..Row::default() }
+}
+
 impl<'a> TableReader<'a> for TypedTable<'a> {
     fn scan(&self, columns: &[usize], mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>> {
+        self.load(columns)?;
+        let columns: Vec<_> = columns.iter().filter_map(|&at| Some((at, self.typed_column(at)?))).collect();
         let mut row = Row::default();
-        for index in 0..self.rows {
-            row = self.row(index, columns, row.cells);
+        for index in 0..self.source.row_count() {
+            row = row_of(&columns, index, row.cells);
             visit(&row)?;
         }
-        Ok(Vec::new())
+        Ok(self.notes())
     }
 
     fn typed_column(&self, column: usize) -> Option<&Column> {
-        self.columns.get(column).copied()
+        self.columns.get(column)?.get()
+    }
+
+    fn load(&self, columns: &[usize]) -> Result<()> {
+        let is_unread = |&column: &usize| self.columns.get(column).is_some_and(|cells| cells.get().is_none());
+        let mut unread: Vec<usize> = columns.iter().copied().filter(is_unread).collect();
+        unread.sort_unstable();
+        unread.dedup();
+        for (cells, column) in self.source.read(&unread, self.source.row_count())?.into_iter().zip(unread) {
+            self.columns[column].get_or_init(|| cells);
+        }
+        Ok(())
+    }
+
+    fn keeps(&self, column: usize) -> bool {
+        self.typed_column(column).is_some()
+            || (self.is_needed.get(column) == Some(&true) && self.source.kind(column).nested().is_none())
     }
 
     fn read_integers(&self, builder: &mut GraphBuilder<impl Origin>, roles: &Roles) -> Result<bool> {
@@ -78,6 +160,7 @@ impl<'a> TableReader<'a> for TypedTable<'a> {
         }
         let fields = edges::add_fields(builder, self, roles)?;
         edges::accept_decimal_commas(builder, self, &fields);
+        builder.notes.messages.extend(self.notes());
         Ok(true)
     }
 }

@@ -1,0 +1,124 @@
+//! Text whose rows are known by their order: vectors, and the labels that go with them.
+
+use super::header::NodeHeader;
+use super::text_table::{HeaderRule, TextTable};
+use crate::io::attributes::AttributeBuilder;
+use crate::io::table::by_rows::{RowTable, default_name};
+use crate::io::table::cells::{are_counting, is_missing, is_number};
+use crate::io::table::names::{is_annotation, is_filler};
+use crate::io::table::{Row, key};
+use crate::io::{Origin, ReadOptions, Source, counted};
+use crate::message::Message;
+use crate::{Column, Graph, Result};
+
+/// Whether the first row has a word above a column of numbers or of lists.
+fn heads_numbers(table: &TextTable) -> bool {
+    let Some((first, below)) = table.sample.split_first() else { return false };
+    let is_value = |cell: &str| is_number(cell) || cell.starts_with('[');
+    let heads = |column: usize| {
+        let mut cells = below.iter().map(|row| row.cell(column)).filter(|cell| !is_missing(cell)).peekable();
+        let name = first.cell(column);
+        !is_value(name) && !is_missing(name) && cells.peek().is_some() && cells.all(is_value)
+    };
+    (0..first.cells.len()).any(heads)
+}
+
+/// Whether the row is pandas' `0,1,2`, perhaps among other names.
+fn has_default_names(row: &Row) -> bool {
+    let numbers = || row.cells.iter().map(AsRef::as_ref).filter(|cell| is_number(cell));
+    numbers().next() == Some("0") && are_counting(numbers())
+}
+
+struct VectorHeader<'a>(&'a ReadOptions);
+
+impl HeaderRule for VectorHeader<'_> {
+    const MIN_WIDTH: usize = 1;
+
+    fn is_named(&self, row: &Row, _: &[Row]) -> bool {
+        let is_asked = |cell: &str| !is_number(cell) && self.0.vector_columns.iter().any(|name| name == cell);
+        // Word vectors have a row for the word `id`.
+        (has_default_names(row) || !row.cells.iter().any(|cell| is_number(cell)))
+            && row.cells.iter().any(|cell| key::is_id_name(cell) || is_asked(cell))
+    }
+}
+
+/// A table that has a vector in each row.
+pub(in crate::io) fn vector_table<'a>(source: &'a Source<'a>, options: &ReadOptions) -> Result<TextTable<'a>> {
+    let mut table = TextTable::find(source, &VectorHeader(options), options.header, options.delimiter)?;
+    let (Some(first), None, None) = (table.sample.first(), &table.header, options.header) else { return Ok(table) };
+    // word2vec starts with the number of words and of dimensions.
+    let width = table.sample.get(1).map_or(0, |row| row.cells.len());
+    if first.cells.len() == 2 && width > 2 && is_number(first.cell(0)) && first.cell(1) == (width - 1).to_string() {
+        table.skip_row();
+    } else if heads_numbers(&table) {
+        table.take_header();
+    } else if has_default_names(first) && first.cells.len() > 1 {
+        let is_whole = |row: &Row| row.cells.iter().all(|cell| !cell.contains(['.', ',']));
+        if first.cells.len() > 3 || first.cell(0).is_empty() || !table.sample.iter().all(is_whole) {
+            table.take_header();
+        }
+    }
+    Ok(table)
+}
+
+/// The columns of a table about the nodes of `graph`, which may have no ids.
+pub(in crate::io) fn row_table(
+    source: &Source,
+    graph: &Graph,
+    options: &ReadOptions,
+    notes: &mut Vec<Message>,
+) -> Result<RowTable> {
+    let mut table = TextTable::find(source, &NodeHeader(graph), None, None)?;
+    table.keeps_gaps = true;
+    if let (None, Some((first, below))) = (&table.header, table.sample.split_first()) {
+        let mut rows = 0;
+        table.for_each_row(|_| Ok(rows += 1))?;
+        let recurs = (0..first.cells.len()).any(|column| {
+            !first.cell(column).is_empty() && below.iter().any(|row| row.cell(column) == first.cell(column))
+        });
+        let is_named = !recurs && first.cells.iter().any(|cell| is_annotation(cell) || is_filler(cell));
+        let is_extra = rows == graph.node_count() + 1
+            && (has_default_names(first) || !(recurs || first.cells.iter().any(|cell| is_number(cell))));
+        if is_named || is_extra || (heads_numbers(&table) && !recurs) {
+            table.take_header();
+        }
+    }
+    let all: Vec<usize> = (0..table.width()).collect();
+    read_attributes(source, &table, &all, options, notes, |_| Ok(()))
+}
+
+/// Reads these `columns`, and shows each row to `visit`.
+pub(in crate::io) fn read_attributes(
+    source: &Source,
+    table: &TextTable,
+    columns: &[usize],
+    options: &ReadOptions,
+    notes: &mut Vec<Message>,
+    mut visit: impl FnMut(&Row) -> Result<()>,
+) -> Result<RowTable> {
+    let (mut attributes, mut rows, width) = (AttributeBuilder::new(source), 0, table.width());
+    let fields: Vec<usize> = columns.iter().map(|column| attributes.add(&column.to_string())).collect();
+    notes.extend(table.for_each_row(|row| {
+        if row.cells.len() > width {
+            let reason = format!("the row has {}, and those at the top {width}", counted(row.cells.len(), "cell"));
+            return Err(source.error_at(row.place, reason));
+        }
+        for (&column, &field) in columns.iter().zip(&fields) {
+            attributes.set(field, rows, row.cell(column), row.place)?;
+        }
+        rows += 1;
+        visit(row)
+    })?);
+    for (_, &field) in
+        columns.iter().zip(&fields).filter(|it| options.decimal_comma || table.allows_decimal_commas(*it.0))
+    {
+        attributes.field(field).accept_decimal_commas(table.states_decimal_commas(options));
+    }
+    let name = |&column: &usize| match table.header.as_ref().map(|header| header.cell(column)) {
+        Some("0") if width == 1 => default_name(column, width),
+        Some(name) => name.to_owned(),
+        None => default_name(column, columns.len()),
+    };
+    let cells = attributes.into_columns(rows as usize)?.into_iter().map(|(_, cells): (String, Column)| cells);
+    Ok(RowTable { columns: columns.iter().map(name).zip(cells).collect(), rows: rows as usize })
+}

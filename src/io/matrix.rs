@@ -1,0 +1,81 @@
+//! Rows of numbers in single precision, from sources that may have more.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::input::zeroed;
+use crate::Result;
+
+pub(crate) struct Matrix {
+    /// Row by row.
+    pub values: Vec<f32>,
+    pub columns: usize,
+}
+
+impl Matrix {
+    /// The matrix whose rows, from a given one on, `read` puts into a slice. It is called in parallel, and only a few
+    /// rows are ever held in double precision. `center` first subtracts each column's mean, which keeps the
+    /// differences between points that are far from the origin.
+    pub(super) fn narrow(
+        path: &Path,
+        [rows, columns]: [usize; 2],
+        center: bool,
+        read: impl Fn(usize, &mut [f64]) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let mut values: Vec<f32> = zeroed(rows.saturating_mul(columns), path)?;
+        if values.is_empty() {
+            return Ok(Self { values, columns });
+        }
+        // Enough rows that a source which is stored by column reads long runs.
+        let block_rows = ((1 << 18) / columns).max(((1 << 21) / columns).clamp(1, 1024));
+        let read_block = |buffer: &mut Vec<f64>, block: usize| {
+            buffer.resize(block_rows.min(rows - block * block_rows) * columns, 0.0);
+            read(block * block_rows, buffer)
+        };
+        let mut means = vec![0.0; columns];
+        if center {
+            let sum_block = |buffer: &mut Vec<f64>, block: usize| {
+                let mut sums = vec![0.0; columns];
+                read_block(buffer, block)?;
+                for row in buffer.chunks(columns) {
+                    // One bad value must not spoil the other rows, as its own is to be named.
+                    let finite = row.iter().map(|&value| if (value as f32).is_finite() { value } else { 0.0 });
+                    sums.iter_mut().zip(finite).for_each(|(sum, value)| *sum += value);
+                }
+                Ok(sums)
+            };
+            let blocks = (0..rows.div_ceil(block_rows)).into_par_iter().map_init(Vec::new, sum_block);
+            for sums in blocks.collect::<Result<Vec<_>>>()? {
+                means.iter_mut().zip(sums).for_each(|(mean, sum)| *mean += sum / rows as f64);
+            }
+        }
+        let blocks = values.par_chunks_mut(block_rows * columns).enumerate();
+        blocks.try_for_each_init(Vec::new, |buffer, (block, out)| {
+            read_block(buffer, block).map(|()| {
+                for (out, row) in out.chunks_mut(columns).zip(buffer.chunks(columns)) {
+                    out.iter_mut()
+                        .zip(row.iter().zip(&means))
+                        .for_each(|(out, (value, mean))| *out = (value - mean) as f32);
+                }
+            })
+        })?;
+        Ok(Self { values, columns })
+    }
+
+    /// As [`narrow`](Self::narrow), of `values` that are row by row.
+    pub(super) fn of_doubles(path: &Path, values: &[f64], columns: usize, center: bool) -> Result<Self> {
+        Self::narrow(path, [values.len() / columns.max(1), columns], center, |first, out| {
+            out.copy_from_slice(&values[first * columns..][..out.len()]);
+            Ok(())
+        })
+    }
+
+    /// The index of the first value that is not finite.
+    pub(super) fn first_gap(&self) -> Option<usize> {
+        const CHUNK: usize = 1 << 16;
+        let has_gap = |values: &[f32]| values.iter().fold(false, |has, value| has | !value.is_finite());
+        let start = self.values.par_chunks(CHUNK).position_first(has_gap)? * CHUNK;
+        Some(start + self.values[start..].iter().position(|value| !value.is_finite())?)
+    }
+}

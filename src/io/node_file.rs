@@ -1,0 +1,95 @@
+//! Joining a file of nodes, or a sheet of them, to a graph.
+
+use std::path::Path;
+
+use super::container::Container;
+use super::npy_array::Array;
+use super::source::TypedSource;
+use super::table::{NodeTable, TypedTable, by_rows};
+use super::{ReadOptions, Source, csv, input};
+use crate::message::Message;
+use crate::{Graph, Result};
+
+/// What a table of nodes is joined to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Nodes {
+    /// Nodes that the table may reorder and add to.
+    Named,
+    /// The rows of a matrix, which stay as they are.
+    Rows,
+}
+
+pub(super) struct NodeJoin<'a> {
+    pub nodes: Nodes,
+    pub options: &'a ReadOptions,
+    pub notes: &'a mut Vec<Message>,
+}
+
+impl NodeJoin<'_> {
+    /// Joins the file that the options name, or else a sheet of the graph's own file `own`, which is at `path`.
+    pub(super) fn join(&mut self, graph: Graph, own: Option<Container>, path: &Path) -> Result<Graph> {
+        match (own, self.options.nodes.as_deref()) {
+            #[cfg(feature = "xlsx")]
+            (Some(Container::Workbook(mut workbook)), None) => {
+                let Some(name) = workbook.own_node_sheet(self.options) else { return Ok(graph) };
+                let source = workbook.node_sheet(path, Some(&name));
+                match source.and_then(|source| self.join_text(graph.clone(), &source, None)) {
+                    Err(error) if self.options.nodes_sheet.is_none() => {
+                        self.notes
+                            .push(crate::message::message!("the sheet {name:?} is left out: {}", error.message()));
+                        Ok(graph)
+                    }
+                    joined => {
+                        joined.inspect(|_| self.notes.push(format!("the nodes are from the sheet {name:?}").into()))
+                    }
+                }
+            }
+            // It knows which of its sheets has been read.
+            #[cfg(feature = "xlsx")]
+            (Some(own @ Container::Workbook(_)), Some(nodes)) if input::name_of(nodes) == path => {
+                self.join_container(graph, own, path)
+            }
+            (_, Some(nodes)) => self.join_container(graph, Container::open(nodes, None)?, input::name_of(nodes)),
+            (_, None) => Ok(graph),
+        }
+    }
+
+    fn join_container(&mut self, graph: Graph, container: Container, path: &Path) -> Result<Graph> {
+        let options = self.options;
+        container.check_sheet(path, "nodes_sheet", &options.nodes_sheet)?;
+        match container {
+            Container::Text(bytes) => {
+                self.join_text(graph, &Source::decode(path, &bytes, options.encoding.as_deref())?, None)
+            }
+            Container::Npy(data) => by_rows::join_array(graph, Array::read(data)?.columns(path)?, path, self.notes),
+            #[cfg(feature = "npz")]
+            Container::Npz(npz) => {
+                by_rows::join_array(graph, Array::read(npz.only_array()?)?.columns(path)?, path, self.notes)
+            }
+            #[cfg(feature = "xlsx")]
+            Container::Workbook(mut workbook) => {
+                self.join_text(graph, &workbook.node_sheet(path, options.nodes_sheet.as_deref())?, None)
+            }
+            Container::Columns(_, columns) if self.nodes == Nodes::Rows => {
+                // Any column may be the key to a graph that has ids of its own.
+                let is_needed = |name: &str| options.needs_column(name) || by_rows::may_be_key(name, &graph);
+                let table = by_rows::typed_columns(&*columns, is_needed, self.notes)?;
+                by_rows::join(graph, table, path, self.notes)
+            }
+            Container::Columns(_, columns) => {
+                let mut table = TypedTable::new(&*columns, |name| options.needs_column(name))?;
+                NodeTable::read(path, &TypedSource::new(path), &mut table, &graph, options)?.join(graph, self.notes)
+            }
+        }
+    }
+
+    pub(super) fn join_text(&mut self, graph: Graph, source: &Source, has_header: Option<bool>) -> Result<Graph> {
+        self.notes.extend(source.notes());
+        if self.nodes == Nodes::Rows {
+            let table = csv::row_table(source, &graph, self.options, self.notes)?;
+            return by_rows::join(graph, table, source.path, self.notes);
+        }
+        let mut table = csv::node_table(source, &graph, has_header)?;
+        NodeTable::read(source.path, source, &mut table, &graph, self.options)?.join(graph, self.notes)
+    }
+}

@@ -1,0 +1,106 @@
+//! Reading vectors, whatever their format, and making a node of each.
+
+use std::path::Path;
+
+use super::{text, typed};
+use crate::io::container::Container;
+use crate::io::input::{self, Data};
+use crate::io::matrix::Matrix;
+use crate::io::node_file::{NodeJoin, Nodes};
+use crate::io::npy_array::Header;
+use crate::io::source::TypedSource;
+use crate::io::table::by_rows::{RowTable, distinct_ids, is_unnamed, with_ids};
+use crate::io::table::key::is_id_name;
+use crate::io::{Origin, ReadOptions, Source, coordinates};
+use crate::message::{Message, message, option};
+use crate::{Graph, Result};
+
+/// A vector for each node.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Vectors {
+    /// The coordinates, row by row. All are finite.
+    pub values: Vec<f32>,
+    /// The length of each vector.
+    pub dimensions: usize,
+    /// A node for each row, in order, with its id and its attributes. There are no edges.
+    pub nodes: Graph,
+    /// Which columns were taken, and whatever was skipped.
+    pub notes: Vec<Message>,
+}
+
+/// Reads the rows of a `.npy` or `.npz` matrix, or a table's column of lists, or its numeric columns.
+///
+/// A table's other columns become attributes. Rows are numbered from 0 unless it has a column of ids. The table of
+/// [`ReadOptions::nodes`](field@ReadOptions::nodes) is joined by its ids, or else row by row.
+///
+/// `center` subtracts each column's mean from values that have more digits than `f32`, before they lose them. That
+/// keeps the Euclidean distances between points that are far from the origin.
+///
+/// ```no_run
+/// use springfield::io::{self, ReadOptions};
+///
+/// let vectors = io::read_vectors("vectors.npy", &ReadOptions::default().nodes("labels.csv"), true)?;
+/// assert_eq!(vectors.values.len(), vectors.nodes.node_count() * vectors.dimensions);
+/// # Ok::<(), springfield::Error>(())
+/// ```
+pub fn read_vectors(path: impl AsRef<Path>, options: &ReadOptions, center: bool) -> Result<Vectors> {
+    let mut container = Container::open(path.as_ref(), options.format)?;
+    let (path, mut notes) = (input::name_of(path.as_ref()), Vec::new());
+    container.check_options(path, options)?;
+    let source = TypedSource::new(path);
+    let of_array = |matrix: Matrix| {
+        let rows = matrix.values.len() / matrix.columns.max(1);
+        (matrix, RowTable { columns: Vec::new(), rows })
+    };
+    let read_array = |data: &Data| Header::read(data)?.read_matrix(data, center).map(of_array);
+    let (matrix, table) = match &mut container {
+        Container::Text(bytes) => {
+            text::read(&Source::decode(path, bytes, options.encoding.as_deref())?, options, center, &mut notes)?
+        }
+        Container::Npy(_) if !options.vector_columns.is_empty() => {
+            let reason = message!("an array's columns have no names, so {} does not apply", option("vector_columns"));
+            return Err(source.fault(reason));
+        }
+        Container::Npy(data) => read_array(data)?,
+        #[cfg(feature = "npz")]
+        Container::Npz(npz) if npz.is_sparse() => of_array(npz.sparse_as_dense(center)?),
+        #[cfg(feature = "npz")]
+        Container::Npz(npz) => {
+            let (matrix, RowTable { rows, .. }) = read_array(&npz.matrix(&options.vector_columns, &mut notes)?)?;
+            (matrix, RowTable { columns: npz.columns(rows)?, rows })
+        }
+        #[cfg(feature = "xlsx")]
+        Container::Workbook(workbook) => text::read(&workbook.main_sheet(path, options)?, options, center, &mut notes)?,
+        Container::Columns(_, columns) => typed::read(path, &**columns, options, center, &mut notes)?,
+    };
+    if matrix.values.is_empty() {
+        return Err(source.fault("there are no vectors, or they have no values"));
+    } else if let Some(index) = matrix.first_gap() {
+        let reason =
+            format!("value {} of the vector is missing, or not finite in single precision", index % matrix.columns);
+        return Err(source.error_at(index / matrix.columns + 1, reason));
+    }
+    let nodes = nodes_of(table, &mut notes)?;
+    let nodes = NodeJoin { nodes: Nodes::Rows, options, notes: &mut notes }.join(nodes, Some(container), path)?;
+    Ok(Vectors {
+        values: matrix.values,
+        dimensions: matrix.columns,
+        nodes: coordinates::make_numeric(nodes, path)?,
+        notes,
+    })
+}
+
+/// The ids are the column `id`, or the text that pandas and R have as the names of the rows.
+fn nodes_of(mut table: RowTable, notes: &mut Vec<Message>) -> Result<Graph> {
+    let mut graph = Graph::undirected(table.rows, [])?;
+    let named = table.columns.iter().position(|(name, _)| is_id_name(name));
+    let unnamed = || table.columns.iter().position(|(name, column)| is_unnamed(name) && !column.is_numeric());
+    if let Some(key) = named.or_else(unnamed) {
+        match distinct_ids(&table.columns[key].1) {
+            Some(ids) => graph = with_ids(graph, ids, &table.columns.remove(key).1),
+            None => notes.push("the table's ids repeat or have gaps, so the rows are numbered from 0".into()),
+        }
+    }
+    table.add_to(graph, None, notes)
+}

@@ -1,0 +1,80 @@
+//! Vectors from a table of text.
+
+use super::choice::Choice;
+use crate::Result;
+use crate::io::attributes::{parse_single, why_not_number};
+use crate::io::matrix::Matrix;
+use crate::io::table::by_rows::RowTable;
+use crate::io::table::cells::{is_missing, is_number};
+use crate::io::table::{ColumnKind, Preview, Row};
+use crate::io::{Origin, ReadOptions, Source, counted, csv, excerpt};
+use crate::message::{Message, message};
+
+/// The items of a list as Python, NumPy and PostgreSQL print one.
+fn items(cell: &str) -> Option<impl Iterator<Item = &str>> {
+    let inner = cell.strip_prefix(['[', '{', '('])?.strip_suffix([']', '}', ')'])?;
+    Some(inner.split([',', ' ', '\n', '\r']).filter(|item| !item.is_empty()))
+}
+
+/// What most of a column's sampled cells are, so that a stray word is reported and does not drop a coordinate.
+fn kind_of(table: &Preview, column: usize) -> ColumnKind {
+    let cells = || table.column(column).filter(|cell| !is_missing(cell));
+    let are_most = |is: fn(&str) -> bool| 2 * cells().filter(|cell| is(cell)).count() > cells().count();
+    if are_most(is_number) {
+        ColumnKind::Numbers
+    } else if are_most(|cell| items(cell).is_some_and(|mut items| items.next().is_some_and(is_number))) {
+        ColumnKind::Vectors
+    } else {
+        ColumnKind::Text
+    }
+}
+
+/// The vectors, and the other columns.
+pub(super) fn read(
+    source: &Source,
+    options: &ReadOptions,
+    center: bool,
+    notes: &mut Vec<Message>,
+) -> Result<(Matrix, RowTable)> {
+    notes.extend(source.notes());
+    let table = csv::vector_table(source, options)?;
+    if table.sample.is_empty() {
+        return Err(source.fault("the table has no rows"));
+    }
+    let name = |column| if table.is_row_number(column) { String::new() } else { table.name(column) };
+    let (names, kinds): (Vec<_>, Vec<_>) = (0..table.width()).map(|at| (name(at), kind_of(&table, at))).unzip();
+    let choice = Choice::new(source, &names, &kinds, options, notes)?;
+    let has_commas = options.decimal_comma || table.allows_decimal_commas(choice.columns()[0]);
+    let number = |row: &Row, column: usize, cell: &str| {
+        let with_comma = || has_commas.then(|| parse_single(&cell.replacen(',', ".", 1))).flatten();
+        parse_single(cell).or_else(with_comma).ok_or_else(|| {
+            let name = table.name(column);
+            source.error_at(
+                row.place,
+                match cell {
+                    "" => message!("the vector has no value in {name:?}"),
+                    "..." => message!("{name:?} was printed without its middle; save the vectors as Parquet or .npy"),
+                    _ => message!("{name:?} has {}, which {}", excerpt(cell), why_not_number(cell)),
+                },
+            )
+        })
+    };
+    let (mut values, mut dimensions) = (Vec::new(), None);
+    let others = csv::read_attributes(source, &table, &choice.others(names.len()), options, notes, |row| {
+        let start = values.len();
+        match &choice {
+            Choice::Numbers(columns) => {
+                columns.iter().try_for_each(|&at| number(row, at, row.cell(at)).map(|value| values.push(value)))?;
+            }
+            &Choice::Lists(at) => {
+                let absent = || source.error_at(row.place, format!("the row has no vector in {:?}", names[at]));
+                let mut items = items(row.cell(at)).ok_or_else(absent)?;
+                items.try_for_each(|item| number(row, at, item).map(|value| values.push(value)))?;
+            }
+        }
+        let (length, first) = (values.len() - start, *dimensions.get_or_insert(values.len()));
+        let ragged = || format!("the vector has {}, and the first has {first}", counted(length, "value"));
+        if length == first { Ok(()) } else { Err(source.error_at(row.place, ragged())) }
+    })?;
+    Ok((Matrix::of_doubles(source.path, &values, dimensions.unwrap_or(0), center)?, others))
+}
