@@ -140,6 +140,10 @@ struct EditingManual;
 struct StudiesManual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/vectors.md")]
+struct VectorsManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/print.md")]
 struct PrintManual;
 

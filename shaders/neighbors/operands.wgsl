@@ -1,6 +1,6 @@
 // The factors of a tile of scores: queries as A and members as B, each scaled and centred on its way in.
 //
-// A score is |b|² - 2 a·b, which orders the members as their distances from a do. With DIFFERENCES it is |a - b|², at
+// A score is |b|² / 2 - a·b, which orders the members as their distances from a do. With DIFFERENCES it is |a - b|², at
 // twice the cost and with no cancellation.
 
 const A_ALONG_DEPTH = true;
@@ -68,13 +68,13 @@ fn b_by_depth(lines: mat4x4f, k: u32, at_edge: bool) -> mat4x4f {
 }
 
 fn a_by_depth(lines: mat4x4f, k: u32, at_edge: bool) -> mat4x4f {
-    return select(-2.0f, 1.0f, DIFFERENCES) * b_by_depth(lines, k, at_edge);
+    return b_by_depth(lines, k, at_edge);
 }
 
 fn add(of_a: f32, of_b: f32, sum: f32) -> f32 {
     if DIFFERENCES {
         return fma(of_a - of_b, of_a - of_b, sum);
     } else {
-        return fma(of_a, of_b, sum);
+        return fma(-of_a, of_b, sum);
     }
 }

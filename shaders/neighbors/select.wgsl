@@ -37,7 +37,8 @@ fn turn_to_members(lane: u32, first: u32, end: u32) -> Entry {
         fetch_from(members[at.x], members[at.y], members[at.z], members[at.w], params.first_member_row);
     }
     let member = members[min(first + lane, end - 1u)];
-    let score = select(member.norm, 0.0, DIFFERENCES) + select(0.0, params.no_direction, member.scale == 0.0);
+    let extra = select(0.0, params.no_direction, member.scale == 0.0);
+    let score = select((member.norm + extra) / 2.0, extra, DIFFERENCES);
     return Entry(select(FAR / 2.0, score, first + lane < end), select(NO_ROW, member.row, first + lane < end));
 }
 

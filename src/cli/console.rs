@@ -57,6 +57,11 @@ impl Console {
                 self.tell(format_args!("read {}", self.spelling.of(&summary.message())))
             }
             Event::Loaded { name, graph, .. } => self.tell(format_args!("{name}: {}", counts(graph))),
+            Event::Vectors { rows, dimensions } => self.tell(format_args!(
+                "read {} of {}",
+                crate::io::counted(rows, "vector"),
+                crate::io::counted(dimensions, "value")
+            )),
             Event::Filtered { graph, .. } if graph.node_count() == 0 => say("warning: the filters keep no node"),
             Event::Filtered { graph, .. } => self.tell(format_args!("the filters keep {}", counts(graph))),
             Event::Adapter(info) if info.device_type == wgpu::DeviceType::Cpu => say(format_args!(

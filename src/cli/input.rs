@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::condition::condition;
+use super::messages::Failure;
+use super::neighbor_flags::NeighborFlags;
 use crate::catalog::Registry;
 use crate::graph::{Filter, WeightKind};
 use crate::io::{Format, ReadOptions};
@@ -17,6 +19,8 @@ pub(super) struct InputFlags {
     pub graph: PathBuf,
     #[command(flatten)]
     read: ReadFlags,
+    #[command(flatten)]
+    neighbors: NeighborFlags,
     #[command(flatten)]
     filters: FilterFlags,
 }
@@ -142,11 +146,11 @@ enum Direction {
 }
 
 impl InputFlags {
-    pub(super) fn source(&self) -> GraphSource {
+    pub(super) fn source(&self) -> Result<GraphSource, Failure> {
         let mut options = self.read.options();
         options.two_mode |= self.filters.project.is_some();
-        let origin = Origin::File { path: self.graph.clone(), options };
-        GraphSource { origin, filters: self.filters.filters(), measures: Vec::new() }
+        let origin = Origin::File { path: self.graph.clone(), options, joined_by: self.neighbors.job()? };
+        Ok(GraphSource { origin, filters: self.filters.filters(), measures: Vec::new() })
     }
 }
 

@@ -9,6 +9,7 @@ mod interrupt;
 mod job_flags;
 mod measure_flags;
 mod messages;
+mod neighbor_flags;
 mod outputs;
 mod scenes;
 #[cfg(unix)]
@@ -113,10 +114,10 @@ fn execute(arguments: Vec<OsString>, spelling: &mut Spelling) -> Result<(), Fail
             print(scene.explain(&mut Engine::with_gpu(Gpu::open()?))?)
         }
         Command::Info { input, json } => {
-            print(info::graph(&named.apply(scenes::of_input(&input, &registry), &[])?, json)?)
+            print(info::graph(&named.apply(scenes::of_input(&input, &registry)?, &[])?, json)?)
         }
         Command::Quality { input, positions, json } => {
-            print(info::quality(&named.apply(scenes::of_input(&input, &registry), &[])?, positions.as_deref(), json)?)
+            print(info::quality(&named.apply(scenes::of_input(&input, &registry)?, &[])?, positions.as_deref(), json)?)
         }
         Command::Devices => print(info::devices()?),
         Command::Completions { shell } => {

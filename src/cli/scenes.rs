@@ -13,8 +13,8 @@ use crate::scene::{
 };
 
 /// A scene that only has the graph.
-pub(super) fn of_input(input: &InputFlags, registry: &Registry) -> Document {
-    Document { graphs: vec![("graph".into(), input.source())], ..Document::empty(registry) }
+pub(super) fn of_input(input: &InputFlags, registry: &Registry) -> Result<Document, Failure> {
+    Ok(Document { graphs: vec![("graph".into(), input.source()?)], ..Document::empty(registry) })
 }
 
 fn with_outputs(
@@ -31,7 +31,7 @@ fn with_outputs(
 }
 
 pub(super) fn layout(args: &Mapping, registry: &Registry, specs: Vec<JobSpec>) -> Result<Document, Failure> {
-    with_layouts(args, with_outputs(registry, args.input.source(), &args.outputs, Rows::Nodes)?, specs)
+    with_layouts(args, with_outputs(registry, args.input.source()?, &args.outputs, Rows::Nodes)?, specs)
 }
 
 pub(super) fn with_layouts(args: &Mapping, mut scene: Document, specs: Vec<JobSpec>) -> Result<Document, Failure> {
@@ -71,11 +71,11 @@ pub(super) fn analyze(args: &Analyze, registry: &Registry, specs: Vec<JobSpec>) 
         None => Rows::Nodes,
     };
     let jobs = specs.into_iter().map(|spec| Job::on_graph(0, spec)).collect();
-    Ok(Document { jobs, ..with_outputs(registry, args.input.source(), &args.outputs, rows)? })
+    Ok(Document { jobs, ..with_outputs(registry, args.input.source()?, &args.outputs, rows)? })
 }
 
 pub(super) fn summary(args: &Summary, registry: &Registry) -> Result<Document, Failure> {
-    let mut scene = of_input(&args.input, registry);
+    let mut scene = of_input(&args.input, registry)?;
     let stream =
         (args.output.is_empty() || args.json && !args.output.contains(&"-".into())).then(|| PathBuf::from("-"));
     for path in args.output.iter().cloned().chain(stream) {

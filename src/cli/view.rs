@@ -37,7 +37,7 @@ pub(super) fn run(
         true => Scene::load(&path, registry)?,
         false => {
             let shown = Output { path: PathBuf::new(), content: Content::Picture { graph: 0, layout: None, picture } };
-            let document = Document { outputs: vec![shown], ..of_input(&args.input, registry) };
+            let document = Document { outputs: vec![shown], ..of_input(&args.input, registry)? };
             Scene { document: measures.apply(with_layouts(args, document, specs)?, &args.outputs.shown())? }
         }
     };

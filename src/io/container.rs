@@ -59,6 +59,19 @@ impl Container {
         })
     }
 
+    /// Text counts as CSV.
+    pub(super) fn format(&self) -> Format {
+        match self {
+            Self::Text(_) => Format::Csv,
+            Self::Npy(_) => Format::Npy,
+            #[cfg(feature = "npz")]
+            Self::Npz(_) => Format::Npz,
+            #[cfg(feature = "xlsx")]
+            Self::Workbook(_) => Format::Xlsx,
+            Self::Columns(format, _) => *format,
+        }
+    }
+
     /// Refuses an option that names a `sheet` of anything but a workbook.
     pub(super) fn check_sheet(&self, path: &Path, name: &'static str, sheet: &Option<String>) -> Result<()> {
         match self {

@@ -32,7 +32,8 @@ impl Lists {
             let (square, norm) = (f64::from(last.score), f64::from(queries.norms[row as usize]));
             // A nearer member would lie within the query's distance from the centre and the last one's from the query.
             let error = rounding * (2.0 * norm.sqrt() + square.sqrt()).powi(2);
-            let is_beyond_doubt = |bounds: &[f32]| square == 0.0 || square < f64::from(bounds[list]) + norm - error;
+            let is_beyond_doubt =
+                |bounds: &[f32]| square == 0.0 || square < 2.0 * f64::from(bounds[list]) + norm - error;
             !last.is_empty() && bounds.is_none_or(is_beyond_doubt)
         };
         self.rows.par_iter().enumerate().filter(|&(list, &row)| !is_sure(list, row)).map(|(_, &row)| row).collect()

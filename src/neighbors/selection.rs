@@ -141,8 +141,9 @@ impl Selection<'_> {
     pub(super) fn tasks_for_all(&self, members: &WindowMembers) -> Result<(Buffer<Task>, usize)> {
         let (side, queries, members) = (self.tile.shape[0], self.queries.len(), members.points.len());
         let share = members.div_ceil(self.layers()).next_multiple_of(side);
-        let layer = |(layer, first_member): (usize, usize)| {
-            (0..queries).step_by(side).map(move |first_query| Task {
+        // Neighbouring workgroups have the same queries, which then stay in the cache.
+        let layers = |first_query: usize| {
+            (0..members).step_by(share).enumerate().map(move |(layer, first_member)| Task {
                 first_query: first_query as u32,
                 query_count: side.min(queries - first_query) as u32,
                 first_member: first_member as u32,
@@ -150,7 +151,7 @@ impl Selection<'_> {
                 first_list: (layer * queries) as u32,
             })
         };
-        let tasks: Vec<_> = (0..members).step_by(share).enumerate().flat_map(layer).collect();
+        let tasks: Vec<_> = (0..queries).step_by(side).flat_map(layers).collect();
         Ok((self.context.upload(&tasks)?, share))
     }
 

@@ -98,8 +98,9 @@ fn files(scene: &Document) -> impl Iterator<Item = &Output> {
 fn inputs(scene: &Document) -> Vec<(PathBuf, Role)> {
     let mut inputs: Vec<_> = scene.path.iter().map(|path| (path.clone(), Role::Other("the scene is"))).collect();
     for (graph, (_, source)) in scene.graphs.iter().enumerate() {
-        if let Origin::File { path, options } = &source.origin {
-            inputs.push((path.clone(), Role::Graph(graph)));
+        if let Origin::File { path, options, joined_by } = &source.origin {
+            let role = if joined_by.is_some() { Role::Other("the vectors are") } else { Role::Graph(graph) };
+            inputs.push((path.clone(), role));
             let tables = options.nodes.clone().into_iter().chain(io::ldbc_vertices(path, options));
             inputs.extend(tables.map(|path| (path, Role::Nodes(graph))));
         }

@@ -25,9 +25,14 @@ pub(super) struct Work<'w> {
     pub scene: &'w Document,
     pub graphs: &'w [Graph],
     pub arrays: &'w [Array],
+    /// The results of the first jobs, if those have run already to give a graph.
+    pub done: &'w [Option<JobResult>],
+    /// The jobs from this one on are for later.
+    pub end: usize,
 }
 
-/// Spawns the scene, with the jobs for which `is_held` paused. Returns the entity of each job too.
+/// Spawns the scene, with the jobs for which `is_held` paused. Returns the entity of each job too, which has only its
+/// array if it is done.
 pub(super) fn spawn<'e>(
     work: Work,
     engine: &'e mut Engine,
@@ -36,13 +41,17 @@ pub(super) fn spawn<'e>(
     let (mut set, mut jobs) = (JobSet::new(engine.app_mut()), Vec::new());
     let graphs: Vec<_> = work.graphs.iter().map(|graph| set.spawn_graph(graph)).collect();
     let arrays: Vec<_> = work.arrays.iter().map(|array| set.spawn_input(array.clone())).collect();
-    for (index, job) in work.scene.jobs.iter().enumerate() {
+    for result in work.done {
+        let array = result.as_ref().and_then(JobResult::array);
+        jobs.push(set.spawn_input(array.unwrap_or_else(|| Array::vector(Vec::new()))));
+    }
+    for (index, job) in work.scene.jobs.iter().enumerate().take(work.end).skip(work.done.len()) {
         let mut entity = set.spawn_spec(&job.name, &job.spec);
         entity.insert(job.inputs_among(&arrays, &jobs));
         if let Some(graph) = job.graph {
             entity.insert(OnGraph(graphs[graph]));
         }
-        if only_feeds_a_chain(work.scene, index) {
+        if only_feeds_a_chain(work, index) {
             entity.insert(KeepOnDevice);
         }
         if is_held(index) {
@@ -54,13 +63,13 @@ pub(super) fn spawn<'e>(
 }
 
 /// Whether nothing on the host needs the job's result.
-fn only_feeds_a_chain(scene: &Document, job: usize) -> bool {
+fn only_feeds_a_chain(Work { scene, end, .. }: Work, job: usize) -> bool {
     let kind = &scene.jobs[job].spec.kind;
     let is_shown = !kind.columns.is_empty() || kind.remark.is_some();
     let is_written =
         scene.outputs.iter().any(|output| matches!(output.content, Content::Array { job: it } if it == job));
-    let mut readers = scene.jobs.iter().filter(|other| other.reads_job(job));
-    kind.chains && !is_shown && !is_written && readers.all(|reader| reader.spec.kind.chains)
+    let mut readers = scene.jobs.iter().enumerate().filter(|(_, other)| other.reads_job(job));
+    kind.chains && !is_shown && !is_written && readers.all(|(index, reader)| index < end && reader.spec.kind.chains)
 }
 
 /// The result of each job that has one. After an interruption, that of a layout is what it had reached.
@@ -72,7 +81,7 @@ pub(super) fn compute(
     observer: Observer,
 ) -> Result<Vec<Option<JobResult>>> {
     let (mut set, entities) = spawn(work, engine, |_| false);
-    let jobs: Vec<_> = work.scene.jobs.iter().zip(entities).collect();
+    let jobs: Vec<_> = work.scene.jobs.iter().zip(entities).skip(work.done.len()).collect();
     let mut finished: Vec<Option<JobReport>> = vec![None; jobs.len()];
     let (start, mut first_step, mut advised) = (Instant::now(), None, None);
     set.wait(|world| {
@@ -102,9 +111,11 @@ pub(super) fn compute(
         if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     report.jobs.extend(finished.into_iter().flatten());
-    report.seconds.upload = first_step.unwrap_or_default().as_secs_f64();
-    report.seconds.compute = start.elapsed().as_secs_f64() - report.seconds.upload;
-    Ok(jobs.iter().map(|(job, entity)| JobResult::read(&job.spec.kind, set.world(), *entity)).collect())
+    let upload = first_step.unwrap_or_default();
+    report.seconds.upload += upload.as_secs_f64();
+    report.seconds.compute += (start.elapsed() - upload).as_secs_f64();
+    let results = jobs.iter().map(|(job, entity)| JobResult::read(&job.spec.kind, set.world(), *entity));
+    Ok(work.done.iter().cloned().chain(results).collect())
 }
 
 /// How the job ended, if it has, and what must be said of its result.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::array::ArraySource;
-use super::graph::GraphSource;
+use super::graph::{GraphSource, Origin};
 use super::job::{Input, Job};
 use super::output::Output;
 use crate::catalog::Registry;
@@ -46,7 +46,7 @@ impl Document {
         output.print(&self.graphs, &self.jobs).to_string()
     }
 
-    fn print_job(&self, job: &Job) -> String {
+    pub(super) fn print_job(&self, job: &Job) -> String {
         let graph = job.graph.map(|graph| &self.graphs[graph].0);
         let call = Call::new("").field("name", &job.name).some("graph", &graph).raw("run", &job.spec);
         let inputs: BTreeMap<_, _> = job.inputs.iter().map(|(name, input)| (name, self.name_of(*input))).collect();
@@ -57,8 +57,9 @@ impl Document {
 impl fmt::Display for Document {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let named = |name: &String, call: Call| format!("{}: {call}", ron_of(name));
+        let listed = self.graphs.iter().filter(|(_, graph)| !matches!(graph.origin, Origin::Job(_)));
         let sections: [(_, _, Vec<String>); 4] = [
-            ("graphs", ['{', '}'], self.graphs.iter().map(|(name, graph)| named(name, graph.print())).collect()),
+            ("graphs", ['{', '}'], listed.map(|(name, graph)| named(name, graph.print())).collect()),
             (
                 "arrays",
                 ['{', '}'],

@@ -6,13 +6,13 @@ use bevy_ecs::prelude::*;
 
 use super::compute::spawn;
 use super::document::Document;
-use super::filters::Filtering;
 use super::load::Loaded;
+use super::loader::Loader;
 use crate::schedule::{EngineSchedule, EngineSet, Planned, Step};
 use crate::{Engine, Result};
 
 pub(super) fn explain(scene: &Document, engine: &mut Engine) -> Result<String> {
-    let loaded = Loaded::with(scene, &mut Filtering::on(engine), &mut |_| {})?;
+    let loaded = Loaded::with(scene, &mut Loader::on(engine), &mut |_| {})?;
     let plans = first_plans(&loaded, engine)?;
     // With no job, the device may not be open yet.
     while engine.gpu().is_none() && engine.advance() {}

@@ -3,30 +3,20 @@
 use std::sync::Arc;
 
 use super::columns::{computed_anew, input_column, node_column};
-use super::compute::{IsInterrupted, Work, compute};
 use super::document::Document;
 use super::job::Job;
-use super::report::{Event, Observer, Report};
+use super::loader::Loader;
+use super::report::{Event, Observer};
 use crate::catalog::{JobSpec, JobType};
 use crate::error::{nearest, unknown};
 use crate::graph::{Filter, WEIGHT_NAMES};
 use crate::io::Summary;
 use crate::message::{Message, message};
 use crate::picture::style::labels::listed_nodes;
-use crate::{Column, Engine, Error, Graph, OptionValue, Result};
+use crate::{Column, Error, Graph, OptionValue, Result};
 
 /// After a measure's name, that of the column which has its values from before the filter that used them.
 pub(super) const BEFORE: &str = "_before";
-
-/// Runs the measures that filters name, on the engine that it is given or else on one that it opens.
-#[derive(Default)]
-pub(crate) struct Filtering<'e> {
-    given: Option<&'e mut Engine>,
-    own: Option<Engine>,
-    /// Has the jobs that have run.
-    pub(super) report: Report,
-    pub(super) is_interrupted: Option<IsInterrupted<'e>>,
-}
 
 /// A graph between two filters.
 struct Part {
@@ -45,15 +35,11 @@ impl Document {
     }
 }
 
-impl<'e> Filtering<'e> {
-    pub(super) fn on(engine: &'e mut Engine) -> Self {
-        Self { given: Some(engine), ..Self::default() }
-    }
-
+impl Loader<'_> {
     /// Reads one of the scene's graphs and filters it.
     pub(crate) fn load(&mut self, scene: &Document, index: usize, observer: Observer) -> Result<Graph> {
         let (name, source) = &scene.graphs[index];
-        let (whole, summary) = source.read()?;
+        let (whole, summary) = self.read(scene, source, observer)?;
         observer(Event::Loaded { name, graph: &whole, summary: summary.as_ref() });
         if source.filters.is_empty() {
             return Ok(whole);
@@ -70,20 +56,7 @@ impl<'e> Filtering<'e> {
             part.notes.drain(..).for_each(|note| observer(Event::Note(&note)));
         }
         observer(Event::Filtered { name, graph: &part.graph });
-        for job in scene.jobs.iter().filter(|job| job.graph == Some(index)) {
-            for option in ["source", "target"] {
-                if let Some(OptionValue::Text(node)) = job.spec.get(option) {
-                    require_kept([&whole, &part.graph], option, &node)?;
-                }
-            }
-        }
-        let pictures = scene.outputs.iter().filter_map(|output| output.picture());
-        for (_, picture) in pictures.filter(|(of, picture)| *of == index && listed_nodes(picture, &part.graph).is_err())
-        {
-            for node in listed_nodes(picture, &whole).unwrap_or_default() {
-                require_kept([&whole, &part.graph], "label_nodes", &whole.id(node as u32))?;
-            }
-        }
+        require_named_nodes(scene, index, [&whole, &part.graph])?;
         Ok(part.graph)
     }
 
@@ -145,14 +118,11 @@ impl<'e> Filtering<'e> {
         name: &str,
         observer: Observer,
     ) -> Result<Column> {
-        let mut alone = Document { jobs: vec![Job::on_graph(0, spec)], ..Document::empty(&scene.registry) };
+        let mut job = Job::on_graph(0, spec);
         let missing = || Error::invalid("filter", format!("{name} gives no values for the nodes"));
-        let column = node_column(&alone.jobs, 0, name).ok_or_else(missing)?;
-        alone.jobs[0].name += BEFORE;
-        let engine = self.given.as_deref_mut().unwrap_or_else(|| self.own.get_or_insert_with(Engine::new));
-        let work = Work { scene: &alone, graphs: std::slice::from_ref(graph), arrays: &[] };
-        let is_interrupted = self.is_interrupted.unwrap_or(&|| false);
-        let result = compute(work, engine, &mut self.report, is_interrupted, observer)?.pop().flatten();
+        let column = node_column(std::slice::from_ref(&job), 0, name).ok_or_else(missing)?;
+        job.name += BEFORE;
+        let result = self.compute_alone(scene, job, (graph, &[]), observer)?;
         Ok(result.and_then(|result| result.values(&column.info, graph)).ok_or_else(missing)?.into_column(graph))
     }
 }
@@ -164,6 +134,24 @@ impl Part {
         self.graph = self.graph.clone().with_column(name, values)?;
         Ok(())
     }
+}
+
+/// Fails if the filters have dropped a node that a job or a picture names.
+fn require_named_nodes(scene: &Document, index: usize, [whole, part]: [&Graph; 2]) -> Result<()> {
+    for job in scene.jobs.iter().filter(|job| job.graph == Some(index)) {
+        for option in ["source", "target"] {
+            if let Some(OptionValue::Text(node)) = job.spec.get(option) {
+                require_kept([whole, part], option, &node)?;
+            }
+        }
+    }
+    let pictures = scene.outputs.iter().filter_map(|output| output.picture());
+    for (_, picture) in pictures.filter(|(of, picture)| *of == index && listed_nodes(picture, part).is_err()) {
+        for node in listed_nodes(picture, whole).unwrap_or_default() {
+            require_kept([whole, part], "label_nodes", &whole.id(node as u32))?;
+        }
+    }
+    Ok(())
 }
 
 fn require_kept([whole, part]: [&Graph; 2], option: &str, node: &str) -> Result<()> {

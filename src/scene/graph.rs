@@ -10,7 +10,7 @@ use crate::io::{self, ReadOptions, Summary};
 use crate::ron_text::{self, Call, Fault, Parsed, Record, changed_fields, index_of};
 use crate::{Error, Graph, Result, WeightKind};
 
-const KINDS: [&str; 8] = ["File", "Edges", "Communities", "Roads", "Tree", "Knn", "Rmat", "Lattice"];
+const KINDS: [&str; 9] = ["File", "Vectors", "Edges", "Communities", "Roads", "Tree", "Knn", "Rmat", "Lattice"];
 
 /// A scene's `graphs`, with their names.
 pub(super) type Graphs = [(String, GraphSource)];
@@ -26,11 +26,34 @@ pub(crate) struct GraphSource {
 
 #[derive(Clone)]
 pub(crate) enum Origin {
-    File { path: PathBuf, options: ReadOptions },
-    Edges { edges: Vec<Edge>, nodes: Vec<Id>, directed: bool, weights_are: Option<WeightKind> },
-    Sized { family: Family, node_count: usize, seed: u64 },
-    Rmat { scale: u32, edge_factor: u32, seed: u64 },
-    Lattice { side: u32, seed: u64 },
+    /// With `joined_by`, the file holds vectors, and that job makes their graph.
+    File {
+        path: PathBuf,
+        options: ReadOptions,
+        joined_by: Option<JobSpec>,
+    },
+    /// The scene's job of this index gives it. Such graphs come after those that the scene lists.
+    Job(usize),
+    Edges {
+        edges: Vec<Edge>,
+        nodes: Vec<Id>,
+        directed: bool,
+        weights_are: Option<WeightKind>,
+    },
+    Sized {
+        family: Family,
+        node_count: usize,
+        seed: u64,
+    },
+    Rmat {
+        scale: u32,
+        edge_factor: u32,
+        seed: u64,
+    },
+    Lattice {
+        side: u32,
+        seed: u64,
+    },
     Memory(Graph),
 }
 
@@ -105,11 +128,12 @@ impl GraphSource {
         let measures = measures.into_iter().map(measure).collect::<Parsed<_>>()?;
         let seed = |record: &mut Record<'a>| Ok(record.optional("seed")?.unwrap_or(Origin::SEED));
         let origin = match record.name {
-            "File" => {
+            "File" | "Vectors" => {
+                let joined_by = (record.name == "Vectors").then(|| joining_job(&mut record, registry)).transpose()?;
                 let path = beside(folder, record.required("path")?);
                 let mut options: ReadOptions = record.rest()?;
                 options.nodes = options.nodes.map(|nodes| beside(folder, nodes));
-                return Ok(Self { origin: Origin::File { path, options }, filters, measures });
+                return Ok(Self { origin: Origin::File { path, options, joined_by }, filters, measures });
             }
             "Edges" => Origin::Edges {
                 edges: (ron_text::items(record.required_text("edges")?)?.into_iter())
@@ -137,7 +161,12 @@ impl GraphSource {
 
     pub(super) fn print(&self) -> Call {
         let call = match &self.origin {
-            Origin::File { path, options } => Call::new("File").field("path", path).fields(changed_fields(options)),
+            Origin::File { path, options, joined_by } => match joined_by {
+                Some(job) => Call::new("Vectors").field("path", path).raw("run", job),
+                None => Call::new("File").field("path", path),
+            }
+            .fields(changed_fields(options)),
+            Origin::Job(job) => Call::new("Job").field("index", job),
             Origin::Edges { edges, nodes, directed, weights_are } => {
                 let call = Call::new("Edges").field("edges", edges).list("nodes", nodes);
                 call.field("directed", directed).some("weights_are", weights_are)
@@ -158,11 +187,17 @@ impl GraphSource {
         }
     }
 
-    /// The graph before its filters, and how its file was understood.
+    /// Whether a job makes it.
+    pub(super) fn is_computed(&self) -> bool {
+        matches!(self.origin, Origin::Job(_) | Origin::File { joined_by: Some(_), .. })
+    }
+
+    /// The graph before its filters, and how its file was understood. It must not be [computed](Self::is_computed).
     pub(super) fn read(&self) -> Result<(Graph, Option<Summary>)> {
         let mut summary = None;
         let whole = match &self.origin {
-            Origin::File { path, options } => {
+            Origin::Job(_) => return Err(Error::NotLoaded("the job that gives this graph has not run".into())),
+            Origin::File { path, options, .. } => {
                 let projected = self.filters.iter().find_map(|filter| match filter {
                     Filter::Project { mode, .. } => Some(mode.clone()),
                     _ => None,
@@ -179,6 +214,14 @@ impl GraphSource {
         };
         Ok((whole, summary))
     }
+}
+
+/// The `run` of `Vectors`.
+fn joining_job<'a>(record: &mut Record<'a>, registry: &Registry) -> Parsed<'a, JobSpec> {
+    let text = record.text("run").unwrap_or("NearestNeighbors()");
+    let job = registry.parse_job(text)?;
+    let joins = job.kind.gives_graph && job.kind.inputs.contains(&"vectors");
+    if joins { Ok(job) } else { Err(Fault::new(text, "this makes no graph of vectors, as `NearestNeighbors()` does")) }
 }
 
 fn inline(edges: &[Edge], nodes: &[Id], directed: bool, kind: Option<WeightKind>) -> Result<Graph> {

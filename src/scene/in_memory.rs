@@ -6,9 +6,9 @@ use super::columns::color_scale;
 use super::compute::compute;
 use super::document::Document;
 use super::edge_columns::check_edge_columns;
-use super::filters::Filtering;
 use super::graph::{GraphSource, Origin};
 use super::load::Loaded;
+use super::loader::Loader;
 use super::output::{Content, Output};
 use super::panels::Prepared;
 use super::report::{Event, Report};
@@ -36,9 +36,9 @@ pub fn filter(
     is_interrupted: &dyn Fn() -> bool,
     observer: &mut dyn FnMut(Event<'_>),
 ) -> Result<Graph> {
-    let mut filtering = engine.map(Filtering::on).unwrap_or_default();
-    filtering.is_interrupted = Some(is_interrupted);
-    filtering.load(&scene_of(graph, filters), 0, observer)
+    let mut loader = engine.map(Loader::on).unwrap_or_default();
+    loader.is_interrupted = Some(is_interrupted);
+    loader.load(&scene_of(graph, filters), 0, observer)
 }
 
 /// What has been computed for a [`Figure`] already. The default is nothing.

@@ -15,7 +15,7 @@ use super::maps::map_axes;
 use super::output::Content;
 use super::positions::completed_positions;
 use super::report::Observer;
-use crate::catalog::JobSpec;
+use crate::catalog::{JobResult, JobSpec};
 use crate::picture::Picture;
 use crate::schedule::{OnGraph, Paused};
 use crate::{OptionValue, Result};
@@ -77,6 +77,14 @@ impl PreparedScene {
         }
         let arrays = loaded.scene.arrays.iter().map(|(_, source)| array_version(source, &loaded.scene, &versions));
         versions.extend(arrays.collect::<Vec<_>>());
+        // What a job gives may follow from anything before it.
+        let early_jobs: Vec<_> = scene.jobs.iter().take(loaded.done.len()).map(|job| scene.print_job(job)).collect();
+        let of_jobs = format!("{versions:?} {early_jobs:?}");
+        for (version, (_, source)) in versions.iter_mut().zip(&scene.graphs) {
+            if matches!(source.origin, Origin::Job(_)) {
+                version.clone_from(&of_jobs);
+            }
+        }
         Ok(Self { loaded, versions, shown, holds_still })
     }
 
@@ -96,7 +104,15 @@ impl PreparedScene {
             })
             .collect();
         let mut jobs = Vec::new();
-        for job in &scene.jobs {
+        for (index, job) in scene.jobs.iter().enumerate() {
+            // One that has given its graph need not run again.
+            let gives = |(_, source): &(_, GraphSource)| matches!(source.origin, Origin::Job(it) if it == index);
+            if let Some(graph) = scene.graphs.iter().position(gives) {
+                let array = self.loaded.done[index].as_ref().and_then(JobResult::array);
+                let fill = |entity: &mut EntityWorldMut| array.into_iter().for_each(|array| _ = entity.insert(array));
+                jobs.push(children.update(Section::Arrays, &job.name, &graph_versions[graph], fill));
+                continue;
+            }
             let (graph, inputs) = (job.graph.map(|graph| graphs[graph]), job.inputs_among(&arrays, &jobs));
             let is_held = self.holds_still && jobs.len() + 1 == scene.jobs.len();
             let version = format!("{} {graph:?} {inputs:?}", job.spec);
@@ -178,7 +194,9 @@ fn file_version(path: &Path) -> String {
 
 fn graph_version(source: &GraphSource) -> String {
     let files = match &source.origin {
-        Origin::File { path, options } => [path].into_iter().chain(&options.nodes).map(|it| file_version(it)).collect(),
+        Origin::File { path, options, .. } => {
+            [path].into_iter().chain(&options.nodes).map(|it| file_version(it)).collect()
+        }
         _ => String::new(),
     };
     format!("{}{files}", source.print())

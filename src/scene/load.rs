@@ -5,15 +5,17 @@ use std::sync::Arc;
 use super::columns::{computed_anew, input_column, job_columns, node_column};
 use super::compute::Work;
 use super::document::Document;
-use super::filters::{BEFORE, Filtering};
+use super::filters::BEFORE;
+use super::graph::Origin;
 use super::job::Job;
+use super::loader::{Loader, made_graph};
 use super::maps::with_maps;
 use super::output::Content;
 use super::positions::given_positions;
 use super::report::{Event, Observer};
 use crate::WeightKind::{Lengths, Strengths};
 use crate::analytics::Summarize;
-use crate::catalog::{JobSpec, JobType};
+use crate::catalog::{JobResult, JobSpec, JobType};
 use crate::error::unknown;
 use crate::io::Summary;
 use crate::message::{message, option};
@@ -29,6 +31,8 @@ pub(super) struct Loaded {
     pub arrays: Vec<Array>,
     /// For each array of positions, those in double precision. For any other it is empty.
     pub exact_positions: Vec<Vec<[f64; 3]>>,
+    /// The results of the jobs up to the last that gives a graph.
+    pub done: Vec<Option<JobResult>>,
 }
 
 /// A graph before its filters.
@@ -40,10 +44,10 @@ pub(super) struct Unfiltered {
 
 impl Loaded {
     pub(super) fn new(scene: &Document, observer: Observer) -> Result<Self> {
-        Self::with(scene, &mut Filtering::default(), observer)
+        Self::with(scene, &mut Loader::default(), observer)
     }
 
-    pub(super) fn with(scene: &Document, filtering: &mut Filtering, observer: Observer) -> Result<Self> {
+    pub(super) fn with(scene: &Document, loader: &mut Loader, observer: Observer) -> Result<Self> {
         let mut unfiltered = Vec::new();
         let mut watch = |event: Event| {
             if let Event::Loaded { graph, summary, .. } = event {
@@ -52,15 +56,32 @@ impl Loaded {
             }
             observer(event);
         };
-        let graphs = (0..scene.graphs.len()).map(|index| filtering.load(scene, index, &mut watch));
-        let graphs = graphs.collect::<Result<Vec<_>>>()?;
+        let job_of = |graph: usize| if let Origin::Job(job) = scene.graphs[graph].1.origin { Some(job) } else { None };
+        let listed = (0..scene.graphs.len()).filter(|&graph| job_of(graph).is_none());
+        let mut graphs = listed.map(|graph| loader.load(scene, graph, &mut watch)).collect::<Result<Vec<_>>>()?;
         let arrays = scene.arrays.iter().map(|(_, source)| source.load(&scene.graphs, &graphs, observer));
-        let (arrays, exact_positions) = arrays.collect::<Result<_>>()?;
-        Ok(Self { scene: with_implied_jobs(scene, &graphs, observer)?, graphs, unfiltered, arrays, exact_positions })
+        let (arrays, exact_positions): (Vec<_>, _) = arrays.collect::<Result<_>>()?;
+        // The checks of the outputs need every graph, so these jobs run before the others.
+        let mut done = Vec::new();
+        for job in (0..scene.graphs.len()).filter_map(job_of) {
+            done = loader
+                .compute(Work { scene, graphs: &graphs, arrays: &arrays, done: &done, end: job + 1 }, observer)?;
+            let graph = made_graph(done[job].as_ref(), &scene.jobs[job].spec)?;
+            unfiltered.push(Unfiltered { nodes: graph.node_count(), edges: graph.edge_count(), summary: None });
+            graphs.push(graph);
+        }
+        let scene = with_implied_jobs(scene, &graphs, observer)?;
+        Ok(Self { scene, graphs, unfiltered, arrays, exact_positions, done })
     }
 
     pub(super) fn work(&self) -> Work<'_> {
-        Work { scene: &self.scene, graphs: &self.graphs, arrays: &self.arrays }
+        Work {
+            scene: &self.scene,
+            graphs: &self.graphs,
+            arrays: &self.arrays,
+            done: &self.done,
+            end: self.scene.jobs.len(),
+        }
     }
 
     /// Tells where the jobs rest on a direction that was assumed, repeat a filter's measure, or leave the weights out.

@@ -28,6 +28,7 @@ mod job;
 #[cfg(feature = "render")]
 pub(crate) mod live;
 mod load;
+mod loader;
 mod maps;
 mod marks;
 #[cfg(feature = "render")]
@@ -57,9 +58,9 @@ pub use report::{Event, JobReport, Report};
 #[cfg(feature = "cli")]
 pub(crate) use {
     array::{ArraySource, positions_of},
-    filters::Filtering,
     graph::{Family, GraphSource, Origin},
     job::{Input, Job},
+    loader::Loader,
     output::{Content, Output},
     positions::{axes, packed},
     run::{Outcome, run},

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::array::ArraySource;
 use super::document::{Document, VERSION};
-use super::graph::{GraphSource, graph_of};
+use super::graph::{GraphSource, Origin, graph_of};
 use super::job::{Input, Job};
 use super::output::Output;
 use crate::catalog::Registry;
@@ -37,7 +37,13 @@ fn document<'a>(text: &'a str, folder: &Path, registry: &Registry) -> Parsed<'a,
         scene.arrays.push((name, ArraySource::parse(text, folder, &scene.graphs)?));
     }
     for text in ron_text::items(jobs)? {
-        scene.jobs.push(job(text, &scene)?);
+        let job = job(text, &scene)?;
+        if job.spec.kind.gives_graph && job.inputs.iter().all(|(name, _)| name != "queries") {
+            let name = new_name(job.name.clone(), text, scene.graphs.iter().map(|(name, _)| name))?;
+            let origin = Origin::Job(scene.jobs.len());
+            scene.graphs.push((name, GraphSource { origin, filters: Vec::new(), measures: Vec::new() }));
+        }
+        scene.jobs.push(job);
     }
     for text in ron_text::items(outputs)? {
         scene.outputs.push(Output::parse(text, folder, &scene.graphs, &scene.jobs)?);

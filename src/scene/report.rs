@@ -26,6 +26,14 @@ pub enum Event<'a> {
         /// How its file was understood, if it has one.
         summary: Option<&'a Summary>,
     },
+    /// Vectors were read, whose graph a job is about to make.
+    #[non_exhaustive]
+    Vectors {
+        /// How many there are.
+        rows: usize,
+        /// The length of each.
+        dimensions: usize,
+    },
     /// A graph went through its filters.
     #[non_exhaustive]
     Filtered {

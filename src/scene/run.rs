@@ -8,10 +8,10 @@ use tracing::{Span, info_span};
 use super::check::{check_contents, check_paths};
 use super::compute::{IsInterrupted, compute};
 use super::document::Document;
-use super::filters::Filtering;
 use super::load::Loaded;
+use super::loader::Loader;
 use super::output::{Content, Output};
-use super::report::{Observer, Report, Seconds};
+use super::report::{Observer, Report};
 use super::results::Results;
 use super::write::write_outputs;
 use crate::gpu::Gpu;
@@ -34,7 +34,8 @@ pub(crate) fn run(
     observer: Observer,
 ) -> Result<Outcome> {
     check_paths(scene, report)?;
-    if (0..scene.graphs.len()).any(|graph| scene.measures_in_filters(graph).next().is_some()) {
+    let takes_jobs = |graph: usize| scene.graphs[graph].1.is_computed() || scene.measures_in_filters(graph).count() > 0;
+    if (0..scene.graphs.len()).any(takes_jobs) {
         return run_with(scene, &mut Engine::new(), is_interrupted, observer);
     }
     let adds_jobs = |output: &Output| output.picture().is_some() || matches!(output.content, Content::Summary { .. });
@@ -59,16 +60,17 @@ pub(super) fn run_on(scene: &Document, engine: &mut Engine, observer: Observer) 
     Ok(run_with(scene, engine, &|| false, observer)?.report)
 }
 
-/// The filters can use the engine too.
+/// Loading can use the engine too.
 fn run_with(
     scene: &Document,
     engine: &mut Engine,
     is_interrupted: IsInterrupted,
     observer: Observer,
 ) -> Result<Outcome> {
-    let mut filtering = Filtering::on(engine);
-    let (loaded, read) = timed(info_span!("read"), || Loaded::with(scene, &mut filtering, observer));
-    let report = Report { seconds: Seconds { read, ..Seconds::default() }, ..filtering.report };
+    let mut loader = Loader::on(engine);
+    let (loaded, read) = timed(info_span!("read"), || Loaded::with(scene, &mut loader, observer));
+    let mut report = loader.report;
+    report.seconds.read = read - report.seconds.upload - report.seconds.compute;
     compute_and_write(&loaded?, Some(engine), report, is_interrupted, observer)
 }
 

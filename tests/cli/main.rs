@@ -25,3 +25,4 @@ mod shared_data;
 mod spelling;
 mod studies;
 mod support;
+mod vectors;

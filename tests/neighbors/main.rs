@@ -3,4 +3,5 @@
 mod approximate;
 mod exact;
 mod graphs;
+mod scenes;
 mod support;

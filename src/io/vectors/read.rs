@@ -3,17 +3,19 @@
 use std::path::Path;
 
 use super::{text, typed};
+use crate::io::builder::ReadNotes;
 use crate::io::container::Container;
 use crate::io::input::{self, Data};
 use crate::io::matrix::Matrix;
 use crate::io::node_file::{NodeJoin, Nodes};
 use crate::io::npy_array::Header;
 use crate::io::source::TypedSource;
+use crate::io::summary::summarize;
 use crate::io::table::by_rows::{RowTable, distinct_ids, is_unnamed, with_ids};
 use crate::io::table::key::is_id_name;
-use crate::io::{Origin, ReadOptions, Source, coordinates};
+use crate::io::{Format, Origin, ReadOptions, Source, Summary, coordinates};
 use crate::message::{Message, message, option};
-use crate::{Graph, Result};
+use crate::{Error, Graph, Result};
 
 /// A vector for each node.
 #[derive(Clone, Debug)]
@@ -27,6 +29,15 @@ pub struct Vectors {
     pub nodes: Graph,
     /// Which columns were taken, and whatever was skipped.
     pub notes: Vec<Message>,
+    format: Format,
+}
+
+impl Vectors {
+    /// The account of the graph that joins them, in which no edge repeats.
+    pub(crate) fn summary(self, graph: &Graph) -> Result<Summary> {
+        let notes = ReadNotes { messages: self.notes, duplicate_edges: Some(0), ..ReadNotes::default() };
+        summarize(Some(self.format), graph, notes)
+    }
 }
 
 /// Reads the rows of a `.npy` or `.npz` matrix, or a table's column of lists, or its numeric columns.
@@ -48,6 +59,8 @@ pub fn read_vectors(path: impl AsRef<Path>, options: &ReadOptions, center: bool)
     let mut container = Container::open(path.as_ref(), options.format)?;
     let (path, mut notes) = (input::name_of(path.as_ref()), Vec::new());
     container.check_options(path, options)?;
+    refuse_edge_options(path, options)?;
+    let format = container.format();
     let source = TypedSource::new(path);
     let of_array = |matrix: Matrix| {
         let rows = matrix.values.len() / matrix.columns.max(1);
@@ -88,7 +101,26 @@ pub fn read_vectors(path: impl AsRef<Path>, options: &ReadOptions, center: bool)
         dimensions: matrix.columns,
         nodes: coordinates::make_numeric(nodes, path)?,
         notes,
+        format,
     })
+}
+
+fn refuse_edge_options(path: &Path, options: &ReadOptions) -> Result<()> {
+    let for_edges = [
+        ("directed", options.directed == Some(true)),
+        ("source_column", options.source_column.is_some()),
+        ("target_column", options.target_column.is_some()),
+        ("two_mode", options.two_mode),
+        ("weight", options.weight.is_some()),
+        ("weights_are", options.weights_are.is_some()),
+        ("merge_edges", options.merge_edges),
+    ];
+    let Some((name, _)) = for_edges.into_iter().find(|&(_, is_given)| is_given) else { return Ok(()) };
+    Err(Error::parse(
+        path,
+        None,
+        message!("it is read as vectors and not as edges, so {} does not apply", option(name)),
+    ))
 }
 
 /// The ids are the column `id`, or the text that pandas and R have as the names of the rows.

@@ -10,6 +10,8 @@ use crate::layout::laws::{Fading, Gravity, Integrator, Laws, Pull, Push, Soft, S
 use crate::options::require_within;
 use crate::schedule::Planner;
 
+const NEIGHBORS_SEPARATION: f32 = 0.45;
+
 layout_model! {
     /// Balanced: neighbours stay together and spread evenly, clusters part, and distant nodes are as far apart as
     /// their hops say. It suits social networks, trees, meshes and roads alike.
@@ -66,12 +68,16 @@ struct Shape {
     /// Their means.
     degree: f32,
     mass: f32,
+    /// The share of them that have under half of the mean degree.
+    sparse: f32,
+    has_strengths: bool,
 }
 
 impl Shape {
-    fn new(Totals { nodes, edges, mass, unit_masses: lone }: Totals) -> Self {
+    fn new(Totals { nodes, edges, mass, unit_masses: lone, light_masses, has_strengths }: Totals) -> Self {
         let (nodes, mass) = ((nodes - lone).max(1) as f32, (mass - lone as f64) as f32);
-        Self { nodes, degree: (2.0 * edges as f32 / nodes).max(1.0), mass: (mass / nodes).max(1.0) }
+        let (degree, sparse) = ((2.0 * edges as f32 / nodes).max(1.0), light_masses as f32 / nodes);
+        Self { nodes, degree, mass: (mass / nodes).max(1.0), sparse, has_strengths }
     }
 
     /// From 0 to 1, by how few cycles there are for each node.
@@ -85,11 +91,17 @@ impl Shape {
         ramp(unevenness, 0.025, 0.012) * ramp(self.degree, 11.0, 8.0)
     }
 
+    /// From 0 to 1. Where each node has chosen its k nearest, none has under half of the mean degree.
+    fn likeness_to_neighbors(&self) -> f32 {
+        if self.has_strengths { ramp(self.sparse, 0.1, 0.03) * ramp(self.degree, 4.0, 7.0) } else { 0.0 }
+    }
+
     /// In a small graph the eye follows single nodes, and in a large one it needs gaps to see clusters. A mesh has no
-    /// clusters.
+    /// clusters, and a map of vectors is looked at for nothing else.
     fn separation(&self) -> f32 {
         let crowd = 1.0 / (1.0 + (6500.0 / self.nodes).powi(3));
-        0.1 + 0.55 * crowd * (1.0 - 0.75 * self.likeness_to_mesh())
+        let by_size = 0.1 + 0.55 * crowd * (1.0 - 0.75 * self.likeness_to_mesh());
+        by_size + (NEIGHBORS_SEPARATION - by_size) * self.likeness_to_neighbors() * ramp(self.nodes, 100.0, 400.0)
     }
 }
 

@@ -40,12 +40,24 @@ pub(crate) struct Totals {
     pub mass: f64,
     /// The number of nodes whose mass is 1.
     pub unit_masses: usize,
+    /// The number of the others whose squared mass is under half of their mean one.
+    pub light_masses: usize,
+    pub has_strengths: bool,
 }
 
 impl Totals {
     pub(super) fn new(graph: &Graph, masses: &[f32]) -> Self {
         let unit_masses = masses.par_iter().filter(|&&mass| mass == 1.0).count();
-        Self { nodes: graph.node_count(), edges: graph.edge_count(), mass: sum(masses, |mass| mass), unit_masses }
+        let mean_square = (sum(masses, |mass| mass * mass) - unit_masses as f64) / (masses.len() - unit_masses) as f64;
+        let is_light = |&&mass: &&f32| mass != 1.0 && f64::from(2.0 * mass * mass) < mean_square;
+        Self {
+            nodes: graph.node_count(),
+            edges: graph.edge_count(),
+            mass: sum(masses, |mass| mass),
+            unit_masses,
+            light_masses: masses.par_iter().filter(is_light).count(),
+            has_strengths: graph.strengths().is_some(),
+        }
     }
 }
 
