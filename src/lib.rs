@@ -140,8 +140,8 @@ struct EditingManual;
 struct StudiesManual;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/vectors.md")]
-struct VectorsManual;
+#[doc = include_str!("../docs/neighbors.md")]
+struct NeighborsManual;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/print.md")]

@@ -21,7 +21,7 @@ use crate::schedule::{Plan, Planner, Steps};
 /// The lists of a batch take at most half the bytes of the vectors, or this many.
 const LEAST_LIST_BYTES: usize = 64 << 20;
 /// Few queries share the members among layers, to have about this many workgroups on a GPU and on a software driver.
-const BUSY_GROUPS: [usize; 2] = [4096, 16];
+const BUSY_GROUPS: [usize; 2] = [2048, 16];
 const LEAST_TILES_IN_LAYER: usize = 8;
 /// One thread merges a query's layers.
 const MOST_ENTRIES_MERGED: usize = 4096;

@@ -8,12 +8,12 @@ use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Gpu, Recording, kernel};
 use crate::ops::{Tile, fill, for_each};
 
-/// The entries that a row of a tile can have waiting for its list.
-const QUEUE: usize = 8;
+/// The entries that a row of a tile can have waiting for its list. With 8, an H200 takes a fifth longer.
+const QUEUE: usize = 4;
 const FEWEST_FOR_LARGE_TILES: usize = 4096;
 /// Debian's lavapipe ends a thread's loops after 65,535 rounds, and keeping the best of a tile takes at most this many.
 const MOST_ROUNDS: usize = 60_000;
-const ROUNDS_OF_A_TILE: usize = 4500;
+const ROUNDS_OF_A_TILE: usize = 6500;
 
 /// `Entry` of `neighbors/types.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

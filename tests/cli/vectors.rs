@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const TABLE: &str = "name,a,b\nash,0,1\nbay,0,2\nelm,0,40\nfir,30,1\noak,31,1\nyew,33,1\n";
+const TABLE: &str = "name,a,b\nash,0,1\nbay,0,2\nelm,0,42\nfir,30,1\noak,31,1\nyew,35,1\n";
 
 fn folder() -> Folder {
     let folder = Folder::new();
@@ -22,7 +22,7 @@ fn convert_writes_edges_that_read_back_with_their_weights() {
     );
     assert_eq!(
         (numbers(&edges, "weight"), numbers(&edges, "distance")),
-        (vec![1.0, 0.5, 1.0, 0.5], vec![1.0, 38.0, 1.0, 2.0])
+        (vec![1.0, 0.5, 1.0, 0.5], vec![1.0, 40.0, 1.0, 4.0])
     );
     assert_eq!(json(&folder.run("info near.csv --json").out)["weights_are"], "strengths");
     folder.run("convert table.csv --neighbors 2 --metric cosine -o angles.csv");
