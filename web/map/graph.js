@@ -51,6 +51,23 @@ export async function readGraph(archive) {
   };
 }
 
+/** Up to this many ids, a search for each is faster than reading all the others. */
+const FEW_IDS = 16;
+
+/**
+ * The nodes that have these ids, in their order and once each. Unknown ids are left out.
+ * @param {Graph} graph
+ * @param {string[]} wanted
+ */
+export function nodesCalled({ ids, nodeCount }, wanted) {
+  const nodes = new Map(wanted.map((id) => [id, wanted.length > FEW_IDS ? -1 : ids.find(id)]));
+  for (let node = 0; node < nodeCount && wanted.length > FEW_IDS; node++) {
+    const id = ids.text(node);
+    if (nodes.has(id)) nodes.set(id, node);
+  }
+  return [...nodes.values()].filter((node) => node >= 0);
+}
+
 /**
  * Every edge at `node`, and a loop once. A scan takes milliseconds, where an index would double the memory.
  * @param {Graph} graph

@@ -10,6 +10,7 @@ import { Strokes } from "./strokes.js";
 /** @typedef {{node: number, edges: number[]}} Focus */
 
 const LABELLED_NEIGHBOURS = 60;
+const LABELLED_IN_CROWD = 12;
 
 export class Overlay {
   /**
@@ -26,20 +27,37 @@ export class Overlay {
    * Returns the labels' text.
    * @param {Scene} scene
    * @param {Focus[]} focus
+   * @param {number[]} crowd selected nodes that are too many to show their edges
    * @param {Box[]} taken the parts of the screen that controls cover
    */
-  paint(scene, focus, taken) {
+  paint(scene, focus, crowd, taken) {
     const { context } = this;
     const { view, ratio, appearance } = scene;
     Object.assign(context.canvas, { width: Math.round(view.width * ratio), height: Math.round(view.height * ratio) });
     context.scale(ratio, ratio);
     paintGround(context, scene, this.labeler.family);
     paintRoute(context, scene);
-    const lit = focus.length ? this.#paintFocus(scene, focus).slice(0, focus.length + LABELLED_NEIGHBOURS) : null;
+    const shown = this.#paintCrowd(scene, crowd);
+    const painted = focus.length ? this.#paintFocus(scene, focus) : shown;
+    const lit = focus.length || crowd.length ? painted.slice(0, focus.length + LABELLED_NEIGHBOURS) : null;
     if (!appearance.labels) return [];
     const labels = lit ? this.focusLabeler.place(scene, lit, lit, taken) : this.labeler.forView(scene, taken);
     this.labeler.paint(scene, labels);
     return labels.map((label) => label.text);
+  }
+
+  /**
+   * Returns the nodes to label.
+   * @param {Scene} scene
+   * @param {number[]} crowd
+   */
+  #paintCrowd(scene, crowd) {
+    const { colors, sizes } = scene.appearance;
+    const nodes = crowd.filter((node) => scene.visible[node]).sort(sizes.byValue);
+    for (const node of nodes.toReversed()) {
+      fillDisc(this.context, scene.x(node), scene.y(node), Math.max(scene.radius(node), 1.5), colors.mixed[node]);
+    }
+    return nodes.slice(0, LABELLED_IN_CROWD);
   }
 
   /**

@@ -39,11 +39,13 @@ export class Panels {
     this.legend = legend;
     this.canvas = element("canvas");
     this.overlay = element("canvas", { role: "img" });
+    this.lasso = element("div", { class: "lasso", hidden: "" });
     this.layers = element("div", { class: "layers" }, this.canvas, this.overlay);
     this.stage = element(
       "div",
       { class: "stage", tabindex: "0", role: "application", "aria-label": summary, "aria-describedby": "keys" },
       this.layers,
+      this.lasso,
       element("p", { class: "panel keys", id: "keys" }, KEYS),
     );
     this.head = element("div", { class: "head" }, header.title ? element("h1", {}, header.title) : "", search);
@@ -133,6 +135,12 @@ export class Panels {
     const left = x + 16 + brief.offsetWidth < root.clientWidth ? x + 16 : x - 16 - brief.offsetWidth;
     const top = Math.min(y + 16, root.clientHeight - brief.offsetHeight - 4);
     Object.assign(brief.style, { left: `${Math.max(left, 0)}px`, top: `${Math.max(top, 0)}px` });
+  }
+
+  /** @param {Point[]} outline none to hide it */
+  showLasso(outline) {
+    this.lasso.hidden = outline.length === 0;
+    this.lasso.style.clipPath = `polygon(evenodd, ${outline.map(({ x, y }) => `${x}px ${y}px`)})`;
   }
 
   /** @param {number} share of the edges that is drawn */

@@ -83,4 +83,24 @@ export class Scene {
     }
     return best;
   }
+
+  /**
+   * The visible nodes whose centres lie within an outline on the screen.
+   * @param {{x: number, y: number}[]} outline
+   */
+  within(outline) {
+    /** Where the outline crosses each row of pixels. A point is inside if an odd number of those lie to its left. */
+    const crossings = Array.from({ length: Math.ceil(this.view.height) }, (_, row) =>
+      outline.flatMap((from, at) => {
+        const to = outline[(at + 1) % outline.length];
+        return from.y > row === to.y > row ? [] : [from.x + ((to.x - from.x) * (row - from.y)) / (to.y - from.y)];
+      }),
+    );
+    const nodes = [];
+    for (let node = 0; node < this.visible.length; node++) {
+      const left = this.visible[node] && crossings[Math.round(this.y(node))]?.filter((x) => x < this.x(node));
+      if (left && left.length % 2) nodes.push(node);
+    }
+    return nodes;
+  }
 }

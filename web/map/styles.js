@@ -16,9 +16,12 @@ button, summary, [role=option] { cursor: pointer; }
 :focus-visible { outline: 2px solid var(--text); outline-offset: -2px; }
 small, dt, h3, .matches p, .ticks, .caption, .legend .row, ::placeholder { color: var(--quiet); }
 i { flex: none; border-radius: 999px; }
-.stage, .layers, canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
+.stage, .layers, .lasso, canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
 .stage { touch-action: none; user-select: none; cursor: grab; outline: none; }
 .stage.on-node { cursor: pointer; }
+.embedded:not(:focus-within) .stage { touch-action: pan-x pan-y; }
+.embedded:focus-within { outline: 2px solid var(--quiet); outline-offset: -2px; }
+.lasso { background: var(--text); opacity: 0.2; }
 .layers { transform-origin: 0 0; }
 canvas { transition: opacity 0.15s 0.05s; }
 .panel, .search input {

@@ -3,9 +3,10 @@
 import { readAppearance } from "./appearance.js";
 import { Camera, clamp } from "./camera.js";
 import { briefCard, fullCard } from "./card.js";
+import { counted, element } from "./dom.js";
 import { Frames } from "./frames.js";
 import { followKeys, followPointers, MOUSE_REACH } from "./gestures.js";
-import { edgesAt } from "./graph.js";
+import { edgesAt, nodesCalled } from "./graph.js";
 import { Legend } from "./legend.js";
 import { Overlay } from "./overlay.js";
 import { Panels } from "./panels.js";
@@ -28,6 +29,7 @@ import { changed, stillState } from "./state.js";
  * @property {(state: MapState) => void} [onChange]
  * @property {() => string} [link] the address of the present view. Without it there is no button to copy one
  * @property {string} [name] of a saved PNG, without the extension
+ * @property {boolean} [embedded] for a page that scrolls: the wheel and a finger move the map only while it has the focus
  */
 
 /** The least pixels on the longer side of a saved PNG, and the most on that of the canvas. */
@@ -36,10 +38,17 @@ const CANVAS_SIDE = 4096;
 /** What is left of the rest of the map under a hovered node, and under a selection. */
 const HOVER_OPACITY = 0.5;
 const SELECTION_OPACITY = 0.25;
+/** The edges and neighbours of more selected nodes would hide the selection itself. */
+const MOST_IN_FOCUS = 16;
 
 export class MapView {
   /** @type {Focus[]} */
   #selected = [];
+  /**
+   * The selection instead, if it is large.
+   * @type {number[]}
+   */
+  #crowd = [];
   /** @type {Focus | null} */
   #hovered = null;
   #isSaving = false;
@@ -91,6 +100,8 @@ export class MapView {
   /** @param {HTMLElement} parent */
   attach(parent) {
     const { panels, legend, camera } = this;
+    const { embedded = false } = this.options;
+    panels.root.classList.toggle("embedded", embedded);
     panels.showTheme(this.state.theme);
     parent.append(panels.host);
     legend.root.open = this.graph.header.legend && !panels.isNarrow;
@@ -103,10 +114,11 @@ export class MapView {
     const hooks = {
       moved: () => this.set({ x: camera.x, y: camera.y, zoom: camera.zoom }),
       hover: (point) => this.#hover(point),
-      choose: (point, reach, adds) => this.#choose(this.#pick(point, reach), adds),
+      choose: (point, reach, adds) => this.#choose(this.#currentScene().pick(point, reach), adds),
+      lasso: (outline, isFinished) => this.#lasso(outline, isFinished),
     };
-    followPointers(panels.stage, camera, hooks);
-    followKeys(panels.stage, camera, hooks);
+    followPointers(panels.stage, camera, hooks, () => !embedded || panels.root.matches(":focus-within"));
+    followKeys(panels.stage, camera, hooks, embedded);
     panels.root.addEventListener("keydown", (event) => {
       const isTyping = event.target === this.search.input;
       if (event.key === "Escape" && isTyping) panels.stage.focus();
@@ -126,12 +138,13 @@ export class MapView {
     const { camera, graph, options, state: was } = this;
     const state = changed(graph.header, was, change);
     const differs = (/** @type {(keyof MapState)[]} */ ...parts) =>
-      parts.some((part) => JSON.stringify(state[part]) !== JSON.stringify(was[part]));
+      parts.some((part) => state[part] !== was[part] && JSON.stringify(state[part]) !== JSON.stringify(was[part]));
     camera.moveTo(state.x, state.y, state.zoom);
     this.state = Object.assign(state, { x: camera.x, y: camera.y, zoom: camera.zoom });
     if (differs("selection")) {
-      const nodes = [...new Set(state.selection)].map((id) => graph.ids.find(id)).filter((node) => node >= 0);
-      this.#selected = nodes.map((node) => this.#focusOn(node));
+      const nodes = nodesCalled(graph, state.selection);
+      this.#crowd = nodes.length > MOST_IN_FOCUS ? nodes : [];
+      this.#selected = this.#crowd.length ? [] : nodes.map((node) => this.#focusOn(node));
       state.selection = nodes.map((node) => graph.ids.text(node));
       this.#showSelection();
     }
@@ -204,15 +217,16 @@ export class MapView {
   /** @param {Scene} scene */
   #paintOverlay(scene) {
     const { panels } = this;
-    const focus = [...this.#selected];
+    const [focus, hasSelection] = [[...this.#selected], this.state.selection.length > 0];
     if (this.#hovered && !focus.includes(this.#hovered)) focus.unshift(this.#hovered);
-    panels.canvas.style.opacity = String(this.#selected.length ? SELECTION_OPACITY : focus.length ? HOVER_OPACITY : 1);
-    panels.overlay.ariaLabel = `Labels: ${this.overlay.paint(scene, focus, panels.taken).join(", ")}`;
+    panels.canvas.style.opacity = String(hasSelection ? SELECTION_OPACITY : focus.length ? HOVER_OPACITY : 1);
+    panels.overlay.ariaLabel = `Labels: ${this.overlay.paint(scene, focus, this.#crowd, panels.taken).join(", ")}`;
   }
 
   #showSelection() {
     const last = this.#selected.at(-1);
-    this.panels.showCard(last ? fullCard(this.graph, this.appearance, last, (node) => this.#reveal(node)) : []);
+    const count = this.#crowd.length ? [element("h2", {}, `${counted(this.#crowd.length, "node")} selected`)] : [];
+    this.panels.showCard(last ? fullCard(this.graph, this.appearance, last, (node) => this.#reveal(node)) : count);
     this.frames.redrawOverlay();
   }
 
@@ -225,20 +239,17 @@ export class MapView {
     return known ?? { node, edges: edgesAt(this.graph, node) };
   }
 
-  /**
-   * @param {Point} point
-   * @param {number} reach
-   */
-  #pick(point, reach) {
+  /** The scene of the present view, which the screen may not show yet. */
+  #currentScene() {
     const [{ view }, { scene }] = [this.camera, this.frames];
     const isCurrent = scene && scene.view.left === view.left && scene.view.top === view.top;
-    return (isCurrent ? scene : new Scene(this.graph, this.appearance, view, 1)).pick(point, reach);
+    return isCurrent ? scene : new Scene(this.graph, this.appearance, view, 1);
   }
 
   /** @param {Point | null} point */
   #hover(point) {
     const { brief, stage } = this.panels;
-    const node = point && !this.#isSaving ? this.#pick(point, MOUSE_REACH) : -1;
+    const node = point && !this.#isSaving ? this.#currentScene().pick(point, MOUSE_REACH) : -1;
     if (node !== (this.#hovered?.node ?? -1)) {
       this.#hovered = node < 0 ? null : this.#focusOn(node);
       brief.replaceChildren(...(this.#hovered ? briefCard(this.graph, this.appearance, this.#hovered) : []));
@@ -259,6 +270,19 @@ export class MapView {
     const others = kept.filter((other) => other !== id);
     this.set({ selection: id === null || others.length < kept.length ? others : [...kept, id] });
     this.panels.brief.hidden = true;
+  }
+
+  /**
+   * Shows an outline, or adds the nodes within it to the selection.
+   * @param {Point[]} outline
+   * @param {boolean} isFinished
+   */
+  #lasso(outline, isFinished) {
+    this.#hover(null);
+    this.panels.showLasso(isFinished ? [] : outline);
+    if (!isFinished) return;
+    const nodes = this.#currentScene().within(outline);
+    this.set({ selection: [...this.state.selection, ...nodes.map((node) => this.graph.ids.text(node))] });
   }
 
   /**

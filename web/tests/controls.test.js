@@ -41,6 +41,34 @@ test("the mouse drags, zooms about the pointer and selects", async (t) => {
   assert.ok(await page.locator(".card").isHidden());
 });
 
+test("a drag with Shift adds the nodes within it, and many are shown as a count", async (t) => {
+  const grid = Array.from({ length: 100 }, (_, at) => [`n${at}`, at % 10, Math.floor(at / 10)]);
+  const edges = grid.slice(1).map(([id], at) => [`n${at}`, id]);
+  const graph = { nodes: [["id", "x", "y"], ...grid], edges: [["source", "target"], ...edges] };
+  const { page, locate, state, click, colorAt } = await open(t, addressOf(draw("grid", graph)));
+  const [first, diagonal] = [await locate("n0"), await locate("n11")];
+  /** Its corners are columns and rows of the grid. */
+  const lasso = async (/** @type {number[][]} */ ...corners) => {
+    await page.keyboard.down("Shift");
+    for (const [at, [column, row]] of corners.entries()) {
+      await page.mouse.move(first.x + column * (diagonal.x - first.x), first.y + row * (diagonal.y - first.y));
+      if (at === 0) await page.mouse.down();
+    }
+    assert.ok(await page.locator(".lasso").isVisible());
+    await page.mouse.up();
+    await page.keyboard.up("Shift");
+    assert.ok(await page.locator(".lasso").isHidden());
+    return (await state()).selection;
+  };
+  await click("n55");
+  assert.deepEqual((await lasso([0.5, 0.5], [3, 0.5], [0.5, 3])).sort(), ["n11", "n12", "n21", "n55"]);
+  assertNear(await locate("n0"), first);
+  assert.equal((await lasso([0.5, 0.5], [6.5, 0.5], [6.5, 4.5], [0.5, 4.5])).length, 25);
+  assert.equal(await page.getByRole("heading", { level: 2 }).textContent(), "25 nodes selected");
+  assert.equal(await colorAt("n33", { layer: 1 }), await colorAt("n33"));
+  assert.equal(await colorAt("n83", { layer: 1 }), 0);
+});
+
 test("fingers pinch and tap on a phone, where every control is on the screen", async (t) => {
   const { page, locate, state, neighbours } = await open(t, teams, PHONE);
   const [ann, cy] = [await locate("ann"), await locate("cy")];
