@@ -39,6 +39,7 @@ __all__ = [
     "katz",
     "label_propagation",
     "measure_quality",
+    "nearest_neighbors",
     "nrm2",
     "pagerank",
     "rot",
@@ -408,6 +409,7 @@ def katz(
 def betweenness(
     graph: GraphLike,
     *,
+    sources: ByNode | None = None,
     samples: int | None = None,
     seed: int = 1,
     normalized: bool = True,
@@ -423,6 +425,7 @@ def betweenness(
 
     Args:
         graph: A `Graph`, or anything that makes one.
+        sources: A result, a dict by id, or an array with a row for each node.
         samples: Estimates from this many random sources. Without it, every node is a source and the result is
             exact.
         seed: The seed of the random choices.
@@ -440,6 +443,7 @@ def betweenness(
 def closeness(
     graph: GraphLike,
     *,
+    sources: ByNode | None = None,
     samples: int | None = None,
     seed: int = 1,
     shares: int | None = None,
@@ -456,6 +460,7 @@ def closeness(
 
     Args:
         graph: A `Graph`, or anything that makes one.
+        sources: A result, a dict by id, or an array with a row for each node.
         samples: Estimates from this many random sources. Without it, every node is a source and the result is
             exact.
         seed: The seed of the random choices.
@@ -472,6 +477,7 @@ def closeness(
 def harmonic(
     graph: GraphLike,
     *,
+    sources: ByNode | None = None,
     samples: int | None = None,
     seed: int = 1,
     shares: int | None = None,
@@ -486,6 +492,7 @@ def harmonic(
 
     Args:
         graph: A `Graph`, or anything that makes one.
+        sources: A result, a dict by id, or an array with a row for each node.
         samples: Estimates from this many random sources. Without it, every node is a source and the result is
             exact.
         seed: The seed of the random choices.
@@ -708,6 +715,7 @@ def segmented_reduce(
     graph: GraphLike,
     *,
     accumulate: ByNode | None = None,
+    factors: ByNode | None = None,
     snippet: str = "v = weight;",
     reduction: Literal["sum", "min", "max"] = "sum",
     view: Literal["forward", "reverse", "symmetric"] = "forward",
@@ -716,11 +724,13 @@ def segmented_reduce(
 ) -> Result:
     """For each node, the sum, least or greatest of a value that a `Snippet` gives each of its arcs.
 
-    With the input `accumulate`, a vector, each node's result is combined with its value there.
+    With the input `accumulate`, a vector, each node's result is combined with its value there. With `factors`, each
+    arc's value is multiplied by that of its far end, which by default gives the adjacency matrix times that vector.
 
     Args:
         graph: A `Graph`, or anything that makes one.
         accumulate: A result, a dict by id, or an array with a row for each node.
+        factors: A result, a dict by id, or an array with a row for each node.
         snippet: WGSL that assigns `v` from `row`, `nbr`, `arc` and `weight`.
         reduction: How a node's values are combined: sum, min or max.
         view: Which of a node's edges count: forward, reverse or symmetric.
@@ -764,6 +774,37 @@ def measure_quality(
         graph: A `Graph`, or anything that makes one.
         positions: A layout, a dict of positions by id, or an array with a row for each node.
         on_device: Whether the searches run on the GPU. By default they do wherever that is faster.
+        engine: The engine to run on, in place of the default one.
+        progress: Whether to show progress, or a function that gets it and may return False to stop.
+    """
+
+def nearest_neighbors(
+    vectors: ArrayLike | None = None,
+    queries: ArrayLike | None = None,
+    *,
+    neighbors: int = 15,
+    metric: Literal["euclidean", "cosine"] = "euclidean",
+    search: Literal["auto", "exact", "approximate"] = "auto",
+    recall: float = 0.95,
+    seed: int = 1,
+    engine: Engine | None = None,
+    progress: ProgressOption = None,
+) -> dict[str, float]:
+    """The nearest neighbours of each row of the input `vectors`, and the graph that joins them.
+
+    The job's entity gains that `Graph`, so other jobs can be `OnGraph` of it. If the
+    job is itself on a graph with a node for each row, the new one has those nodes with their ids and columns.
+
+    With the input `queries`, it finds the nearest `vectors` of each of those, exactly, and makes no graph.
+
+    Args:
+        vectors: A vector or a matrix, which is not changed.
+        queries: A vector or a matrix, which is not changed.
+        neighbors: How many neighbours each vector gets, besides itself.
+        metric: How far apart two vectors are.
+        search: Whether each vector is compared with all others.
+        recall: The share of the true neighbours that an approximate search finds at least, as measured on a sample.
+        seed: Seeds the sample and the cells of an approximate search.
         engine: The engine to run on, in place of the default one.
         progress: Whether to show progress, or a function that gets it and may return False to stop.
     """

@@ -20,4 +20,4 @@ pub(crate) use primitives::{for_each, gather, number_by_size, stop_when_stable};
 pub(crate) use search::{
     HopSearch, STEPS_PER_BATCH, WAVES_PER_STEP, connect, connect_ties, flatten, heavy_search, search,
 };
-pub(crate) use sparse::{Contraction, Merge, Numbering, Sweep, Vote, patch_rows};
+pub(crate) use sparse::{Contraction, Merge, Numbering, Sweep, Vote, patch_rows, scaled_reduce};

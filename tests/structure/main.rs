@@ -9,6 +9,7 @@ mod communities;
 mod exact;
 mod graphs;
 mod groups;
+mod inputs;
 mod measure;
 mod networkx;
 mod paths;

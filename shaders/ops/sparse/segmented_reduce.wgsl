@@ -1,12 +1,15 @@
 // results[row] = the reduction of the caller's `arc_value` over the row.
 
 var<storage> weights: array<f32>;
+var<storage> factors: array<Reduced>;
 var<storage, read_write> results: array<Reduced>;
 
 fn term(row: u32, arc: u32, neighbor: u32) -> Reduced {
     var weight = 1.0;
     if WEIGHTED { weight = weights[arc]; }
-    return arc_value(row, window.first_arc + arc, neighbor, weight);
+    var value = arc_value(row, window.first_arc + arc, neighbor, weight);
+    if SCALED { value *= factors[neighbor]; }
+    return value;
 }
 
 @compute @workgroup_size(256)

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 
 use super::lengths::Arcs;
 use super::share::Share;
-use crate::Result;
 use crate::analytics::weights::Unit;
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH};
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
 use crate::graph::Random;
 use crate::ops::for_each;
 use crate::schedule::Planner;
+use crate::{Error, Result};
 
 const LEVELS_PER_STEP: usize = 4;
 /// A node's marks are one word, with four bits for each slot.
@@ -74,15 +74,29 @@ pub(super) struct Batches<'a> {
     pub places: Arc<Vec<u32>>,
 }
 
+/// The input `sources`, in which a node that may be a source has any number but 0.
+fn marked_sources(planner: &Planner, nodes: usize) -> Result<Option<&[f32]>> {
+    let Some(input) = planner.input("sources") else { return Ok(None) };
+    input.require_vector("sources", nodes)?;
+    let marks = input.host().ok_or_else(|| Error::invalid("sources", "the array must be on the host too"))?.values();
+    if nodes > 0 && marks.iter().all(|&mark| mark == 0.0) {
+        return Err(Error::invalid("sources", "it is 0 for every node, which leaves none to search from"));
+    }
+    Ok(Some(marks))
+}
+
 impl<'a> Batches<'a> {
     pub(super) fn new(sources: Sources, planner: &'a Planner, arcs: &Arcs, unit: Unit) -> Result<Self> {
         let Sources { centrality, samples, seed, share, .. } = sources;
         let (nodes, weighted, double) = (arcs.rows.row_count(), arcs.rows.is_weighted(), arcs.doubles.is_some());
-        let source_count = samples.map_or(nodes, |samples| nodes.min(samples as usize));
+        let marked = marked_sources(planner, nodes)?;
+        let candidates = marked.map_or(nodes, |marks| marks.iter().filter(|&&mark| mark != 0.0).count());
+        let source_count = samples.map_or(candidates, |samples| candidates.min(samples as usize));
         let mut places = vec![NO_PLACE; nodes];
         // A generator shuffles its nodes with the same numbers, and the seed itself would pick one corner of its graph.
         let mut random = Random::new(Random::new(seed).next_u64());
-        let order = if source_count < nodes { random.permutation(nodes) } else { (0..nodes as u32).collect() };
+        let mut order = if source_count < candidates { random.permutation(nodes) } else { (0..nodes as u32).collect() };
+        order.retain(|&node| marked.is_none_or(|marks| marks[node as usize] != 0.0));
         let own = &order[share.map_or(0..source_count, |share| share.places(source_count))];
         order[..source_count].iter().for_each(|&node| places[node as usize] = OTHER_SHARE);
         (0..).zip(own).for_each(|(place, &node)| places[node as usize] = place);

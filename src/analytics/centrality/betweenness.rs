@@ -41,6 +41,7 @@ impl Describe for Betweenness {
 
 impl Algorithm for Betweenness {
     const NAME: &'static str = "betweenness";
+    const INPUTS: &'static [&'static str] = &["sources"];
     const WEIGHTS: Option<WeightKind> = Some(WeightKind::Lengths);
     type State = Totals;
     type Output = Scores;

@@ -48,6 +48,7 @@ macro_rules! distance_centrality {
 
         impl Algorithm for $job {
             const NAME: &'static str = $name;
+            const INPUTS: &'static [&'static str] = &["sources"];
             const WEIGHTS: Option<WeightKind> = Some(WeightKind::Lengths);
             type State = Totals;
             type Output = Scores;

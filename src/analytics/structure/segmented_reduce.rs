@@ -3,7 +3,7 @@
 use crate::analytics::plans::read_back;
 use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::Buffer;
-use crate::ops::{Reduction, Snippet, copy, segmented_accumulate, segmented_reduce};
+use crate::ops::{Reduction, Snippet, copy, scaled_reduce};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback};
 use crate::{Result, View};
@@ -11,7 +11,8 @@ use crate::{Result, View};
 options! {
     /// For each node, the sum, least or greatest of a value that a [`Snippet`] gives each of its arcs.
     ///
-    /// With the input `accumulate`, a vector, each node's result is combined with its value there.
+    /// With the input `accumulate`, a vector, each node's result is combined with its value there. With `factors`, each
+    /// arc's value is multiplied by that of its far end, which by default gives the adjacency matrix times that vector.
     ///
     /// ```
     /// use springfield::ops::Reduction;
@@ -41,7 +42,7 @@ impl Describe for SegmentedReduce {
 
 impl Algorithm for SegmentedReduce {
     const NAME: &'static str = "segmented-reduce";
-    const INPUTS: &'static [&'static str] = &["accumulate"];
+    const INPUTS: &'static [&'static str] = &["accumulate", "factors"];
     type State = Buffer<f32>;
     type Output = Array;
 
@@ -60,11 +61,12 @@ impl Algorithm for SegmentedReduce {
             .provide(DeviceArray::new(results.clone(), 1)?)
             .note("rows by tier", rows.describe_tiers())
             .note("arc windows", rows.windows().len());
-        Ok(match planner.input("accumulate") {
-            Some(input) => plan
-                .setup(copy(planner, input.require_vector("accumulate", rows.row_count())?, &results)?)
-                .step(segmented_accumulate(planner, rows, self.reduction, &snippet, &results)?),
-            None => plan.step(segmented_reduce(planner, rows, self.reduction, &snippet, &results)?),
+        let vector = |name| planner.input(name).map(|input| input.require_vector(name, rows.row_count())).transpose();
+        let (earlier, factors) = (vector("accumulate")?, vector("factors")?);
+        let step = scaled_reduce(planner, rows, self.reduction, &snippet, factors, earlier.is_some(), &results)?;
+        Ok(match earlier {
+            Some(earlier) => plan.setup(copy(planner, earlier, &results)?).step(step),
+            None => plan.step(step),
         })
     }
 

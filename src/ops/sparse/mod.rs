@@ -11,6 +11,7 @@ mod sweep;
 mod vote;
 
 pub use rows::{ArcWindow, SparseRows};
+pub(crate) use segmented_reduce::scaled_reduce;
 pub use segmented_reduce::{segmented_accumulate, segmented_reduce};
 pub use snippet::Snippet;
 pub use spmv::Spmv;

@@ -15,7 +15,7 @@ pub fn segmented_reduce<T: Element>(
     snippet: &Snippet<T>,
     results: &Buffer<T>,
 ) -> Result<Recording> {
-    record(context, rows, kernel(reduction, snippet, false), results)
+    scaled_reduce(context, rows, reduction, snippet, None, false, results)
 }
 
 /// As [`segmented_reduce`], but combines each row's result with what `results` holds.
@@ -26,17 +26,26 @@ pub fn segmented_accumulate<T: Element>(
     snippet: &Snippet<T>,
     results: &Buffer<T>,
 ) -> Result<Recording> {
-    record(context, rows, kernel(reduction, snippet, true), results)
+    scaled_reduce(context, rows, reduction, snippet, None, true, results)
 }
 
-/// It holds the caller's code, so it keeps all run-time checks.
-fn kernel<T: Element>(reduction: Reduction, snippet: &Snippet<T>, accumulate: bool) -> Kernel {
+/// Either of them, with each arc's value multiplied by the factor of its far end.
+pub(crate) fn scaled_reduce<T: Element>(
+    context: &Context,
+    rows: &SparseRows,
+    reduction: Reduction,
+    snippet: &Snippet<T>,
+    factors: Option<&Buffer<T>>,
+    accumulate: bool,
+    results: &Buffer<T>,
+) -> Result<Recording> {
+    require_len("results", results, rows.row_count())?;
+    // It holds the caller's code, so it keeps all run-time checks.
     let kernel =
         Kernel::new("ops/sparse/segmented_reduce", shader!("ops/sparse/segmented_reduce")).with(snippet.function());
-    reduction.specialize::<T>(kernel).constant("ACCUMULATE", accumulate)
-}
-
-fn record<T: Element>(context: &Context, rows: &SparseRows, kernel: Kernel, results: &Buffer<T>) -> Result<Recording> {
-    require_len("results", results, rows.row_count())?;
-    rows.dispatch_reduction(context, kernel, |binder, _| Ok(binder.bind("results", results)))
+    let kernel =
+        reduction.specialize::<T>(kernel).constant("ACCUMULATE", accumulate).constant("SCALED", factors.is_some());
+    rows.dispatch_reduction(context, kernel, |binder, _| {
+        Ok(binder.bind("results", results).bind_some("factors", factors))
+    })
 }
