@@ -112,7 +112,8 @@ def main() -> None:
         print(__doc__)
         return
     # An example brings in the dev-dependencies. Without their features, what clippy has checked is checked again.
-    command = ["cargo", "doc", "--locked", "--no-deps", "--lib", "--example", "own_algorithm", *sys.argv[1:]]
+    command = ["cargo", "doc", "--locked", "--workspace", "--no-deps", "--example", "own_algorithm", "--lib"]
+    command += sys.argv[1:]
     if subprocess.run(command, cwd=ROOT, check=False).returncode:
         sys.exit("cargo doc failed")
     metadata = subprocess.check_output(["cargo", "metadata", "--no-deps", "--format-version", "1"], cwd=ROOT)

@@ -26,6 +26,7 @@ from numpy.typing import ArrayLike
 from ._arrays import Array
 from ._engine import Engine
 from ._graph import GraphLike
+from ._neighbors import Neighbors
 from ._progress import ProgressOption
 from ._results import Result
 from ._run import ByNode, Pins

@@ -41,10 +41,11 @@ need_adapter() {
 need_python() {
     if [ ! -x .venv/bin/pip ]; then
         python3 -c 'import ensurepip' 2>/dev/null || add_packages "The checks need Python" python3 python3-venv
+        python3 -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The checks need Python 3.11 or later.")'
         python3 -m venv .venv
     fi
     echo "Making sure that .venv has $*" >&2
-    .venv/bin/pip install --quiet --disable-pip-version-check "$@"
+    .venv/bin/pip install --quiet --disable-pip-version-check --no-compile "$@"
     export PATH="$PWD/.venv/bin:$PATH"
 }
 
@@ -102,8 +103,13 @@ need_web_tools() {
     fi
 }
 
+# What the Python package converts from and to, and what tests it.
+need_python_libraries() {
+    need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2' numpy scipy pandas polars pyarrow 'pytest>=8' "$@"
+}
+
 need_test_tools() {
-    need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2'
+    need_python_libraries
     need_graphviz
     need_poppler
     need_fonts

@@ -33,10 +33,12 @@ if TYPE_CHECKING:
     from ._errors import UnsolvedError as UnsolvedError
     from ._graph import Graph as Graph
     from ._graph import read as read
+    from ._neighbors import Neighbors as Neighbors
     from ._progress import Progress as Progress
     from ._results import Result as Result
     from ._run import groups as groups
     from ._run import layout as layout
+    from ._run import neighbors as neighbors
     from ._run import run as run
     from .jobs import *
 
@@ -56,9 +58,10 @@ else:
             "UnsolvedError",
         ],
         "_graph": ["Graph", "read"],
+        "_neighbors": ["Neighbors"],
         "_progress": ["Progress"],
         "_results": ["Result"],
-        "_run": ["groups", "layout", "run"],
+        "_run": ["groups", "layout", "neighbors", "run"],
     }
     _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

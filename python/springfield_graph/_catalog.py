@@ -16,6 +16,7 @@ POSITION_INPUTS = ("start", "positions")
 # The catalogue describes only columns and figures. These jobs give something else.
 _RETURNS = {
     "all_pairs": "Result",
+    "nearest_neighbors": "Neighbors",
     "summarize": "dict[str, Any]",
     "iamax": "int",
     **dict.fromkeys(["asum", "dot", "nrm2"], "float"),

@@ -251,6 +251,7 @@ def read(path: Path, **options: Unpack[ReadOptions]) -> Graph:
         header: Whether the first row of a table names its columns.
         delimiter: The character between cells. A space stands for any run of spaces and tabs.
         decimal_comma: Reads 1,234 as a fraction.
+        sheet, nodes_sheet: The sheets of a workbook that have the edges and the nodes, by name or by position from 1.
         **options: Also those of `Graph`, where `nodes` may be a path too, and those of `Graph.filter`.
     """
     return Graph(path_of(path), **options)

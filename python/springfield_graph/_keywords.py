@@ -25,6 +25,8 @@ class TableOptions(TypedDict, total=False):
     header: bool | None
     delimiter: str | None
     decimal_comma: bool
+    sheet: str | int | None
+    nodes_sheet: str | int | None
 
 
 class FilterOptions(TypedDict, total=False):
@@ -53,6 +55,17 @@ class ReadOptions(GraphOptions, total=False):
     weights_are: Literal["strengths", "lengths"] | None
     nodes: Any
     merge_edges: bool
+
+
+class VectorOptions(TypedDict, total=False):
+    vector_columns: str | Sequence[str]
+    format: str | None
+    encoding: str | None
+    header: bool | None
+    delimiter: str | None
+    decimal_comma: bool
+    sheet: str | None
+    nodes_sheet: str | None
 
 
 class PictureOptions(TypedDict, total=False):
@@ -91,8 +104,8 @@ class PictureOptions(TypedDict, total=False):
 
 @cache
 def engine_options(kind: Literal["read", "write", "picture"]) -> frozenset[str]:
-    """The names that the engine knows. Only a scene has `panels`, and `weight=None` stands for `no_weights`."""
-    return frozenset(json.loads(_native.option_defaults())[kind]) - {"panels", "no_weights"}
+    """The names that the engine knows, but for those of scenes and of vectors. `weight=None` is `no_weights`."""
+    return frozenset(json.loads(_native.option_defaults())[kind]) - {"panels", "no_weights", "vector_columns"}
 
 
 def require_known(given: Mapping[str, object], known: frozenset[str] | set[str]) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from ._data import GraphData, in_order
 from ._engine import Engine, native_engine
 from ._errors import ArgumentError, ArgumentTypeError, suggestion, type_name, warn
 from ._graph import FILTERS, Graph, GraphLike, GraphRef, as_graph
-from ._keywords import engine_options
+from ._keywords import VectorOptions, engine_options, require_known
+from ._neighbors import Neighbors, Vectors
 from ._progress import ProgressOption, reporting
 from ._results import Column, Result
 
@@ -48,6 +49,8 @@ def run(
     settings = {name: value for name, value in options.items() if not is_input[name]}
     # A mistake shows before a large graph is converted.
     job_of(kind, settings, None)
+    if kind.returns == "Neighbors":
+        return neighbors(inputs.pop("vectors", None), engine=engine, progress=progress, **inputs, **settings)
     own = as_graph(graph) if kind.needs_graph else None
     data = None if own is None else own._data
     if data is not None:
@@ -208,6 +211,48 @@ def layout(
     return run(
         kind.name, graph, dim=dim, start=start, pins=pins, seed=seed, engine=engine, progress=progress, **options
     )
+
+
+def neighbors(
+    vectors: Any,
+    neighbors: int = 15,
+    *,
+    metric: Literal["euclidean", "cosine"] = "euclidean",
+    search: Literal["auto", "exact", "approximate"] = "auto",
+    recall: float = 0.95,
+    seed: int = 1,
+    queries: Any = None,
+    nodes: Any = None,
+    engine: Engine | None = None,
+    progress: ProgressOption = None,
+    **options: Unpack[VectorOptions],
+) -> Neighbors:
+    """The nearest neighbours of each vector. The result serves as a graph too, for `layout` and every other job.
+
+    Args:
+        vectors: A matrix with a row for each, dense or sparse; a table, with a column of lists or a numeric column for
+            each coordinate, whose other columns become attributes; or the path of a file with either.
+        neighbors: How many each vector gets, besides itself.
+        metric: How far apart two vectors are.
+        search: Whether each is compared with all others. By default it is, unless that is slow.
+        recall: The share of the true neighbours that an approximate search finds at least, as measured on a sample.
+        seed: Seeds an approximate search.
+        queries: A matrix of other points. Each then gets its nearest `vectors`, exactly, and there is no graph.
+        nodes: A list of the rows' ids, or a table of their attributes.
+        engine: The engine to run on, in place of the default one.
+        progress: Whether to show progress, or a function that gets it.
+        **options: `vector_columns` names the columns of a table that hold the vectors. A file takes those of `read`.
+    """
+    require_known(options, set(VectorOptions.__annotations__))
+    settings = {"neighbors": neighbors, "metric": metric, "search": search, "recall": recall, "seed": seed}
+    job = job_of(kind_named("nearest_neighbors"), settings, None)
+    given = Vectors(vectors, queries, nodes, options, center=str(metric).lower() == "euclidean")
+    warn(given.rows.notes)
+    with reporting(progress) as report:
+        subject = given.rows.native, _native.Residency()
+        outcome, notes = job.run(native_engine(engine), subject, given.arrays, [], False, report)
+    warn(notes)
+    return Neighbors._of(outcome, given)
 
 
 def groups(

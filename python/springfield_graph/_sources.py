@@ -52,7 +52,7 @@ class Reading:
     def to_json(self, **more: object) -> str:
         columns = {
             name: str(self.table_options[name])
-            for name in ("source_column", "target_column")
+            for name in ("source_column", "target_column", "sheet", "nodes_sheet")
             if name in self.table_options
         }
         options = {
@@ -101,8 +101,19 @@ def finish(data: GraphData, reading: Reading) -> GraphData:
 def _of_file(path: Any, reading: Reading) -> GraphData:
     reading.refuse_weights("a file", (str, bool))
     (native, summary), notes = _native.Graph.read(path_of(path), reading.to_json())
-    data = GraphData(native, EngineIds(native, as_text=False), tuple(notes), json.loads(summary)["weight_column"])
-    return data if is_path(reading.nodes) else join(data, reading.nodes)
+    nodes, as_text = None if is_path(reading.nodes) else reading.nodes, native.has_text_ids()
+    # The ids of two modes may have got prefixes, which a table of nodes does not have.
+    if nodes is not None and not reading.table_options.get("two_mode"):
+        table = node_table(nodes)
+        native, more = native.join_nodes(list(table.columns.items()))
+        nodes, notes = None, [*notes, *table.notes, *_unexpected(more, reading)]
+    data = GraphData(native, EngineIds(native, as_text), tuple(notes), json.loads(summary)["weight_column"])
+    return join(data, nodes)
+
+
+def _unexpected(notes: list[str], reading: Reading) -> list[str]:
+    """A count or a list of nodes is there to add those without edges."""
+    return notes if is_table(reading.nodes) else [note for note in notes if not note.startswith("the node table adds")]
 
 
 def _of_library(graph: Any, reading: Reading) -> GraphData:
@@ -226,4 +237,4 @@ def _of_table(edges: Table, reading: Reading) -> GraphData:
         for name in (name for name in ends if edges.columns[name].is_numeric()):
             originals |= {str(id): id for id in np.unique(values_of(edges.columns[name])).tolist()}
         ids = ListedIds(objects([originals.get(text, text) for text in native.ids(as_text=True)]))
-    return GraphData(native, ids, (*edges.notes, *notes), summary["weight_column"])
+    return GraphData(native, ids, (*edges.notes, *_unexpected(notes, reading)), summary["weight_column"])

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ._arrays import Array
 from ._engine import Engine
 from ._graph import GraphLike
+from ._neighbors import Neighbors
 from ._progress import ProgressOption
 from ._results import Result
 from ._run import ByNode, Pins
@@ -789,7 +790,7 @@ def nearest_neighbors(
     seed: int = 1,
     engine: Engine | None = None,
     progress: ProgressOption = None,
-) -> dict[str, float]:
+) -> Neighbors:
     """The nearest neighbours of each row of the input `vectors`, and the graph that joins them.
 
     The job's entity gains that `Graph`, so other jobs can be `OnGraph` of it. If the

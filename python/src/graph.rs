@@ -101,6 +101,16 @@ impl Graph {
         })
     }
 
+    fn join_nodes(&self, py: Python, nodes: Named) -> PyResult<Noted<Self>> {
+        let (graph, nodes) = (self.0.clone(), unwrapped(nodes));
+        abandonable(py, move |watch| {
+            let mut notes = Vec::new();
+            let graph = graph.join_nodes(&Table::new(nodes)?, &ReadOptions::default(), &mut notes)?;
+            notes.iter().for_each(|note| watch.note(note));
+            Ok(Self(graph))
+        })
+    }
+
     fn with_ids(&self, py: Python, ids: Vec<PyBackedStr>) -> PyResult<Self> {
         self.changed(py, |graph| graph.with_ids(&ids))
     }
@@ -168,6 +178,10 @@ impl Graph {
         let integers = || signed().or_else(|| self.integer_ids::<u64>().map(Exported::from));
         let text = || Ids::Text((0..self.0.node_count() as u32).map(|node| self.0.id(node).into_owned()).collect());
         py.detach(|| (!as_text).then(integers).flatten().map_or_else(text, Ids::Integers))
+    }
+
+    fn has_text_ids(&self) -> bool {
+        self.0.has_text_ids()
     }
 
     fn has_integer_ids(&self, py: Python) -> bool {

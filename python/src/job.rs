@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use heck::ToSnakeCase;
 use pyo3::prelude::*;
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 use springfield::OptionValue;
 use springfield::catalog::{JobResult, JobSpec, Meaning, Registry, ResultColumn, Values};
 use springfield::layout::Steering;
+use springfield::neighbors::Neighbors;
 use springfield::schedule::Stop;
 
 use crate::arrays::Array;
@@ -111,6 +113,8 @@ pub struct Outcome {
     array: Option<(Exported, usize)>,
     /// In JSON.
     summary: Option<String>,
+    /// Their number for each row, their indices, their distances, and their graph.
+    neighbors: Option<(usize, Exported, Exported, Option<Graph>)>,
 }
 
 #[derive(IntoPyObject)]
@@ -140,8 +144,13 @@ impl Outcome {
             columns: Vec::new(),
             array: None,
             summary: result.summary().and_then(|summary| serde_json::to_string(summary).ok()),
+            neighbors: None,
         };
-        if by_columns {
+        if let Some(Neighbors { count, indices, distances, graph, .. }) = result.neighbors().cloned() {
+            drop(result);
+            let (indices, distances) = (Arc::unwrap_or_clone(indices), Arc::unwrap_or_clone(distances));
+            outcome.neighbors = Some((count, indices.into(), distances.into(), graph.map(Graph)));
+        } else if by_columns {
             outcome.columns = result.columns().into_iter().filter_map(OutcomeColumn::of).collect();
         } else if let Some(array) = result.array() {
             let (doubles, columns) = (result.doubles().map(<[f64]>::to_vec), array.columns());

@@ -17,6 +17,7 @@ mod matrix;
 mod numbers;
 mod options;
 mod process;
+mod vectors;
 mod worker;
 
 use pyo3::prelude::*;
@@ -42,6 +43,7 @@ mod _native {
         job::Job,
         main,
         options::option_defaults,
+        vectors::read_vectors,
     };
 
     #[pymodule_init]

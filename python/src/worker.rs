@@ -40,6 +40,10 @@ impl Watch {
         self.notes.lock().push(spell(note));
     }
 
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut self.notes.lock())
+    }
+
     pub fn note_cap(&self, job: &str, iterations: u32) {
         let note = format!("{job} was still changing after {iterations} iterations; raise `max_iterations` to go on");
         self.notes.lock().push(note);
@@ -106,7 +110,7 @@ fn wait_for<T: Send + 'static>(
     thread.stack_size(STACK_BYTES).spawn(move || _ = sender.send(work(&shared)))?;
     loop {
         match py.detach(|| receiver.recv_timeout(LOOK_EVERY)) {
-            Ok(outcome) => return Ok((outcome.or_raise(py)?, std::mem::take(&mut *watch.notes.lock()))),
+            Ok(outcome) => return Ok((outcome.or_raise(py)?, watch.take_notes())),
             Err(RecvTimeoutError::Timeout) => {
                 watch.attend(py, report).inspect_err(|_| watch.is_stopped.store(true, Ordering::Relaxed))?;
             }

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ import pytest
 import springfield_graph as sf
 
 os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")
+if find_spec("springfield_graph._native") is None:
+    raise pytest.UsageError("the package has no native module yet; run scripts/python_module")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -208,6 +208,11 @@ impl Graph {
         self.node_lineage.added_id(node).map_or_else(|| self.ids.get(serial as u32), Key::into_text)
     }
 
+    /// Whether a typed table gave the ids as text, so that one such as `7` is no number.
+    pub fn has_text_ids(&self) -> bool {
+        self.id_type.as_ref().is_some_and(|name| name.contains("Utf8"))
+    }
+
     /// Every node's id, in order.
     pub(crate) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> + Clone {
         (0..self.node_count as u32).map(|node| self.id(node))

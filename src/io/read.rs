@@ -21,6 +21,8 @@ use crate::graph::parse_number;
 use crate::message::{Message, message, option};
 use crate::{Column, Error, Graph, Result, Table};
 
+const NODE_TABLE: &str = "the node table";
+
 /// A graph and the account of how it was read.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -72,7 +74,7 @@ impl Graph {
     /// # Ok::<(), springfield::Error>(())
     /// ```
     pub fn from_tables(edges: &Table, nodes: Option<&Table>, options: &ReadOptions) -> Result<Loaded> {
-        let [edge_name, node_name] = ["the edge table", "the node table"].map(Path::new);
+        let [edge_name, node_name] = ["the edge table", NODE_TABLE].map(Path::new);
         let source = TypedSource::new(edge_name);
         check_options(options)?;
         if options.format.is_some()
@@ -88,11 +90,17 @@ impl Graph {
         let (mut graph, mut notes) = builder.finish()?;
         notes.messages.extend(suggest_weights(&graph, &notes, options));
         if let Some(nodes) = nodes {
-            let (source, mut nodes) = (TypedSource::new(node_name), TypedTable::new(nodes, |_| true)?);
-            graph =
-                NodeTable::read(node_name, &source, &mut nodes, &graph, options)?.join(graph, &mut notes.messages)?;
+            graph = graph.join_nodes(nodes, options, &mut notes.messages)?;
         }
         finish(None, graph, notes, (None, node_name), options)
+    }
+
+    /// Joins a table of nodes by id, as [`from_tables`](Self::from_tables) does, and adds to `notes`. The nodes get the
+    /// table's order.
+    pub fn join_nodes(self, nodes: &Table, options: &ReadOptions, notes: &mut Vec<Message>) -> Result<Self> {
+        let name = Path::new(NODE_TABLE);
+        let (source, mut nodes) = (TypedSource::new(name), TypedTable::new(nodes, |_| true)?);
+        NodeTable::read(name, &source, &mut nodes, &self, options)?.join(self, notes)
     }
 }
 

@@ -21,7 +21,7 @@ static SHIM: LazyLock<PathBuf> = LazyLock::new(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--profile=test", "--example=netlib_shim", "--message-format=json-render-diagnostics"]);
         // With another profile or other features than the test's own, the whole library would be built again.
-        cargo.args(cfg!(feature = "petgraph").then_some("--features=petgraph"));
+        cargo.arg("--workspace").args(cfg!(feature = "petgraph").then_some("--features=petgraph"));
         cargo.args(cfg!(feature = "render").then_some("--features=render"));
         let built = cargo.output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));

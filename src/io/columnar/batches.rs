@@ -22,13 +22,7 @@ impl Table {
     /// Types are taken as in a Parquet file. Structs are flattened, pandas' index comes first, and lists of numbers
     /// and maps are left out.
     pub fn from_arrow(schema: SchemaRef, batches: Vec<RecordBatch>) -> Result<(Self, Vec<Message>)> {
-        let types = |schema: &Schema| Vec::from_iter(schema.fields().iter().map(|field| field.data_type().clone()));
-        if let Some(index) = batches.iter().position(|batch| types(batch.schema_ref()) != types(&schema)) {
-            return Err(Error::invalid("batches", format!("batch {index} does not have the types of the schema")));
-        }
-        let (leaves, mut notes) = (leaves(&schema), Vec::new());
-        let part: Box<dyn Part> = Box::new(Batches { schema, batches });
-        let frame = Frame::new(vec![(part, leaves)], ExpansionLimit::new(Path::new(NAME), usize::MAX))?;
+        let (frame, mut notes) = (frame_of(schema, batches)?, Vec::new());
         Ok((Self::new(typed_columns(&frame, |_| true, &mut notes)?.columns)?, notes))
     }
 
@@ -36,6 +30,16 @@ impl Table {
     pub fn to_arrow(&self) -> Result<RecordBatch> {
         record_batch(self).map_err(|error| Error::invalid("table", error.to_string()))
     }
+}
+
+pub(in crate::io) fn frame_of(schema: SchemaRef, batches: Vec<RecordBatch>) -> Result<Frame> {
+    let types = |schema: &Schema| Vec::from_iter(schema.fields().iter().map(|field| field.data_type().clone()));
+    if let Some(index) = batches.iter().position(|batch| types(batch.schema_ref()) != types(&schema)) {
+        return Err(Error::invalid("batches", format!("batch {index} does not have the types of the schema")));
+    }
+    let leaves = leaves(&schema);
+    let part: Box<dyn Part> = Box::new(Batches { schema, batches });
+    Frame::new(vec![(part, leaves)], ExpansionLimit::new(Path::new(NAME), usize::MAX))
 }
 
 struct Batches {

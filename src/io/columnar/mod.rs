@@ -16,5 +16,6 @@ mod part;
 mod schema;
 mod write;
 
+pub(super) use batches::frame_of;
 pub(super) use open::{open_file, open_folder};
 pub(super) use write::write;

@@ -56,8 +56,25 @@ impl Vectors {
 /// # Ok::<(), springfield::Error>(())
 /// ```
 pub fn read_vectors(path: impl AsRef<Path>, options: &ReadOptions, center: bool) -> Result<Vectors> {
-    let mut container = Container::open(path.as_ref(), options.format)?;
-    let (path, mut notes) = (input::name_of(path.as_ref()), Vec::new());
+    read(Container::open(path.as_ref(), options.format)?, input::name_of(path.as_ref()), options, center)
+}
+
+#[cfg(feature = "arrow")]
+impl Vectors {
+    /// The vectors in these batches, by the rules of [`read_vectors`]. Needs the feature `arrow`.
+    pub fn from_arrow(
+        schema: arrow_schema::SchemaRef,
+        batches: Vec<arrow_array::RecordBatch>,
+        options: &ReadOptions,
+        center: bool,
+    ) -> Result<Self> {
+        let frame = crate::io::columnar::frame_of(schema, batches)?;
+        read(Container::Columns(crate::io::Format::Arrow, Box::new(frame)), Path::new("the table"), options, center)
+    }
+}
+
+fn read(mut container: Container, path: &Path, options: &ReadOptions, center: bool) -> Result<Vectors> {
+    let mut notes = Vec::new();
     container.check_options(path, options)?;
     refuse_edge_options(path, options)?;
     let format = container.format();
