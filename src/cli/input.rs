@@ -177,7 +177,8 @@ impl ReadFlags {
             sheet: self.sheet.clone(),
             nodes_sheet: self.nodes_sheet.clone(),
             vector_columns: self.vector_columns.clone(),
-            needed_columns: None,
+            needed_on_nodes: None,
+            needed_on_edges: None,
         }
     }
 }

@@ -47,14 +47,15 @@ impl Values {
     /// As a table has them: a node is its id in `graph`, a flag is 0 or 1, and what is not finite is missing.
     pub fn into_column(self, graph: &Graph) -> Column {
         match self {
-            Self::Bool(flags) => Column::from_numbers(flags),
+            Self::Bool(flags) => Column::from_numbers(flags).written_as("Boolean"),
             Self::U32(counts) => Column::from_numbers(counts),
             Self::U64(counts) => Column::from_numbers(counts.iter().map(|&count| count as f64)),
             Self::OptionalU32(counts) => Column::from_numbers(counts.iter().map(|it| it.map_or(f64::NAN, f64::from))),
-            Self::F32(numbers) => Column::from_numbers(numbers),
-            Self::F64(numbers) => Column::from_numbers(numbers),
+            Self::F32(numbers) => Column::from_numbers(numbers).written_as("Float32"),
+            Self::F64(numbers) => Column::from_numbers(numbers).written_as("Float64"),
             Self::Nodes(nodes) => {
                 Column::from_text(nodes.iter().map(|it| it.map(|it| graph.id(it)).unwrap_or_default()))
+                    .written_as(Column::IDS)
             }
             Self::Column(column) => column,
         }

@@ -48,6 +48,9 @@ pub(crate) enum CellType {
 }
 
 impl Column {
+    /// Stands for the type of the graph's ids, in a column that holds nodes.
+    pub(crate) const IDS: &str = "ids";
+
     pub(super) fn new(cells: Arc<Cells>) -> Self {
         Self(cells, None, None)
     }
@@ -58,6 +61,11 @@ impl Column {
 
     pub(crate) fn with_file_type(self, file_type: Option<FileType>) -> Self {
         Self(self.0, self.1, file_type)
+    }
+
+    /// The column with the type that it gets in a file, where its cells fit that. Scores are floats even if all are 0.
+    pub(crate) fn written_as(self, file_type: &str) -> Self {
+        self.with_file_type(Some(file_type.into()))
     }
 
     /// As [`select`](Self::select), but a part remembers its [`whole`](Self::whole).

@@ -7,7 +7,9 @@ use std::path::Path;
 
 use hashbrown::HashSet;
 
-use super::{Source, input};
+use super::Source;
+use super::container::Container;
+use super::table::ColumnSource;
 use crate::Result;
 use crate::graph::parse_number;
 
@@ -35,6 +37,15 @@ fn tokens(text: &str) -> impl Iterator<Item = (String, bool)> {
     })
 }
 
+/// A line of the names of the columns, and then a line of cells for each that is read.
+fn text_of(source: &dyn ColumnSource) -> Result<String> {
+    let names = source.names();
+    let plain: Vec<usize> = (0..names.len()).filter(|&column| source.kind(column).nested().is_none()).collect();
+    let lines =
+        source.read(&plain, source.row_count())?.into_iter().map(|column| Vec::from_iter(column.cells()).join(" "));
+    Ok(Vec::from_iter([names.join(" ")].into_iter().chain(lines)).join("\n"))
+}
+
 /// The first token of the file at `path` that is not in `replacement`. A number may also be in `numbers`.
 pub(crate) fn first_lost_token(
     path: &Path,
@@ -45,8 +56,12 @@ pub(crate) fn first_lost_token(
     let syntax = if compared == Compared::Document { SYNTAX } else { "" };
     let numbers = tokens(numbers).filter(|(_, is_number)| *is_number);
     let kept: HashSet<String> = tokens(replacement).chain(tokens(syntax)).chain(numbers).map(|it| it.0).collect();
-    let bytes = input::Data::open(path)?.into_bytes()?;
-    let source = Source::decode(path, &bytes, encoding)?;
+    let container = Container::open(path, None)?;
+    let source = match &container {
+        Container::Text(bytes) => Source::decode(path, bytes, encoding)?,
+        Container::Columns(_, columns) => Source::new(path, text_of(&**columns)?.into(), None),
+        _ => return Ok(Some("its format".to_owned())),
+    };
     let counts = |line: usize, word: &str| match compared {
         Compared::Table => true,
         Compared::Positions if line == 0 => true,

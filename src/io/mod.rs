@@ -28,6 +28,7 @@ mod formats;
 mod input;
 mod loss;
 mod matrix;
+mod needed;
 mod node_file;
 mod npy_array;
 #[cfg(feature = "npz")]
@@ -57,6 +58,7 @@ pub(crate) use formats::color::{parse as parse_color, to_hex};
 pub(crate) use loss::{Compared, first_lost_token};
 pub(crate) use npy_array::write_npy_doubles;
 pub use npy_array::{NpyArray, read_npy, write_npy};
+pub(crate) use options::NeededColumns;
 pub use options::{ReadOptions, WriteOptions};
 #[cfg(feature = "cli")]
 pub(crate) use output::discard_unfinished_files;

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::container::Container;
+use super::needed::needed_in;
 use super::npy_array::Array;
 use super::source::TypedSource;
 use super::table::{NodeTable, TypedTable, by_rows};
-use super::{ReadOptions, Source, csv, input};
+use super::{Domain, ReadOptions, Source, csv, input};
 use crate::message::Message;
 use crate::{Graph, Result};
 
@@ -71,13 +72,13 @@ impl NodeJoin<'_> {
                 self.join_text(graph, &workbook.node_sheet(path, options.nodes_sheet.as_deref())?, None)
             }
             Container::Columns(_, columns) if self.nodes == Nodes::Rows => {
-                // Any column may be the key to a graph that has ids of its own.
-                let is_needed = |name: &str| options.needs_column(name) || by_rows::may_be_key(name, &graph);
-                let table = by_rows::typed_columns(&*columns, is_needed, self.notes)?;
+                let needed = needed_in(&*columns, Domain::Nodes, options)?.into_iter().zip(columns.names()).enumerate();
+                let needed = needed.filter(|(_, (is, name))| *is || by_rows::may_be_key(name, &graph));
+                let table = by_rows::read_columns(&*columns, needed.map(|(at, _)| at).collect(), self.notes)?;
                 by_rows::join(graph, table, path, self.notes)
             }
             Container::Columns(_, columns) => {
-                let mut table = TypedTable::new(&*columns, |name| options.needs_column(name))?;
+                let mut table = TypedTable::new(&*columns, needed_in(&*columns, Domain::Nodes, options)?)?;
                 NodeTable::read(path, &TypedSource::new(path), &mut table, &graph, options)?.join(graph, self.notes)
             }
         }

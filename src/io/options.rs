@@ -5,8 +5,15 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Format;
-use super::words::normalize;
 use crate::WeightKind;
+
+/// The attributes of the nodes, or of the edges, that a scene can use.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NeededColumns {
+    pub names: Vec<String>,
+    /// Those that the user expects. If the file lacks one, all are read, so that the error can offer them.
+    pub expected: Vec<String>,
+}
 
 /// How to read a graph file. The default leaves everything to the file.
 ///
@@ -59,7 +66,9 @@ pub struct ReadOptions {
     pub vector_columns: Vec<String>,
     /// The only attributes that a scene can use. A columnar file's others are not read.
     #[serde(skip)]
-    pub(crate) needed_columns: Option<Vec<String>>,
+    pub(crate) needed_on_nodes: Option<NeededColumns>,
+    #[serde(skip)]
+    pub(crate) needed_on_edges: Option<NeededColumns>,
 }
 
 /// A builder method for each field. One that is given `as` a type takes whatever converts to that.
@@ -87,11 +96,6 @@ impl ReadOptions {
     #[must_use]
     pub fn vector_columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { vector_columns: names.into_iter().map(Into::into).collect(), ..self }
-    }
-
-    /// Whether an attribute of this name can be of any use.
-    pub(super) fn needs_column(&self, name: &str) -> bool {
-        self.needed_columns.as_ref().is_none_or(|needed| needed.iter().any(|it| normalize(it) == normalize(name)))
     }
 }
 

@@ -109,7 +109,7 @@ pub fn read_positions(path: impl AsRef<Path>, graph: &Graph, options: &ReadOptio
         Container::Columns(_, columns) => {
             let is_needed =
                 |name: &str| ["x", "y", "z", "label", "name"].iter().any(|it| it.eq_ignore_ascii_case(name.trim()));
-            let mut table = TypedTable::new(&**columns, is_needed)?;
+            let mut table = TypedTable::new(&**columns, columns.names().into_iter().map(is_needed).collect())?;
             Some(NodeTable::coordinates(&TypedSource::new(path), &mut table, graph, options))
         }
         _ => None,

@@ -99,7 +99,7 @@ impl Graph {
     /// table's order.
     pub fn join_nodes(self, nodes: &Table, options: &ReadOptions, notes: &mut Vec<Message>) -> Result<Self> {
         let name = Path::new(NODE_TABLE);
-        let (source, mut nodes) = (TypedSource::new(name), TypedTable::new(nodes, |_| true)?);
+        let (source, mut nodes) = (TypedSource::new(name), TypedTable::new(nodes, vec![true; nodes.columns().len()])?);
         NodeTable::read(name, &source, &mut nodes, &self, options)?.join(self, notes)
     }
 }

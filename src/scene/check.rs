@@ -75,6 +75,10 @@ pub(super) fn check_paths(scene: &Document, report: Option<&Path>) -> Result<()>
         for (_, role) in inputs.iter().filter(|(input, _)| *input == path) {
             role.check_kind(name, output)?;
         }
+        let is_part = |(input, _): &(PathBuf, Role)| input.is_dir() && path.starts_with(input);
+        if output.is_some_and(|output| output.format().is_ok_and(Format::is_columnar)) && inputs.iter().any(is_part) {
+            return Err(refusal(name, "it would be a part of the table that is read from its folder; choose another"));
+        }
         taken.push(path);
     }
     Ok(())
@@ -116,7 +120,7 @@ fn inputs(scene: &Document) -> Vec<(PathBuf, Role)> {
     inputs.extend(scales.map(|scales| (scales, Role::Other("the scales are"))));
     let full = |path: PathBuf| {
         let path = if path == Path::new("-") { "/dev/stdin".into() } else { path };
-        fs::canonicalize(path).ok().filter(|path| path.is_file())
+        fs::canonicalize(path).ok().filter(|path| path.is_file() || path.is_dir())
     };
     inputs.into_iter().filter_map(|(path, role)| Some((full(path)?, role))).collect()
 }
@@ -208,7 +212,8 @@ fn with_blank_results(loaded: &Loaded, index: usize) -> Result<(Graph, Vec<(Stri
 
 /// The text that `output` would have, and whether its format leaves something out.
 fn dry_run(output: &Output, (graph, nodes): (Graph, Vec<(String, Column)>)) -> Result<(String, bool)> {
-    let (options, mut text) = (io::WriteOptions::default().format(output.format()?), Vec::new());
+    let format = Some(output.format()?).filter(|format| !format.is_columnar()).unwrap_or(Format::Csv);
+    let (options, mut text) = (io::WriteOptions::default().format(format), Vec::new());
     let written = match output.rows().is_some_and(|rows| rows.has_nodes) {
         true => io::write_nodes_to(&mut text, &graph, &nodes, &options)?,
         false => io::write_graph_to(&mut text, &graph, &options)?,

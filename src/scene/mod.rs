@@ -33,6 +33,7 @@ mod maps;
 mod marks;
 #[cfg(feature = "render")]
 pub(crate) mod measures;
+mod needed;
 mod output;
 mod panels;
 mod parse;

@@ -165,4 +165,5 @@ fn with_given_digits(column: &Column, given: &[[f64; 3]], axis: usize) -> Column
         Some(value) if value as f32 == point[axis] as f32 => point[axis],
         _ => column.text(node).and_then(|text| text.parse().ok()).unwrap_or(f64::NAN),
     }))
+    .written_as("Float32")
 }

@@ -10,6 +10,7 @@ use super::compute::{IsInterrupted, compute};
 use super::document::Document;
 use super::load::Loaded;
 use super::loader::Loader;
+use super::needed::with_needed_columns;
 use super::output::{Content, Output};
 use super::report::{Observer, Report};
 use super::results::Results;
@@ -42,7 +43,10 @@ pub(crate) fn run(
     let may_need_device = !scene.jobs.is_empty() || scene.outputs.iter().any(adds_jobs);
     let ((loaded, read), opened) = std::thread::scope(|scope| {
         let opening = may_need_device.then(|| info_span!("device")).map(|span| scope.spawn(|| timed(span, Gpu::open)));
-        (timed(info_span!("read"), || Loaded::new(scene, observer)), opening.map(|thread| thread.join()))
+        (
+            timed(info_span!("read"), || Loaded::new(&with_needed_columns(scene), observer)),
+            opening.map(|thread| thread.join()),
+        )
     });
     let (loaded, opened) = (loaded?, opened.transpose().map_err(|panic| Error::from_panic(&*panic))?);
     let (mut engine, device) = match opened {
@@ -68,7 +72,7 @@ fn run_with(
     observer: Observer,
 ) -> Result<Outcome> {
     let mut loader = Loader::on(engine);
-    let (loaded, read) = timed(info_span!("read"), || Loaded::with(scene, &mut loader, observer));
+    let (loaded, read) = timed(info_span!("read"), || Loaded::with(&with_needed_columns(scene), &mut loader, observer));
     let mut report = loader.report;
     report.seconds.read = read - report.seconds.upload - report.seconds.compute;
     compute_and_write(&loaded?, Some(engine), report, is_interrupted, observer)

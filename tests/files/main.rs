@@ -1,5 +1,9 @@
 //! Reading, writing, filtering and converting graphs. None of this needs a GPU.
 
+#[cfg(feature = "cli")]
+mod binary_damage;
+#[cfg(feature = "cli")]
+mod columnar;
 #[path = "../common/mod.rs"]
 mod common;
 mod filters;
@@ -14,9 +18,15 @@ mod round_trips;
 mod samples;
 mod shaping;
 mod shared_data;
+#[cfg(feature = "cli")]
+mod sparse_matrices;
 mod tables;
 mod typed_tables;
+#[cfg(feature = "cli")]
+mod vectors;
 mod weights;
+#[cfg(feature = "cli")]
+mod workbooks;
 mod writing;
 
 use std::path::PathBuf;
@@ -44,6 +54,23 @@ fn assert_refused(bytes: impl AsRef<[u8]>, expected: &str) {
 fn assert_fails<T: std::fmt::Debug>(result: springfield::Result<T>, expected: &str) {
     let message = result.expect_err(expected).to_string();
     assert!(message.contains(expected), "{message:?} does not say {expected:?}");
+}
+
+/// One of the files that `make_binary.py` writes.
+#[cfg(feature = "cli")]
+fn binary(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "files", "binary", name].iter().collect()
+}
+
+#[cfg(feature = "cli")]
+#[track_caller]
+fn open(name: &str) -> Loaded {
+    io::read(binary(name), &ReadOptions::default()).unwrap()
+}
+
+#[cfg(feature = "cli")]
+fn notes(loaded: &Loaded) -> String {
+    loaded.summary.notes.iter().map(|note| format!("{note}\n")).collect()
 }
 
 fn ids(graph: &Graph) -> Vec<String> {

@@ -49,7 +49,7 @@ fn array(column: &Column) -> ArrayRef {
 fn of_type(column: &Column, data_type: &DataType) -> Option<ArrayRef> {
     use DataType::*;
     use TimeUnit::*;
-    let integer = |row| column.integer(row).or_else(|| column.text(row).filter(|_| column.is_numeric())?.parse().ok());
+    let integer = |row| column.integer(row).or_else(|| column.text(row)?.parse().ok());
     let single = |row| {
         let number = column.number(row)?;
         Some(number as f32).filter(|&single| f64::from(single) == number || widen(single) == number)
@@ -95,6 +95,9 @@ fn of_type(column: &Column, data_type: &DataType) -> Option<ArrayRef> {
         Duration(Nanosecond) => whole!(DurationNanosecondType, duration(Nanosecond)),
         Boolean if column.cell_type() == CellType::Boolean => {
             Some(Arc::new(BooleanArray::from_iter((0..column.len()).map(|row| Some(column.text(row)? == "true")))))
+        }
+        Boolean if column.is_numeric() => {
+            Some(Arc::new(BooleanArray::from_iter((0..column.len()).map(|row| Some(column.number(row)? != 0.0)))))
         }
         Dictionary(_, ref values) if values.is_string() => categories(column),
         Dictionary(_, ref values) => of_type(column, values),

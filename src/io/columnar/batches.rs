@@ -10,7 +10,8 @@ use super::frame::Frame;
 use super::part::{Part, Piece, descend};
 use super::schema::leaves;
 use crate::io::expansion::{ExpansionLimit, decode};
-use crate::io::table::by_rows::typed_columns;
+use crate::io::table::ColumnSource;
+use crate::io::table::by_rows::read_columns;
 use crate::message::Message;
 use crate::{Error, Result, Table};
 
@@ -23,7 +24,7 @@ impl Table {
     /// and maps are left out.
     pub fn from_arrow(schema: SchemaRef, batches: Vec<RecordBatch>) -> Result<(Self, Vec<Message>)> {
         let (frame, mut notes) = (frame_of(schema, batches)?, Vec::new());
-        Ok((Self::new(typed_columns(&frame, |_| true, &mut notes)?.columns)?, notes))
+        Ok((Self::new(read_columns(&frame, Vec::from_iter(0..frame.names().len()), &mut notes)?.columns)?, notes))
     }
 
     /// The table as one batch. A column that came from Arrow has the type that it had. Needs the feature `arrow`.

@@ -22,6 +22,7 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
         export.note("the empty id is written as a missing one; .csv keeps it");
     }
     let ids = id_column(graph);
+    let id_type = ids.file_type();
     let (own, others) = if is_edges {
         export.note_dropped_nodes();
         export.reserve_in_edge_table(None, legal);
@@ -33,7 +34,11 @@ pub(in crate::io) fn write(export: &mut Export, out: &mut dyn Write) -> io::Resu
         export.reserve(Domain::Nodes, &["id"], legal);
         (vec![("id", ids)], &export.node_columns)
     };
-    let others = others.iter().map(|(name, column)| (name.as_str(), (*column).clone()));
+    let typed = |column: &Column| match column.file_type().as_deref() {
+        Some(Column::IDS) => column.clone().with_file_type(id_type.clone()),
+        _ => column.clone(),
+    };
+    let others = others.iter().map(|(name, column)| (name.as_str(), typed(column)));
     let table = Table::new(own.into_iter().chain(others)).map_err(io::Error::other)?;
     write_batches(out, &table, export.format, is_edges.then(|| graph.is_directed()))
 }
@@ -63,7 +68,7 @@ fn id_column(graph: &Graph) -> Column {
             numbers.iter().all(|id| range.contains(id))
         };
         let data_type = stated.filter(|stated| stated.is_integer() && fits(stated)).unwrap_or(widest);
-        Some(column.with_file_type(Some(data_type.to_string().into())))
+        Some(column.written_as(&data_type.to_string()))
     });
     integers.unwrap_or_else(|| Column::from_text(graph.ids()))
 }

@@ -32,17 +32,7 @@ pub(crate) fn may_be_key(name: &str, graph: &Graph) -> bool {
     is_id_name(name) || is_unnamed(name) || is_filler(name) || !is_numbered(graph)
 }
 
-/// The columns of `source` that are needed, if a graph can hold them.
-pub(crate) fn typed_columns(
-    source: &dyn ColumnSource,
-    is_needed: impl Fn(&str) -> bool,
-    notes: &mut Vec<Message>,
-) -> Result<RowTable> {
-    let names = source.names();
-    let needed = (0..names.len()).filter(|&column| is_needed(names[column]));
-    read_columns(source, needed.collect(), notes)
-}
-
+/// These columns of `source`, but for those that a graph cannot hold.
 pub(crate) fn read_columns(
     source: &dyn ColumnSource,
     mut columns: Vec<usize>,

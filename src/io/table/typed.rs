@@ -8,9 +8,10 @@ use rayon::prelude::*;
 
 use super::roles::{Roles, names_direction, position_of};
 use super::{ColumnKind, ColumnSource, Preview, Row, SAMPLE_ROWS, TableReader, edges};
+use crate::io::needed::needed_in;
 use crate::io::numbering::{self, IntegerId};
 use crate::io::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_weights, normalize};
-use crate::io::{GraphBuilder, Origin};
+use crate::io::{Domain, GraphBuilder, Origin};
 use crate::message::{Message, message};
 use crate::{Column, Result};
 
@@ -29,7 +30,8 @@ pub(crate) fn read_typed_edges(builder: &mut GraphBuilder<impl Origin>, source: 
         let is_named = |known: &&str| known.eq_ignore_ascii_case(name.trim());
         names_weights(name) || names_direction(name) || WEIGHT_COLUMNS.iter().chain(&LENGTH_COLUMNS).any(is_named)
     };
-    let mut table = TypedTable::unsampled(source, |name| options.needs_column(name) || may_have_role(name));
+    let needed = needed_in(source, Domain::Edges, options)?.into_iter().zip(source.names());
+    let mut table = TypedTable::unsampled(source, needed.map(|(is, name)| is || may_have_role(name)).collect());
     // Where the names settle the ends, no rule looks at the cells of other columns but the first two.
     let ends = [(&options.source_column, "source"), (&options.target_column, "target")];
     let ends = ends.map(|(asked, usual)| match asked {
@@ -52,15 +54,15 @@ pub(crate) fn left_out_note(name: &str, kind: ColumnKind) -> Option<Message> {
 }
 
 impl<'a> TypedTable<'a> {
-    /// The table, of which only the attributes that `is_needed` names are kept.
-    pub(crate) fn new(source: &'a dyn ColumnSource, is_needed: impl Fn(&str) -> bool) -> Result<Self> {
+    /// `is_needed` says of each column whether it is kept as an attribute.
+    pub(crate) fn new(source: &'a dyn ColumnSource, is_needed: Vec<bool>) -> Result<Self> {
         let mut table = Self::unsampled(source, is_needed);
         table.take_sample(|_, _| true).map(|()| table)
     }
 
-    fn unsampled(source: &'a dyn ColumnSource, is_needed: impl Fn(&str) -> bool) -> Self {
+    fn unsampled(source: &'a dyn ColumnSource, is_needed: Vec<bool>) -> Self {
         let names = source.names();
-        let (columns, is_needed) = names.iter().map(|name| (OnceCell::new(), is_needed(name))).unzip();
+        let columns = vec![OnceCell::new(); names.len()];
         let header = Some(Row { cells: names.into_iter().map(Into::into).collect(), ..Row::default() });
         Self { preview: Preview { header, ..Preview::default() }, source, columns, is_needed }
     }

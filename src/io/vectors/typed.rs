@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::choice::Choice;
 use crate::io::matrix::Matrix;
+use crate::io::needed::needed_in;
 use crate::io::source::TypedSource;
 use crate::io::table::ColumnSource;
 use crate::io::table::by_rows::{RowTable, is_unnamed, read_columns};
 use crate::io::table::key::is_id_name;
-use crate::io::{Origin, ReadOptions};
+use crate::io::{Domain, Origin, ReadOptions};
 use crate::message::Message;
 use crate::{Column, Result};
 
@@ -43,6 +44,7 @@ pub(super) fn read(
         }
     };
     let mut others = choice.others(names.len());
-    others.retain(|&at| options.needs_column(names[at]) || is_id_name(names[at]) || is_unnamed(names[at]));
+    let is_needed = needed_in(table, Domain::Nodes, options)?;
+    others.retain(|&at| is_needed[at] || is_id_name(names[at]) || is_unnamed(names[at]));
     Ok((matrix, read_columns(table, others, notes)?))
 }
