@@ -14,7 +14,7 @@ use crate::scene::{GraphSource, Origin};
 
 #[derive(Args)]
 pub(super) struct InputFlags {
-    /// The graph file, in any known format, compressed or not; - is standard input
+    /// The graph file, in any known format, compressed or not, or a folder of Parquet; - is standard input
     #[arg(index = 1, help_heading = None::<&str>)]
     pub graph: PathBuf,
     #[command(flatten)]

@@ -120,10 +120,10 @@ impl Column {
         Self::new(Arc::new(Cells::Integers { values, unsigned, missing }))
     }
 
-    /// The cells, if they are stored as integers and none is missing. One past `i64::MAX` is negative.
-    pub(crate) fn full_integers(&self) -> Option<&[i64]> {
+    /// The cells and whether they are the bits of `u64`s, if they are stored as integers and none is missing.
+    pub(crate) fn full_integers(&self) -> Option<(&[i64], bool)> {
         match &*self.0 {
-            Cells::Integers { values, missing, .. } if !missing.contains(&true) => Some(values),
+            Cells::Integers { values, unsigned, missing } if !missing.contains(&true) => Some((values, *unsigned)),
             _ => None,
         }
     }

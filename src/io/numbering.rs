@@ -27,6 +27,24 @@ pub(super) fn set_edges<T: IntegerId>(builder: &mut GraphBuilder<impl Origin>, m
     builder.edges = pairs.into_iter().map(|ends| ends.map(|node| Into::<u64>::into(node) as u32)).collect();
 }
 
+/// As [`set_edges`] for ids that are not all plain, such as hashes. They are numbered as they come, as text would be.
+pub(super) fn set_named_edges(
+    builder: &mut GraphBuilder<impl Origin>,
+    pairs: Vec<[u64; 2]>,
+    name: impl Fn(u64) -> String,
+) {
+    set_edges(builder, pairs);
+    let Some((ids, count)) = builder.numbered.take() else { return };
+    let mut nodes = vec![u32::MAX; count];
+    for end in builder.edges.as_flattened_mut() {
+        let node = &mut nodes[*end as usize];
+        if *node == u32::MAX {
+            *node = builder.names.intern(&name(ids.get(*end).parse().unwrap_or_default()));
+        }
+        *end = *node;
+    }
+}
+
 /// Replaces each id by its rank among the distinct ids, and returns those with their count.
 fn rank<T: IntegerId>(ends: &mut [T]) -> (Ids, usize) {
     let words = ends.par_iter().max().map_or(0, |&largest| largest.into() / 64 + 1);
@@ -60,7 +78,7 @@ fn rank<T: IntegerId>(ends: &mut [T]) -> (Ids, usize) {
     };
     let count = ids.len();
     match ids[..] {
-        [first, .., last] if last - first + 1 == count as u64 => (Ids::Counted { first }, count),
+        [first, .., last] if last - first == count as u64 - 1 => (Ids::Counted { first }, count),
         _ => (Ids::Sorted(ids), count),
     }
 }

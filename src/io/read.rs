@@ -176,6 +176,7 @@ pub(super) fn parse(
             csv::read_edges(&mut builder)?;
             return builder.finish().map(|(graph, notes)| (Format::Xlsx, graph, notes));
         }
+        Container::Columns(_, columns) if columns.names().is_empty() => return Err(source.fault("it has no columns")),
         Container::Columns(format, columns) => {
             table::read_typed_edges(&mut builder, &**columns)?;
             return builder.finish().map(|(graph, notes)| (*format, graph, notes));

@@ -130,6 +130,20 @@ fn ids_keep_their_type_through_a_filter_and_into_a_table_of_nodes() {
 }
 
 #[test]
+fn ids_of_any_size_give_the_graph_of_their_text() {
+    for last in [5, i64::from(u32::MAX), 1 << 32, i64::MAX, -1, i64::MIN] {
+        let (sources, targets) = (Int64Array::from(vec![7, 0, 7]), Int64Array::from(vec![0, 3, last]));
+        let graph =
+            read(parquet_of([("src", Arc::new(sources)), ("dst", Arc::new(targets))], Default::default())).graph;
+        let expected = read(format!("src,dst\n7,0\n0,3\n7,{last}\n")).graph;
+        assert_eq!((ids(&graph), graph.edges()), (ids(&expected), expected.edges()));
+    }
+    let ends = [vec![Some(1), Some(2)], vec![Some(2), None]].map(|ids| Arc::new(Int64Array::from(ids)) as ArrayRef);
+    let file = parquet_of([("src", ends[0].clone()), ("dst", ends[1].clone())], Default::default());
+    crate::assert_refused(file, r#"row 1 (from 0): the row has no target in "dst""#);
+}
+
+#[test]
 fn cells_from_text_get_the_narrowest_type() {
     let text = "source,target,count,long,longer,share,zip\n1,2,-3,18446744073709551615,18446744073709551616,0.1,01\n";
     let batch = batch_of(written(&read(text).graph, Format::Parquet));
@@ -195,7 +209,7 @@ fn a_folder_of_parts_is_one_table() {
 
 #[test]
 fn a_long_row_group_is_read_in_runs_of_pages() {
-    const ROWS: i64 = 600_000;
+    const ROWS: i64 = 300_000;
     let weight = |row: i64| (row % 100_000 != 99_999).then_some((row % 7) as f32);
     let columns: [(_, ArrayRef); 3] = [
         ("source", Arc::new(Int64Array::from_iter_values(0..ROWS))),

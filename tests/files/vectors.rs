@@ -130,15 +130,15 @@ fn centering_keeps_the_differences_of_far_points() {
 fn a_long_column_of_lists_is_read_in_runs_of_pages() {
     let file = |length: fn(usize) -> usize| {
         let row = |row: usize| Some((0..length(row)).map(move |at| Some((row + at) as f32)));
-        let lists: ArrayRef = Arc::new(ListArray::from_iter_primitive::<Float32Type, _, _>((0..6000).map(row)));
+        let lists: ArrayRef = Arc::new(ListArray::from_iter_primitive::<Float32Type, _, _>((0..3000).map(row)));
         let properties = parquet::file::properties::WriterProperties::builder().set_dictionary_enabled(false);
         parquet_of([("v", lists)], properties.set_data_page_size_limit(100_000).build())
     };
     let values = of_bytes(file(|_| 100), &ReadOptions::default()).unwrap().values;
     assert!(
-        values.len() == 600_000 && values.iter().enumerate().all(|(at, &value)| value == (at / 100 + at % 100) as f32)
+        values.len() == 300_000 && values.iter().enumerate().all(|(at, &value)| value == (at / 100 + at % 100) as f32)
     );
-    let ragged = file(|row| 100 + usize::from(row == 5990) - usize::from(row == 700));
+    let ragged = file(|row| 100 + usize::from(row == 2990) - usize::from(row == 700));
     assert_fails(of_bytes(ragged, &ReadOptions::default()), "row 700 (from 0): the vector has 99 values");
 }
 

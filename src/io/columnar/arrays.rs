@@ -114,7 +114,10 @@ fn primitive<T: ArrowPrimitiveType>(
 ) -> Option<ArrayRef> {
     let (mut values, mut is_valid) = (vec![T::Native::default(); column.len()], vec![true; column.len()]);
     values.par_iter_mut().zip(&mut is_valid).enumerate().try_for_each(|(row, (value, is_valid))| match cell(row) {
-        Some(cell) => Some(*value = cell),
+        Some(cell) => {
+            *value = cell;
+            Some(())
+        }
         None => column.text(row).is_none().then(|| *is_valid = false),
     })?;
     let nulls = is_valid.contains(&false).then(|| NullBuffer::from(is_valid));

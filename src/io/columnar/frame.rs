@@ -86,7 +86,10 @@ impl Frame {
             Kind::Single | Kind::Double => {
                 let mut values = zeroed(rows, self.path())?;
                 split_for(&pieces, &mut values, 1).into_par_iter().try_for_each(|(piece, _, out)| {
-                    piece.for_each(|at, array| Ok(copy_floats(array, 0, &mut out[at..][..array.len()], |it| it)))
+                    piece.for_each(|at, array| {
+                        copy_floats(array, 0, &mut out[at..][..array.len()], |it| it);
+                        Ok(())
+                    })
                 })?;
                 Column::from_floats(values, column.kind == Kind::Single)
             }
@@ -107,8 +110,10 @@ impl Frame {
                 gaps.resize(row, false);
                 gaps.push(true);
             };
-            piece
-                .for_each(|at, array| Ok(copy_integers(array, &mut out[at..][..array.len()], |row| mark(at + row))))?;
+            piece.for_each(|at, array| {
+                copy_integers(array, &mut out[at..][..array.len()], |row| mark(at + row));
+                Ok(())
+            })?;
             Ok((first, gaps))
         };
         let gaps: Vec<_> = split_for(pieces, &mut values, 1).into_par_iter().map(fill).collect::<Result<_>>()?;
@@ -170,6 +175,33 @@ impl ColumnSource for Frame {
         }
         self.limit.spend(rows.saturating_mul(columns.len()).saturating_mul(size_of::<u64>()))?;
         columns.par_iter().map(|&column| self.read_column(&self.columns[column], rows)).collect()
+    }
+
+    fn read_pairs(&self, columns: [usize; 2]) -> Result<Option<Vec<[u32; 2]>>> {
+        let is_integers = |column: &&FrameColumn| matches!(column.kind, Kind::Signed | Kind::Unsigned);
+        let [Some(sources), Some(targets)] = columns.map(|at| self.columns.get(at).filter(is_integers)) else {
+            return Ok(None);
+        };
+        self.limit.spend(self.rows.saturating_mul(size_of::<[u32; 2]>()))?;
+        let mut pairs: Vec<[u32; 2]> = zeroed(self.rows, self.path())?;
+        for (end, column) in [sources, targets].into_iter().enumerate() {
+            let fill = |(piece, _, out): (&Piece, usize, &mut [[u32; 2]])| {
+                let (mut ids, mut high_bits) = (Vec::new(), 0);
+                let decoded = piece.for_each(|at, array| {
+                    ids.resize(array.len(), 0);
+                    copy_integers(array, &mut ids, |_| high_bits = -1);
+                    high_bits = ids.iter().fold(high_bits, |bits, id| bits | id >> 32);
+                    out[at..].iter_mut().zip(&ids).for_each(|(pair, &id)| pair[end] = id as u32);
+                    Ok(())
+                });
+                decoded.is_ok() && high_bits == 0
+            };
+            // Any damage is reported when the columns are read in the usual way.
+            if !split_for(&self.pieces(column, self.rows)?, &mut pairs, 1).into_par_iter().all(fill) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(pairs))
     }
 
     fn read_lists(&self, column: usize, center: bool) -> Result<Matrix> {

@@ -23,7 +23,8 @@ pub(super) fn read<'a>(
     let mut columns = 0;
     for piece in pieces(rows.min(1))? {
         piece.for_each(|_, array| {
-            Ok(columns = Lists::of(array).filter(|_| !array.is_empty()).map_or(0, |it| (it.range)(0).len()))
+            columns = Lists::of(array).filter(|_| !array.is_empty()).map_or(0, |it| (it.range)(0).len());
+            Ok(())
         })?;
     }
     limit.spend(rows.saturating_mul(columns).saturating_mul(if center { 12 } else { 4 }))?;

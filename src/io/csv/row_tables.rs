@@ -71,20 +71,25 @@ pub(in crate::io) fn row_table(
     let mut table = TextTable::find(source, &NodeHeader(graph), None, None)?;
     table.keeps_gaps = true;
     if let (None, Some((first, below))) = (&table.header, table.sample.split_first()) {
-        let mut rows = 0;
-        table.for_each_row(|_| Ok(rows += 1))?;
-        let recurs = (0..first.cells.len()).any(|column| {
-            !first.cell(column).is_empty() && below.iter().any(|row| row.cell(column) == first.cell(column))
-        });
-        let is_named = !recurs && first.cells.iter().any(|cell| is_annotation(cell) || is_filler(cell));
-        let is_extra = rows == graph.node_count() + 1
-            && (has_default_names(first) || !(recurs || first.cells.iter().any(|cell| is_number(cell))));
-        if is_named || is_extra || (heads_numbers(&table) && !recurs) {
+        let is_below = |column: usize| below.iter().any(|row| row.cell(column) == first.cell(column));
+        let recurs = (0..first.cells.len()).any(|column| !first.cell(column).is_empty() && is_below(column));
+        let is_named = first.cells.iter().any(|cell| is_annotation(cell) || is_filler(cell)) || heads_numbers(&table);
+        let could_be = has_default_names(first) || !(recurs || first.cells.iter().any(|cell| is_number(cell)));
+        if (is_named && !recurs) || (could_be && row_count(&table)? == graph.node_count() + 1) {
             table.take_header();
         }
     }
     let all: Vec<usize> = (0..table.width()).collect();
     read_attributes(source, &table, &all, options, notes, |_| Ok(()))
+}
+
+fn row_count(table: &TextTable) -> Result<usize> {
+    let mut rows = 0;
+    table.for_each_row(|_| {
+        rows += 1;
+        Ok(())
+    })?;
+    Ok(rows)
 }
 
 /// Reads these `columns`, and shows each row to `visit`.

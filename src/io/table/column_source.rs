@@ -38,6 +38,11 @@ pub(crate) trait ColumnSource {
     /// These columns, with at least their first `rows`.
     fn read(&self, columns: &[usize], rows: usize) -> Result<Vec<Column>>;
 
+    /// Two columns side by side, if all their cells fit 32 bits. A file can give these without reading them as columns.
+    fn read_pairs(&self, _columns: [usize; 2]) -> Result<Option<Vec<[u32; 2]>>> {
+        Ok(None)
+    }
+
     /// A column of [`ColumnKind::Vectors`], as [`read_vectors`](crate::io::read_vectors) gives it.
     fn read_lists(&self, _column: usize, _center: bool) -> Result<Matrix> {
         Err(Error::parse(Path::new("the table"), None, "it has no lists"))

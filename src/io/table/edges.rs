@@ -3,9 +3,9 @@
 use super::cells::{dictionary, is_value};
 use super::roles::{Roles, direction_of};
 use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j, two_mode};
+use crate::Result;
 use crate::io::{GraphBuilder, Origin, excerpt, numbering};
 use crate::message::{Message, message, option};
-use crate::{Column, Result};
 
 /// Reads a table as an adjacency matrix, as Neo4j's export, or else as a list of edges.
 pub(crate) fn read_edges<'a>(builder: &mut GraphBuilder<impl Origin>, table: &mut impl TableReader<'a>) -> Result<()> {
@@ -38,9 +38,9 @@ fn read_list<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableRead
         builder.directed = Some(true);
     }
     builder.notes.end_columns = Some(roles.ends.map(|column| table.name(column)));
-    let kept = (0..table.width()).filter(|&column| table.keeps(column) && !table.is_row_number(column));
-    table.load(&Vec::from_iter(roles.ends.into_iter().chain(roles.weight).chain(kept)))?;
-    let [from, to] = roles.ends.map(|column| table.typed_column(column).and_then(Column::file_type));
+    let is_kept = |&column: &usize| table.keeps(column) && !roles.ends.contains(&column);
+    table.load(&Vec::from_iter(table.data_columns().filter(is_kept).chain(roles.weight)))?;
+    let [from, to] = roles.ends.map(|column| table.file_type(column));
     builder.id_type = from.clone().filter(|_| from == to);
     if !table.read_integers(builder, &roles)? {
         read_rows(builder, table, &roles)?;

@@ -4,6 +4,7 @@ use std::ops::DerefMut;
 
 use super::roles::Roles;
 use super::{Preview, Row};
+use crate::graph::FileType;
 use crate::io::attributes::AttributeBuilder;
 use crate::io::{GraphBuilder, Origin};
 use crate::message::Message;
@@ -16,6 +17,11 @@ pub(crate) trait TableReader<'a>: DerefMut<Target = Preview<'a>> {
 
     /// A whole column, if the table is typed and the column is loaded.
     fn typed_column(&self, column: usize) -> Option<&Column>;
+
+    /// The type that a sampled column has in its file.
+    fn file_type(&self, _column: usize) -> Option<FileType> {
+        None
+    }
 
     /// Reads these columns of a typed table, side by side.
     fn load(&self, _columns: &[usize]) -> Result<()> {

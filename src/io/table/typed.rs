@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::roles::{Roles, names_direction, position_of};
 use super::{ColumnKind, ColumnSource, Preview, Row, SAMPLE_ROWS, TableReader, edges};
+use crate::graph::FileType;
 use crate::io::needed::needed_in;
 use crate::io::numbering::{self, IntegerId};
 use crate::io::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_weights, normalize};
@@ -19,6 +20,7 @@ pub(crate) struct TypedTable<'a> {
     preview: Preview<'a>,
     source: &'a dyn ColumnSource,
     columns: Vec<OnceCell<Column>>,
+    file_types: Vec<Option<FileType>>,
     /// For each column, whether it is of use as an attribute.
     is_needed: Vec<bool>,
 }
@@ -62,9 +64,9 @@ impl<'a> TypedTable<'a> {
 
     fn unsampled(source: &'a dyn ColumnSource, is_needed: Vec<bool>) -> Self {
         let names = source.names();
-        let columns = vec![OnceCell::new(); names.len()];
+        let (columns, file_types) = (vec![OnceCell::new(); names.len()], vec![None; names.len()]);
         let header = Some(Row { cells: names.into_iter().map(Into::into).collect(), ..Row::default() });
-        Self { preview: Preview { header, ..Preview::default() }, source, columns, is_needed }
+        Self { preview: Preview { header, ..Preview::default() }, source, columns, file_types, is_needed }
     }
 
     fn take_sample(&mut self, is_sampled: impl Fn(usize, &str) -> bool) -> Result<()> {
@@ -74,6 +76,7 @@ impl<'a> TypedTable<'a> {
         let rows = self.source.row_count().min(SAMPLE_ROWS);
         let tops = self.source.read(&sampled, rows)?;
         let columns: Vec<_> = sampled.into_iter().zip(&tops).collect();
+        columns.iter().for_each(|&(at, top)| self.file_types[at] = top.file_type());
         let owned = |row: Row| {
             let cells = row.cells.into_iter().map(|cell| cell.into_owned().into()).collect();
             Row { cells, place: row.place, ..Row::default() }
@@ -87,25 +90,41 @@ impl<'a> TypedTable<'a> {
         needed.filter_map(|column| left_out_note(&self.name(column), self.source.kind(column))).collect()
     }
 
-    /// The cells of two columns, if each fits a `T` and has at most the 19 digits of a plain integer.
-    fn pairs<T: IntegerId>(&self, columns: [usize; 2]) -> Option<Vec<[T; 2]>> {
-        let [sources, targets] = [self.typed_column(columns[0])?, self.typed_column(columns[1])?];
-        let mut pairs = vec![[T::default(); 2]; sources.len()];
-        if let (Some(sources), Some(targets)) = (sources.full_integers(), targets.full_integers()) {
-            let id = |&id: &i64| T::try_from(u64::try_from(id).ok()?).ok();
-            let ends = pairs.par_iter_mut().zip(sources.par_iter().zip(targets));
-            if ends.try_for_each(|(pair, (from, to))| id(from).zip(id(to)).map(|it| *pair = it.into())).is_some() {
-                return Some(pairs);
-            }
+    /// Makes the edges in parallel if both ends are integers, and says whether they are.
+    fn set_integer_edges(&self, builder: &mut GraphBuilder<impl Origin>, ends: [usize; 2]) -> Result<bool> {
+        if let Some(pairs) = self.source.read_pairs(ends)? {
+            numbering::set_edges(builder, pairs);
+            return Ok(true);
         }
-        let id = |column: &Column, row: usize| {
-            T::try_from(column.integer(row).filter(|id| (0..10_i128.pow(19)).contains(id))? as u64).ok()
-        };
-        let fill =
-            |(row, pair): (usize, &mut [T; 2])| id(sources, row).zip(id(targets, row)).map(|it| *pair = it.into());
-        pairs.par_iter_mut().enumerate().try_for_each(fill)?;
-        Some(pairs)
+        self.load(&ends)?;
+        let [Some(sources), Some(targets)] = ends.map(|end| self.typed_column(end)) else { return Ok(false) };
+        if let Some(pairs) = plain_pairs::<u32>(sources, targets) {
+            numbering::set_edges(builder, pairs);
+        } else if let Some(pairs) = plain_pairs::<u64>(sources, targets) {
+            numbering::set_edges(builder, pairs);
+        } else if let (Some((sources, is_unsigned)), Some((targets, is_too))) =
+            (sources.full_integers(), targets.full_integers())
+            && is_unsigned == is_too
+        {
+            let pairs = sources.par_iter().zip(targets).map(|(from, to)| [from, to].map(|id| id.cast_unsigned()));
+            let name = |bits: u64| if is_unsigned { bits.to_string() } else { bits.cast_signed().to_string() };
+            numbering::set_named_edges(builder, pairs.collect(), name);
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
     }
+}
+
+/// The cells of two columns, if each fits a `T` and has at most the 19 digits of a plain integer.
+fn plain_pairs<T: IntegerId>(sources: &Column, targets: &Column) -> Option<Vec<[T; 2]>> {
+    let id = |column: &Column, row: usize| {
+        T::try_from(column.integer(row).filter(|id| (0..10_i128.pow(19)).contains(id))? as u64).ok()
+    };
+    let mut pairs = vec![[T::default(); 2]; sources.len()];
+    let fill = |(row, pair): (usize, &mut [T; 2])| id(sources, row).zip(id(targets, row)).map(|it| *pair = it.into());
+    pairs.par_iter_mut().enumerate().try_for_each(fill)?;
+    Some(pairs)
 }
 
 /// A row with its cells in `columns` as text, which take the memory of `cells`.
@@ -134,6 +153,10 @@ impl<'a> TableReader<'a> for TypedTable<'a> {
         self.columns.get(column)?.get()
     }
 
+    fn file_type(&self, column: usize) -> Option<FileType> {
+        self.file_types.get(column)?.clone()
+    }
+
     fn load(&self, columns: &[usize]) -> Result<()> {
         let is_unread = |&column: &usize| self.columns.get(column).is_some_and(|cells| cells.get().is_none());
         let mut unread: Vec<usize> = columns.iter().copied().filter(is_unread).collect();
@@ -151,13 +174,7 @@ impl<'a> TableReader<'a> for TypedTable<'a> {
     }
 
     fn read_integers(&self, builder: &mut GraphBuilder<impl Origin>, roles: &Roles) -> Result<bool> {
-        if roles.direction.is_some() || roles.prefixes.is_some() {
-            return Ok(false);
-        } else if let Some(pairs) = self.pairs::<u32>(roles.ends) {
-            numbering::set_edges(builder, pairs);
-        } else if let Some(pairs) = self.pairs::<u64>(roles.ends) {
-            numbering::set_edges(builder, pairs);
-        } else {
+        if roles.direction.is_some() || roles.prefixes.is_some() || !self.set_integer_edges(builder, roles.ends)? {
             return Ok(false);
         }
         let fields = edges::add_fields(builder, self, roles)?;

@@ -154,7 +154,8 @@ impl Part for ParquetFile {
                 _ => (is_vectors && values > 0 && values % rows == 0).then(|| values / rows),
             };
             let piece = |run: Run| {
-                let longest = run.pages.iter().filter(|page| page.shares_prefixes).map(|page| page.decompressed).max();
+                let longest =
+                    run.pages.iter().filter(|page| page.shares_prefixes()).map(|page| page.decompressed).max();
                 let most = longest.map_or(BATCH_VALUES, |bytes| BATCH_VALUES.min((64 << 20) / bytes.max(1)));
                 let batch_rows = (most / (values / rows).max(1)).clamp(1, wanted);
                 Piece::new(self.path(), run.rows, move |visit| {

@@ -10,13 +10,14 @@ use crate::Result;
 use crate::io::expansion::{ExpansionLimit, damaged};
 use crate::io::input::Data;
 
-/// About this many values make a task. Each decodes the chunk's dictionary anew, so fewer would waste time.
-const RUN_VALUES: usize = 1 << 19;
+/// About this many values make a task. Each may decode the chunk's dictionary anew, so fewer would waste time.
+const RUN_VALUES: usize = 1 << 18;
 
 const DATA_PAGE: i64 = 0;
 const DICTIONARY_PAGE: i64 = 2;
 const DATA_PAGE_V2: i64 = 3;
 const DELTA_BYTE_ARRAY: i64 = 7;
+const DICTIONARY_ENCODINGS: [i64; 2] = [2, 8];
 
 #[derive(Clone, Default)]
 pub(super) struct PageHeader {
@@ -29,8 +30,7 @@ pub(super) struct PageHeader {
     pub values: usize,
     /// Only the second version of data pages states them.
     rows: Option<usize>,
-    /// Each value is stored as a change to the one before, and so may be as long as the page.
-    pub shares_prefixes: bool,
+    encoding: i64,
 }
 
 /// Pages that start and end with a row, and the dictionary that they need.
@@ -40,7 +40,20 @@ pub(super) struct Run {
     pub rows: usize,
 }
 
+impl Run {
+    fn new(dictionary: &Option<PageHeader>, pages: Vec<PageHeader>, rows: usize) -> Self {
+        // Writers give up on a dictionary that grows too large.
+        let is_used = pages.iter().any(|page| DICTIONARY_ENCODINGS.contains(&page.encoding));
+        Self { dictionary: dictionary.clone().filter(|_| is_used), pages, rows }
+    }
+}
+
 impl PageHeader {
+    /// Whether each value is stored as a change to the one before, and so may be as long as the page.
+    pub(super) fn shares_prefixes(&self) -> bool {
+        self.encoding == DELTA_BYTE_ARRAY
+    }
+
     /// The header at `start`, if it is sound and its page is over by `end`.
     fn read(input: &mut impl Read, start: usize, end: usize) -> Option<Self> {
         let (mut header, mut input) = (Self::default(), input.take((end - start) as u64));
@@ -57,7 +70,7 @@ impl PageHeader {
                 [5 | 7 | 8, 1] => header.values = header.values.max(size()),
                 [8, 3] => header.rows = Some(size()),
                 [8, 5 | 6] => levels += size(),
-                [5, 2] | [8, 4] => header.shares_prefixes |= value == DELTA_BYTE_ARRAY,
+                [5, 2] | [8, 4] if !header.shares_prefixes() => header.encoding = value,
                 _ => {}
             }
         };
@@ -105,11 +118,11 @@ pub(super) fn runs(
         let is_long = values >= RUN_VALUES || (wanted < rows && values > 0);
         let whole = || stated().or_else(|| width.filter(|&width| values % width == 0).map(|width| values / width));
         if let Some(count) = is_long.then(whole).flatten().filter(|_| start < end) {
-            runs.push(Run { dictionary: dictionary.clone(), pages: std::mem::take(&mut pages), rows: count });
+            runs.push(Run::new(&dictionary, std::mem::take(&mut pages), count));
             (values, done) = (0, done + count);
         }
     }
     let left = rows.checked_sub(done).ok_or_else(misfit)?;
-    runs.extend((start == end).then_some(Run { dictionary, pages, rows: left }));
+    runs.extend((start == end).then(|| Run::new(&dictionary, pages, left)));
     Ok(runs)
 }
