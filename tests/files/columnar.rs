@@ -267,7 +267,6 @@ fn record_batches_make_a_table_and_back() {
 }
 
 #[test]
-#[ignore = "long"]
 fn pyarrow_polars_and_pandas_read_what_we_write() {
     let (folder, graph) = (Folder::new(), open("types.parquet").graph);
     let ranks = [("rank".to_owned(), Column::from_numbers([0.5, 0.25, f64::NAN]))];
