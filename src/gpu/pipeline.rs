@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::Kernel;
-use super::specialize::{Interface, avoid_uniforms, specialize};
+use super::specialize::{Interface, avoid_uniforms, read_uniforms_first, specialize};
 use crate::Result;
 
 /// It can be bound before the driver has compiled it, so a plan's kernels compile together at its end.
@@ -30,6 +30,7 @@ impl Pipeline {
             debug_assert!(interface.storage_buffers() <= 8, "{} binds more than WebGPU promises", kernel.name);
         }
         if kind == wgpu::DeviceType::Cpu {
+            read_uniforms_first(&mut module);
             avoid_uniforms(&mut module, &mut interface, device.limits().max_storage_buffers_per_shader_stage as usize);
         }
         let label = Some(&*kernel.name);

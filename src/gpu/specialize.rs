@@ -1,7 +1,9 @@
 //! From a kernel's text to the module that is compiled: constant branches pruned, and bindings assigned.
 
 use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
-use wgpu::naga::{self, AddressSpace, Module, ScalarKind, TypeInner};
+use wgpu::naga::{
+    self, AddressSpace, Block, Expression, GlobalVariable, Module, ScalarKind, Span, Statement, TypeInner,
+};
 
 use super::Kernel;
 use super::prune::prune;
@@ -63,17 +65,45 @@ pub(super) fn specialize(kernel: &Kernel) -> Result<(Module, Interface)> {
     Ok((module, interface))
 }
 
+/// Has each thread copy the uniforms without arrays into private memory before it does anything else.
+///
+/// Mesa's software driver reads a value once for all threads only outside branches and loops. Inside them, each read is
+/// a loop over the threads, which costs more than all the arithmetic of a force.
+pub(super) fn read_uniforms_first(module: &mut Module) {
+    let has_array = |ty| match &module.types[ty].inner {
+        TypeInner::Struct { members, .. } => {
+            members.iter().any(|member| matches!(module.types[member.ty].inner, TypeInner::Array { .. }))
+        }
+        other => matches!(other, TypeInner::Array { .. }),
+    };
+    let uniforms =
+        module.global_variables.iter().filter(|(_, it)| it.space == AddressSpace::Uniform && !has_array(it.ty));
+    let uniforms: Vec<_> = uniforms.map(|(handle, variable)| (handle, variable.clone())).collect();
+    let (main, mut copies) = (&mut module.entry_points[0].function, Block::new());
+    for (private, uniform) in uniforms {
+        // The kernel's own code goes on using the old handle.
+        module.global_variables[private] =
+            GlobalVariable { space: AddressSpace::Private, binding: None, ..uniform.clone() };
+        let uniform = module.global_variables.append(uniform, Span::UNDEFINED);
+        let [from, pointer] =
+            [uniform, private].map(|it| main.expressions.append(Expression::GlobalVariable(it), Span::UNDEFINED));
+        let value = main.expressions.append(Expression::Load { pointer: from }, Span::UNDEFINED);
+        copies.push(Statement::Emit(naga::Range::new_from_bounds(value, value)), Span::UNDEFINED);
+        copies.push(Statement::Store { pointer, value }, Span::UNDEFINED);
+    }
+    main.body.splice(0..0, copies);
+}
+
 /// Turns uniforms into read-only storage, while there is room for `most` storage buffers.
 ///
 /// Mesa's software driver compiles a kernel anew whenever a uniform that it branches on has changed. That can be in
 /// every iteration, at a tenth of a second each.
 pub(super) fn avoid_uniforms(module: &mut Module, interface: &mut Interface, most: usize) {
-    let is_uniform = |slot: &Slot| slot.kind == wgpu::BufferBindingType::Uniform;
     let room = most.saturating_sub(interface.storage_buffers());
-    let variables = module.global_variables.iter_mut().filter(|(_, variable)| variable.binding.is_some());
-    for ((_, variable), slot) in variables.zip(&mut interface.slots).filter(|(_, slot)| is_uniform(slot)).take(room) {
+    let uniforms = module.global_variables.iter_mut().filter(|(_, variable)| variable.space == AddressSpace::Uniform);
+    for (binding, variable) in uniforms.filter_map(|(_, it)| Some((it.binding?.binding, it))).take(room) {
         variable.space = AddressSpace::Storage { access: naga::StorageAccess::LOAD };
-        slot.kind = wgpu::BufferBindingType::Storage { read_only: true };
+        interface.slots[binding as usize].kind = wgpu::BufferBindingType::Storage { read_only: true };
     }
 }
 
