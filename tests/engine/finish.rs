@@ -100,6 +100,26 @@ fn each_component_loses_its_mean_force_by_mass() {
     }
 }
 
+#[test]
+fn once_a_layout_is_steered_the_largest_component_feels_no_push_from_the_others() {
+    // The largest has every second node, over more than one tile.
+    let (mut engine, graph) =
+        (engine(), Graph::undirected(600, (1..300).map(|node| (2 * node - 2, 2 * node))).unwrap());
+    let model = Model::parse("forceatlas2", "repulsion: Exact");
+    let job = model.held(&mut engine, &graph, &uniform(600, 2, 30.0), Paused::now());
+    engine.world_mut().get_mut::<Steering>(job).unwrap().pin(0).move_to(0, &[1.0, 2.0]);
+    resume(&mut engine, job, Paused::after_steps(1));
+    let [before, after] = ["K2", "K3"].map(|stage| {
+        resume(&mut engine, job, Paused::after_stage(stage));
+        by_node(&mut engine, job, "force", 2).unwrap()
+    });
+    let (at, all) = (by_node(&mut engine, job, "position", 2).unwrap(), model.law(&graph));
+    let mut largest = all.clone();
+    largest.masses.iter_mut().skip(1).step_by(2).for_each(|mass| *mass = 0.0);
+    let pushed = |node: usize| plus_scaled(before[node], all.masses[node], [&largest, &all][node % 2].field(&at, node));
+    assert_vectors(&after, &(0..600).map(pushed).collect::<Vec<_>>(), 1e-4, "K3");
+}
+
 fn overlapping_pairs(layout: &Layout, radii: &[f64]) -> usize {
     let at = points(&layout.positions);
     let overlaps = |a: usize| (0..a).filter(|&b| norm(minus(at[a], at[b])) < radii[a] + radii[b]).count();
