@@ -97,7 +97,8 @@ pub(super) struct State {
     pub spring_energy: f32,
     pub spring_temperature: f32,
     pub springs_gain: u32,
-    pub padding: [u32; 3],
+    pub wandered: u32,
+    pub padding: [u32; 2],
 }
 
 /// The number of `f32` that a vector takes in a kernel's array, where three are padded to four.

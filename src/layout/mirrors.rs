@@ -36,5 +36,5 @@ fn rust_and_wgsl_lay_their_structs_out_alike() {
     assert_mirrors!("layout/start/handover/place", NewNode: offset outwards node root first end);
     assert_mirrors!("layout/lib/state", State: centroid rms_radius low mean_step high energy frame_centre frame_half
         jitter frame_reach speed efficiency swing traction temperature cooling falls age warm pinned watched_radius
-        step_limit quiet heat last_energy packing shrink page_reach spring_energy spring_temperature springs_gain);
+        step_limit quiet heat last_energy packing shrink page_reach spring_energy spring_temperature springs_gain wandered);
 }

@@ -68,7 +68,7 @@ impl Reference {
         }))
     }
 
-    /// Of every node, before the force and the torque on the whole are taken out.
+    /// Of every node, before what acts on the whole is taken out.
     fn stress(&self, graph: &Graph, at: &[Vector], pivots: &[u32]) -> Vec<Term> {
         let hops: Vec<_> = pivots.iter().map(|&pivot| hops_from(graph, pivot)).collect();
         let springs = |node: usize| {
@@ -90,8 +90,8 @@ impl Reference {
         (0..at.len()).map(of_node).collect()
     }
 
-    /// Takes from `terms` the rigid motion that they would give the nodes.
-    fn without_rigid_motion(&self, at: &[Vector], mut terms: Vec<Term>) -> Vec<Term> {
+    /// Takes from `terms` the shift, the turn and the growth that they would give the nodes.
+    fn without_motion_of_the_whole(&self, at: &[Vector], mut terms: Vec<Term>) -> Vec<Term> {
         let masses = || self.masses.iter().copied();
         let (moment, total_mass) = sum(at.iter().zip(masses()).map(|(&point, mass)| spring(point, mass, mass)));
         let arms: Vec<_> = at.iter().map(|&point| plus_scaled(point, -1.0 / total_mass, moment)).collect();
@@ -99,9 +99,12 @@ impl Reference {
         for _ in 0..50 {
             let force = sum(terms.iter().copied()).0;
             let torque = sum(arms.iter().zip(&terms).map(|(&arm, term)| (cross(arm, term.0), 0.0))).0;
+            let outwards = |(arm, term): (&Vector, &Term)| (0..3).map(|axis| arm[axis] * term.0[axis]).sum::<f64>();
+            let virial: f64 = arms.iter().zip(&terms).map(outwards).sum();
             for ((term, &arm), mass) in terms.iter_mut().zip(&arms).zip(masses()) {
                 term.0 =
                     plus_scaled(plus_scaled(term.0, -mass / total_mass, force), -mass / inertia, cross(torque, arm));
+                term.0 = plus_scaled(term.0, -mass * virial / inertia, arm);
             }
         }
         terms
@@ -253,7 +256,7 @@ fn every_force_and_the_step_follow_the_law() {
             .map(|stage| terms_after(&mut engine, job, stage, dim));
         let of_each = |term: &dyn Fn(usize) -> Term| (0..at.len()).map(term).collect::<Vec<_>>();
         assert_terms(&pulled, &of_each(&|node| law.pull(&graph, &at, node)), [1e-5; 2], ("pull", separation));
-        let stress = law.without_rigid_motion(&at, law.stress(&graph, &at, &pivots_of(&mut engine, job)));
+        let stress = law.without_motion_of_the_whole(&at, law.stress(&graph, &at, &pivots_of(&mut engine, job)));
         assert_terms(&added(&stressed, &pulled), &stress, [0.02, 1e-3], ("stress", separation));
         assert_terms(
             &added(&pushed, &stressed),

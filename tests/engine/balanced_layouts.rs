@@ -99,10 +99,13 @@ fn every_start_tier_and_dimension_unfolds_a_mesh() {
 
 #[test]
 #[ignore = "long"]
-fn communities_that_the_tree_keeps_wandering_settle() {
-    let layout =
-        settled(&mut engine(), &communities(1_500, 1).unwrap(), Balanced::default().repulsion(Repulsion::Tree));
-    assert!(layout.iterations < 1_500, "{}", layout.iterations);
+fn communities_soon_settle_in_any_tier_and_are_not_torn() {
+    for (nodes, repulsion) in [(1_000, Repulsion::Exact), (1_500, Repulsion::Tree), (2_000, Repulsion::Tree)] {
+        let graph = communities(nodes, 1).unwrap();
+        let layout = settled(&mut engine(), &graph, Balanced::default().repulsion(repulsion));
+        let (iterations, kept) = (layout.iterations, quality(&graph, &layout).neighborhood);
+        assert!(iterations < 400 && kept > 0.7, "{nodes} nodes: {kept} after {iterations}");
+    }
 }
 
 #[test]

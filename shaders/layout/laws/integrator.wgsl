@@ -48,9 +48,9 @@ fn step_of(slot: u32, now: Vec) -> Vec {
         let before = previous[slot];
         let most = select(0.95, 0.8, dot(before, now) < 0.0);
         // The stress has no energy to run down, so a layout could wander for ever. One that was good to begin with cools.
-        let cooled = f32(integrator.may_settle & state.warm) * smoothstep(300.0, 700.0, f32(state.quiet));
-        let momentum = (1.0 - cooled) * min(most, f32(state.age) / f32(state.age + 3u));
-        let step = now * ((0.9 - 0.6 * cooled) / max(stiffness[slot], 1e-30));
+        let cooling = f32((integrator.may_settle & state.warm) * (state.quiet + state.wandered));
+        let momentum = (1.0 - smoothstep(300.0, 700.0, cooling)) * min(most, f32(state.age) / f32(state.age + 3u));
+        let step = now * ((0.9 - 0.87 * smoothstep(300.0, 900.0, cooling)) / max(stiffness[slot], 1e-30));
         let velocity = momentum * before + capped(step, 3.0 * (state.mean_step + integrator.spacing));
         previous[slot] = velocity;
         return velocity;

@@ -32,6 +32,7 @@ struct State {
     spring_energy: f32, // of the anchors, when it was last measured
     spring_temperature: f32, // at that time
     springs_gain: u32, // they have, since the drift was last measured
+    wandered: u32, // iterations that count beyond `quiet` towards cooling, for windows in which the stress did not fall
 }
 
 const PACKS_AT_END = 0u;

@@ -57,7 +57,7 @@ impl Iteration {
             Repulsion::Auto if planner.is_warming_up() => {
                 ExactRepulsion::new(inputs, components).map(|_| Repulsion::Tree)?
             }
-            Repulsion::Auto if buffers.count < crossover(planner.gpu(), model.laws.has_soft_push()) => Repulsion::Exact,
+            Repulsion::Auto if buffers.count < crossover(planner.gpu()) => Repulsion::Exact,
             Repulsion::Auto => Repulsion::Tree,
             chosen => chosen,
         };
@@ -87,7 +87,7 @@ impl Iteration {
         exposed.extend(buffers.stiffness.as_ref().map(|stiffness| ("stiffness", stiffness.cast())));
         exposed.extend((!speed.trace.is_empty()).then(|| ("trace", speed.trace.cast())));
         let others = (buffers.clone(), model.clone(), Attraction::new(arcs, renumber)?, Movement::new(&summaries)?);
-        let stats = LayoutStats::new(&summaries, components, repulsion == Repulsion::Exact)?;
+        let stats = LayoutStats::new(&summaries, components)?;
         Ok(Self { stats, speed, balance, load_by_place, repulsion, exposed, others, tier })
     }
 
@@ -101,11 +101,9 @@ impl Iteration {
 }
 
 /// The number of nodes from which the tree is faster than all pairs.
-fn crossover(gpu: &Gpu, is_soft: bool) -> usize {
+fn crossover(gpu: &Gpu) -> usize {
     match gpu.info().device_type {
         DeviceType::DiscreteGpu => 14_000,
-        // A soft push costs twice as much for each pair there.
-        DeviceType::Cpu if is_soft => 450,
         DeviceType::Cpu => 1_000,
         _ => 5_000,
     }

@@ -31,14 +31,14 @@ pub(crate) fn record_statistics(mut jobs: Query<(&LayoutStats, &mut Step)>) {
 }
 
 impl LayoutStats {
-    pub(super) fn new(summaries: &Summaries, components: Option<&ComponentBuffers>, is_exact: bool) -> Result<Self> {
+    pub(super) fn new(summaries: &Summaries, components: Option<&ComponentBuffers>) -> Result<Self> {
         let StageInputs { buffers, model, .. } = summaries.inputs;
         let watched = match components {
             Some(components) => components.watched.clone(),
             None => buffers.context.upload(&evenly(buffers.count))?,
         };
         let anchors = buffers.context.zeroed::<f32>(watched.len() * stride(buffers.dim))?;
-        let (steps, [settled_drift, wandering_drift]) = (model.settings.steps(), drifts(model, is_exact));
+        let (steps, [settled_drift, wandering_drift]) = (model.settings.steps(), drifts(model));
         let statistics = |begins: bool| {
             let kernel =
                 kernel!("layout/stages/statistics", "layout/lib/summary", "layout/lib/core", "layout/lib/settle");
@@ -59,11 +59,9 @@ impl LayoutStats {
 
 /// How far nodes may move within a window of iterations, on average and as a share of the layout's size: in a layout
 /// that is still, and in one that only wanders. See `layout/lib/settle.wgsl`.
-fn drifts(model: &Model, is_exact: bool) -> [f32; 2] {
+fn drifts(model: &Model) -> [f32; 2] {
     if model.laws.integrator.relaxes() {
         return [model.laws.pull.law.relaxed_drift(), 0.0];
     }
-    // The error of an approximate soft push keeps communities wandering in a graph of any size.
-    let wanders = model.masses.len() >= CROWD || model.laws.has_soft_push() && !is_exact;
-    [0.003, if wanders { 0.025 } else { 0.0 }]
+    [0.003, if model.masses.len() >= CROWD { 0.025 } else { 0.0 }]
 }

@@ -12,7 +12,7 @@ use crate::schedule::{Plan, Step};
 
 /// Enough workgroups to fill a large GPU, and few enough for one to add up their sums.
 const MOST_GROUPS: usize = 1024;
-/// The first round finds the length of a hop, and the others the force and the torque that it leaves.
+/// The first round finds the length of a hop, and the others the force, the torque and the virial that it leaves.
 const FITTING_ROUNDS: usize = 3;
 /// The hops that a search advances in each iteration of a layout that goes on from another.
 const SEARCH_ROUNDS: usize = 2;
@@ -36,7 +36,7 @@ impl PivotStress {
         let StageInputs { buffers, model, level } = inputs;
         let Some(pivots) = model.laws.stress.and(pivots) else { return Ok(None) };
         let (context, groups) = (&buffers.context, buffers.count.div_ceil(256).min(MOST_GROUPS));
-        let (fit, sums) = (context.zeroed::<[f32; 4]>(3 + MOST_PIVOTS)?, context.zeroed::<[f32; 12]>(groups)?);
+        let (fit, sums) = (context.zeroed::<[f32; 4]>(4 + MOST_PIVOTS)?, context.zeroed::<[f32; 12]>(groups)?);
         let dispatch = |kernel: Kernel| {
             let kernel = kernel.with(shader!("layout/stages/stress/fit")).with(shader!("lib/workgroup_reduce"));
             (pivots.bind(inputs.dispatch(&buffers.spatial(kernel))).bind("fit", &fit).bind("sums", &sums))
@@ -49,6 +49,7 @@ impl PivotStress {
         let round = |applies: bool| {
             let refit = dispatch(kernel!("layout/stages/stress/refit").writes_control());
             let refit = refit.bind_some("pivots", clusters.as_ref()).param("watches", applies);
+            let refit = refit.param("hastens", !model.laws.integrator.relaxes());
             let springs = dispatch(kernel!("layout/stages/stress/springs").constant("OF_CLUSTERS", members.is_some()));
             let springs = springs.bind_some("members", members.as_ref()).param("applies", applies);
             [refit.groups(1), springs.groups(groups)].into_iter().collect::<Result<Recording>>()

@@ -63,9 +63,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         let arm = widen(own) - fit.centre;
         // Before the first fit, a hop has no length.
         let pushed = select(vec3f(), strength * widen(springs.force), fit.hop > 0.0);
-        let net = pushed - fit.drift - cross(fit.spin, arm);
+        let net = pushed - fit.drift - cross(fit.spin, arm) - fit.swell * arm;
         let own_mass = mass[slot];
-        sum += own_mass * Reduced(vec4f(net, 1.0), vec4f(cross(arm, net), dot(arm, arm)), vec4f(springs.weights.yzw, 0.0));
+        let turning = vec4f(cross(arm, net), dot(arm, arm));
+        sum += own_mass * Reduced(vec4f(net, 1.0), turning, vec4f(springs.weights.yzw, dot(arm, net)));
         if params.applies == 1u {
             force[slot] += own_mass * narrow(net);
             stiffness[slot] += own_mass * strength * springs.weights.x;
