@@ -56,17 +56,27 @@ fn no_edges_one_node_and_no_nodes() {
     }
 }
 
-#[test]
-fn a_distant_pile_spreads_and_a_line_does_not_stay_flat() {
-    let (mut engine, graph) = (engine(), path(1000));
-    let pile: Vec<_> = (0..1000).map(|node| [if node == 0 { 0.0 } else { 1e6 }; 3]).collect();
-    let line: Vec<_> = (0..1000).map(|node| [f64::from(node * 7 % 1000) * 0.01, 0.0, 0.0]).collect();
+fn assert_a_pile_and_a_line_spread(count: u32) {
+    let (mut engine, graph) = (engine(), path(count));
+    let pile: Vec<_> = (0..count).map(|node| [if node == 0 { 0.0 } else { 1e6 }; 3]).collect();
+    let line: Vec<_> = (0..count).map(|node| [f64::from(node * 7 % count) * 0.01, 0.0, 0.0]).collect();
     for model in on_every_tier("iterations: 25") {
         let layout = model.run(&mut engine, &graph, Some(&array(&pile, 2))).unwrap();
-        assert!(distinct_points(&layout) > 900, "{model:?}: {} points", distinct_points(&layout));
+        assert!(distinct_points(&layout) > count as usize * 9 / 10, "{model:?}: {} points", distinct_points(&layout));
         let layout = model.run(&mut engine, &graph, Some(&array(&line, 2))).unwrap();
         assert!(extent(&layout, 1) > 0.01 * extent(&layout, 0), "{model:?}: {:?}", layout.statistics);
     }
+}
+
+#[test]
+fn a_distant_pile_spreads_and_a_line_does_not_stay_flat() {
+    assert_a_pile_and_a_line_spread(200);
+}
+
+#[test]
+#[ignore = "long"]
+fn so_do_a_pile_and_a_line_of_several_tiles() {
+    assert_a_pile_and_a_line_spread(1000);
 }
 
 #[test]

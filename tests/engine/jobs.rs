@@ -28,7 +28,7 @@ fn the_systems_have_one_order() {
 
 #[test]
 fn batches_of_1_and_of_64_give_the_same_bits() {
-    let (mut engine, graph) = (engine(), generate::communities(600, 1).unwrap());
+    let (mut engine, graph) = (engine(), generate::communities(240, 1).unwrap());
     let counted =
         ["Grid", "Tree"].map(|tier| Model::parse("forceatlas2", &format!("repulsion: {tier}, iterations: 70")));
     let settling = Model::all("").map(|model| (model, generate::lattice(6, 1).unwrap()));

@@ -122,7 +122,7 @@ fn exact_repulsion_matches_f64_at_the_edges_of_its_tiles() {
     let mut engine = engine();
     for dim in [2, 3] {
         for model in Model::all(&format!("repulsion: Exact, dim: {dim}")) {
-            for count in [2, 31, 32, 33, 511, 512, 513, 1100] {
+            for count in [2, 31, 32, 33, 128, 129, 511, 512, 513, 1100] {
                 let (graph, start) = (isolated(count), uniform(count, dim, 0.5));
                 let got = model.repulsion(&mut engine, &graph, &start);
                 assert_vectors(&got, &exact_forces(&model.law(&graph), &start), 1e-4, (count, &model));

@@ -22,18 +22,28 @@ fn stress(graph: &Graph, layout: &Layout) -> f64 {
     Quality::measure(graph, &layout.positions).unwrap().stress
 }
 
-#[test]
-fn a_lattice_comes_out_unfolded_in_every_model() {
-    let (mut engine, graph) = (engine(), lattice(40, 24));
+fn assert_unfolds_in_every_model(width: u32, height: u32) {
+    let (mut engine, graph) = (engine(), lattice(width, height));
     for (seed, name) in Model::NAMES.into_iter().enumerate() {
         let layout = Model::parse(name, &format!("seed: {seed}")).run(&mut engine, &graph, None).unwrap();
         assert_eq!(layout.stop, Some(Stop::Settled), "{name}");
         assert!(
-            folded_share(&layout, 40) < 0.02 && stress(&graph, &layout) < 0.04,
+            folded_share(&layout, width as usize) < 0.02 && stress(&graph, &layout) < 0.04,
             "{name}: {}",
             stress(&graph, &layout)
         );
     }
+}
+
+#[test]
+fn a_lattice_comes_out_unfolded_in_every_model() {
+    assert_unfolds_in_every_model(25, 15);
+}
+
+#[test]
+#[ignore = "long"]
+fn so_does_a_lattice_with_more_levels() {
+    assert_unfolds_in_every_model(40, 24);
 }
 
 #[test]

@@ -240,7 +240,7 @@ fn a_pin_on_a_finished_layout_holds_later_and_follows_its_id() {
 fn a_flat_layout_gains_depth_with_a_third_dimension() {
     let mut engine = engine();
     let on = OnGraph(engine.spawn(generate::communities(100, 1).unwrap()));
-    let job = engine.spawn((ForceAtlas2::default(), on));
+    let job = engine.spawn((ForceAtlas2::default().max_iterations(300), on));
     run_on(&mut engine, job);
     engine.world_mut().get_mut::<ForceAtlas2>(job).unwrap().dim = 3;
     let extent = run_on(&mut engine, job).statistics;
