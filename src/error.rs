@@ -85,10 +85,18 @@ impl Error {
         Self::InvalidArgument { name: name.into(), reason: reason.into() }
     }
 
+    /// The same for an option that each front end spells in its own way.
+    pub(crate) fn invalid_option(option: &'static str, reason: impl Into<Message>) -> Self {
+        Self::invalid(option, reason.into().about(option))
+    }
+
     /// What it displays, for a front end that spells options in its own way.
     pub fn message(&self) -> Message {
         let text = self.to_string();
         match self {
+            Self::InvalidArgument { reason: reason @ Message { subject: Some(option), .. }, .. } => {
+                message!("invalid {}: {}", Message::bare(option), reason.clone())
+            }
             Self::InvalidArgument { reason, .. } | Self::Parse { reason, .. } | Self::Unsolved(reason) => {
                 message!("{}{}", text.strip_suffix(&**reason).unwrap_or_default(), reason.clone())
             }

@@ -12,6 +12,8 @@ pub struct Message {
     text: String,
     /// Where in the text each option is. Nothing is ever searched for, so a user's own text is safe.
     settings: Vec<(Range<usize>, Setting)>,
+    /// The option whose fault it tells of, and which an error names before it.
+    pub(crate) subject: Option<&'static str>,
 }
 
 /// An option that a [`Message`] names.
@@ -47,6 +49,15 @@ impl Message {
             text.replace_range(place.clone(), &spell(setting));
         }
         text
+    }
+
+    /// An option's name without quotes.
+    pub(crate) fn bare(name: &'static str) -> Self {
+        Self { settings: vec![(0..name.len(), option(name))], ..name.into() }
+    }
+
+    pub(crate) fn about(self, option: &'static str) -> Self {
+        Self { subject: Some(option), ..self }
     }
 
     fn append(&mut self, other: &Self) {
@@ -102,13 +113,13 @@ impl From<Setting> for Message {
             Some(value) => format!("`{}: {value}`", setting.option),
             None => format!("`{}`", setting.option),
         };
-        Self { settings: vec![(0..text.len(), setting)], text }
+        Self { settings: vec![(0..text.len(), setting)], ..text.into() }
     }
 }
 
 impl From<String> for Message {
     fn from(text: String) -> Self {
-        Self { text, settings: Vec::new() }
+        Self { text, ..Self::default() }
     }
 }
 

@@ -276,16 +276,15 @@ impl Graph {
 
     /// As [`find_node`](Self::find_node), with an error about `option`.
     pub(crate) fn require_node(&self, option: &str, name: &str) -> Result<u32> {
-        self.find_node(name).ok_or_else(|| {
-            let reason = match self.labels().contains_key(name) {
-                true => format!("several nodes have the label {name:?}; give the id of one"),
-                false => {
-                    let guess = self.nearest_node(name).map(|name| format!("; did you mean {name:?}?"));
-                    format!("the graph has no node with the id {name:?}{}", guess.unwrap_or_default())
-                }
-            };
-            Error::invalid(option, reason)
-        })
+        self.find_node(name).ok_or_else(|| Error::invalid(option, self.why_no_node(name)))
+    }
+
+    pub(crate) fn why_no_node(&self, name: &str) -> String {
+        if self.labels().contains_key(name) {
+            return format!("several nodes have the label {name:?}; give the id of one");
+        }
+        let guess = self.nearest_node(name).map(|name| format!("; did you mean {name:?}?"));
+        format!("the graph has no node with the id {name:?}{}", guess.unwrap_or_default())
     }
 
     /// The id or the label that `name` most likely stands for. One number is no more like another than any third.

@@ -103,7 +103,7 @@ impl Scales {
     /// Scales that hold the pictures of both. Fails if only one is of a map.
     pub fn merged(&self, other: &Self) -> Result<Self> {
         if self.frame.iter().zip(&other.frame).any(|(a, b)| a.globe.is_some() != b.globe.is_some()) {
-            return Err(Error::invalid("scales", "a map and a layout cannot share a frame"));
+            return Err(Error::invalid_option("scales", "a map and a layout cannot share a frame"));
         }
         Ok(Self {
             colors: both(&self.colors, &other.colors),

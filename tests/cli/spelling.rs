@@ -51,6 +51,11 @@ fn each_front_end_spells_the_option_and_leaves_the_users_text() {
     folder.write("odd.ron", r#"Scene(graphs: { "g": File(path: "odd.csv") })"#);
     folder.refuses("info odd.csv", 1, &[cell, "another column with --weight, or pass --no-weights"]);
     folder.refuses("run odd.ron", 1, &[cell, "another column with `weight`, or pass `no_weights: true`"]);
+    folder.refuses(
+        "layout edges.csv --iterations 0 --edge-size km -o map.png",
+        1,
+        &["invalid --edge-size: there is no"],
+    );
 
     let message = read(folder.path("odd.csv"), &ReadOptions::default()).unwrap_err().message();
     let spelled = message.spell(|setting| format!("{}={:?}", setting.option, setting.value));

@@ -36,7 +36,7 @@ impl Font {
         let file = std::fs::read(path).map_err(|error| Error::io(path, error))?;
         match [Weight::Medium, Weight::Bold].map(|weight| Face::new(file.clone().into(), 0, weight)) {
             [Some(medium), Some(bold)] => Ok(Self { own: Some([medium, bold]) }),
-            _ => Err(Error::invalid("font", "the file is not a TrueType or OpenType font with outlines")),
+            _ => Err(Error::invalid_option("font", "the file is not a TrueType or OpenType font with outlines")),
         }
     }
 

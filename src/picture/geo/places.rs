@@ -77,7 +77,7 @@ impl Places {
         };
         match lacking().count() {
             count if count == degrees.len() => {
-                Err(Error::invalid("latitude", message!("no node has a place in degrees: {example}{}", advice)))
+                Err(Error::invalid_option("latitude", message!("no node has a place in degrees: {example}{}", advice)))
             }
             count => {
                 let (all, wrong) = (degrees.len(), faulty.len());
@@ -97,7 +97,9 @@ impl Axis {
         let like = |wanted: &&str| graph.columns().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|it| it.1);
         let found = name.map_or_else(|| self.names.iter().find_map(like), |name| graph.column(name));
         found.ok_or_else(|| match name {
-            Some(name) if known().len() > 0 => Error::invalid(self.option, unknown("node column", name, known())),
+            Some(name) if known().len() > 0 => {
+                Error::invalid_option(self.option, unknown("node column", name, known()))
+            }
             _ => {
                 let name = name.unwrap_or(self.option);
                 let advice = message!(
@@ -105,7 +107,7 @@ impl Axis {
                     option("nodes"),
                     option(self.option)
                 );
-                Error::invalid(self.option, message!("a map needs a node column such as `{name}`; {}", advice))
+                Error::invalid_option(self.option, message!("a map needs a node column such as `{name}`; {}", advice))
             }
         })
     }

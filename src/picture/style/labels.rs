@@ -15,11 +15,11 @@ use super::node::Node;
 use super::palette::Palette;
 use super::size::Sizing;
 use super::values::find_column;
-use crate::Result;
 use crate::graph::{Column, Graph};
 use crate::message::{Message, message, option};
 use crate::picture::Picture;
 use crate::picture::font::Font;
+use crate::{Error, Result};
 
 const MAX_LETTERS: usize = 40;
 /// By default a graph up to this size has every node labelled.
@@ -84,7 +84,7 @@ pub(crate) fn listed_nodes(picture: &Picture, graph: &Graph) -> Result<Vec<usize
         nodes.next().filter(|_| nodes.next().is_none())
     };
     let find = |name: &str| graph.find_node(name).map(|node| node as usize).or_else(|| labelled(name));
-    let require = |name: &str| find(name).map_or_else(|| Ok(graph.require_node("label_nodes", name)? as usize), Ok);
+    let require = |name: &str| find(name).ok_or_else(|| Error::invalid_option("label_nodes", graph.why_no_node(name)));
     let mut nodes = Vec::new();
     for entry in &picture.label_nodes {
         match find(entry) {

@@ -31,7 +31,7 @@ impl Projection {
         }
         if dimension == 2 {
             if view.is_some() && count > 0 {
-                return Err(Error::invalid("view", "it turns a 3D layout, and these positions are 2D"));
+                return Err(Error::invalid_option("view", "it turns a 3D layout, and these positions are 2D"));
             }
             let points = positions.as_chunks().0.par_iter().map(|&point| Vec2::from_array(point).as_dvec2()).collect();
             return Ok(Self { points, nearness: vec![] });

@@ -35,7 +35,7 @@ impl Route {
         let refusal = |fault: String| {
             let reason =
                 format!("{fault}; the column `{name}` must number the route's nodes 0, 1, 2 and be empty elsewhere");
-            Error::invalid("route", reason)
+            Error::invalid_option("route", reason)
         };
         let mut steps = Vec::new();
         for (node, cell) in (0..graph.node_count() as u32).filter_map(|node| Some((node, column.text(node as usize)?)))

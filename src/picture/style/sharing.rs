@@ -23,7 +23,7 @@ impl Sharing {
         let sharing = Self { parts: picture.share.clone(), scales, is_panel };
         match sharing.frame().map(|frame| frame.globe.is_some()) {
             Some(is_map) if is_map != picture.is_map() => {
-                Err(Error::invalid("scales", "a map and a layout cannot share a frame"))
+                Err(Error::invalid_option("scales", "a map and a layout cannot share a frame"))
             }
             _ => Ok(sharing),
         }

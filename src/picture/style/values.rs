@@ -47,7 +47,7 @@ impl<'a> Values<'a> {
 
     pub(super) fn numbers(&self) -> Result<&[f64]> {
         let reason = || format!("the column `{}` holds text, and this needs numbers", self.name);
-        self.numbers.as_deref().ok_or_else(|| Error::invalid(self.option, reason()))
+        self.numbers.as_deref().ok_or_else(|| Error::invalid_option(self.option, reason()))
     }
 
     pub(super) fn column(&self) -> Column {
@@ -55,14 +55,14 @@ impl<'a> Values<'a> {
     }
 }
 
-pub(super) fn find_column<'a>(graph: &'a Graph, option: &str, name: &str) -> Result<&'a Column> {
+pub(super) fn find_column<'a>(graph: &'a Graph, option: &'static str, name: &str) -> Result<&'a Column> {
     graph.column(name).ok_or_else(|| no_column(option, "node", name, graph.columns().map(|(name, _)| name)))
 }
 
-fn no_column<'a>(option: &str, kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+fn no_column<'a>(option: &'static str, kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
     let names: Vec<_> = known.map(|name| format!("`{name}`")).collect();
     let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-    Error::invalid(option, format!("there is no {kind} column `{name}`; the graph has {known}"))
+    Error::invalid_option(option, format!("there is no {kind} column `{name}`; the graph has {known}"))
 }
 
 /// The least and greatest of the values that are present.
