@@ -111,6 +111,14 @@ pub enum Filter {
 
 impl Filter {
     /// The name of the column that it tests.
+    pub(crate) fn column(&self) -> Option<&str> {
+        match self {
+            Self::Attribute { column, .. } | Self::Except { column, .. } | Self::Compare { column, .. } => Some(column),
+            Self::Top { by, .. } => by.as_deref(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn column_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Attribute { column, .. } | Self::Except { column, .. } | Self::Compare { column, .. } => Some(column),

@@ -31,7 +31,7 @@ struct Part {
 impl Document {
     /// The measures that the filters of a graph may name.
     pub(crate) fn measures_in_filters(&self, graph: usize) -> impl Iterator<Item = &Arc<JobType>> {
-        self.graphs[graph].1.filters.iter().filter_map(|filter| self.registry.measure(filter.clone().column_mut()?))
+        self.graphs[graph].1.filters.iter().filter_map(|filter| self.registry.measure(filter.column()?))
     }
 }
 
@@ -69,7 +69,7 @@ impl Loader<'_> {
         observer: Observer,
     ) -> Result<Filter> {
         let is_top = matches!(filter, Filter::Top { .. });
-        if is_top || filter.column_mut().is_none() {
+        if is_top || filter.column().is_none() {
             part.measured.clear();
         }
         if let Filter::Top { by: None, .. } = filter {

@@ -120,7 +120,7 @@ impl GraphSource {
         let filters: Vec<Filter> = record.optional("filters")?.unwrap_or_default();
         let measure = |text: &'a str| {
             let spec = registry.parse_job(text)?;
-            let mut named = filters.iter().filter_map(|filter| registry.measure(filter.clone().column_mut()?));
+            let mut named = filters.iter().filter_map(|filter| registry.measure(filter.column()?));
             let is_named = named.any(|kind| kind.name == spec.kind.name);
             if is_named { Ok(spec) } else { Err(Fault::new(text, "no filter names this measure")) }
         };

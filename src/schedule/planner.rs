@@ -42,8 +42,6 @@ pub(crate) struct Checkpoint {
     /// What other jobs take as an input.
     pub array: Option<Array>,
     pub options: Arc<dyn Any + Send + Sync>,
-    /// Its algorithm [chains](super::Algorithm::CHAINS).
-    pub chains: bool,
     pub graph: Option<Graph>,
     pub inputs: InputArrays,
 }

@@ -52,10 +52,8 @@ fn ends_at(graph: &Graph, which: &[usize], with_loops: bool) -> Vec<u32> {
 
 /// Pearson's r over the arcs. The sums are of integers, so that equal degrees give no variance and not a rounding error.
 fn assortativity(graph: &Graph) -> Option<f64> {
-    let [from, to] = match graph.is_directed() {
-        true => [0, 1].map(|end| ends_at(graph, &[end], true)),
-        false => [(); 2].map(|()| graph.degrees()),
-    };
+    let from = if graph.is_directed() { ends_at(graph, &[0], true) } else { graph.degrees() };
+    let to = if graph.is_directed() { &ends_at(graph, &[1], true) } else { &from };
     let terms = |[source, target]: [u32; 2]| {
         let [x, y] = [from[source as usize], to[target as usize]].map(i128::from);
         [1, x, y, x * x, y * y, x * y]

@@ -83,7 +83,11 @@ impl Groups {
         let (starts, mut members) = group_by_label(&labels, names.len());
         let group = |(label, [inside, out, inward]): (usize, [(usize, Sum); 3])| {
             let members = &mut members[starts[label] as usize..starts[label + 1] as usize];
-            members.sort_unstable_by_key(|&node| (Reverse(degrees[node as usize]), node));
+            let (rank, named) = (|&node: &u32| (Reverse(degrees[node as usize]), node), leaders.min(members.len()));
+            if named < members.len() {
+                members.select_nth_unstable_by_key(named, rank);
+            }
+            members[..named].sort_unstable_by_key(rank);
             let weight = |(_, sum): (usize, Sum)| weighted.then(|| round_to_digits(sum.total(), 15));
             Group {
                 group: Some(names.get(label as u32).to_owned()).filter(|name| !name.is_empty()),
@@ -94,7 +98,7 @@ impl Groups {
                 weight_inside: weight(inside),
                 weight_out: weight(out),
                 weight_in: weight(inward).filter(|_| directed),
-                leaders: members.iter().take(leaders).map(|&node| graph.name_of(node).into_owned()).collect(),
+                leaders: members[..named].iter().map(|&node| graph.name_of(node).into_owned()).collect(),
             }
         };
         let mut groups: Vec<Group> = totals.into_iter().enumerate().map(group).collect();

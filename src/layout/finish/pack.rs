@@ -21,6 +21,21 @@ pub(crate) enum Room<'a> {
     ToShow { least_spacing: f32, node_radii: &'a [f32], to_scale: bool },
 }
 
+impl<'a> Room<'a> {
+    /// Empty unless the nodes are discs.
+    pub(super) fn node_radii(self) -> &'a [f32] {
+        if let Self::ToShow { node_radii, .. } = self { node_radii } else { &[] }
+    }
+
+    /// Whether the distances within a component mean something, so that it cannot shrink.
+    pub(super) fn is_rigid(self) -> bool {
+        match self {
+            Self::ToGrow { .. } => true,
+            Self::ToShow { node_radii, to_scale, .. } => to_scale || !node_radii.is_empty(),
+        }
+    }
+}
+
 /// A component is small if it has less than this share of the largest's nodes.
 const SMALL: f64 = 0.25;
 /// The least radius of a component, in spacings for each node along its side.
@@ -53,11 +68,11 @@ pub(super) struct Sizes {
 impl Sizes {
     pub(super) fn new(positions: &[f32], dim: usize, components: &ComponentLabels, room: Room) -> Self {
         // Most of the largest one's disc is its thin rim, so its nodes are seen closer together than that suggests.
-        let (least_spacing, node_radii, share, keeps_sizes) = match room {
-            Room::ToGrow { least_spacing } => (least_spacing, &[][..], 1.0, true),
-            Room::ToShow { least_spacing, node_radii, to_scale } => (least_spacing, node_radii, 0.6, to_scale),
+        let (least_spacing, share, keeps_sizes) = match room {
+            Room::ToGrow { least_spacing } => (least_spacing, 1.0, true),
+            Room::ToShow { least_spacing, to_scale, .. } => (least_spacing, 0.6, to_scale),
         };
-        let (centres, radii) = enclosing_discs(positions, dim, components, node_radii);
+        let (centres, radii) = enclosing_discs(positions, dim, components, room.node_radii());
         let spacing = (share * radii[0] / side_of(components.sizes[0], dim)).max(least_spacing.into());
         let zoom = |(&radius, &size): (&f64, &u32)| {
             let wanted = radius.max(DENSEST * spacing * side_of(size - 1, dim)).min(radii[0]);
@@ -104,10 +119,10 @@ pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabe
         Room::ToShow { .. } if components.sizes[0] == 1 => {
             (zooms, places(&radii.iter().map(|radius| radius + MARGIN * spacing).collect::<Vec<_>>(), dim), 1.0)
         }
-        Room::ToShow { to_scale, node_radii, .. } => {
+        Room::ToShow { node_radii, .. } => {
             let part = |((&radius, &size), zoom): ((&f64, &u32), f64)| {
                 let is_small = is_small(size, components);
-                Part { radius, zoom, spacing, is_small, is_rigid: to_scale || !node_radii.is_empty() }
+                Part { radius, zoom, spacing, is_small, is_rigid: room.is_rigid() }
             };
             let parts: Vec<Part> = sized.zip(zooms).map(part).collect();
             // A margin that small components had to keep would count as the largest one's share of the page.
@@ -137,7 +152,7 @@ struct Part {
     /// Of its nodes, which sets the margin round it.
     spacing: f64,
     is_small: bool,
-    /// Its distances mean something, so only its margin can shrink.
+    /// Only its margin can shrink.
     is_rigid: bool,
 }
 

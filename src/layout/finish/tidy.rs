@@ -30,10 +30,7 @@ pub(super) fn tidy(
     page: &Page,
 ) {
     let Sizes { centres, radii, mut zooms, spacing } = Sizes::new(positions, dim, components, room);
-    let (node_radii, is_rigid) = match room {
-        Room::ToShow { node_radii, to_scale, .. } => (node_radii, to_scale || !node_radii.is_empty()),
-        Room::ToGrow { .. } => (&[][..], true),
-    };
+    let node_radii = room.node_radii();
     let mut packed_sizes = vec![0.0; centres.len()];
     // Each component has the size of its first node.
     components.labels.iter().zip(&page.sizes).rev().for_each(|(&label, &size)| packed_sizes[label as usize] = size);
@@ -41,7 +38,7 @@ pub(super) fn tidy(
     for (component, zoom) in zooms.iter_mut().enumerate() {
         let (size, radius, packed) = (components.sizes[component], radii[component], packed_sizes[component]);
         let scale = if is_small(size, components) { 1.0 - f64::from(page.shrink) } else { 1.0 };
-        if scale < 1.0 && !is_rigid && radius > 0.0 {
+        if scale < 1.0 && !room.is_rigid() && radius > 0.0 {
             let shrunk = if packed > 0.0 { f64::from(packed) } else { scale * DENSEST };
             *zoom = (shrunk * spacing * side_of(size - 1, dim)).min(radii[0]) / radius;
         }

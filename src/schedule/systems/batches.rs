@@ -163,7 +163,6 @@ fn publish_output(job: &mut EntityCommands, planned: &Planned, is_final: bool, o
         output: component.clone(),
         array: array.clone(),
         options: plan.algorithm.clone(),
-        chains: plan.algorithm.chains(),
         graph: sources.of.as_ref().map(|(graph, _)| graph.clone()),
         inputs: sources.input_arrays(),
     });

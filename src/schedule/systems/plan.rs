@@ -45,7 +45,7 @@ pub(crate) fn plan_tiers(
 }
 
 pub(crate) fn plan_jobs(
-    jobs: Query<(
+    mut jobs: Query<(
         Entity,
         &mut Job,
         &mut Lifecycle,
@@ -58,11 +58,17 @@ pub(crate) fn plan_jobs(
     mut next_order: ResMut<NextOrder>,
     mut commands: Commands,
 ) {
-    for (entity, mut job, mut lifecycle, (checkpoint, running), (is_profiled, is_warming_up, keeps_on_device)) in jobs {
-        if !lifecycle.is_admitted() || job.planners.tokens() >= MOST_PLANNERS {
+    let chains = |input| jobs.get(input).is_ok_and(|(_, job, ..)| job.algorithm.chains());
+    let due: Vec<_> = (jobs.iter())
+        .filter(|(_, job, lifecycle, ..)| lifecycle.is_admitted() && job.planners.tokens() < MOST_PLANNERS)
+        .map(|(entity, job, _, (checkpoint, running), _)| (entity, resident.gather(job, checkpoint, running, chains)))
+        .collect();
+    for (entity, gathered) in due {
+        let Ok((_, mut job, mut lifecycle, _, (is_profiled, is_warming_up, keeps_on_device))) = jobs.get_mut(entity)
+        else {
             continue;
-        }
-        let mut gathered = match resident.gather(&job, checkpoint, running) {
+        };
+        let mut gathered = match gathered {
             Ok(Some(gathered)) => gathered,
             Ok(None) => continue,
             Err(error) => {

@@ -45,16 +45,18 @@ pub(super) struct Gathered {
 }
 
 impl ResidentSources<'_, '_> {
-    /// Everything that the job reads, once all of it is there.
+    /// Everything that the job reads, once all of it is there. `chains` tells whether an input is a job that does.
     pub(super) fn gather(
         &self,
         job: &Job,
         checkpoint: Option<&Checkpoint>,
         running: Option<&Planned>,
+        chains: impl Fn(Entity) -> bool,
     ) -> Result<Option<Gathered>> {
         let mut gathered = Gathered::default();
         for (name, &entity) in &job.inputs.0 {
-            if !self.add_input(job, name, entity, &mut gathered)? {
+            let is_link = job.algorithm.chains() && chains(entity);
+            if !self.add_input(job, name, entity, is_link, &mut gathered)? {
                 return Ok(None);
             }
         }
@@ -85,7 +87,7 @@ impl ResidentSources<'_, '_> {
     }
 
     /// Returns whether the input is there.
-    fn add_input(&self, job: &Job, name: &str, entity: Entity, gathered: &mut Gathered) -> Result<bool> {
+    fn add_input(&self, job: &Job, name: &str, entity: Entity, is_link: bool, gathered: &mut Gathered) -> Result<bool> {
         let despawned = |_| Error::Disposed(format!("the input \"{name}\" was despawned"));
         let input = self.arrays.get(entity).map_err(despawned)?;
         let is_unfinished = input.status.is_some_and(Status::is_unfinished);
@@ -104,8 +106,7 @@ impl ResidentSources<'_, '_> {
             }
             _ => {
                 // The links of a chain wait for each other's plans, and go together.
-                let is_link = |last: &Checkpoint| job.algorithm.chains() && last.chains;
-                let last = input.checkpoint.filter(|last| is_unfinished && job.changes.keep_coming && !is_link(last));
+                let last = input.checkpoint.filter(|_| is_unfinished && job.changes.keep_coming && !is_link);
                 let Some(Checkpoint { array: Some(array), graph, .. }) = last else { return Ok(false) };
                 let is_on_same_graph = input.graph.map(|graph| graph.0) == job.graph;
                 let of_nodes = graph.clone().filter(|graph| is_on_same_graph && graph.node_count() == array.rows());
