@@ -32,7 +32,8 @@ class FormatError(Error, ValueError):
     """A file or a table is malformed."""
 
 
-class TooLargeError(Error, MemoryError):
+# With the bases the other way round, Dask's pickling of tracebacks fails, and its client gets a plain Exception.
+class TooLargeError(MemoryError, Error):
     """The work does not fit the device's memory, or is past a limit of the engine."""
 
 
