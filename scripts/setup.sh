@@ -58,6 +58,11 @@ build_python_module() {
     # A new file, since a process that has loaded the old one would crash.
     rm -f "$module"
     cp "$library" "$module"
+    # networkx finds its backends in the metadata of installed packages.
+    mkdir -p python/springfield_graph.dist-info
+    printf 'Name: springfield-graph\nVersion: 0\n' >python/springfield_graph.dist-info/METADATA
+    sed -n '/^\[project\.entry-points/,/^$/{s/project\.entry-points\.//;s/"//g;p;}' pyproject.toml \
+        >python/springfield_graph.dist-info/entry_points.txt
 }
 
 need_virtual_display() {

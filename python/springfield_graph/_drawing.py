@@ -1,6 +1,6 @@
 """Pictures: PNG, SVG, PDF and the live map."""
 
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -13,22 +13,27 @@ from ._engine import Engine, native_engine
 from ._errors import ArgumentError, ArgumentTypeError, DeviceError, warn
 from ._graph import GraphLike, as_graph
 from ._keywords import Path, PictureOptions, engine_options, is_path, path_of, require_known, to_json
+from ._notebook import display
+from ._notebook.selection import Selection
 from ._progress import ProgressOption, reporting
 from ._results import Result
 
+if TYPE_CHECKING:
+    from ._notebook.widget import MapWidget
+
 _NODE_OPTIONS = ("color", "size", "label", "route")
 _EDGE_OPTIONS = ("edge_color", "edge_size")
-_SHOWN_WIDTH = 800
 
 
 class Drawing:
-    """A styled graph, which `draw` gives. A notebook shows it as a picture."""
+    """A styled graph, which `draw` gives. A notebook shows it as a live map."""
 
     notes: tuple[str, ...]
     """What the picture had to move or leave out."""
 
-    def __init__(self, figure: _native.Figure, notes: tuple[str, ...]) -> None:
-        self._figure, self.notes = figure, notes
+    def __init__(self, figure: _native.Figure, notes: tuple[str, ...], graph: GraphData) -> None:
+        self._figure, self.notes, self._selection = figure, notes, Selection(graph)
+        self._shapes = graph.ids.count + graph.native.edge_count()
 
     @property
     def width(self) -> int:
@@ -60,8 +65,21 @@ class Drawing:
         """The text of the live map: one page that needs no network."""
         return self._figure.encode("html").decode()
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.png(), {"width": min(self.width, _SHOWN_WIDTH)}
+    @property
+    def selection(self) -> list[Any]:
+        """The ids of the nodes that are selected in a notebook. It takes one id, several, or a flag for each node."""
+        return list(self._selection.ids)
+
+    @selection.setter
+    def selection(self, nodes: Any) -> None:
+        self._selection.change(nodes)
+
+    def widget(self, height: int = display.HEIGHT) -> "MapWidget":
+        """The live map as a Jupyter widget of so many pixels, to put beside others or to observe its `selection`."""
+        return display.make_widget(self._figure, self._selection, height)
+
+    def _repr_mimebundle_(self, **_choices: object) -> display.Bundle:
+        return display.bundle(self._figure, self._selection, self._shapes)
 
     def __repr__(self) -> str:
         return f"<springfield_graph.Drawing: {self.width} x {self.height}>"
@@ -128,7 +146,7 @@ def draw(
         subject = data.native, own._residency
         figure, notes = _native.Figure.draw(subject, to_json(picture), positions, is_layout, columns, native, report)
     warn(notes)
-    return Drawing(figure, tuple(notes))
+    return Drawing(figure, tuple(notes), data)
 
 
 def _show(result: Result, layout: Any, picture: dict[str, Any]) -> Any:

@@ -13,6 +13,7 @@ from ._errors import ArgumentError, suggestion, warn
 from ._graph import Graph, GraphRef
 from ._ids import EdgeIds, Ids
 from ._keywords import Path, path_of, to_json
+from ._notebook.cells import notebook_shell
 
 if TYPE_CHECKING:
     import pandas
@@ -188,6 +189,14 @@ class Result(Mapping[Any, Any]):
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_graph": None}
+
+    def _repr_mimebundle_(self, **choices: object) -> Any:
+        """A notebook shows a layout as a map. Any other result would have to wait for a layout."""
+        from . import draw
+
+        if not self._is_layout or self._graph is None or notebook_shell() is None:
+            return None
+        return draw(self)._repr_mimebundle_(**choices)
 
     def __repr__(self) -> str:
         about = f"{len(self):,} {'edges' if self._is_of_edges else 'nodes'}"

@@ -1,0 +1,1 @@
+"""Drawings in notebooks. Only `widget` needs anywidget."""
