@@ -16,6 +16,8 @@ from typing import Any
 import pytest
 
 MOST_EXPECTED_FAILURES = 30
+MOST_CALLS = 25
+"""Of one function in one test. Some algorithms call one for each of thousands of tiny graphs."""
 EXPECTED_FAILURES: dict[str, str] = {}
 
 
@@ -28,6 +30,7 @@ class Tally:
         self.on_device: Counter[str] = Counter()
         self.declined: Counter[str] = Counter()
         self._reached: set[str] = set()
+        self._calls: Counter[str] = Counter()
         self._was_declined = False
 
     def watch(self) -> None:
@@ -42,7 +45,10 @@ class Tally:
             return result
 
         def noted_can_run(name: str, args: Any, kwargs: Any) -> bool | str:
-            if (answer := can_run(name, args, kwargs)) is not True:
+            self._calls[name] += 1
+            is_repeat = self._calls[name] > MOST_CALLS
+            answer = f"the test has made {MOST_CALLS} such calls" if is_repeat else can_run(name, args, kwargs)
+            if answer is not True:
                 self._decline(name, answer)
             return answer
 
@@ -76,7 +82,7 @@ class Tally:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> Iterator[None]:
-        self._reached, self._was_declined = set(), False
+        self._reached, self._calls, self._was_declined = set(), Counter(), False
         try:
             return (yield)
         finally:
