@@ -43,7 +43,7 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
         call = FUNCTIONS[name].bind(args, kwargs)
     except TypeError as error:
         return str(error)
-    if not _stores_its_edges(type(call.G)):
+    if not _stores_its_edges(call.G.__class__):
         return f"a {type(call.G).__name__} has its own notion of edges"
     if callable(getattr(call, "weight", None)) or callable(getattr(call, "distance", None)):
         return "the weight is a function"

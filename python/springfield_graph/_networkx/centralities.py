@@ -56,7 +56,7 @@ def _ties_as_in_networkx(lengths: Weights, edges: Array) -> bool:
     if (binary == np.rint(binary)).all():
         return lengths.are_whole or binary.sum() < 1e9
     # Among lengths that all differ, a tie takes three that are short decimals or their inverses.
-    return len(np.unique(values)) == len(values) and (_are_short(values) | _are_short(1 / values)).sum() < 3
+    return len(np.unique(values)) == len(values) and int((_are_short(values) | _are_short(1 / values)).sum()) < 3
 
 
 def _are_short(values: Array) -> Array:

@@ -65,7 +65,7 @@ def pagerank(
     arcs = Arcs.of(G)
     weights, restarts = arcs.weights(weight), _shares(G, personalization)
     exits = restarts if dangling is None else _shares(G, dangling)
-    strengths = np.bincount(arcs.sources, weights and weights.numbers, arcs.count)
+    strengths = np.bincount(arcs.sources, None if weights is None else weights.numbers, arcs.count)
     dead_ends, arriving = np.flatnonzero(strengths == 0), Product(arcs, weights)
     per_weight = np.divide(1, strengths, out=np.zeros(arcs.count), where=strengths != 0)
 
@@ -98,8 +98,8 @@ def hits(
         return hubs / hubs.max()
 
     hubs = _iterate(step, _shares(G, nstart), tol, max_iter)
-    size = np.sum if normalized else np.max
-    return arcs.by_node(hubs / size(hubs)), arcs.by_node(authorities / size(authorities))
+    hubs, authorities = (scores / (scores.sum() if normalized else scores.max()) for scores in (hubs, authorities))
+    return arcs.by_node(hubs), arcs.by_node(authorities)
 
 
 @implements(_WHOLE_START)

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .._arrays import Array
 from .._engine import Engine
 from .._errors import ArgumentError
-from .._run import run
+from .._run import neighbors
 from ._inputs import seed_of
 
 _ACCEPTED = {"accept_sparse": "csr", "dtype": [np.float64, np.float32]}
@@ -56,8 +56,9 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
             raise ArgumentError("n_neighbors", f"it takes a whole number from 1, not {self.n_neighbors!r}")
         if self.mode not in ("distance", "connectivity"):
             raise ArgumentError("mode", f'it takes "distance" or "connectivity", not {self.mode!r}')
-        self._vectors = validate_data(self, X, **_ACCEPTED)
-        self.n_samples_fit_ = self._n_features_out = self._vectors.shape[0]
+        self._vectors: Any = validate_data(self, X, **_ACCEPTED)
+        self.n_samples_fit_: int = self._vectors.shape[0]
+        self._n_features_out = self.n_samples_fit_
         self.recall_: float | None = None
         return self
 
@@ -83,7 +84,7 @@ class NeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         return length
 
     def _search(self, **options: Any) -> Any:
-        return run("nearest_neighbors", vectors=self._vectors, metric=self.metric, engine=self.engine, **options)
+        return neighbors(self._vectors, metric=self.metric, engine=self.engine, **options)
 
     def _matrix(self, indices: Array, distances: Array, dtype: Any) -> sparse.csr_matrix:
         entries = distances.astype(dtype) if self.mode == "distance" else np.ones(indices.shape, dtype)
