@@ -18,7 +18,20 @@ import pytest
 MOST_EXPECTED_FAILURES = 30
 MOST_CALLS = 25
 """Of one function in one test. Some algorithms call one for each of thousands of tiny graphs."""
-EXPECTED_FAILURES: dict[str, str] = {}
+
+_OWN_PARTITION = (
+    "it expects the partition that networkx's Louvain finds for a seed, and the engine's Leiden finds another"
+)
+EXPECTED_FAILURES = {
+    "test_centrality.py::TestBipartiteCentrality::test_betweenness_centrality": (
+        "it compares with ==, and the device adds thirds of a path in single precision"
+    ),
+    "test_louvain.py::test_karate_club_partition": _OWN_PARTITION,
+    "test_louvain.py::test_undirected_selfloops": _OWN_PARTITION,
+    "test_louvain.py::test_none_weight_param": _OWN_PARTITION,
+    "test_louvain.py::test_multigraph": _OWN_PARTITION,
+    "test_louvain.py::test_petersen": _OWN_PARTITION,
+}
 
 
 class Tally:

@@ -15,6 +15,7 @@ from .searches import distances_from
 from .weights import Weights
 
 Scores = dict[Any, float]
+_SUM_BITS = 44
 
 
 def _degree_shares(G: NxGraph, column: str) -> Scores:
@@ -80,14 +81,19 @@ def betweenness_centrality(
         decline_if(lengths.least <= 0, "some weights are 0 or negative")
         decline_if(not _ties_as_in_networkx(lengths, arcs.edges), "rounding decides which paths of these weights tie")
     sources = _marks(arcs, None if k in (None, len(G)) else (seed or Random()).sample(list(G), k))
-    scores = np.asarray(_search("betweenness", arcs, lengths, sources, normalized=bool(normalized and not endpoints)))
-    other_sources = sources.sum() - sources
-    if not endpoints:
-        return arcs.by_node(np.where((other_sources == 0) & (arcs.count > 2), np.nan, scores))
-    labels = np.asarray(run("components", arcs.on_device()))
-    as_start, as_end = sources * (np.bincount(labels)[labels] - 1), np.bincount(labels, sources)[labels] - sources
-    paths = scores * other_sources * 2 / (arcs.count - 1) + as_start + as_end
-    return arcs.by_node(paths / sources.sum() * (1 / (arcs.count - 1) if normalized else arcs.count / 2))
+    others, ends = sources.sum() - sources, 1 if arcs.is_directed else 2
+    estimates = np.asarray(_search("betweenness", arcs, lengths, sources, normalized=False))
+    # Undoing the engine's scale leaves noise in the last bits, without which whole counts of paths are exact.
+    fractions, exponents = np.frexp(estimates * others * ends / (arcs.count - 1))
+    paths = np.ldexp(np.rint(np.ldexp(fractions, _SUM_BITS)), exponents - _SUM_BITS)
+    if endpoints:
+        labels = np.asarray(run("components", arcs.on_device()))
+        paths += sources * (np.bincount(labels)[labels] - 1) + np.bincount(labels, sources)[labels] - sources
+    targets, searches = (arcs.count, sources.sum()) if endpoints else (arcs.count - 1, others)
+    if targets < 2:
+        return arcs.by_node(paths)
+    searches = np.where(searches > 0, searches, np.nan)
+    return arcs.by_node(paths * (1 / (searches * (targets - 1)) if normalized else targets / (searches * ends)))
 
 
 @implements({"the distances are given in sp": lambda call: call.sp is not None})
