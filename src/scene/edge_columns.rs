@@ -22,11 +22,11 @@ pub(super) fn check_edge_columns(loaded: &Loaded, index: usize, picture: &Pictur
     for (option, name) in [("edge_color", &picture.edge_color), ("edge_size", &picture.edge_size)] {
         let Some(name) = name.as_deref() else { continue };
         if known.is_empty() {
-            return Err(Error::invalid(option, format!("there is no edge column `{name}`; the graph has none")));
+            return Err(Error::invalid_option(option, format!("there is no edge column `{name}`; the graph has none")));
         } else if !known.contains(&name) {
-            return Err(Error::invalid(option, unknown("edge column", name, known)));
+            return Err(Error::invalid_option(option, unknown("edge column", name, known)));
         } else if option == "edge_size" && graph.edge_column(name).is_some_and(|column| !column.is_numeric()) {
-            return Err(Error::invalid(option, format!("the column `{name}` holds text, not numbers")));
+            return Err(Error::invalid_option(option, format!("the column `{name}` holds text, not numbers")));
         }
     }
     Ok(())

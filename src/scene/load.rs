@@ -158,7 +158,7 @@ fn with_implied_jobs(given: &Document, graphs: &[Graph], observer: Observer) -> 
 fn provide_column(
     scene: &mut Document,
     (index, graph): (usize, &Graph),
-    option: &str,
+    option: &'static str,
     name: &str,
     observer: Observer,
 ) -> Result<()> {
@@ -170,7 +170,7 @@ fn provide_column(
             Ok(())
         }
         (_, Some(column)) if option == "size" && !column.is_numeric() => {
-            Err(Error::invalid(option, format!("the column `{name}` holds text, not numbers")))
+            Err(Error::invalid_option(option, format!("the column `{name}` holds text, not numbers")))
         }
         // This includes a measure that cannot run on its defaults, such as a search without a source.
         (_, Some(_)) => Ok(()),
@@ -180,7 +180,7 @@ fn provide_column(
             known.extend(job_columns(&scene.jobs, index).into_iter().map(|column| column.name));
             known.extend(scene.registry.measure_names());
             known.dedup();
-            Err(Error::invalid(option, unknown("column or measure", name, known)))
+            Err(Error::invalid_option(option, unknown("column or measure", name, known)))
         }
     }
 }

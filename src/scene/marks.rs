@@ -28,7 +28,7 @@ pub(super) fn with_marks(scene: &Document, index: usize, graph: &Graph, picture:
         match job_columns(&scene.jobs, index).into_iter().find(|column| column.job == job && is_route(&column.info)) {
             Some(column) => picture.route = Some(column.name),
             None if picture.route.is_some() && scene.jobs[job].spec.kind.columns.iter().any(is_route) => {
-                return Err(Error::invalid("route", message!("the search needs a {}", option("target"))));
+                return Err(Error::invalid_option("route", message!("the search needs a {}", option("target"))));
             }
             None => {}
         }
