@@ -9,6 +9,8 @@ mod layout_windows;
 mod networkx;
 mod operators;
 mod rankings;
+#[path = "../common/sampling.rs"]
+mod sampling;
 mod sharing;
 mod snippets;
 mod support;

@@ -4,6 +4,7 @@ use springfield::View;
 use springfield::prelude::*;
 use springfield::schedule::FrameBudget;
 
+use crate::sampling::takes_case;
 use crate::support::*;
 
 fn graphs() -> [Graph; 4] {
@@ -11,8 +12,11 @@ fn graphs() -> [Graph; 4] {
 }
 
 fn on_every_graph_and_device(check: impl Fn(&mut Engine, &Graph)) {
-    for mut engine in [engine(), windowed()] {
-        graphs().iter().for_each(|graph| check(&mut engine, graph));
+    // In a quick run, each device has a directed and an undirected graph, of which one has weights.
+    for (mut engine, quick) in [(engine(), [0, 3]), (windowed(), [1, 2])] {
+        for (_, graph) in graphs().iter().enumerate().filter(|(index, _)| takes_case(quick.contains(index))) {
+            check(&mut engine, graph);
+        }
     }
 }
 

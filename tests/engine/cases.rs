@@ -3,6 +3,7 @@
 use springfield::gpu::{Gpu, GpuOptions};
 use springfield::prelude::*;
 
+use crate::sampling::takes_case;
 use crate::support::*;
 
 const TIERS: [&str; 3] = ["Exact", "Grid", "Tree"];
@@ -11,8 +12,11 @@ fn path(count: u32) -> Graph {
     Graph::undirected(count as usize, (1..count).map(|node| (node - 1, node))).unwrap()
 }
 
+/// A quick run has every tier and every model, and not each pair of them.
 fn on_every_tier(options: &str) -> impl Iterator<Item = Model> {
-    TIERS.into_iter().flat_map(move |tier| Model::all(&format!("repulsion: {tier}, {options}")))
+    let pairs = TIERS.into_iter().flat_map(|tier| Model::NAMES.map(|name| (tier, name)));
+    let taken = pairs.filter(|&(tier, name)| takes_case(tier == "Exact" || name == "forceatlas2"));
+    taken.map(move |(tier, name)| Model::parse(name, &format!("repulsion: {tier}, {options}")))
 }
 
 fn is_finite(layout: &Layout) -> bool {

@@ -12,6 +12,8 @@ mod originals;
 mod own_force;
 mod quality;
 mod resources;
+#[path = "../common/sampling.rs"]
+mod sampling;
 mod stages;
 mod start;
 mod steering;

@@ -53,7 +53,7 @@ fn the_kernel_adds_springs_and_takes_the_force_off_firm_axes() {
 
 #[test]
 fn anchors_hold_in_every_model_through_edits_and_options() {
-    for_each_model!(|model| {
+    for_each_model!(quick: ["Balanced", "FruchtermanReingold"], |model| {
         let mut live = Live::settled(grid(6), model.clone(), 50);
         let radius = live.radius();
         live.steer().anchor("1", NodeAnchor::row(2.0 * radius)).anchor(4, NodeAnchor::row(2.0 * radius));

@@ -54,7 +54,7 @@ fn the_tree_takes_over_in_the_order_of_the_places() {
 
 #[test]
 fn a_settled_picture_hardly_moves_when_a_node_goes() {
-    for_each_model!(|model| {
+    for_each_model!(quick: ["Balanced", "ForceAtlas2"], |model| {
         let mut live = Live::settled(communities(200, 1).unwrap(), model.clone(), 5);
         let (before, radius) = (live.points(), live.radius());
         live.edit().remove_node(199);
@@ -65,7 +65,7 @@ fn a_settled_picture_hardly_moves_when_a_node_goes() {
 
 #[test]
 fn a_layout_makes_progress_and_stays_calm_under_an_edit_in_every_frame() {
-    for_each_model!(|model| {
+    for_each_model!(quick: ["Balanced", "SpringElectrical"], |model| {
         let graph = communities(120, 1).unwrap();
         let mut live = Live::new(graph.clone(), model.clone().start(Start::Random), 8);
         let mut frames = vec![live.frames(1)];

@@ -12,11 +12,16 @@ use crate::support::*;
 /// Runs the body with the default options of each model.
 macro_rules! for_each_model {
     (|$model:ident| $body:block) => {
-        for_each_model!(@each $model, $body, Balanced, ForceAtlas2, FruchtermanReingold, SpringElectrical)
+        for_each_model!(quick: ["Balanced", "ForceAtlas2", "FruchtermanReingold", "SpringElectrical"], |$model| $body)
     };
-    (@each $model:ident, $body:block, $($kind:ident),*) => {{$(
-        let $model = $kind::default();
-        $body
+    (quick: $quick:expr, |$model:ident| $body:block) => {
+        for_each_model!(@each $quick, $model, $body, Balanced, ForceAtlas2, FruchtermanReingold, SpringElectrical)
+    };
+    (@each $quick:expr, $model:ident, $body:block, $($kind:ident),*) => {{$(
+        if crate::sampling::takes_case($quick.contains(&stringify!($kind))) {
+            let $model = $kind::default();
+            $body
+        }
     )*}};
 }
 

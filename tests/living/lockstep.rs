@@ -7,6 +7,7 @@ use springfield::analytics::Partition;
 use springfield::graph::generate::communities;
 use springfield::prelude::*;
 
+use crate::sampling::takes_case;
 use crate::support::*;
 
 /// 300 entity nodes with a layout, PageRank and communities.
@@ -96,12 +97,12 @@ fn a_lockstep_gives_what_a_job_left_alone_gives() {
 /// machine that keeps up, so that the figures say how many frames a change takes and not how fast this machine is.
 #[test]
 fn under_a_change_in_every_frame_the_layout_steps_and_the_measures_stay_fresh_and_calm() {
-    const FRAMES: usize = 120;
+    let frames = if takes_case(false) { 120 } else { 60 };
     let mut map = Map::new(app());
     map.jobs.into_iter().for_each(|job| finish(&mut map.app, job));
     map.app.insert_resource(springfield::schedule::FrameBudget::Steps(8));
     let (mut stepping, mut versions, mut oldest, mut most_regrouped) = (0, Vec::new(), 0, 0);
-    for frame in 0..FRAMES {
+    for frame in 0..frames {
         let (steps, before) = (map.steps(), map.output::<Partition>(2).unwrap().clone());
         map.change(frame);
         map.app.update();
@@ -120,7 +121,7 @@ fn under_a_change_in_every_frame_the_layout_steps_and_the_measures_stay_fresh_an
         most_regrouped = most_regrouped.max((0..).zip(&after.labels).filter(has_moved).count());
     }
     assert!(
-        stepping * 100 >= FRAMES * 95 && oldest <= 30 && most_regrouped <= 15,
+        stepping * 100 >= frames * 95 && oldest <= 30 && most_regrouped <= 15,
         "{stepping} {oldest} {most_regrouped}"
     );
 }

@@ -9,6 +9,8 @@ mod layouts;
 mod lockstep;
 mod measures;
 mod progress;
+#[path = "../common/sampling.rs"]
+mod sampling;
 mod steering;
 mod support;
 mod tuning;

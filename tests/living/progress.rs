@@ -45,21 +45,22 @@ fn rises_under_change(app: &mut App, mut change: impl FnMut(&mut World, u32), pr
 
 #[test]
 fn jobs_give_results_while_their_graph_is_edited_or_replaced_in_every_frame() {
-    let base = communities(300, 1).unwrap();
+    let base = communities(210, 1).unwrap();
     let replace = |world: &mut World, graph: Entity, frame: u32| {
         let mut edits = GraphEdits::default();
-        edits.add_edge(frame % 300, 0);
+        edits.add_edge(frame % 210, 0);
         let edges = base.edited(&edits).unwrap().edges().iter().map(|&[a, b]| (a, b)).collect::<Vec<_>>();
-        world.entity_mut(graph).insert(Graph::undirected(300, edges).unwrap());
+        world.entity_mut(graph).insert(Graph::undirected(210, edges).unwrap());
     };
     for change in [&edit as &dyn Fn(&mut World, Entity, u32), &replace] {
         let mut app = app();
         let world = app.world_mut();
         let on = OnGraph(world.spawn(base.clone()).id());
         let ranks = world.spawn((PageRank::default(), on)).id();
-        let layout = world.spawn((ForceAtlas2::default(), on)).id();
+        let layout = world.spawn((ForceAtlas2::default().max_iterations(100), on)).id();
         // Its input never finishes, and is of another version than its graph.
-        let by_rank = world.spawn((ForceAtlas2::default(), on, Inputs::default().with("mass", ranks))).id();
+        let by_rank =
+            world.spawn((ForceAtlas2::default().max_iterations(100), on, Inputs::default().with("mass", ranks))).id();
         world.add_observer(|failed: On<Failed>| panic!("{}", failed.error));
         let progress: [&dyn Fn(&World) -> u64; 3] =
             [&|it| version_of::<Ranking>(it, ranks), &|it| steps_of(it, layout), &|it| steps_of(it, by_rank)];

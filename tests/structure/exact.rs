@@ -6,6 +6,7 @@ use springfield::prelude::*;
 use crate::graphs::*;
 use crate::measure::Measure::{self, *};
 use crate::reference::measure_with;
+use crate::sampling::takes_case;
 use crate::support::{Random, assert_close, assert_fails, engine, undirected};
 
 /// With the lengths `counts / scale`.
@@ -81,7 +82,7 @@ fn shapes() -> [Graph; 3] {
 fn every_kind_of_length() {
     let mut engine = engine();
     for (seed, (choices, scale)) in (0..).zip(KINDS) {
-        for graph in shapes() {
+        for (_, graph) in (0..).zip(shapes()).filter(|&(shape, _)| takes_case(shape == seed % 3)) {
             let counts = drawn(&graph, choices, seed);
             check_tree(&mut engine, &graph, &counts, scale);
             check(&mut engine, &graph, &counts, scale, &[AllDistances, Forest, Betweenness, Closeness, Harmonic]);

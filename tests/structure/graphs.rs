@@ -2,6 +2,7 @@
 
 use springfield::prelude::*;
 
+use crate::sampling::takes_case;
 use crate::support::{Random, limited, undirected, with_degrees};
 
 /// An engine with WebGPU's floors and all shader checks, whose windows hold 16,384 arcs.
@@ -29,7 +30,9 @@ pub fn random(nodes: usize, edges: usize, seed: u64) -> Graph {
 /// From one node and no edges, through many components, to many parallel edges.
 pub fn small() -> impl Iterator<Item = Graph> {
     let sizes = [(1, 0), (5, 0), (1, 2), (2, 1), (12, 90), (33, 40), (70, 150), (130, 110)];
-    (0..).zip(sizes).flat_map(|(seed, (nodes, edges))| in_four_kinds(random(nodes, edges, seed)))
+    let graphs = (0..).zip(sizes).flat_map(|(seed, (nodes, edges))| in_four_kinds(random(nodes, edges, seed)));
+    // A quick run has each size in two kinds, of which one is directed and one has weights.
+    graphs.enumerate().filter(|(index, _)| takes_case(matches!(index % 8, 0 | 2 | 5 | 7))).map(|(_, graph)| graph)
 }
 
 /// Rows on both sides of each length at which an operator deals them out differently. Only the arcs of its first

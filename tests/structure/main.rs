@@ -16,6 +16,8 @@ mod paths;
 mod properties;
 mod questions;
 mod reference;
+#[path = "../common/sampling.rs"]
+mod sampling;
 mod shares;
 #[expect(dead_code, reason = "the rankings' tests use the rest")]
 #[path = "../analytics/support.rs"]

@@ -42,9 +42,7 @@ fn a_summary_has_the_figures_of_networkx() {
     let star = Graph::directed(200, (1..200).map(|leaf| (leaf, 0))).unwrap();
     let [nothing, ring] = [Graph::empty_directed(), ring(41)];
     let odd = [undirected(&nothing), nothing, undirected(&ring), ring, undirected(&star), star];
-    // Each size comes in four kinds, of which two will do.
-    let sizes = small().enumerate().filter(|(index, _)| matches!(index % 8, 0 | 2 | 5 | 7)).map(|(_, graph)| graph);
-    let graphs: Vec<Graph> = sizes.chain(odd).collect();
+    let graphs: Vec<Graph> = small().chain(odd).collect();
     let mut engine = Engine::new();
     for (graph, theirs) in graphs.iter().zip(networkx("summary", graphs.iter().map(|graph| (graph, json!({}))))) {
         let ours = serde_json::to_value(engine.run(graph, Summarize::default()).unwrap()).unwrap();
