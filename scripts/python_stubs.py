@@ -38,11 +38,15 @@ def declaration(parameter: Parameter) -> str:
     return f"{parameter.name}: {parameter.annotation}" + ("" if parameter.is_required else f" = {default}")
 
 
+def wrapped(line: str) -> str:
+    return textwrap.fill(line, 112, subsequent_indent=" " * 8 if line.startswith(" ") else "")
+
+
 def stub(kind: Kind) -> str:
     positional = [declaration(it) for it in kind.parameters if it.is_positional]
     keywords = [declaration(it) for it in kind.parameters if not it.is_positional]
     parameters = "".join(f"    {line},\n" for line in [*positional, "*", *keywords])
-    lines = (textwrap.fill(line, 112, subsequent_indent=" " * 8) for line in kind.docstring.splitlines())
+    lines = map(wrapped, kind.docstring.splitlines())
     doc = textwrap.indent('"""' + "\n".join(lines) + '\n"""', "    ")
     return f"def {kind.name}(\n{parameters}) -> {kind.returns}:\n{doc}\n"
 

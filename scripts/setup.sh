@@ -37,16 +37,30 @@ need_adapter() {
     echo "Using adapter ${adapters%%$'\n'*}" >&2
 }
 
+python=python3 venv=.venv
+
 # need_python PACKAGE...: installs them in .venv, and puts that first on the PATH.
 need_python() {
-    if [ ! -x .venv/bin/pip ]; then
-        python3 -c 'import ensurepip' 2>/dev/null || add_packages "The checks need Python" python3 python3-venv
-        python3 -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The checks need Python 3.11 or later.")'
-        python3 -m venv .venv
+    if [ ! -x $venv/bin/pip ]; then
+        "$python" -c 'import ensurepip' 2>/dev/null || add_packages "The checks need Python" python3 python3-venv
+        "$python" -c 'import sys; sys.exit("The checks need Python 3.11." if sys.version_info < (3, 11) else 0)'
+        "$python" -m venv $venv
     fi
-    echo "Making sure that .venv has $*" >&2
-    .venv/bin/pip install --quiet --disable-pip-version-check --no-compile "$@"
-    export PATH="$PWD/.venv/bin:$PATH"
+    echo "Making sure that $venv has $*" >&2
+    $venv/bin/pip install --quiet --disable-pip-version-check --no-compile "$@"
+    export PATH="$PWD/$venv/bin:$PATH"
+}
+
+# Has `need_python` use Python 3.12 or later, in an environment of its own. The newest networkx and scanpy need that.
+use_newer_python() {
+    for python in python3 python3.1{2,3,4} "$(pyenv root 2>/dev/null)"/versions/3.1[2-9]*/bin/python3; do
+        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 12))' 2>/dev/null; then
+            venv=.venv/newer
+            return
+        fi
+    done
+    echo "These checks need Python 3.12 or later. Install it, and run this again." >&2
+    return 1
 }
 
 # build_python_module CARGO_FLAG...: with the tests' flags and an example's dependencies, so that nothing is built twice.

@@ -29,6 +29,7 @@ _COMMON = [
         "Whether to show progress, or a function that gets it and may return False to stop.",
     ),
 ]
+_OF_AN_APP = re.compile(r"entity|`Progress`|`Steering`|job is itself")
 _PINS = "Nodes that do not move: a dict of their positions, or a list of those that stay where `start` has them."
 _POSITIONS = "a layout, a dict of positions by id, or an array with a row for each node"
 
@@ -78,9 +79,13 @@ class Kind:
 
     @property
     def docstring(self) -> str:
-        lines = [_plain(self.doc), "", "Args:", *(f"    {it.name}: {_plain(it.doc)}" for it in self.parameters)]
+        lines = [_prose(self.doc), "", "Args:", *(f"    {it.name}: {_plain(it.doc)}" for it in self.parameters)]
         named = [("columns", self.columns), ("figures", self.figures)]
-        parts = [f"the {noun} {', '.join(f'`{name}`' for name in names)}" for noun, names in named if names]
+        parts = [
+            f"the {noun[: None if len(names) > 1 else -1]} {', '.join(f'`{name}`' for name in names)}"
+            for noun, names in named
+            if names
+        ]
         if parts and self.returns == "Result":
             lines += ["", "Returns:", f"    A `Result` that can have {' and '.join(parts)}."]
         return "\n".join(lines)
@@ -108,6 +113,13 @@ def _of_input(name: str, kind: Kind) -> Parameter:
     return Parameter(name, "ByNode | None", f"{doc[0].upper()}{doc[1:]}.", is_positional=not kind.columns)
 
 
+def _prose(markdown: str) -> str:
+    """Without the sentences that are about a Bevy app."""
+    paragraphs = (re.split(r"(?<=\.) ", " ".join(text.split())) for text in _plain(markdown).split("\n\n"))
+    kept = (" ".join(it for it in sentences if not _OF_AN_APP.search(it)) for sentences in paragraphs)
+    return "\n\n".join(filter(None, kept))
+
+
 def _plain(markdown: str) -> str:
     """Without the links of Rust's documentation."""
     return re.sub(r"\[(`[^`]*`|[\w ]+)\]\([^)]*\)|\[(`[^`]*`)\]", lambda link: link[1] or link[2], markdown)
@@ -121,11 +133,16 @@ def kinds() -> dict[str, Kind]:
 def kind_named(name: str, argument: str = "job", layouts_only: bool = False) -> Kind:
     """`StrongComponents`, `strong-components` and `strong_components` are one name."""
     known = {key: kind for key, kind in kinds().items() if kind.is_layout or not layouts_only}
-    squeezed = re.sub("[-_]", "", str(name)).lower()
-    found = known.get(str(name)) or next((it for key, it in known.items() if key.replace("_", "") == squeezed), None)
+    found = known.get(str(name)) or next(
+        (it for key, it in known.items() if squeezed(key) == squeezed(str(name))), None
+    )
     if found is None:
         raise ArgumentError(argument, f"there is none called {name!r}; {suggestion(str(name), known)}")
     return found
+
+
+def squeezed(name: str) -> str:
+    return name.replace("-", "").replace("_", "").lower()
 
 
 def is_measure(name: str) -> bool:

@@ -129,22 +129,27 @@ def _object_column(cells: list[Any], originals: Originals | None) -> _native.Col
     kinds = set(map(type, cells))
     if kinds == {str}:
         return _native.Column.of_text(cells, None)
+    if float in kinds and kinds <= {float, np.float64}:
+        return _native.Column.of_numbers(np.array(cells, np.float64), None)
     missing = None
     if not kinds <= {int, bool}:
         missing = np.fromiter(map(_is_missing, cells), bool, len(cells))
         kinds = {type(cell) for cell, is_missing in zip(cells, missing.tolist()) if not is_missing}
-    for fitting, dtypes in [((bool, np.bool_), [bool]), (Integral, [np.int64, np.uint64]), (Real, [np.float64])]:
-        if all(issubclass(kind, fitting) for kind in kinds):  # type: ignore[arg-type]
-            filled = cells if missing is None else [0 if gap else cell for cell, gap in zip(cells, missing.tolist())]
-            for dtype in dtypes:  # type: ignore[attr-defined]
-                if dtype is not np.uint64 or min(filled) >= 0:
-                    try:
-                        return _native.Column.of_numbers(np.array(filled, dtype), missing)
-                    except OverflowError:
-                        pass
-            # Integers too long for 64 bits keep their digits as text.
-            break
+    if all(issubclass(kind, Real | np.bool_) for kind in kinds):
+        filled = cells if missing is None else [0 if gap else cell for cell, gap in zip(cells, missing.tolist())]
+        if (dtype := _dtype_of(kinds, filled)) is not None:
+            return _native.Column.of_numbers(np.array(filled, dtype), missing)
     return _native.Column.of_text(_texts(cells, originals), None)
+
+
+def _dtype_of(kinds: set[type], cells: list[Any]) -> type | None:
+    """There is none for integers that are too long for 64 bits, which keep their digits as text."""
+    if kinds and kinds <= {bool, np.bool_}:
+        return np.bool_
+    if not all(issubclass(kind, Integral | np.bool_) for kind in kinds):
+        return np.float64
+    least, most = int(min(cells, default=0)), int(max(cells, default=0))
+    return next((it for it in (np.int64, np.uint64) if np.iinfo(it).min <= least and most <= np.iinfo(it).max), None)
 
 
 def _is_missing(cell: object) -> bool:

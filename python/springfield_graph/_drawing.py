@@ -1,5 +1,6 @@
 """Pictures: PNG, SVG, PDF and the live map."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -218,9 +219,10 @@ def _spell_nodes(data: GraphData, picture: dict[str, Any]) -> None:
     if (nodes := picture.get("label_nodes")) is not None:
         is_one = isinstance(nodes, str) or data.ids.index(nodes) is not None
         picture["label_nodes"] = [data.text_of(node) for node in ([nodes] if is_one else nodes)]
-    if hasattr(colors := picture.get("colors"), "items"):
-        spelled = {True: "true", False: "false"}
-        picture["colors"] = {spelled[it] if isinstance(it, bool) else str(it): color for it, color in colors.items()}  # type: ignore[union-attr]
+    if isinstance(colors := picture.get("colors"), Mapping):
+        picture["colors"] = {
+            str(it).lower() if isinstance(it, bool) else str(it): color for it, color in colors.items()
+        }
     for option in (option for option in ("scales", "share") if is_path(picture.get(option))):
         picture[option] = [picture[option]]
 
@@ -231,6 +233,8 @@ def _positions(layout: Any, data: GraphData) -> _native.Array:
         raise ArgumentError(
             "layout", f"it has the shape {points.shape}, and needs 2 or 3 numbers for each of {data.ids.count} nodes"
         )
+    if len(points) > 0 and np.isnan(points[:, 0]).all():
+        raise ArgumentError("layout", "no node has a position")
     known = points[np.isfinite(points).all(axis=1)] if points.dtype != np.float32 else points[:0]
     # Single precision would merge points that are far from the origin, such as those of a map in metres.
     if len(known) > 0 and np.abs(known[0]).max() > 1e3 * np.ptp(known, axis=0).max():

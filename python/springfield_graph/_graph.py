@@ -1,8 +1,10 @@
 """A graph that stays on the device."""
 
 import weakref
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal, Unpack
+from numbers import Integral
+from typing import IO, Any, Literal, Unpack
 
 import numpy as np
 
@@ -36,7 +38,7 @@ class Graph:
 
     Args:
         data: One of these, whose ids and attributes it keeps:
-            the path of a graph file;
+            the path of a graph file, or an open file;
             a networkx or igraph graph;
             an adjacency matrix, sparse or dense, which is undirected if it is symmetric;
             an array or a list of edges, as (source, target) or (source, target, weight);
@@ -73,6 +75,7 @@ class Graph:
         if "project" in filters and own is None:
             given["two_mode"] = True
         directed, weight = None if directed is None else bool(directed), False if weight is None else weight
+        weight = str(weight) if isinstance(weight, Integral) and not isinstance(weight, bool) else weight
         reading = _sources.Reading(directed, weight, weights_are, nodes, bool(merge_edges), given)
         loaded = _sources.load(data, reading) if own is None else _again(own._data, reading)
         self._data: GraphData = _filters.apply(loaded, _native.Residency(), filters, None, None) if filters else loaded
@@ -193,6 +196,9 @@ class Graph:
     def __len__(self) -> int:
         return self.node_count
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.ids.tolist())
+
     def __contains__(self, node: object) -> bool:
         return self._data.ids.index(node) is not None
 
@@ -238,11 +244,11 @@ class GraphRef:
         return Graph._of(self.data) if graph is None else graph
 
 
-def read(path: Path, **options: Unpack[ReadOptions]) -> Graph:
+def read(path: Path | IO[Any], **options: Unpack[ReadOptions]) -> Graph:
     """Reads a graph file in any known format, compressed or not. Its content decides the format.
 
     Args:
-        path: The file.
+        path: The file, by its path or open.
         format: The format, where the content cannot show it, such as "adjacency-list".
         source_column, target_column: The columns of the edges' ends, by name or by position from 1.
         two_mode: Sources and targets are two kinds of node. Their ids are kept apart, and `mode` names each one's kind.
@@ -254,4 +260,4 @@ def read(path: Path, **options: Unpack[ReadOptions]) -> Graph:
         sheet, nodes_sheet: The sheets of a workbook that have the edges and the nodes, by name or by position from 1.
         **options: Also those of `Graph`, where `nodes` may be a path too, and those of `Graph.filter`.
     """
-    return Graph(path_of(path), **options)
+    return Graph(path if hasattr(path, "read") else path_of(path), **options)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._arrays import Array, objects, read_only
+from ._arrays import Array, objects, read_only, whole
 from ._errors import ArgumentError
 
 
@@ -29,6 +29,7 @@ class Ids:
         return np.arange(self.count)
 
     def index(self, id: Any) -> int | None:
+        id = whole(id)
         return int(id) if isinstance(id, Integral) and 0 <= int(id) < self.count else None
 
     def indices(self, ids: Iterable[Any]) -> Array:
@@ -62,6 +63,7 @@ class EngineIds(Ids):
         return objects(ids) if isinstance(ids, list) else ids
 
     def index(self, id: Any) -> int | None:
+        id = whole(id)
         return self._graph.index_of(str(id)) if isinstance(id, str | Integral) else None
 
     def select(self, part: _native.Graph, whole: _native.Graph) -> Ids:
@@ -143,7 +145,8 @@ def named(graph: _native.Graph, ids: Any, places: dict[Any, int] | None = None) 
 
 def _distinct_texts(ids: list[Any]) -> list[str]:
     """Ids that print alike, such as 1 and "1", get a number after all but the first."""
-    texts = list(map(str, ids))
+    # A file's name may hold bytes that are no text.
+    texts = [text if text.isascii() else text.encode(errors="backslashreplace").decode() for text in map(str, ids)]
     taken = set(texts)
     if len(taken) < len(texts):
         last: dict[str, int] = {}

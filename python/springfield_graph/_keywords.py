@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict
 import numpy as np
 
 from . import _native
+from ._arrays import whole
 from ._errors import ArgumentError, ArgumentTypeError, suggestion, type_name
 
 Path = str | os.PathLike[str]
@@ -51,7 +52,7 @@ class GraphOptions(TableOptions, FilterOptions, total=False):
 
 class ReadOptions(GraphOptions, total=False):
     directed: bool | None
-    weight: str | bool | None
+    weight: str | int | bool | None
     weights_are: Literal["strengths", "lengths"] | None
     nodes: Any
     merge_edges: bool
@@ -129,7 +130,7 @@ def value_to_json(name: str, value: object) -> str:
         raise ArgumentTypeError(name, f"it takes no {type_name(other)}")
 
     try:
-        return json.dumps(value, default=plain, allow_nan=False)
+        return json.dumps(whole(value), default=plain, allow_nan=False)
     except ArgumentError:
         raise
     except (TypeError, ValueError):

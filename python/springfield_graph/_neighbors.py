@@ -45,7 +45,7 @@ class Vectors:
             rows = GraphData(_native.Graph.of_edges(len(points), np.empty(0, np.uint32), False), Ids(len(points)))
             is_named = is_a(vectors, "pandas", "Series") and vectors.index.is_unique and nodes is None
             self.rows = rows.with_ids(vectors.index) if is_named else rows
-        self.rows = join(self.rows, nodes)
+        self.rows = join(self.rows, nodes, are_rows=True)
         self.arrays = [("vectors", array)]
         self.query_count = None if others is None else len(others)
         if others is not None:

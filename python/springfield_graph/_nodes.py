@@ -13,44 +13,65 @@ from ._errors import ArgumentError
 from ._ids import Ids
 from ._keywords import is_path
 
+_SAMPLE = 1000
 
-def node_table(nodes: Any) -> Table:
-    """A table, a count or a list of ids, as a table."""
+
+def node_table(nodes: Any, ids: Ids) -> Table:
+    """A table, a count or a list of ids, as a table. pandas' index becomes the column `id` if it has the `ids`."""
     if isinstance(nodes, Integral):
         return table_of("nodes", {"id": np.arange(int(nodes))})
-    if is_a(nodes, "networkx.classes.reportviews", "NodeView") or not is_table(nodes):
+    if not _is_node_table(nodes):
         return table_of("nodes", {"id": list(nodes) if isinstance(nodes, Mapping) else nodes})
     table = table_of("nodes", nodes)
-    # An unnamed index of integers may be what a filter left of the row numbers.
-    has_index = is_a(nodes, "pandas", "DataFrame") and nodes.index.names == [None]
-    if not has_index or nodes.index.dtype.kind in "iu" or key_of(table) is not None:
+    if not table.columns and not is_a(nodes, "pandas", "DataFrame"):
+        raise ArgumentError("nodes", "the table has no columns")
+    if not is_a(nodes, "pandas", "DataFrame") or key_of(table) is not None or not _index_has_ids(nodes, ids):
         return table
     keyed = table_of("nodes", {"id": nodes.index})
     return Table(keyed.columns | table.columns, keyed.originals | table.originals)
+
+
+def _is_node_table(nodes: Any) -> bool:
+    return is_table(nodes) and not is_a(nodes, "networkx.classes.reportviews", "NodeView")
+
+
+def _index_has_ids(frame: Any, ids: Ids) -> bool:
+    """An index of integers may only number the rows, so a column that has as many of the ids comes first."""
+    if frame.index.name is not None:
+        return False
+    if frame.index.dtype.kind not in "iu" or frame.shape[1] == 0:
+        return True
+    sample = frame.iloc[:_SAMPLE]
+
+    def count(values: Any) -> int:
+        found = ids.indices(values)
+        return len(np.unique(found[found >= 0]))
+
+    return count(sample.index) > max(count(values) for _, values in sample.items())
 
 
 def key_of(table: Table) -> str | None:
     return next((name for name in table.columns if name.lower() == "id"), None)
 
 
-def join(data: GraphData, nodes: Any) -> GraphData:
-    """Gives nodes that have an order of their own the ids or the attributes in `nodes`."""
-    count, are_numbered = data.ids.count, type(data.ids) is Ids
+def join(data: GraphData, nodes: Any, are_rows: bool = False) -> GraphData:
+    """Gives nodes that keep their order the attributes in `nodes`. The rows of a matrix also take ids from it."""
+    count, are_numbered = data.ids.count, are_rows and type(data.ids) is Ids
     if nodes is None or (isinstance(nodes, Integral) and nodes == count):
         return data
-    if is_path(nodes) or isinstance(nodes, Integral):
-        raise ArgumentError("nodes", f"this graph has its {count} nodes, and takes a list of their ids or a data frame")
     if isinstance(nodes, dict) and all(isinstance(values, Mapping) for values in nodes.values()):
         by_id = {str(name): in_order("nodes", values, data.ids, None) for name, values in nodes.items()}
         return data.with_columns({name: column_of(name, values) for name, values in by_id.items()})
-    if not is_table(nodes) or is_a(nodes, "networkx.classes.reportviews", "NodeView"):
-        if not are_numbered:
-            raise ArgumentError("nodes", "this graph has ids of its own, and takes only a table of attributes")
+    if not _is_node_table(nodes):
+        if not are_numbered or is_path(nodes) or isinstance(nodes, Integral):
+            takes = "a list of their ids, or a data frame" if are_numbered else "only a data frame of their attributes"
+            raise ArgumentError("nodes", f"this graph has its {count} nodes, and takes {takes}")
         return data.with_ids(nodes)
-    table = node_table(nodes)
+    # As many rows as a matrix has are its own, whatever is left of their numbers.
+    is_in_turn = are_numbered and is_a(nodes, "pandas", "DataFrame") and len(nodes) == count
+    table = node_table(nodes, Ids(0) if is_in_turn else data.ids)
     has_named_index = is_a(nodes, "pandas", "DataFrame") and nodes.index.name is not None
-    first = next(iter(table.columns), None)
-    key = key_of(table) or (first if has_named_index or not are_numbered else None)
+    key = key_of(table) or (next(iter(table.columns), None) if has_named_index or not are_numbered else None)
     found = data.ids.indices(table.values(key)) if key is not None else np.full(len(table), -1)
     columns = {name: column for name, column in table.columns.items() if name != key}
     data = data.with_notes(*table.notes)

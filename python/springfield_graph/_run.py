@@ -8,8 +8,8 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from . import _native
-from ._arrays import Array, matrix, numbers
-from ._catalog import NODE_OPTIONS, POSITION_INPUTS, Kind, is_measure, kind_named, kinds
+from ._arrays import Array, matrix, numbers, whole
+from ._catalog import NODE_OPTIONS, POSITION_INPUTS, Kind, is_measure, kind_named, kinds, squeezed
 from ._columns import column_of, values_of
 from ._data import GraphData, in_order
 from ._engine import Engine, native_engine
@@ -77,6 +77,10 @@ def job_of(kind: Kind, settings: Mapping[str, Any], data: GraphData | None) -> _
             raise ArgumentTypeError(name, f"{kind.name} has no such option; give it to `Graph(data, {name}=...)`")
         known = (parameter.name for parameter in kind.parameters)
         raise ArgumentTypeError(name, f"{kind.name} has no such option; {suggestion(name, known)}")
+    for option in kind.options:
+        value, choices = settings.get(option["name"]), option["choices"]
+        if choices and isinstance(value, str) and squeezed(value) not in map(squeezed, choices):
+            raise ArgumentError(option["name"], f"there is no {value!r}; {suggestion(value, choices)}")
     values = [(name, _option_value(name, value, kind.option_types[name], data)) for name, value in settings.items()]
     return _native.Job(kind.name, values)
 
@@ -97,6 +101,7 @@ def _option_value(name: str, value: Any, value_type: str, data: GraphData | None
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, Real):
+        value = whole(value) if value_type == "int" else value
         return int(value) if isinstance(value, Integral) else float(value)
     if isinstance(value, str):
         return value
@@ -243,9 +248,10 @@ def neighbors(
         progress: Whether to show progress, or a function that gets it.
         **options: `vector_columns` names the columns of a table that hold the vectors. A file takes those of `read`.
     """
-    require_known(options, set(VectorOptions.__annotations__))
+    kind = kind_named("nearest_neighbors")
+    require_known(options, {*VectorOptions.__annotations__, *kind.option_types, *kind.inputs, "nodes"})
     settings = {"neighbors": neighbors, "metric": metric, "search": search, "recall": recall, "seed": seed}
-    job = job_of(kind_named("nearest_neighbors"), settings, None)
+    job = job_of(kind, settings, None)
     given = Vectors(vectors, queries, nodes, options, center=str(metric).lower() == "euclidean")
     warn(given.rows.notes)
     with reporting(progress) as report:

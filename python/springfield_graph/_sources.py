@@ -1,7 +1,7 @@
 """Whatever a user has, as a graph: a file, a table, a matrix, edges, or another library's graph."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _libraries, _native
 from ._arrays import Array, is_a, is_sparse, numbers, objects
-from ._columns import Table, attribute_columns, column_of, is_table, table_of, values_of
+from ._columns import Originals, Table, attribute_columns, column_of, is_table, table_of, values_of
 from ._data import GraphData, with_weights_as
 from ._errors import ArgumentError, ArgumentTypeError, type_name
 from ._ids import EngineIds, Ids, ListedIds
@@ -18,6 +18,7 @@ from ._keywords import is_path, path_of, to_json
 from ._nodes import join, key_of, node_table
 
 FORMS = "a path, a networkx or igraph graph, a SciPy sparse matrix, an array or a list of edges, or a table of edges"
+_THREE_BY_THREE = "the 3 x 3 array is read as an adjacency matrix; for three weighted edges, pass a list of tuples"
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Reading:
         if not isinstance(self.weight, kinds):
             raise ArgumentError("weight", f"{what} takes no {type_name(self.weight)} for it")
 
-    def to_json(self, **more: object) -> str:
+    def to_json(self) -> str:
         columns = {
             name: str(self.table_options[name])
             for name in ("source_column", "target_column", "sheet", "nodes_sheet")
@@ -63,28 +64,58 @@ class Reading:
             "merge_edges": self.merge_edges,
             "nodes": path_of(self.nodes) if is_path(self.nodes) else None,
         }
-        return to_json(options | self.table_options | columns | more)
+        return to_json(options | self.table_options | columns)
 
 
 def load(data: Any, reading: Reading) -> GraphData:
-    if is_path(data):
+    if is_path(data) or callable(getattr(data, "read", None)):
         return _of_file(data, reading)
     if is_a(data, "networkx", "Graph") or is_a(data, "igraph", "Graph"):
         return _of_library(data, reading)
     if is_sparse(data):
         return _of_sparse(data, reading)
-    if is_a(data, "pandas", "DataFrame") and len(data) > 2 and data.index.equals(data.columns):
-        nodes = reading.nodes
-        return join(_of_dense(numbers("graph", data), replace(reading, nodes=data.index)), nodes)
+    if is_a(data, "pandas", "DataFrame") or (is_a(data, "pandas", "Series") and data.index.nlevels == 2):
+        return _of_pandas(data, reading)
     if is_a(data, "networkx.classes.reportviews", "OutEdgeView"):
         data = list(data)
+    if isinstance(data, Mapping):
+        _require_columns(data)
     if is_table(data):
         return _of_table(table_of("graph", data), reading)
     if hasattr(data, "__array__"):
         return _of_array(np.asarray(data), reading)
-    if isinstance(data, Iterable) and not isinstance(data, bytes) and not hasattr(data, "read"):
+    if isinstance(data, Iterable) and not isinstance(data, bytes):
         return _of_rows(list(data), reading)
     raise ArgumentTypeError("graph", f"it must be {FORMS}, not {type_name(data)}")
+
+
+def _require_columns(data: Mapping[Any, Any]) -> None:
+    """Refuses a result, and a dict of each node's neighbours."""
+    if hasattr(data, "_in_order"):
+        raise ArgumentTypeError("graph", "this is a result; its own graph is `result.graph`")
+    for cells in data.values():
+        first = cells[0] if isinstance(cells, list | tuple) and cells else None
+        if isinstance(cells, Mapping | set) or (isinstance(first, Hashable) and first in data):
+            raise ArgumentError("graph", "a dict is read as columns; for each node's neighbours, pass `nx.Graph(data)`")
+
+
+def _of_pandas(frame: Any, reading: Reading) -> GraphData:
+    if frame.ndim == 1:
+        # The number of rows for each pair, as `groupby` gives it.
+        frame = frame.rename("weight").rename_axis(["source", "target"]).reset_index()
+    has_ends = "source_column" in reading.table_options
+    has_no_names = frame.columns.tolist() == list(range(frame.shape[1]))
+    if len(frame) > (2 if has_no_names else 0) and frame.index.equals(frame.columns) and not has_ends:
+        matrix = _of_dense(numbers("graph", frame), replace(reading, nodes=frame.index))
+        return join(matrix, reading.nodes).with_notes(*[_THREE_BY_THREE] * (has_no_names and len(frame) == 3))
+    if has_no_names and frame.shape[1] == 3 and not has_ends and reading.weight is True:
+        frame = frame.set_axis(["source", "target", "weight"], axis=1)
+    table = table_of("graph", frame)
+    # Columns without telling names go by their places, which the index must not take.
+    if frame.index.name is not None and frame.index.name not in frame.columns:
+        name = next(iter(table.columns))
+        table.columns[name] = table.columns.pop(name)
+    return _of_table(table, reading)
 
 
 def finish(data: GraphData, reading: Reading) -> GraphData:
@@ -98,29 +129,41 @@ def finish(data: GraphData, reading: Reading) -> GraphData:
     return data.with_native(native.merge_edges() if reading.merge_edges else native)
 
 
-def _of_file(path: Any, reading: Reading) -> GraphData:
+def _of_file(file: Any, reading: Reading) -> GraphData:
     reading.refuse_weights("a file", (str, bool))
-    (native, summary), notes = _native.Graph.read(path_of(path), reading.to_json())
-    nodes, as_text = None if is_path(reading.nodes) else reading.nodes, native.has_text_ids()
-    # The ids of two modes may have got prefixes, which a table of nodes does not have.
+    content = None if is_path(file) else file.read()
+    if isinstance(content, str):
+        content, reading = content.encode(), replace(reading, table_options=reading.table_options | {"encoding": None})
+    if content is None:
+        (native, summary), notes = _native.Graph.read(path_of(file), reading.to_json())
+    else:
+        name = str(getattr(file, "name", "the stream"))
+        (native, summary), notes = _native.Graph.read(name, reading.to_json(), content)
+    as_text, nodes = native.has_text_ids(), None if is_path(reading.nodes) else reading.nodes
+    # The ids of two modes may have got prefixes, which the engine joins only while it reads.
     if nodes is not None and not reading.table_options.get("two_mode"):
-        table = node_table(nodes)
-        native, more = native.join_nodes(list(table.columns.items()))
-        nodes, notes = None, [*notes, *table.notes, *_unexpected(more, reading)]
+        native, _, more = _with_nodes(native, nodes)
+        nodes, notes = None, notes + more
     data = GraphData(native, EngineIds(native, as_text), tuple(notes), json.loads(summary)["weight_column"])
     return join(data, nodes)
 
 
-def _unexpected(notes: list[str], reading: Reading) -> list[str]:
-    """A count or a list of nodes is there to add those without edges."""
-    return notes if is_table(reading.nodes) else [note for note in notes if not note.startswith("the node table adds")]
+def _with_nodes(graph: _native.Graph, nodes: Any) -> tuple[_native.Graph, Originals, list[str]]:
+    """The graph in the order of `nodes`, the objects among their ids, and the notes."""
+    table = node_table(nodes, EngineIds(graph, as_text=True))
+    graph, notes = graph.join_nodes(list(table.columns.items()))
+    # A count or a list is there to add the nodes without edges.
+    notes = [note for note in notes if is_table(nodes) or not note.startswith("the node table adds")]
+    return graph, table.originals.get(key_of(table) or next(iter(table.columns)), {}), table.notes + notes
 
 
 def _of_library(graph: Any, reading: Reading) -> GraphData:
     reading.refuse_table_options("a graph already")
     weight = reading.weight if reading.weight_array is None else False
-    convert = _libraries.of_networkx if is_a(graph, "networkx", "Graph") else _libraries.of_igraph
-    return finish(join(convert(graph, weight, reading.directed, reading.weights_are), reading.nodes), reading)
+    is_networkx = is_a(graph, "networkx", "Graph")
+    convert = _libraries.of_networkx if is_networkx else _libraries.of_igraph
+    data = convert(graph, weight, reading.directed, reading.weights_are)
+    return finish(join(data, reading.nodes, are_rows=not is_networkx), reading)
 
 
 def _of_sparse(matrix: Any, reading: Reading) -> GraphData:
@@ -147,7 +190,7 @@ def _of_matrix(form: str, side: int, arrays: list[Array], reading: Reading) -> G
     # Entries that are all 1 are no weights, whatever they would mean.
     if reading.weight and native.weights_are() is None:
         reading = replace(reading, weights_are=None)
-    return finish(join(GraphData(native, Ids(side)), reading.nodes), reading)
+    return finish(join(GraphData(native, Ids(side)), reading.nodes, are_rows=True), reading)
 
 
 def _of_array(array: Array, reading: Reading) -> GraphData:
@@ -158,9 +201,8 @@ def _of_array(array: Array, reading: Reading) -> GraphData:
     (rows, columns), notes = array.shape, []
     is_numeric = array.dtype.kind in "biuf"
     if rows == columns and is_numeric and (rows != 2 or array.dtype.kind in "bf"):
-        advice = "for a list of edges, pass integers: `Graph(array[:, :2].astype(int), weight=...)`"
-        notes = [f"the {rows} x {rows} array is read as an adjacency matrix; {advice}"] if rows in (2, 3) else []
-        return _of_dense(array, reading).with_notes(*notes)
+        two_by_two = "the 2 x 2 array is read as an adjacency matrix; for two edges, pass integers"
+        return _of_dense(array, reading).with_notes(*{2: [two_by_two], 3: [_THREE_BY_THREE]}.get(rows, []))
     if rows == 2 and columns != 2 and (columns != 3 or array.dtype.kind in "iu"):
         advice = "for two weighted edges, pass `Graph(array[:, :2], weight=array[:, 2])`"
         array, notes = array.T, [f"the 2 x 3 array is read as sources and targets; {advice}"] if columns == 3 else []
@@ -205,7 +247,7 @@ def _of_rows(rows: list[Any], reading: Reading) -> GraphData:
             raise ArgumentError(
                 "graph", f"item {place} is {row!r}, and not (source, target) or (source, target, weight)"
             )
-    thirds = [row[2] if len(row) == 3 else {} for row in rows]
+    thirds: list[Any] = [row[2] if len(row) == 3 else {} for row in rows]
     attributes = attribute_columns([it if isinstance(it, Mapping) else {"weight": it} for it in thirds])
     return _of_ends([row[0] for row in rows], [row[1] for row in rows], attributes, reading)
 
@@ -222,19 +264,30 @@ def _of_table(edges: Table, reading: Reading) -> GraphData:
         if len(weights) != len(edges):
             raise ArgumentError("weight", f"there are {len(weights)} values for {len(edges)} edges")
         edges.columns["weight"], reading = column_of("weight", weights), replace(reading, weight="weight")
-    nodes = None if reading.nodes is None or is_path(reading.nodes) else node_table(reading.nodes)
-    node_columns = list(nodes.columns.items()) if nodes is not None else None
-    (native, text), notes = _native.Graph.of_tables(list(edges.columns.items()), node_columns, reading.to_json())
+    nodes, two_mode = None if is_path(reading.nodes) else reading.nodes, reading.table_options.get("two_mode")
+    of_modes = list(node_table(nodes, Ids(0)).columns.items()) if nodes is not None and two_mode else None
+    (native, text), notes = _native.Graph.of_tables(list(edges.columns.items()), of_modes, reading.to_json())
     summary = json.loads(text)
+    originals: Originals = {}
+    if nodes is not None and not two_mode:
+        native, originals, more = _with_nodes(native, nodes)
+        notes += more
     ends = [name for name in (summary["source_column"], summary["target_column"]) if name in edges.columns]
-    originals = {text: id for name in ends for text, id in edges.originals.get(name, {}).items()}
-    if nodes is not None:
-        originals = nodes.originals.get(key_of(nodes) or next(iter(nodes.columns), ""), {}) | originals
-        notes += nodes.notes
-    are_numbers = [edges.columns[name].is_numeric() for name in ends]
-    ids: Ids = EngineIds(native, as_text=len(edges) > 0 and not all(are_numbers))
-    if originals or (any(are_numbers) and not all(are_numbers)):
-        for name in (name for name in ends if edges.columns[name].is_numeric()):
-            originals |= {str(id): id for id in np.unique(values_of(edges.columns[name])).tolist()}
-        ids = ListedIds(objects([originals.get(text, text) for text in native.ids(as_text=True)]))
-    return GraphData(native, ids, (*edges.notes, *_unexpected(notes, reading)), summary["weight_column"])
+    return GraphData(native, _ids_of(native, edges, ends, originals), (*edges.notes, *notes), summary["weight_column"])
+
+
+def _ids_of(graph: _native.Graph, edges: Table, ends: list[str], originals: Originals) -> Ids:
+    """The ids in the types that the columns of the `ends` have."""
+    originals = originals | {text: id for name in ends for text, id in edges.originals.get(name, {}).items()}
+    numeric = [name for name in ends if edges.columns[name].is_numeric()]
+    if not originals and (not numeric or (len(numeric) == len(ends) and graph.has_integer_ids())):
+        return EngineIds(graph, as_text=len(numeric) < len(ends) and len(edges) > 0)
+    known = {id: id for name in numeric for id in np.unique(values_of(edges.columns[name])).tolist()}
+
+    def original(text: str) -> Hashable:
+        try:
+            return originals.get(text, known.get(int(text) if text.lstrip("-").isdigit() else float(text), text))
+        except ValueError:
+            return originals.get(text, text)
+
+    return ListedIds(objects(list(map(original, graph.ids(as_text=True)))))

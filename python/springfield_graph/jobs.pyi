@@ -83,8 +83,8 @@ def balanced(
     engine: Engine | None = None,
     progress: ProgressOption = None,
 ) -> Result:
-    """Balanced: neighbours stay together and spread evenly, clusters part, and distant nodes are as far apart as
-    their hops say. It suits social networks, trees, meshes and roads alike.
+    """Balanced: neighbours stay together and spread evenly, clusters part, and distant nodes are as far apart as their
+    hops say. It suits social networks, trees, meshes and roads alike.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -140,11 +140,11 @@ def forceatlas2(
     engine: Engine | None = None,
     progress: ProgressOption = None,
 ) -> Result:
-    """ForceAtlas2: edges pull in proportion to their length, and nodes push in proportion to their degrees. It
-    shows the communities of social and web graphs well.
+    """ForceAtlas2: edges pull in proportion to their length, and nodes push in proportion to their degrees. It shows
+    the communities of social and web graphs well.
 
-    The input `mass`, such as a ranking, takes the place of the degrees. Its scale does not matter: a node's mass
-    is 1 plus its share of the sum of all degrees.
+    The input `mass`, such as a ranking, takes the place of the degrees. Its scale does not matter: a node's mass is
+    1 plus its share of the sum of all degrees.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -247,8 +247,8 @@ def spring_electrical(
     engine: Engine | None = None,
     progress: ProgressOption = None,
 ) -> Result:
-    """Spring-electrical: edges are springs, and nodes are charges with inertia. It moves smoothly,
-    which suits a layout that is watched and dragged. Weights set the lengths of the springs.
+    """Spring-electrical: edges are springs, and nodes are charges with inertia. It moves smoothly, which suits a
+    layout that is watched and dragged. Weights set the lengths of the springs.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -307,8 +307,8 @@ def pagerank(
 ) -> Result:
     """PageRank: the share of its time that a random walk spends at each node. The scores sum to 1.
 
-    The walk restarts at any node, at those in `personalize`, or in proportion to the input `personalization`.
-    It also restarts from a node with no way out.
+    The walk restarts at any node, at those in `personalize`, or in proportion to the input `personalization`. It
+    also restarts from a node with no way out.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -322,7 +322,7 @@ def pagerank(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `pagerank`.
+        A `Result` that can have the column `pagerank`.
     """
 
 def hits(
@@ -334,8 +334,8 @@ def hits(
     engine: Engine | None = None,
     progress: ProgressOption = None,
 ) -> Result:
-    """Hubs and authorities: a good hub points at good authorities, and a good authority is pointed at by good hubs.
-    As the input of another job, it gives the authorities.
+    """Hubs and authorities: a good hub points at good authorities, and a good authority is pointed at by good hubs. As
+    the input of another job, it gives the authorities.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -358,8 +358,8 @@ def eigenvector(
     engine: Engine | None = None,
     progress: ProgressOption = None,
 ) -> Result:
-    """Eigenvector centrality: a node's score is in proportion to the scores of the nodes that point at it. The
-    scores have unit length.
+    """Eigenvector centrality: a node's score is in proportion to the scores of the nodes that point at it. The scores
+    have unit length.
 
     A directed graph has such scores only through its cycles. With none, the job fails.
 
@@ -372,7 +372,7 @@ def eigenvector(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `eigenvector`.
+        A `Result` that can have the column `eigenvector`.
     """
 
 def katz(
@@ -404,7 +404,7 @@ def katz(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `katz`.
+        A `Result` that can have the column `katz`.
     """
 
 def betweenness(
@@ -421,8 +421,7 @@ def betweenness(
 ) -> Result:
     """Betweenness centrality: the share of the shortest paths between other nodes that pass through each node.
 
-    It searches from every node, so a large graph needs `samples`. Its `Progress` has
-    the share of the searches that are left as its residual.
+    It searches from every node, so a large graph needs `samples`.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -438,7 +437,7 @@ def betweenness(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `betweenness`.
+        A `Result` that can have the column `betweenness`.
     """
 
 def closeness(
@@ -456,8 +455,7 @@ def closeness(
 
     Of `shares`, it is `reach` and `farness` that add up.
 
-    It searches from every node, so a large graph needs `samples`. Its
-    `Progress` has the share of the searches that are left as its residual.
+    It searches from every node, so a large graph needs `samples`.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -488,8 +486,7 @@ def harmonic(
 ) -> Result:
     """Harmonic centrality: the sum of one over the distance from each other node.
 
-    It searches from every node, so a large graph needs `samples`. Its
-    `Progress` has the share of the searches that are left as its residual.
+    It searches from every node, so a large graph needs `samples`.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -504,7 +501,7 @@ def harmonic(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `harmonic`.
+        A `Result` that can have the column `harmonic`.
     """
 
 def bfs(
@@ -571,8 +568,8 @@ def spanning_forest(
     engine: Engine | None = None,
     progress: ProgressOption = None,
 ) -> Result:
-    """The minimum spanning forest: the edges of least total weight that keep every component connected. Of edges
-    that weigh the same, the earlier one is preferred.
+    """The minimum spanning forest: the edges of least total weight that keep every component connected. Of edges that
+    weigh the same, the earlier one is preferred.
 
     Args:
         graph: A `Graph`, or anything that makes one.
@@ -580,7 +577,7 @@ def spanning_forest(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `spanning_forest`.
+        A `Result` that can have the column `spanning_forest`.
     """
 
 def components(
@@ -597,7 +594,7 @@ def components(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `components` and the figures `groups`, `modularity`.
+        A `Result` that can have the column `components` and the figures `groups`, `modularity`.
     """
 
 def strong_components(
@@ -614,7 +611,7 @@ def strong_components(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `strong_components` and the figures `groups`, `modularity`.
+        A `Result` that can have the column `strong_components` and the figures `groups`, `modularity`.
     """
 
 def communities(
@@ -635,7 +632,7 @@ def communities(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `communities` and the figures `groups`, `modularity`.
+        A `Result` that can have the column `communities` and the figures `groups`, `modularity`.
     """
 
 def label_propagation(
@@ -658,7 +655,7 @@ def label_propagation(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `label_propagation`.
+        A `Result` that can have the column `label_propagation`.
     """
 
 def core(
@@ -675,7 +672,7 @@ def core(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `core`.
+        A `Result` that can have the column `core`.
     """
 
 def triangles(
@@ -692,7 +689,7 @@ def triangles(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `triangles`.
+        A `Result` that can have the column `triangles`.
     """
 
 def clustering(
@@ -709,7 +706,7 @@ def clustering(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `clustering`.
+        A `Result` that can have the column `clustering`.
     """
 
 def segmented_reduce(
@@ -739,7 +736,7 @@ def segmented_reduce(
         progress: Whether to show progress, or a function that gets it and may return False to stop.
 
     Returns:
-        A `Result` that can have the columns `segmented_reduce`.
+        A `Result` that can have the column `segmented_reduce`.
     """
 
 def summarize(
@@ -792,9 +789,6 @@ def nearest_neighbors(
     progress: ProgressOption = None,
 ) -> Neighbors:
     """The nearest neighbours of each row of the input `vectors`, and the graph that joins them.
-
-    The job's entity gains that `Graph`, so other jobs can be `OnGraph` of it. If the
-    job is itself on a graph with a node for each row, the new one has those nodes with their ids and columns.
 
     With the input `queries`, it finds the nearest `vectors` of each of those, exactly, and makes no graph.
 

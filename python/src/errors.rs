@@ -14,7 +14,7 @@ pub fn spell(message: &Message) -> String {
 
 fn keyword(Setting { option, value, .. }: &Setting) -> String {
     let value = match value {
-        None if *option == "no_weights" => return "`weight=None`".into(),
+        _ if *option == "no_weights" => return "`weight=None`".into(),
         None => return format!("`{option}`"),
         Some(OptionValue::Bool(is)) => if *is { "True" } else { "False" }.to_owned(),
         Some(OptionValue::Choice(variant)) => match variant.to_snake_case().replace('_', "-").parse::<Format>() {
@@ -34,7 +34,10 @@ pub fn exception<'py>(py: Python<'py>, class: &str, arguments: impl PyCallArgs<'
 
 pub fn raise(py: Python, error: Error) -> PyErr {
     let class = match &error {
-        Error::InvalidArgument { name, reason, .. } => return exception(py, "ArgumentError", (name, spell(reason))),
+        Error::InvalidArgument { name, reason, .. } => {
+            let keyword = if name == "weights" { "weight" } else { name };
+            return exception(py, "ArgumentError", (keyword, spell(reason)));
+        }
         Error::Io { path, source, .. } => {
             // With its number, Python picks the class, such as FileNotFoundError.
             let (text, path) = (source.to_string(), path.as_os_str().to_owned());

@@ -85,10 +85,15 @@ impl Graph {
         })
     }
 
+    /// With its `content`, the path is only its name in messages.
     #[staticmethod]
-    fn read(py: Python, path: PathBuf, options: &str) -> PyResult<Noted<(Self, String)>> {
+    #[pyo3(signature = (path, options, content=None))]
+    fn read(py: Python, path: PathBuf, options: &str, content: Option<Vec<u8>>) -> PyResult<Noted<(Self, String)>> {
         let options: ReadOptions = options::parse(options).or_raise(py)?;
-        abandonable(py, move |watch| Ok(summarized(io::read(path, &options)?, watch)))
+        abandonable(py, move |watch| match content {
+            Some(content) => Ok(summarized(io::read_from(content.as_slice(), path, &options)?, watch)),
+            None => Ok(summarized(io::read(path, &options)?, watch)),
+        })
     }
 
     #[staticmethod]

@@ -26,7 +26,7 @@ def dense(graph):
 
 
 def test_any_hashable_is_a_node_and_ids_that_print_alike_stay_apart():
-    nodes = [1, "1", (0, 1), frozenset([2]), 2.5, "", -7, 2**70, "1 (2)", "alone"]
+    nodes = [1, "1", (0, 1), frozenset([2]), 2.5, "", -7, 2**70, "\udc80", "1 (2)", "alone"]
     original = nx.path_graph(nodes[:-1])
     original.add_node("alone")
     graph = sf.Graph(original)
@@ -193,6 +193,16 @@ def test_lists_of_edges():
 def test_a_graph_may_be_empty(empty):
     degrees = sf.degree(empty)
     assert (degrees.to_dict(), np.asarray(degrees).shape) == ({}, (0,))
+
+
+def test_what_would_be_misread_is_refused():
+    for neighbors in [{"a": ["b", "c"], "b": ["c", "a"]}, {0: {1: {}}}, {0: {1}}]:
+        with pytest.raises(sf.ArgumentError, match="each node's neighbours"):
+            sf.Graph(neighbors)
+    with pytest.raises(sf.ArgumentError, match="result.graph"):
+        sf.Graph(sf.degree([(0, 1)]))
+    with pytest.raises(sf.ArgumentError, match="invalid nodes: this graph has its 3 nodes"):
+        sf.Graph(nx.path_graph(3), nodes=[2, 1, 0])
 
 
 def test_a_graph_is_a_copy():

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -174,6 +175,7 @@ def test_layouts_start_where_they_are_told_and_keep_their_pins(graph):
         (lambda graph: sf.bfs(graph, "Medicci"), "source", 'did you mean "Medici"'),
         (lambda graph: sf.bfs(graph), "source", "needs the id"),
         (lambda graph: sf.layout(graph, gravity=2), "gravity", 'model="forceatlas2"'),
+        (lambda graph: sf.layout(graph, start="pivot"), "start", "did you mean `pivot_mds`"),
         (lambda graph: sf.layout(graph, "circle"), "model", "choose from `balanced`"),
         (lambda graph: sf.layout(graph, start=np.zeros((3, 2))), "start", "must be 15 x 2"),
         (lambda graph: sf.layout(graph, pins={"Medici": (0, 0, 0)}), "pins", "2 numbers"),
@@ -200,6 +202,13 @@ def test_functions_have_the_catalogue_s_defaults_and_words():
     assert "damping: The probability" in sf.pagerank.__doc__
     assert all(kind.doc and "](" not in kind.docstring for kind in kinds().values())
     assert {"pagerank", "Graph", "draw"} <= set(dir(sf))
+
+
+def test_the_package_has_the_names_that_type_checkers_see():
+    source = Path(sf.__file__).read_text("utf-8")
+    typed = set(re.findall(r"import (\w+) as \1\n", source)) - {"jobs"}
+    assert typed | set(kinds()) == set(sf.__all__)
+    assert all(getattr(sf, name).__doc__ for name in sf.__all__)
 
 
 def test_the_stubs_and_the_manual_have_every_job():

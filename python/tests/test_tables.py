@@ -2,6 +2,7 @@
 
 import datetime
 import gzip
+import io
 import re
 from typing import get_type_hints
 
@@ -75,6 +76,29 @@ def test_the_types_of_pandas():
     assert {name: values.tolist() for name, values in graph.columns.items()} == expected
 
 
+def test_the_shapes_that_pandas_gives_edges():
+    rows = [[1, 2, 0.5], [2, 3, 6], [3, 1, 7], [1, 2, 1]]
+    for frame in [pd.DataFrame(rows), pd.DataFrame(rows, columns=["a", "b", "weight"]).rename_axis("row")]:
+        graph = sf.Graph(frame)
+        assert (pairs(graph), graph.weights.tolist()) == ([tuple(row[:2]) for row in rows], [0.5, 6, 7, 1])
+    assert pairs(sf.Graph(pd.DataFrame(rows), source_column=1, target_column=0, weight=2))[0] == (2, 1)
+    assert sf.Graph(pd.DataFrame(rows).groupby([0, 1]).size()).weights.tolist() == [2, 1, 1]
+    assert pairs(sf.Graph(pd.DataFrame({"source": [1.5, 2.0], "target": [2, 3]}))) == [(1.5, 2), (2, 3)]
+    with pytest.warns(sf.Note, match="adjacency matrix"):
+        sf.Graph(pd.DataFrame(rows[:3]))
+
+
+@pytest.mark.parametrize("edges", [[(0, 1), (1, 2)], nx.path_graph(3)])
+def test_an_index_of_integers_has_the_ids_unless_a_column_has(edges):
+    for nodes in [
+        pd.DataFrame({"age": [40, 2, 2]}),
+        pd.DataFrame({"age": [2, 2, 40]}, index=[2, 1, 0]),
+        pd.DataFrame({"user": [1, 2, 0], "age": [2, 2, 40]}),
+    ]:
+        graph = sf.Graph(edges, nodes=nodes)
+        assert dict(zip(graph, graph.columns["age"])) == {0: 40, 1: 2, 2: 2}
+
+
 def test_the_types_of_arrow():
     ids = pa.chunked_array([["a"], ["b", "c"]], pa.large_string()).dictionary_encode()
     days = pa.array([datetime.date(2020, 1, day) for day in (1, 2, 3)])
@@ -104,6 +128,10 @@ def test_a_file_is_a_graph_and_its_integer_ids_are_integers(tmp_path):
     assert sf.degree(tmp_path / "edges.txt.gz").to_dict() == {2: 2, 10: 1, 33: 1}
     (tmp_path / "codes.csv").write_text("source,target\n01,2\n")
     assert sf.read(str(tmp_path / "codes.csv")).ids.tolist() == ["01", "2"]
+    for stream in [io.StringIO("source,target\né,b\n"), io.BytesIO("source,target\né,b\n".encode())]:
+        assert pairs(sf.read(stream)) == [("é", "b")]
+    pl.DataFrame({"source": ["1"], "target": ["2"]}).write_parquet(tmp_path / "text.parquet")
+    assert pairs(sf.read(tmp_path / "text.parquet")) == [("1", "2")]
 
 
 def test_the_options_of_reading(tmp_path):
@@ -118,6 +146,8 @@ def test_notes_and_errors_spell_options_as_keywords(roads):
     with pytest.warns(sf.Note, match='`weight="km"`') as notes:
         graph = sf.read(roads)
     assert (notes[0].filename, graph.notes) == (__file__, (str(notes[0].message),))
+    with pytest.raises(sf.FormatError, match="or pass `weight=None`"):
+        sf.read(roads, weight="kind")
     with pytest.raises(FileNotFoundError) as error:
         sf.read(roads.with_name("none.csv"))
     assert error.value.filename == str(roads.with_name("none.csv"))
