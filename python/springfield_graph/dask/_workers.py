@@ -105,7 +105,8 @@ class Workers:
 
     def renumber_by(self, futures: Sequence[Future[Any]]) -> None:
         """Gives each worker the number of the one of `futures` that it has, so that few of those have to move."""
-        distributed.wait(futures)
+        # `distributed.wait` would use the default client.
+        self.gather(self.client.map(len, futures, pure=False))
         holders, free = self.client.who_has(futures), dict.fromkeys(self.addresses)
         chosen = []
         for future in futures:

@@ -172,7 +172,8 @@ def test_a_slow_walk_is_extrapolated_to_the_exact_scores(random_edges, damping):
     cycles = pd.DataFrame(
         [(0, 50), (50, 51), (51, 50), (1, 52), (52, 53), (53, 54), (54, 52)], columns=["source", "target"]
     )
-    edges = pd.concat([random_edges(50, 300), cycles])
+    loops = pd.DataFrame({"source": range(50), "target": range(50)})
+    edges = pd.concat([random_edges(50, 300), cycles, loops])
     found = sfd.pagerank(frame(edges), damping=damping)
     matrix = np.zeros((55, 55))
     np.add.at(matrix, (edges.target, edges.source), 1)

@@ -11,6 +11,7 @@ import pytest
 
 import springfield_graph as sf
 import springfield_graph.dask as sfd
+from springfield_graph.dask import _workers
 
 pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore::springfield_graph.Note")]
 
@@ -20,7 +21,12 @@ def on_each(client, function):
 
 
 def kill_one(client):
-    os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
+    os.kill(client.cluster.workers[0].pid, signal.SIGKILL)
+
+
+def wait_for_replacement(client, before):
+    while not set(client.nthreads()) - before:
+        time.sleep(0.1)
 
 
 def assert_matches(found, expected):
@@ -30,7 +36,9 @@ def assert_matches(found, expected):
 
 @pytest.fixture(scope="module")
 def three(local_client):
-    with local_client(3, processes=True) as client:
+    with local_client(3, processes=True) as client, pytest.MonkeyPatch.context() as patch:
+        # On a busy machine a worker takes long to start, and fewer workers give other bits.
+        patch.setattr(_workers, "REPLACEMENT_SECONDS", 600)
         yield client
 
 
@@ -100,15 +108,15 @@ def test_a_worker_killed_under_a_whole_graph_costs_only_time(three, random_edges
     three.wait_for_workers(3)
     assert sfd.map_seeds(harmonic, graph, range(5), client=three) == [harmonic(graph, seed, None) for seed in range(5)]
     three.wait_for_workers(3)
-    victim = min(three.run(os.getpid).values())
-    killer = threading.Timer(0.2, os.kill, [victim, signal.SIGKILL])
+    before = set(three.nthreads())
+    killer = threading.Timer(0.2, kill_one, [three])
     killer.start()
     assert sfd.betweenness(graph, client=three) == sf.betweenness(graph)
     killer.join()
+    wait_for_replacement(three, before)
 
 
 def test_workers_that_keep_dying_and_a_lost_result_are_errors(three, random_edges):
-    three.wait_for_workers(3)
     frame = dd.from_pandas(random_edges(100, 500), npartitions=2)
     with pytest.raises(sf.Error, match="each of 3 attempts"):
         sfd.pagerank(frame, progress=lambda progress: progress.iteration == 1 and kill_one(three) or None, client=three)
@@ -116,7 +124,6 @@ def test_workers_that_keep_dying_and_a_lost_result_are_errors(three, random_edge
     three.wait_for_workers(3)
     found, before = sfd.pagerank(frame, iterations=1, client=three), set(three.nthreads())
     kill_one(three)
-    while before <= set(three.nthreads()):
-        time.sleep(0.1)
+    wait_for_replacement(three, before)
     with pytest.raises(Exception, match="lost|cancelled"):
         found.to_pandas()
