@@ -19,20 +19,6 @@ MOST_EXPECTED_FAILURES = 30
 MOST_CALLS = 25
 """Of one function in one test. Some algorithms call one for each of thousands of tiny graphs."""
 
-_OWN_PARTITION = (
-    "it expects the partition that networkx's Louvain finds for a seed, and the engine's Leiden finds another"
-)
-EXPECTED_FAILURES = {
-    "test_centrality.py::TestBipartiteCentrality::test_betweenness_centrality": (
-        "it compares with ==, and the device adds thirds of a path in single precision"
-    ),
-    "test_louvain.py::test_karate_club_partition": _OWN_PARTITION,
-    "test_louvain.py::test_undirected_selfloops": _OWN_PARTITION,
-    "test_louvain.py::test_none_weight_param": _OWN_PARTITION,
-    "test_louvain.py::test_multigraph": _OWN_PARTITION,
-    "test_louvain.py::test_petersen": _OWN_PARTITION,
-}
-
 
 class Tally:
     """A plugin for pytest."""
@@ -46,7 +32,7 @@ class Tally:
         self._calls: Counter[str] = Counter()
         self._was_declined = False
 
-    def watch(self) -> None:
+    def pytest_collection_finish(self) -> None:
         from springfield_graph import _networkx as backend
         from springfield_graph import _run
 
@@ -85,13 +71,6 @@ class Tally:
     def _decline(self, name: str, reason: object) -> None:
         self._was_declined = True
         self.declined[f"{name}: {reason}"] += 1
-
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        self.watch()
-        for item in items:
-            name = f"{item.path.name}::{item.nodeid.partition('::')[2]}"
-            if reason := EXPECTED_FAILURES.get(name):
-                item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> Iterator[None]:
@@ -146,6 +125,8 @@ def main(arguments: list[str]) -> int:
     if not chosen and (missed := functions.keys() - tally.on_device.keys()):
         print(f"No test ran these on the device: {', '.join(sorted(missed))}", file=sys.stderr)
         return 1
+    from springfield_graph._networkx.expected_failures import EXPECTED_FAILURES
+
     assert len(EXPECTED_FAILURES) <= MOST_EXPECTED_FAILURES
     return status
 

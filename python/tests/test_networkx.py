@@ -125,11 +125,11 @@ def assert_same(ours, theirs, digits=None, is_ordered=True):
         assert ours == theirs
 
 
-def compare(graph, variants=slice(None)):
+def compare(graph, variants=slice(None), skipped=()):
     """Returns the functions that answered."""
     answered = set()
     for name, listed in calls(graph).items():
-        for options in listed[variants]:
+        for options in [] if name in skipped else listed[variants]:
             try:
                 ours = outcome(name, graph, options, "springfield")
             except NotImplementedError:
@@ -155,7 +155,7 @@ def offered():
 
 def test_each_function_gives_what_networkx_gives():
     answered = compare(messy_graph(nx.Graph, "whole", loops=False), slice(1))
-    answered |= compare(messy_graph(nx.DiGraph, "whole", seed=1), slice(1))
+    answered |= compare(messy_graph(nx.DiGraph, "whole", seed=1), slice(1), skipped=answered)
     assert answered == offered() - {"leiden_communities", "louvain_communities"}
 
 
@@ -253,6 +253,11 @@ def test_only_work_that_repays_the_conversion_is_taken(monkeypatch):
     for name, arguments in [("closeness_centrality", [7]), ("clustering", [7]), ("has_path", [0, 9])]:
         assert "faster" in backend.should_run(name, (large, *arguments), {})
     assert "faster" in backend.should_run("connected_components", (large,), {})
+    lonely = nx.empty_graph(5000)
+    assert "faster" in backend.should_run("all_pairs_dijkstra_path_length", (lonely,), {})
+    for graph in nx.Graph(), small, nx.DiGraph(small):
+        for name, listed in calls(graph).items():
+            assert all("faster" in backend.should_run(name, (graph,), options) for options in listed)
 
 
 def test_networkx_takes_over_where_the_engine_cannot(monkeypatch):

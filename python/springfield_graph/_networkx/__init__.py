@@ -10,6 +10,7 @@ from . import centralities, groups, layout, paths, rankings, structure
 from .arcs import Arcs
 from .calls import FUNCTIONS, NxGraph, public_function
 from .costs import reason_to_leave
+from .expected_failures import on_start_tests as on_start_tests
 
 globals().update(
     (name, function)

@@ -104,14 +104,17 @@ def closeness_centrality(
         return in_networkx("closeness_centrality", G, u, distance)
     arcs = Arcs.of(G)
     lengths = dijkstra_lengths(arcs, distance)
+    others = max(arcs.count - 1, 1)
     if u is None:
-        columns = _search("closeness", arcs, lengths, _marks(arcs, None)).columns
-        reach, farness = columns["reach"], columns["farness"]
+        means = _search("closeness", arcs, lengths, _marks(arcs, None)).columns
+        reach, totals = np.rint(means["reach"] * others), means["farness"] * others
+        totals = np.rint(totals) if lengths is None or lengths.are_whole else totals
     else:
         distances = distances_from(arcs, lengths, arcs.index(u), reverse=True)
-        found, others = distances[np.isfinite(distances)], max(arcs.count - 1, 1)
-        reach, farness = np.array([[len(found) - 1], [found.sum()]]) / others
-    scores = np.divide(reach**2 if wf_improved else reach, farness, out=np.zeros(len(reach)), where=farness > 0)
+        found = distances[np.isfinite(distances)]
+        reach, totals = np.array([[len(found) - 1], [found.sum()]])
+    scores = np.divide(reach, totals, out=np.zeros(len(reach)), where=totals > 0)
+    scores *= reach / others if wf_improved else 1
     return arcs.by_node(scores) if u is None else scores.item()
 
 

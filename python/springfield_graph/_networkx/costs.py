@@ -4,7 +4,7 @@ All times are in nanoseconds, as measured on one slow core for graphs with 4 and
 than the call would in networkx, which makes many such calls itself.
 """
 
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal
@@ -102,6 +102,8 @@ def reason_to_leave(name: str, call: Call) -> str | None:
     graph, cost = call.G, COSTS[name]
     if cost is None or any(vars(call).get(part) is not None for part in ("cutoff", "nodes", "nbunch", "u")):
         return "networkx is faster for a part of the graph"
+    if isinstance(vars(call).get("sources"), Iterator):
+        return "networkx would find the iterator used up, if the call were declined later"
     weight = vars(call).get("weight", vars(call).get("distance", "weight" if name == "hits" else None))
     cost = cost if weight is None else _WEIGHTED.get(name, cost)
     cached, nodes = Arcs.cached(graph), len(graph)
