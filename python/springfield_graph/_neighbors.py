@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Vectors:
     """The inputs of a search, with a node for each vector.
 
-    With `center`, numbers that have more digits than single precision lose their mean first, which keeps the distances
+    With `center`, numbers that have more digits than single precision lose their median first, which keeps the distances
     between points that are far from the origin.
     """
 
@@ -40,7 +40,7 @@ class Vectors:
                 raise ArgumentError(name, "it is for files and tables, and the vectors are a matrix")
             points = _matrix("vectors", vectors)
             if center and any(it is not None and it.dtype != np.float32 for it in (points, others)):
-                origin = _native.column_means(points, points.shape[1])
+                origin = _medians(points)
             array = _native.Array(points, points.shape[1], origin)
             rows = GraphData(_native.Graph.of_edges(len(points), np.empty(0, np.uint32), False), Ids(len(points)))
             is_named = is_a(vectors, "pandas", "Series") and vectors.index.is_unique and nodes is None
@@ -50,6 +50,12 @@ class Vectors:
         self.query_count = None if others is None else len(others)
         if others is not None:
             self.arrays.append(("queries", _native.Array(others, others.shape[1], origin)))
+
+
+def _medians(points: Array) -> list[float]:
+    """Of each column, in a sample of the rows. A value that is not finite counts as 0, so that its row can be named."""
+    sample = np.nan_to_num(points[:: len(points) // 63 + 1].astype(np.float64), posinf=0, neginf=0)
+    return list(np.sort(sample, axis=0)[len(sample) // 2]) if len(sample) > 0 else [0.0]
 
 
 def _matrix(argument: str, values: Any) -> Array:

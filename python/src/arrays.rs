@@ -40,21 +40,3 @@ impl Array {
 fn task_size(columns: usize) -> usize {
     VALUES_PER_TASK.next_multiple_of(columns.max(1))
 }
-
-/// The mean of each column. A value that is not finite counts as 0, so that the job can still name its row.
-#[pyfunction]
-pub fn column_means(py: Python, values: Lent, columns: usize) -> PyResult<Vec<f64>> {
-    let (values, size) = (values.numbers(), task_size(columns));
-    let rows = (values.len() / columns.max(1)).max(1) as f64;
-    let sums_from = |first: usize| {
-        let mut sums = vec![0.0; columns];
-        for (at, column) in (first..values.len().min(first + size)).zip((0..columns).cycle()) {
-            sums[column] += Some(values.float(at)).filter(|&value| (value as f32).is_finite()).unwrap_or(0.0);
-        }
-        sums
-    };
-    briefly(py, || {
-        let parts: Vec<_> = (0..values.len()).into_par_iter().step_by(size).map(sums_from).collect();
-        Ok((0..columns).map(|column| parts.iter().map(|sums| sums[column]).sum::<f64>() / rows).collect())
-    })
-}

@@ -34,7 +34,7 @@ mod _native {
 
     #[pymodule_export]
     use super::{
-        arrays::{Array, column_means},
+        arrays::Array,
         catalog::catalog,
         columns::{Column, arrow_columns},
         engine::{Engine, Residency, adapters},

@@ -21,7 +21,7 @@ pub enum Source<'py> {
     Stream(Bound<'py, PyAny>),
 }
 
-/// `center` subtracts the mean from values that have more digits than single precision.
+/// `center` subtracts the median from values that have more digits than single precision.
 #[pyfunction]
 pub fn read_vectors(py: Python, source: Source, options: &str, center: bool) -> PyResult<Noted<(Array, Graph)>> {
     let options: ReadOptions = options::parse(options).or_raise(py)?;

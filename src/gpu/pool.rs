@@ -16,8 +16,8 @@ use crate::{Error, Result};
 const GRAIN: u64 = 64;
 /// One thread cannot fill the bus, so a large upload is copied in pieces by many.
 const PIECE: usize = 16 << 20;
-/// Each piece is staged in a copy until it has been sent. Where the device shares the host's memory, no more than this
-/// is staged at once, since wgpu gives up a device that has no room for a staging buffer.
+/// Each piece is staged in a copy until it has been sent. No more than this is staged at once, which spares the
+/// host's memory, and wgpu gives up a device that has no room for a staging buffer.
 const MOST_STAGED: usize = 16 * PIECE;
 
 #[derive(Clone, Debug)]
@@ -83,15 +83,13 @@ impl BufferPool {
         let buffer = self.zeroed(data.len())?;
         // The next submit is early enough for this write: no command uses the buffer yet.
         let (raw, bytes) = (buffer.raw(), bytemuck::cast_slice::<_, u8>(data));
-        let at_once =
-            if self.gpu.info().device_type == wgpu::DeviceType::DiscreteGpu { usize::MAX } else { MOST_STAGED };
-        for (round, staged) in bytes.chunks(at_once).enumerate() {
+        for (round, staged) in bytes.chunks(MOST_STAGED).enumerate() {
             if round > 0 {
                 self.gpu.flush()?;
             }
             staged.par_chunks(PIECE).enumerate().try_for_each(|(index, piece)| {
                 self.gpu.guard(|| {
-                    self.gpu.write(raw, (round * at_once + index * PIECE) as u64, piece);
+                    self.gpu.write(raw, (round * MOST_STAGED + index * PIECE) as u64, piece);
                     Ok(())
                 })
             })?;

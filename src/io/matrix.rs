@@ -15,7 +15,7 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     /// The matrix whose rows, from a given one on, `read` puts into a slice. It is called in parallel, and only a few
-    /// rows are ever held in double precision. `center` first subtracts each column's mean, which keeps the
+    /// rows are ever held in double precision. `center` first subtracts each column's median, which keeps the
     /// differences between points that are far from the origin.
     pub(super) fn narrow(
         path: &Path,
@@ -33,30 +33,14 @@ impl Matrix {
             buffer.resize(block_rows.min(rows - block * block_rows) * columns, 0.0);
             read(block * block_rows, buffer)
         };
-        let mut means = vec![0.0; columns];
-        if center {
-            let sum_block = |buffer: &mut Vec<f64>, block: usize| {
-                let mut sums = vec![0.0; columns];
-                read_block(buffer, block)?;
-                for row in buffer.chunks(columns) {
-                    // One bad value must not spoil the other rows, as its own is to be named.
-                    let finite = row.iter().map(|&value| if (value as f32).is_finite() { value } else { 0.0 });
-                    sums.iter_mut().zip(finite).for_each(|(sum, value)| *sum += value);
-                }
-                Ok(sums)
-            };
-            let blocks = (0..rows.div_ceil(block_rows)).into_par_iter().map_init(Vec::new, sum_block);
-            for sums in blocks.collect::<Result<Vec<_>>>()? {
-                means.iter_mut().zip(sums).for_each(|(mean, sum)| *mean += sum / rows as f64);
-            }
-        }
+        let origin = if center { medians([rows, columns], &read)? } else { vec![0.0; columns] };
         let blocks = values.par_chunks_mut(block_rows * columns).enumerate();
         blocks.try_for_each_init(Vec::new, |buffer, (block, out)| {
             read_block(buffer, block).map(|()| {
                 for (out, row) in out.chunks_mut(columns).zip(buffer.chunks(columns)) {
                     out.iter_mut()
-                        .zip(row.iter().zip(&means))
-                        .for_each(|(out, (value, mean))| *out = (value - mean) as f32);
+                        .zip(row.iter().zip(&origin))
+                        .for_each(|(out, (value, origin))| *out = (value - origin) as f32);
                 }
             })
         })?;
@@ -78,4 +62,20 @@ impl Matrix {
         let start = self.values.par_chunks(CHUNK).position_first(has_gap)? * CHUNK;
         Some(start + self.values[start..].iter().position(|value| !value.is_finite())?)
     }
+}
+
+/// Of each column, in a sample of the rows. Unlike a mean, that follows no wild value and keeps whole numbers whole.
+fn medians([rows, columns]: [usize; 2], read: impl Fn(usize, &mut [f64]) -> Result<()>) -> Result<Vec<f64>> {
+    const SAMPLE: usize = 63;
+    let step = rows.div_ceil(SAMPLE);
+    let mut sample = vec![0.0; rows.div_ceil(step) * columns];
+    sample.chunks_mut(columns).enumerate().try_for_each(|(index, row)| read(index * step, row))?;
+    let median = |column: usize| {
+        // One bad value must not spoil the other rows, as its own is to be named.
+        let finite = sample[column..].iter().step_by(columns).filter(|&&value| (value as f32).is_finite());
+        let mut values: Vec<f64> = finite.copied().collect();
+        values.sort_by(f64::total_cmp);
+        values.get(values.len() / 2).copied().unwrap_or(0.0)
+    };
+    Ok((0..columns).map(median).collect())
 }

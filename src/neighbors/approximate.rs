@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use super::cells::{Partition, partition};
 use super::found::Found;
-use super::points::sum_of_squares;
 use super::result::Neighbors;
 use super::search::{Query, Then};
 use super::selection::{Arithmetic, Entry};
+use super::space::squared_distance;
 use crate::Result;
 use crate::schedule::{Plan, Planner};
 
@@ -49,7 +49,7 @@ impl Approximate {
         let sampled = rows.clone();
         let with_sample: Then<Found> = Arc::new(move |found, planner| {
             let by_row = found.by_row(shuffled.len());
-            let lists = sampled.iter().map(|&row| by_row[row as usize].to_vec()).collect();
+            let lists = sampled.iter().map(|&row| by_row(row).to_vec()).collect();
             let (sample, this) = (Arc::new(Sample { rows: sampled.clone(), lists }), self.clone());
             let with_cells: Then<Partition> = Arc::new(move |partition, planner| {
                 let (visits, share) = this.visits_needed(planner, &partition, &sample);
@@ -72,7 +72,7 @@ impl Approximate {
         let rank = |(&row, list): (&u32, &Vec<Entry>)| {
             let point: Vec<_> = points.scaled(row).collect();
             let squares = centroids.values().chunks(centroids.columns());
-            let mut order: Vec<_> = squares.map(|it| sum_of_squares(&point, it, |a, b| a - b)).zip(0..).collect();
+            let mut order: Vec<_> = squares.map(|it| squared_distance(&point, 1.0, it)).zip(0..).collect();
             order.sort_unstable_by_key(|&(square, cell): &(f64, u32)| (square.to_bits(), cell));
             let place = |entry: &Entry| order.iter().position(|&(_, cell)| cell == cell_of[entry.row as usize]);
             let places: Vec<_> = list.iter().filter(|entry| entry.row != row).filter_map(place).collect();
@@ -107,7 +107,7 @@ impl Approximate {
             );
         }
         let query = Query { visits: Some((of.0.clone(), visits)), ..self.query.clone() };
-        let check: Then<Found> = Arc::new(move |found, planner| match sample.recall(&found.by_row(of.1.len())) {
+        let check: Then<Found> = Arc::new(move |found, planner| match sample.recall(&found, of.1.len()) {
             recall if recall < this.recall => {
                 this.search(planner, of.clone(), visits + visits.div_ceil(2), sample.clone())
             }
@@ -119,11 +119,11 @@ impl Approximate {
 
 impl Sample {
     /// Of the second half. A neighbour that is as near as the true last one is as good, and the row itself is none.
-    fn recall(&self, found: &[&[Entry]]) -> f64 {
-        let (mut right, mut all) = (0, 0);
+    fn recall(&self, found: &Found, rows: usize) -> f64 {
+        let (found, mut right, mut all) = (found.by_row(rows), 0, 0);
         for (&row, exact) in self.rows.iter().zip(&self.lists).skip(1).step_by(2) {
             let last = exact.last().map_or(0.0, |last| last.score * (1.0 + TIE));
-            right += found[row as usize].iter().take(exact.len()).skip(1).filter(|entry| entry.score <= last).count();
+            right += found(row).iter().take(exact.len()).skip(1).filter(|entry| entry.score <= last).count();
             all += exact.len() - 1;
         }
         if all == 0 { 0.0 } else { right as f64 / all as f64 }

@@ -13,6 +13,7 @@ use super::search::{Query, Then};
 use super::selection::{Arithmetic, Members};
 use crate::Result;
 use crate::gpu::Context;
+use crate::memory::zeros;
 use crate::schedule::{Array, Plan, Planner};
 
 const ITERATIONS: u32 = 5;
@@ -53,13 +54,12 @@ impl KMeans {
         let (among, all, arithmetic) = (Arc::new(among), Arc::new(all), Arithmetic::Differences);
         let (nearest, this) = (Query { among, all, wanted: 1, arithmetic, ..self.query.clone() }, self.clone());
         let go_on: Then<_> = Arc::new(move |found: Found, planner| {
-            let lists = found.by_row(this.shuffled.len());
-            let cell_of = |row: u32| lists[row as usize].first().map_or(0, |nearest| nearest.row as usize);
+            let mut cells = zeros(this.shuffled.len());
+            found.lists().for_each(|(row, nearest)| cells[row as usize] = nearest[0].row);
             if iterations == 0 {
-                let cells = (0..lists.len() as u32).into_par_iter().map(|row| cell_of(row) as u32).collect();
                 return (this.then)(this.finish(planner, &centroids, cells)?, planner);
             }
-            let (rows, starts) = group_by(&this.shuffled[..used], count, cell_of);
+            let (rows, starts) = group_by(&this.shuffled[..used], count, |row| cells[row as usize] as usize);
             this.improve(planner, means(&this.query.among, &rows, &starts)?, iterations - 1)
         });
         nearest.search(planner, &self.shuffled[..used], go_on)

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::points::Points;
 use super::selection::Entry;
+use crate::memory::zeros;
 
 /// The lists of some rows, nearest first, with squares of distances as their scores.
 pub(super) struct Lists {
@@ -49,16 +50,21 @@ impl Found {
         Self(self.0.iter().cloned().chain([Arc::new(lists)]).collect())
     }
 
-    /// The list of each of `rows` rows, which is empty for one that was not searched for.
-    pub(super) fn by_row(&self, rows: usize) -> Vec<&[Entry]> {
-        let mut by_row: Vec<&[Entry]> = vec![&[]; rows];
-        for lists in &self.0 {
-            lists
-                .rows
-                .iter()
-                .zip(lists.entries.chunks(lists.keep))
-                .for_each(|(&row, list)| by_row[row as usize] = list);
+    /// Each row with its list.
+    pub(super) fn lists(&self) -> impl Iterator<Item = (u32, &[Entry])> {
+        self.0.iter().flat_map(|lists| lists.rows.iter().copied().zip(lists.entries.chunks(lists.keep)))
+    }
+
+    /// What finds the list of any of `rows` rows. It is empty for one that was not searched for.
+    pub(super) fn by_row<'a>(&'a self, rows: usize) -> impl Fn(u32) -> &'a [Entry] + Sync {
+        let mut places: Vec<[u32; 2]> = zeros(rows);
+        for (batch, lists) in (1..).zip(&self.0) {
+            (0..).zip(&lists.rows).for_each(|(list, &row)| places[row as usize] = [batch, list]);
         }
-        by_row
+        move |row| {
+            let [batch, list] = places[row as usize].map(|index| index as usize);
+            let lists = batch.checked_sub(1).map(|batch| &self.0[batch]);
+            lists.map_or(&[][..], |lists| &lists.entries[list * lists.keep..][..lists.keep])
+        }
     }
 }

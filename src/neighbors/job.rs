@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::approximate::Approximate;
 use super::found::Found;
 use super::graph::join;
-use super::points::{Checked, Metric, Space};
 use super::result::Neighbors;
 use super::search::{Query, Then};
 use super::selection::{Arithmetic, Members, pair_flops};
+use super::space::{Metric, Space};
 use crate::describe::{Describe, JobKind};
 use crate::graph::Random;
 use crate::memory::zeros;
 use crate::options::{choices, options, require_within};
-use crate::schedule::{Algorithm, Array, Plan, Planner, Readback};
+use crate::schedule::{Algorithm, Array, Input, Plan, Planner, Readback};
 use crate::{Error, Graph, Result};
 
 const MOST_NEIGHBORS: usize = 1024;
@@ -92,7 +92,9 @@ impl Algorithm for NearestNeighbors {
     }
 
     fn plan(&self, planner: &Planner) -> Result<Plan<Neighbors>> {
-        let query = self.query(planner)?;
+        let vectors = planner.input("vectors").ok_or_else(|| Error::invalid("vectors", "the job needs this input"))?;
+        let shuffled = Random::new(self.seed).permutation(vectors.device().rows());
+        let query = self.query(planner, vectors, &shuffled)?;
         let (points, is_among_itself) = (query.among.len(), Arc::ptr_eq(&query.queries, &query.among));
         let nodes = match planner.graph() {
             _ if !is_among_itself => None,
@@ -104,13 +106,13 @@ impl Algorithm for NearestNeighbors {
         };
         let asked = query.clone();
         let then: Then<(Found, Option<f64>)> =
-            Arc::new(move |(found, recall), _| Ok(Plan::new(neighbors(&asked, found, recall, nodes.as_ref())?)));
+            Arc::new(move |(found, recall), _| Ok(Plan::new(neighbors(&asked, &found, recall, nodes.as_ref())?)));
 
         let flops = (points as u64).pow(2).saturating_mul(pair_flops(query.among.dimensions(), query.arithmetic));
         let is_slow = flops > MOST_EXACT_SUBMITS * planner.gpu().flops_per_submit();
         let may_be_exact = self.search == Search::Auto;
         if (self.search == Search::Approximate || may_be_exact && is_slow) && is_among_itself && points > 1 {
-            let shuffled = Arc::new(Random::new(self.seed).permutation(points));
+            let shuffled = Arc::new(shuffled);
             return Approximate { query, recall: self.recall.into(), may_be_exact, then }.plan(planner, shuffled);
         }
         let rows: Vec<_> = (0..query.queries.len() as u32).filter(|&row| query.queries.has_direction(row)).collect();
@@ -131,19 +133,14 @@ impl Algorithm for NearestNeighbors {
 }
 
 impl NearestNeighbors {
-    fn query(&self, planner: &Planner) -> Result<Query> {
-        let vectors =
-            checked(planner, "vectors")?.ok_or_else(|| Error::invalid("vectors", "the job needs this input"))?;
-        let others = checked(planner, "queries")?;
-        let [wide, other_wide] = ["vectors", "queries"].map(|name| planner.input(name).map(|it| it.device().columns()));
-        if let Some((wide, other)) = wide.zip(other_wide).filter(|(wide, other)| wide != other) {
-            return Err(Error::invalid("queries", format!("they have {other} columns, and the vectors have {wide}")));
-        } else if others.is_some() && self.search == Search::Approximate {
+    fn query(&self, planner: &Planner, vectors: &Input, shuffled: &[u32]) -> Result<Query> {
+        let others = planner.input("queries");
+        if others.is_some() && self.search == Search::Approximate {
             return Err(Error::invalid("search", "that for `queries` is always exact"));
         }
-        let space = Space::new(planner, self.metric, &vectors, others.as_ref())?;
-        let among = Arc::new(space.points(planner, &vectors)?);
-        let queries = others.as_ref().map_or(Ok(among.clone()), |it| space.points(planner, it).map(Arc::new))?;
+        let (space, among, queries) = Space::new(planner, self.metric, vectors, others)?;
+        let among = Arc::new(among);
+        let queries = queries.map_or_else(|| among.clone(), Arc::new);
         // A vector finds itself too.
         let itself = usize::from(others.is_none());
         let wanted = self.neighbors.saturating_add(itself).min(among.len());
@@ -152,7 +149,7 @@ impl NearestNeighbors {
         }
         let is_small = among.len() <= FEW_POINTS || among.dimensions() <= FEW_DIMENSIONS;
         Ok(Query {
-            all: Arc::new(Members::new(planner, &among, &Random::new(0).permutation(among.len()), 1, |_| 0)?),
+            all: Arc::new(Members::new(planner, &among, shuffled, 1, |_| 0)?),
             arithmetic: if is_small { Arithmetic::Differences } else { Arithmetic::Products },
             space: Arc::new(space),
             queries,
@@ -163,15 +160,8 @@ impl NearestNeighbors {
     }
 }
 
-fn checked<'a>(planner: &'a Planner, name: &str) -> Result<Option<Checked<'a>>> {
-    let Some(input) = planner.input(name) else { return Ok(None) };
-    let host =
-        input.host().ok_or_else(|| Error::invalid(name, "the job that gives them must not have `KeepOnDevice`"))?;
-    Checked::new(name, host, input.device().buffer()).map(Some)
-}
-
 /// With `nodes`, the search was among the queries themselves.
-fn neighbors(query: &Query, found: Found, recall: Option<f64>, nodes: Option<&Graph>) -> Result<Neighbors> {
+fn neighbors(query: &Query, found: &Found, recall: Option<f64>, nodes: Option<&Graph>) -> Result<Neighbors> {
     let Query { queries, among, space, wanted, .. } = query;
     let count = wanted.saturating_sub(nodes.is_some().into());
     let rows_with = |direction| (0..among.len() as u32).filter(move |&row| among.has_direction(row) == direction);
@@ -180,13 +170,13 @@ fn neighbors(query: &Query, found: Found, recall: Option<f64>, nodes: Option<&Gr
 
     let (mut indices, mut distances) = (zeros(queries.len() * count), zeros(queries.len() * count));
     let outputs = indices.par_chunks_mut(count.max(1)).zip(distances.par_chunks_mut(count.max(1)));
-    outputs.zip(found.by_row(queries.len())).enumerate().for_each(|(row, ((indices, distances), list))| {
-        let searched = list.iter().map(|entry| (entry.row, space.distance(entry.score)));
+    let list_of = found.by_row(queries.len());
+    outputs.enumerate().for_each(|(row, (indices, distances))| {
+        let searched = list_of(row as u32).iter().map(|entry| (entry.row, space.distance(entry.score)));
         let nearest = searched.chain(of_zero.iter().copied());
         let others = nearest.filter(|&(other, _)| nodes.is_none() || other as usize != row);
         others.take(count).enumerate().for_each(|(at, other)| (indices[at], distances[at]) = other);
     });
-    drop(found);
     let found = Neighbors { count, indices: Arc::new(indices), distances: Arc::new(distances), recall, graph: None };
     // A zero vector is no nearer to one direction than to another.
     let may_join = |a, b| among.has_direction(a) == among.has_direction(b);

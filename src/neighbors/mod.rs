@@ -20,7 +20,8 @@ mod result;
 mod rounds;
 mod search;
 mod selection;
+mod space;
 
 pub use job::{NearestNeighbors, Search};
-pub use points::Metric;
 pub use result::Neighbors;
+pub use space::Metric;

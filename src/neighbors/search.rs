@@ -9,16 +9,17 @@ use std::sync::Arc;
 use wgpu::DeviceType;
 
 use super::found::{Found, Lists};
-use super::points::{Points, Space, group_by};
+use super::points::{Points, group_by};
 use super::result::Neighbors;
 use super::rounds::{Cells, find_cells, visit_cells};
 use super::selection::{Arithmetic, Entry, Members, Selection, pair_flops, tile_for};
-use crate::Result;
+use super::space::Space;
 use crate::gpu::{Buffer, Gpu};
 use crate::ops::Tile;
 use crate::schedule::{Plan, Planner, Steps};
+use crate::{Error, Result};
 
-/// The lists of a batch take at most half the bytes of the vectors, or this many.
+/// The lists of a batch take at most a quarter of the bytes of the vectors, or this many.
 const LEAST_LIST_BYTES: usize = 64 << 20;
 /// Few queries share the members among layers, to have about this many workgroups on a GPU and on a software driver.
 const BUSY_GROUPS: [usize; 2] = [2048, 16];
@@ -95,7 +96,7 @@ struct Batches {
 impl Batches {
     fn new(query: Query, planner: &Planner, rows: &[u32], then: Then<Found>) -> Result<Self> {
         let (gpu, keep, side) = (planner.gpu(), query.keep(), query.tile(planner.gpu()).shape[0]);
-        let bytes = (size_of_val(query.queries.array.values()) / 2).max(LEAST_LIST_BYTES);
+        let bytes = (size_of_val(query.queries.array.values()) / 4).max(LEAST_LIST_BYTES);
         let entries = bytes.min(gpu.limits().max_storage_buffer_binding_size as usize / 2) / size_of::<Entry>();
         let tile_flops = side as u64 * pair_flops(query.among.dimensions(), query.arithmetic);
         let most_lists = (gpu.flops_per_submit() / tile_flops) as usize;
@@ -129,6 +130,9 @@ impl Batches {
     ) -> Result<Plan<Neighbors>> {
         let query = &self.query;
         let Some(range) = self.ranges.get(index).cloned() else {
+            if !unsure.is_empty() && query.arithmetic == Arithmetic::Differences && query.visits.is_none() {
+                return Err(Error::Compute(format!("the device gave too few neighbours for row {}", unsure[0])));
+            }
             return query.more_careful(planner.gpu(), unsure.len()).add_to(found, planner, &unsure, self.then.clone());
         };
         let (rows, keep) = (&self.rows[range.clone()], query.keep());

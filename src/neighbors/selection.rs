@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::DeviceType;
 
-use super::points::{Point, Points, Space, Window, group_by};
+use super::points::{Point, Points, Window, group_by};
+use super::space::Space;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Gpu, Recording, kernel};
 use crate::ops::{Tile, fill, for_each};

@@ -45,7 +45,7 @@ impl Vectors {
 /// A table's other columns become attributes. Rows are numbered from 0 unless it has a column of ids. The table of
 /// [`ReadOptions::nodes`](field@ReadOptions::nodes) is joined by its ids, or else row by row.
 ///
-/// `center` subtracts each column's mean from values that have more digits than `f32`, before they lose them. That
+/// `center` subtracts each column's median from values that have more digits than `f32`, before they lose them. That
 /// keeps the Euclidean distances between points that are far from the origin.
 ///
 /// ```no_run
