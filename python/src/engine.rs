@@ -59,7 +59,7 @@ impl Engine {
 
     /// The bytes in use, the most that have been, and those that were uploaded and read back.
     fn usage(&self, py: Python) -> PyResult<(u64, u64, u64, u64)> {
-        process::claim(py)?;
+        let _call = process::claim(py)?;
         let usage = self.0.gpu.usage();
         Ok((usage.bytes, usage.peak_bytes, usage.uploaded_bytes, usage.downloaded_bytes))
     }

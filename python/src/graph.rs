@@ -14,6 +14,7 @@ use crate::errors::OrRaise;
 use crate::matrix::{self, Reading, Rows};
 use crate::numbers::{Exported, Lent, Numbers};
 use crate::options;
+use crate::process::Call;
 use crate::worker::{Noted, Watch, abandonable, briefly, watched};
 
 #[pyclass(frozen, module = "springfield_graph._native")]
@@ -178,19 +179,20 @@ impl Graph {
     }
 
     /// An array if all are integers, unless they are wanted `as_text`. It starts no thread, so it works after a fork.
-    fn ids(&self, py: Python, as_text: bool) -> Ids {
+    fn ids(&self, py: Python, as_text: bool) -> PyResult<Ids> {
+        let _call = Call::begin()?;
         let signed = || self.integer_ids::<i64>().map(Exported::from);
         let integers = || signed().or_else(|| self.integer_ids::<u64>().map(Exported::from));
         let text = || Ids::Text((0..self.0.node_count() as u32).map(|node| self.0.id(node).into_owned()).collect());
-        py.detach(|| (!as_text).then(integers).flatten().map_or_else(text, Ids::Integers))
+        Ok(py.detach(|| (!as_text).then(integers).flatten().map_or_else(text, Ids::Integers)))
     }
 
     fn has_text_ids(&self) -> bool {
         self.0.has_text_ids()
     }
 
-    fn has_integer_ids(&self, py: Python) -> bool {
-        py.detach(|| self.integer_ids::<i64>().is_some() || self.integer_ids::<u64>().is_some())
+    fn has_integer_ids(&self, py: Python) -> PyResult<bool> {
+        briefly(py, || Ok(self.integer_ids::<i64>().is_some() || self.integer_ids::<u64>().is_some()))
     }
 
     /// The index in `other` of each node, or -1.

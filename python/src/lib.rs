@@ -49,6 +49,8 @@ mod _native {
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
         super::process::at_exit(super::engine::close_all);
+        let handler = wrap_pyfunction!(super::process::end_other_threads, module)?;
+        module.py().import("atexit")?.call_method1("register", (handler,))?;
         module.add("VERSION", env!("CARGO_PKG_VERSION"))
     }
 }

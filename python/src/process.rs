@@ -1,8 +1,12 @@
 //! What a fork and the end of the process mean for threads and devices.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
+use std::thread::ThreadId;
+use std::time::{Duration, Instant};
 
 use parking_lot::{RwLock, RwLockReadGuard};
+use pyo3::exceptions::PySystemExit;
 use pyo3::prelude::*;
 
 use crate::errors::exception;
@@ -15,11 +19,51 @@ static OWNER: AtomicU32 = AtomicU32::new(0);
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
 /// Read by all work that the end of the process must wait for.
 static UNFINISHED: RwLock<()> = RwLock::new(());
+/// The thread that runs Python's exit handlers, once it does.
+static LAST_THREAD: OnceLock<ThreadId> = OnceLock::new();
+static CALLS: AtomicUsize = AtomicUsize::new(0);
+
+/// A call that lets go of the GIL.
+pub struct Call(());
+
+impl Call {
+    pub fn begin() -> PyResult<Self> {
+        require_not_ending()?;
+        CALLS.fetch_add(1, Ordering::SeqCst);
+        Ok(Self(()))
+    }
+}
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        CALLS.fetch_sub(1, Ordering::SeqCst);
+    }
+}
+
+/// Quietly ends a daemon thread once the interpreter is about to.
+pub fn require_not_ending() -> PyResult<()> {
+    match LAST_THREAD.get() {
+        Some(&last) if last != std::thread::current().id() => Err(PySystemExit::new_err(())),
+        _ => Ok(()),
+    }
+}
+
+/// An exit handler, which has daemon threads leave their calls. Python would end them with `pthread_exit` as they take
+/// the GIL again, and that crashes in Rust's frames where those have another unwinder than glibc, as a wheel's do.
+#[pyfunction]
+pub fn end_other_threads(py: Python) {
+    // A function that follows progress might never return.
+    let deadline = Instant::now() + Duration::from_secs(10);
+    LAST_THREAD.get_or_init(|| std::thread::current().id());
+    while !is_forked() && CALLS.load(Ordering::SeqCst) > 0 && Instant::now() < deadline {
+        py.detach(|| std::thread::sleep(Duration::from_millis(1)));
+    }
+}
 
 /// Comes before anything that needs a thread or a device, and fails where those are a parent's.
-pub fn claim(py: Python) -> PyResult<()> {
+pub fn claim(py: Python) -> PyResult<Call> {
     let _ = OWNER.compare_exchange(0, std::process::id(), Ordering::Relaxed, Ordering::Relaxed);
-    if is_forked() { Err(exception(py, "ForkError", (FORKED,))) } else { Ok(()) }
+    if is_forked() { Err(exception(py, "ForkError", (FORKED,))) } else { Call::begin() }
 }
 
 pub fn is_forked() -> bool {

@@ -63,6 +63,7 @@ impl Watch {
     /// Runs Python's signal handlers, and calls `report`, which may return `False` to stop the work.
     fn attend(&self, py: Python, report: Option<&Bound<PyAny>>) -> PyResult<()> {
         py.check_signals()?;
+        process::require_not_ending()?;
         let latest = self.latest.lock().clone();
         if let (Some(report), Some((job, Progress { phase, iteration, limit, .. }, share_done))) = (report, latest)
             && report.call1((job, phase, iteration, limit, share_done))?.extract().ok() == Some(false)
@@ -78,7 +79,7 @@ pub type Noted<T> = (T, Vec<String>);
 
 /// Short work on the caller's thread, which may borrow its arrays.
 pub fn briefly<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
-    process::claim(py)?;
+    let _call = process::claim(py)?;
     py.detach(work).or_raise(py)
 }
 
@@ -104,7 +105,7 @@ fn wait_for<T: Send + 'static>(
     report: Option<&Bound<PyAny>>,
     work: impl FnOnce(&Watch) -> Result<T> + Send + 'static,
 ) -> PyResult<Noted<T>> {
-    process::claim(py)?;
+    let _call = process::claim(py)?;
     let (watch, (sender, receiver)) = (Arc::new(Watch::default()), crossbeam_channel::bounded(1));
     let (shared, thread) = (watch.clone(), std::thread::Builder::new().name("springfield call".into()));
     thread.stack_size(STACK_BYTES).spawn(move || _ = sender.send(work(&shared)))?;
