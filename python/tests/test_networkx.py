@@ -176,6 +176,12 @@ def test_so_it_does_on_the_smallest_graphs_and_on_views(kind):
     assert len(compare(whole.subgraph(list(whole)[3:]))) >= 20
 
 
+def test_a_view_of_a_multigraph_has_only_its_own_edges():
+    whole = nx.MultiGraph([(0, 1, {"weight": 1}), (0, 1, {"weight": 5}), (1, 2), (0, 2)])
+    view = whole.edge_subgraph([(0, 1, 1), (1, 2, 0)])
+    assert nx.single_source_dijkstra_path_length(view, 0, backend="springfield") == {0: 0, 1: 5, 2: 6}
+
+
 def test_all_pairs_search_from_each_node_of_a_large_graph(monkeypatch):
     monkeypatch.setattr(paths, "MOST_NODES_IN_MATRIX", 4)
     graph = messy_graph(nx.DiGraph, "decimal", nodes=7, edges=14)

@@ -30,6 +30,9 @@ class Arcs:
         self.nodes: Array = np.fromiter(nodes, object, self.count)
         # The public views would wrap every row in another object.
         self._rows = list(map(graph._adj.__getitem__, nodes))
+        if set(map(type, self._rows)) != {dict}:
+            # A view would filter its rows at each pass, and that of a multigraph counts hidden neighbours in `len`.
+            self._rows = [{neighbor: row[neighbor] for neighbor in row} for row in self._rows]
         self._are_numbered = set(map(type, nodes)) == {int} and nodes == list(range(self.count))
 
         degrees = np.fromiter(map(len, self._rows), np.int64, self.count)
