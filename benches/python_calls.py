@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
@@ -73,7 +74,7 @@ def generate(folder: Path, nodes: int) -> Any:
     path = folder / f"{nodes}.mtx"
     command = ["generate", "communities", "--quiet", "--node-count", str(nodes), "-o", str(path)]
     subprocess.run([sys.executable, "-m", "springfield_graph", *command], check=True)
-    matrix = scipy.sparse.csr_array(scipy.io.mmread(path), dtype=np.float64)
+    matrix = scipy.sparse.csr_array(scipy.io.mmread(path, spmatrix=False), dtype=np.float64)
     matrix.data[:] = 1
     sf.Graph(matrix).save(path)
     scipy.sparse.save_npz(folder / f"{nodes}.npz", matrix, compressed=False)
@@ -191,6 +192,7 @@ def main() -> None:
     parser.add_argument("--nodes", type=int, default=1_000_000)
     parser.add_argument("--limit", type=float, default=60, help="the seconds that a peer may take")
     options = parser.parse_args()
+    warnings.simplefilter("ignore", sf.Note)
     time_import()
     start = time.perf_counter()
     print(f"opened {sf.default_engine().adapter.name} in {time.perf_counter() - start:.2f} s", flush=True)

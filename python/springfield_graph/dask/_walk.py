@@ -147,7 +147,7 @@ def totals(walk: Walk, scores: Scores) -> list[Totals]:
 
 def factor_changes(recent: list[Scores]) -> Floats:
     """A small matrix whose columns have the lengths and the angles of the changes."""
-    return np.linalg.qr(np.column_stack([scores.change for scores in recent]), mode="r")
+    return np.asarray(np.linalg.qr(np.column_stack([scores.change for scores in recent]), mode="r"))
 
 
 def mix(recent: list[Scores], *, weights: Floats) -> Scores:
