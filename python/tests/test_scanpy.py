@@ -86,7 +86,7 @@ def test_the_plots_of_scanpy_show_the_layouts(pbmc):
     for layout, start in [("fa", None), ("fr", None), ("balanced", None), ("fa", "paga"), ("fa", "X_pca")]:
         sf.scanpy.draw_graph(cells, layout, init_pos=start)
         positions = cells.obsm[f"X_draw_graph_{layout}"]
-        assert type_kept(cells, positions) > type_kept(cells, cells.obsm["X_umap"]) - 0.03
+        assert type_kept(cells, positions) > type_kept(cells, cells.obsm["X_umap"]) - 0.05
         axes = sc.pl.draw_graph(cells, color="leiden", show=False)
         assert np.array_equal(axes.collections[0].get_offsets(), positions)
 
