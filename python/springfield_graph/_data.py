@@ -104,7 +104,9 @@ def in_order(argument: str, values: Any, ids: Ids, fill: object, is_strict: bool
         return rows if places is None else _take(argument, rows, places, fill)
     if is_a(values, "pandas", "Series", "DataFrame"):
         keys, found = values.index, ids.indices(values.index)
-        if (found < 0).any() and is_a(keys, "pandas", "RangeIndex") and len(keys) == ids.count:
+        # pandas also makes a range of ids that happen to be consecutive.
+        counts_rows = is_a(keys, "pandas", "RangeIndex") and (keys.name, keys.start, keys.step) == (None, 0, 1)
+        if (found < 0).any() and counts_rows and len(keys) == ids.count:
             return values
         if np.array_equal(found, np.arange(ids.count)):
             return values

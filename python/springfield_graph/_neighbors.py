@@ -15,6 +15,7 @@ from ._graph import Graph
 from ._ids import EngineIds, Ids
 from ._keywords import is_path, path_of, to_json
 from ._nodes import join
+from ._vector_columns import columns_of, vector_names
 
 if TYPE_CHECKING:
     import pandas
@@ -29,27 +30,61 @@ class Vectors:
     """
 
     def __init__(self, vectors: Any, queries: Any, nodes: Any, options: Mapping[str, Any], center: bool) -> None:
-        others = None if queries is None else _matrix("queries", queries)
-        origin = None
+        points, origin, names = None, None, []
         if is_path(vectors) or is_table(vectors):
+            source = vectors if is_path(vectors) else _with_id_column(vectors)
             # The reader does not tell what it has subtracted, and the queries would need the same.
-            array, self.rows = _read(vectors, nodes if is_path(nodes) else None, options, center and others is None)
+            array, self.rows = _read(source, nodes if is_path(nodes) else None, options, center and queries is None)
             nodes = None if is_path(nodes) else nodes
+            if queries is not None and not is_path(source):
+                columns = columns_of(source)
+                names = vector_names(columns, _asked(options), self.rows.notes)
+                points = _matrix_of("vectors", columns, names) if names else None
         else:
             for name in options:
                 raise ArgumentError(name, "it is for files and tables, and the vectors are a matrix")
             points = _matrix("vectors", vectors)
-            if center and any(it is not None and it.dtype != np.float32 for it in (points, others)):
-                origin = _medians(points)
-            array = _native.Array(points, points.shape[1], origin)
             rows = GraphData(_native.Graph.of_edges(len(points), np.empty(0, np.uint32), False), Ids(len(points)))
             is_named = is_a(vectors, "pandas", "Series") and vectors.index.is_unique and nodes is None
             self.rows = rows.with_ids(vectors.index) if is_named else rows
+        others = None if queries is None else _queries(queries, names)
+        if points is not None:
+            if center and any(it is not None and it.dtype != np.float32 for it in (points, others)):
+                origin = _medians(points)
+            array = _native.Array(points, points.shape[1], origin)
+        elif center and others is not None and _are_blurred(others):
+            advice = "pass the vectors as an array or a data frame of numbers"
+            self.rows = self.rows.with_notes(f"single precision blurs points so far from the origin; {advice}")
         self.rows = join(self.rows, nodes, are_rows=True)
         self.arrays = [("vectors", array)]
         self.query_count = None if others is None else len(others)
         if others is not None:
             self.arrays.append(("queries", _native.Array(others, others.shape[1], origin)))
+
+
+def _queries(queries: Any, names: list[str]) -> Array:
+    """A table of queries goes by the `names` of the vectors' columns, unless either has only numbered columns."""
+    if not names or not is_table(queries):
+        return _matrix("queries", queries)
+    columns = columns_of(queries)
+    if missing := [name for name in names if name not in columns]:
+        if not any(all(name.isdigit() for name in some) for some in (names, columns)):
+            raise ArgumentError("queries", f"it lacks the vectors' column {missing[0]!r}")
+        names = list(columns)
+    return _matrix_of("queries", columns, names)
+
+
+def _matrix_of(argument: str, columns: Mapping[str, Any], names: list[str]) -> Array:
+    """Of one column of lists, or of columns of numbers."""
+    parts = [np.asarray(columns[name]) for name in names]
+    return _matrix(argument, np.column_stack([it.tolist() if it.dtype == object else it for it in parts]))
+
+
+def _are_blurred(points: Array) -> bool:
+    """Whether single precision moves them by over a thousandth of their extent."""
+    if len(points) < 2 or not np.isfinite(points).all():
+        return False
+    return bool(0 < np.ptp(points.astype(np.float64), axis=0).max() < 1000 * np.abs(points - np.float32(points)).max())
 
 
 def _medians(points: Array) -> list[float]:
@@ -73,23 +108,30 @@ def _matrix(argument: str, values: Any) -> Array:
     return points
 
 
-def _read(vectors: Any, nodes: Any, options: Mapping[str, Any], center: bool) -> tuple[_native.Array, GraphData]:
+def _asked(options: Mapping[str, Any]) -> list[str] | None:
     columns = options.get("vector_columns")
-    columns = None if columns is None else [str(it) for it in ([columns] if isinstance(columns, str) else columns)]
-    text = to_json({**options, "vector_columns": columns, "nodes": None if nodes is None else path_of(nodes)})
+    return None if columns is None else [str(it) for it in ([columns] if isinstance(columns, str) else columns)]
+
+
+def _read(vectors: Any, nodes: Any, options: Mapping[str, Any], center: bool) -> tuple[_native.Array, GraphData]:
+    text = to_json({**options, "vector_columns": _asked(options), "nodes": None if nodes is None else path_of(nodes)})
     source = path_of(vectors) if is_path(vectors) else _table(vectors)
     (array, native), notes = _native.read_vectors(source, text, center)
     return array, GraphData(native, EngineIds(native, native.has_text_ids()), tuple(notes))
 
 
-def _table(table: Any) -> object:
-    """Arrow's stream, which keeps a column of lists, or else the columns."""
+def _with_id_column(table: Any) -> Any:
     table = table.collect() if is_a(table, "polars", "LazyFrame") else table
     if is_a(table, "pandas", "DataFrame"):
         # Its index is the ids, unless it only counts the rows or a column has them.
         has_ids = "id" not in table.columns and not table.index.equals(table.reset_index(drop=True).index)
         table = table.rename_axis("id").reset_index() if has_ids and table.index.nlevels == 1 else table
         table = table.reset_index(drop=True).rename(columns=str)
+    return table
+
+
+def _table(table: Any) -> object:
+    """Arrow's stream, which keeps a column of lists, or else the columns."""
     try:
         return table.__arrow_c_stream__()
     except (AttributeError, ImportError, TypeError, ValueError):
@@ -171,7 +213,7 @@ class Neighbors:
         return len(self.indices)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return self.indices.astype(dtype or self.indices.dtype, copy=bool(copy))
+        return self.indices.astype(dtype or self.indices.dtype, copy=copy is not False)
 
     def __repr__(self) -> str:
         search = "exact" if self.recall is None else f"recall {self.recall:.3f}"

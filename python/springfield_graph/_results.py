@@ -38,7 +38,7 @@ class Result(Mapping[Any, Any]):
     the order of `ids`. A value is the cell of the column that has the job's name, or else a row of all columns, as a
     layout's position is. A result about edges has `(source, target)` as its ids, with a key after them if edges repeat.
 
-    A pickled result has its ids, but not its graph.
+    Each array of values is a copy, which you may change. A pickled result has its ids, but not its graph.
     """
 
     job: str
@@ -90,7 +90,7 @@ class Result(Mapping[Any, Any]):
         """A column of nodes, such as `bfs_parent`, as their indices, with -1 for none."""
         if not (found := self._column(column)).holds_nodes:
             raise ArgumentError("column", f"{column!r} holds no nodes")
-        return found.cells
+        return found.cells.copy()
 
     def at(self, id: Any) -> Any:
         """The value of the node or the edge with this id, even if a column has the same name."""
@@ -101,7 +101,7 @@ class Result(Mapping[Any, Any]):
     def to_numpy(self) -> Array:
         """The values, in the order of `ids`."""
         if self._matrix is not None:
-            return self._matrix
+            return self._matrix.copy()
         return self._values(self.job) if self._has_main else np.column_stack(list(self.columns.values()))
 
     def to_dict(self, column: str | None = None) -> dict[Any, Any]:
@@ -185,7 +185,9 @@ class Result(Mapping[Any, Any]):
         return own.keys() == others.keys() and all(np.array_equal(own[id], others[id]) for id in own)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return self.to_numpy().astype(dtype or self.to_numpy().dtype, copy=bool(copy))
+        if copy is False:
+            raise ArgumentError("copy", "a result gives only copies of its values")
+        return np.asarray(self.to_numpy(), dtype)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_graph": None}
@@ -252,13 +254,13 @@ class Result(Mapping[Any, Any]):
     def _values(self, name: str) -> Array:
         column = self._column(name)
         if not column.holds_nodes:
-            return column.cells
+            return column.cells.copy()
         return objects(self._listed(name, slice(None))) if (column.cells < 0).any() else self.ids[column.cells]
 
     def _listed(self, name: str | None, rows: slice) -> list[Any]:
         """The values of some rows, as Python's own objects."""
-        if name is None and self._is_square:
-            return [dict(zip(self.ids.tolist(), row)) for row in self.to_numpy()[rows].tolist()]
+        if name is None and self._is_square and self._matrix is not None:
+            return [dict(zip(self.ids.tolist(), row)) for row in self._matrix[rows].tolist()]
         if name is None and not self._has_main:
             return list(np.column_stack([column.cells[rows] for column in self._columns.values()]))
         column = self._column(self.job if name is None else name)

@@ -242,7 +242,7 @@ def neighbors(
         search: Whether each is compared with all others. By default it is, unless that is slow.
         recall: The share of the true neighbours that an approximate search finds at least, as measured on a sample.
         seed: Seeds an approximate search.
-        queries: A matrix of other points. Each then gets its nearest `vectors`, exactly, and there is no graph.
+        queries: A matrix or a table of points. Each then gets its nearest `vectors`, exactly, and there is no graph.
         nodes: A list of the rows' ids, or a table of their attributes.
         engine: The engine to run on, in place of the default one.
         progress: Whether to show progress, or a function that gets it.

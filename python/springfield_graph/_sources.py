@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _libraries, _native
+from . import _frames, _libraries, _native, _symmetry
 from ._arrays import Array, is_a, is_sparse, numbers, objects
 from ._columns import Originals, Table, attribute_columns, column_of, is_table, table_of, values_of
 from ._data import GraphData, with_weights_as
@@ -76,8 +76,8 @@ def load(data: Any, reading: Reading) -> GraphData:
         return _of_sparse(data, reading)
     if is_a(data, "pandas", "DataFrame") or (is_a(data, "pandas", "Series") and data.index.nlevels == 2):
         return _of_pandas(data, reading)
-    if is_a(data, "networkx.classes.reportviews", "OutEdgeView"):
-        data = list(data)
+    if is_a(data, "networkx.classes.reportviews", "OutEdgeView", "OutEdgeDataView"):
+        return _of_edge_view(data, reading)
     if isinstance(data, Mapping):
         _require_columns(data)
     if is_table(data):
@@ -99,11 +99,30 @@ def _require_columns(data: Mapping[Any, Any]) -> None:
             raise ArgumentError("graph", "a dict is read as columns; for each node's neighbours, pass `nx.Graph(data)`")
 
 
+def _of_edge_view(view: Any, reading: Reading) -> GraphData:
+    """networkx's `G.edges` or `G.edges(...)`, with the direction of `G` and without the keys of a multigraph."""
+    is_plain = isinstance(view, Mapping)
+    graph = (view if is_plain else view._viewer)._graph
+    has_keys = graph.is_multigraph() and (is_plain or view.keys)
+    rows = [row[:2] + row[3:] if has_keys else row for row in view]
+    return _of_rows(rows, replace(reading, directed=graph.is_directed()) if reading.directed is None else reading)
+
+
+def _of_pairs(values: Any, reading: Reading) -> GraphData:
+    """A series with a value for each pair, as `groupby` gives it. Its name tells lengths from strengths."""
+    name = values.name if isinstance(values.name, str) and values.name not in ("source", "target") else "weight"
+    frame = values.rename(name).rename_axis(["source", "target"]).reset_index()
+    return _of_table(table_of("graph", frame), replace(reading, weight=name) if reading.weight is True else reading)
+
+
 def _of_pandas(frame: Any, reading: Reading) -> GraphData:
     if frame.ndim == 1:
-        # The number of rows for each pair, as `groupby` gives it.
-        frame = frame.rename("weight").rename_axis(["source", "target"]).reset_index()
+        return _of_pairs(frame, reading)
     has_ends = "source_column" in reading.table_options
+    if not has_ends and _frames.is_pivot(frame):
+        if not frame.index.equals(frame.columns) or reading.table_options.get("two_mode"):
+            return _of_pairs(_frames.stacked(frame), reading)
+        frame = frame.fillna(0)
     has_no_names = frame.columns.tolist() == list(range(frame.shape[1]))
     if len(frame) > (2 if has_no_names else 0) and frame.index.equals(frame.columns) and not has_ends:
         matrix = _of_dense(numbers("graph", frame), replace(reading, nodes=frame.index))
@@ -111,8 +130,8 @@ def _of_pandas(frame: Any, reading: Reading) -> GraphData:
     if has_no_names and frame.shape[1] == 3 and not has_ends and reading.weight is True:
         frame = frame.set_axis(["source", "target", "weight"], axis=1)
     table = table_of("graph", frame)
-    # Columns without telling names go by their places, which the index must not take.
-    if frame.index.name is not None and frame.index.name not in frame.columns:
+    # Columns without telling names go by their places, which an index of the rows' own ids must not take.
+    if frame.index.name is not None and frame.index.name not in frame.columns and _frames.columns_hold_ends(frame):
         name = next(iter(table.columns))
         table.columns[name] = table.columns.pop(name)
     return _of_table(table, reading)
@@ -123,10 +142,10 @@ def finish(data: GraphData, reading: Reading) -> GraphData:
     native = data.native
     if (weights := reading.weight_array) is not None:
         native = native.with_weights(weights)
-    native = with_weights_as(native, reading.weights_are)
+    data = data.with_native(with_weights_as(native, reading.weights_are))
     if reading.directed is False:
-        native = native.to_undirected()
-    return data.with_native(native.merge_edges() if reading.merge_edges else native)
+        data = _symmetry.undirected(data)
+    return data.with_native(data.native.merge_edges()) if reading.merge_edges else data
 
 
 def _of_file(file: Any, reading: Reading) -> GraphData:
@@ -186,7 +205,7 @@ def _of_matrix(form: str, side: int, arrays: list[Array], reading: Reading) -> G
     reading.refuse_table_options("a matrix")
     reading.refuse_weights("a matrix, whose entries are its weights,", bool)
     first, second, values = (numbers("graph", array) for array in arrays)
-    native = _native.Graph.of_matrix(form, side, (first, second, values), reading.directed, reading.weight)
+    native = _symmetry.matrix_graph(form, side, (first, second, values), reading.directed, reading.weight)
     # Entries that are all 1 are no weights, whatever they would mean.
     if reading.weight and native.weights_are() is None:
         reading = replace(reading, weights_are=None)

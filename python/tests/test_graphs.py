@@ -74,7 +74,8 @@ def test_attributes_keep_their_types_and_their_gaps():
 
 def test_direction_can_be_dropped_or_doubled():
     mail = nx.DiGraph([(0, 1, {"weight": 2}), (1, 0, {"weight": 3})])
-    assert edges_of(sf.Graph(mail, directed=False)) == [(0, 1, 5)]
+    with pytest.warns(sf.Note, match='1 pair of opposite edges .* weights_are="lengths"'):
+        assert edges_of(sf.Graph(mail, directed=False)) == [(0, 1, 5)]
     ties = nx.Graph([("a", "b", {"weight": 2}), ("b", "b", {"weight": 3})])
     assert sorted(edges_of(sf.Graph(ties, directed=True))) == sorted(ties.to_directed().edges(data="weight"))
 
@@ -108,6 +109,8 @@ def test_one_entry_in_many_tasks_of_rows_breaks_the_symmetry():
     graph = sf.Graph(matrix)
     assert edges_of(graph) == [(row, row + 1, row + 1) for row in range(9_999)]
     matrix.data[-2] = np.nextafter(matrix.data[-2], 0)
+    assert not sf.Graph(matrix).directed
+    matrix.data[-2] *= 1 + 1e-12
     assert sf.Graph(matrix).directed
 
 
@@ -212,3 +215,39 @@ def test_a_graph_is_a_copy():
     assert graph.edges.tolist() == [[0, 1], [1, 2], [2, 3]]
     with pytest.raises(ValueError, match="read-only"):
         graph.ids[0] = 5
+
+
+@pytest.mark.parametrize("form", [np.asarray, sp.csr_array, sp.csc_array, sp.coo_array])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_matrix_that_is_symmetric_but_for_rounding_is_undirected(form, dtype):
+    matrix = abs(np.corrcoef(np.random.default_rng(1).normal(size=(30, 9)), dtype=dtype))
+    assert not np.array_equal(matrix, matrix.T)
+    for graph in (sf.Graph(form(matrix)), sf.Graph(form(matrix), directed=False)):
+        assert not graph.directed
+        assert np.array_equal(np.triu(dense(graph), 1), np.triu(matrix, 1))
+    assert not sf.Graph(form(matrix), weight=None).directed
+    assert sf.Graph(form(matrix), directed=True).edge_count == 900
+    matrix[3, 4] *= 1.0001
+    assert sf.Graph(form(matrix)).directed
+    with pytest.warns(sf.Note, match="435 pairs of opposite edges"):
+        sf.Graph(form(matrix), directed=False)
+    shorter = sf.Graph(form(matrix), directed=False, weights_are="lengths")
+    assert dense(shorter) == pytest.approx(np.minimum(matrix, matrix.T))
+
+
+def test_mirrored_edges_lose_their_direction_without_a_note():
+    ties = nx.Graph([(0, 1, {"weight": 2}), (1, 1, {"weight": 3})])
+    assert edges_of(sf.Graph(ties.to_directed(), directed=False)) == [(0, 1, 2), (1, 1, 3)]
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+def test_edge_views_keep_their_direction_and_their_keys_are_no_weights(kind):
+    original = kind([(0, 1, {"weight": 3}), (1, 2, {"weight": 4})])
+    keys = {"keys": True} if original.is_multigraph() else {}
+    for view in [original.edges, original.edges(), original.edges([0, 1], **keys)]:
+        assert (edges_of(sf.Graph(view)), sf.Graph(view).directed) == (
+            [(0, 1, None), (1, 2, None)],
+            kind().is_directed(),
+        )
+    for view in [original.edges(data=True), original.edges(data="weight", **keys)]:
+        assert (edges_of(sf.Graph(view)), sf.Graph(view).directed) == ([(0, 1, 3), (1, 2, 4)], kind().is_directed())

@@ -217,3 +217,12 @@ def test_the_stubs_and_the_manual_have_every_job():
     assert written.decode() == (ROOT / "python/springfield_graph/jobs.pyi").read_text("utf-8"), advice
     manual = (ROOT / "docs/python.md").read_text("utf-8")
     assert [name for name in kinds() if f"`{name}`" not in manual] == []
+
+
+def test_changing_an_array_leaves_the_result_alone():
+    graph = sf.Graph([(0, 1), (1, 2)])
+    for result in (sf.degree(graph), sf.all_pairs(graph)):
+        before = result.to_dict()
+        for array in (np.asarray(result), result.to_numpy(), *result.columns.values()):
+            array *= 100
+        assert result.to_dict() == before

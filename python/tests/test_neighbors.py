@@ -80,3 +80,31 @@ def test_the_short_forms_have_the_catalogue_s_defaults():
         own, all_of_them = (inspect.signature(function).parameters for function in (short, job))
         shared = own.keys() & all_of_them.keys() - {"vectors", "start"}
         assert {name: own[name].default for name in shared} == {name: all_of_them[name].default for name in shared}
+
+
+@pytest.mark.filterwarnings("ignore:the vectors are")
+@pytest.mark.parametrize("frame", [dict, pd.DataFrame, pl.DataFrame, pa.table])
+def test_queries_among_a_table_keep_their_precision_and_go_by_name(frame):
+    points, queries = POINTS + 1.7e9, POINTS[:2] + 1.7e9 + 0.1
+    others = {"id": np.arange(40) + 5, "label": np.arange(40) % 3, "name": NAMES}
+    wide, lists = frame(others | dict(zip("abc", points.T))), frame(others | {"embedding": points.tolist()})
+    shuffled = frame({"name": ["p", "q"]} | dict(zip("cba", queries.T[::-1])))
+    indices, distances = nearest(points, 2, queries)
+    for vectors, given, options in [
+        (wide, queries, {}),
+        (wide, shuffled, {}),
+        (wide, queries[:, [2, 0, 1]], {"vector_columns": ["c", "a..b"]}),
+        (pd.DataFrame(points), queries, {}),
+        *[(lists, it, {}) for it in (queries, frame({"embedding": queries.tolist()})) if frame is not dict],
+    ]:
+        found = sf.neighbors(vectors, 2, queries=given, **options)
+        assert np.array_equal(found, indices)
+        assert found.distances == pytest.approx(distances, rel=1e-5)
+    with pytest.raises(sf.ArgumentError, match="lacks the vectors' column 'c'"):
+        sf.neighbors(wide, 2, queries=frame(dict(zip("abd", queries.T))))
+
+
+def test_queries_among_a_file_s_far_points_get_a_note(tmp_path):
+    np.save(tmp_path / "far.npy", POINTS + 1.7e9)
+    with pytest.warns(sf.Note, match="far from the origin"):
+        sf.neighbors(tmp_path / "far.npy", 2, queries=POINTS[:2] + 1.7e9)

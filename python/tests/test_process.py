@@ -152,3 +152,24 @@ def test_the_command_runs_in_the_package(python):
     assert python(program.format(["--version"])).stdout == f"springfield {sf.__version__}\n"
     missing = python(program.format(["info", "no such file.csv"]))
     assert (missing.returncode, "there is no such file" in missing.stderr) == (1, True)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+def test_the_networkx_backend_declines_after_a_fork(python):
+    done = python("""
+        import os
+        import networkx as nx
+        import springfield_graph as sf
+        from springfield_graph import _networkx as backend
+
+        sf.Graph([(0, 1)])
+        if os.fork() == 0:
+            for function in (backend.pagerank, backend.connected_components):
+                try:
+                    function(nx.path_graph(3))
+                except NotImplementedError as error:
+                    print("spawn" in str(error))
+        else:
+            os.wait()
+    """)
+    assert done.stdout.split() == ["True", "True"], done.stderr

@@ -216,3 +216,33 @@ def test_records_are_a_table():
     records = np.array([(1, 2, 0.5)], [("src", int), ("dst", int), ("distance", float)])
     graph = sf.Graph(records)
     assert (pairs(graph), graph.weights_are) == ([(1, 2)], "lengths")
+
+
+@pytest.mark.parametrize("ends", [{"u": [1, 2, 3], "v": [2, 3, 4]}, {"a": list("xyz"), "b": list("yzw")}])
+def test_an_index_may_be_an_end_or_the_rows_own_ids(ends):
+    frame, expected = pd.DataFrame(ends), [list(pair) for pair in zip(*ends.values())]
+    frames = [frame.assign(**more).set_index(frame.columns[0]) for more in ({}, {"w": [7, 8, 9]}, {"p": [0.5, 1, 2]})]
+    for data in [*frames, frame.rename_axis("row")]:
+        graph = sf.Graph(data, weight=None)
+        assert graph.ids[graph.edges].tolist() == expected
+
+
+def test_consecutive_ids_in_an_index_are_ids():
+    graph, values = sf.Graph([(1, 2), (2, 3)]), [20, 30, 40]
+    for index in (pd.RangeIndex(2, 5), pd.RangeIndex(2, 5, name="id")):
+        assert graph.with_columns(v=pd.Series(values, index)).columns["v"].tolist() == [None, 20, 30]
+    assert graph.with_columns(v=pd.Series(values)).columns["v"].tolist() == values
+
+
+def test_pivot_tables_and_groups_are_edges():
+    trips = pd.DataFrame({"a": list("xxyz"), "b": list("yyzw"), "km": [5, 3, 2, 4]})
+    for data, weights, meaning in [
+        (pd.crosstab(trips.a, trips.b), [2, 1, 1], "strengths"),
+        (trips.pivot_table("km", "a", "b"), [4, 2, 4], "strengths"),
+        (trips.pivot_table(["km"], "a", "b"), [4, 2, 4], "lengths"),
+        (trips.groupby(["a", "b"]).km.min(), [3, 2, 4], "lengths"),
+    ]:
+        graph = sf.Graph(data)
+        assert graph.ids[graph.edges].tolist() == [["x", "y"], ["y", "z"], ["z", "w"]]
+        assert (graph.weights.tolist(), graph.weights_are) == (weights, meaning)
+    assert sf.Graph(trips.replace("w", "x").pivot_table("km", "a", "b")).weights.tolist() == [4, 2, 4]

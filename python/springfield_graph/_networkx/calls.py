@@ -8,9 +8,10 @@ from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import networkx as nx
+import numpy as np
 
-from .. import _run
-from .._errors import Error
+from .. import _native, _run
+from .._errors import Error, ForkError
 from .._graph import Graph
 from .._results import Result
 
@@ -56,11 +57,20 @@ def implements(declines: dict[str, Rule] | None = None, nodes: tuple[str, ...] =
             call = function.bind(args, kwargs)
             if len(call.G) == 0 or any(getattr(call, name) not in call.G for name in nodes):
                 return in_networkx(body.__name__, *args, **kwargs)
+            _decline_if_forked()
             return body(*args, **kwargs)
 
         return cast(_Body, checked)
 
     return listed
+
+
+def _decline_if_forked() -> None:
+    """Even a conversion fails after a fork, and in a generator that would be too late for networkx to take over."""
+    try:
+        _native.Graph.of_edges(0, np.empty(0, np.uint32), False)
+    except ForkError as error:
+        raise NotImplementedError(str(error)) from error
 
 
 def decline_if(condition: object, reason: str) -> None:
