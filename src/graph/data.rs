@@ -74,6 +74,7 @@ pub struct Graph {
     pub(super) edge_columns: Table,
     /// The types that the ids and the weights had in a table.
     pub(crate) id_type: Option<FileType>,
+    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     pub(crate) weight_type: Option<FileType>,
 }
 

@@ -28,6 +28,7 @@ pub(super) struct NodeJoin<'a> {
 
 impl NodeJoin<'_> {
     /// Joins the file that the options name, or else a sheet of the graph's own file `own`, which is at `path`.
+    #[cfg_attr(not(feature = "xlsx"), expect(unused_variables))]
     pub(super) fn join(&mut self, graph: Graph, own: Option<Container>, path: &Path) -> Result<Graph> {
         match (own, self.options.nodes.as_deref()) {
             #[cfg(feature = "xlsx")]

@@ -65,12 +65,12 @@ impl Frame {
     /// The pieces that have exactly the first `rows` of a column.
     fn pieces<'a>(&'a self, column: &'a FrameColumn, rows: usize) -> Result<Vec<Piece<'a>>> {
         let mut left = rows;
-        let count = |(index, part): (usize, &Box<dyn Part>)| {
-            let count = part.row_count().min(left);
+        let count = |index: usize| {
+            let count = self.parts[index].row_count().min(left);
             left -= count;
             (count > 0).then_some((index, count))
         };
-        let counts: Vec<(usize, usize)> = self.parts.iter().enumerate().filter_map(count).collect();
+        let counts: Vec<(usize, usize)> = (0..self.parts.len()).filter_map(count).collect();
         let of_part = |(part, rows): (usize, usize)| {
             let leaf = column.leaves.binary_search_by_key(&part, |leaf| leaf.0).ok().map(|at| &column.leaves[at].1);
             pieces_of(&*self.parts[part], leaf, rows, &self.limit)
