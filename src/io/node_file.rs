@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::container::Container;
+use super::input::{self, Data};
 use super::needed::needed_in;
 use super::npy_array::Array;
 use super::source::TypedSource;
 use super::table::{NodeTable, TypedTable, by_rows};
-use super::{Domain, ReadOptions, Source, csv, input};
+use super::{Domain, ReadOptions, Source, csv};
 use crate::message::Message;
 use crate::{Graph, Result};
 
@@ -63,18 +64,18 @@ impl NodeJoin<'_> {
             Container::Text(bytes) => {
                 self.join_text(graph, &Source::decode(path, &bytes, options.encoding.as_deref())?, None)
             }
-            Container::Npy(data) => by_rows::join_array(graph, Array::read(data)?.columns(path)?, path, self.notes),
+            Container::Npy(data) => self.join_array(graph, data),
             #[cfg(feature = "npz")]
-            Container::Npz(npz) => {
-                by_rows::join_array(graph, Array::read(npz.only_array()?)?.columns(path)?, path, self.notes)
-            }
+            Container::Npz(npz) => self.join_array(graph, npz.only_array()?),
             #[cfg(feature = "xlsx")]
             Container::Workbook(mut workbook) => {
                 self.join_text(graph, &workbook.node_sheet(path, options.nodes_sheet.as_deref())?, None)
             }
             Container::Columns(_, columns) if self.nodes == Nodes::Rows => {
                 let needed = needed_in(&*columns, Domain::Nodes, options)?.into_iter().zip(columns.names()).enumerate();
-                let needed = needed.filter(|(_, (is, name))| *is || by_rows::may_be_key(name, &graph));
+                // Any column may be the key to a graph that has ids of its own.
+                let has_ids = !by_rows::is_numbered(&graph);
+                let needed = needed.filter(|(_, (is, name))| *is || has_ids || by_rows::may_number_rows(name));
                 let table = by_rows::read_columns(&*columns, needed.map(|(at, _)| at).collect(), self.notes)?;
                 by_rows::join(graph, table, path, self.notes)
             }
@@ -83,6 +84,14 @@ impl NodeJoin<'_> {
                 NodeTable::read(path, &TypedSource::new(path), &mut table, &graph, options)?.join(graph, self.notes)
             }
         }
+    }
+
+    fn join_array(&mut self, graph: Graph, data: Data) -> Result<Graph> {
+        if self.nodes == Nodes::Named && !by_rows::is_numbered(&graph) {
+            return Err(data.fault("an array has no ids, and the graph's nodes are not numbered from 0; pass a table"));
+        }
+        let path = data.path.clone();
+        by_rows::join_array(graph, Array::read(data)?.columns(&path)?, &path, self.notes)
     }
 
     pub(super) fn join_text(&mut self, graph: Graph, source: &Source, has_header: Option<bool>) -> Result<Graph> {

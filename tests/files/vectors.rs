@@ -96,6 +96,8 @@ fn faults_name_their_row() {
     assert_fails(of_bytes("a,b\n1,2\n3,4\n5,x\n", &plain), r#":4: "b" has "x""#);
     assert_fails(of_bytes("1,2\n3,4\n5,6,7\n", &plain), ":1: the vector has no value");
     assert_fails(of_bytes("v\n\"[1, 2]\"\n[3]\n", &plain), ":3: the vector has 1 value");
+    assert_fails(of_bytes("name,a\nann,1\nbo,2\nTotal,3\n", &plain), ":4: the row is the total");
+    assert_fails(of_bytes("a,b\n1,2\n3,4\n5,(6)\n", &plain), r#":4: "b" has "(6)""#);
     let doubles = |values: [f64; 4]| npy("<f8", "False", "(2, 2)", bytemuck::cast_slice(&values));
     for bad in [f64::NAN, 1e300] {
         let file = Folder::new();
@@ -156,6 +158,7 @@ fn a_table_of_nodes_is_joined_by_id_or_row_by_row() {
         ("digit,name\n3,a\n1,b\n0,c\n2,d\n", "0,1,2,3 digit=3,1,0,2 name=a,b,c,d"),
         (",label\n2,a\n0,b\n3,c\n1,d\n", "0,1,2,3 index=2,0,3,1 label=a,b,c,d"),
         ("label,id\na,2\nb,0\nc,3\nd,1\n", "0,1,2,3 label=b,d,a,c"),
+        ("id,label\n2.0,a\n0.0,b\n3.0,c\n1.0,d\n", "0,1,2,3 label=b,d,a,c"),
         ("id,label\n2,a\n0,b\n", "0,1,2,3 label=b,,a,"),
         ("id,label\n1,a\n2,b\n3,c\n4,d\n", "1,2,3,4 label=a,b,c,d"),
         ("id\nw\nx\ny\nz\n", "w,x,y,z"),
@@ -170,4 +173,9 @@ fn a_table_of_nodes_is_joined_by_id_or_row_by_row() {
     assert_fails(join("points-half.npy", "id,a\n1,x\n1,y\n"), "a second row has the id");
     let options = ReadOptions::default().nodes(binary("labels.npy"));
     assert_eq!(nodes(io::read_vectors(binary("points-half.npy"), &options, false)), "0,1,2,3 label=a,bé,a,c");
+    assert_eq!(nodes(io::read_vectors(binary("points-lists.parquet"), &options, false)), "40,30,20,10 label=a,bé,a,c");
+    assert_fails(crate::try_read("1 2\n3 4\n", &options), "an array has no ids");
+    // It could as well be a header above too few rows.
+    let notes = join("points-half.npy", "animal\ncat\ndog\ncat\n").unwrap().notes;
+    assert!(notes[0].contains(r#"the first row, "animal", is read as data"#), "{notes:?}");
 }

@@ -7,7 +7,7 @@ use crate::io::table::by_rows::{RowTable, default_name};
 use crate::io::table::cells::{are_counting, is_missing, is_number};
 use crate::io::table::names::{is_annotation, is_filler};
 use crate::io::table::{Row, key};
-use crate::io::{Origin, ReadOptions, Source, counted};
+use crate::io::{Origin, ReadOptions, Source, counted, excerpt};
 use crate::message::Message;
 use crate::{Column, Graph, Result};
 
@@ -77,6 +77,9 @@ pub(in crate::io) fn row_table(
         let could_be = has_default_names(first) || !(recurs || first.cells.iter().any(|cell| is_number(cell)));
         if (is_named && !recurs) || (could_be && row_count(&table)? == graph.node_count() + 1) {
             table.take_header();
+        } else if could_be && !recurs {
+            let (file, row) = (source.path.display(), excerpt(first.text.trim()));
+            notes.push(format!("{file}: the first row, {row}, is read as data and not as a header").into());
         }
     }
     let all: Vec<usize> = (0..table.width()).collect();

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
+use super::cells::without_zero_fraction;
 use super::key::is_id_name;
 use super::names::is_filler;
 use super::{ColumnSource, SAMPLE_ROWS, left_out_note};
@@ -23,13 +26,14 @@ pub(crate) fn is_unnamed(name: &str) -> bool {
     matches!(name.trim(), "" | "Unnamed: 0")
 }
 
-fn is_numbered(graph: &Graph) -> bool {
-    let last = graph.node_count().saturating_sub(1);
-    graph.node_count() == 0 || [0, last / 2, last].iter().all(|&node| graph.id(node as u32) == node.to_string())
+/// Whether the ids count from 0.
+pub(crate) fn is_numbered(graph: &Graph) -> bool {
+    (0..graph.node_count() as u32).into_par_iter().all(|node| graph.node_of(node) == Some(node))
 }
 
-pub(crate) fn may_be_key(name: &str, graph: &Graph) -> bool {
-    is_id_name(name) || is_unnamed(name) || is_filler(name) || !is_numbered(graph)
+/// Whether a column of this name may hold the numbers of rows.
+pub(crate) fn may_number_rows(name: &str) -> bool {
+    is_id_name(name) || is_unnamed(name) || is_filler(name)
 }
 
 /// These columns of `source`, but for those that a graph cannot hold.
@@ -47,10 +51,6 @@ pub(crate) fn read_columns(
 
 /// Joins the columns of an array, which have neither names nor ids.
 pub(crate) fn join_array(graph: Graph, columns: Vec<Column>, path: &Path, notes: &mut Vec<Message>) -> Result<Graph> {
-    if !is_numbered(&graph) {
-        let reason = "an array has no ids, and the graph's nodes are not numbered in order from 0; pass a table";
-        return Err(Error::parse(path, None, reason));
-    }
     let (rows, count) = (columns.first().map_or(0, Column::len), columns.len());
     let columns = columns.into_iter().enumerate().map(|(at, column)| (default_name(at, count), column)).collect();
     join(graph, RowTable { columns, rows }, path, notes)
@@ -64,11 +64,13 @@ pub(crate) fn default_name(column: usize, count: usize) -> String {
 /// Joins by the table's ids or, if it has none that the graph knows, row by row.
 pub(crate) fn join(mut graph: Graph, mut table: RowTable, path: &Path, notes: &mut Vec<Message>) -> Result<Graph> {
     let (nodes, is_numbered, file) = (graph.node_count(), is_numbered(&graph), path.display());
-    let is_known = |column: &Column| column.cells().take(SAMPLE_ROWS).any(|id| graph.index_of(&id).is_some());
+    // pandas writes `3.0` in a column that has had gaps.
+    let find = |id: &str| graph.index_of(id).or_else(|| graph.index_of(without_zero_fraction(id)?));
+    let is_known = |column: &Column| column.cells().take(SAMPLE_ROWS).any(|id| find(&id).is_some());
     let named = table.columns.iter().position(|(name, _)| is_id_name(name));
     // Any small integers are numbers of rows, and pandas keeps those of an older order after shuffling.
     let is_key = |(name, column): &(String, Column)| match is_numbered {
-        true => table.rows != nodes && may_be_key(name, &graph) && is_known(column),
+        true => table.rows != nodes && may_number_rows(name) && is_known(column),
         false => !is_unnamed_counter(name, column) && is_known(column) && distinct_ids(column).is_some(),
     };
     let Some(key) = named.or_else(|| table.columns.iter().position(is_key)) else {
@@ -81,7 +83,7 @@ pub(crate) fn join(mut graph: Graph, mut table: RowTable, path: &Path, notes: &m
         return table.add_to(graph, None, notes);
     };
     let (name, ids) = table.columns.remove(key);
-    let found: Vec<Option<u32>> = ids.cells().map(|id| graph.index_of(&id)).collect();
+    let found: Vec<Option<u32>> = ids.cells().map(|id| find(&id)).collect();
     let unknown = found.iter().filter(|node| node.is_none()).count();
     if is_numbered && unknown > 0 && table.rows == nodes {
         notes.push(message!("the ids in {file} are not the numbers of the rows, so it is joined row by row"));

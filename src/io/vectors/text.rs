@@ -13,6 +13,8 @@ use crate::message::{Message, message};
 /// The items of a list as Python, NumPy and PostgreSQL print one.
 fn items(cell: &str) -> Option<impl Iterator<Item = &str>> {
     let inner = cell.strip_prefix(['[', '{', '('])?.strip_suffix([']', '}', ')'])?;
+    // Accountants put a negative number in parentheses.
+    let inner = Some(inner).filter(|inner| !cell.starts_with('(') || inner.contains(", "))?;
     Some(inner.split([',', ' ', '\n', '\r']).filter(|item| !item.is_empty()))
 }
 
@@ -27,6 +29,14 @@ fn kind_of(table: &Preview, column: usize) -> ColumnKind {
     } else {
         ColumnKind::Text
     }
+}
+
+/// Whether a row, whose values are those from `start` on, calls itself a total and starts with one.
+fn is_total(row: &Row, values: &[f64], start: usize) -> bool {
+    let (above, own) = values.split_at(start);
+    let sum = || above.iter().step_by(own.len()).sum::<f64>();
+    ["total", "totals", "grand total", "sum"].iter().any(|word| row.cell(0).eq_ignore_ascii_case(word))
+        && own.first().is_some_and(|&first| start > own.len() && (sum() - first).abs() <= 1e-3 * first.abs())
 }
 
 /// The vectors, and the other columns.
@@ -71,6 +81,9 @@ pub(super) fn read(
                 let mut items = items(row.cell(at)).ok_or_else(absent)?;
                 items.try_for_each(|item| number(row, at, item).map(|value| values.push(value)))?;
             }
+        }
+        if is_total(row, &values, start) {
+            return Err(source.error_at(row.place, "the row is the total of those above it, and no vector; delete it"));
         }
         let (length, first) = (values.len() - start, *dimensions.get_or_insert(values.len()));
         let ragged = || format!("the vector has {}, and the first has {first}", counted(length, "value"));
