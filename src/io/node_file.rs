@@ -75,7 +75,9 @@ impl NodeJoin<'_> {
                 let needed = needed_in(&*columns, Domain::Nodes, options)?.into_iter().zip(columns.names()).enumerate();
                 // Any column may be the key to a graph that has ids of its own.
                 let has_ids = !by_rows::is_numbered(&graph);
-                let needed = needed.filter(|(_, (is, name))| *is || has_ids || by_rows::may_number_rows(name));
+                let needed = needed.filter(|(_, (is, name))| {
+                    *is || has_ids || graph.column(name).is_some() || by_rows::may_number_rows(name)
+                });
                 let table = by_rows::read_columns(&*columns, needed.map(|(at, _)| at).collect(), self.notes)?;
                 by_rows::join(graph, table, path, self.notes)
             }

@@ -1,10 +1,12 @@
 //! Vectors from arrays and tables, and the nodes that go with them.
 
+use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use arrow_array::types::Float32Type;
-use arrow_array::{ArrayRef, ListArray};
+use arrow_array::{ArrayRef, Int64Array, ListArray, StringArray};
 use springfield::io::{self, ReadOptions, Vectors};
+use springfield::scene::{Event, Registry, Scene};
 
 use crate::columnar::parquet_of;
 use crate::formats::npy;
@@ -178,4 +180,96 @@ fn a_table_of_nodes_is_joined_by_id_or_row_by_row() {
     // It could as well be a header above too few rows.
     let notes = join("points-half.npy", "animal\ncat\ndog\ncat\n").unwrap().notes;
     assert!(notes[0].contains(r#"the first row, "animal", is read as data"#), "{notes:?}");
+}
+
+/// The points under a `header`, each in place of the `@` of its row.
+fn points(header: &str, rows: [&str; 4], delimiter: &str) -> String {
+    let rows = rows.iter().zip(PLAIN.lines()).map(|(row, line)| row.replace('@', &line.replace(',', delimiter)) + "\n");
+    header.to_owned() + &rows.collect::<String>()
+}
+
+fn joined(vectors: &str, table: &str) -> springfield::Result<Vectors> {
+    let folder = Folder::new();
+    of_bytes(vectors, &ReadOptions::default().nodes(folder.file("nodes.csv", table)))
+}
+
+#[test]
+fn a_key_is_named_or_shared_and_is_no_measure() {
+    let numbered = points("id,a,b,c\n", ["1,@", "2,@", "3,@", "4,@"], ",");
+    assert_eq!(nodes(joined(&numbered, "age,c\n4,w\n3,x\n2,y\n1,z\n")), "1,2,3,4 age=4,3,2,1 c=w,x,y,z");
+    let by_node = joined(&numbered, "node,c\n4,w\n3,x\n2,y\n1,z\n").unwrap();
+    assert!(by_node.notes.iter().any(|note| note.contains(r#"joined by its column "node""#)));
+    assert_eq!(nodes(Ok(by_node)), "1,2,3,4 c=z,y,x,w");
+    let documents = points("doc_id,a,b,c\n", ["p,@", "q,@", "r,@", "s,@"], ",");
+    assert_eq!(nodes(joined(&documents, "doc_id,n\ns,4\np,1\nt,5\nq,2\n")), "0,1,2,3 doc_id=p,q,r,s n=1,2,,4");
+}
+
+#[test]
+fn labels_neither_gain_nor_lose_a_row() {
+    assert_eq!(nodes(joined(PLAIN, ",kind\n0,a\n1,b\n3,c\n")), "0,1,2,3 kind=a,b,,c");
+    assert_fails(joined(PLAIN, "kind\ncat\ncat\ncat\n"), "it has 3 rows for 4 nodes");
+    assert_eq!(nodes(joined(PLAIN, "label\na\n\nb\nb\n")), "0,1,2,3 label=a,,b,b");
+    assert_eq!(nodes(joined(PLAIN, "#a b\nHi, you\n# c\nHi, all\n")), "0,1,2,3 label=#a b,Hi, you,# c,Hi, all");
+}
+
+#[test]
+fn records_words_and_lists_as_text() {
+    let records =
+        [r#"{"id":"a","n":1,"v":[@]}"#, r#"{"id":"b","v":[@]}"#, r#"{"v":[@],"id":"c"}"#, r#"{"id":"d","v":[@]}"#];
+    let (lines, plain) = (points("", records, ", "), ReadOptions::default());
+    let scalars = points("n,embedding\n", ["1,\"[np.float32(@)]\""; 4], "), np.float32(");
+    for (text, expected) in [
+        (format!("[{}]", lines.trim().replace('\n', ",")), "a,b,c,d n=1,,,"),
+        (lines, "a,b,c,d n=1,,,"),
+        (scalars, "0,1,2,3 n=1,1,1,1"),
+        (points("", ["the @", "\" @", "# @", ". . @"], " "), "0,1,2,3 label=the,\",#,. ."),
+        (points("4 3\n", ["7 @ ", ", @ ", "% @ ", "id @ "], " "), "0,1,2,3 label=7,,,%,id"),
+    ] {
+        assert_eq!(nodes(of_bytes(&text, &plain)), expected, "{text}");
+    }
+    let lists: ArrayRef = Arc::new(StringArray::from_iter_values(points("", ["[@]"; 4], ", ").lines()));
+    let counts: ArrayRef = Arc::new(Int64Array::from(vec![1; 4]));
+    assert_eq!(
+        nodes(of_bytes(parquet_of([("v", lists), ("n", counts)], Default::default()), &plain)),
+        "0,1,2,3 n=1,1,1,1"
+    );
+    assert_fails(of_bytes("embedding,n\nAAAA,1\nBBBB,2\n", &plain), r#""embedding" does not hold lists"#);
+    assert_fails(of_bytes("a 3 2\nb 1 2 3\n", &plain), ":2: the line is not a word and 2 numbers");
+    assert_fails(of_bytes("[1, 2, 3]\n[4, 5, 6]\n", &plain), "this is JSON, but not a record");
+    assert_fails(io::read_vectors(Folder::new().file("g.gml", "graph [ ]"), &plain, false), "the format gml");
+}
+
+#[test]
+fn wide_sparse_vectors_are_refused_with_a_remedy() {
+    let integers = |values: &[i64]| npy("<i8", "False", &format!("({},)", values.len()), bytemuck::cast_slice(values));
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in [
+        ("format.npy", npy("|S3", "False", "()", b"coo")),
+        ("shape.npy", integers(&[10_000, 100_000])),
+        ("row.npy", integers(&[0])),
+        ("col.npy", integers(&[0])),
+        ("data.npy", integers(&[1])),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(&bytes).unwrap();
+    }
+    assert_fails(of_bytes(archive.finish().unwrap().into_inner(), &ReadOptions::default()), "TruncatedSVD");
+}
+
+#[test]
+fn an_end_of_the_edges_is_not_advised_as_their_weight() {
+    let ends = || Arc::new(Int64Array::from(vec![1, 2])) as ArrayRef;
+    let (folder, mut notes) = (Folder::new(), None);
+    folder.file("edges.parquet", parquet_of([("source", ends()), ("target", ends())], Default::default()));
+    folder.file("nodes.csv", "id,x,y\n1,0,0\n2,1,0\n");
+    let graph = r#"File(path: "edges.parquet", nodes: "nodes.csv")"#;
+    let text = format!(r#"Scene(version: 1, graphs: {{"g": {graph}}}, outputs: [Table(path: "out.csv")])"#);
+    let scene = Scene::load(folder.file("scene.ron", text), &Registry::default()).unwrap();
+    let ran = scene.run(|event| {
+        if let Event::Loaded { summary: Some(summary), .. } = event {
+            notes = Some(summary.notes.clone());
+        }
+    });
+    ran.unwrap();
+    assert!(!notes.unwrap().iter().any(|note| note.contains("weight")));
 }

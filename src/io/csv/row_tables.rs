@@ -1,5 +1,7 @@
 //! Text whose rows are known by their order: vectors, and the labels that go with them.
 
+use hashbrown::HashMap;
+
 use super::header::NodeHeader;
 use super::text_table::{HeaderRule, TextTable};
 use crate::io::attributes::AttributeBuilder;
@@ -75,15 +77,58 @@ pub(in crate::io) fn row_table(
         let recurs = (0..first.cells.len()).any(|column| !first.cell(column).is_empty() && is_below(column));
         let is_named = first.cells.iter().any(|cell| is_annotation(cell) || is_filler(cell)) || heads_numbers(&table);
         let could_be = has_default_names(first) || !(recurs || first.cells.iter().any(|cell| is_number(cell)));
-        if (is_named && !recurs) || (could_be && row_count(&table)? == graph.node_count() + 1) {
+        let heads_index =
+            first.cell(0).is_empty() && !below.is_empty() && below.iter().all(|row| row.cell(0).parse::<u64>().is_ok());
+        let heads_classes = !first.cells.iter().any(|cell| is_number(cell))
+            && (0..first.cells.len()).any(|column| all_recur(below, column));
+        if heads_index
+            || ((is_named || heads_classes) && !recurs)
+            || (could_be && row_count(&table)? == graph.node_count() + 1)
+        {
             table.take_header();
         } else if could_be && !recurs {
             let (file, row) = (source.path.display(), excerpt(first.text.trim()));
             notes.push(format!("{file}: the first row, {row}, is read as data and not as a header").into());
         }
     }
+    if let Some(labels) = label_lines(source, &table, graph.node_count())? {
+        notes.push(format!("{}: each line is read as one label", source.path.display()).into());
+        return Ok(labels);
+    }
     let all: Vec<usize> = (0..table.width()).collect();
     read_attributes(source, &table, &all, options, notes, |_| Ok(()))
+}
+
+/// Whether the column has cells, and each of them more than once.
+fn all_recur(rows: &[Row], column: usize) -> bool {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for cell in rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()) {
+        *counts.entry(cell).or_default() += 1;
+    }
+    !counts.is_empty() && counts.values().all(|&count| count > 1)
+}
+
+/// Each line as a label, even if it is blank or starts as a comment, where the lines fit the nodes and the rows do not.
+fn label_lines(source: &Source, table: &TextTable, nodes: usize) -> Result<Option<RowTable>> {
+    let mut lines = source.text().lines().map(str::trim).peekable();
+    let is_name = |line: &&str| table.header.is_some() || (!line.contains(' ') && is_annotation(line));
+    let header = lines.next_if(is_name);
+    let is_table = table.header.as_ref().is_some_and(|row| row.cells.len() > 1 || Some(row.text.trim()) != header)
+        || header.is_some_and(key::is_id_name)
+        || source.text().starts_with("# ")
+        || source.is_sheet();
+    if is_table || lines.clone().count() != nodes || row_count(table).is_ok_and(|rows| rows == nodes) {
+        return Ok(None);
+    }
+    let mut attributes = AttributeBuilder::new(source);
+    let name = header.map(|name| name.trim_matches('"')).filter(|&name| name != "0");
+    let field = attributes.add(&name.map_or_else(|| default_name(0, 1), str::to_owned));
+    for (row, line) in (0..).zip(lines) {
+        let quoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let label = quoted.map_or_else(|| line.to_owned(), |inner| inner.replace("\"\"", "\""));
+        attributes.set(field, row, &label, source.offset_of(line))?;
+    }
+    Ok(Some(RowTable { columns: attributes.into_columns(nodes)?, rows: nodes }))
 }
 
 fn row_count(table: &TextTable) -> Result<usize> {

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::Npz;
+use crate::error::readable_size;
 use crate::io::excerpt;
 use crate::io::expansion::damaged;
 use crate::io::matrix::Matrix;
@@ -76,7 +77,14 @@ impl Npz {
     /// The rows of a sparse matrix, with its zeros filled in.
     pub(in crate::io) fn sparse_as_dense(&self, center: bool) -> Result<Matrix> {
         let Sparse { shape: [rows, columns], entries, is_single, .. } = self.sparse()?;
-        self.limit.spend(rows.saturating_mul(columns).saturating_mul(size_of::<f32>()))?;
+        let bytes = rows.saturating_mul(columns).saturating_mul(size_of::<f32>());
+        self.limit.spend(bytes).map_err(|_| {
+            self.data.fault(format!(
+                "sparse vectors are made dense, and {rows} of {columns} values would take {}, which is past the limit \
+                 for a file of this size; reduce them first, as with scikit-learn's TruncatedSVD",
+                readable_size(bytes as u64)
+            ))
+        })?;
         Matrix::narrow(&self.data.path, [rows, columns], center && !is_single, |first, out| {
             out.fill(0.0);
             let start = |row: usize| entries.partition_point(|entry| (entry.0[0] as usize) < row);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::cells::without_zero_fraction;
 use super::key::is_id_name;
-use super::names::is_filler;
+use super::names::{is_filler, is_noun};
 use super::{ColumnSource, SAMPLE_ROWS, left_out_note};
 use crate::graph::{Ids, Interner};
 use crate::io::attributes::AttributeBuilder;
@@ -61,25 +61,39 @@ pub(crate) fn default_name(column: usize, count: usize) -> String {
     if count == 1 { "label".to_owned() } else { format!("column {}", column + 1) }
 }
 
-/// Joins by the table's ids or, if it has none that the graph knows, row by row.
+/// A column of the table that the graph has too, with a different value in each row of both, and the graph's values.
+fn shared_key(graph: &Graph, table: &RowTable) -> Option<(usize, Interner)> {
+    table.columns.iter().enumerate().find_map(|(at, (name, column))| {
+        let own = distinct_ids(graph.column(name.trim())?)?;
+        let is_key = column.cells().any(|cell| own.find(&cell).is_some()) && distinct_ids(column).is_some();
+        is_key.then_some((at, own))
+    })
+}
+
+/// Joins by a column that both have, or by the table's ids or, if it has none that the graph knows, row by row.
 pub(crate) fn join(mut graph: Graph, mut table: RowTable, path: &Path, notes: &mut Vec<Message>) -> Result<Graph> {
     let (nodes, is_numbered, file) = (graph.node_count(), is_numbered(&graph), path.display());
-    // pandas writes `3.0` in a column that has had gaps.
-    let find = |id: &str| graph.index_of(id).or_else(|| graph.index_of(without_zero_fraction(id)?));
-    let is_known = |column: &Column| column.cells().take(SAMPLE_ROWS).any(|id| find(&id).is_some());
     let named = table.columns.iter().position(|(name, _)| is_id_name(name));
+    let (shared, own) = (is_numbered || named.is_none()).then(|| shared_key(&graph, &table)).flatten().unzip();
+    let is_numbered = is_numbered && shared.is_none();
+    let index_of = |id: &str| own.as_ref().map_or_else(|| graph.index_of(id), |own| own.find(id));
+    // pandas writes `3.0` in a column that has had gaps.
+    let find = |id: &str| index_of(id).or_else(|| index_of(without_zero_fraction(id)?));
+    let is_known = |column: &Column| column.cells().take(SAMPLE_ROWS).any(|id| find(&id).is_some());
     // Any small integers are numbers of rows, and pandas keeps those of an older order after shuffling.
     let is_key = |(name, column): &(String, Column)| match is_numbered {
         true => table.rows != nodes && may_number_rows(name) && is_known(column),
+        // Classes and measures are among numeric ids by chance.
+        false if table.rows == nodes && column.is_numeric() && !may_number_rows(name) && !is_noun(name) => false,
         false => !is_unnamed_counter(name, column) && is_known(column) && distinct_ids(column).is_some(),
     };
-    let Some(key) = named.or_else(|| table.columns.iter().position(is_key)) else {
+    let Some(key) = shared.or(named).or_else(|| table.columns.iter().position(is_key)) else {
         if table.rows != nodes {
             let (rows, nodes) = (counted(table.rows, "row"), counted(nodes, "node"));
             let reason = format!("it has {rows} for {nodes}; give it a row for each, or a column \"id\"");
             return Err(Error::parse(path, None, reason));
         }
-        notes.extend((!is_numbered).then(|| message!("{file} has none of the ids, so it is joined row by row")));
+        notes.extend((!is_numbered).then(|| message!("{file} has no column of the ids, so it is joined row by row")));
         return table.add_to(graph, None, notes);
     };
     let (name, ids) = table.columns.remove(key);
@@ -93,6 +107,8 @@ pub(crate) fn join(mut graph: Graph, mut table: RowTable, path: &Path, notes: &m
         }
         return table.add_to(graph, None, notes);
     }
+    let key_name = if is_unnamed(&name) { "index" } else { name.trim() };
+    notes.push(message!("{file} is joined by its column {key_name:?}"));
     let mut rows = vec![u32::MAX; nodes];
     for (row, node) in (0..).zip(&found).filter_map(|(row, node)| Some((row, (*node)?))) {
         if std::mem::replace(&mut rows[node as usize], row) != u32::MAX {

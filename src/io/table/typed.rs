@@ -46,7 +46,9 @@ pub(crate) fn read_typed_edges(builder: &mut GraphBuilder<impl Origin>, source: 
     builder.directed = source.is_directed();
     edges::read_edges(builder, &mut table)?;
     let is_unread = |&column: &usize| source.kind(column) == ColumnKind::Numbers && !table.keeps(column);
-    builder.notes.unread_numbers = table.data_columns().filter(is_unread).map(|column| table.name(column)).collect();
+    let unread = table.data_columns().filter(is_unread).map(|column| table.name(column));
+    let is_end = |name: &String| builder.notes.end_columns.as_ref().is_some_and(|ends| ends.contains(name));
+    builder.notes.unread_numbers = unread.filter(|name| !is_end(name)).collect();
     Ok(())
 }
 

@@ -46,6 +46,16 @@ impl Choice {
             let lists = listed(&names, &lists);
             return Err(source.fault(message!("the vectors could be any of {lists}; name one with {}", advice)));
         }
+        let is_unread = |&column: &usize| {
+            kinds[column] != ColumnKind::Numbers
+                && words(names[column]).last().is_some_and(|word| is_among(VECTOR_WORDS, word))
+        };
+        if let Some(name) = (0..names.len()).find(is_unread).map(|column| names[column]) {
+            return Err(source.fault(message!(
+                "{name:?} does not hold lists of numbers such as [0.1, 0.2]; save it so, or name other columns with {}",
+                advice
+            )));
+        }
         // Beside `x`, `y` is a coordinate. Beside anything else it is what a model is to predict.
         let has_x = names.iter().any(|name| name.eq_ignore_ascii_case("x"));
         let is_other =

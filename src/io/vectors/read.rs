@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{text, typed};
+use super::words::WordVectors;
+use super::{records, text, typed};
 use crate::io::builder::ReadNotes;
 use crate::io::container::Container;
 use crate::io::input::{self, Data};
@@ -77,7 +78,7 @@ fn read(mut container: Container, path: &Path, options: &ReadOptions, center: bo
     let mut notes = Vec::new();
     container.check_options(path, options)?;
     refuse_edge_options(path, options)?;
-    let format = container.format();
+    let mut format = container.format();
     let source = TypedSource::new(path);
     let of_array = |matrix: Matrix| {
         let rows = matrix.values.len() / matrix.columns.max(1);
@@ -86,7 +87,16 @@ fn read(mut container: Container, path: &Path, options: &ReadOptions, center: bo
     let read_array = |data: &Data| Header::read(data)?.read_matrix(data, center).map(of_array);
     let (matrix, table) = match &mut container {
         Container::Text(bytes) => {
-            text::read(&Source::decode(path, bytes, options.encoding.as_deref())?, options, center, &mut notes)?
+            let source = Source::decode(path, bytes, options.encoding.as_deref())?;
+            refuse_graph_formats(&source, options)?;
+            if let Some(words) = WordVectors::find(&source, options) {
+                words.read(&source, center, &mut notes)?
+            } else if records::is_json(source.text()) {
+                format = Format::Json;
+                typed::read(path, &records::read(&source)?, options, center, &mut notes)?
+            } else {
+                text::read(&source, options, center, &mut notes)?
+            }
         }
         Container::Npy(_) if !options.vector_columns.is_empty() => {
             let reason = message!("an array's columns have no names, so {} does not apply", option("vector_columns"));
@@ -120,6 +130,18 @@ fn read(mut container: Container, path: &Path, options: &ReadOptions, center: bo
         notes,
         format,
     })
+}
+
+fn refuse_graph_formats(source: &Source, options: &ReadOptions) -> Result<()> {
+    use Format::*;
+    let name = match options.format.or_else(|| Format::of_extension(source.path)) {
+        Some(format @ (GraphMl | Gexf | Gml | Dot | Xgmml | Pajek | MatrixMarket | Gdf | Dl | Sif | Lgl | Dimacs)) => {
+            format.to_string()
+        }
+        _ if source.text().starts_with("<?xml") => "XML".to_owned(),
+        _ => return Ok(()),
+    };
+    Err(source.fault(format!("vectors are not read from the format {name}; save them as a table or an array")))
 }
 
 fn refuse_edge_options(path: &Path, options: &ReadOptions) -> Result<()> {

@@ -1,30 +1,21 @@
 //! Vectors from a table of text.
 
 use super::choice::Choice;
+use super::lists::{are_most, is_list, items};
 use crate::Result;
 use crate::io::attributes::{parse_single, why_not_number};
 use crate::io::matrix::Matrix;
 use crate::io::table::by_rows::RowTable;
-use crate::io::table::cells::{is_missing, is_number};
+use crate::io::table::cells::is_number;
 use crate::io::table::{ColumnKind, Preview, Row};
 use crate::io::{Origin, ReadOptions, Source, counted, csv, excerpt};
 use crate::message::{Message, message};
 
-/// The items of a list as Python, NumPy and PostgreSQL print one.
-fn items(cell: &str) -> Option<impl Iterator<Item = &str>> {
-    let inner = cell.strip_prefix(['[', '{', '('])?.strip_suffix([']', '}', ')'])?;
-    // Accountants put a negative number in parentheses.
-    let inner = Some(inner).filter(|inner| !cell.starts_with('(') || inner.contains(", "))?;
-    Some(inner.split([',', ' ', '\n', '\r']).filter(|item| !item.is_empty()))
-}
-
 /// What most of a column's sampled cells are, so that a stray word is reported and does not drop a coordinate.
 fn kind_of(table: &Preview, column: usize) -> ColumnKind {
-    let cells = || table.column(column).filter(|cell| !is_missing(cell));
-    let are_most = |is: fn(&str) -> bool| 2 * cells().filter(|cell| is(cell)).count() > cells().count();
-    if are_most(is_number) {
+    if are_most(table.column(column), is_number) {
         ColumnKind::Numbers
-    } else if are_most(|cell| items(cell).is_some_and(|mut items| items.next().is_some_and(is_number))) {
+    } else if are_most(table.column(column), is_list) {
         ColumnKind::Vectors
     } else {
         ColumnKind::Text
