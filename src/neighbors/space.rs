@@ -14,6 +14,8 @@ const MOST_DIMENSIONS: usize = 1 << 17;
 /// Under the cosine, every vector is scaled to this length. Otherwise all are scaled alike, to at most about `LONGEST`.
 const UNIT: f64 = 1024.0;
 const LONGEST: f64 = (1u64 << 59) as f64;
+/// Under this square of a typical distance, those between neighbours would be rounded to 0.
+const LEAST_SQUARE: f64 = 1.0 / (1u128 << 80) as f64;
 const ROWS_FOR_CENTER: usize = 127;
 
 /// How far apart two vectors are.
@@ -81,6 +83,9 @@ impl Space {
         let longest = farthest.sqrt() + squared_distance(&center, 0.0, &center).sqrt();
         let exponent = if metric == Metric::Cosine { 0.0 } else { (LONGEST / longest).log2().clamp(-126.0, 126.0) };
         let common_scale = 2f64.powi(exponent as i32);
+        if metric == Metric::Euclidean {
+            check_range(&own.1, of_others.as_ref().map(|it| &it.1[..]), common_scale)?;
+        }
         let center: Vec<_> = center.into_iter().map(|value| value * common_scale as f32).collect();
         let space = Self { metric, common_scale, device_center: context.upload(&center)?, center };
         let points = |((input, array), (scales, norms)): ((&Input, &Array), Measures)| {
@@ -144,6 +149,23 @@ fn measure(name: &str, array: &Array, metric: Metric, center: &[f32]) -> Result<
         count => format!("{count} more rows have values that are not finite"),
     };
     Err(Error::invalid(name, format!("row {row} has {}, counted from 0; {others}", fault.unwrap_or_default())))
+}
+
+/// Refuses a point that is so far out that no scale suits both it and the others.
+fn check_range(norms: &[f64], of_queries: Option<&[f64]>, scale: f64) -> Result<()> {
+    let sample = norms.iter().step_by(norms.len().div_ceil(ROWS_FOR_CENTER).max(1));
+    let mut sample: Vec<_> = sample.copied().filter(|&norm| norm > 0.0).collect();
+    sample.sort_by(f64::total_cmp);
+    let Some(typical) = sample.get(sample.len() * 3 / 4).filter(|&typical| typical * scale * scale < LEAST_SQUARE) else {
+        return Ok(());
+    };
+    let inputs = [("vectors", norms), ("queries", of_queries.unwrap_or_default())];
+    let rows = inputs.into_iter().flat_map(|(name, norms)| (0..).zip(norms).map(move |(row, norm)| (name, row, norm)));
+    let (name, row, norm) = rows.max_by(|a, b| a.2.total_cmp(b.2)).unwrap_or(("vectors", 0usize, typical));
+    let (far, usual) = (norm.sqrt(), typical.sqrt());
+    let reason =
+        format!("row {row}, counted from 0, lies {far:.1e} from the others, which are about {usual:.1e} apart");
+    Err(Error::invalid(name, format!("{reason}; single precision cannot hold both, so mend or drop it")))
 }
 
 /// |scale × a - b|², which no finite values make overflow.

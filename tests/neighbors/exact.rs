@@ -37,7 +37,7 @@ fn points_far_from_the_origin_and_from_each_other_are_right() {
     // No one centre suits these.
     let far = |row: usize| [0.0, 300.0, -1e6][row % 3];
     check(&mut engine, &matrix([1100, 12], |row, _, noise| far(row) + noise), 10, Euclidean);
-    check(&mut engine, &matrix([200, 12], |row, _, noise| if row == 7 { 1e30 } else { noise }), 10, Euclidean);
+    check(&mut engine, &matrix([200, 12], |row, _, noise| if row == 7 { 1e25 } else { noise }), 10, Euclidean);
     for scale in [1e-30, 1e30] {
         check(&mut engine, &matrix([100, 4], |_, _, noise| scale * noise), 5, Euclidean);
         check(&mut engine, &matrix([100, 4], |_, _, noise| scale * noise), 5, Cosine);
@@ -110,6 +110,9 @@ fn bad_input_is_named() {
     assert!(error(job(), vec![("vectors", with(f32::NAN))]).contains("vectors: row 4 has NaN in column 2"));
     assert!(error(job(), vec![plain.clone(), ("queries", with(f32::INFINITY))]).contains("queries: row 4 has inf"));
     assert!(error(job(), vec![plain.clone(), ("queries", random([2, 4]))]).contains("4 columns"));
+    assert!(
+        error(job(), vec![("vectors", with(f32::MAX))]).contains("row 4, counted from 0, lies 3.4e38 from the others")
+    );
     assert!(error(job(), vec![]).contains("vectors"));
     assert!(error(job().neighbors(0), vec![plain]).contains("at least one"));
     assert!(error(job().neighbors(1025), vec![("vectors", random([1100, 1]))]).contains("limit is 1024"));

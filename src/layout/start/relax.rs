@@ -26,6 +26,7 @@ const FULL_EFFORT: f32 = 20_000.0;
 const SOFT_DENSE_ITERATIONS: f32 = 240.0;
 const SOFT_SPARSE_ITERATIONS: f32 = 50.0;
 const SOFT_LAST_ITERATIONS: f32 = 34.0;
+const MOST_CLUSTERS_TO_REPACK: usize = 20_000;
 
 /// One phase of relaxation.
 #[derive(Clone)]
@@ -148,10 +149,11 @@ pub(super) fn pass(
     let plan = PivotStress::insert_into(PivotStress::new(arcs.inputs, job.pivots.get())?, plan);
 
     let (job, next) = (job.clone(), pass.next(job));
-    // Components are packed anew for each pass, since they grow at different rates. Under a soft push they all have
-    // their size from the first.
-    let repacks = level.components().is_some() && !model.laws.has_soft_push();
-    let read = next.as_ref().filter(|_| repacks).map(|next| next.level.positions.clone());
+    // Components are packed anew for each pass, since they grow at different rates. Under a soft push they have their
+    // sizes once each is made of many clusters.
+    let is_rough = |next: &Pass| next.level.finer.is_some() && next.level.count() <= MOST_CLUSTERS_TO_REPACK;
+    let repacks = |next: &&Pass| level.components().is_some() && (!model.laws.has_soft_push() || is_rough(next));
+    let read = next.as_ref().filter(repacks).map(|next| next.level.positions.clone());
     let plan = read.iter().fold(iteration.insert_into(plan), |plan, buffer| plan.read(buffer));
     Ok(plan.then(move |readback, planner| {
         let positions = read.as_ref().map(|buffer| readback.get(buffer)).transpose()?;
