@@ -17,6 +17,7 @@ mod matrix;
 mod numbers;
 mod options;
 mod process;
+mod shares;
 mod vectors;
 mod worker;
 
@@ -43,6 +44,7 @@ mod _native {
         job::Job,
         main,
         options::option_defaults,
+        shares::{array_values, join_neighbors},
         vectors::read_vectors,
     };
 

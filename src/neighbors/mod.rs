@@ -15,6 +15,7 @@ mod cells;
 mod found;
 mod graph;
 mod job;
+mod lists;
 mod points;
 mod result;
 mod rounds;

@@ -34,7 +34,7 @@ choices!(Metric: Euclidean, Cosine);
 
 impl Metric {
     /// What a vector is multiplied by for its own sake. It is 0 if that has no direction.
-    fn scale(self, values: &[f32]) -> f32 {
+    pub(super) fn scale(self, values: &[f32]) -> f32 {
         match self {
             Self::Euclidean => 1.0,
             Self::Cosine => {

@@ -21,6 +21,7 @@ except ImportError as error:
 from ._components import components
 from ._engines import configure, worker_engine
 from ._mapping import map_graphs, map_seeds
+from ._neighbors import neighbors
 from ._pagerank import pagerank
 from ._result import FrameResult
 from ._shares import betweenness, closeness, harmonic
@@ -34,6 +35,7 @@ __all__ = [
     "harmonic",
     "map_graphs",
     "map_seeds",
+    "neighbors",
     "pagerank",
     "worker_engine",
 ]

@@ -64,6 +64,34 @@ def test_every_worker_takes_a_share_of_the_sources(client, random_edges, job, op
     assert found == sf.run(job, graph, **options) and list(found.columns) == [job]
 
 
+@pytest.mark.parametrize("metric", ["euclidean", pytest.param("cosine", marks=pytest.mark.long)])
+def test_neighbors_and_their_graph_are_those_of_one_engine(metric):
+    vectors = np.random.default_rng(1).normal(size=(41, 5))
+    vectors[[3, 17]], vectors[30:36] = 0, vectors[8]
+    found, expected = (module.neighbors(vectors, 4, metric=metric, nodes=range(100, 141)) for module in (sfd, sf))
+    assert found.to_dict() == expected.to_dict()
+    assert np.array_equal(found.graph.edges, expected.graph.edges)
+    assert np.array_equal(found.graph.weights, expected.graph.weights)
+
+
+@pytest.mark.long
+def test_neighbors_of_queries_of_few_rows_and_of_faulty_ones():
+    vectors = np.random.default_rng(1).normal(size=(1500, 12)) + 1e9
+    for given, keywords in [
+        (vectors, {}),
+        (vectors, {"queries": vectors[:9] + 1}),
+        (vectors[:3], {}),
+        (vectors[:1], {}),
+    ]:
+        found, expected = (module.neighbors(given, **keywords) for module in (sfd, sf))
+        assert np.array_equal(found.indices, expected.indices) and np.array_equal(found.distances, expected.distances)
+    vectors[1400, 2] = np.nan
+    with pytest.raises(sf.ArgumentError, match="vectors: row 1400"):
+        sfd.neighbors(vectors)
+    with pytest.raises(sf.ArgumentError, match="queries: row 1400"):
+        sfd.neighbors(vectors[:50], queries=vectors)
+
+
 def test_a_worker_keeps_its_one_engine(client):
     def engines():
         return client.gather(
