@@ -58,18 +58,25 @@ def quality(bench: Bench, name: str, values: np.ndarray, classes: np.ndarray) ->
         seconds, _ = bench.run([bench.program, "layout", path, "--neighbors", "15", "--seed", str(seed), "-o", out])
         print(f"{name}, seed {seed}: {scores(vectors, classes, np.load(out))}, {seconds:.2f} s")
     for peer in ["umap", "tsne"]:
-        print(f"{name}, {peer}: {scores(vectors, classes, peer_map(peer, vectors, bench.folder / f'{name}-{peer}.npy'))}")
+        print(
+            f"{name}, {peer}: {scores(vectors, classes, peer_map(peer, vectors, bench.folder / f'{name}-{peer}.npy'))}"
+        )
 
 
 def whole(bench: Bench, clusters: int) -> None:
     """A million points of 128 values, from unit Gaussians whose centres have the deviation 4."""
     random, path, report = np.random.default_rng(1), bench.folder / "clustered.npy", bench.folder / "report.json"
-    vectors = random.standard_normal((1_000_000, 128), np.float32)
-    vectors += 4 * random.standard_normal((clusters, 128), np.float32)[random.integers(clusters, size=len(vectors))]
-    np.save(path, vectors)
-    del vectors
+    centers = 4 * random.standard_normal((clusters, 128), np.float32)
+    # In parts, since a child's peak memory counts that of its parent.
+    with open(path, "wb") as file:
+        np.lib.format.write_array_header_1_0(file, {"descr": "<f4", "fortran_order": False, "shape": (1_000_000, 128)})
+        for _ in range(100):
+            part = random.standard_normal((10_000, 128), np.float32) + centers[random.integers(clusters, size=10_000)]
+            file.write(part.tobytes())
     flags: list[str | Path] = ["--neighbors", "15", "--color", "communities", "--report", report]
-    runs = [bench.run([bench.program, "layout", path, "-o", bench.folder / "map.png", *flags]) for _ in range(bench.runs)]
+    runs = [
+        bench.run([bench.program, "layout", path, "-o", bench.folder / "map.png", *flags]) for _ in range(bench.runs)
+    ]
     seconds, peak = map(statistics.median, zip(*runs))
     last = json.loads(report.read_text())
     print(f"{clusters} clusters: {seconds:.2f} s (first {runs[0][0]:.2f}), {peak / 1e6:.0f} MB on the host")

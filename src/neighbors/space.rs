@@ -156,7 +156,8 @@ fn check_range(norms: &[f64], of_queries: Option<&[f64]>, scale: f64) -> Result<
     let sample = norms.iter().step_by(norms.len().div_ceil(ROWS_FOR_CENTER).max(1));
     let mut sample: Vec<_> = sample.copied().filter(|&norm| norm > 0.0).collect();
     sample.sort_by(f64::total_cmp);
-    let Some(typical) = sample.get(sample.len() * 3 / 4).filter(|&typical| typical * scale * scale < LEAST_SQUARE) else {
+    let Some(typical) = sample.get(sample.len() * 3 / 4).filter(|&typical| typical * scale * scale < LEAST_SQUARE)
+    else {
         return Ok(());
     };
     let inputs = [("vectors", norms), ("queries", of_queries.unwrap_or_default())];

@@ -25,6 +25,7 @@ pub(crate) struct GraphSource {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a scene has few graphs")]
 pub(crate) enum Origin {
     /// With `joined_by`, the file holds vectors, and that job makes their graph.
     File {
