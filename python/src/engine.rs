@@ -125,7 +125,9 @@ impl Drop for Shared {
 
 /// A thread that is inside the driver when the process exits can crash it.
 pub extern "C" fn close_all() {
-    if !process::is_forked() {
+    if process::is_forked() {
+        process::skip_exit_handlers();
+    } else {
         process::finish_work();
         OPEN.lock().iter().filter_map(Weak::upgrade).for_each(|shared| drop(shared.engine.lock().take()));
     }

@@ -93,3 +93,27 @@ pub fn at_exit(last: extern "C" fn()) {
         pyo3::ffi::Py_AtExit(Some(last))
     };
 }
+
+/// Has the process end with its status as soon as `exit` is called. In a forked one, NVIDIA's own exit handler would wait
+/// for ever for the parent's threads.
+pub fn skip_exit_handlers() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code)]
+    {
+        use std::ffi::{c_int, c_void};
+        use std::ptr::null_mut;
+
+        unsafe extern "C" {
+            fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+            fn fflush(stream: *mut c_void) -> c_int;
+            safe fn _exit(status: c_int) -> !;
+        }
+        extern "C" fn end(status: c_int, _: *mut c_void) {
+            // SAFETY: a null stream stands for all that are open.
+            unsafe { fflush(null_mut()) };
+            _exit(status)
+        }
+        // SAFETY: the handler ignores its argument, and Python never unloads a module. The newest handler runs first.
+        unsafe { on_exit(end, null_mut()) };
+    }
+}

@@ -8,8 +8,7 @@ use rayon::prelude::*;
 
 use super::attributes::{Domain, unique_name};
 use super::table::cells::is_number;
-use super::table::roles::{direction_of, names_direction};
-use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_weights};
+use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, direction_of, names_direction, names_weights};
 use super::{Format, WriteOptions, counted};
 use crate::graph::check_length;
 use crate::message::{Message, message};

@@ -1,4 +1,4 @@
-//! The words in the name of a column, and what they say about weights.
+//! The words in the name of a column, and what they say about weights and direction.
 
 use heck::ToSnakeCase;
 
@@ -6,6 +6,9 @@ use heck::ToSnakeCase;
 pub(super) const WEIGHT_COLUMNS: [&str; 3] = ["weight", "weights", "value"];
 /// The columns that are the weights if there is none of those. A `time` is too often the moment of an event.
 pub(super) const LENGTH_COLUMNS: [&str; 3] = ["length", "distance", "cost"];
+
+/// The names of a column that says `Directed` or `Undirected`: Gephi's, and ours where that one is in use.
+pub(super) const DIRECTION_NAMES: [&str; 2] = ["type", "direction"];
 
 const LENGTH_WORDS: &str = "length lengths len distance distances dist dissimilarity cost costs price fare impedance \
     time traveltime duration durations delay latency rtt km kilometers kilometres meters metres miles mileage feet \
@@ -34,6 +37,14 @@ pub(super) fn is_among(list: &str, word: &str) -> bool {
 pub(super) fn names_weights(name: &str) -> bool {
     let name = normalize(name);
     name == "edgeweight" || (name != "value" && WEIGHT_COLUMNS.contains(&name.as_str()))
+}
+
+pub(super) fn names_direction(name: &str) -> bool {
+    DIRECTION_NAMES.contains(&normalize(name).as_str())
+}
+
+pub(super) fn direction_of(cell: &str) -> Option<bool> {
+    ["undirected", "directed"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|index| index == 1)
 }
 
 impl crate::WeightKind {

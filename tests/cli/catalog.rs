@@ -41,6 +41,7 @@ fn every_kind_has_a_row_in_the_docs_and_a_job_among_the_translations() {
             Category::Layout => ("layout", "|".to_owned()),
             Category::Measure => ("analytics", format!("| `{}` ", kind.label)),
             _ if name == "SegmentedReduce" => ("analytics", String::new()),
+            _ if name == "NearestNeighbors" => ("neighbors", String::new()),
             _ if name == "Summarize" => ("questions", String::new()),
             _ if name == "MeasureQuality" => ("layout", String::new()),
             _ => ("blas", "|".to_owned()),

@@ -40,7 +40,7 @@ fn mistakes_are_refused_before_the_layout() {
     let folder = Folder::new();
     folder.refuses("layout edges.csv --width 3ft -o map.pdf", 2, &["--width", "85mm"]);
     folder.refuses("layout edges.csv --width 90in -o map.pdf", 2, &["--width", "27000 pixels", "--dpi"]);
-    folder.refuses("layout edges.csv --label-nodes ann,zed -o map.csv -o map.pdf", 1, &["label_nodes", "\"zed\""]);
+    folder.refuses("layout edges.csv --label-nodes ann,zed -o map.csv -o map.pdf", 1, &["--label-nodes", "\"zed\""]);
     assert_eq!(folder.names(), ["edges.csv", "people.csv"]);
 }
 

@@ -65,7 +65,8 @@ pub fn distance(metric: Metric, a: &[f32], b: &[f32]) -> f64 {
 pub fn recall(found: &Neighbors, metric: Metric, vectors: &Array, queries: Option<&Array>) -> f64 {
     let (rows, count) = (queries.unwrap_or(vectors).rows(), found.count);
     assert_eq!((found.indices.len(), found.distances.len()), (rows * count, rows * count));
-    let rounding = 3e-6f64.max(5e-8 * (vectors.columns() as f64).sqrt());
+    // The error of a sum in f32 grows with its length.
+    let rounding = 3e-6f64.max(5e-10 * vectors.columns() as f64);
     let slack = |distance: f64| rounding * distance + if metric == Metric::Cosine { 3e-7 } else { 0.0 };
     let (mut right, mut all) = (0, 0);
     for row in (0..rows).filter(|row| row % (rows / 100 + 1) == 0 || row + 3 > rows) {

@@ -143,7 +143,9 @@ class Workers:
 
     def broadcast(self, value: object) -> Future[Any]:
         """Sends `value` to every worker once."""
-        future: Future[Any] = self.client.scatter([value], broadcast=True, hash=False)[0]
+        future: Future[Any] = self.client.scatter([value], hash=False)[0]
+        # Dask's own broadcast never returns if a worker dies meanwhile. A task has its worker fetch the value.
+        self.gather(self.each(id, [future] * len(self)))
         return future
 
     def detach(self, futures: Sequence[Future[Any]]) -> list[Future[Any]]:

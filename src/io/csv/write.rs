@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::rows::{is_comment, needs_guard, unguard};
 use crate::io::table::cells::without_zero_fraction;
-use crate::io::table::roles::DIRECTION_NAMES;
-use crate::io::words::normalize;
+use crate::io::words::{DIRECTION_NAMES, normalize};
 use crate::io::{Columns, Domain, Export, Format, counted, write_rows};
 use crate::message::{message, option};
 use crate::{Graph, Table};

@@ -1,9 +1,10 @@
 //! Reading a table that has an edge in each row.
 
 use super::cells::{dictionary, is_value};
-use super::roles::{Roles, direction_of};
+use super::roles::Roles;
 use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j, two_mode};
 use crate::Result;
+use crate::io::words::direction_of;
 use crate::io::{GraphBuilder, Origin, excerpt, numbering};
 use crate::message::{Message, message, option};
 

@@ -3,12 +3,9 @@
 use super::cells::{are_unix_times, dictionary, is_number};
 use super::{Preview, ends};
 use crate::Result;
-use crate::io::words::{names_weights, normalize};
+use crate::io::words::{direction_of, names_direction, names_weights, normalize};
 use crate::io::{GraphBuilder, Origin};
 use crate::message::{Setting, message, option};
-
-/// The names of a column that says `Directed` or `Undirected`: Gephi's, and ours where that one is in use.
-pub(crate) const DIRECTION_NAMES: [&str; 2] = ["type", "direction"];
 
 pub(crate) struct Roles {
     pub(crate) ends: [usize; 2],
@@ -84,14 +81,6 @@ fn complete(table: &Preview, mut ends: [Option<usize>; 2], weight: Option<usize>
         ends[end] = ends[end].or_else(|| named.chain(0..).find(is_free));
     }
     ends.map(Option::unwrap_or_default)
-}
-
-pub(crate) fn names_direction(name: &str) -> bool {
-    DIRECTION_NAMES.contains(&normalize(name).as_str())
-}
-
-pub(crate) fn direction_of(cell: &str) -> Option<bool> {
-    ["undirected", "directed"].iter().position(|word| cell.eq_ignore_ascii_case(word)).map(|index| index == 1)
 }
 
 /// The column of this name in any letter case, or at this position from 1.

@@ -6,12 +6,12 @@ use std::ops::{Deref, DerefMut};
 
 use rayon::prelude::*;
 
-use super::roles::{Roles, names_direction, position_of};
+use super::roles::{Roles, position_of};
 use super::{ColumnKind, ColumnSource, Preview, Row, SAMPLE_ROWS, TableReader, edges};
 use crate::graph::FileType;
 use crate::io::needed::needed_in;
 use crate::io::numbering::{self, IntegerId};
-use crate::io::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_weights, normalize};
+use crate::io::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_direction, names_weights, normalize};
 use crate::io::{Domain, GraphBuilder, Origin};
 use crate::message::{Message, message};
 use crate::{Column, Result};
