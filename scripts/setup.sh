@@ -124,7 +124,7 @@ need_web_tools() {
 
 # What the Python package converts from and to, and what tests it.
 need_python_libraries() {
-    need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2' numpy scipy pandas polars pyarrow 'pytest>=8' \
+    need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2' numpy scipy pandas polars pyarrow 'pytest>=9' \
         'dask[dataframe,distributed]' "$@"
 }
 

@@ -1,6 +1,7 @@
 """The tests use the package in the source tree, with the module that scripts/python_module puts there."""
 
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -15,6 +16,9 @@ import springfield_graph as sf
 os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")
 if find_spec("springfield_graph._native") is None:
     raise pytest.UsageError("the package has no native module yet; run scripts/python_module")
+
+# A process that a shell starts in the background ignores Ctrl-C, which some tests press.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
