@@ -106,7 +106,8 @@ def outcome(name, graph, options, where):
 
 def assert_same(ours, theirs, digits=None, is_ordered=True):
     """In value, type and order. Without `digits`, to the last bit."""
-    assert type(ours) is type(theirs)
+    # A weight that is one of NumPy's floats makes such floats of the centralities that networkx sums from it.
+    assert type(ours) is type(theirs) or (digits and (type(ours), type(theirs)) == (float, np.float64))
     if isinstance(theirs, nx.Graph):
         parts = [[graph.graph, list(graph.nodes.items()), list(graph.edges.items())] for graph in (ours, theirs)]
         assert_same(*parts)
