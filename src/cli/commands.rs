@@ -223,6 +223,10 @@ pub(super) enum Generate {
     Tree(OfSize),
     /// Points in 30 clusters, each joined to its ten nearest, with a `cluster` column
     Knn(OfSize),
+    /// Random pairs that make one large component and very many small ones
+    Crumbs(OfSize),
+    /// A log of ten directed edges a node, repeats included, between ids such as user_3f2a1
+    Names(OfSize),
     /// A power-law graph, with the probabilities of Graph500
     Rmat {
         /// Draw edges among 2^S nodes
@@ -247,7 +251,12 @@ pub(super) enum Generate {
 impl Generate {
     pub(super) fn common(&self) -> &Generating {
         match self {
-            Self::Communities(size) | Self::Roads(size) | Self::Tree(size) | Self::Knn(size) => &size.common,
+            Self::Communities(size)
+            | Self::Roads(size)
+            | Self::Tree(size)
+            | Self::Knn(size)
+            | Self::Crumbs(size)
+            | Self::Names(size) => &size.common,
             Self::Rmat { common, .. } | Self::Lattice { common, .. } => common,
         }
     }

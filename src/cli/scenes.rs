@@ -102,6 +102,8 @@ pub(super) fn generate(args: &Generate, registry: &Registry) -> Result<Document,
         Generate::Roads(ref size) => sized(Family::ROADS, size),
         Generate::Tree(ref size) => sized(Family::TREE, size),
         Generate::Knn(ref size) => sized(Family::KNN, size),
+        Generate::Crumbs(ref size) => sized(Family::CRUMBS, size),
+        Generate::Names(ref size) => sized(Family::NAMES, size),
         Generate::Rmat { scale, edge_factor, .. } => Origin::Rmat { scale, edge_factor, seed },
         Generate::Lattice { side, .. } => Origin::Lattice { side, seed },
     };

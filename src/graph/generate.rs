@@ -1,7 +1,7 @@
 //! Synthetic graphs for benchmarks and examples.
 //!
-//! Each is undirected, has no loops, parallel edges or isolated nodes, and numbers its nodes in a shuffled order, as
-//! real data would. A seed gives the same graph on any number of threads.
+//! Each but [`names`] is undirected, has no loops, parallel edges or isolated nodes, and numbers its nodes in a
+//! shuffled order, as real data would. A seed gives the same graph on any number of threads.
 //!
 //! ```
 //! let grid = springfield::graph::generate::lattice(10, 1)?;
@@ -123,6 +123,31 @@ pub fn knn(node_count: usize, seed: u64) -> Result<Graph> {
     graph.with_column("cluster", Column::from_numbers(origins.iter().map(|&node| clusters[node as usize] as u32)))
 }
 
+/// `0.6 * node_count` uniform pairs among `node_count` nodes, of which 70% get an edge.
+///
+/// Nearly half of those are in one component, and the others in about `node_count / 10` small ones.
+pub fn crumbs(node_count: usize, seed: u64) -> Result<Graph> {
+    let draws = check_nodes(node_count, 1)? * 3 / 5;
+    let draw = |_, random: &mut Random| {
+        let source = random.below(node_count);
+        [source, (source + 1 + random.below(node_count - 1)) % node_count]
+    };
+    Ok(draw_graph(node_count, draws, Random::new(seed), draw)?.0)
+}
+
+/// A log of `10 * node_count` directed edges, loops and repeats included, among nodes with ids such as `user_3f2a1`.
+///
+/// Sources are uniform. Targets are at the fraction u³ of the nodes for a uniform u, so the first few are hubs.
+pub fn names(node_count: usize, seed: u64) -> Result<Graph> {
+    let draws = check_nodes(node_count, 10)?;
+    let draw = |_, random: &mut Random| {
+        let (source, fraction) = (random.below(node_count), random.unit());
+        [source, (fraction * fraction * fraction * node_count as f64) as usize]
+    };
+    let edges = draw_pairs(draws, &mut Random::new(seed), draw, |node| node);
+    Graph::new(node_count, edges, true)?.with_ids((0..node_count).map(|node| format!("user_{node:x}")))
+}
+
 /// A draw from the standard normal distribution, by the method of Box and Muller.
 fn normal(random: &mut Random) -> f64 {
     (-2.0 * (1.0 - random.unit()).ln()).sqrt() * (std::f64::consts::TAU * random.unit()).cos()
@@ -155,17 +180,7 @@ fn draw_graph(
     draw: impl Fn(usize, &mut Random) -> [usize; 2] + Sync,
 ) -> Result<(Graph, Vec<u32>)> {
     let shuffled = random.permutation(node_count);
-    let seeds: Vec<u64> = (0..draws.div_ceil(DRAWS_PER_STREAM)).map(|_| random.next_u64()).collect();
-    let mut pairs = zeros::<[u32; 2]>(draws);
-    pairs.par_chunks_mut(DRAWS_PER_STREAM).zip(seeds).enumerate().for_each(|(stream, (pairs, seed))| {
-        let mut random = Random::new(seed);
-        for (index, pair) in pairs.iter_mut().enumerate() {
-            *pair = draw(stream * DRAWS_PER_STREAM + index, &mut random).map(|node| node as u32);
-        }
-        // Apart from the drawing, so that these cache misses overlap.
-        pairs.as_flattened_mut().iter_mut().for_each(|node| *node = shuffled[*node as usize]);
-    });
-    let mut edges = distinct_edges(node_count, pairs);
+    let mut edges = distinct_edges(node_count, draw_pairs(draws, &mut random, draw, |node| shuffled[node as usize]));
 
     let mut linked = vec![false; node_count];
     edges.as_flattened().iter().for_each(|&node| linked[node as usize] = true);
@@ -180,6 +195,26 @@ fn draw_graph(
         origins[renumbered[node as usize] as usize] = origin as u32;
     }
     Ok((Graph::new(kept, edges, false)?, origins))
+}
+
+/// The pairs that `draw` gives, with their nodes renumbered.
+fn draw_pairs(
+    draws: usize,
+    random: &mut Random,
+    draw: impl Fn(usize, &mut Random) -> [usize; 2] + Sync,
+    renumber: impl Fn(u32) -> u32 + Sync,
+) -> Vec<[u32; 2]> {
+    let seeds: Vec<u64> = (0..draws.div_ceil(DRAWS_PER_STREAM)).map(|_| random.next_u64()).collect();
+    let mut pairs = zeros::<[u32; 2]>(draws);
+    pairs.par_chunks_mut(DRAWS_PER_STREAM).zip(seeds).enumerate().for_each(|(stream, (pairs, seed))| {
+        let mut random = Random::new(seed);
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            *pair = draw(stream * DRAWS_PER_STREAM + index, &mut random).map(|node| node as u32);
+        }
+        // Apart from the drawing, so that these cache misses overlap.
+        pairs.as_flattened_mut().iter_mut().for_each(|node| *node = renumber(*node));
+    });
+    pairs
 }
 
 /// The pairs in rising order, the smaller node first, without loops or repeats.
@@ -263,6 +298,24 @@ mod tests {
     }
 
     #[test]
+    fn crumbs_have_a_small_component_for_every_ten_nodes() {
+        let graph = crumbs(20_000, 1).unwrap();
+        assert_simple(&graph);
+        assert!((11_990..=12_000).contains(&graph.edge_count()), "{graph:?}");
+        let sizes = graph.component_labels(|_| true).sizes;
+        assert!((1_900..2_250).contains(&sizes.len()) && (5_000..7_500).contains(&sizes[0]), "{sizes:?}");
+        assert_eq!(crumbs(2, 1).unwrap().edges(), [[0, 1]]);
+    }
+
+    #[test]
+    fn half_of_the_named_targets_are_the_first_eighth_of_the_nodes() {
+        let graph = names(4_000, 1).unwrap();
+        assert_eq!((graph.edge_count(), graph.id(0x9c0).as_ref()), (40_000, "user_9c0"));
+        let early = |end: usize| graph.edges().iter().filter(|edge| edge[end] < 500).count();
+        assert!((4_700..5_300).contains(&early(0)) && (19_600..20_400).contains(&early(1)));
+    }
+
+    #[test]
     fn a_lattice_has_corners_borders_and_an_inside() {
         let graph = lattice(5, 0).unwrap();
         assert_simple(&graph);
@@ -275,7 +328,7 @@ mod tests {
         for graph in [communities(usize::MAX, 0), rmat(30, u32::MAX, 0), lattice(u32::MAX, 0)] {
             assert!(matches!(graph, Err(Error::TooLarge { .. })));
         }
-        for generate in [roads, tree, knn] {
+        for generate in [roads, tree, knn, crumbs, names] {
             assert!(matches!(generate(usize::MAX, 0), Err(Error::TooLarge { .. })));
             assert!(matches!(generate(1, 0), Err(Error::InvalidArgument { .. })));
         }

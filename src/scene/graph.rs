@@ -10,7 +10,8 @@ use crate::io::{self, ReadOptions, Summary};
 use crate::ron_text::{self, Call, Fault, Parsed, Record, changed_fields, index_of};
 use crate::{Error, Graph, Result, WeightKind};
 
-const KINDS: [&str; 9] = ["File", "Vectors", "Edges", "Communities", "Roads", "Tree", "Knn", "Rmat", "Lattice"];
+const KINDS: [&str; 11] =
+    ["File", "Vectors", "Edges", "Communities", "Roads", "Tree", "Knn", "Crumbs", "Names", "Rmat", "Lattice"];
 
 /// A scene's `graphs`, with their names.
 pub(super) type Graphs = [(String, GraphSource)];
@@ -70,9 +71,13 @@ impl Family {
     pub(crate) const ROADS: Self = Self { name: "Roads", generate: generate::roads };
     pub(crate) const TREE: Self = Self { name: "Tree", generate: generate::tree };
     pub(crate) const KNN: Self = Self { name: "Knn", generate: generate::knn };
+    pub(crate) const CRUMBS: Self = Self { name: "Crumbs", generate: generate::crumbs };
+    pub(crate) const NAMES: Self = Self { name: "Names", generate: generate::names };
 
     fn named(name: &str) -> Option<Self> {
-        [Self::COMMUNITIES, Self::ROADS, Self::TREE, Self::KNN].into_iter().find(|family| family.name == name)
+        [Self::COMMUNITIES, Self::ROADS, Self::TREE, Self::KNN, Self::CRUMBS, Self::NAMES]
+            .into_iter()
+            .find(|family| family.name == name)
     }
 }
 

@@ -54,7 +54,8 @@ fn formulas_are_guarded_unless_that_is_turned_off() {
 #[test]
 fn generators_are_seeded() {
     let folder = Folder::new();
-    let sized = ["communities", "roads", "tree", "knn"].map(|kind| format!("{kind} --node-count 300"));
+    let sized =
+        ["communities", "roads", "tree", "knn", "crumbs", "names"].map(|kind| format!("{kind} --node-count 300"));
     for kind in sized.iter().map(String::as_str).chain(["rmat --scale 7 --edge-factor 4", "lattice --side 5"]) {
         let [first, again, other] = [1, 1, 2].map(|seed| folder.run(&format!("generate {kind} --seed {seed}")).out);
         assert!(first == again && first != other, "{kind}");
