@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 /// `len` zeros, in huge pages where the system gives them on request.
 pub(crate) fn zeros<T: Zeroable>(len: usize) -> Vec<T> {
+    #[cfg_attr(not(target_os = "linux"), expect(unused_mut))]
     let mut values = bytemuck::zeroed_vec(len);
     #[cfg(target_os = "linux")]
     ask_for_huge_pages(&mut values);

@@ -51,6 +51,13 @@ impl Message {
         text
     }
 
+    /// The text in pieces, each with the option that follows it, for a front end that shows options as controls.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, Option<&Setting>)> {
+        let starts = std::iter::once(0).chain(self.settings.iter().map(|(place, _)| place.end));
+        let ends = self.settings.iter().map(|(place, setting)| (place.start, Some(setting)));
+        starts.zip(ends.chain([(self.text.len(), None)])).map(|(start, (end, next))| (&self.text[start..end], next))
+    }
+
     /// An option's name without quotes.
     pub(crate) fn bare(name: &'static str) -> Self {
         Self { settings: vec![(0..name.len(), option(name))], ..name.into() }
@@ -179,5 +186,7 @@ mod tests {
         assert_eq!(&*whole, format!("{cell:?} and {cell} are odd; pass `header: false` or `a_b`"));
         let spelled = whole.spell(|setting| setting.option.to_uppercase());
         assert_eq!(spelled, format!("{cell:?} and {cell} are odd; pass HEADER or A_B"));
+        let parts: Vec<_> = whole.parts().map(|(text, next)| (text, next.map(|setting| setting.option))).collect();
+        assert_eq!(parts[1..], [(" or ", Some("a_b")), ("", None)]);
     }
 }

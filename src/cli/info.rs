@@ -6,7 +6,7 @@ use serde::Serialize;
 use wgpu::DeviceType;
 
 use super::messages::Spelling;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 use crate::io::Summary;
 use crate::layout::{MeasureQuality, Quality};
 use crate::scene::{Document, Event, Loader, packed, positions_of};
@@ -22,11 +22,11 @@ struct Info {
 
 pub(super) fn graph(scene: &Document, json: bool) -> Result<String> {
     let (source, mut read) = (&scene.graphs[0].1, None);
-    let graph = Loader::default().load(scene, 0, &mut |event| match event {
+    let graph = block_on(Loader::default().load(scene, 0, &mut |event| match event {
         Event::Loaded { summary, .. } => read = summary.cloned(),
         Event::Note(note) => read.iter_mut().for_each(|summary: &mut Summary| summary.notes.push(note.clone())),
         _ => {}
-    })?;
+    }))?;
     let mut summary = read.ok_or_else(|| Error::NotLoaded("the graph has no file".into()))?;
     if !source.filters.is_empty() {
         summary
@@ -99,7 +99,7 @@ pub(super) fn devices() -> Result<String> {
 }
 
 pub(super) fn quality(scene: &Document, positions: Option<&Path>, json: bool) -> Result<String> {
-    let (source, graph) = (&scene.graphs[0].1, Loader::default().load(scene, 0, &mut |_| {})?);
+    let (source, graph) = (&scene.graphs[0].1, block_on(Loader::default().load(scene, 0, &mut |_| {}))?);
     // The device opens while the positions are read.
     let engine = (graph.node_count() >= MeasureQuality::FEWEST_FOR_DEVICE).then(Engine::new);
     let positions = packed(&positions_of(&graph, &source.origin, positions)?)?;

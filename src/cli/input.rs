@@ -177,8 +177,7 @@ impl ReadFlags {
             sheet: self.sheet.clone(),
             nodes_sheet: self.nodes_sheet.clone(),
             vector_columns: self.vector_columns.clone(),
-            needed_on_nodes: None,
-            needed_on_edges: None,
+            ..ReadOptions::default()
         }
     }
 }

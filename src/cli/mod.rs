@@ -26,7 +26,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use crate::catalog::{Category, Registry};
 use crate::gpu::{AdapterChoice, Gpu};
-use crate::io::write_atomically;
+use crate::io::Files;
 use crate::scene::{self, Document, Outcome, Scene};
 use crate::{Engine, Error, Result};
 use commands::{Cli, Command, Running};
@@ -142,7 +142,7 @@ fn run(scene: &Document, running: &Running) -> Result<(), Failure> {
         return Err(Failure::Interrupted(interrupt::save(scene, &layouts)?));
     }
     if let Some(path) = &running.report {
-        write_atomically(path, |out| {
+        Files::Disk.write(path, |out| {
             serde_json::to_writer_pretty(&mut *out, &report)?;
             writeln!(out)
         })?;

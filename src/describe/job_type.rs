@@ -107,6 +107,11 @@ impl JobType {
         self.columns.iter().map(|column| self.name_of(column))
     }
 
+    /// What the column of this name has a value for.
+    pub fn meaning_of(&self, column: &str) -> Option<Meaning> {
+        self.columns.iter().find(|info| self.name_of(info) == column).map(|info| info.meaning)
+    }
+
     /// The names of the numbers that it can give about its whole result.
     pub fn figure_names(&self) -> impl Iterator<Item = &'static str> {
         self.figures.iter().map(|(name, _)| *name)

@@ -12,7 +12,7 @@ use bevy_ecs::schedule::ScheduleLabel;
 use bytemuck::Pod;
 
 use crate::catalog::{JobResult, JobSpec, Registry};
-use crate::gpu::{Gpu, GpuOptions};
+use crate::gpu::{Gpu, GpuOptions, at_once, block_on};
 use crate::schedule::{
     self, AddAlgorithm, Algorithm, Array, Device, Frame, FrameBudget, Inputs, Inspect, Inspection, OnGraph, Output,
     Status, WarmUp, open_device,
@@ -26,7 +26,8 @@ use waiting::{is_at_rest, run_frames, status, wait_for_work};
 /// Long enough to hide the cost of a frame, and far below any driver's watchdog.
 const BATCH_TIME: Duration = Duration::from_millis(30);
 
-/// Runs jobs and waits for them.
+/// Runs jobs and waits for them. A browser cannot wait, so there every job gives an error: use the
+/// [plugin](crate::SpringfieldPlugin) or a [`Session`](crate::scene::Session).
 ///
 /// ```
 /// use springfield::prelude::*;
@@ -70,6 +71,11 @@ impl Engine {
         app.insert_resource(FrameBudget::Time(BATCH_TIME));
         schedule::install(&mut app);
         Registry::default().install(&mut app);
+        Self::of(app)
+    }
+
+    /// The engine of an app that has the schedule.
+    pub(crate) fn of(app: SubApp) -> Self {
         Self { app, graph: None }
     }
 
@@ -111,7 +117,7 @@ impl Engine {
         let mut jobs = JobSet::new(self.app.add_algorithm::<A>());
         let inputs = spawn_arrays(&mut jobs, arrays);
         let job = connect(jobs.spawn_job(A::NAME, algorithm), graph, inputs);
-        jobs.wait(|world| watch(JobProgress::of(world, job, None)))?;
+        block_on(jobs.wait(|world| watch(JobProgress::of(world, job, None))))?;
         jobs.world().get::<Output<A::Output>>(job).map(|output| A::Output::clone(output)).ok_or(Error::Interrupted)
     }
 
@@ -145,7 +151,7 @@ impl Engine {
         let mut job = jobs.spawn_spec(spec.kind.label, spec);
         job.insert(components);
         let job = connect(job, graph, inputs);
-        jobs.wait(|world| watch(JobProgress::of(world, job, Some(spec))))?;
+        block_on(jobs.wait(|world| watch(JobProgress::of(world, job, Some(spec)))))?;
         JobResult::read(&spec.kind, jobs.world(), job).ok_or(Error::Interrupted)
     }
 
@@ -189,7 +195,7 @@ impl Engine {
     /// once no job can get any further.
     pub fn advance(&mut self) -> bool {
         self.update();
-        wait_for_work(self.world())
+        at_once(wait_for_work(self.world())) == Some(true)
     }
 
     /// Runs frames until `job` has finished or come to its pause, and returns which. A failure is the error.
@@ -242,7 +248,7 @@ impl Engine {
     }
 
     fn wait_for<T>(&mut self, job: Entity, found: impl Fn(EntityRef) -> Option<T>) -> Result<T> {
-        let found = run_frames(&mut self.app, |world| status(world, job).map(|_| found(world.entity(job))))?;
+        let found = block_on(run_frames(&mut self.app, |world| status(world, job).map(|_| found(world.entity(job)))))?;
         found.ok_or_else(|| Error::NotLoaded("the job waits for a graph or an input that nothing is making".into()))
     }
 }

@@ -40,19 +40,19 @@ fn has_checkpoint(world: &World, job: Entity) -> bool {
 }
 
 /// Waits until there is reason for another frame. Returns false once no job can get any further.
-pub(super) fn wait_for_work(world: &World) -> bool {
-    wait_for_activity(world, LONGEST_WAIT) == Activity::Busy
+pub(super) async fn wait_for_work(world: &World) -> bool {
+    wait_for_activity(world, LONGEST_WAIT).await == Activity::Busy
 }
 
 /// Runs frames until `check` finds what it looks for. `None` says that it never will.
-pub(super) fn run_frames<T>(
+pub(super) async fn run_frames<T>(
     app: &mut SubApp,
     mut check: impl FnMut(&mut World) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     loop {
         app.update();
         let found = check(app.world_mut())?;
-        if found.is_some() || !wait_for_work(app.world()) {
+        if found.is_some() || !wait_for_work(app.world()).await {
             return Ok(found);
         }
     }
@@ -108,7 +108,7 @@ impl<'a> JobSet<'a> {
         }
     }
 
-    pub(super) fn spawn_job(&mut self, name: &str, bundle: impl Bundle) -> EntityWorldMut<'_> {
+    pub(crate) fn spawn_job(&mut self, name: &str, bundle: impl Bundle) -> EntityWorldMut<'_> {
         let job = self.app.world_mut().spawn(bundle);
         self.jobs.push((name.to_owned(), job.id()));
         job
@@ -123,7 +123,7 @@ impl<'a> JobSet<'a> {
 
     /// Runs frames until every job is at rest, or one fails, or `after_frame` says to stop. In that last case, the
     /// jobs that keep checkpoints have their latest as their output.
-    pub(crate) fn wait(&mut self, mut after_frame: impl FnMut(&World) -> ControlFlow<()>) -> Result<()> {
+    pub(crate) async fn wait(&mut self, mut after_frame: impl FnMut(&World) -> ControlFlow<()>) -> Result<()> {
         let (mut unfinished, has_several): (Vec<_>, _) = (self.jobs.iter().collect(), self.jobs.len() > 1);
         let stopped = run_frames(self.app, |world| {
             let mut at_rest = true;
@@ -145,23 +145,24 @@ impl<'a> JobSet<'a> {
                 !is_finished
             });
             Ok((at_rest || flow.is_break()).then_some(!at_rest))
-        })?;
+        })
+        .await?;
         let Some(stopped) = stopped else {
             let waiting = unfinished.iter().find(|(_, job)| !self.app.world().get(*job).is_some_and(is_at_rest));
             let name = waiting.map_or("", |(name, _)| name);
             return Err(Error::NotLoaded(format!("the job {name} waits for an input that no job gives")));
         };
         let unfinished: Vec<_> = unfinished.into_iter().map(|(_, job)| *job).collect();
-        if stopped { self.pause(unfinished) } else { Ok(()) }
+        if stopped { self.pause(unfinished).await } else { Ok(()) }
     }
 
     /// Holds `jobs`, and waits for those that have something to give.
-    fn pause(&mut self, mut jobs: Vec<Entity>) -> Result<()> {
+    async fn pause(&mut self, mut jobs: Vec<Entity>) -> Result<()> {
         let world = self.app.world_mut();
         jobs.iter().for_each(|&job| _ = world.entity_mut(job).insert(Paused::now()));
         jobs.retain(|&job| has_checkpoint(world, job));
         for job in jobs {
-            run_frames(self.app, |world| Ok(is_at_rest(status(world, job)?).then_some(())))?;
+            run_frames(self.app, |world| Ok(is_at_rest(status(world, job)?).then_some(()))).await?;
         }
         Ok(())
     }

@@ -5,10 +5,13 @@ use std::sync::LazyLock;
 use wgpu::DeviceType;
 
 use super::options::AdapterChoice;
+use super::platform::IN_BROWSER;
 use crate::{Error, Result};
 
 const NO_ADAPTER: &str = "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
     software driver to run on the CPU (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)";
+
+const NO_WEBGPU: &str = "this browser offers no WebGPU adapter";
 
 /// There is one, and it is never dropped: NVIDIA's driver crashes if threads make and destroy instances at once.
 static INSTANCE: LazyLock<wgpu::Instance> =
@@ -25,8 +28,14 @@ pub(super) fn has_tensor_cores(adapter: &wgpu::Adapter) -> bool {
     adapter.features().contains(TENSOR_FEATURES) && adapter.cooperative_matrix_properties().iter().any(is_usable)
 }
 
-pub(super) fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
-    let mut adapters = pollster::block_on(INSTANCE.enumerate_adapters(wgpu::Backends::all()));
+pub(super) async fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
+    if IN_BROWSER {
+        // It shows one adapter, which unless it is told otherwise is the one that saves power.
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let adapter = INSTANCE.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
+        return Ok(vec![adapter.await.map_err(|_| Error::UnsupportedDevice(NO_WEBGPU.into()))?]);
+    }
+    let mut adapters = INSTANCE.enumerate_adapters(wgpu::Backends::all()).await;
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
@@ -37,8 +46,8 @@ pub(super) fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
 }
 
 /// The adapter that is `wanted`, or else the one that the process prefers, or else the first.
-pub(super) fn choose_adapter(wanted: Option<AdapterChoice>) -> Result<wgpu::Adapter> {
-    let mut adapters = ranked_adapters()?;
+pub(super) async fn choose_adapter(wanted: Option<AdapterChoice>) -> Result<wgpu::Adapter> {
+    let mut adapters = ranked_adapters().await?;
     let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
     let found = match wanted.or_else(AdapterChoice::of_process).unwrap_or(AdapterChoice::Index(0)) {
         AdapterChoice::Index(index) if index < names.len() => Ok(index),

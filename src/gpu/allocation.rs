@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::Gpu;
+use super::platform::IN_BROWSER;
 
 /// A larger buffer goes back to the driver at once: clearing it would cost more than allocating it.
 const LARGEST_KEPT: u64 = 1 << 20;
@@ -40,7 +41,10 @@ pub(super) struct Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         self.gpu.count(|usage| usage.bytes -= self.buffer.size());
-        if self.buffer.size() <= LARGEST_KEPT {
+        if IN_BROWSER {
+            // It would wait for the garbage collector. Nor is a small one kept, as it may yet turn out to be invalid.
+            self.buffer.destroy();
+        } else if self.buffer.size() <= LARGEST_KEPT {
             let mut free = self.free.0.lock();
             free.push_front(self.buffer.clone());
             let oldest = (free.len() > MOST_KEPT).then(|| free.pop_back());

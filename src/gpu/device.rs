@@ -1,6 +1,8 @@
 //! Opening or adopting a device, its cache of pipelines, and handing work to its queue.
 
 use std::collections::HashMap;
+use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -10,11 +12,22 @@ use super::adapter::{self, TENSOR_FEATURES, choose_adapter, has_tensor_cores, ra
 use super::guard::guard;
 use super::options::memory_limit_from_env;
 use super::pipeline::Pipeline;
+use super::platform::{IN_BROWSER, block_on};
 use super::{GpuOptions, Kernel};
 use crate::{Error, Result};
 
 /// Drivers and the Vulkan loader are known to race when threads list adapters or open devices at once.
 static OPENING: Mutex<()> = Mutex::new(());
+
+/// Holds [`OPENING`] while `work` runs, but not while a browser has it wait.
+async fn alone<T>(work: impl Future<Output = T>) -> T {
+    let mut work = pin!(work);
+    poll_fn(|context| {
+        let _alone = OPENING.lock();
+        work.as_mut().poll(context)
+    })
+    .await
+}
 
 /// What the engine has done with a device so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,9 +81,17 @@ impl Gpu {
 
     /// Opens a device as `options` say.
     pub fn open_with(options: GpuOptions) -> Result<Self> {
+        block_on(Self::request(options))
+    }
+
+    /// As [`open_with`](Self::open_with), for a browser too.
+    pub async fn request(options: GpuOptions) -> Result<Self> {
+        alone(Self::connect(options)).await
+    }
+
+    async fn connect(options: GpuOptions) -> Result<Self> {
         let memory_limit = options.memory_limit.map(Ok).or_else(memory_limit_from_env).transpose()?;
-        let _alone = OPENING.lock();
-        let adapter = choose_adapter(options.adapter)?;
+        let adapter = choose_adapter(options.adapter).await?;
         let info = adapter.get_info();
         let tensor_cores = has_tensor_cores(&adapter);
         let for_tensor_cores = if tensor_cores { TENSOR_FEATURES } else { wgpu::Features::empty() };
@@ -84,29 +105,39 @@ impl Gpu {
             required_limits: options.limits.unwrap_or_else(|| adapter.limits()),
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::UnsupportedDevice(format!("{} cannot be opened: {error}", info.name)))?;
-        let gpu = Self::wrap(device, queue, info, options.check_shaders, tensor_cores, memory_limit)?;
-        let lost = gpu.0.lost.clone();
-        gpu.device().set_device_lost_callback(move |reason, message| {
-            lost.get_or_init(|| if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
-        });
+        Self::wrap(device, queue, info, options.check_shaders, tensor_cores, memory_limit).inspect(Self::notice_loss)
+    }
+
+    /// Works on a device that the host application owns. The host's callbacks stay as they are.
+    pub fn adopt(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo) -> Result<Self> {
+        let gpu = Self::wrap(device, queue, info, false, false, memory_limit_from_env().transpose()?)?;
+        // Only there does a callback join the host's, and not replace it.
+        if IN_BROWSER {
+            gpu.notice_loss();
+        }
         Ok(gpu)
     }
 
-    /// Works on a device that the host application owns. No callback is set on it.
-    pub fn adopt(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo) -> Result<Self> {
-        Self::wrap(device, queue, info, false, false, memory_limit_from_env().transpose()?)
+    fn notice_loss(&self) {
+        let lost = self.0.lost.clone();
+        self.device().set_device_lost_callback(move |reason, message| {
+            lost.get_or_init(|| if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
+        });
     }
 
     fn wrap(
         device: wgpu::Device,
         queue: wgpu::Queue,
-        info: wgpu::AdapterInfo,
+        mut info: wgpu::AdapterInfo,
         check_shaders: bool,
         tensor_cores: bool,
         memory_limit: Option<u64>,
     ) -> Result<Self> {
+        if IN_BROWSER && info.name.is_empty() {
+            info.name = "the browser's GPU".into();
+        }
         let limits = device.limits();
         for (what, has, needs) in [
             ("storage buffers in a kernel", limits.max_storage_buffers_per_shader_stage, 8),
@@ -142,15 +173,13 @@ impl Gpu {
 
     /// The adapters of this machine, in the order that [`Gpu::open`] prefers them.
     pub fn adapters() -> Result<Vec<wgpu::AdapterInfo>> {
-        let _alone = OPENING.lock();
-        Ok(ranked_adapters()?.iter().map(wgpu::Adapter::get_info).collect())
+        Ok(block_on(alone(ranked_adapters()))?.iter().map(wgpu::Adapter::get_info).collect())
     }
 
     /// The adapter that the command line or the environment asks for. It fails if there is none such, or none at all.
     #[cfg(all(feature = "cli", feature = "render"))]
     pub(crate) fn chosen_adapter() -> Result<Option<wgpu::AdapterInfo>> {
-        let _alone = OPENING.lock();
-        let adapter = choose_adapter(None)?;
+        let adapter = block_on(alone(choose_adapter(None)))?;
         Ok(super::AdapterChoice::of_process().map(|_| adapter.get_info()))
     }
 

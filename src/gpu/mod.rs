@@ -16,6 +16,7 @@ mod guard;
 mod kernel;
 mod options;
 mod pipeline;
+mod platform;
 mod pool;
 mod prune;
 mod recording;
@@ -41,11 +42,13 @@ pub use recording::Recording;
 pub(crate) use adjustable::Adjustable;
 pub(crate) use cancel::{CancelGuard, CancelToken};
 pub(crate) use context::Control;
+pub(crate) use guard::LateErrors;
 #[cfg(feature = "cli")]
 pub(crate) use guard::is_guarded;
 pub(crate) use kernel::{Scalar, kernel, shader};
 #[cfg(feature = "cli")]
 pub(crate) use options::AdapterChoice;
+pub(crate) use platform::{IN_BROWSER, at_once, block_on};
 pub(crate) use pool::BufferPool;
 pub(crate) use recording::Entry;
 pub(crate) use staging::{Download, Downloaded, StagingRing};

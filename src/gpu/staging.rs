@@ -1,8 +1,7 @@
 //! Reading buffers back without waiting, through a ring of mappable buffers.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use parking_lot::Mutex;
@@ -28,7 +27,8 @@ pub(crate) struct StagingRing {
 struct Slot {
     source: Buffer<u32>,
     staging: wgpu::Buffer,
-    mapped: AtomicBool,
+    /// Whether mapping it has worked, once that has been tried.
+    mapped: OnceLock<bool>,
     ring: StagingRing,
 }
 
@@ -69,7 +69,7 @@ impl StagingRing {
             let grain = (source.byte_len().next_power_of_two() / 32).max(64);
             let size = source.byte_len().max(1).next_multiple_of(grain).min(self.gpu.limits().max_buffer_size);
             let staging = self.lease(size)?;
-            Ok(Slot { source: source.clone(), staging, mapped: AtomicBool::new(false), ring: self.clone() })
+            Ok(Slot { source: source.clone(), staging, mapped: OnceLock::new(), ring: self.clone() })
         };
         sources.into_iter().map(lease).collect()
     }
@@ -89,7 +89,10 @@ impl StagingRing {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        if *self.mapped.get_mut() {
+        if let Some(&is_mapped) = self.mapped.get() {
+            if !is_mapped {
+                return;
+            }
             let unmapped = self.ring.gpu.guard(|| {
                 self.staging.unmap();
                 Ok(())
@@ -117,7 +120,7 @@ impl Download {
         for (index, staging) in stagings.iter().enumerate() {
             let share = shared.clone();
             staging.map_async(wgpu::MapMode::Read, .., move |outcome| {
-                share.0[index].mapped.store(outcome.is_ok(), Ordering::Relaxed);
+                share.0[index].mapped.get_or_init(|| outcome.is_ok());
                 deliver(share);
             });
         }
@@ -134,7 +137,7 @@ impl Downloaded {
         let slot = (self.0.iter().find(|slot| slot.source.is_same(source)))
             .ok_or_else(|| Error::NotLoaded("this buffer was not read back; name it in `Plan::read`".into()))?;
         slot.ring.gpu.guard(|| {
-            if !slot.mapped.load(Ordering::Relaxed) {
+            if slot.mapped.get() != Some(&true) {
                 return Err(Error::DeviceLost("a result could not be read".into()));
             }
             let (mapped, mut values) = (slot.staging.get_mapped_range(..), zeros(source.len()));

@@ -10,7 +10,7 @@ use super::npz::Npz;
 use super::table::ColumnSource;
 #[cfg(feature = "xlsx")]
 use super::workbook::Workbook;
-use super::{Format, ReadOptions};
+use super::{Files, Format, ReadOptions};
 use crate::message::{message, option};
 use crate::{Error, Result};
 
@@ -28,9 +28,9 @@ pub(super) enum Container {
 
 impl Container {
     /// Opens a file, a folder of part files, or standard input for `-`. `format` overrides the content.
-    pub(super) fn open(path: &Path, format: Option<Format>) -> Result<Self> {
-        if !path.is_dir() || path == Path::new("-") {
-            return Self::of(Data::open(path)?, format);
+    pub(super) fn open(files: &Files, path: &Path, format: Option<Format>) -> Result<Self> {
+        if *files != Files::Disk || !path.is_dir() || path == Path::new("-") {
+            return Self::of(files.open(path)?, format);
         }
         #[cfg(feature = "arrow")]
         return columnar::open_folder(path).map(|(format, frame)| Self::Columns(format, Box::new(frame)));

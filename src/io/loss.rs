@@ -56,7 +56,7 @@ pub(crate) fn first_lost_token(
     let syntax = if compared == Compared::Document { SYNTAX } else { "" };
     let numbers = tokens(numbers).filter(|(_, is_number)| *is_number);
     let kept: HashSet<String> = tokens(replacement).chain(tokens(syntax)).chain(numbers).map(|it| it.0).collect();
-    let container = Container::open(path, None)?;
+    let container = Container::open(&super::Files::Disk, path, None)?;
     let source = match &container {
         Container::Text(bytes) => Source::decode(path, bytes, encoding)?,
         Container::Columns(_, columns) => Source::new(path, text_of(&**columns)?.into(), None),

@@ -23,6 +23,7 @@ mod csv;
 #[cfg(any(feature = "arrow", feature = "npz", feature = "xlsx"))]
 mod expansion;
 mod export;
+mod files;
 mod format;
 mod formats;
 mod input;
@@ -53,16 +54,16 @@ use coordinates::flip_y;
 pub(crate) use csv::write_table;
 pub use export::Written;
 use export::{Columns, Export, cells, push, write_rows};
+pub(crate) use files::Files;
 pub use format::Format;
 pub(crate) use formats::color::{parse as parse_color, to_hex};
 pub(crate) use loss::{Compared, first_lost_token};
-pub(crate) use npy_array::write_npy_doubles;
 pub use npy_array::{NpyArray, read_npy, write_npy};
 pub(crate) use options::NeededColumns;
 pub use options::{ReadOptions, WriteOptions};
+pub(crate) use output::check_writable;
 #[cfg(feature = "cli")]
 pub(crate) use output::discard_unfinished_files;
-pub(crate) use output::{check_writable, write_atomically};
 pub use positions::{Positions, read_positions};
 pub(crate) use read::ldbc_vertices;
 pub use read::{Loaded, read, read_from};

@@ -52,7 +52,9 @@ impl NodeJoin<'_> {
             (Some(own @ Container::Workbook(_)), Some(nodes)) if input::name_of(nodes) == path => {
                 self.join_container(graph, own, path)
             }
-            (_, Some(nodes)) => self.join_container(graph, Container::open(nodes, None)?, input::name_of(nodes)),
+            (_, Some(nodes)) => {
+                self.join_container(graph, Container::open(&self.options.files, nodes, None)?, input::name_of(nodes))
+            }
             (_, None) => Ok(graph),
         }
     }

@@ -9,7 +9,7 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 use super::input::{Data, zeroed};
 use super::matrix::Matrix;
 use super::source::check_columns;
-use super::{excerpt, write_atomically};
+use super::{Files, excerpt};
 use crate::graph::widen;
 use crate::{Column, Error, Result};
 
@@ -44,18 +44,24 @@ pub fn write_npy(path: impl AsRef<Path>, shape: &[usize], values: &[f32]) -> Res
         let reason = format!("{shape:?} is not a vector or a matrix of {} values", values.len());
         return Err(Error::invalid("shape", reason));
     }
-    write_atomically(path.as_ref(), |out| {
-        write_header(out, "<f4", shape)?;
-        write_values(out, values, f32::to_le_bytes)
-    })
+    Files::Disk.write_npy(path.as_ref(), shape, values)
 }
 
-/// Writes `values`, which fill `shape` row by row, as a `float64` array.
-pub(crate) fn write_npy_doubles(path: &Path, shape: &[usize], values: &[f64]) -> Result<()> {
-    write_atomically(path, |out| {
-        write_header(out, "<f8", shape)?;
-        write_values(out, values, f64::to_le_bytes)
-    })
+/// Arrays whose `values` fill `shape` row by row.
+impl Files {
+    pub(crate) fn write_npy(&self, path: &Path, shape: &[usize], values: &[f32]) -> Result<()> {
+        self.write(path, |out| {
+            write_header(out, "<f4", shape)?;
+            write_values(out, values, f32::to_le_bytes)
+        })
+    }
+
+    pub(crate) fn write_npy_doubles(&self, path: &Path, shape: &[usize], values: &[f64]) -> Result<()> {
+        self.write(path, |out| {
+            write_header(out, "<f8", shape)?;
+            write_values(out, values, f64::to_le_bytes)
+        })
+    }
 }
 
 fn element_count(shape: &[usize]) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Format;
+use super::{Files, Format};
 use crate::WeightKind;
 
 /// The attributes of the nodes, or of the edges, that a scene can use.
@@ -69,6 +69,9 @@ pub struct ReadOptions {
     pub(crate) needed_on_nodes: Option<NeededColumns>,
     #[serde(skip)]
     pub(crate) needed_on_edges: Option<NeededColumns>,
+    /// Where its paths lead.
+    #[serde(skip)]
+    pub(crate) files: Files,
 }
 
 /// A builder method for each field. One that is given `as` a type takes whatever converts to that.

@@ -30,26 +30,32 @@ impl Compression {
 }
 
 /// Fills a temporary file beside `path` and renames it, compressing if `path` ends in `.gz` or `.zst`.
-pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    replace(path, |file| {
-        let mut out = BufWriter::new(file);
-        match Compression::of(path) {
-            None => write(&mut out)?,
-            Some(Compression::Gzip) => {
-                let mut gzip = flate2::write::GzEncoder::new(&mut out, flate2::Compression::default());
-                write(&mut gzip)?;
-                gzip.finish()?;
-            }
-            Some(Compression::Zstd) => {
-                let mut zstd = zstd::Encoder::new(&mut out, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                zstd.include_checksum(true)?;
-                write(&mut zstd)?;
-                zstd.finish()?;
-            }
+pub(super) fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    replace(path, |file| write_compressed(path, &mut BufWriter::new(file), write))
+        .map_err(|error| Error::io(path, error))
+}
+
+/// Fills `out` as a file at `path` would be.
+pub(super) fn write_compressed(
+    path: &Path,
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    match Compression::of(path) {
+        None => write(out)?,
+        Some(Compression::Gzip) => {
+            let mut gzip = flate2::write::GzEncoder::new(&mut *out, flate2::Compression::default());
+            write(&mut gzip)?;
+            gzip.finish()?;
         }
-        out.flush()
-    })
-    .map_err(|error| Error::io(path, error))
+        Some(Compression::Zstd) => {
+            let mut zstd = zstd::Encoder::new(&mut *out, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+            zstd.include_checksum(true)?;
+            write(&mut zstd)?;
+            zstd.finish()?;
+        }
+    }
+    out.flush()
 }
 
 /// The temporary files that are being filled.

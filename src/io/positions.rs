@@ -89,7 +89,7 @@ fn with_row(mut error: Error, source: &Source) -> Error {
 ///
 /// Of the options, only the encoding and the decimal comma apply.
 pub fn read_positions(path: impl AsRef<Path>, graph: &Graph, options: &ReadOptions) -> Result<Positions> {
-    let mut container = Container::open(path.as_ref(), None)?;
+    let mut container = Container::open(&options.files, path.as_ref(), None)?;
     let path = input::name_of(path.as_ref());
     let of_table = |(ids, columns): (Interner, Vec<Column>)| {
         Positions::join(graph, [0, 1, 2].map(|axis| columns.get(axis)), ids.iter().map(Into::into))

@@ -36,7 +36,8 @@ pub struct Loaded {
 /// Reads a graph file, compressed or not, or a folder of Parquet or Arrow files. The path `-` is standard input.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let path = path.as_ref();
-    load(Container::open(path, options.format)?, input::name_of(path), ldbc_vertices(path, options).as_deref(), options)
+    let container = Container::open(&options.files, path, options.format)?;
+    load(container, input::name_of(path), ldbc_vertices(path, options).as_deref(), options)
 }
 
 /// Reads a graph from a stream, compressed or not. Messages call it `name`.
@@ -107,7 +108,8 @@ impl Graph {
 /// The `.v` file that goes with an LDBC `.e` file. Either may be compressed.
 pub(crate) fn ldbc_vertices(edges: &Path, options: &ReadOptions) -> Option<PathBuf> {
     let edges = Compression::strip(edges);
-    let found = ["v", "v.gz", "v.zst"].map(|end| edges.with_extension(end)).into_iter().find(|path| path.is_file());
+    let found =
+        ["v", "v.gz", "v.zst"].map(|end| edges.with_extension(end)).into_iter().find(|path| options.files.has(path));
     match options.format {
         Some(Format::Ldbc) => Some(found.unwrap_or_else(|| edges.with_extension("v"))),
         _ => found.filter(|_| edges.extension().is_some_and(|end| end == "e")),
@@ -131,7 +133,7 @@ fn load(mut container: Container, path: &Path, vertices: Option<&Path>, options:
     let is_table = matches!(format, Format::Csv | Format::Xlsx) || format.is_columnar();
     notes.messages.extend(suggest_weights(&graph, &notes, options).filter(|_| is_table));
     if let Some(vertices) = vertices {
-        let bytes = Data::open(vertices)?.into_bytes()?;
+        let bytes = options.files.open(vertices)?.into_bytes()?;
         let source = Source::decode(vertices, &bytes, options.encoding.as_deref())?;
         let mut join = NodeJoin { nodes: Nodes::Named, options, notes: &mut notes.messages };
         (graph, format) = (join.join_text(graph, &source, Some(false))?, Format::Ldbc);

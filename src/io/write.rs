@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::export::{Export, Written};
 use super::formats::{dot, gexf, gml, graphml, json, matrix_market, npy};
-use super::{Domain, Format, WriteOptions, csv, write_atomically};
+use super::{Domain, Files, Format, WriteOptions, csv};
 use crate::{Column, Error, Graph, Result};
 
 /// Writes a graph with its columns. A table or an edge list gets the edges. The file appears whole or not at all.
 pub fn write_graph(path: impl AsRef<Path>, graph: &Graph, options: &WriteOptions) -> Result<Written> {
-    Export::new(graph, &[], Domain::Edges, options, Some(path.as_ref()))?.save(path.as_ref())
+    Files::Disk.write_graph(path.as_ref(), graph, options)
 }
 
 /// Writes a graph to a stream, as [`write_graph`] does to a file.
@@ -30,7 +30,7 @@ pub fn write_nodes(
     computed: &[(String, Column)],
     options: &WriteOptions,
 ) -> Result<Written> {
-    Export::new(graph, computed, Domain::Nodes, options, Some(path.as_ref()))?.save(path.as_ref())
+    Files::Disk.write_nodes(path.as_ref(), graph, computed, options)
 }
 
 /// Writes results for the nodes of a graph to a stream, as [`write_nodes`] does to a file.
@@ -60,10 +60,26 @@ pub(crate) fn check_edges(graph: &Graph, format: Format) -> Result<()> {
     Export::new(graph, &[], Domain::Edges, &WriteOptions::default().format(format), None)?.check()
 }
 
+impl Files {
+    pub(crate) fn write_graph(&self, path: &Path, graph: &Graph, options: &WriteOptions) -> Result<Written> {
+        Export::new(graph, &[], Domain::Edges, options, Some(path))?.save(self, path)
+    }
+
+    pub(crate) fn write_nodes(
+        &self,
+        path: &Path,
+        graph: &Graph,
+        computed: &[(String, Column)],
+        options: &WriteOptions,
+    ) -> Result<Written> {
+        Export::new(graph, computed, Domain::Nodes, options, Some(path))?.save(self, path)
+    }
+}
+
 impl Export<'_> {
-    fn save(mut self, path: &Path) -> Result<Written> {
+    fn save(mut self, files: &Files, path: &Path) -> Result<Written> {
         self.check()?;
-        write_atomically(path, |out| self.write(out)).map(|()| self.written)
+        files.write(path, |out| self.write(out)).map(|()| self.written)
     }
 
     fn send(mut self, out: impl Write) -> Result<Written> {

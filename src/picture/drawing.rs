@@ -12,8 +12,9 @@ use super::scales::Scales;
 use super::style::{Style, labels};
 use super::subject::{Kept, Subject};
 use super::vector;
+use crate::gpu::block_on;
 use crate::graph::{Column, Graph};
-use crate::io::{to_hex, write_atomically};
+use crate::io::{Files, to_hex};
 use crate::message::Message;
 use crate::{Engine, Error, Result};
 
@@ -64,6 +65,11 @@ impl Picture {
     pub(crate) fn supports(path: impl AsRef<Path>) -> bool {
         Format::of(path.as_ref()).is_some() || Scales::is_named(path.as_ref())
     }
+
+    /// Whether a picture at `path` is a live map, which holds every column.
+    pub(crate) fn is_page(path: &Path) -> bool {
+        matches!(Format::of(path), Some(Format::Html | Format::MapData))
+    }
 }
 
 /// A styled graph, ready to be written. The same inputs give the same bytes, whatever the number of threads.
@@ -105,9 +111,13 @@ impl Drawing {
     /// If a job has left the graph on the device, its edges are read from there. After a failure, the CPU draws them.
     /// It also draws the curved edges of a map.
     pub fn draw_edges_on(&mut self, engine: &mut Engine) -> Result<()> {
+        block_on(self.await_edges_from(engine))
+    }
+
+    pub(crate) async fn await_edges_from(&mut self, engine: &mut Engine) -> Result<()> {
         self.edges = None;
         if self.style.edges.opacity > 0.0 && self.graph.edge_count() > 0 && self.style.curves.is_empty() {
-            self.edges = Some(EdgeLayer::draw(engine, &self.graph, &self.style)?);
+            self.edges = Some(EdgeLayer::draw(engine, &self.graph, &self.style).await?);
         }
         Ok(())
     }
@@ -153,7 +163,7 @@ impl Drawing {
 
     /// What a file at `path` will lack, besides what [`notes`](Self::notes) say.
     pub(crate) fn note_on_format(&self, path: &Path) -> Option<Message> {
-        page::note_on_omissions(&self.graph).filter(|_| matches!(Format::of(path), Some(Format::Html)))
+        page::note_on_omissions(&self.graph).filter(|_| Picture::is_page(path))
     }
 
     /// Gives the page of [`html`](Self::html) more columns to show. Pictures stay as they are.
@@ -162,13 +172,18 @@ impl Drawing {
         Self { added, ..self }
     }
 
-    /// Writes a `.png`, `.svg`, `.pdf` or `.html` file. A failure leaves an existing file as it was.
+    /// Writes a `.png`, `.svg`, `.pdf` or `.html` file, or as `.mapdata` only the data of the last. A failure leaves an
+    /// existing file as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
+        self.save_in(&Files::Disk, path.as_ref())
+    }
+
+    pub(crate) fn save_in(&self, files: &Files, path: &Path) -> Result<()> {
         let bytes = match Format::of(path) {
             Some(Format::Png) => self.png()?,
             Some(Format::Svg) => self.svg()?.into_bytes(),
             Some(Format::Html) => self.html()?.into_bytes(),
+            Some(Format::MapData) => page::data(&self.graph, &self.style, &self.added)?,
             Some(Format::Pdf) => self.pdf()?,
             None => {
                 return Err(Error::invalid(
@@ -177,7 +192,7 @@ impl Drawing {
                 ));
             }
         };
-        write_atomically(path, |file| file.write_all(&bytes))
+        files.write(path, |file| file.write_all(&bytes))
     }
 }
 
@@ -196,6 +211,7 @@ enum Format {
     Svg,
     Pdf,
     Html,
+    MapData,
 }
 
 impl Format {
@@ -205,6 +221,7 @@ impl Format {
             "svg" => Some(Self::Svg),
             "pdf" => Some(Self::Pdf),
             "html" | "htm" => Some(Self::Html),
+            "mapdata" => Some(Self::MapData),
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geo::{Globe, MapProjection};
 use super::style::Span;
-use crate::io::write_atomically;
+use crate::io::Files;
 use crate::options::choices;
 use crate::{Error, Result};
 
@@ -117,9 +117,13 @@ impl Scales {
 
     /// Writes a file for the option [`scales`](super::Picture::scales). A failure leaves an existing file as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_in(&Files::Disk, path.as_ref())
+    }
+
+    pub(crate) fn save_in(&self, files: &Files, path: &Path) -> Result<()> {
         let layout = ron::ser::PrettyConfig::new().depth_limit(3).compact_arrays(true);
         let text = ron::ser::to_string_pretty(&(VERSION, self), layout).map_err(|it| Error::Compute(it.to_string()))?;
-        write_atomically(path.as_ref(), |file| writeln!(file, "{text}"))
+        files.write(path, |file| writeln!(file, "{text}"))
     }
 
     pub(super) fn load(path: &Path) -> Result<Self> {

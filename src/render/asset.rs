@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::asset::io::Reader;
-use bevy::asset::io::file::FileAssetReader;
 use bevy::asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, AssetLoader, LoadContext};
 use bevy::prelude::*;
 
@@ -27,7 +26,10 @@ impl Plugin for SceneAssetPlugin {
     fn finish(&self, app: &mut App) {
         let assets = app.get_added_plugins::<AssetPlugin>().pop();
         let Some((assets, JobRegistry(registry))) = assets.zip(app.world().get_resource()) else { return };
-        let folder = FileAssetReader::get_base_path().join(&assets.file_path);
+        let folder = cfg_select! {
+            target_arch = "wasm32" => PathBuf::from(&assets.file_path),
+            _ => bevy::asset::io::file::FileAssetReader::get_base_path().join(&assets.file_path),
+        };
         let loader = SceneLoader { registry: registry.clone(), folder };
         app.init_asset::<SceneAsset>().register_asset_loader(loader);
         app.add_systems(PreUpdate, (report_failures, spawn_scenes).chain().after(AssetEventSystems));

@@ -11,7 +11,7 @@ use super::graph::Origin;
 use super::load::Loaded;
 use super::output::Output;
 use crate::catalog::Meaning;
-use crate::io::{self, Compared, Format, ReadOptions};
+use crate::io::{self, Compared, Files, Format, ReadOptions};
 use crate::{Column, Error, Graph, Result};
 
 /// What a scene takes from a file. The indices are those of graphs.
@@ -94,8 +94,9 @@ pub(crate) fn check_saves(scene: &Document) -> Result<()> {
     }
 }
 
+/// The outputs that go to the disk.
 fn files(scene: &Document) -> impl Iterator<Item = &Output> {
-    scene.outputs.iter().filter(|output| !output.is_stream())
+    scene.outputs.iter().filter(|output| !output.is_stream() && scene.files == Files::Disk)
 }
 
 /// The files that it reads, by their full paths.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use bevy_platform::time::Instant;
 
+use super::cache::{Cache, CachedJob};
 use super::document::Document;
 use super::job::Job;
 use super::output::Content;
@@ -32,7 +33,7 @@ pub(super) struct Work<'w> {
 }
 
 /// Spawns the scene, with the jobs for which `is_held` paused. Returns the entity of each job too, which has only its
-/// array if it is done.
+/// array if it is done or cached.
 pub(super) fn spawn<'e>(
     work: Work,
     engine: &'e mut Engine,
@@ -41,11 +42,13 @@ pub(super) fn spawn<'e>(
     let (mut set, mut jobs) = (JobSet::new(engine.app_mut()), Vec::new());
     let graphs: Vec<_> = work.graphs.iter().map(|graph| set.spawn_graph(graph)).collect();
     let arrays: Vec<_> = work.arrays.iter().map(|array| set.spawn_input(array.clone())).collect();
-    for result in work.done {
-        let array = result.as_ref().and_then(JobResult::array);
-        jobs.push(set.spawn_input(array.unwrap_or_else(|| Array::vector(Vec::new()))));
-    }
+    let array_of = |result: Option<&JobResult>| result.and_then(JobResult::array).unwrap_or(Array::vector(Vec::new()));
+    jobs.extend(work.done.iter().map(|result| set.spawn_input(array_of(result.as_ref()))));
     for (index, job) in work.scene.jobs.iter().enumerate().take(work.end).skip(work.done.len()) {
+        if let Some(cached) = set.world().get_resource().and_then(|cache: &Cache| cache.job(work.scene, job)) {
+            jobs.push(set.spawn_input((array_of(Some(&cached.result)), cached)));
+            continue;
+        }
         let mut entity = set.spawn_spec(&job.name, &job.spec);
         entity.insert(job.inputs_among(&arrays, &jobs));
         if let Some(graph) = job.graph {
@@ -73,12 +76,12 @@ fn only_feeds_a_chain(Work { scene, end, .. }: Work, job: usize) -> bool {
 }
 
 /// The result of each job that has one. After an interruption, that of a layout is what it had reached.
-pub(super) fn compute(
-    work: Work,
+pub(super) async fn compute(
+    work: Work<'_>,
     engine: &mut Engine,
     report: &mut Report,
-    is_interrupted: IsInterrupted,
-    observer: Observer,
+    is_interrupted: IsInterrupted<'_>,
+    observer: Observer<'_>,
 ) -> Result<Vec<Option<JobResult>>> {
     let (mut set, entities) = spawn(work, engine, |_| false);
     let jobs: Vec<_> = work.scene.jobs.iter().zip(entities).skip(work.done.len()).collect();
@@ -109,17 +112,34 @@ pub(super) fn compute(
             }
         }
         if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
-    report.jobs.extend(finished.into_iter().flatten());
+    })
+    .await?;
     let upload = first_step.unwrap_or_default();
     report.seconds.upload += upload.as_secs_f64();
     report.seconds.compute += (start.elapsed() - upload).as_secs_f64();
-    let results = jobs.iter().map(|(job, entity)| JobResult::read(&job.spec.kind, set.world(), *entity));
+    let results: Vec<_> = jobs.iter().map(|&(job, entity)| result_of(set.world(), job, entity)).collect();
+    drop(set);
+    if let Some(cache) = Cache::of(engine) {
+        for ((&(job, _), result), report) in jobs.iter().zip(&results).zip(&finished) {
+            if let (Some(result), Some(report)) = (result.clone(), report.clone()) {
+                cache.keep_job(work.scene, job, CachedJob { result, report });
+            }
+        }
+    }
+    report.jobs.extend(finished.into_iter().flatten());
     Ok(work.done.iter().cloned().chain(results).collect())
+}
+
+fn result_of(world: &World, job: &Job, entity: Entity) -> Option<JobResult> {
+    let cached = world.get::<CachedJob>(entity).map(|cached| cached.result.clone());
+    cached.or_else(|| JobResult::read(&job.spec.kind, world, entity))
 }
 
 /// How the job ended, if it has, and what must be said of its result.
 fn job_report(world: &World, job: &Job, entity: Entity) -> Option<(JobReport, Option<Message>)> {
+    if let Some(CachedJob { result, report }) = world.get(entity) {
+        return Some((JobReport { name: job.name.clone(), ..report.clone() }, result.note()));
+    }
     let (&Status::Finished(stop), progress) = (world.get(entity)?, world.get::<Progress>(entity)?) else { return None };
     let result = JobResult::read(&job.spec.kind, world, entity);
     let report = JobReport {

@@ -9,6 +9,7 @@ use super::graph::{GraphSource, Origin};
 use super::job::{Input, Job};
 use super::output::Output;
 use crate::catalog::Registry;
+use crate::io::Files;
 use crate::ron_text::{Call, ron_of};
 
 /// The version of the scene format.
@@ -24,11 +25,14 @@ pub(crate) struct Document {
     pub arrays: Vec<(String, ArraySource)>,
     pub jobs: Vec<Job>,
     pub outputs: Vec<Output>,
+    /// Where the outputs go.
+    pub files: Files,
 }
 
 impl Document {
     pub(crate) fn empty(registry: &Registry) -> Self {
-        Self { registry: registry.clone(), path: None, graphs: vec![], arrays: vec![], jobs: vec![], outputs: vec![] }
+        let (path, graphs, arrays, jobs, outputs, files) = Default::default();
+        Self { registry: registry.clone(), path, graphs, arrays, jobs, outputs, files }
     }
 
     pub(super) fn last_layout(&self, graph: usize) -> Option<usize> {

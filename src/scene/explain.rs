@@ -8,11 +8,12 @@ use super::compute::spawn;
 use super::document::Document;
 use super::load::Loaded;
 use super::loader::Loader;
+use crate::gpu::block_on;
 use crate::schedule::{EngineSchedule, EngineSet, Planned, Step};
 use crate::{Engine, Result};
 
 pub(super) fn explain(scene: &Document, engine: &mut Engine) -> Result<String> {
-    let loaded = Loaded::with(scene, &mut Loader::on(engine), &mut |_| {})?;
+    let loaded = block_on(Loaded::with(scene, &mut Loader::on(engine), &mut |_| {}))?;
     let plans = first_plans(&loaded, engine)?;
     // With no job, the device may not be open yet.
     while engine.gpu().is_none() && engine.advance() {}
@@ -43,12 +44,12 @@ fn first_plans(loaded: &Loaded, engine: &mut Engine) -> Result<Vec<Option<Vec<St
     let (mut set, jobs) =
         spawn(loaded.work(), engine, |job| !loaded.scene.jobs.iter().any(|other| other.reads_job(job)));
     let mut plans = vec![None; jobs.len()];
-    set.wait(|world| {
+    block_on(set.wait(|world| {
         for (plan, &job) in plans.iter_mut().zip(&jobs).filter(|(plan, _)| plan.is_none()) {
             *plan = describe(world.entity(job));
         }
         ControlFlow::Continue(())
-    })?;
+    }))?;
     Ok(plans)
 }
 

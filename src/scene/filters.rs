@@ -37,9 +37,9 @@ impl Document {
 
 impl Loader<'_> {
     /// Reads one of the scene's graphs and filters it.
-    pub(crate) fn load(&mut self, scene: &Document, index: usize, observer: Observer) -> Result<Graph> {
+    pub(crate) async fn load(&mut self, scene: &Document, index: usize, observer: Observer<'_>) -> Result<Graph> {
         let (name, source) = &scene.graphs[index];
-        let (whole, summary) = self.read(scene, source, observer)?;
+        let (whole, summary) = self.read(scene, source, observer).await?;
         observer(Event::Loaded { name, graph: &whole, summary: summary.as_ref() });
         if source.filters.is_empty() {
             return Ok(whole);
@@ -50,7 +50,7 @@ impl Loader<'_> {
             if let Some(node) = filter.middle() {
                 require_kept([&whole, &part.graph], "neighborhood filter", node)?;
             }
-            let filter = self.resolve(filter.clone(), &mut part, (scene, index), observer)?;
+            let filter = self.resolve(filter.clone(), &mut part, (scene, index), observer).await?;
             part.graph = part.graph.filter_with_notes(&filter, &mut part.notes)?;
             part.weight_name.take_if(|_| matches!(filter, Filter::Project { .. }));
             part.notes.drain(..).for_each(|note| observer(Event::Note(&note)));
@@ -61,12 +61,12 @@ impl Loader<'_> {
     }
 
     /// Gives the graph the column that `filter` asks for, and the filter that column's name.
-    fn resolve(
+    async fn resolve(
         &mut self,
         mut filter: Filter,
         part: &mut Part,
         (scene, index): (&Document, usize),
-        observer: Observer,
+        observer: Observer<'_>,
     ) -> Result<Filter> {
         let is_top = matches!(filter, Filter::Top { .. });
         if is_top || filter.column().is_none() {
@@ -91,7 +91,7 @@ impl Loader<'_> {
                 part.notes.extend(is_known.then(|| computed_anew(name)));
                 let measure = name.replace('-', "_");
                 if !part.measured.contains(&measure) {
-                    let column = self.measure(scene, &part.graph, spec?, &measure, observer)?;
+                    let column = self.measure(scene, &part.graph, spec?, &measure, observer).await?;
                     part.keep(&measure, column)?;
                 }
                 *name = format!("{measure}{BEFORE}");
@@ -110,19 +110,19 @@ impl Loader<'_> {
         Ok(filter)
     }
 
-    fn measure(
+    async fn measure(
         &mut self,
         scene: &Document,
         graph: &Graph,
         spec: JobSpec,
         name: &str,
-        observer: Observer,
+        observer: Observer<'_>,
     ) -> Result<Column> {
         let mut job = Job::on_graph(0, spec);
         let missing = || Error::invalid("filter", format!("{name} gives no values for the nodes"));
         let column = node_column(std::slice::from_ref(&job), 0, name).ok_or_else(missing)?;
         job.name += BEFORE;
-        let result = self.compute_alone(scene, job, (graph, &[]), observer)?;
+        let result = self.compute_alone(scene, job, (graph, &[]), observer).await?;
         Ok(result.and_then(|result| result.values(&column.info, graph)).ok_or_else(missing)?.into_column(graph))
     }
 }

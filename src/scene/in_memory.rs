@@ -15,6 +15,7 @@ use super::report::{Event, Report};
 use super::results::{Placement, Results};
 use super::write::{draw_edges_if_faster, page_columns, prepare};
 use crate::catalog::{Meaning, Registry};
+use crate::gpu::{at_once, block_on};
 use crate::graph::{Filter, MODE};
 use crate::layout::{place_missing, require_positions};
 use crate::message::Message;
@@ -38,7 +39,7 @@ pub fn filter(
 ) -> Result<Graph> {
     let mut loader = engine.map(Loader::on).unwrap_or_default();
     loader.is_interrupted = Some(is_interrupted);
-    loader.load(&scene_of(graph, filters), 0, observer)
+    block_on(loader.load(&scene_of(graph, filters), 0, observer))
 }
 
 /// What has been computed for a [`Figure`] already. The default is nothing.
@@ -89,7 +90,7 @@ impl Figure {
         let mut own = (engine.is_none() && !loaded.scene.jobs.is_empty()).then(Engine::new);
         let mut engine = engine.or(own.as_mut());
         let jobs = match engine.as_deref_mut().filter(|_| !loaded.scene.jobs.is_empty()) {
-            Some(engine) => compute(loaded.work(), engine, &mut Report::default(), is_interrupted, observer)?,
+            Some(engine) => block_on(compute(loaded.work(), engine, &mut Report::default(), is_interrupted, observer))?,
             None => Vec::new(),
         };
         if is_interrupted() {
@@ -102,7 +103,7 @@ impl Figure {
         prepared.picture.context.colors_communities |= picture.context.colors_communities;
         added.extend(page_columns(&computed));
         let mut drawing = prepared.draw()?.with_page_columns(added);
-        let fallback = draw_edges_if_faster(&mut drawing, path, engine);
+        let fallback = at_once(draw_edges_if_faster(&mut drawing, path, engine)).flatten();
         drawing.notes().iter().chain(&fallback).for_each(|note| observer(Event::Note(note)));
         Ok(Self { prepared, drawing })
     }

@@ -17,6 +17,7 @@ use crate::WeightKind::{Lengths, Strengths};
 use crate::analytics::Summarize;
 use crate::catalog::{JobResult, JobSpec, JobType};
 use crate::error::unknown;
+use crate::gpu::block_on;
 use crate::io::Summary;
 use crate::message::{message, option};
 use crate::picture::Picture;
@@ -44,10 +45,10 @@ pub(super) struct Unfiltered {
 
 impl Loaded {
     pub(super) fn new(scene: &Document, observer: Observer) -> Result<Self> {
-        Self::with(scene, &mut Loader::default(), observer)
+        block_on(Self::with(scene, &mut Loader::default(), observer))
     }
 
-    pub(super) fn with(scene: &Document, loader: &mut Loader, observer: Observer) -> Result<Self> {
+    pub(super) async fn with(scene: &Document, loader: &mut Loader<'_>, observer: Observer<'_>) -> Result<Self> {
         let mut unfiltered = Vec::new();
         let mut watch = |event: Event| {
             if let Event::Loaded { graph, summary, .. } = event {
@@ -57,15 +58,17 @@ impl Loaded {
             observer(event);
         };
         let job_of = |graph: usize| if let Origin::Job(job) = scene.graphs[graph].1.origin { Some(job) } else { None };
-        let listed = (0..scene.graphs.len()).filter(|&graph| job_of(graph).is_none());
-        let mut graphs = listed.map(|graph| loader.load(scene, graph, &mut watch)).collect::<Result<Vec<_>>>()?;
+        let mut graphs = Vec::new();
+        for listed in (0..scene.graphs.len()).filter(|&graph| job_of(graph).is_none()) {
+            graphs.push(loader.load(scene, listed, &mut watch).await?);
+        }
         let arrays = scene.arrays.iter().map(|(_, source)| source.load(&scene.graphs, &graphs, observer));
         let (arrays, exact_positions): (Vec<_>, _) = arrays.collect::<Result<_>>()?;
         // The checks of the outputs need every graph, so these jobs run before the others.
         let mut done = Vec::new();
         for job in (0..scene.graphs.len()).filter_map(job_of) {
-            done = loader
-                .compute(Work { scene, graphs: &graphs, arrays: &arrays, done: &done, end: job + 1 }, observer)?;
+            let work = Work { scene, graphs: &graphs, arrays: &arrays, done: &done, end: job + 1 };
+            done = loader.compute(work, observer).await?;
             let graph = made_graph(done[job].as_ref(), &scene.jobs[job].spec)?;
             unfiltered.push(Unfiltered { nodes: graph.node_count(), edges: graph.edge_count(), summary: None });
             graphs.push(graph);

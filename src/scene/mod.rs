@@ -15,6 +15,7 @@
 //! An algorithm of your own joins through a [`JobKind`] in the [`Registry`].
 
 mod array;
+mod cache;
 mod check;
 mod columns;
 mod compute;
@@ -41,6 +42,7 @@ mod positions;
 mod report;
 mod results;
 mod run;
+mod session;
 mod summary;
 mod write;
 
@@ -56,6 +58,7 @@ pub(crate) use columns::{claim_input_columns, input_column};
 pub(crate) use document::Document;
 pub use in_memory::{Figure, FigureInputs, filter};
 pub use report::{Event, JobReport, Report};
+pub use session::Session;
 #[cfg(feature = "cli")]
 pub(crate) use {
     array::{ArraySource, positions_of},

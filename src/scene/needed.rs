@@ -7,6 +7,7 @@ use super::output::{Content, Output};
 use crate::catalog::Registry;
 use crate::graph::WEIGHT_NAMES;
 use crate::io::NeededColumns;
+use crate::picture::Picture;
 
 /// The columns that count without being named.
 const USUAL: &str = "label name x y z color colour fill fillcolor mode latitude lat longitude lon lng long";
@@ -55,13 +56,9 @@ pub(super) fn with_needed_columns(given: &Document) -> Document {
 
 /// Whether an output has, or tells of, every column of a graph's nodes, and of its edges.
 fn keeps_columns(output: &Output, is_of_it: impl Fn(usize) -> bool) -> [bool; 2] {
-    let is_page = output
-        .path
-        .extension()
-        .is_some_and(|extension| ["html", "htm"].iter().any(|it| extension.eq_ignore_ascii_case(it)));
     match (output.rows(), &output.content) {
         (Some(rows), _) if is_of_it(rows.graph) => [true, rows.has_edges],
-        (_, Content::Picture { graph, .. }) if is_of_it(*graph) => [is_page; 2],
+        (_, Content::Picture { graph, .. }) if is_of_it(*graph) => [Picture::is_page(&output.path); 2],
         _ => [false; 2],
     }
 }

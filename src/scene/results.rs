@@ -121,7 +121,8 @@ impl<'l> Results<'l> {
             None => graph.column(input_column(name).unwrap_or(name)),
         });
         let mut own = (0..jobs.len()).rev().filter(|&job| jobs[job].graph == Some(index));
-        summary::write(path, options, (graph, groups), own.find_map(|job| self.of(job)?.summary()))
+        let figures = own.find_map(|job| self.of(job)?.summary());
+        summary::write(&self.loaded.scene.files, path, options, (graph, groups), figures)
     }
 
     /// The positions that a layout of no iterations was given.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bevy_platform::time::Instant;
-use tracing::{Span, info_span};
+use tracing::{Instrument, Span, info_span};
 
 use super::check::{check_contents, check_paths};
 use super::compute::{IsInterrupted, compute};
@@ -15,7 +15,7 @@ use super::output::{Content, Output};
 use super::report::{Observer, Report};
 use super::results::Results;
 use super::write::write_outputs;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 use crate::schedule::Array;
 use crate::{Engine, Error, Graph, Result};
 
@@ -35,18 +35,18 @@ pub(crate) fn run(
     observer: Observer,
 ) -> Result<Outcome> {
     check_paths(scene, report)?;
+    let scene = &with_needed_columns(scene);
     let takes_jobs = |graph: usize| scene.graphs[graph].1.is_computed() || scene.measures_in_filters(graph).count() > 0;
     if (0..scene.graphs.len()).any(takes_jobs) {
-        return run_with(scene, &mut Engine::new(), is_interrupted, observer);
+        return block_on(run_with(scene, &mut Engine::new(), is_interrupted, observer));
     }
     let adds_jobs = |output: &Output| output.picture().is_some() || matches!(output.content, Content::Summary { .. });
     let may_need_device = !scene.jobs.is_empty() || scene.outputs.iter().any(adds_jobs);
     let ((loaded, read), opened) = std::thread::scope(|scope| {
-        let opening = may_need_device.then(|| info_span!("device")).map(|span| scope.spawn(|| timed(span, Gpu::open)));
-        (
-            timed(info_span!("read"), || Loaded::new(&with_needed_columns(scene), observer)),
-            opening.map(|thread| thread.join()),
-        )
+        let open = |span| std::thread::Builder::new().spawn_scoped(scope, || timed(span, Gpu::open));
+        let opening = may_need_device.then(|| open(info_span!("device")));
+        let loaded = timed(info_span!("read"), || Loaded::new(scene, observer));
+        (loaded, opening.map(|thread| thread.map_or_else(|_| Ok(timed(Span::none(), Gpu::open)), |it| it.join())))
     });
     let (loaded, opened) = (loaded?, opened.transpose().map_err(|panic| Error::from_panic(&*panic))?);
     let (mut engine, device) = match opened {
@@ -54,48 +54,50 @@ pub(crate) fn run(
         Some((Err(error), _)) if !loaded.scene.jobs.is_empty() => return Err(error),
         _ => (None, 0.0),
     };
-    let mut outcome = compute_and_write(&loaded, engine.as_mut(), Report::default(), is_interrupted, observer)?;
+    let mut outcome =
+        block_on(compute_and_write(&loaded, engine.as_mut(), Report::default(), is_interrupted, observer))?;
     (outcome.report.seconds.read, outcome.report.seconds.device) = (read, device);
     Ok(outcome)
 }
 
 pub(super) fn run_on(scene: &Document, engine: &mut Engine, observer: Observer) -> Result<Report> {
     check_paths(scene, None)?;
-    Ok(run_with(scene, engine, &|| false, observer)?.report)
+    Ok(block_on(run_with(&with_needed_columns(scene), engine, &|| false, observer))?.report)
 }
 
 /// Loading can use the engine too.
-fn run_with(
+pub(super) async fn run_with(
     scene: &Document,
     engine: &mut Engine,
-    is_interrupted: IsInterrupted,
-    observer: Observer,
+    is_interrupted: IsInterrupted<'_>,
+    observer: Observer<'_>,
 ) -> Result<Outcome> {
-    let mut loader = Loader::on(engine);
-    let (loaded, read) = timed(info_span!("read"), || Loaded::with(&with_needed_columns(scene), &mut loader, observer));
+    let (mut loader, start) = (Loader::on(engine), Instant::now());
+    let loaded = Loaded::with(scene, &mut loader, observer).instrument(info_span!("read")).await?;
     let mut report = loader.report;
-    report.seconds.read = read - report.seconds.upload - report.seconds.compute;
-    compute_and_write(&loaded?, Some(engine), report, is_interrupted, observer)
+    report.seconds.read = start.elapsed().as_secs_f64() - report.seconds.upload - report.seconds.compute;
+    compute_and_write(&loaded, Some(engine), report, is_interrupted, observer).await
 }
 
-fn compute_and_write(
+async fn compute_and_write(
     loaded: &Loaded,
     mut engine: Option<&mut Engine>,
     mut report: Report,
-    is_interrupted: IsInterrupted,
-    observer: Observer,
+    is_interrupted: IsInterrupted<'_>,
+    observer: Observer<'_>,
 ) -> Result<Outcome> {
     check_contents(loaded)?;
     loaded.tell_assumptions(observer);
     let jobs = match engine.as_deref_mut().filter(|_| !loaded.scene.jobs.is_empty()) {
         Some(engine) => {
-            info_span!("compute").in_scope(|| compute(loaded.work(), engine, &mut report, is_interrupted, observer))?
+            let computing = compute(loaded.work(), engine, &mut report, is_interrupted, observer);
+            computing.instrument(info_span!("compute")).await?
         }
         None => Vec::new(),
     };
-    let results = Results::new(loaded, jobs)?;
-    let (written, seconds) = timed(info_span!("write"), || write_outputs(&results, engine, is_interrupted, observer));
-    report.seconds.write = seconds;
+    let (results, start) = (Results::new(loaded, jobs)?, Instant::now());
+    let written = write_outputs(&results, engine, is_interrupted, observer).instrument(info_span!("write")).await;
+    report.seconds.write = start.elapsed().as_secs_f64();
     Ok(Outcome { report, interrupted: written?.is_break().then(|| results.layouts()) })
 }
 

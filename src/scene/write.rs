@@ -17,7 +17,7 @@ use super::results::{Placement, Results};
 use crate::catalog::{JobResult, Meaning};
 use crate::gpu::Gpu;
 use crate::graph::spell;
-use crate::io::{self, Format, WriteOptions};
+use crate::io::{self, Files, Format, WriteOptions};
 use crate::message::{Message, message, option};
 use crate::picture::{ColorScale, Drawing, Framing, Overlap, PageColumn, Picture, Scales};
 use crate::schedule::Array;
@@ -27,11 +27,11 @@ use crate::{Column, Engine, Error, Graph, Result};
 type Computed = Vec<(JobColumn, Column)>;
 
 /// Writes every output that can be written, so that one failure does not waste the run, and returns the first.
-pub(super) fn write_outputs(
-    results: &Results,
+pub(super) async fn write_outputs(
+    results: &Results<'_>,
     mut engine: Option<&mut Engine>,
-    is_interrupted: IsInterrupted,
-    observer: Observer,
+    is_interrupted: IsInterrupted<'_>,
+    observer: Observer<'_>,
 ) -> Result<ControlFlow<()>> {
     if is_interrupted() {
         return Ok(ControlFlow::Break(()));
@@ -45,7 +45,7 @@ pub(super) fn write_outputs(
         if is_interrupted() {
             return outcome.map(|()| ControlFlow::Break(()));
         }
-        match write(results, output, engine.as_deref_mut(), &computed, &mut panels) {
+        match write(results, output, engine.as_deref_mut(), &computed, &mut panels).await {
             Ok(mut notes) => {
                 notes.retain(|note| !told.contains(note));
                 notes.iter().for_each(|note| observer(Event::Note(note)));
@@ -78,8 +78,8 @@ fn flattened(results: &Results) -> Vec<Message> {
 }
 
 /// Returns the notes.
-fn write(
-    results: &Results,
+async fn write(
+    results: &Results<'_>,
     output: &Output,
     engine: Option<&mut Engine>,
     all: &[Computed],
@@ -94,14 +94,15 @@ fn write(
             let mut prepared = prepare(*graph, *layout, picture)?;
             if Scales::is_named(&output.path) {
                 let scales = shared.cloned().map_or_else(|| prepared.scales(), Ok)?;
-                return scales.save(&output.path).map(|()| Vec::new());
+                return scales.save_in(&scene.files, &output.path).map(|()| Vec::new());
             }
             prepared.picture = shared.into_iter().fold(prepared.picture, Picture::sharing);
-            return write_picture(output, prepared.draw()?.with_page_columns(page_columns(&all[*graph])), engine);
+            let drawing = prepared.draw()?.with_page_columns(page_columns(&all[*graph]));
+            return write_picture(&scene.files, output, drawing, engine).await;
         }
         Content::Array { job } => {
             let doubles = results.of(*job).and_then(JobResult::doubles);
-            return write_array(output, &results.array(*job)?, doubles).map(|()| Vec::new());
+            return write_array(&scene.files, output, &results.array(*job)?, doubles).map(|()| Vec::new());
         }
         Content::Summary { graph, options } => {
             return results.write_summary(&output.path, *graph, options, &all[*graph]).map(|()| Vec::new());
@@ -133,7 +134,7 @@ fn write(
         nodes.extend([("color".to_owned(), color), ("size".to_owned(), size)]);
     }
     let wants_edges = output.rows().is_some_and(|rows| !rows.has_nodes);
-    notes.extend(write_rows(output, whole, &nodes, wants_edges, options)?);
+    notes.extend(write_rows(&scene.files, output, whole, &nodes, wants_edges, options)?);
     Ok(notes)
 }
 
@@ -193,23 +194,33 @@ pub(super) fn page_columns(computed: &Computed) -> Vec<PageColumn> {
     measures.map(for_page).collect()
 }
 
-fn write_picture(output: &Output, mut drawing: Drawing, engine: Option<&mut Engine>) -> Result<Vec<Message>> {
+async fn write_picture(
+    files: &Files,
+    output: &Output,
+    mut drawing: Drawing,
+    engine: Option<&mut Engine>,
+) -> Result<Vec<Message>> {
     let mut notes = drawing.notes().to_vec();
     notes.extend(drawing.note_on_format(&output.path));
-    notes.extend(draw_edges_if_faster(&mut drawing, &output.path, engine));
-    drawing.save(&output.path).map(|()| notes)
+    notes.extend(draw_edges_if_faster(&mut drawing, &output.path, engine).await);
+    drawing.save_in(files, &output.path).map(|()| notes)
 }
 
 /// Draws the edges on the device, where that writes `path` sooner. Returns a note if it cannot.
-pub(super) fn draw_edges_if_faster(drawing: &mut Drawing, path: &Path, engine: Option<&mut Engine>) -> Option<Message> {
+pub(super) async fn draw_edges_if_faster(
+    drawing: &mut Drawing,
+    path: &Path,
+    engine: Option<&mut Engine>,
+) -> Option<Message> {
     // A software driver is slower at this than the code for the CPU.
     let is_hardware = |gpu: &Gpu| gpu.info().device_type != wgpu::DeviceType::Cpu;
     let engine = engine.filter(|engine| engine.gpu().is_some_and(is_hardware) && drawing.gains_from_gpu(path))?;
-    let error = drawing.draw_edges_on(engine).err()?;
+    let error = drawing.await_edges_from(engine).await.err()?;
     Some(format!("the CPU draws {}, as the GPU cannot: {error}", path.display()).into())
 }
 
 fn write_rows(
+    files: &Files,
     output: &Output,
     graph: Graph,
     nodes: &[(String, Column)],
@@ -218,21 +229,21 @@ fn write_rows(
 ) -> Result<Vec<Message>> {
     let written = match (wants_edges, output.is_stream()) {
         (true, true) => io::write_graph_to(stdout().lock(), &graph, options),
-        (true, false) => io::write_graph(&output.path, &graph, options),
+        (true, false) => files.write_graph(&output.path, &graph, options),
         (false, true) => io::write_nodes_to(stdout().lock(), &graph, nodes, options),
-        (false, false) => io::write_nodes(&output.path, &graph, nodes, options),
+        (false, false) => files.write_nodes(&output.path, &graph, nodes, options),
     };
     Ok(written?.notes)
 }
 
 /// `doubles` are the array's values, where they have more digits than it holds.
-fn write_array(output: &Output, array: &Array, doubles: Option<&[f64]>) -> Result<()> {
+fn write_array(files: &Files, output: &Output, array: &Array, doubles: Option<&[f64]>) -> Result<()> {
     let columns = array.columns();
     if output.format()? == Format::Npy {
         let shape = &[array.rows(), columns][..columns.min(2)];
         return match doubles {
-            Some(doubles) => io::write_npy_doubles(&output.path, shape, doubles),
-            None => io::write_npy(&output.path, shape, array.values()),
+            Some(doubles) => files.write_npy_doubles(&output.path, shape, doubles),
+            None => files.write_npy(&output.path, shape, array.values()),
         };
     }
     let cell = |index: usize| {
@@ -245,6 +256,6 @@ fn write_array(output: &Output, array: &Array, doubles: Option<&[f64]>) -> Resul
     };
     match output.is_stream() {
         true => write(&mut stdout().lock()).map_err(|error| Error::io("standard output".as_ref(), error)),
-        false => io::write_atomically(&output.path, write),
+        false => files.write(&output.path, write),
     }
 }

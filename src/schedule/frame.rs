@@ -10,6 +10,7 @@ use super::pace::{FrameBudget, LaterRound};
 use super::resources::device::ActiveDevice;
 use super::resources::tasks::Tasks;
 use super::sets::EngineSchedule;
+use crate::gpu::IN_BROWSER;
 
 /// How long a lockstep waits for a reply before it polls the device again.
 const POLL_INTERVAL: Duration = Duration::from_micros(200);
@@ -35,19 +36,19 @@ fn run_round(world: &mut World) -> bool {
     world.insert_resource(LaterRound);
     let is_busy = world.resource::<Tasks>().oldest_expected().is_some();
     wait_for_replies(world);
-    is_busy
+    is_busy && !IN_BROWSER
 }
 
 /// Blocks until the workers and the device have done all that the engine has asked of them so far. A test that calls
 /// this between frames sees a machine on which everything takes one frame. It is not for a system, since the
-/// frame's work may not have been submitted yet.
+/// frame's work may not have been submitted yet. In a browser, which cannot block, it returns at once.
 pub fn wait_for_replies(world: &mut World) {
     let gpu = world.get_resource::<ActiveDevice>().map(|device| device.gpu.clone());
     let Some(mut tasks) = world.get_resource_mut::<Tasks>() else { return };
-    while !tasks.collect() {
+    while !tasks.collect() && !IN_BROWSER {
         let has_failed = gpu.as_ref().is_some_and(|gpu| gpu.poll(wgpu::PollType::Poll).is_err());
         // The next round fails the jobs of a lost device, and stops waiting for their batches.
-        if !tasks.has_message(POLL_INTERVAL) && has_failed {
+        if !tasks.wait_for_message(POLL_INTERVAL) && has_failed {
             break;
         }
     }

@@ -21,6 +21,7 @@ mod messages;
 mod print;
 mod scene_text;
 mod scenes;
+mod sessions;
 mod shared_data;
 mod spelling;
 mod studies;

@@ -57,7 +57,12 @@ impl Vectors {
 /// # Ok::<(), springfield::Error>(())
 /// ```
 pub fn read_vectors(path: impl AsRef<Path>, options: &ReadOptions, center: bool) -> Result<Vectors> {
-    read(Container::open(path.as_ref(), options.format)?, input::name_of(path.as_ref()), options, center)
+    read(
+        Container::open(&options.files, path.as_ref(), options.format)?,
+        input::name_of(path.as_ref()),
+        options,
+        center,
+    )
 }
 
 #[cfg(feature = "arrow")]

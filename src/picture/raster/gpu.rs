@@ -1,5 +1,6 @@
 //! Draws the edges, which are nearly all the work of a large picture, as a job on the GPU.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bevy_ecs::component::Component;
@@ -8,11 +9,12 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::strokes::{edge_shares, packed, sum_unit, with_strokes};
+use crate::engine::JobSet;
 use crate::gpu::{Binder, Buffer, kernel};
 use crate::ops::ArcWindow;
 use crate::picture::style::{self, Style};
-use crate::schedule::{AddAlgorithm, Algorithm, OnGraph, Plan, Planner, Readback, Steps, resident_graph};
-use crate::{Engine, Graph, Result, View};
+use crate::schedule::{AddAlgorithm, Algorithm, OnGraph, Output, Plan, Planner, Readback, Steps, resident_graph};
+use crate::{Engine, Error, Graph, Result, View};
 
 /// A strip's sums take at most this, so that they mostly stay in a large GPU's cache.
 const STRIP_BYTES: u64 = 32 << 20;
@@ -29,18 +31,19 @@ pub(in crate::picture) struct EdgeLayer {
 
 impl EdgeLayer {
     /// Reads the edges where a job left them on the device, and otherwise uploads their list.
-    pub(in crate::picture) fn draw(engine: &mut Engine, graph: &Graph, style: &Arc<Style>) -> Result<Self> {
+    pub(in crate::picture) async fn draw(engine: &mut Engine, graph: &Graph, style: &Arc<Style>) -> Result<Self> {
         let resident = resident_graph(engine.world_mut(), graph, View::Symmetric);
         // The colours and widths of edges are in the order of their list.
         let resident = resident.filter(|_| style.edges.colors.is_empty() && style.edges.widths.is_empty());
         let options = DrawEdges { graph: graph.clone(), style: style.clone(), resident: resident.is_some() };
-        let job = engine.add_algorithm::<DrawEdges>().spawn(options);
+        let mut jobs = JobSet::new(engine.app_mut().add_algorithm::<DrawEdges>());
+        let mut job = jobs.spawn_job(DrawEdges::NAME, options);
         if let Some(graph) = resident {
-            engine.world_mut().entity_mut(job).insert(OnGraph(graph));
+            job.insert(OnGraph(graph));
         }
-        let layer = engine.wait(job).and_then(|_| engine.output(job).cloned());
-        engine.world_mut().despawn(job);
-        layer
+        let job = job.id();
+        jobs.wait(|_| ControlFlow::Continue(())).await?;
+        jobs.world().get::<Output<Self>>(job).map(|layer| Self::clone(layer)).ok_or(Error::Interrupted)
     }
 
     pub(super) fn row(&self, y: usize) -> &[[u8; 4]] {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::options::{SummaryFormat, SummaryOptions};
 use super::{table, text};
 use crate::analytics::{GraphSummary, Groups};
-use crate::io::{write_atomically, write_table};
+use crate::io::{Files, write_table};
 use crate::{Column, Error, Graph, Result};
 
 #[derive(Serialize)]
@@ -23,6 +23,7 @@ struct Json<'s> {
 
 /// `groups` is the column that the options name.
 pub(in crate::scene) fn write(
+    files: &Files,
     path: &Path,
     options: &SummaryOptions,
     (graph, groups): (&Graph, Option<&Column>),
@@ -45,6 +46,6 @@ pub(in crate::scene) fn write(
     };
     match path == Path::new("-") {
         true => write(&mut stdout().lock()).map_err(|error| Error::io("standard output".as_ref(), error)),
-        false => write_atomically(path, write),
+        false => files.write(path, write),
     }
 }

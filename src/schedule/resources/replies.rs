@@ -1,8 +1,10 @@
 //! Everything that workers and the device send back, through one channel.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::Arc;
 use std::time::Duration;
 
+use atomic_waker::AtomicWaker;
 use bevy_ecs::prelude::*;
 use crossbeam_channel::Sender;
 
@@ -25,6 +27,20 @@ pub(crate) enum Reply {
     Batch(Box<ReturnedBatch>),
     Output(Done<Decoded>),
     OutOfMemory(Retry),
+}
+
+impl Reply {
+    /// Puts an error that the device has reported late in place of a task's result.
+    pub(super) fn fail(&mut self, error: Error) {
+        match self {
+            Self::View(done) => done.result = Err(error),
+            Self::Edit(done) => done.result = Err(error),
+            Self::Array(done) => done.result = Err(error),
+            Self::Plan(done) => done.result = Err(error),
+            Self::Output(done) => done.result = Err(error),
+            Self::Device(_) | Self::Batch(_) | Self::OutOfMemory(_) => {}
+        }
+    }
 }
 
 /// What a task has come to.
@@ -114,6 +130,7 @@ pub(crate) struct ReplySender {
     pub number: u64,
     pub channel: Sender<(u64, Option<Reply>)>,
     pub reply: Option<Reply>,
+    pub host: Arc<AtomicWaker>,
 }
 
 impl ReplySender {
@@ -126,5 +143,6 @@ impl Drop for ReplySender {
     fn drop(&mut self) {
         // It fails only when the world is gone.
         self.channel.send((self.number, self.reply.take())).ok();
+        self.host.wake();
     }
 }

@@ -9,7 +9,7 @@ use bevy_platform::time::Instant;
 use super::replies::{Reply, ReplySender};
 use super::tasks::Tasks;
 use crate::Result;
-use crate::gpu::{CancelGuard, Download, Downloaded, Gpu};
+use crate::gpu::{CancelGuard, Download, Downloaded, Gpu, LateErrors};
 use crate::schedule::components::planned::Planned;
 use crate::schedule::pace::Meter;
 
@@ -52,6 +52,7 @@ pub(crate) struct PendingEncode {
 
 pub(crate) struct EncodedBatch {
     commands: Result<CommandBuffers>,
+    late: LateErrors,
     pending: PendingEncode,
 }
 
@@ -68,7 +69,7 @@ impl SubmitQueue {
 
 impl PendingEncode {
     pub(crate) fn encode(mut self, gpu: &Gpu) -> EncodedBatch {
-        EncodedBatch { commands: gpu.guard(|| self.work.encode(gpu)), pending: self }
+        EncodedBatch { commands: gpu.guard(|| self.work.encode(gpu)), late: LateErrors::take(), pending: self }
     }
 
     fn answer(self, downloaded: Result<Downloaded>, waited: Duration) {
@@ -78,12 +79,16 @@ impl PendingEncode {
 
 /// Returns the entries for [`SubmitQueue::in_flight`]. Batches that have none are answered with their error.
 pub(crate) fn submit(gpu: &Gpu, batches: Vec<EncodedBatch>) -> Vec<(u64, wgpu::SubmissionIndex)> {
+    // Commands that turn out to be invalid take their whole submit with them.
+    if batches.len() > 1 && batches.iter().any(|batch| !batch.late.is_empty()) {
+        return batches.into_iter().flat_map(|batch| submit(gpu, vec![batch])).collect();
+    }
     let (mut pieces, mut downloads) = (Vec::new(), Vec::new());
-    for EncodedBatch { commands, pending } in batches {
+    for EncodedBatch { commands, late, pending } in batches {
         match commands {
             Ok(commands) => {
                 pieces.extend(commands.pieces);
-                downloads.push((commands.download, pending));
+                downloads.push((commands.download, late, pending));
             }
             Err(error) => pending.answer(Err(error), Duration::ZERO),
         }
@@ -91,15 +96,19 @@ pub(crate) fn submit(gpu: &Gpu, batches: Vec<EncodedBatch>) -> Vec<(u64, wgpu::S
     let (sent_at, mut downloads, mut in_flight) = (Instant::now(), downloads.into_iter(), Vec::new());
     let outcome = gpu.guard(|| Ok(submit_pieces(gpu, pieces))).and_then(|submission| {
         gpu.guard(|| {
-            for (download, pending) in downloads.by_ref() {
+            for (download, late, pending) in downloads.by_ref() {
                 in_flight.push((pending.sender.number, submission.clone()));
-                download.on_arrival(move |downloaded| pending.answer(Ok(downloaded), sent_at.elapsed()));
+                let late = late.and_newer();
+                download.on_arrival(move |downloaded| {
+                    let waited = sent_at.elapsed();
+                    late.then(move |error| pending.answer(error.map_or(Ok(downloaded), Err), waited));
+                });
             }
             Ok(())
         })
     });
     if let Err(error) = outcome {
-        downloads.for_each(|(_, pending)| pending.answer(Err(error.clone()), Duration::ZERO));
+        downloads.for_each(|(.., pending)| pending.answer(Err(error.clone()), Duration::ZERO));
     }
     in_flight
 }

@@ -1,16 +1,20 @@
 //! The workers for all that would stall a frame, and the account of the replies that are still to come.
 
 use std::collections::BTreeMap;
+use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
+use atomic_waker::AtomicWaker;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{TaskPool, TaskPoolBuilder};
 use crossbeam_channel::{Receiver, Select, Sender, unbounded};
 use parking_lot::Mutex;
 
 use super::replies::{Done, Reply, ReplySender, Retry};
-use crate::gpu::{BufferPool, CancelGuard, CancelToken};
+use crate::gpu::{BufferPool, CancelGuard, CancelToken, LateErrors};
 use crate::schedule::components::task::Task;
 use crate::{Error, Result};
 
@@ -25,6 +29,8 @@ pub(crate) struct Tasks {
     /// exits can crash it.
     pool: TaskPool,
     channel: (Sender<(u64, Option<Reply>)>, Receiver<(u64, Option<Reply>)>),
+    /// Wakes a host that awaits a message.
+    host: Arc<AtomicWaker>,
     expected: Mutex<Expected>,
     /// The replies that have left the channel, by their numbers.
     arrived: BTreeMap<u64, Reply>,
@@ -45,6 +51,7 @@ impl Default for Tasks {
             open: CancelGuard::default(),
             pool,
             channel: unbounded(),
+            host: Arc::default(),
             expected: Mutex::default(),
             arrived: BTreeMap::new(),
         }
@@ -76,13 +83,24 @@ impl Tasks {
 
     /// Runs `work` unless the handle is dropped before it begins.
     pub(crate) fn start(&self, work: impl FnOnce() -> Option<Reply> + Send + 'static) -> bevy_tasks::Task<()> {
+        self.start_async(async { work() })
+    }
+
+    pub(crate) fn start_async(
+        &self,
+        work: impl Future<Output = Option<Reply>> + Send + 'static,
+    ) -> bevy_tasks::Task<()> {
         // A tuple is dropped in order, so the message of cancelled work comes after what it held is free.
         let (work_and_sender, open) = ((work, self.expect(CancelToken::default())), self.open.token());
         self.pool.spawn(async move {
             let whole = work_and_sender;
             if !open.is_cancelled() {
                 let (work, sender) = whole;
-                sender.send(work());
+                let mut reply = work.await;
+                if let (Some(error), Some(reply)) = (LateErrors::take().first().await, &mut reply) {
+                    reply.fail(error);
+                }
+                sender.send(reply);
             }
         })
     }
@@ -92,7 +110,7 @@ impl Tasks {
         let Expected { open, next } = &mut *self.expected.lock();
         open.insert(*next, cancel_token);
         *next += 1;
-        ReplySender { number: *next - 1, channel: self.channel.0.clone(), reply: None }
+        ReplySender { number: *next - 1, channel: self.channel.0.clone(), reply: None, host: self.host.clone() }
     }
 
     /// Has a waiting host run one more frame.
@@ -131,8 +149,21 @@ impl Tasks {
         self.expected.lock().open.contains_key(&number)
     }
 
-    /// Whether a message is there, or comes within `timeout`.
-    pub(crate) fn has_message(&self, timeout: Duration) -> bool {
+    pub(crate) fn has_message(&self) -> bool {
+        !self.channel.1.is_empty()
+    }
+
+    /// Ends once a message is there.
+    pub(crate) async fn message(&self) {
+        let check = |context: &mut std::task::Context| {
+            self.host.register(context.waker());
+            if self.has_message() { Poll::Ready(()) } else { Poll::Pending }
+        };
+        poll_fn(check).await;
+    }
+
+    /// Blocks until a message is there, and says whether that was within `timeout`.
+    pub(crate) fn wait_for_message(&self, timeout: Duration) -> bool {
         let mut select = Select::new();
         select.recv(&self.channel.1);
         select.ready_timeout(timeout).is_ok()

@@ -1,6 +1,10 @@
 //! [`Receive`](crate::schedule::EngineSet::Receive): a system for each kind of [`Reply`].
 
+use std::panic::AssertUnwindSafe;
+
 use bevy_ecs::prelude::*;
+use bevy_tasks::futures_lite::FutureExt;
+use tracing::Instrument;
 
 use super::batches::begin_phase;
 use super::failure::{fail, fail_to_start};
@@ -13,7 +17,7 @@ use crate::schedule::components::task::{Planning, Uploading};
 use crate::schedule::resources::device::{ActiveDevice, NoDevice};
 use crate::schedule::resources::replies::{Inbox, Reply, wanted};
 use crate::schedule::resources::submit_queue::SubmitQueue;
-use crate::schedule::resources::tasks::{Tasks, catch_panic};
+use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{Device, DeviceArray, Progress, Status, Stop, Timings};
 use crate::{Error, Graph, View};
 
@@ -54,8 +58,11 @@ pub(crate) fn sort_replies(mut tasks: ResMut<Tasks>, mut inbox: ResMut<Inbox>, m
 
 /// Opens a device on a worker, and jobs wait for it.
 pub(crate) fn open_device(world: &World, options: GpuOptions) {
-    let open = || tracing::info_span!("open device").in_scope(|| Gpu::open_with(options));
-    world.resource::<Tasks>().start(|| Some(Reply::Device(catch_panic(open)))).detach();
+    let open = async {
+        let opened = AssertUnwindSafe(Gpu::request(options).instrument(tracing::info_span!("open device")));
+        Some(Reply::Device(opened.catch_unwind().await.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))))
+    };
+    world.resource::<Tasks>().start_async(open).detach();
 }
 
 pub(crate) fn receive_device(mut inbox: ResMut<Inbox>, given: Option<Res<Device>>, mut commands: Commands) {
