@@ -22,6 +22,8 @@ struct Launch {
 }
 
 var<uniform> launch: Launch;
+// A copy of `control.done`. No barrier may follow a branch on writable storage, which `control` is to some kernels.
+var<uniform> control_done: u32;
 
 // One axis holds too few workgroups, so a dispatch is folded over all three.
 fn group_index(id: vec3u) -> u32 {
@@ -30,5 +32,5 @@ fn group_index(id: vec3u) -> u32 {
 
 // Whether the workgroup has nothing to do: it is padding from the fold, or the job has ended.
 fn idle(group: u32) -> bool {
-    return (group >= launch.groups) | (control.done > launch.when_done);
+    return (group >= launch.groups) | (control_done > launch.when_done);
 }

@@ -3,6 +3,7 @@
 var<storage> neighbors: array<u32>;
 
 var<workgroup> row_lanes: array<Reduced, 256>;
+var<workgroup> row_lane_count: u32;
 
 // Four arcs at a time, with no branch between their loads, so that these overlap.
 fn reduce_four(share: Share, first: u32) -> Reduced {
@@ -21,6 +22,13 @@ fn reduce_four(share: Share, first: u32) -> Reduced {
 
 // The row's result is in its first lane. Every thread of the workgroup must call this.
 fn reduce_row(share: Share, lane: u32) -> Reduced {
+    // To a compiler all of a share depends on the lane, and so may not decide how many barriers there are.
+    if lane == 0u { row_lane_count = share.lanes; }
+    return reduce_row_with(workgroupUniformLoad(&row_lane_count), share, lane);
+}
+
+// The same with two barriers fewer, for a caller that has `lanes` from `tier_of`.
+fn reduce_row_with(lanes: u32, share: Share, lane: u32) -> Reduced {
     var result = IDENTITY;
     let stride = 4u * share.lanes;
     // Loads that start on a multiple of the lanes touch fewer cache lines.
@@ -32,10 +40,10 @@ fn reduce_row(share: Share, lane: u32) -> Reduced {
         for (; first < end; first += stride) { run = combine(run, reduce_four(share, first)); }
         result = combine(result, run);
     }
-    for (var gap = 1u; gap < share.lanes; gap *= 8u) {
+    for (var gap = 1u; gap < lanes; gap *= 8u) {
         if (lane & (gap - 1u)) == 0u { row_lanes[lane] = result; }
         workgroupBarrier();
-        let span = min(8u * gap, share.lanes);
+        let span = min(8u * gap, lanes);
         if (lane & (span - 1u)) == 0u {
             for (var other = gap; other < span; other += gap) { result = combine(result, row_lanes[lane + other]); }
         }

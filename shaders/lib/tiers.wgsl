@@ -23,11 +23,19 @@ var<uniform> window: Window;
 var<storage> order: array<u32>;
 var<storage> offsets: array<u32>;
 
-fn share_of(group: u32, lane: u32) -> Share {
+fn tier_of(group: u32) -> vec4u {
     var tier = window.tiers[0];
     for (var next = 1u; next < TIERS; next++) {
         if group >= window.tiers[next].x { tier = window.tiers[next]; }
     }
+    return tier;
+}
+
+fn share_of(group: u32, lane: u32) -> Share {
+    return share_in_tier(tier_of(group), group, lane);
+}
+
+fn share_in_tier(tier: vec4u, group: u32, lane: u32) -> Share {
     var share = Share();
     share.lanes = 1u << tier.w;
     share.lane = lane & (share.lanes - 1u);

@@ -8,6 +8,7 @@ const END_STEP = 0u;
 const NEXT_PHASE = 2u; // any other action wakes the job where it is
 
 var<uniform> params: Params;
+var<storage, read_write> done_copy: u32; // `control_done` to all other kernels
 
 @compute @workgroup_size(1)
 fn main() {
@@ -18,4 +19,5 @@ fn main() {
         if params.action == NEXT_PHASE { control.iteration = 0u; }
     }
     control.done = u32((control.stop | control.fault) != 0u);
+    done_copy = control.done;
 }

@@ -16,6 +16,7 @@ use crate::{Error, Result};
 pub struct Binder<'a> {
     pool: &'a BufferPool,
     control: Buffer<u32>,
+    control_done: &'a Buffer<u32>,
     pipeline: Result<Arc<Pipeline>>,
     buffers: Vec<(&'a str, Buffer<u32>)>,
     parameters: Vec<(&'a str, Scalar)>,
@@ -25,10 +26,16 @@ pub struct Binder<'a> {
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn new(pool: &'a BufferPool, control: Buffer<u32>, pipeline: Result<Arc<Pipeline>>) -> Self {
+    pub(super) fn new(
+        pool: &'a BufferPool,
+        control: Buffer<u32>,
+        control_done: &'a Buffer<u32>,
+        pipeline: Result<Arc<Pipeline>>,
+    ) -> Self {
         Self {
             pool,
             control,
+            control_done,
             pipeline,
             buffers: Vec::new(),
             parameters: Vec::new(),
@@ -115,6 +122,7 @@ impl<'a> Binder<'a> {
             let buffer = match (slot.name.as_str(), last_named(&self.buffers, &slot.name, &pipeline), &slot.parameters)
             {
                 ("control", ..) => self.control.clone(),
+                ("control_done", ..) => self.control_done.clone(),
                 ("launch", ..) => self.pool.upload(&self.launch(&size))?,
                 (_, Err(_), Some(parameters)) => self.uniform(parameters, &pipeline)?,
                 (_, bound, _) => bound?.clone(),

@@ -28,6 +28,7 @@ pub struct Context {
     gpu: Gpu,
     pool: BufferPool,
     control: Buffer<Control>,
+    control_done: Buffer<u32>,
     uncompiled: Arc<Mutex<Vec<Arc<Pipeline>>>>,
     cancel_token: CancelToken,
 }
@@ -39,6 +40,7 @@ impl Context {
             gpu: pool.gpu().clone(),
             pool: pool.clone(),
             control,
+            control_done: pool.zeroed(1)?,
             uncompiled,
             cancel_token: CancelToken::default(),
         })
@@ -86,16 +88,25 @@ impl Context {
 
     /// Starts a dispatch of `kernel`.
     pub fn dispatch<'a>(&'a self, kernel: &Kernel) -> Binder<'a> {
-        Binder::new(&self.pool, self.control.cast(), self.pipeline(kernel))
+        self.binder(self.pipeline(kernel))
     }
 
     /// A binder without a kernel, whose parameters can only be [stored](Binder::store).
     pub(crate) fn parameters(&self) -> Binder<'_> {
-        Binder::new(&self.pool, self.control.cast(), Err(Error::NotLoaded("a dispatch needs a kernel".into())))
+        self.binder(Err(Error::NotLoaded("a dispatch needs a kernel".into())))
+    }
+
+    fn binder(&self, pipeline: Result<Arc<Pipeline>>) -> Binder<'_> {
+        Binder::new(&self.pool, self.control.cast(), &self.control_done, pipeline)
     }
 
     pub(crate) fn control(&self) -> &Buffer<Control> {
         &self.control
+    }
+
+    /// The copy of [`Control::done`] that `idle` reads. A dispatch cannot bind one buffer as both uniform and writable.
+    pub(crate) fn control_done(&self) -> &Buffer<u32> {
+        &self.control_done
     }
 
     /// Has `kernel` compiled with the plan, for dispatches that are made later, inside a frame.

@@ -248,7 +248,7 @@ impl Gpu {
             return Ok(pipeline);
         }
         // The lock is not held meanwhile, so another thread may get there first.
-        let made = self.guard(|| Pipeline::new(device, info.device_type, kernel, *check_shaders))?;
+        let made = self.guard(|| Pipeline::new(device, info, kernel, *check_shaders))?;
         let mut pipelines = pipelines.lock();
         let pipeline = cached(&pipelines).unwrap_or_else(|| Arc::new(made));
         pipelines.insert(kernel.clone(), pipeline.clone());

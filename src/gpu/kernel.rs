@@ -93,7 +93,8 @@ impl Kernel {
             Scalar::Bool(value) => format!("{value}"),
             Scalar::U32(value) => format!("{value}u"),
             Scalar::I32(value) => format!("i32({value})"),
-            Scalar::F32(value) => format!("{value:e}f"),
+            // The shortest digits of `f32::MAX` are past it, which WGSL forbids.
+            Scalar::F32(value) => format!("{:e}f", f64::from(value)),
         };
         self.with(format!("const {name} = {literal};"))
     }

@@ -7,6 +7,8 @@ mod adapter;
 mod adjustable;
 mod allocation;
 mod binder;
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod buffer;
 mod cancel;
 mod context;
@@ -21,12 +23,11 @@ mod pool;
 mod prune;
 mod recording;
 mod shared;
+#[cfg(all(debug_assertions, not(target_arch = "wasm32")))]
+mod sources;
 mod specialize;
 mod staging;
 mod stopwatch;
-#[cfg(all(test, feature = "cli", feature = "render"))]
-#[path = "../../tests/translations/gather.rs"]
-mod translations;
 
 use wgpu::naga;
 

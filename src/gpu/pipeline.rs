@@ -21,15 +21,16 @@ pub(super) struct Pipeline {
 
 impl Pipeline {
     /// With `checked`, the project's own kernels keep all of wgpu's run-time checks too.
-    pub(super) fn new(device: &wgpu::Device, kind: wgpu::DeviceType, kernel: &Kernel, checked: bool) -> Result<Self> {
+    pub(super) fn new(device: &wgpu::Device, info: &wgpu::AdapterInfo, kernel: &Kernel, checked: bool) -> Result<Self> {
         let _span = tracing::info_span!("parse_kernel", kernel = &*kernel.name).entered();
-        #[cfg(all(test, feature = "cli", feature = "render"))]
-        super::translations::note(kernel);
         let (mut module, mut interface) = specialize(kernel)?;
+        #[cfg(all(debug_assertions, not(target_arch = "wasm32")))]
+        super::sources::save_source(kernel);
         if kernel.trusted && (cfg!(test) || checked) {
             debug_assert!(interface.storage_buffers() <= 8, "{} binds more than WebGPU promises", kernel.name);
         }
-        if kind == wgpu::DeviceType::Cpu {
+        // Browsers and FXC forbid a barrier after a branch on private memory, and Mesa is behind neither of them.
+        if info.device_type == wgpu::DeviceType::Cpu && info.backend == wgpu::Backend::Vulkan {
             read_uniforms_first(&mut module);
             avoid_uniforms(&mut module, &mut interface, device.limits().max_storage_buffers_per_shader_stage as usize);
         }
@@ -45,7 +46,7 @@ impl Pipeline {
             .collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
 
-        let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source: source_of(module)? };
         let module = if kernel.trusted && !checked {
             // The loop counters that wgpu adds stop loops from unrolling, which costs a factor of 2 to 18.
             let checks = wgpu::ShaderRuntimeChecks {
@@ -95,4 +96,15 @@ impl Pipeline {
             cache: None,
         })
     }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn source_of(module: wgpu::naga::Module) -> Result<wgpu::ShaderSource<'static>> {
+    Ok(wgpu::ShaderSource::Naga(Cow::Owned(module)))
+}
+
+#[cfg(target_arch = "wasm32")]
+fn source_of(module: wgpu::naga::Module) -> Result<wgpu::ShaderSource<'static>> {
+    let refusal = |error| crate::Error::Compute(format!("a kernel cannot be written for the browser: {error}"));
+    Ok(wgpu::ShaderSource::Wgsl(super::browser::wgsl_of(&module).map_err(refusal)?.into()))
 }

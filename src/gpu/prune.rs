@@ -1,7 +1,7 @@
 //! Removes the branches of a module that its constants rule out.
 
 // `tests/translations` compiles this file too, and has no wgpu.
-use super::naga::{self, Block, Expression, Literal, Module, Statement};
+use super::naga::{self, Block, Expression, Literal, Module, Span, Statement, Type, TypeInner};
 
 /// Without this, a buffer in a dead branch would still need a binding, and WebGPU promises only eight.
 pub(super) fn prune(module: &mut Module) {
@@ -18,7 +18,24 @@ pub(super) fn prune(module: &mut Module) {
         // A name keeps an expression alive.
         function.named_expressions.clear();
     }
+    drop_aliases_of_zeros(module);
     naga::compact::compact(module, naga::compact::KeepUnused::No);
+}
+
+/// naga's HLSL has a function for the zero of each type. That of an alias gets the name of the type's own, and DXC
+/// refuses the second.
+fn drop_aliases_of_zeros(module: &mut Module) {
+    let helpers = module.functions.iter_mut().map(|(_, function)| function);
+    let functions = helpers.chain(module.entry_points.iter_mut().map(|entry| &mut entry.function));
+    let arenas = functions.map(|function| &mut function.expressions).chain([&mut module.global_expressions]);
+    for (_, expression) in arenas.flat_map(|arena| arena.iter_mut()) {
+        if let Expression::ZeroValue(ty) = expression
+            && !matches!(module.types[*ty].inner, TypeInner::Struct { .. })
+        {
+            let plain = Type { name: None, inner: module.types[*ty].inner.clone() };
+            *ty = module.types.insert(plain, Span::UNDEFINED);
+        }
+    }
 }
 
 fn prune_block(block: &mut Block, known: &impl Fn(naga::Handle<Expression>) -> Option<bool>) {

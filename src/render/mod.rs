@@ -32,6 +32,7 @@ mod components;
 mod device;
 mod draw;
 pub(crate) mod framing;
+mod kernels;
 mod overlay;
 mod picking;
 mod plugin;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::kernels::with_positions;
 use crate::Graph;
-use crate::gpu::{Binder, Buffer, Context, Gpu, Kernel, shader};
+use crate::gpu::{Binder, Buffer, Context, Gpu, Kernel};
 use crate::ops::{ArcWindow, SparseRows};
 
 /// A graph with fewer nodes and edges than this is freed where it is dropped.
@@ -33,11 +34,7 @@ pub(super) struct Source {
 impl Positions {
     /// A dispatch of a kernel that calls `position_of`.
     pub(super) fn dispatch<'a>(&self, context: &'a Context, kernel: Kernel) -> Binder<'a> {
-        context.dispatch(&self.kernel(kernel)).bind("positions", &self.buffer)
-    }
-
-    pub(super) fn kernel(&self, kernel: Kernel) -> Kernel {
-        kernel.with(shader!("render/positions")).constant("DIM", self.dim as u32)
+        context.dispatch(&with_positions(kernel, self.dim)).bind("positions", &self.buffer)
     }
 
     /// All that its kernels are compiled for.

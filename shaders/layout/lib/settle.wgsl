@@ -18,8 +18,11 @@ var<storage> watched: array<u32>;
 var<storage> slot_of: array<u32>;
 var<storage, read_write> anchors: array<Vec>;
 
+var<workgroup> quiet_in_window: u32;
+
 fn watch_drift(quiet: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane: u32) {
-    if quiet % WINDOW != 0u { return; }
+    if lane == 0u { quiet_in_window = quiet % WINDOW; }
+    if workgroupUniformLoad(&quiet_in_window) != 0u { return; }
     var spread = NO_NODES;
     for (var sample = lane; sample < WATCHED; sample += 256u) {
         let offset = position[slot_of[watched[sample]]] - centroid;

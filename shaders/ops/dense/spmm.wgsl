@@ -30,8 +30,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let parts = team / params.width;
     let part = lane % team / params.width;
     let column = 4u * (lane % params.width);
-    for (var slot = lane / team; slot < 256u / lanes; slot += 256u / team) {
-        let share = share_of(group, slot * lanes);
+    for (var first = 0u; first < 256u / lanes; first += 256u / team) {
+        let share = share_of(group, (first + lane / team) * lanes);
         var sum = vec4f();
         if column < operands.a_rows {
             for (var arc = share.first + part; arc < share.end; arc += 4u * parts) {

@@ -16,8 +16,9 @@ fn term(row: u32, arc: u32, neighbor: u32) -> Reduced {
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
     if idle(group) { return; }
-    let share = share_of(group, lane);
-    var result = reduce_row(share, lane);
+    let tier = tier_of(group);
+    let share = share_in_tier(tier, group, lane);
+    var result = reduce_row_with(1u << tier.w, share, lane);
     if share.writes {
         if ACCUMULATE || share.continues { result = combine(results[share.row], result); }
         results[share.row] = result;

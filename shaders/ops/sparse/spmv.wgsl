@@ -30,8 +30,9 @@ fn term(row: u32, arc: u32, neighbor: u32) -> f32 {
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
     if idle(group) { return; }
-    let share = share_of(group, lane);
-    let product = params.alpha * reduce_row(share, lane);
+    let tier = tier_of(group);
+    let share = share_in_tier(tier, group, lane);
+    let product = params.alpha * reduce_row_with(1u << tier.w, share, lane);
     if !share.writes { return; }
     if share.continues {
         y[share.row] += product;

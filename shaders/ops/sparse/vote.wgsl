@@ -22,6 +22,7 @@ var<storage, read_write> hub_tables: array<atomic<u32>>;
 var<workgroup> tables: array<atomic<u32>, 2048>;
 var<workgroup> best_scores: array<atomic<u32>, 256>;
 var<workgroup> best_keys: array<atomic<u32>, 256>;
+var<workgroup> sole_row_votes: u32;
 
 struct Table {
     of_hub: bool,
@@ -60,8 +61,8 @@ fn add(table: Table, key: u32, amount: u32) {
     if table.of_hub { atomicAdd(&hub_tables[word], amount); } else { atomicAdd(&tables[word], amount); }
 }
 
-fn wait_for_table(table: Table) {
-    if table.of_hub { storageBarrier(); }
+fn wait_for_table(of_hub: bool) {
+    if of_hub { storageBarrier(); }
     workgroupBarrier();
 }
 
@@ -80,9 +81,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var row = min(place, tier.z - 1u);
     if ORDERED { row = order[row]; }
     let votes = place < tier.z && wanted(row);
-    if lanes == 256u && !votes { return; }
+    if lanes == 256u {
+        // All lanes agree, which a compiler only believes of this load.
+        if lane == 0u { sole_row_votes = u32(votes); }
+        if workgroupUniformLoad(&sole_row_votes) == 0u { return; }
+    }
 
-    var table = Table(group < tiers.list[1].x, 8u * lanes * seat, select(0u, 4u * lanes, votes));
+    let of_hub = group < tiers.list[1].x;
+    var table = Table(of_hub, 8u * lanes * seat, select(0u, 4u * lanes, votes));
     if table.of_hub {
         table.start = atomicLoad(&hub_tables[group]);
         table.slots = (atomicLoad(&hub_tables[group + 1u]) - table.start) / 2u;
@@ -93,14 +99,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     }
     atomicStore(&best_scores[lane], 0u);
     atomicStore(&best_keys[lane], NONE);
-    wait_for_table(table);
+    wait_for_table(of_hub);
 
     let end = select(0u, offsets[row + 1u], votes);
     for (var arc = offsets[row] + part; arc < end; arc += lanes) {
         let vote = arc_key(row, arc, neighbors[arc]);
         if vote.x != NONE { add(table, vote.x, vote.y); }
     }
-    wait_for_table(table);
+    wait_for_table(of_hub);
 
     var best_score = 0u;
     var best_key = NONE;

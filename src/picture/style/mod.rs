@@ -46,6 +46,8 @@ pub(crate) use color::Coloring;
 pub(crate) use edge_columns::EdgeColumns;
 pub(crate) use edges::{Edge, EdgeStyle, Stroke, WEIGHTED_WIDTHS};
 pub(crate) use marks::{Mark, Text, one_line};
+#[cfg(any(feature = "render", all(test, feature = "cli")))]
+pub(crate) use node::SPECK_RADIUS;
 pub(crate) use node::{Node, SpeckTone};
 pub(crate) use palette::{Hex, Palette, Rgb, blend, channels, mix, rounded};
 pub(crate) use paper::Paper;
@@ -56,4 +58,4 @@ pub(crate) use size::Sizing;
 pub(crate) use span::Span;
 pub(crate) use still::Style;
 #[cfg(feature = "render")]
-pub(crate) use {color_memory::ColorMemory, moving::NodeStyles, moving::Proportions, node::SPECK_RADIUS};
+pub(crate) use {color_memory::ColorMemory, moving::NodeStyles, moving::Proportions};

@@ -5,7 +5,6 @@ mod cameras;
 mod composite;
 mod drawn;
 mod extent;
-mod kernels;
 mod measures;
 mod overrides;
 mod pass;
@@ -23,7 +22,6 @@ pub use plugin::DrawPlugin;
 
 pub(super) use cameras::CameraPicture;
 pub(super) use composite::{Layer, Layers, Place};
-pub(super) use kernels::REACH;
 pub(super) use pass::DrawPass;
 pub(super) use view::ViewUniform;
 pub(crate) use {

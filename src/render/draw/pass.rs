@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 use bevy::math::UVec2;
 use parking_lot::Mutex;
 
-use super::kernels::SLICES;
 use super::resources::DrawResources;
 use super::tables::{Bindings, StyleTables};
 use super::view::ViewUniform;
 use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Stopwatch};
 use crate::ops::ArcWindow;
+use crate::render::kernels::SLICES;
 use crate::{Error, Result};
 
 /// Dispatches are made this large, and each frame runs as much of them as it needs.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bevy::prelude::UVec2;
 use rayon::prelude::*;
 
-use super::kernels::Kernels;
 use crate::gpu::{Buffer, Context};
 use crate::layout::Layout;
 use crate::picture::raster::strokes::packed;
 use crate::picture::style::{ColorMemory, NodeStyles, Rgb};
 use crate::picture::{ColorScale, Picture};
+use crate::render::kernels::Kernels;
 use crate::render::positions::{Positions, free_later};
 use crate::scene::claim_input_columns;
 use crate::scene::measures::MeasureResult;
@@ -71,7 +71,7 @@ impl Styled {
             looks: context.upload(&looks)?,
             colors: nodes.par_iter().map(|node| node.color).collect(),
             has_measured_groups: results[0].is_some() && measured.1.color_scale == ColorScale::Groups,
-            kernels: Kernels::compile(&context, positions)?,
+            kernels: Kernels::compile(&context, positions.kind())?,
             kind: positions.kind(),
             made_for: (picture.clone(), *size),
             styles,

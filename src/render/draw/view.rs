@@ -5,12 +5,12 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::extent::Extent;
-use super::kernels::HIGHLIGHT_RADIUS;
 use super::overrides::Overrides;
 use super::resources::DrawResources;
 use super::updates::SentStyles;
 use crate::picture::raster::strokes::{TURNS_PER_THREAD, edge_shares, packed};
 use crate::picture::style::EdgeStyle;
+use crate::render::kernels::HIGHLIGHT_RADIUS;
 
 pub(super) const NO_NODE: u32 = u32::MAX;
 /// The threads that share a disc aim at this many pixels each, as long as there are not more than `NODE_THREADS`.

@@ -13,7 +13,8 @@ use bevy::window::PrimaryWindow;
 use bytemuck::{Pod, Zeroable};
 
 use crate::picture::style::SPECK_RADIUS;
-use crate::render::draw::{CameraPicture, CameraPictures, REACH, ViewUniform};
+use crate::render::draw::{CameraPicture, CameraPictures, ViewUniform};
+use crate::render::kernels::REACH;
 use crate::render::readbacks::Readbacks;
 use crate::schedule::Failed;
 use crate::schedule::external::ExternalWork;

@@ -61,7 +61,8 @@ impl Planned {
         span: Span,
     ) -> Result<Self> {
         let control = |action: Action| {
-            planner.dispatch(&kernel!("schedule/control").writes_control()).param("action", action as u32).groups(1)
+            let binder = planner.dispatch(&kernel!("schedule/control").writes_control());
+            binder.bind("done_copy", planner.control_done()).param("action", action as u32).groups(1)
         };
         if index > 0 {
             let setup = std::mem::replace(&mut work.setup, control(Action::NextPhase)?.into());

@@ -37,6 +37,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var depth = ROOTS;
     var kept = 0u;
     stack[lane] = lane;
+    clear_votes(lane);
     workgroupBarrier();
     while depth > 0u {
         let taken = min(depth, 32u);

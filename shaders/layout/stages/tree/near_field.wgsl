@@ -146,6 +146,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let own = body_position(body);
     let box = boxes[params.first_leaf + leaf];
     own_positions[lane] = own;
+    clear_votes(lane);
     for (var own = 0u; own < TEAMS; own++) {
         let index = leaf * 32u + held_by(lane, own);
         held[own] = body_position(bodies[index]);

@@ -36,6 +36,7 @@ var<workgroup> stack: array<u32, STACK>;
 // The cells to apply, and at other times 32 values. Workgroup memory decides how many walks run at once.
 var<workgroup> tile: array<vec4f, 96>;
 var<workgroup> votes: array<atomic<u32>, 4>;
+var<workgroup> counted: vec3u;
 
 var<private> held: array<Vec, TEAMS>;
 var<private> fields: array<Vec, TEAMS>;
@@ -53,12 +54,21 @@ fn chebyshev(index: u32) -> f32 {
 }
 
 // A mask of lanes for each of APPLY, KEEP and OPEN. Masks, unlike counters, keep the order of the sums fixed.
+// The walks' barriers depend on them, so they come from a uniform load.
 fn ballots(action: u32, lane: u32) -> vec3u {
-    if lane < 4u { atomicStore(&votes[lane], 0u); }
-    workgroupBarrier();
     if action != SKIP { atomicOr(&votes[action], 1u << lane); }
     workgroupBarrier();
-    return vec3u(atomicLoad(&votes[APPLY]), atomicLoad(&votes[KEEP]), atomicLoad(&votes[OPEN]));
+    if lane == 0u {
+        counted = vec3u(atomicLoad(&votes[APPLY]), atomicLoad(&votes[KEEP]), atomicLoad(&votes[OPEN]));
+    }
+    let masks = workgroupUniformLoad(&counted);
+    clear_votes(lane);
+    return masks;
+}
+
+// A barrier must come between this and the next ballots.
+fn clear_votes(lane: u32) {
+    if lane < 4u { atomicStore(&votes[lane], 0u); }
 }
 
 fn rank_in(mask: u32, lane: u32) -> u32 {

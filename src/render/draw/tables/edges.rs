@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use super::work::{Work, packed};
 use crate::gpu::Buffer;
 use crate::graph::{IndexMap, NodeId};
-use crate::render::draw::kernels::LANES;
+use crate::render::kernels::LANES;
 use crate::render::style::EdgeStyle;
 use crate::{Graph, Result};
 

@@ -1,22 +1,27 @@
 //! Every kernel that drawing may need, so that no frame has to wait for a compiler.
 
+// `tests/translations` compiles this file too, and has no renderer.
 use crate::Result;
 use crate::gpu::{Context, Kernel, kernel, shader};
 use crate::picture::raster::strokes::with_strokes;
 use crate::picture::style::SPECK_RADIUS;
-use crate::render::positions::Positions;
 
 /// The edges are drawn in this many slices, each an even sample of them.
-pub(super) const SLICES: u32 = 4096;
+pub(crate) const SLICES: u32 = 4096;
 /// The least radius of a highlighted node, in pixels.
-pub(super) const HIGHLIGHT_RADIUS: f32 = 5.0;
+pub(crate) const HIGHLIGHT_RADIUS: f32 = 5.0;
 /// A pointer finds a node this many pixels from its disc.
-pub(in crate::render) const REACH: f32 = 6.0;
+pub(crate) const REACH: f32 = 6.0;
 /// The threads that look for a styled edge in one row.
-pub(super) const LANES: u32 = 32;
+pub(crate) const LANES: u32 = 32;
 
-/// They suit all positions of one [kind](Positions::kind).
-pub(in crate::render) struct Kernels {
+/// `kernel`, able to call `position_of`.
+pub(crate) fn with_positions(kernel: Kernel, dim: usize) -> Kernel {
+    kernel.with(shader!("render/positions")).constant("DIM", dim as u32)
+}
+
+/// They suit all positions of one kind.
+pub(crate) struct Kernels {
     pub nodes: Kernel,
     pub edges: Kernel,
     pub lit_edges: Kernel,
@@ -33,11 +38,11 @@ pub(in crate::render) struct Kernels {
 }
 
 impl Kernels {
-    pub(super) fn compile(context: &Context, positions: &Positions) -> Result<Self> {
-        let by_weight = |kernel: Kernel| kernel.constant("WEIGHTED", positions.rows.is_weighted());
+    pub(crate) fn compile(context: &Context, (dim, is_weighted): (usize, bool)) -> Result<Self> {
+        let by_weight = |kernel: Kernel| kernel.constant("WEIGHTED", is_weighted);
         let with_lists = |kernel: Kernel| kernel.with(shader!("render/arc_marks")).with(shader!("render/listed_edge"));
         let in_view = |kernel: Kernel| kernel.with(shader!("render/view")).with(shader!("render/node_style"));
-        let placed = |kernel: Kernel| context.prepare(&positions.kernel(kernel.clone())).map(|()| kernel);
+        let placed = |kernel: Kernel| context.prepare(&with_positions(kernel.clone(), dim)).map(|()| kernel);
         let on_discs = |kernel: Kernel| {
             let kernel = in_view(kernel).with(shader!("render/highlight"));
             placed(kernel.constant("SPECK_RADIUS", SPECK_RADIUS).constant("HIGHLIGHT_RADIUS", HIGHLIGHT_RADIUS))
