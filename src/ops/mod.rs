@@ -20,4 +20,6 @@ pub(crate) use primitives::{for_each, gather, number_by_size, stop_when_stable};
 pub(crate) use search::{
     HopSearch, STEPS_PER_BATCH, WAVES_PER_STEP, connect, connect_ties, flatten, heavy_search, search,
 };
-pub(crate) use sparse::{Contraction, Merge, Numbering, Sweep, Vote, patch_rows, scaled_reduce};
+pub(crate) use sparse::{
+    Aggregation, Contraction, Merge, Numbering, SumTables, Sweep, Vote, patch_rows, scaled_reduce,
+};

@@ -5,16 +5,29 @@ use springfield::graph::{Filter, generate};
 use springfield::prelude::*;
 
 use crate::graphs::*;
-use crate::reference::{are_connected_and_in_order, modularity};
-use crate::support::{assert_fails, engine, weighted};
+use crate::reference::{are_connected_and_in_order, modularity, propagate};
+use crate::support::{assert_fails, engine, limited, weighted};
 
 /// What holds for any graph.
 fn checked(engine: &mut Engine, graph: &Graph, options: Communities) -> Partition {
+    let found = checked_once(engine, graph, options.clone());
+    assert!(found == engine.run(graph, options).unwrap(), "two runs differ");
+    found
+}
+
+/// The second run has bindings of `bytes`, which hold a part of the arcs.
+fn checked_in_windows(graph: &Graph, options: Communities, bytes: u64) -> Partition {
+    assert!(8 * graph.edge_count() as u64 > bytes);
+    let found = checked_once(&mut engine(), graph, options.clone());
+    assert!(found == Engine::with_gpu(limited(bytes, false)).run(graph, options).unwrap(), "windows change the result");
+    found
+}
+
+fn checked_once(engine: &mut Engine, graph: &Graph, options: Communities) -> Partition {
     let found = engine.run(graph, options.clone()).unwrap();
     assert!(are_connected_and_in_order(graph, &found.labels));
     assert_eq!(found.count, found.labels.iter().max().map_or(0, |&last| last as usize + 1));
     assert!((found.modularity.unwrap() - modularity(graph, &found.labels, options.resolution.into())).abs() < 1e-9);
-    assert!(found == engine.run(graph, options).unwrap(), "two runs differ");
     found
 }
 
@@ -68,13 +81,63 @@ fn lengths_are_ignored() {
 
 #[test]
 fn the_device_does_as_well_as_the_planted_communities() {
-    let (mut engine, graph) = (engine(), weighted(generate::communities(30_000, 1).unwrap(), 1));
+    let graph = weighted(generate::communities(30_000, 1).unwrap(), 1);
     let column = graph.column("community").unwrap();
     let planted: Vec<_> = (0..graph.node_count()).map(|node| column.number(node).unwrap() as u32).collect();
-    let found = checked(&mut engine, &graph, Communities::default()).modularity.unwrap();
+    let found = checked_in_windows(&graph, Communities::default(), 1 << 20).modularity.unwrap();
     assert!(found > modularity(&graph, &planted, 1.0) - 1e-4, "{found}");
-    let dense = Graph::undirected(600, (0..300_000).map(|edge| (edge % 600, edge / 600))).unwrap();
-    assert_fails(narrow().run(&dense, Communities::default()), &["communities cannot use arc windows"]);
+}
+
+/// A ring of `cliques` cliques of `size` nodes, then `pairs` single edges, and then as many lone nodes.
+fn ring_among_crumbs(cliques: u32, size: u32, pairs: u32) -> Graph {
+    let ring = cliques * size;
+    let inside = (0..ring).flat_map(|node| (node - node % size..node).map(move |other| (node, other)));
+    let between = (0..cliques).map(|clique| (clique * size, (clique * size + size + 1) % ring));
+    let apart = (0..pairs).map(|pair| (ring + 2 * pair, ring + 2 * pair + 1));
+    Graph::undirected((ring + 3 * pairs) as usize, inside.chain(between).chain(apart)).unwrap()
+}
+
+fn finds_cliques_and_crumbs(cliques: u32, size: u32, pairs: u32) {
+    let found = checked_once(&mut engine(), &ring_among_crumbs(cliques, size, pairs), Communities::default());
+    let sizes =
+        [(cliques, size), (pairs, 2), (pairs, 1)].into_iter().flat_map(|(count, size)| (0..count).map(move |_| size));
+    assert!(found.labels.into_iter().eq((0..).zip(sizes).flat_map(|(label, size)| (0..size).map(move |_| label))));
+}
+
+#[test]
+fn tiny_components_are_communities_unless_the_resolution_splits_them() {
+    finds_cliques_and_crumbs(6, 12, 300);
+    let finest = Communities::default().resolution(1e4);
+    assert_eq!(checked(&mut engine(), &ring_among_crumbs(6, 12, 300), finest).count, 6 * 12 + 3 * 300);
+}
+
+#[test]
+#[ignore = "long"]
+fn tiny_components_are_communities_on_the_device() {
+    finds_cliques_and_crumbs(150, 60, 20_000);
+    // No part has an arc left for a second level.
+    let pairs = Graph::undirected(540_000, (0..270_000).map(|pair| (2 * pair, 2 * pair + 1))).unwrap();
+    assert_eq!(checked_once(&mut engine(), &pairs, Communities::default()).count, 270_000);
+}
+
+#[test]
+#[ignore = "long"]
+fn hubs_and_a_level_that_stalls_work_in_windows() {
+    let hubs = generate::rmat(15, 12, 1).unwrap();
+    checked_in_windows(&hubs, Communities::default(), 1 << 19);
+    // Next to no nodes join, so the host gets a level of several windows.
+    assert!(checked_in_windows(&hubs, Communities::default().resolution(1e6), 1 << 19).count > hubs.node_count() / 2);
+}
+
+#[test]
+fn labels_propagate_in_windows() {
+    // The hubs' tables do not fit one binding together, and windows end inside rows of every kind.
+    let hubs = (0..12).flat_map(|hub| (0..900).map(move |leaf| (hub * 200, (hub + 3 * leaf) % 3000)));
+    let others = random(3000, 20_000, 1).edges().to_vec().into_iter().map(Into::into);
+    let graph = Graph::undirected(3000, hubs.chain(others)).unwrap();
+    assert!(narrow().run(&graph, LabelPropagation::default().iterations(3)).unwrap().labels == propagate(&graph, 3));
+    let star = Graph::undirected(9000, (1..9000).map(|leaf| (0, leaf))).unwrap();
+    assert_fails(narrow().run(&star, LabelPropagation::default()), &["number of nodes", "binding"]);
 }
 
 /// The figures are those of igraph's Leiden, after ten iterations.

@@ -9,10 +9,10 @@ use crate::reference::propagate;
 use crate::support::{assert_fails, engine, undirected};
 
 const COMPONENTS: [Measure; 2] = [Measure::Components, Measure::StrongComponents];
-const UNWINDOWED: [Measure; 4] = [Measure::Labels, Measure::Core, Measure::Triangles, Measure::Clustering];
+const UNWINDOWED: [Measure; 3] = [Measure::Core, Measure::Triangles, Measure::Clustering];
 
 fn all() -> Vec<Measure> {
-    [&COMPONENTS[..], &UNWINDOWED].concat()
+    [&COMPONENTS[..], &[Measure::Labels], &UNWINDOWED].concat()
 }
 
 #[test]

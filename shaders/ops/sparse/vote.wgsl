@@ -1,69 +1,116 @@
 // The entry point of a kernel that groups each row's arcs by key and picks one key. The kernel declares:
 //
-//   wanted(row)                  whether the row votes, which must not change during the dispatch
-//   arc_key(row, arc, neighbor)  a key, or NONE, and the amount that the arc adds to it
-//   score(row, key, sum)         above 0; the highest wins, and then the smallest key
-//   choose(row, key, score)      called once for a row that has a key
+//   wanted(row)                  whether the row votes, which must not change during the vote
+//   arc_key(row, arc, neighbor)  the neighbour's key, or NONE, and the amount that the arc adds to it
+//   score(row, key, sum)         never less for a greater sum. The highest above 0 wins, and then the smallest key
+//   choose(row, key, score)      called once for a row that has a winner
 //
-// The sums are integers in a hash table, so their order does not matter.
+// The sums are integers in a hash table, so their order does not matter. A workgroup lists those of its rows that
+// vote, so that its threads are busy even if few do.
+//
+// With HUBS it takes pieces of rows, and adds their sums to the row's table in storage. Whichever piece adds last to a
+// key sees its true score, so the best of the pieces' winners is the row's.
 
 struct Tiers {
-    // The first workgroup, first place in the order, end place and log2 of the lanes of a row. Tier 0 has the hubs.
+    // The first workgroup, first place in the order, end place and log2 of the lanes of a row.
     list: array<vec4u, TIERS>,
 }
 
+struct Params {
+    first_arc: u32,
+    end_arc: u32,
+    rounds: u32, // a workgroup looks at this many times as many rows as it can take at once
+}
+
+// The arcs of a row or a piece, counted from the start of the window.
+struct Voter {
+    index: u32,
+    first: u32,
+    end: u32,
+}
+
 var<uniform> tiers: Tiers;
+var<uniform> params: Params;
 var<storage> offsets: array<u32>;
 var<storage> neighbors: array<u32>;
 var<storage> order: array<u32>;
-// For each hub, where its table starts. The tables follow, as pairs of a key and a sum.
-var<storage, read_write> hub_tables: array<atomic<u32>>;
 
-var<workgroup> tables: array<atomic<u32>, 2048>;
+// Each thread brings four slots, 256 apart.
+var<workgroup> keys: array<atomic<u32>, 1024>;
+var<workgroup> sums: array<atomic<u32>, 1024>;
+var<workgroup> voters: array<Voter, 256>;
 var<workgroup> best_scores: array<atomic<u32>, 256>;
 var<workgroup> best_keys: array<atomic<u32>, 256>;
-var<workgroup> sole_row_votes: u32;
+var<workgroup> listing: atomic<u32>;
+var<workgroup> listed: u32;
 
-struct Table {
-    of_hub: bool,
-    start: u32,
-    slots: u32,
+fn row_of(index: u32) -> u32 {
+    if HUBS { return pieces[index].row; }
+    return index;
 }
 
-fn load(table: Table, word: u32) -> u32 {
-    if table.of_hub { return atomicLoad(&hub_tables[table.start + word]); }
-    return atomicLoad(&tables[table.start + word]);
-}
-
-fn store(table: Table, word: u32, value: u32) {
-    let place = table.start + word;
-    if table.of_hub { atomicStore(&hub_tables[place], value); } else { atomicStore(&tables[place], value); }
-}
-
-// The key that the slot has afterwards. That is NONE if the try failed for no reason, as a weak exchange may.
-fn claim(table: Table, slot: u32, key: u32) -> u32 {
-    let word = table.start + 2u * slot;
-    if table.of_hub {
-        let result = atomicCompareExchangeWeak(&hub_tables[word], NONE, key);
-        return select(result.old_value, key, result.exchanged);
+// A row that is too long or leaves the window is a hub.
+fn list_voter(place: u32, lanes: u32) {
+    var voter = Voter(place, 0u, 0u);
+    if ORDERED { voter.index = order[place]; }
+    if !wanted(row_of(voter.index)) { return; }
+    if HUBS {
+        voter.first = pieces[place].first_arc;
+        voter.end = pieces[place].end_arc;
+    } else {
+        voter.first = offsets[voter.index];
+        voter.end = offsets[voter.index + 1u];
     }
-    let result = atomicCompareExchangeWeak(&tables[word], NONE, key);
-    return select(result.old_value, key, result.exchanged);
+    let fits = voter.end - voter.first <= 3u * lanes && voter.first >= params.first_arc && voter.end <= params.end_arc;
+    if fits && voter.first < voter.end {
+        voters[atomicAdd(&listing, 1u)] =
+            Voter(voter.index, voter.first - params.first_arc, voter.end - params.first_arc);
+    }
 }
 
 // A table has more slots than its row has arcs, so the search ends.
-fn add(table: Table, key: u32, amount: u32) {
-    var slot = hash(key) & (table.slots - 1u);
-    for (var holder = claim(table, slot, key); holder != key; holder = claim(table, slot, key)) {
-        if holder != NONE { slot = (slot + 1u) & (table.slots - 1u); }
+fn add(vote: vec2u, lane: u32, bits: u32) {
+    if vote.x == NONE { return; }
+    let mask = (1u << bits) - 1u;
+    var slot = hash(vote.x);
+    loop {
+        let place = 256u * ((slot >> bits) & 3u) + (lane & ~mask) + (slot & mask);
+        let claim = atomicCompareExchangeWeak(&keys[place], NONE, vote.x);
+        if claim.exchanged || claim.old_value == vote.x {
+            atomicAdd(&sums[place], vote.y);
+            return;
+        }
+        // A weak exchange may fail on a free slot, which is then tried again.
+        slot += u32(claim.old_value != NONE);
     }
-    let word = table.start + 2u * slot + 1u;
-    if table.of_hub { atomicAdd(&hub_tables[word], amount); } else { atomicAdd(&tables[word], amount); }
 }
 
-fn wait_for_table(of_hub: bool) {
-    if of_hub { storageBarrier(); }
-    workgroupBarrier();
+// There is no branch between the loads of a thread's three arcs, so that they overlap.
+fn cast_votes(voter: Voter, lane: u32, bits: u32) {
+    let arcs = voter.first + (lane & ((1u << bits) - 1u)) + (vec3u(0u, 1u, 2u) << vec3u(bits));
+    let within = min(arcs, vec3u(voter.end - 1u));
+    let row = row_of(voter.index);
+    let first = arc_key(row, within.x, neighbors[within.x]);
+    let second = arc_key(row, within.y, neighbors[within.y]);
+    let third = arc_key(row, within.z, neighbors[within.z]);
+    if arcs.x < voter.end { add(first, lane, bits); }
+    if arcs.y < voter.end { add(second, lane, bits); }
+    if arcs.z < voter.end { add(third, lane, bits); }
+}
+
+// Empties the thread's slots, and returns the best score among them with its key.
+fn count_votes(index: u32, lane: u32) -> vec2u {
+    var best = vec2u(0u, NONE);
+    for (var place = lane; place < 1024u; place += 256u) {
+        let key = atomicLoad(&keys[place]);
+        if key == NONE { continue; }
+        var sum = atomicLoad(&sums[place]);
+        atomicStore(&keys[place], NONE);
+        atomicStore(&sums[place], 0u);
+        if HUBS { sum = add_to_table(pieces[index].first_slot, pieces[index].slot_count, key, sum); }
+        best = better(best, vec2u(score(row_of(index), key, sum), key));
+    }
+    return best;
 }
 
 @compute @workgroup_size(256)
@@ -74,55 +121,39 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     for (var next = 1u; next < TIERS; next++) {
         if group >= tiers.list[next].x { tier = tiers.list[next]; }
     }
-    let lanes = 1u << tier.w;
-    let seat = lane >> tier.w;
-    let part = lane & (lanes - 1u);
-    let place = tier.y + ((group - tier.x) << (8u - tier.w)) + seat;
-    var row = min(place, tier.z - 1u);
-    if ORDERED { row = order[row]; }
-    let votes = place < tier.z && wanted(row);
-    if lanes == 256u {
-        // All lanes agree, which a compiler only believes of this load.
-        if lane == 0u { sole_row_votes = u32(votes); }
-        if workgroupUniformLoad(&sole_row_votes) == 0u { return; }
-    }
-
-    let of_hub = group < tiers.list[1].x;
-    var table = Table(of_hub, 8u * lanes * seat, select(0u, 4u * lanes, votes));
-    if table.of_hub {
-        table.start = atomicLoad(&hub_tables[group]);
-        table.slots = (atomicLoad(&hub_tables[group + 1u]) - table.start) / 2u;
-    }
-    for (var slot = part; slot < table.slots; slot += lanes) {
-        store(table, 2u * slot, NONE);
-        store(table, 2u * slot + 1u, 0u);
+    let seats = 256u >> tier.w;
+    let share = min(seats * params.rounds, 256u);
+    if lane == 0u { atomicStore(&listing, 0u); }
+    workgroupBarrier();
+    let place = tier.y + (group - tier.x) * share + lane;
+    if lane < share && place < tier.z { list_voter(place, 1u << tier.w); }
+    workgroupBarrier();
+    if lane == 0u { listed = atomicLoad(&listing); }
+    for (var slot = lane; slot < 1024u; slot += 256u) {
+        atomicStore(&keys[slot], NONE);
+        atomicStore(&sums[slot], 0u);
     }
     atomicStore(&best_scores[lane], 0u);
     atomicStore(&best_keys[lane], NONE);
-    wait_for_table(of_hub);
+    let count = workgroupUniformLoad(&listed);
 
-    let end = select(0u, offsets[row + 1u], votes);
-    for (var arc = offsets[row] + part; arc < end; arc += lanes) {
-        let vote = arc_key(row, arc, neighbors[arc]);
-        if vote.x != NONE { add(table, vote.x, vote.y); }
+    for (var first = 0u; first < count; first += seats) {
+        let seat = first + (lane >> tier.w);
+        if seat < count { cast_votes(voters[seat], lane, tier.w); }
+        workgroupBarrier();
+        var best = vec2u(0u);
+        if seat < count { best = count_votes(voters[seat].index, lane); }
+        if best.x > 0u { atomicMax(&best_scores[seat], best.x); }
+        workgroupBarrier();
+        if best.x > 0u && best.x == atomicLoad(&best_scores[seat]) { atomicMin(&best_keys[seat], best.y); }
     }
-    wait_for_table(of_hub);
-
-    var best_score = 0u;
-    var best_key = NONE;
-    for (var slot = part; slot < table.slots; slot += lanes) {
-        let key = load(table, 2u * slot);
-        if key == NONE { continue; }
-        let own = score(row, key, load(table, 2u * slot + 1u));
-        if own > best_score || (own == best_score && key < best_key) {
-            best_score = own;
-            best_key = key;
-        }
+    workgroupBarrier();
+    if lane >= count { return; }
+    let winner = vec2u(atomicLoad(&best_scores[lane]), atomicLoad(&best_keys[lane]));
+    if HUBS {
+        pieces[voters[lane].index].best_score = winner.x;
+        pieces[voters[lane].index].best_key = winner.y;
+    } else if winner.x > 0u {
+        choose(voters[lane].index, winner.y, winner.x);
     }
-    if best_key != NONE { atomicMax(&best_scores[seat], best_score); }
-    workgroupBarrier();
-    if best_key != NONE && best_score == atomicLoad(&best_scores[seat]) { atomicMin(&best_keys[seat], best_key); }
-    workgroupBarrier();
-    if best_key != NONE && best_key == atomicLoad(&best_keys[seat]) { choose(row, best_key, best_score); }
-    if loops_were_cut() { control.fault = FAULT_LOOP_CUT; }
 }

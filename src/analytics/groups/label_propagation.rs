@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::earlier::{EarlierGroups, NEW, few_edits};
 use crate::describe::{Describe, JobKind, Values};
-use crate::gpu::{Buffer, Recording, kernel};
+use crate::gpu::{Buffer, kernel};
 use crate::graph::IndexMap;
-use crate::ops::{Vote, stop_when_stable};
+use crate::ops::{SumTables, Vote, stop_when_stable};
 use crate::options::options;
 use crate::schedule::{Algorithm, Plan, Planner, Readback, Steps, Stop};
 use crate::{Graph, Result, View};
@@ -73,7 +73,6 @@ impl Algorithm for LabelPropagation {
 
     fn plan(&self, planner: &Planner) -> Result<Plan<LabelState>> {
         let rows = planner.view(View::Symmetric)?;
-        rows.whole(Self::NAME)?;
         let graph = planner.graph()?;
         let by_id = nodes_by_id(graph);
         let mut places = vec![0u32; by_id.len()];
@@ -89,15 +88,13 @@ impl Algorithm for LabelPropagation {
         }
         let (labels, changes) = ([planner.upload(&places)?, planner.upload(&places)?], planner.zeroed(2)?);
 
-        let (vote, preparation) = Vote::new(planner, rows)?;
+        let vote = Vote::new(planner, rows, &SumTables::default())?;
         let spread = |from: usize| {
-            let dispatch = vote.record(kernel!("analytics/groups/label_propagation"), |binder| {
+            vote.record(kernel!("analytics/groups/label_propagation"), |binder| {
                 binder.bind("labels", &labels[from]).bind("next", &labels[1 - from]).bind("changes", &changes)
-            });
-            dispatch.map(Recording::from)
+            })
         };
         let plan = Plan::new(LabelState { labels: labels.clone(), by_id, earlier, edits: edits.unwrap_or(0) })
-            .setup(preparation)
             .read(&labels[0])
             .read(&labels[1])
             .step(spread(0)?.only_when(|iteration| iteration % 2 == 0))

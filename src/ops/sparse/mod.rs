@@ -1,5 +1,6 @@
 //! Operators on the rows of a graph's view.
 
+mod aggregate;
 mod contract;
 mod patch;
 mod renumber;
@@ -7,6 +8,7 @@ mod rows;
 mod segmented_reduce;
 mod snippet;
 mod spmv;
+mod sum_tables;
 mod sweep;
 mod vote;
 
@@ -16,9 +18,11 @@ pub use segmented_reduce::{segmented_accumulate, segmented_reduce};
 pub use snippet::Snippet;
 pub use spmv::Spmv;
 
+pub(crate) use aggregate::Aggregation;
 pub(crate) use contract::{Contraction, Merge};
 pub(crate) use patch::patch_rows;
 pub(crate) use renumber::Numbering;
 pub(super) use rows::{PIECE, SHORT};
+pub(crate) use sum_tables::SumTables;
 pub(crate) use sweep::Sweep;
 pub(crate) use vote::Vote;

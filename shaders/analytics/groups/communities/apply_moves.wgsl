@@ -1,15 +1,23 @@
-// Moves the nodes to the groups that they have proposed.
+// Ends a turn: moves the nodes to the groups that they have proposed.
 
+var<storage> volumes: array<u32>;
+var<storage> proposed: array<u32>;
+var<storage, read_write> groups: array<u32>; // in refinement, pairs of a part and a community
 var<storage, read_write> totals: array<atomic<u32>>;
 var<storage, read_write> changes: array<atomic<u32>>;
+var<storage, read_write> turns: Turns;
 
 fn each(node: u32) {
-    let own = nodes[node];
-    if own.group == own.proposed { return; }
-    nodes[node].group = own.proposed;
-    let before = select(own.group, node, own.group == NONE);
-    if before == own.proposed { return; }
-    atomicSub(&totals[before], own.volume);
-    atomicAdd(&totals[own.proposed], own.volume);
+    if node == 0u {
+        turns.number++;
+        turns.heat = max(turns.heat - turns.cooling, 0.0);
+    }
+    let place = select(node, 2u * node, REFINES);
+    let before = groups[place];
+    let after = proposed[node];
+    if before == after { return; }
+    groups[place] = after;
+    atomicSub(&totals[before], volumes[node]);
+    atomicAdd(&totals[after], volumes[node]);
     if !REFINES { atomicAdd(&changes[0], 1u); }
 }

@@ -1,34 +1,23 @@
-// Each node whose turn it is finds the neighbouring group that raises modularity most.
+// Each node whose turn it is finds the best community among its neighbours'.
 
-struct Params {
-    penalty: f32, // the resolution over the volume of the graph
-}
+var<storage> groups: array<u32>;
 
-var<uniform> params: Params;
-var<storage> weights: array<u32>;
-var<storage> totals: array<u32>;
-
+// Neighbours that moved at once could swap for ever, so each turn lets a random share of the nodes move.
 fn wanted(row: u32) -> bool {
-    if REFINES { return nodes[row].group == NONE; }
-    return draw(row, control.iteration) % TURNS == turn.number;
+    return draw(row, turns.number / TURNS) % TURNS == turns.number % TURNS;
 }
 
 fn arc_key(row: u32, arc: u32, neighbor: u32) -> vec2u {
-    var counts = neighbor != row;
-    if REFINES { counts = nodes[neighbor].community == nodes[row].community; }
-    var weight = 1u;
-    if WEIGHTED { weight = weights[arc]; }
-    return vec2u(select(NONE, nodes[neighbor].group, counts), weight);
+    return vec2u(select(groups[neighbor], NONE, neighbor == row), weight_of(arc));
 }
 
-// Its own group wins a tie.
+// Its own community wins a tie.
 fn score(row: u32, group: u32, links: u32) -> u32 {
-    let volume = nodes[row].volume;
-    let is_own = group == select(nodes[row].group, row, REFINES);
-    let others = totals[group] - select(0u, volume, is_own);
-    return key_of(f32(links) - params.penalty * f32(volume) * f32(others)) + u32(is_own);
+    if group != groups[row] { return gain(row, f32(links), totals[group]); }
+    let chance = f32(draw(row, ~turns.number) >> 8u) / 16777216.0;
+    return gain(row, f32(links) * fma(-turns.heat, chance, 1.0), totals[group] - volumes[row]) + 1u;
 }
 
 fn choose(row: u32, group: u32, best: u32) {
-    if best > score(row, nodes[row].proposed, 0u) { nodes[row].proposed = group; }
+    if best > score(row, groups[row], 0u) { proposed[row] = group; }
 }

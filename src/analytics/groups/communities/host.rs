@@ -2,99 +2,32 @@
 
 use std::collections::VecDeque;
 
-use crate::graph::{Csr, Random, counts_to_starts, order_by_label};
+use super::host_level::{HostLevel, Links};
+use crate::graph::{Random, counts_to_starts};
 
 /// A pass that adds less modularity than this is the last.
 const LEAST_GAIN: f64 = 1e-5;
-const MOST_PASSES: usize = 16;
-
-/// Symmetric rows without loops.
-pub(super) struct HostLevel {
-    pub offsets: Vec<u32>,
-    pub arcs: Vec<(u32, f64)>,
-    /// Weighted degrees, in which loops still count.
-    pub volumes: Vec<f64>,
-}
-
-impl HostLevel {
-    pub(super) fn of(rows: &Csr) -> Self {
-        let mut network = Self { offsets: vec![0], arcs: Vec::new(), volumes: Vec::new() };
-        for (node, row) in (0..).zip(rows.offsets.windows(2)) {
-            let mut volume = 0.0;
-            for arc in row[0] as usize..row[1] as usize {
-                let weight = rows.weights.as_ref().map_or(1.0, |weights| f64::from(weights[arc]));
-                volume += if rows.neighbors[arc] == node { 2.0 * weight } else { weight };
-                network.arcs.extend(Some((rows.neighbors[arc], weight)).filter(|&(other, _)| other != node));
-            }
-            network.offsets.push(network.arcs.len() as u32);
-            network.volumes.push(volume);
-        }
-        network
-    }
-
-    fn len(&self) -> usize {
-        self.volumes.len()
-    }
-
-    fn row(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
-        let arcs = &self.arcs[self.offsets[node] as usize..self.offsets[node + 1] as usize];
-        arcs.iter().map(|&(other, weight)| (other as usize, weight))
-    }
-
-    /// A node for each of the `count` parts.
-    fn contract(&self, parts: &[u32], count: usize) -> Self {
-        let by_part: Vec<usize> = order_by_label(parts, count).into_iter().map(|node| node as usize).collect();
-        let mut coarse = Self { offsets: vec![0], arcs: Vec::new(), volumes: Vec::new() };
-        let mut links = Links::new(count);
-        for members in by_part.chunk_by(|&a, &b| parts[a] == parts[b]) {
-            let arcs = members.iter().flat_map(|&node| self.row(node)).map(|(other, weight)| (parts[other], weight));
-            coarse.arcs.extend(links.sum(arcs.filter(|&(part, _)| part != parts[members[0]])));
-            coarse.offsets.push(coarse.arcs.len() as u32);
-            coarse.volumes.push(members.iter().map(|&node| self.volumes[node]).sum());
-        }
-        coarse
-    }
-}
-
-/// Sums weights by group.
-struct Links {
-    places: Vec<u32>,
-    sums: Vec<(u32, f64)>,
-}
-
-impl Links {
-    fn new(groups: usize) -> Self {
-        Self { places: vec![0; groups], sums: Vec::new() }
-    }
-
-    fn sum(&mut self, arcs: impl Iterator<Item = (u32, f64)>) -> &[(u32, f64)] {
-        self.sums.clear();
-        arcs.for_each(|(group, weight)| {
-            let place = &mut self.places[group as usize];
-            match self.sums.get_mut(*place as usize).filter(|(known, _)| *known == group) {
-                Some((_, sum)) => *sum += weight,
-                None => {
-                    *place = self.sums.len() as u32;
-                    self.sums.push((group, weight));
-                }
-            }
-        });
-        &self.sums
-    }
-}
+/// Settled components are left out if they have one in this many nodes, which pays for copying the others.
+const SETTLED_ONE_IN: usize = 8;
 
 /// Improves `labels` until a pass gains next to nothing. The new ones are less than the number of nodes.
-pub(super) fn leiden(network: &HostLevel, mut labels: Vec<u32>, resolution: f32, seed: u64) -> Vec<u32> {
-    let total = network.volumes.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    let mut leiden = Leiden { penalty: f64::from(resolution) / total, random: Random::new(seed), gain: 0.0 };
-    renumber(&mut labels);
-    for _ in 0..MOST_PASSES {
-        leiden.gain = 0.0;
-        leiden.pass(network, &mut labels);
-        if 2.0 * leiden.gain / total < LEAST_GAIN {
-            break;
-        }
+pub(super) fn leiden(
+    network: &HostLevel,
+    labels: Vec<u32>,
+    resolution: f32,
+    seed: u64,
+    most_passes: usize,
+) -> Vec<u32> {
+    let mut leiden = Leiden { penalty: f64::from(resolution) / network.total, random: Random::new(seed), gain: 0.0 };
+    let settled = network.settled_components(leiden.penalty);
+    let open: Vec<usize> = (0..network.len()).filter(|&node| settled[node].is_none()).collect();
+    if network.len() - open.len() <= network.len() / SETTLED_ONE_IN {
+        return leiden.improve(network, labels, most_passes);
     }
+    let start = open.iter().map(|&node| labels[node]).collect();
+    let found = leiden.improve(&network.of_components(&open), start, most_passes);
+    let mut labels: Vec<u32> = settled.into_iter().map(Option::unwrap_or_default).collect();
+    open.iter().zip(found).for_each(|(&node, label)| labels[node] = open[label as usize] as u32);
     labels
 }
 
@@ -116,6 +49,18 @@ struct Leiden {
 }
 
 impl Leiden {
+    fn improve(&mut self, network: &HostLevel, mut labels: Vec<u32>, most_passes: usize) -> Vec<u32> {
+        renumber(&mut labels);
+        for _ in 0..most_passes {
+            self.gain = 0.0;
+            self.pass(network, &mut labels);
+            if 2.0 * self.gain / network.total < LEAST_GAIN {
+                break;
+            }
+        }
+        labels
+    }
+
     fn pass(&mut self, network: &HostLevel, labels: &mut [u32]) {
         let mut members: Vec<u32> = (0..network.len() as u32).collect();
         let (mut coarse, mut communities) = (None, labels.to_vec());

@@ -4,15 +4,17 @@
 //! those parts. The device takes the large levels, with integer weights so that every run agrees, and the host takes
 //! the rest.
 //!
-//! A job that runs again starts from its last communities. So that those cannot drift to a poor optimum, it now and then
-//! searches from single nodes too.
+//! A job that runs again starts from its last communities. So that those cannot drift to a poor optimum, it now and
+//! then searches from single nodes too.
 
 use rayon::prelude::*;
 
-use super::host::{HostLevel, leiden};
+use super::host::leiden;
+use super::host_level::HostLevel;
 use super::level::Level;
 use super::modularity::modularity;
-use super::passes::{CommunityState, HOST_ARCS, Passes, Search, choose, finish};
+use super::moves::{Moves, Workspace};
+use super::passes::{CommunityState, Passes, Search, choose, finish};
 use crate::analytics::groups::Partition;
 use crate::analytics::groups::earlier::{EarlierGroups, few_edits};
 use crate::analytics::weights::require_strengths;
@@ -23,7 +25,10 @@ use crate::options::{options, require_within};
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
 use crate::{Graph, Result, View, WeightKind};
 
+/// A graph of at most this many arcs is the host's.
+const HOST_ARCS: usize = 1 << 19;
 const MOST_TRIES: usize = 8;
+const MOST_PASSES: usize = 16;
 /// A search from single nodes is due when one in this many edges has been edited since the last.
 const EDITED_ONE_IN: usize = 20;
 
@@ -75,17 +80,16 @@ impl Algorithm for Communities {
             let labels = self.search_on_host(graph, start, edits.is_none())?;
             return finish(planner, &planner.upload(&labels)?, edits.unwrap_or(0));
         }
-        rows.whole(Self::NAME)?;
         let (first, mut work) = Level::first(planner, graph, rows)?;
-        if let Some(start) = &start {
-            work.append(&copy(planner, &planner.upload(start)?, &first.labels)?);
-        }
-        let search = match (start, edits) {
+        let (workspace, labels) = (Workspace::new(planner, &first, self.resolution)?, first.nodes.labels.clone());
+        let search = match (&start, edits) {
             (Some(_), None) => Search::Warm { seed: self.seed },
             _ => Search::Only { edits: edits.unwrap_or(0) },
         };
-        Passes { first: first.clone(), pass: 0, resolution: self.resolution, seed: self.seed, search }
-            .move_nodes(planner, first, work)
+        let passes = Passes::new(Moves::new(planner, first, &workspace)?, self.resolution, self.seed, search);
+        let Some(start) = start else { return passes.start_alone(planner, work) };
+        work.append(&copy(planner, &planner.upload(&start)?, &labels)?);
+        passes.resume(planner, work)
     }
 
     fn output(&self, state: &CommunityState, readback: &Readback) -> Result<Partition> {
@@ -107,7 +111,7 @@ impl Communities {
     fn search_on_host(&self, graph: &Graph, start: Option<Vec<u32>>, is_fresh_due: bool) -> Result<Vec<u32>> {
         let network = HostLevel::of(&Csr::build(graph, View::Symmetric)?);
         let (warm, fresh) = rayon::join(
-            || start.map(|start| leiden(&network, start, self.resolution, self.seed)),
+            || start.map(|start| leiden(&network, start, self.resolution, self.seed, MOST_PASSES)),
             || is_fresh_due.then(|| self.best_of_tries(graph, &network)),
         );
         Ok(match (warm, fresh) {
@@ -123,7 +127,7 @@ impl Communities {
         let tries = (HOST_ARCS / (network.arcs.len() + nodes).max(1)).clamp(1, MOST_TRIES);
         let seeds: Vec<_> = (0..tries).map(|_| random.next_u64()).collect();
         let tried = seeds.into_par_iter().map(|seed| {
-            let labels = leiden(network, (0..nodes as u32).collect(), self.resolution, seed);
+            let labels = leiden(network, (0..nodes as u32).collect(), self.resolution, seed, MOST_PASSES);
             (modularity(graph, &labels, nodes, self.resolution), labels)
         });
         tried.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1

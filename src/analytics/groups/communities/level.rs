@@ -1,221 +1,121 @@
-//! One level of Leiden on the device: local moving, then refinement and contraction.
+//! A level of Leiden on the device: the graph itself, or one of the parts of a finer level's communities.
 
 use rayon::prelude::*;
 
-use super::host::HostLevel;
-use crate::gpu::{Binder, Buffer, Context, Dispatch, Kernel, Recording, kernel, shader};
-use crate::ops::{Contraction, Merge, SparseRows, Sweep, Vote, exclusive_scan, for_each, gather, sequence};
+use super::host_level::HostLevel;
+use crate::gpu::{Buffer, Context, Recording, kernel};
+use crate::graph::split_by_lengths;
+use crate::ops::{SparseRows, Sweep, for_each, sequence};
 use crate::schedule::{Plan, Readback};
 use crate::{Graph, Result};
 
-/// The turns in which a sweep of local moving lets every node move once.
-const TURNS: u32 = 4;
-/// For each turn of refinement, one in how many of the lone nodes stays to be joined.
-const STAYING: [u32; 5] = [4, 4, 2, 2, 2];
+/// The sums that threads spread a cut over, so that few wait for each other.
+const SHARES: usize = 1024;
+/// What stands for 1 in a sum of squares.
+const ONE: f32 = (1u32 << 31) as f32;
+const ITEMS_PER_TASK: usize = 1 << 16;
 
 /// A graph with integer weights, and a community for each node.
 #[derive(Clone)]
 pub(super) struct Level {
     pub rows: SparseRows,
-    /// The weighted degrees of the original nodes that each node stands for.
-    volumes: Buffer<u32>,
-    /// Each is less than the number of original nodes.
-    pub labels: Buffer<u32>,
-    /// For each original node, its node in this level. The first level has none.
-    pub members: Option<Buffer<u32>>,
+    pub nodes: Nodes,
     /// The volume of the whole graph.
-    total: f64,
+    pub total: f64,
 }
 
-/// What a phase needs to move nodes.
-#[derive(Clone, Copy)]
-pub(super) struct MoveParams {
-    pub resolution: f32,
-    pub seed: u32,
+#[derive(Clone)]
+pub(super) struct Nodes {
+    /// The weighted degrees of the original nodes that each one stands for.
+    pub volumes: Buffer<u32>,
+    /// One of those nodes, which gives a label that no other node of any level can bring.
+    pub origins: Buffer<u32>,
+    /// Each is less than the number of original nodes.
+    pub labels: Buffer<u32>,
+}
+
+impl Nodes {
+    pub(super) fn zeroed(context: &Context, count: usize) -> Result<Self> {
+        Ok(Self { volumes: context.zeroed(count)?, origins: context.zeroed(count)?, labels: context.zeroed(count)? })
+    }
+
+    pub(super) fn first(&self, count: usize) -> Result<Self> {
+        let first = |buffer: &Buffer<u32>| buffer.slice(0..count);
+        Ok(Self { volumes: first(&self.volumes)?, origins: first(&self.origins)?, labels: first(&self.labels)? })
+    }
 }
 
 impl Level {
-    /// The first level, with its weights scaled so that all volumes fit a `u32`, and the work that fills it.
-    /// Each node is in a community of its own.
+    /// The first level, with its weights scaled so that all volumes fit a `u32`, and the work that fills it but for
+    /// the labels.
     pub(super) fn first(context: &Context, graph: &Graph, rows: &SparseRows) -> Result<(Self, Recording)> {
         let weights = graph.weights().unwrap_or_default();
-        let sum: f64 = weights.iter().copied().map(f64::from).sum();
+        let sums: Vec<f64> =
+            weights.par_chunks(ITEMS_PER_TASK).map(|some| some.iter().copied().map(f64::from).sum()).collect();
         // A power of two keeps whole weights exact.
-        let scale = (f64::from(1u32 << 30) / sum.max(1e-25)).log2().floor().exp2() as f32;
+        let scale = (f64::from(1u32 << 30) / sums.iter().sum::<f64>().max(1e-25)).log2().floor().exp2() as f32;
         let units = |&weight: &f32| ((weight * scale).round_ties_even() as u64).max(u64::from(weight > 0.0));
         let edge_units =
             graph.weights().map_or(graph.edge_count() as u64, |weights| weights.par_iter().map(units).sum());
 
-        let (volumes, labels) = (context.zeroed(rows.row_count())?, context.zeroed(rows.row_count())?);
-        let mut level = Self { rows: rows.clone(), volumes, labels, members: None, total: 2.0 * edge_units as f64 };
-        let units = rows.is_weighted().then(|| context.zeroed(rows.arc_count())).transpose()?;
-        let mut work = Sweep::new(context, rows)?
-            .record(kernel!("analytics/groups/communities/scale_weights"), |binder| {
-                binder.bind_some("units", units.as_ref()).bind("volumes", &level.volumes).param("scale", scale)
-            })?;
-        work.append(&sequence(context, &level.labels)?);
-        level.rows.windows[0].weights = units;
+        let nodes = Nodes::zeroed(context, rows.row_count())?;
+        let mut work = sequence(context, &nodes.origins)?;
+        let mut level = Self { rows: rows.clone(), nodes, total: (2.0 * edge_units as f64).max(1.0) };
+        for window in &mut level.rows.windows {
+            let mut within = rows.clone();
+            within.windows = vec![window.clone()];
+            window.weights = rows.is_weighted().then(|| context.zeroed(window.arcs().len())).transpose()?;
+            let kernel = kernel!("analytics/groups/communities/scale_weights");
+            work.append(&Sweep::new(context, &within)?.record(kernel, |binder| {
+                binder.bind_some("units", window.weights()).bind("volumes", &level.nodes.volumes).param("scale", scale)
+            })?);
+        }
         Ok((level, work))
     }
 
-    /// The nodes that can still join others.
-    pub(super) fn linked_nodes(&self) -> usize {
-        self.rows.host_offsets().par_windows(2).filter(|row| row[0] < row[1]).count()
+    /// The sums for [`modularity`](Self::modularity), and the work that makes them from the communities' `totals`.
+    pub(super) fn measure(&self, context: &Context, totals: &Buffer<u32>) -> Result<(Buffer<u32>, Recording)> {
+        let sums = context.zeroed(SHARES + 1)?;
+        let kernel = kernel!("analytics/groups/communities/sum_cut").constant("SHARES", SHARES as u32);
+        let mut work = Sweep::new(context, &self.rows)?
+            .record(kernel, |binder| binder.bind("labels", &self.nodes.labels).bind("sums", &sums))?;
+        let kernel =
+            kernel!("analytics/groups/communities/sum_squares").constant("SHARES", SHARES as u32).constant("ONE", ONE);
+        work.push(for_each(context, kernel, totals.len(), |binder| {
+            binder.bind("totals", totals).bind("sums", &sums).param("total", self.total as f32)
+        })?);
+        Ok((sums, work.stage("measure")))
     }
 
-    fn original_nodes(&self) -> usize {
-        self.members.as_ref().unwrap_or(&self.labels).len()
-    }
-
-    /// The setup of local moving, and one sweep of it, which adds its moves to `changes[0]`.
-    pub(super) fn move_nodes(
-        &self,
-        context: &Context,
-        params: MoveParams,
-        changes: &Buffer<u32>,
-    ) -> Result<(Recording, Recording)> {
-        let (groups, setup) = Groups::new(context, self, params, false)?;
-        let mut sweep = Recording::default();
-        for turn in 0..TURNS {
-            sweep.append(&groups.turn(turn, Some(changes))?);
-        }
-        sweep.push(groups.each(kernel!("analytics/groups/communities/store_groups"), 0, |binder| {
-            binder.bind("groups", &self.labels)
-        })?);
-        Ok((setup, sweep.stage("move")))
-    }
-
-    /// Splits the communities into connected parts, and makes the next level of those.
-    pub(super) fn refine(&self, context: &Context, params: MoveParams) -> Result<(Coarsening, Recording)> {
-        let count = self.rows.row_count();
-        let (parts, mut work) = Groups::new(context, self, params, true)?;
-        for (turn, one_in) in (0..).zip(STAYING) {
-            let choose =
-                kernel!("analytics/groups/communities/choose_movers", "lib/keys").constant("STAYS_ONE_IN", one_in);
-            work.push(parts.each(choose, turn, |binder| binder)?);
-            work.append(&parts.turn(turn, None)?);
-        }
-        let (groups, numbers) = (context.zeroed(count)?, context.zeroed(count + 1)?);
-        let (volumes, labels) = (context.zeroed(count)?, context.zeroed(count)?);
-        work.push(parts.each(kernel!("analytics/groups/communities/store_groups"), 0, |binder| {
-            binder.bind("groups", &groups).bind("numbers", &numbers)
-        })?);
-        work.append(&exclusive_scan(context, &numbers)?);
-        work.push(parts.each(kernel!("analytics/groups/communities/coarsen"), 0, |binder| {
-            let binder = binder.bind("groups", &groups).bind("numbers", &numbers);
-            binder.bind("coarse_volumes", &volumes).bind("coarse_labels", &labels)
-        })?);
-        let members = match &self.members {
-            Some(members) => {
-                let coarser = context.zeroed(members.len())?;
-                work.push(gather(context, &groups, members, &coarser)?);
-                coarser
-            }
-            None => groups.clone(),
-        };
-        let mut work = work.stage("refine");
-        let between = kernel!("analytics/groups/communities/between_parts");
-        let (contraction, contract) = Contraction::record(context, &self.rows, Some(Merge::Sum), between, |binder| {
-            binder.bind("groups", &groups)
-        })?;
-        work.append(&contract.stage("contract"));
-        let count = numbers.slice(count..count + 1)?;
-        Ok((Coarsening { contraction, count, volumes, labels, members, total: self.total }, work))
+    pub(super) fn modularity(&self, sums: &[u32], resolution: f32) -> f64 {
+        let cut: f64 = sums[..SHARES].iter().copied().map(f64::from).sum();
+        1.0 - cut / self.total - f64::from(resolution) * f64::from(sums[SHARES]) / f64::from(ONE)
     }
 
     /// Has `plan` read what [`to_host`](Self::to_host) needs.
     pub(super) fn read<S: Send + Sync + 'static>(&self, plan: Plan<S>) -> Plan<S> {
-        let arcs = &self.rows.windows()[0];
-        arcs.weights().into_iter().fold(plan.read(arcs.neighbors()).read(&self.volumes).read(&self.labels), Plan::read)
+        let plan = plan.read(&self.nodes.volumes).read(&self.nodes.labels);
+        let windows = self.rows.windows().iter();
+        windows.fold(plan, |plan, arcs| arcs.weights().into_iter().fold(plan.read(arcs.neighbors()), Plan::read))
     }
 
-    /// A contracted level on the host.
-    pub(super) fn to_host(&self, readback: &Readback) -> Result<HostLevel> {
-        let arcs = &self.rows.windows()[0];
-        let widened = |buffer: &Buffer<u32>| Ok(readback.get(buffer)?.into_iter().map(f64::from).collect::<Vec<_>>());
-        let weights: Result<_> = arcs.weights().map_or(Ok(Vec::new()), |weights| widened(&weights.cast()));
-        Ok(HostLevel {
-            offsets: self.rows.host_offsets().to_vec(),
-            arcs: readback.get(arcs.neighbors())?.into_iter().zip(weights?).collect(),
-            volumes: widened(&self.volumes)?,
-        })
-    }
-}
+    /// A level of parts on the host, and its labels numbered without gaps.
+    pub(super) fn to_host(&self, readback: &Readback) -> Result<(HostLevel, Vec<u32>)> {
+        let widened = |buffer: &Buffer<u32>| Ok(readback.get(buffer)?.into_iter().map(f64::from));
+        let (offsets, mut arcs) = (self.rows.host_offsets().to_vec(), Vec::with_capacity(self.rows.arc_count()));
+        for window in self.rows.windows() {
+            let weights: Option<Result<_>> = window.weights().map(|weights| widened(&weights.cast()));
+            arcs.extend(readback.get(window.neighbors())?.into_iter().zip(weights.transpose()?.into_iter().flatten()));
+        }
+        // The order within a row decides ties on the host, and on the device it differs from run to run.
+        let rows = split_by_lengths(&mut arcs, offsets.windows(2).map(|row| (row[1] - row[0]) as usize));
+        rows.into_par_iter().with_min_len(1024).for_each(|row| row.sort_unstable_by_key(|&(other, _)| other));
 
-/// A level that is being made.
-pub(super) struct Coarsening {
-    contraction: Contraction,
-    count: Buffer<u32>,
-    volumes: Buffer<u32>,
-    labels: Buffer<u32>,
-    members: Buffer<u32>,
-    total: f64,
-}
-
-impl Coarsening {
-    /// Has `plan` read what [`level`](Self::level) needs.
-    pub(super) fn read<S: Send + Sync + 'static>(&self, plan: Plan<S>) -> Plan<S> {
-        plan.read(&self.count).read(&self.contraction.offsets)
-    }
-
-    pub(super) fn level(&self, context: &Context, readback: &Readback) -> Result<Level> {
-        let count = readback.get(&self.count)?[0] as usize;
-        let mut offsets = readback.get(&self.contraction.offsets)?;
-        offsets.truncate(count + 1);
-        Ok(Level {
-            rows: self.contraction.rows(context, offsets)?,
-            volumes: self.volumes.slice(0..count)?,
-            labels: self.labels.slice(0..count)?,
-            members: Some(self.members.clone()),
-            total: self.total,
-        })
-    }
-}
-
-/// The groups that nodes move between: communities, or the parts of communities.
-struct Groups<'a> {
-    context: &'a Context,
-    vote: Vote<'a>,
-    /// `Node` of `analytics/groups/communities/node.wgsl`.
-    nodes: Buffer<[u32; 4]>,
-    totals: Buffer<u32>,
-    refines: bool,
-    seed: u32,
-    penalty: f32,
-}
-
-impl<'a> Groups<'a> {
-    fn new(context: &'a Context, level: &'a Level, params: MoveParams, refines: bool) -> Result<(Self, Recording)> {
-        let (vote, mut setup) = Vote::new(context, &level.rows)?;
-        let (nodes, totals) = (context.zeroed(level.labels.len())?, context.zeroed(level.original_nodes())?);
-        let penalty = (f64::from(params.resolution) / level.total.max(1.0)) as f32;
-        let groups = Self { context, vote, nodes, totals, refines, seed: params.seed, penalty };
-        setup.push(groups.each(kernel!("analytics/groups/communities/load_nodes"), 0, |binder| {
-            binder.bind("volumes", &level.volumes).bind("labels", &level.labels)
-        })?);
-        Ok((groups, setup))
-    }
-
-    fn specialize(&self, kernel: Kernel) -> Kernel {
-        kernel
-            .with(shader!("analytics/groups/communities/node"))
-            .constant("REFINES", self.refines)
-            .constant("TURNS", TURNS)
-    }
-
-    fn bind(&self, binder: Binder<'a>, turn: u32) -> Binder<'a> {
-        binder.bind("nodes", &self.nodes).bind("totals", &self.totals).param("seed", self.seed).param("number", turn)
-    }
-
-    fn each(&self, kernel: Kernel, turn: u32, bind: impl FnOnce(Binder<'a>) -> Binder<'a>) -> Result<Dispatch> {
-        let kernel = self.specialize(kernel).with(shader!("lib/hash"));
-        for_each(self.context, kernel, self.nodes.len(), |binder| bind(self.bind(binder, turn)))
-    }
-
-    fn turn(&self, turn: u32, changes: Option<&Buffer<u32>>) -> Result<Recording> {
-        let propose = self.specialize(kernel!("analytics/groups/communities/propose_moves"));
-        let propose = self.vote.record(propose, |binder| self.bind(binder, turn).param("penalty", self.penalty))?;
-        let apply = kernel!("analytics/groups/communities/apply_moves", "lib/keys");
-        Ok([propose, self.each(apply, turn, |binder| binder.bind_some("changes", changes))?].into_iter().collect())
+        let mut labels = readback.get(&self.nodes.labels)?;
+        let mut used = labels.clone();
+        used.sort_unstable();
+        used.dedup();
+        labels.iter_mut().for_each(|label| *label = used.partition_point(|other| other < label) as u32);
+        Ok((HostLevel { offsets, arcs, volumes: widened(&self.nodes.volumes)?.collect(), total: self.total }, labels))
     }
 }

@@ -1,10 +1,12 @@
-//! The phases of Leiden on a large graph: move nodes, refine, and so on down to a level that the host finishes.
+//! The phases of Leiden on a large graph. A pass goes down through ever coarser levels to one that the host finishes,
+//! and up again. Nodes move on every level, both ways.
 
 use std::sync::Arc;
 
 use super::host::leiden;
-use super::level::{Level, MoveParams};
+use super::level::Level;
 use super::modularity::modularity;
+use super::moves::{Moves, Sweeps, repeated};
 use crate::analytics::groups::Partition;
 use crate::analytics::groups::partition::PartitionState;
 use crate::gpu::{Buffer, Recording};
@@ -13,12 +15,22 @@ use crate::ops::{connect, gather, sequence, stop_when_stable};
 use crate::schedule::{Plan, Planner, Steps};
 use crate::{Graph, Result, View};
 
-/// A level of at most this many arcs is the host's.
-pub(super) const HOST_ARCS: usize = 1 << 19;
-const MOST_SWEEPS: u32 = 32;
+/// A level of at most this many arcs is the host's, which makes so many passes of its own on it.
+const HOST_LEVEL_ARCS: usize = 1 << 15;
+const HOST_PASSES: usize = 3;
 const MOST_PASSES: u32 = 4;
-/// Moves of fewer than one in this many nodes end a level's sweeps, and the passes.
-const FEW: usize = 500;
+/// A pass that closes less than this share of the gap to a modularity of 1 is the last.
+const LEAST_GAIN: f64 = 0.002;
+/// The sweeps on the way down and up, in a pass from single nodes. The heat takes it out of the first, poor optimum.
+const FIRST_SWEEPS: [Sweeps; 2] = [Sweeps { count: 4, heat: 0.0 }, Sweeps { count: 24, heat: 0.4 }];
+const LATER_SWEEPS: [Sweeps; 2] = [Sweeps { count: 1, heat: 0.0 }, Sweeps { count: 8, heat: 0.0 }];
+/// On the way up, a level of more arcs than this gets fewer sweeps, down to a third. The last ones gain least.
+const SMALL_ARCS: usize = 1 << 22;
+/// Sweeps over more arcs than this in all get a phase of their own, which frames can divide and which can end early.
+const BRIEF_ARCS: usize = 1 << 24;
+const BRIEF_ARCS_IN_SOFTWARE: usize = 1 << 18;
+/// Moves of fewer than one in this many nodes end such a phase.
+const FEW: usize = 2000;
 /// The gain in modularity for which communities may change all over.
 const CLEAR_GAIN: f64 = 0.005;
 
@@ -45,69 +57,135 @@ pub(super) fn choose<'a>(graph: &Graph, resolution: f32, warm: &'a [u32], fresh:
     if quality(fresh) > quality(warm) + CLEAR_GAIN { fresh } else { warm }
 }
 
-/// Where the passes stand. Each method makes one phase, and says what follows it.
-#[derive(Clone)]
-pub(super) struct Passes {
-    pub first: Level,
-    pub pass: u32,
-    pub resolution: f32,
-    pub seed: u64,
-    pub search: Search,
+#[derive(Clone, Copy)]
+enum Way {
+    Down,
+    Up,
 }
 
+/// Where the passes stand. Each method adds to the `work` that is not yet in a plan, until one makes a phase of it.
+#[derive(Clone)]
+pub(super) struct Passes {
+    first: Arc<Moves>,
+    /// From the second level down to the present one.
+    coarser: Vec<Arc<Moves>>,
+    count: u32,
+    /// The modularity before this pass, unless it began from single nodes.
+    before: Option<f64>,
+    resolution: f32,
+    random: Random,
+    search: Search,
+}
+
+type Phase = Result<Plan<CommunityState>>;
+
 impl Passes {
-    fn next_params(&mut self) -> MoveParams {
-        self.seed = Random::new(self.seed).next_u64();
-        MoveParams { resolution: self.resolution, seed: self.seed as u32 }
+    pub(super) fn new(first: Moves, resolution: f32, seed: u64, search: Search) -> Self {
+        let (first, random) = (Arc::new(first), Random::new(seed));
+        Self { first, coarser: Vec::new(), count: 0, before: None, resolution, random, search }
     }
 
-    pub(super) fn move_nodes(
-        mut self,
-        planner: &Planner,
-        level: Level,
-        setup: Recording,
-    ) -> Result<Plan<CommunityState>> {
-        let (changes, few) = (planner.zeroed(2)?, (level.rows.row_count() / FEW) as u32);
-        let (load, sweep) = level.move_nodes(planner, self.next_params(), &changes)?;
-        let plan = Plan::intermediate()
-            .setup(setup)
-            .setup(load)
-            .step(sweep)
-            .step(stop_when_stable(planner, &changes, few)?)
-            .steps(Steps::AtMost(MOST_SWEEPS))
-            .largest_batch(2)
-            .read(&changes);
+    pub(super) fn start_alone(self, planner: &Planner, mut work: Recording) -> Phase {
+        work.append(&sequence(planner, &self.first.level.nodes.labels)?);
+        self.move_nodes(planner, work, Way::Down)
+    }
+
+    /// Starts from the labels that `work` leaves in the first level.
+    pub(super) fn resume(self, planner: &Planner, mut work: Recording) -> Phase {
+        work.append(&self.first.begin(planner, Sweeps { count: 0, heat: 0.0 }, 0)?);
+        self.measure(planner, work)
+    }
+
+    fn present(&self) -> Arc<Moves> {
+        self.coarser.last().unwrap_or(&self.first).clone()
+    }
+
+    fn sweeps(&self, way: Way) -> Sweeps {
+        let [down, up] = if self.before.is_none() { FIRST_SWEEPS } else { LATER_SWEEPS };
+        let fewer = up.count as usize * SMALL_ARCS / self.present().level.rows.arc_count().max(SMALL_ARCS);
+        match way {
+            Way::Down => down,
+            Way::Up => Sweeps { count: (fewer as u32).max(up.count / 3), ..up },
+        }
+    }
+
+    fn move_nodes(mut self, planner: &Planner, mut work: Recording, way: Way) -> Phase {
+        let moves = self.present();
+        let (arcs, sweeps) = (moves.level.rows.arc_count(), self.sweeps(way));
+        work.append(&moves.begin(planner, sweeps, self.random.next_u64() as u32)?);
+        let go_on = move |passes: Self, planner: &Planner, work| match way {
+            Way::Down => passes.refine(planner, work),
+            Way::Up => passes.ascend(planner, work),
+        };
+        let is_software = planner.gpu().info().device_type == wgpu::DeviceType::Cpu;
+        let brief = if is_software { BRIEF_ARCS_IN_SOFTWARE } else { BRIEF_ARCS };
+        if arcs <= brief / sweeps.count as usize {
+            work.append(&repeated(&moves.sweep, sweeps.count as usize));
+            return go_on(self, planner, work);
+        }
+        let stop = stop_when_stable(planner, &moves.workspace.changes, (moves.level.rows.row_count() / FEW) as u32)?;
+        let plan =
+            Plan::intermediate().setup(work).step(moves.sweep.clone()).step(stop).steps(Steps::AtMost(sweeps.count));
+        Ok(plan.then(move |_, planner| go_on(self.clone(), planner, Recording::default())))
+    }
+
+    fn refine(mut self, planner: &Planner, work: Recording) -> Phase {
+        let moves = self.present();
+        let plan = moves.refine(planner, Plan::intermediate().step(work), self.random.next_u64() as u32)?;
         Ok(plan.then(move |readback, planner| {
-            let follows_pass = self.pass > 0 && level.members.is_none();
-            if follows_pass && (self.pass == MOST_PASSES || readback.get(&changes)?[1] <= few) {
+            let (mut coarse, nodes) = (moves.coarser(readback)?, moves.level.rows.row_count());
+            let has_stalled = coarse.rows.row_count() >= nodes - nodes / 16;
+            if has_stalled || coarse.rows.arc_count() <= HOST_LEVEL_ARCS {
+                return Ok(self.clone().turn_on_host(coarse));
+            }
+            coarse.rows = coarse.rows.with_tiers(|order| planner.upload(order))?;
+            let mut next = self.clone();
+            next.coarser.push(Arc::new(Moves::new(planner, coarse, &moves.workspace)?));
+            next.move_nodes(planner, Recording::default(), Way::Down)
+        }))
+    }
+
+    /// The host finds the communities of the `coarsest` level, and the way up begins.
+    fn turn_on_host(mut self, coarsest: Level) -> Plan<CommunityState> {
+        let seed = self.random.next_u64();
+        coarsest.read(Plan::intermediate()).then(move |readback, planner| {
+            let (network, labels) = coarsest.to_host(readback)?;
+            let labels = planner.upload(&leiden(&network, labels, self.resolution, seed, HOST_PASSES))?;
+            let name = gather(planner, &coarsest.nodes.origins, &labels, &coarsest.nodes.labels)?;
+            self.clone().move_nodes(planner, [name, self.present().project.clone()].into_iter().collect(), Way::Up)
+        })
+    }
+
+    fn ascend(mut self, planner: &Planner, mut work: Recording) -> Phase {
+        if self.coarser.pop().is_none() {
+            self.count += 1;
+            return self.measure(planner, work);
+        }
+        work.push(self.present().project.clone());
+        self.move_nodes(planner, work, Way::Up)
+    }
+
+    /// Another pass follows, unless the last has gained little.
+    fn measure(self, planner: &Planner, work: Recording) -> Phase {
+        let (sums, measure) = self.first.level.measure(planner, &self.first.workspace.totals)?;
+        Ok(Plan::intermediate().step(work).step(measure).read(&sums).then(move |readback, planner| {
+            let now = self.first.level.modularity(&readback.get(&sums)?, self.resolution);
+            if self.count == MOST_PASSES || self.before.is_some_and(|before| now - before <= LEAST_GAIN * (1.0 - now)) {
                 return self.clone().end(planner);
             }
-            self.clone().refine(planner, &level)
+            Self { before: Some(now), ..self.clone() }.move_nodes(planner, Recording::default(), Way::Down)
         }))
     }
 
-    fn refine(mut self, planner: &Planner, level: &Level) -> Result<Plan<CommunityState>> {
-        let (coarsening, work) = level.refine(planner, self.next_params())?;
-        let nodes = level.linked_nodes();
-        Ok(coarsening.read(Plan::intermediate().step(work)).then(move |readback, planner| {
-            let coarse = coarsening.level(planner, readback)?;
-            let has_stalled = coarse.linked_nodes() >= nodes - nodes / 16;
-            match has_stalled || coarse.rows.arc_count() <= HOST_ARCS {
-                true => Ok(self.clone().end_pass_on_host(coarse)),
-                false => self.clone().move_nodes(planner, coarse, Recording::default()),
-            }
-        }))
-    }
-
-    fn end(self, planner: &Planner) -> Result<Plan<CommunityState>> {
-        let labels = self.first.labels.clone();
+    fn end(self, planner: &Planner) -> Phase {
+        let labels = self.first.level.nodes.labels.clone();
         let read = Plan::intermediate().read(&labels);
         Ok(match self.search.clone() {
             Search::Only { edits } => finish(planner, &labels, edits)?,
             Search::Warm { seed } => read.then(move |readback, planner| {
                 let search = Search::Fresh { warm: Arc::new(readback.get(&labels)?) };
-                let fresh = Self { pass: 0, seed, search, ..self.clone() };
-                fresh.move_nodes(planner, self.first.clone(), sequence(planner, &labels)?)
+                let fresh = Self { count: 0, before: None, random: Random::new(seed), search, ..self.clone() };
+                fresh.start_alone(planner, Recording::default())
             }),
             Search::Fresh { warm } => read.then(move |readback, planner| {
                 let fresh = readback.get(&labels)?;
@@ -115,21 +193,10 @@ impl Passes {
             }),
         })
     }
-
-    /// The host's communities start the next pass.
-    fn end_pass_on_host(self, level: Level) -> Plan<CommunityState> {
-        level.read(Plan::intermediate()).then(move |readback, planner| {
-            let labels = leiden(&level.to_host(readback)?, readback.get(&level.labels)?, self.resolution, self.seed);
-            let labels = planner.upload(&labels)?;
-            let spread = level.members.iter().map(|members| gather(planner, &labels, members, &self.first.labels));
-            let next = Self { pass: self.pass + 1, ..self.clone() };
-            next.move_nodes(planner, self.first.clone(), spread.collect::<Result<_>>()?)
-        })
-    }
 }
 
 /// The last phase splits any community that the last moves have cut in two.
-pub(super) fn finish(planner: &Planner, labels: &Buffer<u32>, edits: usize) -> Result<Plan<CommunityState>> {
+pub(super) fn finish(planner: &Planner, labels: &Buffer<u32>, edits: usize) -> Phase {
     let graph = planner.graph()?.clone();
     let (roots, work) = connect(planner, planner.view(View::Symmetric)?, Some(labels))?;
     Partition::plan(planner, work, &roots, |partition| CommunityState { graph, partition, edits })
