@@ -77,6 +77,8 @@ fn nrm2_neither_overflows_nor_underflows() {
         let length = folds_of(values).2;
         assert!((length - exact).abs() <= 4.0 * EPSILON * exact, "{length:e} is not {exact:e}");
     }
+    assert_eq!(folds_of(&[3, 4].map(f32::from_bits)).2, f64::from(f32::from_bits(5)));
+    assert_eq!(folds_of(&[3e38, 3e38]).2, f64::INFINITY);
     assert!(folds_of(&[1e30, f32::NAN]).2.is_nan());
     assert_eq!(folds_of(&[1.0, f32::NEG_INFINITY]).2, f64::INFINITY);
 }

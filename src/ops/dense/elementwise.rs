@@ -31,7 +31,7 @@ impl Blas<'_> {
         self.with_inputs_apart([x], &y, |[x]| self.elementwise(Routine::Add, x, &y, [[1.0, 0.0], [alpha, 1.0]]))
     }
 
-    /// `x = alpha x`. As in reference BLAS, a NaN stays one even if `alpha` is 0.
+    /// `x = alpha x`. As in reference BLAS, it multiplies even if `alpha` is 0, and so does not clear a NaN.
     pub fn scal(&self, alpha: f32, x: &Vector) -> Result<Recording> {
         let x = x.checked("x")?;
         self.elementwise(Routine::Scale, &x, &x, [[1.0, 0.0], [0.0, alpha]])

@@ -44,7 +44,7 @@ impl Blas<'_> {
         self.triangular(Goal::Multiply { alpha }, (triangle, diagonal), alpha, square(a)?, &b.checked("b")?)
     }
 
-    /// Replaces B by the X with `A X = alpha B`, where A is triangular. A zero on its diagonal gives infinities or NaN.
+    /// Replaces B by the X with `A X = alpha B`, where A is triangular. A zero on its diagonal is not noticed.
     pub fn trsm(
         &self,
         triangle: Triangle,
@@ -56,7 +56,7 @@ impl Blas<'_> {
         self.triangular(Goal::Solve, (triangle, diagonal), alpha, square(a)?, &b.checked("b")?)
     }
 
-    /// Replaces x by the z with `A z = x`, where A is triangular. A zero on its diagonal gives infinities or NaN.
+    /// Replaces x by the z with `A z = x`, where A is triangular. A zero on its diagonal is not noticed.
     pub fn trsv(&self, triangle: Triangle, diagonal: Diagonal, a: &Matrix, x: &Vector) -> Result<Recording> {
         self.tier(Tier::Auto).triangular(Goal::Solve, (triangle, diagonal), 1.0, square(a)?, &x.checked("x")?)
     }

@@ -6,6 +6,7 @@ struct Params {
     symmetric: u32,
     seed: u32,
     excess: f32, // apart from the 1, beside which it would be rounded away
+    zero: u32,
 }
 
 var<uniform> params: Params;
@@ -23,7 +24,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     for (var slot = group * params.chunk + lane; slot < end; slot += 256u) {
         let along = direction[slot];
         let left = residual[slot];
-        let value = (along - image[slot]) + params.excess * along;
+        // A compiler may add in any order, but not through bits that it does not know.
+        let difference = bitcast<f32>(bitcast<u32>(along - image[slot]) | params.zero);
+        let value = difference + params.excess * along;
         image[slot] = value;
         let probe = select(shadow(slot, params.seed), along, params.symmetric == 1u);
         sums.products += vec4f(probe * value, left * value, value * value, left * left);

@@ -204,7 +204,7 @@ impl Pass<'_> {
         let mut work = matrix.record(self.context, self.alpha, [direction, scratch, image], None)?;
         let apply =
             self.summing(kernel!("analytics/ranking/solver/apply")).bind("direction", direction).bind("image", image);
-        work.push(apply.param("excess", self.excess).groups(partials.len())?);
+        work.push(apply.param("excess", self.excess).param("zero", 0u32).groups(partials.len())?);
         work.append(&self.compute_coefficient(coefficient)?);
         work.append(&self.descend(direction, image)?);
         Ok(work)
