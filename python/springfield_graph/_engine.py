@@ -1,10 +1,7 @@
 """Engines, and the default one."""
 
 import os
-import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -45,24 +42,9 @@ class Usage(NamedTuple):
     downloaded_bytes: int
 
 
-@contextmanager
-def _quiet_mesa() -> Iterator[None]:
-    """Mesa looks for a display, and prints errors where there is no runtime folder, as in a container."""
-    with _opening:
-        is_needed = sys.platform == "linux" and "XDG_RUNTIME_DIR" not in os.environ
-        if is_needed:
-            os.putenv("XDG_RUNTIME_DIR", "/nonexistent")
-        try:
-            yield
-        finally:
-            if is_needed:
-                os.unsetenv("XDG_RUNTIME_DIR")
-
-
 def adapters() -> list[Adapter]:
     """The adapters of this machine, with the preferred one first. Raises `DeviceError` if there is none."""
-    with _quiet_mesa():
-        return [Adapter(*adapter) for adapter in _native.adapters()]
+    return [Adapter(*adapter) for adapter in _native.adapters()]
 
 
 class Engine:
@@ -80,9 +62,10 @@ class Engine:
             adapter = _count("adapter", adapter, "an index or a name")
         if memory_limit is not None:
             memory_limit = _count("memory_limit", memory_limit, "a number of bytes")
-        with _quiet_mesa():
-            self._native = _native.Engine(adapter, memory_limit)
+        self._native = _native.Engine(adapter, memory_limit)
         self._arguments = adapter, memory_limit
+        if self.adapter.kind == "cpu" and (advice := _native.unusable_gpu()):
+            warn([advice])
 
     @property
     def adapter(self) -> Adapter:

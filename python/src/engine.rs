@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use bevy_ecs::entity::Entity;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
-use springfield::gpu::{Gpu, GpuOptions};
+use springfield::gpu::{Gpu, GpuOptions, driver_variables};
 use springfield::{Error, Graph, Result};
 
 use crate::process;
@@ -29,6 +29,18 @@ macro_rules! adapter_of {
 #[pyfunction]
 pub fn adapters(py: Python) -> PyResult<Vec<Adapter>> {
     Ok(watched(py, None, |_| Gpu::adapters())?.0.iter().map(|info| adapter_of!(info)).collect())
+}
+
+/// Why this machine's GPU is not among them, if it has one and they are all software.
+#[pyfunction]
+pub fn unusable_gpu(py: Python) -> PyResult<Option<String>> {
+    Ok(watched(py, None, |_| Ok(Gpu::unusable()))?.0)
+}
+
+/// For the import of the module. Later, its threads and those of the drivers could be reading the environment.
+pub fn set_driver_variables(py: Python) -> PyResult<()> {
+    let os = py.import("os")?;
+    driver_variables().into_iter().try_for_each(|variable| os.call_method1("putenv", variable).map(drop))
 }
 
 #[derive(FromPyObject)]

@@ -38,7 +38,7 @@ mod _native {
         arrays::Array,
         catalog::catalog,
         columns::{Column, arrow_columns},
-        engine::{Engine, Residency, adapters},
+        engine::{Engine, Residency, adapters, unusable_gpu},
         figure::{Figure, filter},
         graph::Graph,
         job::Job,
@@ -50,6 +50,7 @@ mod _native {
 
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        super::engine::set_driver_variables(module.py())?;
         super::process::at_exit(super::engine::close_all);
         let handler = wrap_pyfunction!(super::process::end_other_threads, module)?;
         module.py().import("atexit")?.call_method1("register", (handler,))?;

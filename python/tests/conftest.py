@@ -13,7 +13,6 @@ import pytest
 
 import springfield_graph as sf
 
-os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")
 if find_spec("springfield_graph._native") is None:
     raise pytest.UsageError("the package has no native module yet; run scripts/python_module")
 

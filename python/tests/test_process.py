@@ -3,8 +3,11 @@
 import _thread
 import os
 import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -145,6 +148,25 @@ def test_importing_loads_nothing_and_with_no_driver_the_error_says_how_to_get_on
     assert done.stdout.splitlines() == ["[]", "b'PNG'", "set()"], done.stderr
     assert "DeviceError" in done.stderr
     assert "apt install mesa-vulkan-drivers" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa reads the variable")
+@pytest.mark.parametrize("folder", ["", "/nonexistent"])
+def test_it_runs_quietly_without_a_runtime_folder(python, folder):
+    program = "import springfield_graph as sf; print(sf.degree([(0, 1)], engine=sf.Engine())[0])"
+    done = python(program, XDG_RUNTIME_DIR=folder)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "1\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are devices looked for")
+def test_a_software_driver_beside_a_gpu_comes_with_a_warning(python, tmp_path):
+    source = Path(__file__).parents[2] / "tests/cli/fake_container.c"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", tmp_path / "container.so", source, "-ldl"], check=True)
+    (tmp_path / "nvidia0").touch()
+    container = {"LD_PRELOAD": str(tmp_path / "container.so"), "DEVICE_FOLDER": str(tmp_path)}
+    done = python("import springfield_graph as sf; print(sf.Engine().adapter.kind)", **container)
+    assert done.returncode == 0, done.stderr
+    assert ("Note: this machine has an NVIDIA GPU (/dev/nvidia0)" in done.stderr) == (done.stdout == "cpu\n")
 
 
 def test_the_command_runs_in_the_package(python):

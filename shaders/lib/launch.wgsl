@@ -6,6 +6,7 @@ struct Control {
     stop: u32,      // a kernel sets this to make the current step the last
     fault: u32,     // a kernel sets this to fail the job
     residual: f32,  // how far the job is from its end, for progress reports
+    tally: u32,     // the schedule counts here, to notice work that was skipped
 }
 
 const STOP_CONVERGED = 1u;

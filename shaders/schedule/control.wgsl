@@ -5,13 +5,16 @@ struct Params {
 }
 
 const END_STEP = 0u;
-const NEXT_PHASE = 2u; // any other action wakes the job where it is
+const NEXT_PHASE = 2u;
+const TALLY = 3u; // any other action wakes the job where it is
 
 var<uniform> params: Params;
 var<storage, read_write> done_copy: u32; // `control_done` to all other kernels
 
 @compute @workgroup_size(1)
 fn main() {
+    if params.action == END_STEP || params.action == TALLY { control.tally++; }
+    if params.action == TALLY { return; }
     if params.action == END_STEP {
         if control.done == 0u { control.iteration++; }
     } else {

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::messages::Spelling;
 use crate::error::nearest;
+use crate::gpu::Gpu;
 use crate::message::{Message, message, option};
 use crate::scene::{Event, JobReport};
 use crate::schedule::{Progress, Stop};
@@ -20,6 +21,10 @@ const SPINNER: &str = "{spinner} {msg}";
 /// Unlike `eprintln`, it does not panic when standard error is closed.
 pub(super) fn say(line: impl Display) {
     let _ = writeln!(std::io::stderr().lock(), "{line}");
+}
+
+pub(super) fn warn_of_unusable_gpu() {
+    Gpu::unusable().inspect(|advice| say(format_args!("warning: {advice}")));
 }
 
 /// wgpu panics on a lost device. That becomes an error, which is all that the user needs to read.
@@ -64,10 +69,12 @@ impl Console {
             )),
             Event::Filtered { graph, .. } if graph.node_count() == 0 => say("warning: the filters keep no node"),
             Event::Filtered { graph, .. } => self.tell(format_args!("the filters keep {}", counts(graph))),
-            Event::Adapter(info) if info.device_type == wgpu::DeviceType::Cpu => say(format_args!(
-                "note: running on {}, a software driver: the results are right, and a GPU is far faster",
-                info.name
-            )),
+            Event::Adapter(wgpu::AdapterInfo { name, device_type: wgpu::DeviceType::Cpu, .. }) => {
+                say(format_args!(
+                    "note: running on {name}, a software driver: the results are right, and a GPU is far faster"
+                ));
+                warn_of_unusable_gpu();
+            }
             Event::Adapter(info) => self.tell(format_args!("running on {} ({})", info.name, info.backend)),
             Event::Finished(job) if job.stop == Stop::IterationCap => say(format_args!(
                 "warning: {}, and was still changing; raise {} to go on",

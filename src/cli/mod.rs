@@ -119,7 +119,7 @@ fn execute(arguments: Vec<OsString>, spelling: &mut Spelling) -> Result<(), Fail
         Command::Quality { input, positions, json } => {
             print(info::quality(&named.apply(scenes::of_input(&input, &registry)?, &[])?, positions.as_deref(), json)?)
         }
-        Command::Devices => print(info::devices()?),
+        Command::Devices => print(info::devices()?).inspect(|()| console::warn_of_unusable_gpu()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut grammar, "springfield", &mut script);

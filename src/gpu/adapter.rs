@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use wgpu::DeviceType;
 
+use super::drivers;
 use super::options::AdapterChoice;
 use super::platform::IN_BROWSER;
 use crate::{Error, Result};
 
-const NO_ADAPTER: &str = "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or Mesa's \
-    software driver to run on the CPU (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)";
-
+const SOFTWARE_DRIVER: &str =
+    "Mesa's software driver to run on the CPU (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)";
 const NO_WEBGPU: &str = "this browser offers no WebGPU adapter";
 
 /// There is one, and it is never dropped: NVIDIA's driver crashes if threads make and destroy instances at once.
@@ -42,13 +42,29 @@ pub(super) async fn ranked_adapters() -> Result<Vec<wgpu::Adapter>> {
         DeviceType::VirtualGpu | DeviceType::Other => 2,
         DeviceType::Cpu => 3,
     });
-    if adapters.is_empty() { Err(Error::UnsupportedDevice(NO_ADAPTER.into())) } else { Ok(adapters) }
+    if adapters.is_empty() { Err(no_adapter()) } else { Ok(adapters) }
+}
+
+fn no_adapter() -> Error {
+    Error::UnsupportedDevice(match drivers::advice() {
+        Some(advice) => format!("no GPU adapter was found: {advice}. Or install {SOFTWARE_DRIVER}"),
+        None => format!(
+            "no GPU adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver, or {SOFTWARE_DRIVER}"
+        ),
+    })
+}
+
+pub(super) fn are_software(adapters: &[wgpu::AdapterInfo]) -> bool {
+    adapters.iter().all(|info| info.device_type == DeviceType::Cpu)
 }
 
 /// The adapter that is `wanted`, or else the one that the process prefers, or else the first.
 pub(super) async fn choose_adapter(wanted: Option<AdapterChoice>) -> Result<wgpu::Adapter> {
     let mut adapters = ranked_adapters().await?;
-    let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    let infos: Vec<_> = adapters.iter().map(wgpu::Adapter::get_info).collect();
+    let advice = are_software(&infos).then(drivers::advice).flatten();
+    advice.iter().for_each(|advice| tracing::warn!("only a software driver was found: {advice}"));
+    let names: Vec<_> = infos.into_iter().map(|info| info.name).collect();
     let found = match wanted.or_else(AdapterChoice::of_process).unwrap_or(AdapterChoice::Index(0)) {
         AdapterChoice::Index(index) if index < names.len() => Ok(index),
         AdapterChoice::Index(index) => Err(format!("there is no adapter {index}")),
@@ -57,35 +73,9 @@ pub(super) async fn choose_adapter(wanted: Option<AdapterChoice>) -> Result<wgpu
     };
     found.map(|index| adapters.swap_remove(index)).map_err(|cause| {
         let listed: Vec<_> = names.iter().enumerate().map(|(index, name)| format!("{index} for {name}")).collect();
-        Error::UnsupportedDevice(format!("{cause}; choose one of: {}", listed.join(", ")))
+        let advice = advice.map(|advice| format!(". Besides, {advice}")).unwrap_or_default();
+        Error::UnsupportedDevice(format!("{cause}; choose one of: {}{advice}", listed.join(", ")))
     })
-}
-
-/// The bytes of memory that the device has, where its driver tells.
-#[cfg(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd"))]
-pub(super) fn memory_size(device: &wgpu::Device, kind: DeviceType) -> Option<u64> {
-    /// `VK_MEMORY_HEAP_DEVICE_LOCAL_BIT`
-    const ON_DEVICE: u32 = 1;
-    // SAFETY: both handles are those of `device`, which is alive. The call only reads, and nothing is destroyed.
-    #[expect(unsafe_code)]
-    let memory = unsafe {
-        let device = device.as_hal::<wgpu::hal::api::Vulkan>()?;
-        device.shared_instance().raw_instance().get_physical_device_memory_properties(device.raw_physical_device())
-    };
-    let heaps = memory.memory_heaps_as_slice().iter();
-    match kind {
-        DeviceType::DiscreteGpu => {
-            Some(heaps.filter(|heap| heap.flags.as_raw() & ON_DEVICE != 0).map(|heap| heap.size).sum())
-        }
-        DeviceType::IntegratedGpu => Some(heaps.map(|heap| heap.size).sum()),
-        // A software driver names a size, and allocates past it.
-        _ => None,
-    }
-}
-
-#[cfg(not(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd")))]
-pub(super) fn memory_size(_: &wgpu::Device, _: DeviceType) -> Option<u64> {
-    None
 }
 
 /// The work that keeps the slowest device of this kind busy for about half a second. Windows resets it after two.

@@ -1,6 +1,7 @@
 //! What one job allocates and binds with.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
@@ -20,6 +21,7 @@ pub(crate) struct Control {
     pub stop: u32,
     pub fault: u32,
     pub residual: f32,
+    pub tally: u32,
 }
 
 /// Allocates buffers and makes dispatches for one job. Its dispatches obey that job's control block.
@@ -31,6 +33,7 @@ pub struct Context {
     control_done: Buffer<u32>,
     uncompiled: Arc<Mutex<Vec<Arc<Pipeline>>>>,
     cancel_token: CancelToken,
+    expected_tally: Arc<AtomicU32>,
 }
 
 impl Context {
@@ -43,6 +46,7 @@ impl Context {
             control_done: pool.zeroed(1)?,
             uncompiled,
             cancel_token: CancelToken::default(),
+            expected_tally: Arc::default(),
         })
     }
 
@@ -107,6 +111,11 @@ impl Context {
     /// The copy of [`Control::done`] that `idle` reads. A dispatch cannot bind one buffer as both uniform and writable.
     pub(crate) fn control_done(&self) -> &Buffer<u32> {
         &self.control_done
+    }
+
+    /// What [`Control::tally`] will be once all that was encoded has run, of which the latest adds `count`.
+    pub(crate) fn expect_tally(&self, count: u32) -> u32 {
+        self.expected_tally.fetch_add(count, Ordering::Relaxed).wrapping_add(count)
     }
 
     /// Has `kernel` compiled with the plan, for dispatches that are made later, inside a frame.

@@ -9,10 +9,13 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::adapter::{self, TENSOR_FEATURES, choose_adapter, has_tensor_cores, ranked_adapters};
+use super::drivers;
 use super::guard::guard;
+use super::memory_size::memory_size;
 use super::options::memory_limit_from_env;
 use super::pipeline::Pipeline;
 use super::platform::{IN_BROWSER, block_on};
+use super::queries::QueryRing;
 use super::{GpuOptions, Kernel};
 use crate::{Error, Result};
 
@@ -68,6 +71,7 @@ struct Shared {
     is_hosted: AtomicBool,
     usage: Mutex<Usage>,
     pipelines: Mutex<HashMap<Kernel, Arc<Pipeline>>>,
+    queries: Mutex<Option<Arc<QueryRing>>>,
 }
 
 impl Gpu {
@@ -152,8 +156,8 @@ impl Gpu {
                 )));
             }
         }
-        let memory_size = memory_limit.or_else(|| adapter::memory_size(&device, info.device_type));
-        let (lost, has_unsent_writes, is_hosted, usage, pipelines) = Default::default();
+        let memory_size = memory_limit.or_else(|| memory_size(&device, info.device_type));
+        let (lost, has_unsent_writes, is_hosted, usage, pipelines, queries) = Default::default();
         Ok(Self(Arc::new(Shared {
             device,
             queue,
@@ -168,12 +172,19 @@ impl Gpu {
             is_hosted,
             usage,
             pipelines,
+            queries,
         })))
     }
 
     /// The adapters of this machine, in the order that [`Gpu::open`] prefers them.
     pub fn adapters() -> Result<Vec<wgpu::AdapterInfo>> {
         Ok(block_on(alone(ranked_adapters()))?.iter().map(wgpu::Adapter::get_info).collect())
+    }
+
+    /// If this machine has a GPU and [`Gpu::adapters`] lists only software drivers: what keeps it from use, and how to
+    /// mend that. Only Linux is looked at.
+    pub fn unusable() -> Option<String> {
+        drivers::advice().filter(|_| adapter::are_software(&Self::adapters().unwrap_or_default()))
     }
 
     /// The adapter that the command line or the environment asks for. It fails if there is none such, or none at all.
@@ -253,6 +264,14 @@ impl Gpu {
         let pipeline = cached(&pipelines).unwrap_or_else(|| Arc::new(made));
         pipelines.insert(kernel.clone(), pipeline.clone());
         Ok(pipeline)
+    }
+
+    /// They are made for the first job that is timed.
+    pub(super) fn queries(&self) -> Result<Arc<QueryRing>> {
+        match &mut *self.0.queries.lock() {
+            Some(queries) => Ok(queries.clone()),
+            none => Ok(none.insert(Arc::new(self.guard(|| Ok(QueryRing::new(self.device())))?)).clone()),
+        }
     }
 
     /// Has the driver compile `pipeline`, unless it has.

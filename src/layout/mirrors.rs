@@ -30,7 +30,7 @@ macro_rules! assert_mirrors {
 
 #[test]
 fn rust_and_wgsl_lay_their_structs_out_alike() {
-    assert_mirrors!("lib/launch", Control: iteration done stop fault residual);
+    assert_mirrors!("lib/launch", Control: iteration done stop fault residual tally);
     assert_mirrors!("layout/steering/edit", Edit: position moved node pinned last_row);
     assert_mirrors!("layout/steering/anchor", Anchor: place node strength);
     assert_mirrors!("layout/start/handover/place", NewNode: offset outwards node root first end);

@@ -13,6 +13,7 @@ use super::output::Content;
 use super::report::{Event, JobReport, Observer, Report};
 use crate::catalog::JobResult;
 use crate::engine::{JobProgress, JobSet};
+use crate::gpu::Gpu;
 use crate::message::{Message, message, option};
 use crate::schedule::{Array, Device, KeepOnDevice, OnGraph, Paused, Progress, Status};
 use crate::{Engine, Graph, OptionValue, Result};
@@ -90,6 +91,7 @@ pub(super) async fn compute(
     set.wait(|world| {
         if let Some(gpu) = world.get_resource().map(Device::gpu).filter(|_| report.adapter.is_none()) {
             report.adapter = Some(gpu.info().name.clone());
+            report.unusable_gpu = (gpu.info().device_type == wgpu::DeviceType::Cpu).then(Gpu::unusable).flatten();
             observer(Event::Adapter(gpu.info()));
         }
         if first_step.is_none() && jobs.iter().any(|(_, entity)| !matches!(world.get(*entity), Some(Status::Waiting))) {

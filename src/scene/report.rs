@@ -74,6 +74,9 @@ pub enum Event<'a> {
 pub struct Report {
     /// The adapter's name, if one was used.
     pub adapter: Option<String>,
+    /// If that is a software driver and the machine has a GPU, [what keeps it from use](crate::gpu::Gpu::unusable).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unusable_gpu: Option<String>,
     pub(super) seconds: Seconds,
     /// The jobs, in the scene's order, after any that filters ran.
     pub jobs: Vec<JobReport>,

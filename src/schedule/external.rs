@@ -1,7 +1,5 @@
 //! The engine's device, workers and submits, for work that is no job, such as drawing.
 
-use std::time::Duration;
-
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
@@ -133,7 +131,7 @@ where
         Ok(CommandBuffers { pieces: vec![(encoder.finish(), 0)], download })
     }
 
-    fn reply(self: Box<Self>, downloaded: Result<Downloaded>, _: Duration) -> Option<Reply> {
+    fn reply(self: Box<Self>, downloaded: Result<Downloaded>) -> Option<Reply> {
         self.sender.send(downloaded).ok().and(None)
     }
 }

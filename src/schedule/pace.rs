@@ -9,6 +9,8 @@ use crate::gpu::{Gpu, Recording};
 /// More would only add to the idle steps that follow the end of a job.
 const MOST_STEPS: u32 = 256;
 const LOCKSTEP_BATCH: u32 = 16;
+/// A device's clock can be far too slow, so the host's keeps a batch to half of what drivers bear.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// How much work a frame submits. The result of a job that is left alone does not depend on it.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +41,19 @@ impl Default for FrameBudget {
 #[derive(Resource)]
 pub(crate) struct LaterRound;
 
+#[derive(Clone, Copy)]
+pub(crate) struct BatchTime {
+    /// By the device's timestamps, if it has sound ones.
+    pub on_device: Option<Duration>,
+    /// From its submit to its return.
+    pub waited: Duration,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Pace {
     step_time: Option<Duration>,
+    /// How long the host has waited for each step, which includes other work and the rest of a frame.
+    step_wait: Duration,
     largest_batch: u32,
 }
 
@@ -55,14 +67,15 @@ impl Pace {
             (FrameBudget::Time(time), Some(step_time)) => ((time / running_jobs.max(1)).div_duration_f64(step_time)
                 as u32)
                 .min(4 * self.largest_batch)
+                .min(LONGEST_WAIT.div_duration_f64(self.step_wait) as u32)
                 .min(MOST_STEPS),
         };
         steps.max(1)
     }
 
-    pub(super) fn observe(&mut self, steps: u32, time: Duration) {
+    pub(super) fn observe(&mut self, steps: u32, BatchTime { on_device, waited }: BatchTime) {
         if steps > 0 {
-            self.step_time = Some(time / steps);
+            (self.step_time, self.step_wait) = (Some(on_device.unwrap_or(waited) / steps), waited / steps);
             self.largest_batch = self.largest_batch.max(steps).min(MOST_STEPS);
         }
     }

@@ -6,12 +6,18 @@ mod catalog;
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(target_os = "linux")]
+mod containers;
+#[cfg(target_os = "linux")]
 mod cookbook;
 mod defaults;
 #[cfg(target_os = "linux")]
 mod device_faults;
 #[cfg(target_os = "linux")]
+mod fast_math;
+#[cfg(target_os = "linux")]
 mod faults;
+#[cfg(target_os = "linux")]
+mod faulty;
 mod figures;
 mod files;
 mod inputs_survive;

@@ -156,7 +156,7 @@ pub(super) fn receive_frames(mut layouts: Query<(Entity, &mut CameraPictures)>, 
                     (None, _) => return true,
                     (Some(Ok(downloaded)), Some(stopwatch)) => {
                         let times = stopwatch.times(&downloaded, 1);
-                        times.iter().flatten().for_each(|&time| picture.budget.observe(*arcs, time));
+                        times.iter().flatten().flatten().for_each(|&time| picture.budget.observe(*arcs, time));
                     }
                     (Some(Ok(_)), None) => {}
                     (Some(Err(error)), _) => fault = Some(error),
@@ -249,7 +249,7 @@ impl CameraPicture {
 }
 
 impl EdgeBudget {
-    /// A device with no timestamps keeps its first guess.
+    /// A device with no sound timestamps keeps its first guess.
     fn new(gpu: &Gpu) -> Self {
         match gpu.info().device_type {
             wgpu::DeviceType::Cpu => Self { arcs: FEWEST_ARCS, time: Duration::from_millis(40) },

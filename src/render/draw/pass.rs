@@ -166,15 +166,16 @@ impl DrawPass {
                 dispatches.nodes.encode_first(&mut pass, view.node_count as usize * view.node_shares as usize)?;
             }
         }
-        let (stopwatch, windows) = (&self.buffers.stopwatch, self.resources.positions.rows.windows());
-        let timestamp_writes = stopwatch.as_ref().and_then(|stopwatch| stopwatch.lap(0, true, true));
+        let queries = self.buffers.stopwatch.as_ref().map(|stopwatch| stopwatch.start(1));
+        let windows = self.resources.positions.rows.windows();
+        let timestamp_writes = queries.as_ref().and_then(|queries| queries.lap(0, true, true));
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         for (window, edges) in windows.iter().zip(&dispatches.edges).filter(|_| view.gain > 0.0) {
             let arcs = window.arcs().len().div_ceil(SLICES as usize) * view.slice_count as usize;
             edges.encode_first(&mut pass, 4 * view.edge_shares as usize * arcs)?;
         }
         drop(pass);
-        stopwatch.iter().for_each(|stopwatch| stopwatch.resolve(encoder, 1));
+        queries.inspect(|queries| queries.resolve(encoder));
         dispatches.resolve.encode(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()))
     }
 

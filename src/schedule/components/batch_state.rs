@@ -11,14 +11,13 @@ use super::requests::Hold;
 use super::status::{Status, Stop};
 use super::task::Decoding;
 use crate::gpu::{Buffer, CancelGuard, CancelToken, Control, Recording, StagingRing, Stopwatch};
-use crate::schedule::pace::Pace;
+use crate::schedule::pace::{BatchTime, Pace};
 use crate::schedule::{FrameBudget, Steps};
 use crate::{Error, Result};
 
 /// One batch runs while the next waits behind it, so the device is never idle and never far behind.
 const MOST_IN_FLIGHT: usize = 2;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
-const PROFILE_LAPS: u32 = 2048;
 
 #[derive(Component)]
 #[require(Decoding)]
@@ -58,6 +57,7 @@ struct Flight {
     interruptions: u64,
     /// The latest batch that has returned. Where several threads poll one device, they can return out of order.
     newest: (Stamp, Control),
+    last_return: Option<Instant>,
 }
 
 /// Which state of the device's buffers the host has. A version is made by each batch that does work.
@@ -95,7 +95,7 @@ impl Batch {
 
 impl BatchState {
     pub(crate) fn new(planned: Planned, staging: &StagingRing, is_profiled: bool) -> Result<Self> {
-        let stopwatch = Stopwatch::new(planned.context(), if is_profiled { PROFILE_LAPS } else { 1 })?;
+        let stopwatch = Stopwatch::new(planned.context(), if is_profiled { Stopwatch::MOST_LAPS } else { 1 })?;
         if is_profiled && stopwatch.is_none() {
             let adapter = &planned.context().gpu().info().name;
             return Err(Error::UnsupportedDevice(format!("{adapter} has no timestamp queries, which a profile needs")));
@@ -289,10 +289,9 @@ impl BatchState {
     }
 
     /// Takes note of a returned batch. If its output is the plan's last, returns why the plan ended.
-    pub(crate) fn returned(&mut self, batch: &Batch, control: Control, time: Duration) -> Result<Option<Stop>> {
+    pub(crate) fn returned(&mut self, batch: &Batch, control: Control, time: BatchTime) -> Result<Option<Stop>> {
         let Self { cursor, flight, .. } = self;
         flight.unanswered -= 1;
-        check_fault(self.planned.name(), control)?;
         if control.done == 0 {
             self.pace.observe(batch.steps.len() as u32, time);
         }
@@ -314,6 +313,13 @@ impl BatchState {
             };
         }
         Ok(cursor.ended.filter(|_| batch.version == self.versions.current))
+    }
+
+    /// What a returned batch adds to the job's time on the device. By the host's clock, that is the part of its wait
+    /// which it has not shared with the batch before.
+    pub(crate) fn time_added(&mut self, BatchTime { on_device, waited }: BatchTime) -> Duration {
+        let before = self.flight.last_return.replace(Instant::now());
+        on_device.unwrap_or_else(|| before.map_or(waited, |before| waited.min(before.elapsed())))
     }
 
     /// Takes note of a decoded output, and says whether it is the newest so far.
@@ -356,22 +362,5 @@ impl Cursor {
     }
 }
 
-// These are the codes of `lib/launch.wgsl`.
+/// The code of `lib/launch.wgsl`.
 const STOP_SETTLED: u32 = 2;
-const FAULT_LOOP_CUT: u32 = 1;
-const FAULT_NOT_FINITE: u32 = 2;
-
-pub(crate) fn check_fault(name: &str, control: Control) -> Result<()> {
-    let iteration = control.iteration;
-    match control.fault {
-        0 => Ok(()),
-        FAULT_LOOP_CUT => Err(Error::UnsupportedDevice(format!(
-            "the driver cut a loop of {name} short, so the result would be wrong. Older versions of Mesa's software \
-             driver stop a thread after 65,535 loop iterations: use a GPU or a newer Mesa"
-        ))),
-        FAULT_NOT_FINITE => Err(Error::Compute(format!(
-            "{name} left the range of f32 by iteration {iteration}; bring its weights, inputs and options nearer to 1"
-        ))),
-        code => Err(Error::Compute(format!("a kernel of {name} raised fault {code} by iteration {iteration}"))),
-    }
-}

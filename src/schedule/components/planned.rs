@@ -36,6 +36,8 @@ pub(crate) struct CompiledPlan {
     /// The parent of the spans that plan, compile, encode and decode it.
     pub span: Span,
     pub end_step: Dispatch,
+    /// It only adds to the tally of the control block, as `end_step` does too.
+    pub tally: Dispatch,
     pub wake: Option<Dispatch>,
 }
 
@@ -45,6 +47,7 @@ enum Action {
     EndStep,
     Wake,
     NextPhase,
+    Tally,
 }
 
 impl Planned {
@@ -68,16 +71,16 @@ impl Planned {
             let setup = std::mem::replace(&mut work.setup, control(Action::NextPhase)?.into());
             work.setup.append(&setup);
         }
-        let end_step = control(Action::EndStep)?;
+        let (end_step, tally) = (control(Action::EndStep)?, control(Action::Tally)?);
         let wake = work.checkpoints.then(|| control(Action::Wake)).transpose()?;
         tracing::info_span!(parent: &span, "compile").in_scope(|| planner.compile())?;
         let (algorithm, planner, phase) = (algorithm.clone(), planner.without_predecessor(), Some(phase));
-        Ok(Self(Arc::new(CompiledPlan { algorithm, planner, work, phase, index, span, end_step, wake })))
+        Ok(Self(Arc::new(CompiledPlan { algorithm, planner, work, phase, index, span, end_step, tally, wake })))
     }
 
     /// What is left of a plan that has ended: its notes, and the buffers that it exposes.
     pub(crate) fn released(&self) -> Self {
-        let CompiledPlan { algorithm, planner, work, index, end_step, .. } = &*self.0;
+        let CompiledPlan { algorithm, planner, work, index, end_step, tally, .. } = &*self.0;
         let sources = Sources { graph: planner.sources.graph.clone(), ..Sources::default() };
         Self(Arc::new(CompiledPlan {
             algorithm: algorithm.clone(),
@@ -92,6 +95,7 @@ impl Planned {
             index: *index,
             span: Span::none(),
             end_step: end_step.clone(),
+            tally: tally.clone(),
             wake: None,
         }))
     }

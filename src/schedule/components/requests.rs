@@ -73,7 +73,7 @@ impl Inspection {
     }
 }
 
-/// Times a job in detail, into its [`Timings`]. Spawn it with the job. It needs a device with timestamp queries.
+/// Times a job in detail, into its [`Timings`]. Spawn it with the job. It needs a device whose timestamps work.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Profile {

@@ -74,7 +74,7 @@ pub struct Progress {
     pub limit: u32,
     /// The algorithm's own measure of its distance from the end.
     pub residual: f32,
-    /// Time on the device in all phases. Without timestamp queries it is the time from submit to reply.
+    /// Time on the device in all phases. Without sound timestamps, it is how long the host has waited for it.
     pub gpu_time: Duration,
     /// The iterations of all the plans that the job has had, but for those of a layout's start. It never falls.
     pub steps: u64,

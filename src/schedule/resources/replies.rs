@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::Duration;
 
 use atomic_waker::AtomicWaker;
 use bevy_ecs::prelude::*;
@@ -73,13 +72,13 @@ pub(crate) struct BatchInFlight {
     /// What each compute pass ran, where that is a step or a stage of a profiled job.
     pub laps: Vec<Option<(u32, Option<String>)>>,
     pub inspected: BTreeMap<String, Result<Buffer<u32>>>,
+    /// What the control block has counted once all of it has run.
+    pub tally: u32,
 }
 
 pub(crate) struct ReturnedBatch {
     pub sent: BatchInFlight,
     pub downloaded: Result<Downloaded>,
-    /// The time since its submit.
-    pub waited: Duration,
 }
 
 /// What a readback has been turned into.

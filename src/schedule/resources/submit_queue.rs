@@ -1,7 +1,6 @@
 //! Work on its way to the device: queued, then encoded, then submitted together, as far as that is brief.
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_platform::time::Instant;
@@ -35,8 +34,8 @@ pub(crate) trait DeviceWork: Send + Sync {
     /// It runs on whichever thread encodes, in an error scope of its own, so that the work fails alone.
     fn encode(&mut self, gpu: &Gpu) -> Result<CommandBuffers>;
 
-    /// What to send once the commands have run or failed, `waited` after their submit.
-    fn reply(self: Box<Self>, downloaded: Result<Downloaded>, waited: Duration) -> Option<Reply>;
+    /// What to send once the commands have run or failed.
+    fn reply(self: Box<Self>, downloaded: Result<Downloaded>) -> Option<Reply>;
 }
 
 pub(crate) struct CommandBuffers {
@@ -72,8 +71,8 @@ impl PendingEncode {
         EncodedBatch { commands: gpu.guard(|| self.work.encode(gpu)), late: LateErrors::take(), pending: self }
     }
 
-    fn answer(self, downloaded: Result<Downloaded>, waited: Duration) {
-        self.sender.send(self.work.reply(downloaded, waited));
+    fn answer(self, downloaded: Result<Downloaded>) {
+        self.sender.send(self.work.reply(downloaded));
     }
 }
 
@@ -90,7 +89,7 @@ pub(crate) fn submit(gpu: &Gpu, batches: Vec<EncodedBatch>) -> Vec<(u64, wgpu::S
                 pieces.extend(commands.pieces);
                 downloads.push((commands.download, late, pending));
             }
-            Err(error) => pending.answer(Err(error), Duration::ZERO),
+            Err(error) => pending.answer(Err(error)),
         }
     }
     let (sent_at, mut downloads, mut in_flight) = (Instant::now(), downloads.into_iter(), Vec::new());
@@ -99,16 +98,15 @@ pub(crate) fn submit(gpu: &Gpu, batches: Vec<EncodedBatch>) -> Vec<(u64, wgpu::S
             for (download, late, pending) in downloads.by_ref() {
                 in_flight.push((pending.sender.number, submission.clone()));
                 let late = late.and_newer();
-                download.on_arrival(move |downloaded| {
-                    let waited = sent_at.elapsed();
-                    late.then(move |error| pending.answer(error.map_or(Ok(downloaded), Err), waited));
+                download.on_arrival(sent_at, move |downloaded| {
+                    late.then(move |error| pending.answer(error.map_or(Ok(downloaded), Err)));
                 });
             }
             Ok(())
         })
     });
     if let Err(error) = outcome {
-        downloads.for_each(|(.., pending)| pending.answer(Err(error.clone()), Duration::ZERO));
+        downloads.for_each(|(.., pending)| pending.answer(Err(error.clone())));
     }
     in_flight
 }

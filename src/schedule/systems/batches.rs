@@ -8,16 +8,21 @@ use bevy_ecs::query::QueryData;
 use super::decode::decode;
 use super::failure::fail;
 use super::memory::fail_or_queue;
-use crate::Result;
-use crate::gpu::Control;
-use crate::schedule::components::batch_state::{BatchState, check_fault};
+use crate::gpu::{Control, Downloaded};
+use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::task::Decoding;
 use crate::schedule::erased::ErasedOutput;
+use crate::schedule::pace::BatchTime;
 use crate::schedule::planner::Checkpoint;
 use crate::schedule::resources::device::ActiveDevice;
-use crate::schedule::resources::replies::{Decoded, Inbox, Reply, ReturnedBatch, wanted};
+use crate::schedule::resources::replies::{BatchInFlight, Decoded, Inbox, Reply, ReturnedBatch, wanted};
 use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{Inspection, Lap, Planned, Profile, Progress, Readback, Status, Timings};
+use crate::{Error, Result};
+
+// These are the codes of `lib/launch.wgsl`.
+const FAULT_LOOP_CUT: u32 = 1;
+const FAULT_NOT_FINITE: u32 = 2;
 
 pub(super) fn begin_phase(state: BatchState) -> impl EntityCommand<Out = ()> {
     move |mut job: EntityWorldMut| {
@@ -74,25 +79,26 @@ pub(crate) fn receive_batches(
 
 /// Publishes what a batch says of progress, times and buffers. Returns its readback, if that is to be decoded.
 fn account_for(job: &mut RunningJobItem, returned: ReturnedBatch, commands: &mut Commands) -> Result<Option<Readback>> {
-    let ReturnedBatch { sent, downloaded, waited } = returned;
+    let ReturnedBatch { sent, downloaded } = returned;
     let downloaded = Arc::new(downloaded?);
-    let control: Control = downloaded.get(sent.planned.context().control())?[0];
-    let times = match &job.state.stopwatch {
-        Some(stopwatch) => stopwatch.times(&downloaded, sent.laps.len())?,
-        None => vec![waited],
-    };
-    let time = times.iter().sum();
+    let control = checked_control(&sent, &downloaded)?;
+    let stopwatch = job.state.stopwatch.as_ref();
+    let times = stopwatch.map(|stopwatch| stopwatch.times(&downloaded, sent.laps.len())).transpose()?.flatten();
+    let time = BatchTime { on_device: times.as_ref().map(|times| times.iter().sum()), waited: downloaded.waited() };
     let before = job.state.control().iteration;
     let stop = job.state.returned(&sent.batch, control, time)?;
 
     let (progress, newest) = (&mut *job.progress, job.state.control());
     (progress.iteration, progress.limit, progress.residual) =
         (newest.iteration, job.state.cursor.limit, newest.residual);
-    progress.gpu_time += time;
+    progress.gpu_time += job.state.time_added(time);
     if !sent.planned.is_preparatory() {
         progress.steps += u64::from(newest.iteration.saturating_sub(before));
     }
     if job.is_profiled && !sent.planned.is_preparatory() {
+        let adapter = &sent.planned.context().gpu().info().name;
+        let refusal = || format!("the timestamps of {adapter} are zero or absurd, and a profile needs them");
+        let times = times.ok_or_else(|| Error::UnsupportedDevice(refusal()))?;
         let lap = |(label, time): (Option<_>, _)| label.map(|(iteration, stage)| Lap { iteration, stage, time });
         let ran = |lap: &Lap| control.done == 0 || lap.iteration < control.iteration;
         let laps: Vec<_> = sent.laps.into_iter().zip(times).filter_map(lap).filter(ran).collect();
@@ -113,15 +119,35 @@ fn account_for_replaced(
     returned: ReturnedBatch,
     commands: &mut Commands,
 ) -> Result<Option<Readback>> {
-    let ReturnedBatch { sent, downloaded, .. } = returned;
+    let ReturnedBatch { sent, downloaded } = returned;
     let downloaded = Arc::new(downloaded?);
-    let control: Control = downloaded.get(sent.planned.context().control())?[0];
-    check_fault(sent.planned.name(), control)?;
+    let control = checked_control(&sent, &downloaded)?;
     job.progress.steps += sent.batch.steps.iter().filter(|&&(step, _)| step < control.iteration).count() as u64;
     if sent.batch.inspects {
         commands.entity(job.entity).try_insert(Inspection { buffers: sent.inspected, downloaded: downloaded.clone() });
     }
     Ok(sent.batch.reads_output.then_some(Readback { buffers: downloaded, iterations: control.iteration, stop: None }))
+}
+
+/// The control block after a batch, unless it shows a failure.
+fn checked_control(sent: &BatchInFlight, downloaded: &Downloaded) -> Result<Control> {
+    let control: Control = downloaded.get(sent.planned.context().control())?[0];
+    let (name, iteration) = (sent.planned.name(), control.iteration);
+    match control.fault {
+        // The copies of a batch can run although its passes have failed.
+        _ if control.tally != sent.tally => {
+            Err(Error::DeviceLost(format!("it skipped some of the work of {name}, and its driver reported no failure")))
+        }
+        0 => Ok(control),
+        FAULT_LOOP_CUT => Err(Error::UnsupportedDevice(format!(
+            "the driver cut a loop of {name} short, so the result would be wrong. Older versions of Mesa's software \
+             driver stop a thread after 65,535 loop iterations: use a GPU or a newer Mesa"
+        ))),
+        FAULT_NOT_FINITE => Err(Error::Compute(format!(
+            "{name} left the range of f32 by iteration {iteration}; bring its weights, inputs and options nearer to 1"
+        ))),
+        code => Err(Error::Compute(format!("a kernel of {name} raised fault {code} by iteration {iteration}"))),
+    }
 }
 
 pub(crate) fn receive_outputs(

@@ -1,7 +1,6 @@
 //! [`Encode`](crate::schedule::EngineSet::Encode): each job's step becomes a batch of commands.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 
@@ -73,7 +72,8 @@ pub(crate) fn queue_batches(
             inspected.extend(names.iter().map(|name| (name.clone(), planned.buffer(name))));
             commands.entity(job).try_remove::<(Inspect, Inspection)>();
         }
-        let sent = BatchInFlight { job, planned, batch, step: Recording::clone(step), laps: Vec::new(), inspected };
+        let sent =
+            BatchInFlight { job, planned, batch, step: Recording::clone(step), laps: Vec::new(), inspected, tally: 0 };
         let (stopwatch, always_read, staging) = (state.stopwatch.clone(), state.always_read(), device.staging.clone());
         queue.push(&tasks, QueuedBatch { sent, stopwatch, always_read, profile, budget: *budget, staging });
     }
@@ -96,29 +96,30 @@ struct QueuedBatch {
 
 impl DeviceWork for QueuedBatch {
     fn encode(&mut self, gpu: &Gpu) -> Result<CommandBuffers> {
-        let (sent, stopwatch) = (&mut self.sent, self.stopwatch.as_ref());
+        let sent = &mut self.sent;
         let planned = &sent.planned;
         let _span = tracing::debug_span!(parent: &planned.0.span, "encode", steps = sent.batch.steps.len()).entered();
         let label = Some(planned.name());
         let new_encoder = || gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
         let (mut pieces, mut encoder) = (Vec::new(), new_encoder());
         let (commands, last_flops) = commands(planned, &sent.batch, &sent.step, self.profile, self.budget);
-        for lap in commands.chunk_by(|a, b| a.lap == b.lap) {
+        let laps: Vec<_> = commands.chunk_by(|a, b| a.lap == b.lap).collect();
+        let queries = self.stopwatch.as_ref().filter(|_| !laps.is_empty()).map(|stopwatch| stopwatch.start(laps.len()));
+        for lap in laps {
             let passes: Vec<_> = lap.chunk_by(|_, next| next.ends_piece.is_none()).collect();
             for (index, pass) in passes.iter().enumerate() {
                 if let Some(flops) = pass[0].ends_piece {
                     pieces.push((std::mem::replace(&mut encoder, new_encoder()).finish(), flops));
                 }
                 let (begins, ends) = (index == 0, index + 1 == passes.len());
-                let timestamp_writes = stopwatch.and_then(|stopwatch| stopwatch.lap(sent.laps.len(), begins, ends));
+                let timestamp_writes = queries.as_ref().and_then(|queries| queries.lap(sent.laps.len(), begins, ends));
                 let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
                 pass.iter().try_for_each(|command| command.dispatch.encode(&mut compute))?;
             }
             sent.laps.push(lap[0].lap.map(|(iteration, stage)| (iteration, stage.map(String::from))));
         }
-        if let Some(stopwatch) = stopwatch.filter(|_| !sent.laps.is_empty()) {
-            stopwatch.resolve(&mut encoder, sent.laps.len());
-        }
+        queries.inspect(|queries| queries.resolve(&mut encoder));
+        sent.tally = planned.context().expect_tally(commands.iter().filter(|it| it.is_tallied(planned)).count() as u32);
         let outputs = planned.0.work.reads.iter().filter(|_| sent.batch.reads_output);
         let reads = self.always_read.iter().chain(outputs).chain(sent.inspected.values().flatten());
         let download = self.staging.download(&mut encoder, reads)?;
@@ -126,8 +127,8 @@ impl DeviceWork for QueuedBatch {
         Ok(CommandBuffers { pieces, download })
     }
 
-    fn reply(self: Box<Self>, downloaded: Result<Downloaded>, waited: Duration) -> Option<Reply> {
-        Some(Reply::Batch(Box::new(ReturnedBatch { sent: self.sent, downloaded, waited })))
+    fn reply(self: Box<Self>, downloaded: Result<Downloaded>) -> Option<Reply> {
+        Some(Reply::Batch(Box::new(ReturnedBatch { sent: self.sent, downloaded })))
     }
 }
 
@@ -137,6 +138,19 @@ struct Command<'a> {
     lap: Option<(u32, Option<&'a str>)>,
     /// If it begins a new piece, the flops of the one before.
     ends_piece: Option<u64>,
+}
+
+impl Command<'_> {
+    fn is_tallied(&self, planned: &Planned) -> bool {
+        [&planned.0.end_step, &planned.0.tally].into_iter().any(|counted| std::ptr::eq(counted, self.dispatch))
+    }
+}
+
+/// Has the last command count, so that the host notices a piece that the device gave up.
+fn end_piece<'a>(commands: &mut Vec<Command<'a>>, planned: &'a Planned) {
+    if let Some(&Command { lap, .. }) = commands.last().filter(|last| !last.is_tallied(planned)) {
+        commands.push(Command { dispatch: &planned.0.tally, lap, ends_piece: None });
+    }
 }
 
 /// The batch's dispatches in order, and the flops of its last piece.
@@ -150,7 +164,8 @@ fn commands<'a>(
     let (mut commands, mut meter) = (Vec::new(), Meter::new(planned.context().gpu()));
     let mut push = |dispatch: &'a Dispatch, lap, is_metered: bool| {
         let flops = if is_metered { dispatch.flops() } else { dispatch.stated_flops().unwrap_or(0) };
-        commands.push(Command { dispatch, lap, ends_piece: meter.add(flops) });
+        let ends_piece = meter.add(flops).inspect(|_| end_piece(&mut commands, planned));
+        commands.push(Command { dispatch, lap, ends_piece });
     };
     batch.prelude.iter().flat_map(Recording::entries).for_each(|entry| push(&entry.dispatch, None, true));
     // A budget of time gives a batch several steps only once they have been measured to be brief, which beats a guess.
@@ -171,5 +186,6 @@ fn commands<'a>(
     if batch.works() {
         planned.0.work.publish.entries().iter().for_each(|entry| push(&entry.dispatch, None, true));
     }
+    end_piece(&mut commands, planned);
     (commands, meter.flops)
 }
