@@ -122,6 +122,22 @@ need_web_tools() {
     fi
 }
 
+# Sets `swiftshader` to the manifest of Chromium's driver, and `other_drivers` to a folder with a newer lavapipe than
+# Debian's and with Vulkan's validation layer.
+need_other_drivers() {
+    swiftshader=${SWIFTSHADER:-/usr/lib/chromium/vk_swiftshader_icd.json} other_drivers=$PWD/.venv/drivers
+    [ -f "$swiftshader" ] || add_packages "SwiftShader comes with Chromium, or SWIFTSHADER names its manifest" chromium
+    has_libraries vulkan >/dev/null || add_packages "The drivers need Vulkan's loader" libvulkan1
+    [ ! -f "$other_drivers/lib/libVkLayer_khronos_validation.so" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "The newer lavapipe and the validation layer come from conda-forge. Install micromamba, and run this again." >&2
+        return 1
+    fi
+    echo "Installing lavapipe and the validation layer in $other_drivers" >&2
+    micromamba create --quiet --yes --prefix "$other_drivers" --override-channels --channel conda-forge \
+        mesa-lavapipe=26 vulkan-validation-layers=1.4
+}
+
 # What the Python package converts from and to, and what tests it.
 need_python_libraries() {
     need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2' numpy scipy pandas polars pyarrow 'pytest>=9' \
