@@ -84,7 +84,8 @@ fn the_device_does_as_well_as_the_planted_communities() {
     let graph = weighted(generate::communities(30_000, 1).unwrap(), 1);
     let column = graph.column("community").unwrap();
     let planted: Vec<_> = (0..graph.node_count()).map(|node| column.number(node).unwrap() as u32).collect();
-    let found = checked_in_windows(&graph, Communities::default(), 1 << 20).modularity.unwrap();
+    let mut in_windows = Engine::with_gpu(limited(1 << 21, false));
+    let found = checked_once(&mut in_windows, &graph, Communities::default()).modularity.unwrap();
     assert!(found > modularity(&graph, &planted, 1.0) - 1e-4, "{found}");
 }
 
@@ -122,7 +123,8 @@ fn tiny_components_are_communities_on_the_device() {
 
 #[test]
 #[ignore = "long"]
-fn hubs_and_a_level_that_stalls_work_in_windows() {
+fn windows_change_nothing_with_weights_hubs_or_a_level_that_stalls() {
+    checked_in_windows(&weighted(generate::communities(30_000, 1).unwrap(), 1), Communities::default(), 1 << 20);
     let hubs = generate::rmat(15, 12, 1).unwrap();
     checked_in_windows(&hubs, Communities::default(), 1 << 19);
     // Next to no nodes join, so the host gets a level of several windows.
