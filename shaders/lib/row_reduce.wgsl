@@ -44,8 +44,9 @@ fn reduce_row_with(lanes: u32, share: Share, lane: u32) -> Reduced {
         if (lane & (gap - 1u)) == 0u { row_lanes[lane] = result; }
         workgroupBarrier();
         let span = min(8u * gap, lanes);
-        if (lane & (span - 1u)) == 0u {
-            for (var other = gap; other < span; other += gap) { result = combine(result, row_lanes[lane + other]); }
+        // FXC refuses the next round's barrier if this loop is inside the branch.
+        for (var other = gap; other < span; other += gap) {
+            if (lane & (span - 1u)) == 0u { result = combine(result, row_lanes[lane + other]); }
         }
     }
     return result;

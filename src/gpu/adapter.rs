@@ -14,8 +14,11 @@ const SOFTWARE_DRIVER: &str =
 const NO_WEBGPU: &str = "this browser offers no WebGPU adapter";
 
 /// There is one, and it is never dropped: NVIDIA's driver crashes if threads make and destroy instances at once.
-static INSTANCE: LazyLock<wgpu::Instance> =
-    LazyLock::new(|| wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()));
+static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.backend_options.dx12.shader_compiler = super::directx::directx_compiler();
+    wgpu::Instance::new(descriptor)
+});
 
 pub(super) const TENSOR_FEATURES: wgpu::Features =
     wgpu::Features::EXPERIMENTAL_COOPERATIVE_MATRIX.union(wgpu::Features::SHADER_F16).union(wgpu::Features::SUBGROUP);

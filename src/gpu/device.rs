@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::adapter::{self, TENSOR_FEATURES, choose_adapter, has_tensor_cores, ranked_adapters};
+use super::directx::advise_on_fxc;
 use super::drivers;
 use super::guard::guard;
 use super::memory_size::memory_size;
@@ -278,7 +279,7 @@ impl Gpu {
     pub(super) fn compile<'a>(&self, pipeline: &'a Pipeline) -> Result<&'a wgpu::ComputePipeline> {
         let compile = || {
             self.count(|usage| usage.compilations += 1);
-            self.guard(|| Ok(pipeline.compile(self.device())))
+            self.guard(|| Ok(pipeline.compile(self.device()))).map_err(|error| advise_on_fxc(&pipeline.name, error))
         };
         pipeline.compiled.get_or_init(compile).as_ref().map_err(Clone::clone)
     }

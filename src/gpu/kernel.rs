@@ -64,6 +64,9 @@ scalar_from!(bool => Bool, u32 => U32, i32 => I32, f32 => F32);
 ///     if idle(group) { return; }
 /// }
 /// ```
+///
+/// Barriers may follow. Browsers and FXC refuse one that depends on the lane, on workgroup memory or on writable storage,
+/// which `control` is after [`writes_control`](Kernel::writes_control). `idle` depends on none of them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
     pub(super) name: Cow<'static, str>,

@@ -13,6 +13,7 @@ mod buffer;
 mod cancel;
 mod context;
 mod device;
+mod directx;
 mod dispatch;
 mod drivers;
 mod guard;
@@ -31,6 +32,9 @@ mod sources;
 mod specialize;
 mod staging;
 mod stopwatch;
+#[cfg(all(test, debug_assertions, feature = "cli"))]
+#[path = "../../tests/translations/gather.rs"]
+mod translations;
 
 use wgpu::naga;
 
@@ -47,6 +51,8 @@ pub use recording::Recording;
 pub(crate) use adjustable::Adjustable;
 pub(crate) use cancel::{CancelGuard, CancelToken};
 pub(crate) use context::Control;
+#[cfg(all(feature = "cli", feature = "render"))]
+pub(crate) use directx::directx_compiler;
 pub(crate) use guard::LateErrors;
 #[cfg(feature = "cli")]
 pub(crate) use guard::is_guarded;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::Kernel;
 use super::specialize::{Interface, avoid_uniforms, read_uniforms_first, specialize};
-use crate::Result;
+use crate::{Error, Result};
 
 /// It can be bound before the driver has compiled it, so a plan's kernels compile together at its end.
 #[derive(Debug)]
@@ -24,6 +24,12 @@ impl Pipeline {
     pub(super) fn new(device: &wgpu::Device, info: &wgpu::AdapterInfo, kernel: &Kernel, checked: bool) -> Result<Self> {
         let _span = tracing::info_span!("parse_kernel", kernel = &*kernel.name).entered();
         let (mut module, mut interface) = specialize(kernel)?;
+        // A browser checks this, and wgpu leaves it to the driver.
+        let room = u64::from(device.limits().max_compute_workgroup_storage_size);
+        if interface.workgroup_bytes > room {
+            let what = format!("the workgroup memory of kernel {} on {}, in bytes,", kernel.name, info.name);
+            return Err(Error::too_large(what, interface.workgroup_bytes, room));
+        }
         #[cfg(all(debug_assertions, not(target_arch = "wasm32")))]
         super::sources::save_source(kernel);
         if kernel.trusted && (cfg!(test) || checked) {
@@ -105,6 +111,6 @@ fn source_of(module: wgpu::naga::Module) -> Result<wgpu::ShaderSource<'static>> 
 
 #[cfg(target_arch = "wasm32")]
 fn source_of(module: wgpu::naga::Module) -> Result<wgpu::ShaderSource<'static>> {
-    let refusal = |error| crate::Error::Compute(format!("a kernel cannot be written for the browser: {error}"));
+    let refusal = |error| Error::Compute(format!("a kernel cannot be written for the browser: {error}"));
     Ok(wgpu::ShaderSource::Wgsl(super::browser::wgsl_of(&module).map_err(refusal)?.into()))
 }

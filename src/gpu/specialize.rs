@@ -29,6 +29,8 @@ pub(super) struct Parameter {
 pub(super) struct Interface {
     pub slots: Vec<Slot>,
     pub workgroup_size: u32,
+    /// As WebGPU counts them.
+    pub workgroup_bytes: u64,
 }
 
 impl Interface {
@@ -49,6 +51,9 @@ pub(super) fn specialize(kernel: &Kernel) -> Result<(Module, Interface)> {
     let mut interface = Interface { workgroup_size: entry.workgroup_size.iter().product(), ..Interface::default() };
 
     prune(&mut module);
+    let shared = module.global_variables.iter().filter(|(_, variable)| variable.space == AddressSpace::WorkGroup);
+    let sizes = shared.map(|(_, variable)| u64::from(module.types[variable.ty].inner.size(module.to_ctx())));
+    interface.workgroup_bytes = sizes.map(|size| size.next_multiple_of(16)).sum();
     for (_, variable) in module.global_variables.iter_mut() {
         let kind = match variable.space {
             AddressSpace::Uniform => wgpu::BufferBindingType::Uniform,

@@ -19,7 +19,7 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use super::panel::PanelFont;
 use super::state::{Mode, Notice, Terminal, ViewerSet};
 use super::{camera, hud, keys, pointer, reload, save, search};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, directx_compiler};
 use crate::layout::Steering;
 use crate::picture::font::Font;
 use crate::render::{CameraPictures, Card, FullyDrawn, LiveScene, SceneAsset, ShownAs};
@@ -91,7 +91,8 @@ fn open_window(path: &Path, adapter: Option<wgpu::AdapterInfo>) -> crate::Result
     let title = format!("{} - springfield", PathBuf::from(path.file_name().unwrap_or_default()).display());
     let window = Window { title, resolution: (1280, 800).into(), ..default() };
     let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).disable::<LogPlugin>();
-    let settings = WgpuSettings { adapter_name: adapter.map(|info| info.name), ..default() };
+    let adapter_name = adapter.map(|info| info.name);
+    let settings = WgpuSettings { adapter_name, dx12_shader_compiler: directx_compiler(), ..default() };
     let plugins = plugins.set(RenderPlugin { render_creation: settings.into(), ..default() });
     let (mut app, hook) = (App::new(), std::panic::take_hook());
     std::panic::set_hook(Box::new(|_| {}));

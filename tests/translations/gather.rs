@@ -4,16 +4,19 @@
 #[allow(dead_code, clippy::duplicate_mod)]
 #[path = "../../src/render/kernels.rs"]
 mod drawing;
+mod own_kernels;
 
 use super::sources::save_text;
-use super::{BufferPool, Context, Gpu, kernel, shader};
+use super::{BufferPool, Context, Gpu, GpuOptions, kernel, shader};
 use crate::picture::Picture;
 use crate::scene::{Registry, Scene};
 use crate::{Engine, Graph};
 
 #[test]
 fn every_kind_of_job_runs() {
-    let mut engine = Engine::new();
+    // Some tiles follow this limit. The other tests have the adapter's own.
+    let limits = wgpu::Limits { max_compute_workgroup_storage_size: 16_384, ..Gpu::open().unwrap().limits().clone() };
+    let mut engine = Engine::with_gpu(Gpu::open_with(GpuOptions::default().limits(limits)).unwrap());
     let scene =
         Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/translations/every_kernel.ron"), &Registry::default())
             .unwrap();

@@ -4,6 +4,7 @@
 mod browser;
 #[path = "../../src/gpu/prune.rs"]
 mod prune;
+mod vectors;
 mod writers;
 
 use std::error::Error;
@@ -72,6 +73,18 @@ fn a_function_that_is_defined_twice_is_found_and_pruning_prevents_it() {
 }
 
 #[test]
+fn a_store_to_a_vector_by_a_variable_index_is_found() {
+    let check = |kind: &str| {
+        let main =
+            format!("fn main() {{ var own: {kind}; for (var part = 0; part < 4; part++) {{ own[part] = 1u; }} }}");
+        let mut module = naga::front::wgsl::parse_str(&format!("@compute @workgroup_size(1) {main}")).unwrap();
+        bind(&mut module).and_then(|info| vectors::check_stores(&module, &info))
+    };
+    assert!(check("vec4u").unwrap_err().to_string().starts_with("`main` assigns"));
+    check("array<u32, 4>").unwrap();
+}
+
+#[test]
 fn a_ninth_storage_buffer_is_found() {
     let source: String = (0..9).map(|index| format!("var<storage> buffer_{index}: u32;")).collect();
     let refusal = check_bindings(&naga::front::wgsl::parse_str(&source).unwrap()).unwrap_err();
@@ -90,10 +103,11 @@ fn translate(path: &Path) -> Result<()> {
         write("whole.wgsl", with_bindings(&source, &module))?;
     }
     prune::prune(&mut module);
+    let info = bind(&mut module)?;
     if is_own {
         check_bindings(&module)?;
+        vectors::check_stores(&module, &info)?;
     }
-    let info = bind(&mut module)?;
     write("wgsl", browser::wgsl_of(&module)?)?;
     write("metal", for_metal(&module, &info, checks)?)?;
     Ok(write("hlsl", for_directx(&module, &info, checks)?)?)

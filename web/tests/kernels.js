@@ -29,8 +29,9 @@ const shaders = readdirSync(KERNELS)
 async function compile({ shaders, pipelines }) {
   const adapter = await navigator.gpu.requestAdapter();
   if (!adapter) throw new Error("this Chromium has no WebGPU adapter");
-  // It has the least limits that WebGPU allows.
-  const device = await adapter.requestDevice();
+  // The other limits are WebGPU's least. Some tiles were chosen for a device with more workgroup memory.
+  const requiredLimits = { maxComputeWorkgroupStorageSize: adapter.limits.maxComputeWorkgroupStorageSize };
+  const device = await adapter.requestDevice({ requiredLimits });
   device.pushErrorScope("validation");
   const reports = [];
   for (const { name, code } of shaders) {
@@ -62,13 +63,19 @@ test("a barrier after a branch on writable storage is refused", async () => {
 test(`all ${shaders.length} texts of the kernels are valid WGSL`, async () => {
   assert.ok(shaders.length > 0);
   const silenced = shaders.filter(({ code }) => /diagnostic\s*\(/.test(code));
-  assert.deepEqual(silenced.map(({ name }) => name), []);
+  assert.deepEqual(
+    silenced.map(({ name }) => name),
+    [],
+  );
   const reports = await page.evaluate(compile, { shaders });
   assert.ok(reports.length === 0, reports.join("\n\n"));
 });
 
-test("each kernel makes a pipeline", { skip: !process.env.KERNEL_PIPELINES && "long" }, async () => {
-  const kernels = shaders.filter(({ name, code }) => !name.endsWith(".whole.wgsl") && code.includes("@compute"));
+test("each of our kernels makes a pipeline", { skip: !process.env.KERNEL_PIPELINES && "long" }, async () => {
+  // Only the project's own have a whole text. Those of tests may pass the limits on purpose.
+  const names = new Set(shaders.map(({ name }) => name));
+  const isOwn = (/** @type {string} */ name) => names.has(name.replace(/wgsl$/, "whole.wgsl"));
+  const kernels = shaders.filter(({ name, code }) => isOwn(name) && code.includes("@compute"));
   const reports = await page.evaluate(compile, { shaders: kernels, pipelines: true });
   assert.ok(reports.length === 0, reports.join("\n\n"));
 });

@@ -33,8 +33,10 @@ fn load(tile: vec2u, own: vec2u) -> Doubles {
     var values = doubles_of(vec4f(NO_PATH));
     for (var row = 0u; row < 4u; row++) {
         if max(at.x + row, at.y) < params.nodes {
-            values.high[row] = high_words[(at.x + row) * params.nodes + at.y];
-            if DOUBLE { values.low[row] = low_words[(at.x + row) * params.nodes + at.y]; }
+            let place = (at.x + row) * params.nodes + at.y;
+            let is_row = vec4u(0u, 1u, 2u, 3u) == vec4u(row);
+            values.high = select(values.high, vec4u(high_words[place]), is_row);
+            if DOUBLE { values.low = select(values.low, vec4u(low_words[place]), is_row); }
         }
     }
     return values;

@@ -16,7 +16,7 @@ fn each(node: u32) {
     if search.round == 0u {
         fresh = vec2u();
         for (var pivot = 0u; pivot < params.pivot_count; pivot++) {
-            if pivots[pivot] == node { fresh[pivot / 32u] |= 1u << (pivot % 32u); }
+            if pivots[pivot] == node { fresh |= vec2u(vec2u(pivot / 32u) == vec2u(0u, 1u)) << vec2u(pivot % 32u); }
         }
         seen = vec2u();
     }

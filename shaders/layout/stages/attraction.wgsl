@@ -67,8 +67,9 @@ fn sum_lanes(value: Vec, lanes: u32, lane: u32) -> Vec {
         pulls[lane] = sum;
         workgroupBarrier();
         let span = min(8u * stride, lanes);
-        if (lane & (span - 1u)) == 0u {
-            for (var other = stride; other < span; other += stride) { sum += pulls[lane + other]; }
+        // FXC refuses the next round's barrier if this loop is inside the branch.
+        for (var other = stride; other < span; other += stride) {
+            if (lane & (span - 1u)) == 0u { sum += pulls[lane + other]; }
         }
         workgroupBarrier();
     }

@@ -25,7 +25,7 @@ fn framed(own: Vec) -> Vec {
 
 // Skilling's method: undo each level's reflection or exchange of axes, interleave the bits, and decode the Gray code.
 fn hilbert(cell: vec3u) -> u32 {
-    var axes = cell;
+    var axes = array(cell.x, cell.y, cell.z);
     var gray = 0u;
     for (var level = 0u; level < BITS; level++) {
         let bit = 1u << (BITS - 1u - level);
@@ -33,9 +33,9 @@ fn hilbert(cell: vec3u) -> u32 {
         for (var axis = 0u; axis < DIM; axis++) {
             let upper_half = (axes[axis] & bit) != 0u;
             gray = (gray << 1u) | u32(upper_half);
-            let exchanged = select((axes.x ^ axes[axis]) & lower, 0u, upper_half);
+            let exchanged = select((axes[0] ^ axes[axis]) & lower, 0u, upper_half);
             axes[axis] ^= exchanged;
-            axes.x ^= select(exchanged, lower, upper_half);
+            axes[0] ^= select(exchanged, lower, upper_half);
         }
     }
     for (var step = 0u; step < 5u; step++) { gray ^= gray >> (1u << step); }
@@ -49,7 +49,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if idle(group) || index >= params.count { return; }
     var own = Vec();
     if BY_NODE {
-        for (var axis = 0u; axis < DIM; axis++) { own[axis] = published[index * DIM + axis]; }
+        let first = index * DIM;
+        own = narrow(vec3f(published[first], published[first + 1u], published[first + DIM - 1u]));
     } else {
         own = position[index];
     }

@@ -36,14 +36,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
         let edit = edits[index];
         let bit = 1u << (edit.node % 32u);
         if edit.pinned == 1u { atomicOr(&pins[edit.node / 32u], bit); } else { atomicAnd(&pins[edit.node / 32u], ~bit); }
-        var place = edit.position;
+        var place = array(edit.position.x, edit.position.y, edit.position.z);
         if edit.moved == TO_LAST_PLACE {
             for (var axis = 0u; axis < params.last_dim; axis++) {
                 place[axis] = params.factor * last_positions[edit.last_row * params.last_dim + axis];
             }
         }
         if edit.moved > 0u {
-            position[slot_of[edit.node]] = narrow(place);
+            position[slot_of[edit.node]] = narrow(vec3f(place[0], place[1], place[2]));
             previous[slot_of[edit.node]] = Vec();
         }
     }

@@ -24,11 +24,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let end = min((group + 1u) * params.chunk, params.count);
     for (var tile = group * params.chunk; tile < end; tile += 1024u) {
         let first = tile + 4u * lane;
-        var own = vec4u();
+        var own = array<u32, 4>();
         for (var part = 0u; part < 4u; part++) {
             if first + part < end { own[part] = values[first + part]; }
         }
-        let scanned = workgroup_scan(own.x + own.y + own.z + own.w, lane);
+        let scanned = workgroup_scan(own[0] + own[1] + own[2] + own[3], lane);
         var sum = carry + scanned.before;
         for (var part = 0u; part < 4u; part++) {
             if first + part < end { values[first + part] = sum; }

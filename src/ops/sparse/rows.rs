@@ -168,6 +168,8 @@ impl SparseRows {
     /// | `lane`, `lanes` | this thread's place among those that share the row, and their number |
     /// | `writes` | true in one thread of each row that starts in this window or has arcs in it |
     /// | `continues` | whether the row began in an earlier window |
+    ///
+    /// In a browser no barrier may depend on a thread's own share. One may depend on `share_of(group, 0u).lanes`.
     pub fn dispatch<'a>(
         &self,
         context: &'a Context,

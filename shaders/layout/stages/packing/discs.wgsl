@@ -55,9 +55,9 @@ fn side(component: u32, index: u32) -> f32 {
 }
 
 fn middle(component: u32) -> Vec {
-    var centre = Vec();
+    var centre = array<f32, 3>();
     for (var axis = 0u; axis < DIM; axis++) { centre[axis] = 0.5 * (side(component, axis) - side(component, 3u + axis)); }
-    return centre;
+    return narrow(vec3f(centre[0], centre[1], centre[2]));
 }
 
 fn outward(side_index: u32) -> Vec {

@@ -30,7 +30,8 @@ fn each(index: u32) {
     var outwards = normalize(narrow(hashed_point(hash_pair(hash_pair(added.root, state.age), params.seed))));
     var base = Vec();
     for (var place = added.first; place < added.end; place++) {
-        for (var axis = 0u; axis < DIM; axis++) { base[axis] += published[neighbors[place] * DIM + axis]; }
+        let first = neighbors[place] * DIM;
+        base += narrow(vec3f(published[first], published[first + 1u], published[first + DIM - 1u]));
     }
     if added.end > added.first {
         base /= f32(added.end - added.first);
