@@ -138,6 +138,38 @@ need_other_drivers() {
         mesa-lavapipe=26 vulkan-validation-layers=1.4
 }
 
+web_tools="${CARGO_TARGET_DIR:-$PWD/target}/web-tools"
+
+# Where rustup cannot add the target, conda-forge's Rust takes the place of the system's on the PATH.
+need_wasm_compiler() {
+    local target=wasm32-unknown-unknown
+    need_c_compiler
+    { command -v clang && command -v llvm-ar; } >/dev/null || add_packages "zstd needs clang for WebAssembly" clang llvm
+    export PATH="$web_tools/rust/bin:$PATH"
+    if [ -d "$(rustc --print target-libdir --target $target)" ] || rustup target add $target; then
+        return
+    elif ! command -v micromamba >/dev/null; then
+        echo "Rust has no target $target. Install rustup or micromamba, and run this again." >&2
+        return 1
+    fi
+    echo "Installing conda-forge's Rust, which has the target $target, in $web_tools" >&2
+    micromamba create --quiet --yes --prefix "$web_tools/rust" --override-channels --channel conda-forge \
+        rust=1.96 rust-std-$target=1.96
+    hash -r
+}
+
+# The tool must be of the same version as the crate.
+need_wasm_bindgen() {
+    local version
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
+    export PATH="$web_tools/bin:$PATH"
+    if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
+        echo "Installing wasm-bindgen $version in $web_tools" >&2
+        cargo install --quiet --debug --root "$web_tools" --version "$version" --bin wasm-bindgen wasm-bindgen-cli
+        hash -r
+    fi
+}
+
 # What the Python package converts from and to, and what tests it.
 need_python_libraries() {
     need_python 'networkx>=3.4,<4' 'igraph>=0.11,<2' numpy scipy pandas polars pyarrow 'pytest>=9' \

@@ -120,7 +120,7 @@ struct Manual;
 struct EntitiesManual;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/page.md")]
+#[doc = concat!(include_str!("../docs/page.md"), include_str!("../docs/web.md"))]
 struct PageManual;
 
 #[cfg(doctest)]

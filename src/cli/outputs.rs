@@ -15,7 +15,7 @@ use crate::scene::{Content, Output};
 #[derive(Args)]
 pub(super) struct OutputFlags {
     /// A file to write; may be repeated. Without it, or with -, CSV goes to standard output
-    /// Pictures: .png .svg .pdf, and .html for a live map
+    /// Pictures: .png .svg .pdf, and .html for a live map, or .mapdata for only its data
     /// A picture's frame and scales, for --scales: .scales
     /// Tables: .csv .tsv .txt .parquet .arrow .npy, and with .gz or .zst after them
     /// Graphs: .gexf .graphml .gml .dot .json .mtx, likewise

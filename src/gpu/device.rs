@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::future::poll_fn;
 use std::pin::pin;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::adapter::{self, TENSOR_FEATURES, choose_adapter, has_tensor_cores, ranked_adapters};
 use super::directx::advise_on_fxc;
 use super::drivers;
-use super::guard::guard;
+use super::guard::{LateErrors, guard};
 use super::memory_size::memory_size;
 use super::options::memory_limit_from_env;
 use super::pipeline::Pipeline;
@@ -73,6 +73,8 @@ struct Shared {
     usage: Mutex<Usage>,
     pipelines: Mutex<HashMap<Kernel, Arc<Pipeline>>>,
     queries: Mutex<Option<Arc<QueryRing>>>,
+    /// The count of [`LateErrors`] that `pipelines` are from.
+    late_errors: AtomicU32,
 }
 
 impl Gpu {
@@ -158,7 +160,7 @@ impl Gpu {
             }
         }
         let memory_size = memory_limit.or_else(|| memory_size(&device, info.device_type));
-        let (lost, has_unsent_writes, is_hosted, usage, pipelines, queries) = Default::default();
+        let (lost, has_unsent_writes, is_hosted, usage, pipelines, queries, late_errors) = Default::default();
         Ok(Self(Arc::new(Shared {
             device,
             queue,
@@ -174,6 +176,7 @@ impl Gpu {
             usage,
             pipelines,
             queries,
+            late_errors,
         })))
     }
 
@@ -255,6 +258,10 @@ impl Gpu {
     /// The pipeline of `kernel`, which is made once for each device.
     pub(super) fn pipeline(&self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
         let Shared { device, info, check_shaders, pipelines, .. } = &*self.0;
+        // Such an error does not say which of them, if any, has failed.
+        if self.0.late_errors.swap(LateErrors::count(), Ordering::Relaxed) != LateErrors::count() {
+            pipelines.lock().clear();
+        }
         let cached = |all: &HashMap<_, Arc<Pipeline>>| all.get(kernel).filter(|it| !it.has_failed()).cloned();
         if let Some(pipeline) = cached(&pipelines.lock()) {
             return Ok(pipeline);

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use bevy_platform::cell::SyncCell;
 use bevy_tasks::{IoTaskPool, TaskPool};
@@ -17,6 +18,8 @@ const FILTERS: &[wgpu::ErrorFilter] =
     if IN_BROWSER { &[Validation, OutOfMemory] } else { &[Validation, Internal, OutOfMemory] };
 
 type Answer = SyncCell<Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>>;
+
+static LATE_ERROR_COUNT: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
     static UNANSWERED: RefCell<Vec<Answer>> = const { RefCell::new(Vec::new()) };
@@ -45,6 +48,11 @@ impl LateErrors {
         self
     }
 
+    /// How many have come so far, on any device.
+    pub(super) fn count() -> u32 {
+        LATE_ERROR_COUNT.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -53,6 +61,7 @@ impl LateErrors {
     pub(crate) async fn first(self) -> Option<Error> {
         for answer in self.0 {
             if let Some(error) = SyncCell::to_inner(answer).await {
+                LATE_ERROR_COUNT.fetch_add(1, Ordering::Relaxed);
                 return Some(error_of(&error));
             }
         }

@@ -13,12 +13,13 @@ export class Legend {
   /**
    * @param {Header} header
    * @param {(change: Partial<MapState>) => void} change
+   * @param {boolean} hasMenus
    */
-  constructor(header, change) {
+  constructor(header, change, hasMenus) {
     const menu = (/** @type {"color" | "size"} */ part, /** @type {{name: string}[]} */ columns) => {
       const made = element("select", {}, ...columns.map(({ name }) => element("option", { value: name }, name)));
       made.addEventListener("change", () => change({ [part]: made.value }));
-      return made;
+      return Object.assign(made, { disabled: !hasMenus });
     };
     const check = (/** @type {"edges" | "labels"} */ part) => {
       const made = element("input", { type: "checkbox" });

@@ -53,6 +53,7 @@ button:hover, [role=option]:hover, [aria-selected=true] { background: var(--hove
 .menu { display: flex; align-items: center; margin: 4px 0 2px; }
 .menu span { flex: 0 0 50px; }
 select { flex: 1; width: 0; padding: 2px; border: 1px solid var(--line); border-radius: 4px; background: var(--background); }
+select:disabled { appearance: none; border-color: transparent; background: none; opacity: 1; }
 .ramp { height: 8px; margin: 6px 6px 2px; }
 .ticks { display: grid; grid-template-columns: 1fr auto 1fr; gap: 6px; padding: 0 6px; }
 .ticks :last-child { text-align: right; }

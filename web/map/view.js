@@ -29,6 +29,7 @@ import { changed, stillState } from "./state.js";
  * @property {(state: MapState) => void} [onChange]
  * @property {() => string} [link] the address of the present view. Without it there is no button to copy one
  * @property {string} [name] of a saved PNG, without the extension
+ * @property {boolean} [hasMenus] false for a page with its own: the legend then only names its columns
  * @property {boolean} [embedded] for a page that scrolls: the wheel and a finger move the map only while it has the focus
  */
 
@@ -77,7 +78,7 @@ export class MapView {
 
     const reveal = (/** @type {number} */ node) => this.#reveal(node);
     this.search = searchBox(graph, () => this.appearance.sizes.ranking, reveal);
-    this.legend = new Legend(header, (change) => this.set(change));
+    this.legend = new Legend(header, (change) => this.set(change), options.hasMenus ?? true);
     const parts = { search: this.search.root, legend: this.legend.root, family };
     this.panels = new Panels(graph, parts, {
       zoom: (factor) => this.set({ zoom: camera.zoom * factor }),

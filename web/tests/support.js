@@ -49,7 +49,7 @@ export function writeTable(name, rows) {
 
 /** @param {string[]} words */
 export function run(...words) {
-  execFileSync(PROGRAM, words, { cwd: folder, stdio: "pipe" });
+  return execFileSync(PROGRAM, words, { cwd: folder, stdio: "pipe", encoding: "utf8" });
 }
 
 /**
