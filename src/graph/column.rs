@@ -4,7 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::{TextList, plain_integer};
+use crate::memory::{ITEMS_PER_TASK, tabulate, task_ranges, zeros};
 
 /// A column of floats, integers, booleans or text, in which any cell may be missing. A clone shares the cells.
 ///
@@ -152,12 +155,17 @@ impl Column {
             _ if declared.is_none() && matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]) => None,
             _ => parse_number(cell),
         };
+        let all_numbers = || {
+            let mut values = zeros(cells.len());
+            let places = values.par_iter_mut().enumerate().with_min_len(ITEMS_PER_TASK);
+            places.try_for_each(|(row, value)| number(cells.get(row)).map(|number| *value = number)).map(|()| values)
+        };
         if !matches!(declared, Some(CellType::Text | CellType::Boolean))
-            && let Some(values) = cells.iter().map(number).collect::<Option<Vec<f64>>>()
+            && let Some(values) = all_numbers()
         {
             let prints_back =
                 |cell: &str| cell.is_empty() || (cell.len() < 16 && plain_integer(cell.as_bytes()).is_some());
-            let is_plain = cells.iter().all(prints_back);
+            let is_plain = task_ranges(cells.len()).all(|mut rows| rows.all(|row| prints_back(cells.get(row))));
             return Self::new(Arc::new(match is_plain {
                 true => Cells::Numbers { values, single: false },
                 false => Cells::Spelled { values, spelling: cells },
@@ -170,8 +178,8 @@ impl Column {
 
     /// A column of the given rows. A row past the end makes a missing cell.
     pub(crate) fn select(&self, rows: &[u32]) -> Self {
-        let numbers = || rows.iter().map(|&row| self.number(row as usize).unwrap_or(f64::NAN)).collect();
-        let texts = || rows.iter().map(|&row| self.text(row as usize).unwrap_or_default()).collect();
+        let numbers = || tabulate(rows.len(), |at| self.number(rows[at] as usize).unwrap_or(f64::NAN));
+        let texts = || TextList::tabulate(rows.len(), |at| self.text(rows[at] as usize).unwrap_or_default());
         let bits = || rows.iter().map(|&row| self.integer(row as usize).map(|it| it as i64));
         let cells = match *self.0 {
             Cells::Numbers { single, .. } => Arc::new(Cells::Numbers { values: numbers(), single }),

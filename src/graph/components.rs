@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::Graph;
+use crate::memory::tabulate;
 
 /// Components, numbered by falling size and then by their first node.
 #[derive(Clone, Debug)]
@@ -19,15 +20,26 @@ pub(crate) struct ComponentLabels {
 impl Graph {
     /// The components that the edges for which `counts` holds make, whichever way they point.
     pub(crate) fn component_labels(&self, counts: impl Fn(usize) -> bool + Sync) -> ComponentLabels {
-        let forest = Forest((0..self.node_count() as u32).map(AtomicU32::new).collect());
-        self.edges().par_iter().enumerate().filter(|(edge, _)| counts(*edge)).for_each(|(_, &ends)| forest.unite(ends));
-        let roots: Vec<u32> = (0..self.node_count() as u32).into_par_iter().map(|node| forest.root(node)).collect();
+        let forest = self.forest(counts);
+        let roots = tabulate(self.node_count(), |node| forest.root(node as u32));
         let mut by_root = vec![0u32; roots.len()];
         roots.iter().for_each(|&root| by_root[root as usize] += 1);
         let mut order: Vec<usize> = (0..roots.len()).filter(|&node| by_root[node] > 0).collect();
-        order.sort_by_key(|&root| Reverse(by_root[root]));
+        order.par_sort_by_key(|&root| Reverse(by_root[root]));
         let sizes = (0..).zip(order).map(|(label, root)| std::mem::replace(&mut by_root[root], label)).collect();
-        ComponentLabels { labels: roots.par_iter().map(|&root| by_root[root as usize]).collect(), sizes }
+        ComponentLabels { labels: tabulate(roots.len(), |node| by_root[roots[node] as usize]), sizes }
+    }
+
+    /// The number of components that all the edges make.
+    pub(crate) fn component_count(&self) -> usize {
+        let parents = self.forest(|_| true).0;
+        parents.par_iter().enumerate().filter(|(node, parent)| parent.load(Relaxed) as usize == *node).count()
+    }
+
+    fn forest(&self, counts: impl Fn(usize) -> bool + Sync) -> Forest {
+        let forest = Forest(tabulate(self.node_count(), |node| AtomicU32::new(node as u32)));
+        self.edges().par_iter().enumerate().filter(|(edge, _)| counts(*edge)).for_each(|(_, &ends)| forest.unite(ends));
+        forest
     }
 
     pub(crate) fn largest_of(&self, components: &ComponentLabels) -> Self {

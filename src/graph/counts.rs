@@ -1,10 +1,12 @@
 //! Degrees, loops, repeated edges and other totals over the edges, in parallel and with no atomics.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::{Csr, Graph};
-use crate::memory::zeros;
+use crate::memory::{task_ranges, zeros};
 
 const MOST_TASKS: usize = 16;
 const MIN_EDGES_PER_TASK: usize = 1 << 16;
@@ -25,6 +27,17 @@ impl Graph {
 
     /// The number of edges that repeat an earlier one. In an undirected graph the order of the ends does not matter.
     pub(crate) fn duplicate_edge_count(&self) -> usize {
+        let key = |&[source, target]: &[u32; 2]| match self.directed {
+            true => [source, target],
+            false => [source.min(target), source.max(target)],
+        };
+        let rises = |range: Range<usize>| {
+            self.edges[range.start.saturating_sub(1)..range.end].is_sorted_by(|a, b| key(a) < key(b))
+        };
+        // Matrices and many published lists are in order.
+        if task_ranges(self.edge_count()).all(rises) {
+            return 0;
+        }
         let mut rows = Csr::of_pairs(self.node_count, &self.edges, self.directed);
         self.edge_count() - rows.deduplicate_rows().iter().map(|&distinct| distinct as usize).sum::<usize>()
     }

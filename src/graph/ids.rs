@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
-use std::ops::Range;
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::TextList;
 
 pub(crate) enum Ids {
     /// Node `i` is called `first + i`.
@@ -61,18 +62,31 @@ pub(crate) fn plain_integer(id: &[u8]) -> Option<u64> {
 }
 
 /// Numbers distinct strings in the order in which they first appear.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Interner {
-    list: TextList,
-    table: HashTable<u32>,
-    hasher: DefaultHashBuilder,
+    pub(super) list: TextList,
+    /// A table for each [shard](shard_of). There is only one unless threads filled them.
+    pub(super) tables: Vec<HashTable<u32>>,
+    pub(super) hasher: DefaultHashBuilder,
+}
+
+/// Which of `shards`, a power of two, has a string. It goes by bits of the hash that a table does not use.
+pub(super) fn shard_of(hash: u64, shards: usize) -> usize {
+    (hash >> 40) as usize & (shards - 1)
+}
+
+impl Default for Interner {
+    fn default() -> Self {
+        Self { list: TextList::default(), tables: vec![HashTable::new()], hasher: DefaultHashBuilder::default() }
+    }
 }
 
 impl Interner {
     pub(crate) fn intern(&mut self, text: &str) -> u32 {
-        let Self { list, table, hasher } = self;
-        let known = |&index: &u32| list.get(index as usize);
-        match table.entry(hasher.hash_one(text), |index| known(index) == text, |index| hasher.hash_one(known(index))) {
+        let Self { list, tables, hasher } = self;
+        let (hash, known) = (hasher.hash_one(text), |&index: &u32| list.get(index as usize));
+        let shard = shard_of(hash, tables.len());
+        match tables[shard].entry(hash, |index| known(index) == text, |index| hasher.hash_one(known(index))) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
                 let index = list.len() as u32;
@@ -84,7 +98,8 @@ impl Interner {
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<u32> {
-        self.table.find(self.hasher.hash_one(text), |&index| self.get(index) == text).copied()
+        let hash = self.hasher.hash_one(text);
+        self.tables[shard_of(hash, self.tables.len())].find(hash, |&index| self.get(index) == text).copied()
     }
 
     pub(crate) fn get(&self, index: u32) -> &str {
@@ -105,50 +120,5 @@ impl<S: AsRef<str>> FromIterator<S> for Interner {
         let mut interner = Self::default();
         items.into_iter().for_each(|item| _ = interner.intern(item.as_ref()));
         interner
-    }
-}
-
-/// A list of strings that costs 8 bytes each on top of their text.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct TextList {
-    text: String,
-    ends: Vec<usize>,
-}
-
-impl TextList {
-    pub(crate) fn push(&mut self, item: &str) {
-        self.text.push_str(item);
-        self.ends.push(self.text.len());
-    }
-
-    /// Appends these items of `other`.
-    pub(crate) fn extend_from(&mut self, other: &Self, items: Range<usize>) {
-        let (start, own) = (other.start(items.start), self.text.len());
-        self.text.push_str(&other.text[start..other.start(items.end)]);
-        self.ends.extend(other.ends[items].iter().map(|end| end - start + own));
-    }
-
-    fn start(&self, index: usize) -> usize {
-        index.checked_sub(1).map_or(0, |previous| self.ends[previous])
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        (0..self.len()).map(|index| self.get(index))
-    }
-
-    pub(crate) fn get(&self, index: usize) -> &str {
-        &self.text[self.start(index)..self.ends[index]]
-    }
-}
-
-impl<S: AsRef<str>> FromIterator<S> for TextList {
-    fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        let mut list = Self::default();
-        items.into_iter().for_each(|item| list.push(item.as_ref()));
-        list
     }
 }

@@ -1,9 +1,12 @@
 //! Making several edges between two nodes one.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::{Csr, Graph, WeightKind, round_to_digits};
 use crate::Result;
+use crate::memory::{concat, tabulate, task_ranges};
 
 /// The edges between two nodes, in order: those from the smaller node, and those from the larger.
 type ParallelEdges<'e> = [&'e [u32]; 2];
@@ -47,7 +50,11 @@ impl Graph {
     pub(crate) fn join_reverse_edges(&self) -> Result<(Self, bool)> {
         let pairs = Csr::of_pair_indices(self.node_count, &self.edges);
         let join = |(&a, &b): (&u32, &u32)| [a.min(b), a.max(b)];
-        let mirrors = self.for_parallel_edges(&pairs, |group, joins| {
+        let joins =
+            self.for_parallel_edges(&pairs, |[forward, back], joins| joins.extend(forward.iter().zip(back).map(join)));
+        let loops = self.self_loop_count();
+        let takes_all = |joins: &[[u32; 2]]| !joins.is_empty() && 2 * joins.len() + loops == self.edge_count();
+        let add_equal_weights = |group: ParallelEdges, joins: &mut Vec<[u32; 2]>| {
             let weight = |edge: u32| self.exact_weight(edge as usize);
             let mut add = |[forward, backward]: ParallelEdges| {
                 joins.extend(forward.iter().zip(backward).map(join).filter(|&[a, b]| weight(a) == weight(b)));
@@ -58,13 +65,11 @@ impl Graph {
             let mut sorted = group.map(<[u32]>::to_vec);
             sorted.iter_mut().for_each(|edges| edges.sort_by(|&a, &b| weight(a).total_cmp(&weight(b))));
             add([&sorted[0], &sorted[1]]);
-        });
-        let was_mirrored = !mirrors.is_empty() && 2 * mirrors.len() + self.self_loop_count() == self.edge_count();
-        let joins = match was_mirrored {
-            true => mirrors,
-            false => self
-                .for_parallel_edges(&pairs, |[forward, back], joins| joins.extend(forward.iter().zip(back).map(join))),
         };
+        let mirrors =
+            (takes_all(&joins) && self.weights.is_some()).then(|| self.for_parallel_edges(&pairs, add_equal_weights));
+        let was_mirrored = takes_all(mirrors.as_ref().unwrap_or(&joins));
+        let joins = mirrors.filter(|_| was_mirrored).unwrap_or(joins);
         Ok((Self { directed: false, ..self.joined(&joins, !was_mirrored)? }, was_mirrored))
     }
 
@@ -76,23 +81,28 @@ impl Graph {
     ) -> Vec<[u32; 2]> {
         const ROWS_PER_TASK: usize = 1024;
         let task = |first: usize| {
-            let (mut joins, mut keyed, mut edges) = (Vec::new(), Vec::new(), Vec::new());
-            for row in first..self.node_count.min(first + ROWS_PER_TASK) {
-                keyed.clear();
-                keyed.extend(pairs.row(row).iter().map(|&edge| {
-                    let [source, target] = self.edges[edge as usize];
-                    (source.max(target), source > target, edge)
-                }));
+            let (mut joins, mut edges, end) = (Vec::new(), Vec::new(), self.node_count.min(first + ROWS_PER_TASK));
+            // The larger end, whether it is the source, and the edge. Fetching them all first lets the misses overlap.
+            let key = |&edge: &u32| {
+                let [source, target] = self.edges[edge as usize];
+                u128::from(source.max(target)) << 64 | u128::from(source > target) << 32 | u128::from(edge)
+            };
+            let listed = &pairs.neighbors[pairs.offsets[first] as usize..pairs.offsets[end] as usize];
+            let mut keyed: Vec<u128> = listed.iter().map(key).collect();
+            for row in first..end {
+                let keyed = &mut keyed[(pairs.offsets[row] - pairs.offsets[first]) as usize..][..pairs.row(row).len()];
                 keyed.sort_unstable();
-                for group in keyed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+                for group in keyed.chunk_by(|a, b| a >> 64 == b >> 64).filter(|group| group.len() > 1) {
                     edges.clear();
-                    edges.extend(group.iter().map(|&(.., edge)| edge));
-                    join(edges.split_at(group.partition_point(|&(_, is_backward, _)| !is_backward)).into(), &mut joins);
+                    edges.extend(group.iter().map(|&key| key as u32));
+                    join(edges.split_at(group.partition_point(|key| key >> 32 & 1 == 0)).into(), &mut joins);
                 }
             }
             joins
         };
-        (0..self.node_count).into_par_iter().step_by(ROWS_PER_TASK).flat_map_iter(task).collect()
+        concat(
+            &(0..self.node_count).into_par_iter().step_by(ROWS_PER_TASK).with_max_len(1).map(task).collect::<Vec<_>>(),
+        )
     }
 
     /// The graph without the later edge of each join, whose weight the earlier one takes in if it `combines`.
@@ -102,11 +112,11 @@ impl Graph {
             return Ok(self.clone());
         }
         // For each place in the list, the edge that fills it.
-        let mut places: Vec<u32> = (0..self.edge_count() as u32).collect();
+        let mut places = tabulate(self.edge_count(), |edge| edge as u32);
         let kind = self.weight_kind().filter(|_| combines);
         let mut sums = Vec::new();
         if kind == Some(WeightKind::Strengths) {
-            sums = (0..self.edge_count()).into_par_iter().map(|edge| self.exact_weight(edge)).collect();
+            sums = tabulate(self.edge_count(), |edge| self.exact_weight(edge));
         }
         for [earlier, later] in joins.iter().map(|join| join.map(|edge| edge as usize)) {
             match kind {
@@ -118,7 +128,8 @@ impl Graph {
             }
             places[later] = GONE;
         }
-        places.retain(|&edge| edge != GONE);
+        let kept = |range: Range<usize>| places[range].iter().copied().filter(|&edge| edge != GONE).collect();
+        let places: Vec<u32> = concat(&task_ranges(places.len()).map(kept).collect::<Vec<Vec<u32>>>());
         let graph = self.select_edges(&places);
         // A sum has 15 digits that are right, and then 0.1 and 0.2 make 0.3.
         let sum_of = |edge: usize| match sums[edge] {
@@ -127,7 +138,7 @@ impl Graph {
         };
         match sums.is_empty() {
             true => Ok(graph),
-            false => graph.with_exact_weights(places.par_iter().map(|&edge| sum_of(edge as usize)).collect()),
+            false => graph.with_exact_weights(tabulate(places.len(), |at| sum_of(places[at] as usize))),
         }
     }
 }

@@ -6,12 +6,13 @@ use rayon::prelude::*;
 
 use super::lineage::Lineage;
 use super::{Graph, Ids};
+use crate::memory::tabulate;
 
 impl Graph {
     /// The graph of these edges, in this order. An edge may be named twice.
     pub(crate) fn select_edges(&self, edges: &[u32]) -> Self {
         fn pick<T: Copy + Send + Sync>(values: &[T], rows: &[u32]) -> Arc<Vec<T>> {
-            Arc::new(rows.par_iter().map(|&row| values[row as usize]).collect())
+            Arc::new(tabulate(rows.len(), |at| values[rows[at] as usize]))
         }
         Self {
             edges: pick(&self.edges, edges),

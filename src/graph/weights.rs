@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::column::is_whole;
 use super::{Graph, WeightKind, check_length, spell};
+use crate::memory::tabulate;
 use crate::{Error, Result};
 
 impl Graph {
@@ -26,7 +27,7 @@ impl Graph {
 
     /// As [`with_weights`](Self::with_weights), but filters, paths, the spanning forest and files get every digit.
     pub fn with_exact_weights(self, weights: Vec<f64>) -> Result<Self> {
-        let mut graph = self.with_weights(weights.par_iter().map(|&weight| weight as f32).collect())?;
+        let mut graph = self.with_weights(tabulate(weights.len(), |edge| weights[edge] as f32))?;
         if weights.par_iter().any(|&weight| !is_whole(weight) || f64::from(weight as f32) != weight) {
             graph.exact_weights = Some(Arc::new(weights));
         }

@@ -3,8 +3,10 @@
 use rayon::prelude::*;
 
 use super::source::{Budget, Origin, excerpt};
+use super::sparse_cells::{SparseCells, parse_single};
 use crate::Result;
 use crate::graph::{CellType, Column, FileType, Interner, TextList, parse_number};
+use crate::memory::tabulate;
 use crate::message::{Message, message, option};
 
 /// What the rows of a table stand for.
@@ -22,18 +24,15 @@ pub(super) struct AttributeBuilder<'a> {
     is_sheet: bool,
 }
 
-/// One attribute. Cells come in any order, and a later one replaces an earlier one of its row.
+/// One attribute.
 #[derive(Default)]
 pub(super) struct Field {
     pub(super) name: String,
     declared: Option<CellType>,
     default: String,
-    rows: Vec<u32>,
-    cells: TextList,
+    cells: SparseCells,
     /// The cells, in place of those, if they came as a typed column.
     typed: Option<Column>,
-    /// The first cell that cannot be a weight or a coordinate, and where it is in the file.
-    not_number: Option<(usize, String)>,
     taken: bool,
 }
 
@@ -77,14 +76,20 @@ impl<'a> AttributeBuilder<'a> {
 
     /// Sets a cell that is at `offset` in the file.
     pub(super) fn set(&mut self, index: usize, row: u32, cell: &str, offset: usize) -> Result<()> {
-        self.budget.spend(cell.len() + 12)?;
+        self.budget.spend(cell.len() + SparseCells::OVERHEAD)?;
         let field = &mut self.fields[index];
-        let cell = field.canonical(cell);
-        if field.not_number.is_none() && !cell.is_empty() && parse_single(cell.trim_ascii()).is_none() {
-            field.not_number = Some((offset, cell.to_owned()));
+        field.cells.push(row, field.canonical(cell), offset);
+        Ok(())
+    }
+
+    /// Sets the cells that threads have read, in a field of no declared type. Each part comes with its first row.
+    pub(super) fn set_parts(&mut self, index: usize, mut parts: Vec<(u32, SparseCells)>) -> Result<()> {
+        self.budget.spend(parts.iter().map(|(_, cells)| cells.bytes()).sum())?;
+        let cells = &mut self.fields[index].cells;
+        if !parts.is_empty() {
+            parts.insert(0, (0, std::mem::take(cells)));
+            *cells = SparseCells::concat(parts);
         }
-        field.rows.push(row);
-        field.cells.push(cell);
         Ok(())
     }
 
@@ -98,7 +103,7 @@ impl<'a> AttributeBuilder<'a> {
         };
         field.typed = (0..column.len()).any(is_filled).then(|| column.clone());
         let first = (0..column.len()).into_par_iter().position_first(is_not_number);
-        field.not_number = first.and_then(|row| Some((row + 1, column.text(row)?.into_owned())));
+        field.cells.not_number = first.and_then(|row| Some((row + 1, column.text(row)?.into_owned())));
     }
 
     /// Says which typed columns hold infinities, which a graph's columns have no place for.
@@ -156,21 +161,7 @@ impl<'a> AttributeBuilder<'a> {
         let fields: Vec<Field> = self.fields.drain(..).filter(Field::has_cells).collect();
         self.budget.check_columns(fields.len())?;
         fields.iter().try_for_each(|field| self.budget.spend(rows.saturating_mul(field.default.len() + 8)))?;
-        let column = |field: &Field| match &field.typed {
-            Some(column) if field.has_infinities() => {
-                Column::from_numbers((0..rows).map(|row| column.number(row).unwrap_or(f64::NAN)))
-                    .with_file_type(column.file_type())
-            }
-            Some(column) => column.clone(),
-            None => Column::from_file(field.dense(rows).collect(), field.declared.or_else(|| self.guess(field))),
-        };
-        Ok(fields.iter().map(|field| (field.name.clone(), column(field))).collect())
-    }
-
-    /// A sheet's booleans have come as text.
-    fn guess(&self, field: &Field) -> Option<CellType> {
-        let is_boolean = || field.cells.iter().all(|cell| matches!(cell, "" | "true" | "false"));
-        (self.is_sheet && is_boolean()).then_some(CellType::Boolean)
+        Ok(fields.into_iter().map(|field| (field.name.clone(), field.into_column(rows, self.is_sheet))).collect())
     }
 }
 
@@ -203,12 +194,13 @@ impl Field {
     }
 
     pub(super) fn has_cells(&self) -> bool {
-        !self.rows.is_empty() || !self.default.is_empty() || self.typed.is_some()
+        !self.cells.is_empty() || !self.default.is_empty() || self.typed.is_some()
     }
 
     fn has_infinities(&self) -> bool {
         let is_in = |column: &Column| (0..column.len()).any(|row| column.number(row).is_some_and(f64::is_infinite));
-        self.not_number.is_some() && self.typed.as_ref().is_some_and(|column| column.is_numeric() && is_in(column))
+        self.cells.not_number.is_some()
+            && self.typed.as_ref().is_some_and(|column| column.is_numeric() && is_in(column))
     }
 
     pub(super) fn file_type(&self) -> Option<FileType> {
@@ -225,14 +217,31 @@ impl Field {
     }
 
     pub(super) fn is_numeric(&self) -> bool {
-        self.not_number.is_none()
+        self.cells.not_number.is_none()
     }
 
     /// The cells of rows `0..rows`, with the default where none was set.
     pub(super) fn dense(&self, rows: usize) -> impl Iterator<Item = &str> {
-        let mut latest = vec![usize::MAX; rows];
-        self.rows.iter().enumerate().for_each(|(cell, &row)| latest[row as usize] = cell);
-        latest.into_iter().map(|cell| if cell == usize::MAX { &self.default } else { self.cells.get(cell) })
+        (0..rows).map(self.cells.lookup(rows, &self.default))
+    }
+
+    fn into_column(self, rows: usize, is_sheet: bool) -> Column {
+        match &self.typed {
+            Some(column) if self.has_infinities() => {
+                Column::from_numbers((0..rows).map(|row| column.number(row).unwrap_or(f64::NAN)))
+                    .with_file_type(column.file_type())
+            }
+            Some(column) => column.clone(),
+            None => {
+                // A sheet's booleans have come as text.
+                let is_boolean = || self.cells.texts.iter().all(|cell| matches!(cell, "" | "true" | "false"));
+                let kind = self.declared.or_else(|| (is_sheet && is_boolean()).then_some(CellType::Boolean));
+                match self.cells.is_dense(rows) {
+                    true => Column::from_file(self.cells.texts, kind),
+                    false => Column::from_file(TextList::tabulate(rows, self.cells.lookup(rows, &self.default)), kind),
+                }
+            }
+        }
     }
 
     /// Every cell as a number, NaN where it is missing. `advice` ends the message about a cell that is not one.
@@ -240,19 +249,20 @@ impl Field {
         let fault = |cell: &str| {
             message!("{} is {}, which {}{}", excerpt(&self.name), excerpt(cell), why_not_number(cell), advice.clone())
         };
-        if let Some((offset, cell)) = &self.not_number {
+        if let Some((offset, cell)) = &self.cells.not_number {
             return Err(source.error_at(*offset, fault(cell)));
         }
         if let Some(column) = &self.typed {
             let number = |row: usize| column.decimal(row).or_else(|| parse_single(column.text(row)?.trim_ascii()));
-            return Ok((0..rows).into_par_iter().map(|row| number(row).unwrap_or(f64::NAN)).collect());
+            return Ok(tabulate(rows, |row| number(row).unwrap_or(f64::NAN)));
         }
         source.spend(rows.saturating_mul(self.default.len()))?;
-        let number = |cell: &str| match cell.trim_ascii() {
-            "" => Ok(f64::NAN),
-            cell => parse_single(cell).ok_or_else(|| source.fault(message!("the default of {}", fault(cell)))),
-        };
-        self.dense(rows).map(number).collect()
+        // All cells are numbers, so only the default can be none.
+        let (cell, default) = (self.cells.lookup(rows, &self.default), self.default.trim_ascii());
+        if !default.is_empty() && parse_single(default).is_none() && (0..rows).any(|row| cell(row) == self.default) {
+            return Err(source.fault(message!("the default of {}", fault(default))));
+        }
+        Ok(tabulate(rows, |row| parse_single(cell(row).trim_ascii()).unwrap_or(f64::NAN)))
     }
 
     /// Turns decimal commas into points if that makes every cell a number. `1,234` alone proves nothing, so a column
@@ -262,7 +272,7 @@ impl Field {
             return;
         }
         let typed: Option<TextList> = self.typed.as_ref().map(|column| column.cells().collect());
-        let all = typed.as_ref().unwrap_or(&self.cells);
+        let all = typed.as_ref().unwrap_or(&self.cells.texts);
         let cells = || all.iter().filter(|cell| !cell.is_empty());
         let is_number = |cell: &str| !cell.contains('.') && parse_single(&cell.replacen(',', ".", 1)).is_some();
         let is_proof = |cell: &str| cell.contains(',') && !could_be_thousands(cell);
@@ -270,16 +280,11 @@ impl Field {
             let points = all.iter().map(|cell| cell.replacen(',', ".", 1)).collect();
             match &mut self.typed {
                 Some(column) => *column = Column::from_file(points, None),
-                None => self.cells = points,
+                None => self.cells.texts = points,
             }
-            (self.not_number, self.declared) = (None, None);
+            (self.cells.not_number, self.declared) = (None, None);
         }
     }
-}
-
-/// A number that is finite at single precision too.
-pub(super) fn parse_single(text: &str) -> Option<f64> {
-    parse_number(text).filter(|&value| (value as f32).is_finite())
 }
 
 fn could_be_thousands(cell: &str) -> bool {

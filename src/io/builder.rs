@@ -1,8 +1,11 @@
 //! A graph while it is being read. Every reader fills one, so direction and weights are settled in one place.
 
+use rayon::prelude::*;
+
 use super::ReadOptions;
-use super::attributes::{AttributeBuilder, Domain, parse_single, why_not_number};
+use super::attributes::{AttributeBuilder, Domain, why_not_number};
 use super::source::{Origin, Source, counted, excerpt};
+use super::sparse_cells::parse_single;
 use super::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_lengths};
 use crate::graph::{Column, FileType, Ids, Interner};
 use crate::message::{Message, message, option};
@@ -134,6 +137,14 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
         self.edge_directions.push(Some(directed));
     }
 
+    /// States the directions of the edges from `first` on, which come after all that have stated one.
+    pub(super) fn direct_from(&mut self, first: usize, directions: &[Option<bool>]) {
+        if !directions.is_empty() {
+            self.edge_directions.resize(first, None);
+            self.edge_directions.extend_from_slice(directions);
+        }
+    }
+
     /// Says that the file goes on after its first graph.
     pub(super) fn note_more_graphs(&mut self) {
         self.note("the file has several graphs; only the first is read");
@@ -263,7 +274,7 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
             (self.notes.weight_column, self.weight_kind) =
                 (Some(field.name), self.weight_kind.filter(|_| displaced.is_none()));
         }
-        let missing = weights.iter_mut().filter(|weight| weight.is_nan()).map(|weight| *weight = 1.0).count();
+        let missing = weights.par_iter_mut().filter(|weight| weight.is_nan()).map(|weight| *weight = 1.0).count();
         if let Some(column) = self.notes.weight_column.as_ref().filter(|_| missing > 0)
             && self.resolve_weight_kind(true)? == WeightKind::Lengths
         {
@@ -273,7 +284,7 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
         if missing > 0 {
             self.note(format!("{} without a weight got weight 1", counted(missing, "edge")));
         }
-        let vanishing = weights.iter().filter(|&&weight| weight != 0.0 && weight as f32 == 0.0).count();
+        let vanishing = weights.par_iter().filter(|&&weight| weight != 0.0 && weight as f32 == 0.0).count();
         if vanishing > 0 {
             self.note(format!("{} too small for single precision will count as 0", counted(vanishing, "weight")));
         }

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::Format;
 use super::output::Compression;
+use crate::memory::try_zeros;
 use crate::message::Message;
 use crate::{Error, Result};
 
@@ -128,7 +129,7 @@ impl Data {
 
 /// Memory for what is read from `path`, which is first touched by the threads that fill it.
 pub(super) fn zeroed<T: Zeroable>(count: usize, path: &Path) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(count).map_err(|()| Error::io(path, io::ErrorKind::OutOfMemory.into()))
+    try_zeros(count).ok_or_else(|| Error::io(path, io::ErrorKind::OutOfMemory.into()))
 }
 
 /// What messages call this input.

@@ -47,10 +47,19 @@ impl Matrix {
         Ok(Self { values, columns })
     }
 
-    /// As [`narrow`](Self::narrow), of `values` that are row by row.
-    pub(super) fn of_doubles(path: &Path, values: &[f64], columns: usize, center: bool) -> Result<Self> {
-        Self::narrow(path, [values.len() / columns.max(1), columns], center, |first, out| {
-            out.copy_from_slice(&values[first * columns..][..out.len()]);
+    /// As [`narrow`](Self::narrow), of values that are row by row in consecutive `parts`.
+    pub(super) fn of_doubles(path: &Path, parts: &[Vec<f64>], columns: usize, center: bool) -> Result<Self> {
+        let mut starts = vec![0];
+        parts.iter().for_each(|part| starts.push(starts[starts.len() - 1] + part.len()));
+        Self::narrow(path, [starts[parts.len()] / columns.max(1), columns], center, |first, out| {
+            let mut done = 0;
+            while done < out.len() {
+                let at = first * columns + done;
+                let part = starts.partition_point(|&start| start <= at) - 1;
+                let count = (starts[part + 1] - at).min(out.len() - done);
+                out[done..][..count].copy_from_slice(&parts[part][at - starts[part]..][..count]);
+                done += count;
+            }
             Ok(())
         })
     }

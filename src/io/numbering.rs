@@ -2,10 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::{GraphBuilder, Origin};
 use crate::graph::{Ids, plain_integer};
+use crate::memory::tabulate;
 
 /// Puts the nodes in numeric order if every id is a plain integer, so that the order is the fast path's.
 pub(super) fn number_in_order(builder: &mut GraphBuilder<impl Origin>) {
@@ -17,14 +19,17 @@ pub(super) fn number_in_order(builder: &mut GraphBuilder<impl Origin>) {
 }
 
 /// What holds an integer id: `u32` if all fit, or else `u64`.
-pub(super) trait IntegerId: Into<u64> + From<u32> + TryFrom<u64> + Copy + Default + Ord + Send + Sync {}
+pub(super) trait IntegerId: Into<u64> + From<u32> + TryFrom<u64> + Pod + Ord + Send + Sync {}
 impl IntegerId for u32 {}
 impl IntegerId for u64 {}
 
 /// Makes nodes of the ids, and edges of the pairs.
 pub(super) fn set_edges<T: IntegerId>(builder: &mut GraphBuilder<impl Origin>, mut pairs: Vec<[T; 2]>) {
     builder.numbered = Some(rank(pairs.as_flattened_mut()));
-    builder.edges = pairs.into_iter().map(|ends| ends.map(|node| Into::<u64>::into(node) as u32)).collect();
+    builder.edges = match size_of::<T>() == size_of::<u32>() {
+        true => bytemuck::cast_vec(pairs),
+        false => tabulate(pairs.len(), |edge| pairs[edge].map(|node| Into::<u64>::into(node) as u32)),
+    };
 }
 
 /// As [`set_edges`] for ids that are not all plain, such as hashes. They are numbered as they come, as text would be.
@@ -47,7 +52,11 @@ pub(super) fn set_named_edges(
 
 /// Replaces each id by its rank among the distinct ids, and returns those with their count.
 fn rank<T: IntegerId>(ends: &mut [T]) -> (Ids, usize) {
-    let words = ends.par_iter().max().map_or(0, |&largest| largest.into() / 64 + 1);
+    let words = ends
+        .par_chunks(1 << 16)
+        .filter_map(|ends| ends.iter().copied().max())
+        .max()
+        .map_or(0, |largest| largest.into() / 64 + 1);
     // A bit for every id up to the largest is fastest, as long as that is no more memory than the edges take.
     let ids: Vec<u64> = if words <= ends.len() as u64 / 4 {
         let seen: Vec<AtomicU64> = (0..words).map(|_| AtomicU64::new(0)).collect();

@@ -1,12 +1,14 @@
 //! What a graph is read from, with the errors that point into it and the limits on what it may cost.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 
+use super::lines::plain_text;
 use crate::message::{Message, message, option};
 use crate::{Error, Result};
 
@@ -20,7 +22,7 @@ pub(super) const MAX_DEPTH: usize = 100;
 const MAX_COLUMNS: usize = 20_000;
 
 /// Where data comes from: a [`Source`] of text or a [`TypedSource`].
-pub(super) trait Origin {
+pub(super) trait Origin: Sync {
     fn budget(&self) -> &Budget<'_>;
 
     /// An error at a byte offset of text, or in a row of typed data.
@@ -44,14 +46,14 @@ pub(super) trait Origin {
 pub(super) struct Budget<'a> {
     pub path: &'a Path,
     limit: u64,
-    spent: Cell<u64>,
+    spent: AtomicU64,
 }
 
 impl Budget<'_> {
     /// Accounts for memory that a reader is about to take.
     pub(super) fn spend(&self, bytes: usize) -> Result<()> {
-        let spent = self.spent.get().saturating_add(bytes as u64);
-        self.spent.set(spent);
+        let add = |spent: u64| spent.saturating_add(bytes as u64);
+        let spent = add(self.spent.update(Ordering::Relaxed, Ordering::Relaxed, add));
         let what = || format!("the graph that {} expands to, in bytes,", self.path.display());
         if spent > self.limit { Err(Error::too_large(what(), spent, self.limit)) } else { Ok(()) }
     }
@@ -71,7 +73,7 @@ pub(super) struct TypedSource<'a>(Budget<'a>);
 
 impl<'a> TypedSource<'a> {
     pub(super) fn new(path: &'a Path) -> Self {
-        Self(Budget { path, limit: u64::MAX, spent: Cell::new(0) })
+        Self(Budget { path, limit: u64::MAX, spent: AtomicU64::new(0) })
     }
 }
 
@@ -92,6 +94,8 @@ pub(super) struct Source<'a> {
     text: Cow<'a, str>,
     budget: Budget<'a>,
     pub(super) sheet: Option<Sheet>,
+    /// The line breaks in each block of the text. Threads that start inside a quoted cell make many errors in vain.
+    block_lines: OnceLock<Vec<usize>>,
 }
 
 /// What is known of a workbook's sheet, beside its cells as comma-separated text.
@@ -137,7 +141,13 @@ impl Sheet {
 impl<'a> Source<'a> {
     pub(super) fn new(path: &'a Path, text: Cow<'a, str>, sheet: Option<Sheet>) -> Self {
         let limit = EXPANSION_FLOOR + MAX_EXPANSION_RATIO * text.len() as u64;
-        Self { path, text, budget: Budget { path, limit, spent: Cell::new(0) }, sheet }
+        Self {
+            path,
+            text,
+            budget: Budget { path, limit, spent: AtomicU64::new(0) },
+            sheet,
+            block_lines: OnceLock::new(),
+        }
     }
 
     /// What the user should know about a sheet.
@@ -156,14 +166,20 @@ impl<'a> Source<'a> {
         if let Some(kind) = foreign_kind(bytes) {
             return Err(Error::parse(path, None, format!("this is {kind}")));
         }
-        let (mut text, encoding, malformed) = encoding.decode(bytes);
+        let plain = (encoding == UTF_8).then(|| plain_text(bytes)).flatten();
+        let (mut text, encoding, malformed) =
+            plain.map_or_else(|| encoding.decode(bytes), |it| (it.into(), UTF_8, false));
         // Spreadsheets on a Mac end lines with a carriage return alone.
         let first_break = memchr::memchr2(b'\r', b'\n', text.as_bytes());
         if first_break.is_some_and(|end| !text[end..].trim_start_matches('\r').starts_with('\n')) {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         let source = Self::new(path, text, None);
-        let fault = if malformed { source.text.find('\u{fffd}') } else { memchr::memchr(0, source.text.as_bytes()) };
+        let fault = match plain {
+            Some(_) => None,
+            None if malformed => source.text.find('\u{fffd}'),
+            None => memchr::memchr(0, source.text.as_bytes()),
+        };
         let Some(offset) = fault else { return Ok(source) };
         let reason = message!(
             "this is not {} text{}; save it as UTF-8, or name its encoding with {}, such as windows-1252 or utf-16le",
@@ -184,7 +200,11 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn line_at(&self, offset: usize) -> u64 {
-        memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count() as u64 + 1
+        const BLOCK: usize = 1 << 20;
+        let (bytes, breaks) = (self.text.as_bytes(), |bytes: &[u8]| memchr::memchr_iter(b'\n', bytes).count());
+        let (offset, blocks) =
+            (offset.min(bytes.len()), self.block_lines.get_or_init(|| bytes.chunks(BLOCK).map(breaks).collect()));
+        (blocks[..offset / BLOCK].iter().sum::<usize>() + breaks(&bytes[offset - offset % BLOCK..offset])) as u64 + 1
     }
 
     /// An error on the line of `part`, a slice of the text.

@@ -10,6 +10,7 @@ mod filters;
 mod foreign_formats;
 mod formats;
 mod limits;
+mod many_rows;
 mod mutations;
 mod networkx;
 mod node_tables;

@@ -142,10 +142,7 @@ impl Frame {
             })?;
             self.limit.spend(unspent).map(|()| list)
         };
-        let mut lists = pieces.par_iter().map(of_piece).collect::<Result<Vec<_>>>()?.into_iter();
-        let mut all = lists.next().unwrap_or_default();
-        lists.for_each(|list| all.extend_from(&list, 0..list.len()));
-        Ok(all)
+        pieces.par_iter().map(of_piece).collect::<Result<_>>().map(TextList::concat)
     }
 }
 

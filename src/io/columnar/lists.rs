@@ -30,7 +30,7 @@ pub(super) fn read<'a>(
     limit.spend(rows.saturating_mul(columns).saturating_mul(if center { 12 } else { 4 }))?;
     let lists = Rows { name, pieces: pieces(rows)?, shape: [rows, columns], limit };
     match center {
-        true => Matrix::of_doubles(&limit.path, &lists.values(|value| value)?, columns, true),
+        true => Matrix::of_doubles(&limit.path, &[lists.values(|value| value)?], columns, true),
         false => Ok(Matrix { values: lists.values(|value| value as f32)?, columns }),
     }
 }

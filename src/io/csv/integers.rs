@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use crate::graph::split_by_lengths;
-use crate::io::attributes::parse_single;
+use crate::io::lines::line_ranges;
 use crate::io::numbering::IntegerId;
+use crate::io::sparse_cells::parse_single;
 use crate::io::table::Delimiter;
-
-const BYTES_PER_TASK: usize = 1 << 20;
+use crate::memory::zeros;
 
 pub(in crate::io) struct Pairs<T> {
     pub(in crate::io) ends: Vec<[T; 2]>,
@@ -18,19 +18,17 @@ pub(in crate::io) struct Pairs<T> {
 /// Parses lines of two plain integers, a number if `weighted`, and the cell `last` unless that is empty. Anything else
 /// gives `None`, and is left to the general reader, which either understands it or says what is wrong.
 pub(crate) fn parse<T: IntegerId>(text: &str, delimiter: Delimiter, weighted: bool, last: &str) -> Option<Pairs<T>> {
-    let (mut rest, mut parts) = (text, Vec::new());
-    while !rest.is_empty() {
-        let tail = rest.as_bytes().get(BYTES_PER_TASK..).unwrap_or_default();
-        let (part, after) =
-            rest.split_at(memchr::memchr(b'\n', tail).map_or(rest.len(), |end| BYTES_PER_TASK + end + 1));
-        parts.push(part);
-        rest = after;
-    }
+    // The body starts with the header's line break.
+    let text = text.trim_start_matches('\n');
+    let parts: Vec<&str> = line_ranges(text.as_bytes()).into_iter().map(|range| &text[range]).collect();
     // A slot for each line lets the tasks write in place; the gaps that blank lines leave are closed afterwards.
-    let count_lines = |part: &&str| memchr::memchr_iter(b'\n', part.as_bytes()).count().min(part.len() / 4) + 1;
+    let count_lines = |part: &&str| {
+        let lines = memchr::memchr_iter(b'\n', part.as_bytes()).count() + usize::from(!part.ends_with('\n'));
+        lines.min(part.len() / 4 + 1)
+    };
     let slots: Vec<usize> = parts.par_iter().map(count_lines).collect();
-    let mut ends = vec![[T::default(); 2]; slots.iter().sum()];
-    let mut weights = vec![0.0; if weighted { ends.len() } else { 0 }];
+    let mut ends = zeros::<[T; 2]>(slots.iter().sum());
+    let mut weights = zeros(if weighted { ends.len() } else { 0 });
     let end_slices = split_by_lengths(&mut ends, slots.iter().copied());
     let weight_slices = split_by_lengths(&mut weights, slots.iter().map(|&slots| slots * usize::from(weighted)));
     let counts: Vec<(usize, usize)> = (parts, end_slices, weight_slices)
@@ -40,9 +38,11 @@ pub(crate) fn parse<T: IntegerId>(text: &str, delimiter: Delimiter, weighted: bo
 
     let (mut start, mut length) = (0, 0);
     for (&(edges, _), slots) in counts.iter().zip(slots) {
-        ends.copy_within(start..start + edges, length);
-        if weighted {
-            weights.copy_within(start..start + edges, length);
+        if start > length {
+            ends.copy_within(start..start + edges, length);
+            if weighted {
+                weights.copy_within(start..start + edges, length);
+            }
         }
         (start, length) = (start + slots, length + edges);
     }

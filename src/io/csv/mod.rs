@@ -1,5 +1,6 @@
 //! Edge lists, CSV and TSV: tables as people save them. What their columns mean is for `table` to say.
 
+mod body;
 mod delimiter;
 mod header;
 pub(super) mod integers;

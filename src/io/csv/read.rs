@@ -1,11 +1,12 @@
 //! Reading text as a table of edges.
 
+use super::body::skipped_note;
 use super::header::{self, EdgeHeader};
 use super::integers::{self, Pairs};
-use super::text_table::{TextTable, skipped_note};
+use super::text_table::TextTable;
 use crate::io::numbering::{self, IntegerId};
 use crate::io::table::roles::Roles;
-use crate::io::table::{self, Delimiter, Row, TableReader};
+use crate::io::table::{self, Delimiter, PartReader, Row, TableReader};
 use crate::io::words::direction_of;
 use crate::io::{Format, GraphBuilder, Origin, push};
 use crate::message::Message;
@@ -27,6 +28,15 @@ pub(in crate::io) fn read_edges(builder: &mut GraphBuilder) -> Result<Format> {
 impl<'a> TableReader<'a> for TextTable<'a> {
     fn scan(&self, _: &[usize], mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>> {
         self.for_each_row(|row| visit(row))
+    }
+
+    fn scan_parts<R: PartReader>(
+        &self,
+        _: &[usize],
+        reader: &R,
+        take: impl FnMut(Vec<R::Part>) -> Result<()>,
+    ) -> Result<Vec<Message>> {
+        self.for_each_part(reader, take)
     }
 
     fn typed_column(&self, _: usize) -> Option<&Column> {

@@ -5,10 +5,11 @@ use hashbrown::HashMap;
 use super::header::NodeHeader;
 use super::text_table::{HeaderRule, TextTable};
 use crate::io::attributes::AttributeBuilder;
+use crate::io::sparse_cells::PartCells;
 use crate::io::table::by_rows::{RowTable, default_name};
 use crate::io::table::cells::{are_counting, is_missing, is_number};
 use crate::io::table::names::{is_annotation, is_filler};
-use crate::io::table::{Row, key};
+use crate::io::table::{PartReader, Row, key};
 use crate::io::{Origin, ReadOptions, Source, counted, excerpt};
 use crate::message::Message;
 use crate::{Column, Graph, Result};
@@ -96,7 +97,7 @@ pub(in crate::io) fn row_table(
         return Ok(labels);
     }
     let all: Vec<usize> = (0..table.width()).collect();
-    read_attributes(source, &table, &all, options, notes, |_| Ok(()))
+    read_attributes(&table, &all, options, notes, &(), Ok)
 }
 
 /// Whether the column has cells, and each of them more than once.
@@ -140,28 +141,73 @@ fn row_count(table: &TextTable) -> Result<usize> {
     Ok(rows)
 }
 
-/// Reads these `columns`, and shows each row to `visit`.
-pub(in crate::io) fn read_attributes(
-    source: &Source,
+/// Reads some columns as text, beside what another reader makes of the rows.
+struct WithCells<'r, R> {
+    source: &'r Source<'r>,
+    columns: &'r [usize],
+    width: usize,
+    other: &'r R,
+}
+
+impl<R: PartReader> PartReader for WithCells<'_, R> {
+    /// With the number of rows.
+    type Part = (u32, PartCells, R::Part);
+
+    fn empty_part(&self) -> Self::Part {
+        (0, PartCells::default(), self.other.empty_part())
+    }
+
+    fn read_row(&self, (rows, cells, other): &mut Self::Part, row: &Row) -> Result<()> {
+        if row.cells.len() > self.width {
+            let reason =
+                format!("the row has {}, and those at the top {}", counted(row.cells.len(), "cell"), self.width);
+            return Err(self.source.error_at(row.place, reason));
+        }
+        let present = self.columns.iter().enumerate().take_while(|(_, column)| **column < row.cells.len());
+        present.for_each(|(at, &column)| cells.push(at, *rows, row.cell(column), row.place));
+        *rows += 1;
+        self.other.read_row(other, row)
+    }
+}
+
+/// Makes nothing of the rows.
+impl PartReader for () {
+    type Part = ();
+
+    fn empty_part(&self) {}
+
+    fn read_row(&self, (): &mut (), _: &Row) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Reads these `columns`, which rise. `take` gets what `other` makes of the rows, in order.
+pub(in crate::io) fn read_attributes<R: PartReader>(
     table: &TextTable,
     columns: &[usize],
     options: &ReadOptions,
     notes: &mut Vec<Message>,
-    mut visit: impl FnMut(&Row) -> Result<()>,
+    other: &R,
+    mut take: impl FnMut(R::Part) -> Result<()>,
 ) -> Result<RowTable> {
-    let (mut attributes, mut rows, width) = (AttributeBuilder::new(source), 0, table.width());
+    let (source, mut rows, width) = (table.source, 0, table.width());
+    let (mut attributes, mut parts) =
+        (AttributeBuilder::new(source), Vec::from_iter(columns.iter().map(|_| Vec::new())));
     let fields: Vec<usize> = columns.iter().map(|column| attributes.add(&column.to_string())).collect();
-    notes.extend(table.for_each_row(|row| {
-        if row.cells.len() > width {
-            let reason = format!("the row has {}, and those at the top {width}", counted(row.cells.len(), "cell"));
-            return Err(source.error_at(row.place, reason));
-        }
-        for (&column, &field) in columns.iter().zip(&fields) {
-            attributes.set(field, rows, row.cell(column), row.place)?;
-        }
-        rows += 1;
-        visit(row)
+    notes.extend(table.for_each_part(&WithCells { source, columns, width, other }, |round| {
+        round.into_iter().try_for_each(|(count, cells, other)| {
+            cells.add_to(&mut parts, rows);
+            rows += count;
+            take(other)
+        })
     })?);
+    for (&field, parts) in fields.iter().zip(parts) {
+        // A column with no cells is still one.
+        if rows > 0 && parts.is_empty() {
+            attributes.set(field, 0, "", 0)?;
+        }
+        attributes.set_parts(field, parts)?;
+    }
     for (_, &field) in
         columns.iter().zip(&fields).filter(|it| options.decimal_comma || table.allows_decimal_commas(*it.0))
     {

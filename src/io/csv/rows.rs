@@ -4,6 +4,7 @@
 //! spaces around a quoted cell. Edge lists need all three.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::Result;
 use crate::graph::parse_number;
@@ -26,6 +27,8 @@ pub(super) fn is_hashtag(text: &str) -> bool {
 pub(in crate::io) struct Rows<'a> {
     source: &'a Source<'a>,
     rest: &'a str,
+    /// No row starts in so many bytes at the end.
+    after: usize,
     delimiter: Delimiter,
     /// A line that starts like a comment is a row all the same if it has this many cells, as hashtags do.
     pub(super) hashtag_width: Option<usize>,
@@ -37,12 +40,33 @@ pub(in crate::io) struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// `text` is a slice of the source.
     pub(in crate::io) fn new(source: &'a Source<'a>, text: &'a str, delimiter: Delimiter) -> Self {
-        Self { source, rest: text, delimiter, hashtag_width: None, keeps_quoted_gaps: false, comments_skipped: 0 }
+        Self {
+            source,
+            rest: text,
+            after: 0,
+            delimiter,
+            hashtag_width: None,
+            keeps_quoted_gaps: false,
+            comments_skipped: 0,
+        }
+    }
+
+    /// Only the rows that start in this range of the text. The last may run on past it.
+    pub(super) fn within(self, range: Range<usize>) -> Self {
+        Self { rest: &self.rest[range.start..], after: self.rest.len() - range.end, ..self }
+    }
+
+    /// The bytes that have not been read.
+    pub(super) fn unread(&self) -> usize {
+        self.rest.len()
     }
 
     /// Reads the next row into `row`, or returns false at the end.
     pub(in crate::io) fn next_into(&mut self, row: &mut Row<'a>) -> Result<bool> {
         loop {
+            if self.rest.len() <= self.after {
+                return Ok(false);
+            }
             self.skip_padding();
             if self.rest.is_empty() {
                 return Ok(false);
@@ -108,8 +132,11 @@ impl<'a> Rows<'a> {
             || (character == '\t' && self.delimiter != Delimiter::Byte(b'\t'))
     }
 
+    #[inline]
     fn skip_padding(&mut self) {
-        self.rest = self.rest.trim_start_matches(|character| self.is_padding(character));
+        if !self.rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+            self.rest = self.rest.trim_start_matches(|character| self.is_padding(character));
+        }
     }
 
     fn ends_cell(&self, byte: u8) -> bool {
@@ -150,13 +177,13 @@ impl<'a> Rows<'a> {
         let Some(inner) = start.strip_prefix('"') else { return Ok(None) };
         let reason = "a quote opens a cell and is not closed at its end; write a quote inside a quoted cell as \"\"";
         let unclosed = || self.source.error(start, reason);
-        let mut end = 0;
+        let (mut end, mut has_quotes) = (0, false);
         loop {
-            end += inner[end..].find('"').ok_or_else(unclosed)?;
+            end += memchr::memchr(b'"', &inner.as_bytes()[end..]).ok_or_else(unclosed)?;
             if !inner[end + 1..].starts_with('"') {
                 break;
             }
-            end += 2;
+            (end, has_quotes) = (end + 2, true);
         }
         let (cell, after) = (&inner[..end], &inner[end + 1..]);
         let rest = after.trim_start_matches(|next| self.delimiter != Delimiter::Spaces && self.is_padding(next));
@@ -166,7 +193,7 @@ impl<'a> Rows<'a> {
             return if runs_on { Err(unclosed()) } else { Ok(None) };
         }
         self.rest = rest;
-        Ok(Some(if cell.contains('"') { cell.replace("\"\"", "\"").into() } else { cell.into() }))
+        Ok(Some(if has_quotes { cell.replace("\"\"", "\"").into() } else { cell.into() }))
     }
 }
 

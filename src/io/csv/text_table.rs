@@ -28,14 +28,14 @@ pub(super) trait HeaderRule {
 }
 
 pub(crate) struct TextTable<'a> {
-    source: &'a Source<'a>,
+    pub(super) source: &'a Source<'a>,
     preview: Preview<'a>,
     pub(super) delimiter: Delimiter,
     /// The text from the first row on.
     pub(super) body: &'a str,
     /// What was skipped above the table.
     pub(super) title_note: Option<Message>,
-    is_header_commented: bool,
+    pub(super) is_header_commented: bool,
     hashtag_width: Option<usize>,
     /// A row of nothing but `""` counts, as rows are known by their order.
     pub(super) keeps_gaps: bool,
@@ -194,48 +194,16 @@ impl<'a> TextTable<'a> {
         rows.keeps_quoted_gaps = self.keeps_gaps || self.has_own_header();
         rows
     }
-
-    /// Calls `visit` with each row of the body, and returns notes on the lines that were not rows.
-    pub(super) fn for_each_row(&self, mut visit: impl FnMut(&Row<'a>) -> Result<()>) -> Result<Vec<Message>> {
-        let (mut rows, mut row, mut repeats) = (self.rows(), Row::default(), 0);
-        let can_repeat = self.width() > 1 && !self.is_header_commented;
-        let (sheet_header, mut side_cells) = (self.header.as_ref().filter(|_| self.source.is_sheet()), 0);
-        while rows.next_into(&mut row)? {
-            side_cells += sheet_header.map_or(0, |header| cut_side_cells(&mut row, header));
-            match &self.header {
-                _ if row.cells.is_empty() && sheet_header.is_some() => {}
-                Some(header) if can_repeat && header.text.trim() == row.text.trim() => repeats += 1,
-                Some(header) if row.cells.len() > header.cells.len() => {
-                    let (cells, names) = (row.cells.len(), header.cells.len());
-                    let reason = format!(
-                        "the row has {cells} cells and the header {names}; name every column, and quote a cell that \
-                         holds the delimiter"
-                    );
-                    return Err(self.source.error(row.text, reason));
-                }
-                _ => visit(&row)?,
-            }
-        }
-        let skipped = [(rows.comments_skipped, "comment line"), (repeats, "repeated header")];
-        let skipped =
-            skipped.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| skipped_note(count, noun));
-        let side = (side_cells > 0).then(|| message!("skipped {} beside the table", counted(side_cells, "cell")));
-        Ok(self.title_note.iter().cloned().chain(skipped).chain(side).collect())
-    }
 }
 
 /// Takes off and counts the cells of a sheet's row that are to the right of the header, where people keep notes.
-fn cut_side_cells(row: &mut Row, header: &Row) -> usize {
+pub(super) fn cut_side_cells(row: &mut Row, header: &Row) -> usize {
     let filled = row.filled();
     row.cells.truncate(header.cells.len());
     while row.cells.last().is_some_and(|cell| cell.is_empty()) {
         row.cells.pop();
     }
     filled - row.filled()
-}
-
-pub(super) fn skipped_note(count: usize, noun: &str) -> Message {
-    message!("skipped {} among the rows", counted(count, noun))
 }
 
 /// R quotes the numbers of the rows, and has no cell above them.

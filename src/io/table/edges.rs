@@ -1,12 +1,10 @@
 //! Reading a table that has an edge in each row.
 
-use super::cells::{dictionary, is_value};
 use super::roles::Roles;
-use super::{Preview, Row, TableReader, checks, grid, matrix, neo4j, two_mode};
+use super::{Preview, TableReader, checks, edge_rows, grid, matrix, neo4j, two_mode};
 use crate::Result;
-use crate::io::words::direction_of;
-use crate::io::{GraphBuilder, Origin, excerpt, numbering};
-use crate::message::{Message, message, option};
+use crate::io::{GraphBuilder, Origin, numbering};
+use crate::message::{message, option};
 
 /// Reads a table as an adjacency matrix, as Neo4j's export, or else as a list of edges.
 pub(crate) fn read_edges<'a>(builder: &mut GraphBuilder<impl Origin>, table: &mut impl TableReader<'a>) -> Result<()> {
@@ -93,31 +91,9 @@ pub(super) fn accept_decimal_commas(
 }
 
 fn read_rows<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableReader<'a>, roles: &Roles) -> Result<()> {
-    let (source, fields) = (builder.source, add_fields(builder, table, roles)?);
+    let fields = add_fields(builder, table, roles)?;
     let untyped: Vec<_> = fields.iter().copied().filter(|&(column, _)| table.typed_column(column).is_none()).collect();
-    let needed: Vec<usize> = roles.ends.into_iter().chain(roles.direction).collect();
-    let notes = table.scan(&needed, |row| {
-        check_row(source, table, roles, row)?;
-        let (offset, [from, to]) = (row.place, roles.ends.map(|column| row.cell(column)));
-        let edge = match &roles.prefixes {
-            Some([left, right]) => builder.add_named_edge(&format!("{left}{from}"), &format!("{right}{to}")),
-            None => builder.add_named_edge(from, to),
-        };
-        if let Some(cell) = roles.direction.map(|column| row.cell(column)).filter(|cell| !cell.is_empty()) {
-            let unknown =
-                || source.error_at(row.place, format!("the type {} is neither Directed nor Undirected", excerpt(cell)));
-            builder.direct_last(direction_of(cell).ok_or_else(unknown)?);
-        }
-        if let Some(entries) = dictionary(row.cell(2)).filter(|_| table.header.is_none() && row.cells.len() == 3) {
-            return entries
-                .into_iter()
-                .try_for_each(|(name, cell, kind)| builder.edge_attributes.put(name, edge, cell, kind, offset));
-        }
-        let present = untyped.iter().take_while(|&&(column, _)| column < row.cells.len());
-        let mut filled = present.filter(|&&(column, _)| !row.cell(column).is_empty());
-        filled.try_for_each(|&(column, field)| builder.edge_attributes.set(field, edge, row.cell(column), offset))
-    })?;
-    builder.notes.messages.extend(notes);
+    edge_rows::read(builder, table, roles, &untyped)?;
     // A third cell that first appears below the sample is a weight, but an empty column must not hide dictionaries.
     if table.header.is_none() && table.width() == 2 {
         let third = fields.iter().find(|&&(column, _)| column == 2).map(|&(_, field)| field);
@@ -130,32 +106,5 @@ fn read_rows<'a>(builder: &mut GraphBuilder<impl Origin>, table: &impl TableRead
         builder.note(format!("the two sides of the graph share their numbers, so {ids}"));
     }
     numbering::number_in_order(builder);
-    Ok(())
-}
-
-fn check_row(source: &impl Origin, table: &Preview, roles: &Roles, row: &Row) -> Result<()> {
-    let (cells, usual) = (row.cells.len(), table.sample.first().map_or(2, |first| first.cells.len()));
-    let is_spaced = table.is_spaced();
-    let advice = || match table.header {
-        None if is_spaced => message!(
-            "; for a node and its neighbours on each line, pass {}, and for other separators {}",
-            option("format").set_to("AdjacencyList"),
-            option("delimiter")
-        ),
-        _ => Message::default(),
-    };
-    let is_absent = |&column: &usize| row.cell(column).is_empty() && !(row.is_quoted(column) && table.has_own_header());
-    if let Some(end) = roles.ends.iter().position(is_absent) {
-        let (role, column) = (["source", "target"][end], table.name(roles.ends[end]));
-        return Err(source.error_at(row.place, message!("{} has no {role} in {column:?}{}", row.describe(), advice())));
-    }
-    // Only a weight may come and go. With spaces between them, any other missing cell shifts the rest.
-    let third = || if cells == 2 { table.sample.first().map_or("", |first| first.cell(2)) } else { row.cell(2) };
-    let is_weight_optional = || cells.max(usual) == 3 && is_value(third());
-    let is_uneven = || if is_spaced { cells != usual } else { cells > usual && cells > table.width() };
-    if table.header.is_none() && is_uneven() && !is_weight_optional() {
-        let reason = message!("the row has {cells} cells, but the first has {usual}{}", advice());
-        return Err(source.error_at(row.place, reason));
-    }
     Ok(())
 }

@@ -9,6 +9,7 @@ use super::{TableReader, key, neo4j, two_mode};
 use crate::graph::{Ids, Interner, MODE, parse_number};
 use crate::io::attributes::AttributeBuilder;
 use crate::io::{Origin, ReadOptions, counted, excerpt};
+use crate::memory::tabulate;
 use crate::message::{Message, message};
 use crate::{Column, Error, Graph, Result};
 
@@ -63,7 +64,7 @@ impl<'a> NodeTable<'a> {
     /// The graph with the table's nodes first, in its order, and with its columns.
     pub(in crate::io) fn join(mut self, graph: Graph, notes: &mut Vec<Message>) -> Result<Graph> {
         let (rows, path) = (self.ids.len(), self.path.display());
-        let mut origins: Vec<u32> = self.ids.iter().map(|id| graph.index_of(id).unwrap_or(u32::MAX)).collect();
+        let mut origins: Vec<u32> = tabulate(rows, |row| graph.index_of(self.ids.get(row as u32)).unwrap_or(u32::MAX));
         let mut listed = vec![false; graph.node_count()];
         origins.iter().filter(|&&node| node != u32::MAX).for_each(|&node| listed[node as usize] = true);
         for node in (0..graph.node_count() as u32).filter(|&node| !listed[node as usize]) {

@@ -10,10 +10,43 @@ use crate::io::{GraphBuilder, Origin};
 use crate::message::Message;
 use crate::{Column, Result};
 
+/// So many parts of a table are read side by side, and then taken before the next are begun.
+pub(crate) const PARTS_PER_ROUND: usize = 64;
+
+/// What a thread makes of consecutive rows. The parts are taken in order, up to the first row that fails.
+pub(crate) trait PartReader: Sync {
+    type Part: Send;
+
+    fn empty_part(&self) -> Self::Part;
+
+    fn read_row(&self, part: &mut Self::Part, row: &Row) -> Result<()>;
+}
+
+/// Hands over the parts of a round, each of which comes with how its reading ended, and returns the first error.
+pub(crate) fn take_round<P>(
+    round: impl IntoIterator<Item = (P, Result<()>)>,
+    take: &mut impl FnMut(Vec<P>) -> Result<()>,
+) -> Result<()> {
+    let mut parts = Vec::new();
+    let outcome = round.into_iter().try_for_each(|(part, outcome)| {
+        parts.push(part);
+        outcome
+    });
+    take(parts).and(outcome)
+}
+
 /// A [`Preview`], and the rest of its table.
 pub(crate) trait TableReader<'a>: DerefMut<Target = Preview<'a>> {
     /// Calls `visit` with each row, and returns notes on what was skipped. Only `columns` need have their cells.
     fn scan(&self, columns: &[usize], visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>>;
+
+    /// As [`scan`](Self::scan), on many threads.
+    fn scan_parts<R: PartReader>(
+        &self,
+        columns: &[usize],
+        reader: &R,
+        take: impl FnMut(Vec<R::Part>) -> Result<()>,
+    ) -> Result<Vec<Message>>;
 
     /// A whole column, if the table is typed and the column is loaded.
     fn typed_column(&self, column: usize) -> Option<&Column>;

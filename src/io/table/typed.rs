@@ -2,17 +2,20 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use rayon::prelude::*;
 
 use super::roles::{Roles, position_of};
-use super::{ColumnKind, ColumnSource, Preview, Row, SAMPLE_ROWS, TableReader, edges};
+use super::{
+    ColumnKind, ColumnSource, PARTS_PER_ROUND, PartReader, Preview, Row, SAMPLE_ROWS, TableReader, edges, take_round,
+};
 use crate::graph::FileType;
 use crate::io::needed::needed_in;
 use crate::io::numbering::{self, IntegerId};
 use crate::io::words::{LENGTH_COLUMNS, WEIGHT_COLUMNS, names_direction, names_weights, normalize};
 use crate::io::{Domain, GraphBuilder, Origin};
+use crate::memory::zeros;
 use crate::message::{Message, message};
 use crate::{Column, Result};
 
@@ -87,6 +90,11 @@ impl<'a> TypedTable<'a> {
         Ok(())
     }
 
+    fn loaded(&self, columns: &[usize]) -> Result<Vec<(usize, &Column)>> {
+        self.load(columns)?;
+        Ok(columns.iter().filter_map(|&at| Some((at, self.typed_column(at)?))).collect())
+    }
+
     fn notes(&self) -> Vec<Message> {
         let needed = (0..self.columns.len()).filter(|&column| self.is_needed[column]);
         needed.filter_map(|column| left_out_note(&self.name(column), self.source.kind(column))).collect()
@@ -123,7 +131,7 @@ fn plain_pairs<T: IntegerId>(sources: &Column, targets: &Column) -> Option<Vec<[
     let id = |column: &Column, row: usize| {
         T::try_from(column.integer(row).filter(|id| (0..10_i128.pow(19)).contains(id))? as u64).ok()
     };
-    let mut pairs = vec![[T::default(); 2]; sources.len()];
+    let mut pairs = zeros(sources.len());
     let fill = |(row, pair): (usize, &mut [T; 2])| id(sources, row).zip(id(targets, row)).map(|it| *pair = it.into());
     pairs.par_iter_mut().enumerate().try_for_each(fill)?;
     Some(pairs)
@@ -139,14 +147,39 @@ fn row_of<'a>(columns: &[(usize, &'a Column)], row: usize, mut cells: Vec<Cow<'a
     Row { cells, place: row + 1, ..Row::default() }
 }
 
+fn visit_rows(
+    columns: &[(usize, &Column)],
+    rows: Range<usize>,
+    mut visit: impl FnMut(&Row) -> Result<()>,
+) -> Result<()> {
+    let mut row = Row::default();
+    for index in rows {
+        row = row_of(columns, index, row.cells);
+        visit(&row)?;
+    }
+    Ok(())
+}
+
 impl<'a> TableReader<'a> for TypedTable<'a> {
-    fn scan(&self, columns: &[usize], mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>> {
-        self.load(columns)?;
-        let columns: Vec<_> = columns.iter().filter_map(|&at| Some((at, self.typed_column(at)?))).collect();
-        let mut row = Row::default();
-        for index in 0..self.source.row_count() {
-            row = row_of(&columns, index, row.cells);
-            visit(&row)?;
+    fn scan(&self, columns: &[usize], visit: impl FnMut(&Row) -> Result<()>) -> Result<Vec<Message>> {
+        visit_rows(&self.loaded(columns)?, 0..self.source.row_count(), visit).map(|()| self.notes())
+    }
+
+    fn scan_parts<R: PartReader>(
+        &self,
+        columns: &[usize],
+        reader: &R,
+        mut take: impl FnMut(Vec<R::Part>) -> Result<()>,
+    ) -> Result<Vec<Message>> {
+        let (columns, rows) = (self.loaded(columns)?, self.source.row_count());
+        let size = (rows / (4 * PARTS_PER_ROUND)).clamp(1 << 10, 1 << 16);
+        let read = |&first: &usize| {
+            let mut part = reader.empty_part();
+            let outcome = visit_rows(&columns, first..rows.min(first + size), |row| reader.read_row(&mut part, row));
+            (part, outcome)
+        };
+        for round in Vec::from_iter((0..rows).step_by(size)).chunks(PARTS_PER_ROUND) {
+            take_round(round.par_iter().map(read).collect::<Vec<_>>(), &mut take)?;
         }
         Ok(self.notes())
     }

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::choice::Choice;
 use super::lists::{are_most, is_list, items};
-use crate::io::attributes::{parse_single, why_not_number};
+use crate::io::attributes::why_not_number;
 use crate::io::matrix::Matrix;
 use crate::io::needed::needed_in;
 use crate::io::source::TypedSource;
+use crate::io::sparse_cells::parse_single;
 use crate::io::table::by_rows::{RowTable, is_unnamed, read_columns};
 use crate::io::table::key::is_id_name;
 use crate::io::table::{ColumnKind, ColumnSource, SAMPLE_ROWS};
@@ -75,5 +76,5 @@ fn parse_lists(path: &Path, column: &Column, center: bool) -> Result<Matrix> {
             return Err(fault(format!("the vector has {}, and the first has {first}", counted(length, "value"))));
         }
     }
-    Matrix::of_doubles(path, &values, dimensions.unwrap_or(0), center)
+    Matrix::of_doubles(path, &[values], dimensions.unwrap_or(0), center)
 }

@@ -1,7 +1,8 @@
 //! The text of word2vec, fastText and GloVe: a word and its numbers on each line, with no quotes or comments.
 
-use crate::io::attributes::{parse_single, why_not_number};
+use crate::io::attributes::why_not_number;
 use crate::io::matrix::Matrix;
+use crate::io::sparse_cells::parse_single;
 use crate::io::table::by_rows::{RowTable, default_name};
 use crate::io::table::cells::{are_counting, is_missing, is_number};
 use crate::io::{ReadOptions, Source, counted, excerpt};
@@ -56,6 +57,6 @@ impl WordVectors {
             notes.push(format!("the first line declares {}, and there are {rows}", counted(declared, "word")).into());
         }
         let table = RowTable { columns: vec![(default_name(0, 1), Column::from_text(words))], rows };
-        Ok((Matrix::of_doubles(source.path, &values, dimensions, center)?, table))
+        Ok((Matrix::of_doubles(source.path, &[values], dimensions, center)?, table))
     }
 }
