@@ -4,6 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::options::Picture;
 use crate::layout::{leveling_turn, require_positions};
+use crate::memory::tabulate;
 use crate::schedule::Array;
 use crate::{Graph, Result};
 
@@ -17,22 +18,33 @@ impl Picture {
     /// Write the result to tables and graph files too, and they agree with the picture.
     pub fn align(&self, graph: &Graph, positions: &Array) -> Result<Array> {
         require_positions("positions", positions, graph)?;
-        let points = positions.values().chunks(2).map(|point| Vec2::from_slice(point).as_dvec2());
-        if positions.columns() == 3 || !points.clone().all(DVec2::is_finite) {
+        if positions.columns() == 3 {
             return Ok(positions.clone());
         }
-        let level = if graph.component_labels(|_| true).sizes.len() > MOST_LOOSE_COMPONENTS {
-            let size = points.clone().fold(DVec2::MIN, DVec2::max) - points.clone().fold(DVec2::MAX, DVec2::min);
-            if size.x < size.y { DVec2::Y } else { DVec2::X }
-        } else {
-            let middle = points.clone().sum::<DVec2>() / positions.rows() as f64;
-            leveling_turn(points.clone().map(|point| point - middle))
-        };
+        let points: &[[f32; 2]] = positions.values().as_chunks().0;
+        let (components, turns) = rayon::join(|| graph.component_count(), || level_turns(points));
+        let Some([quarter, free]) = turns else { return Ok(positions.clone()) };
+        let level = if components > MOST_LOOSE_COMPONENTS { quarter } else { free };
         let turn = if self.is_tall() { level.perp() } else { level };
-        Array::matrix(points.flat_map(|point| turn.rotate(point).as_vec2().to_array()).collect(), 2)
+        let turned = tabulate(points.len(), |node| turn.rotate(widened(&points[node])).as_vec2().to_array());
+        Array::matrix(turned.into_flattened(), 2)
     }
 
-    pub(super) fn is_tall(&self) -> bool {
+    pub(crate) fn is_tall(&self) -> bool {
         matches!(self.sides(), [Some(width), Some(height)] if height > width)
     }
+}
+
+fn widened(point: &[f32; 2]) -> DVec2 {
+    Vec2::from_array(*point).as_dvec2()
+}
+
+/// The quarter turn, or none, and the free turn that lay the points along x. `None` unless all are finite.
+fn level_turns(points: &[[f32; 2]]) -> Option<[DVec2; 2]> {
+    let points = points.iter().map(widened);
+    let widen = |(low, high, sum): (DVec2, DVec2, DVec2), point| (low.min(point), high.max(point), sum + point);
+    let (low, high, sum) = points.clone().fold((DVec2::MAX, DVec2::MIN, DVec2::ZERO), widen);
+    let (size, middle) = (high - low, sum / points.len() as f64);
+    let quarter = if size.x < size.y { DVec2::Y } else { DVec2::X };
+    sum.is_finite().then(|| [quarter, leveling_turn(points.map(|point| point - middle))])
 }

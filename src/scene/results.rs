@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::columns::{JobColumn, input_column, job_columns, node_column};
 use super::job::Job;
 use super::load::Loaded;
@@ -40,17 +42,20 @@ pub(super) enum Placement {
 impl<'l> Results<'l> {
     pub(super) fn new(loaded: &'l Loaded, jobs: Vec<Option<JobResult>>) -> Result<Self> {
         let (scene, mut results) = (&loaded.scene, Self { loaded, jobs, turned: Vec::new(), placed: None });
-        let turned = |job: usize| {
-            let first_picture = scene.outputs.iter().find_map(|output| match &output.content {
-                Content::Picture { graph, layout, picture } if layout.or(scene.last_layout(*graph)) == Some(job) => {
-                    Some(picture.clone())
-                }
-                _ => None,
-            });
-            results.aligned(job, &first_picture.unwrap_or_default()).transpose()
-        };
+        let turned = |job: usize| results.aligned(job, &results.first_picture(job)).transpose();
         results.turned = (0..scene.jobs.len()).map(turned).collect::<Result<_>>()?;
         Ok(results)
+    }
+
+    fn first_picture(&self, job: usize) -> Picture {
+        let scene = &self.loaded.scene;
+        let first = scene.outputs.iter().find_map(|output| match &output.content {
+            Content::Picture { graph, layout, picture } if layout.or(scene.last_layout(*graph)) == Some(job) => {
+                Some(picture.clone())
+            }
+            _ => None,
+        });
+        first.unwrap_or_default()
     }
 
     /// A layout's positions as they suit `picture`, unless the way that they lie may mean something: it had a start, it
@@ -88,23 +93,24 @@ impl<'l> Results<'l> {
 
     /// The jobs' columns on a graph.
     pub(super) fn columns(&self, index: usize) -> Result<Vec<(JobColumn, Column)>> {
-        let (graph, mut columns) = (&self.loaded.graphs[index], Vec::new());
-        for named in job_columns(&self.loaded.scene.jobs, index) {
-            if named.info.axis == Some(0) {
-                self.array(named.job)?;
-            }
+        let graph = &self.loaded.graphs[index];
+        let column = |named: JobColumn| {
             let values = match (named.info.axis, &self.turned[named.job]) {
                 (Some(axis), Some(turned)) => Values::of_axis(turned, axis),
                 _ => self.of(named.job).and_then(|result| result.values(&named.info, graph)),
             };
-            let Some(values) = values else { continue };
             let column = match (named.info.axis, self.unmoved_start(named.job)) {
-                (Some(axis), Some(given)) => with_given_digits(&values.into_column(graph), given, axis),
-                _ => values.into_column(graph),
+                (Some(axis), Some(given)) => with_given_digits(&values?.into_column(graph), given, axis),
+                _ => values?.into_column(graph),
             };
-            columns.push((named, column));
-        }
-        Ok(columns)
+            Some((named, column))
+        };
+        let named = job_columns(&self.loaded.scene.jobs, index);
+        named
+            .iter()
+            .filter(|named| named.info.axis == Some(0))
+            .try_for_each(|named| self.array(named.job).map(drop))?;
+        Ok(named.into_par_iter().filter_map(column).collect())
     }
 
     /// `computed` are the graph's [`columns`](Self::columns).
@@ -145,7 +151,9 @@ impl<'l> Results<'l> {
             let (own, origin) = centered(&self.loaded.graphs[graph])?;
             return Ok((completed_positions(&own)?.ok_or_else(missing)?, Placement::Given { origin }));
         };
-        let positions = self.aligned(job, picture).unwrap_or_else(|| self.array(job))?;
+        let needs_other_turn = picture.is_tall() != self.first_picture(job).is_tall();
+        let positions =
+            needs_other_turn.then(|| self.aligned(job, picture)).flatten().unwrap_or_else(|| self.array(job))?;
         if self.of(job).is_some_and(JobResult::keeps_apart) {
             return Ok((positions, Placement::Apart));
         }

@@ -54,6 +54,11 @@ pub(crate) fn run(
         Some((Err(error), _)) if !loaded.scene.jobs.is_empty() => return Err(error),
         _ => (None, 0.0),
     };
+    // The drawing reads the edges where the jobs leave them.
+    let is_drawn = |index: usize| scene.outputs.iter().filter_map(Output::picture).any(|(graph, _)| graph == index);
+    for (_, graph) in loaded.graphs.iter().enumerate().filter(|&(index, _)| is_drawn(index)) {
+        engine.iter_mut().for_each(|engine| _ = engine.keep(graph));
+    }
     let mut outcome =
         block_on(compute_and_write(&loaded, engine.as_mut(), Report::default(), is_interrupted, observer))?;
     (outcome.report.seconds.read, outcome.report.seconds.device) = (read, device);

@@ -16,9 +16,13 @@ fn the_extension_picks_the_format() {
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 
     assert_eq!(std::fs::read_to_string(svg).unwrap(), drawing.svg().unwrap());
-    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(png).unwrap())).read_info().unwrap();
+    let mut strict = png::DecodeOptions::default();
+    strict.set_ignore_adler32(false);
+    let file = std::io::Cursor::new(std::fs::read(png).unwrap());
+    let mut reader = png::Decoder::new_with_options(file, strict).read_info().unwrap();
     let mut decoded = vec![0; 600 * 400 * 3];
     let frame = reader.next_frame(&mut decoded).unwrap();
+    reader.finish().unwrap();
     assert_eq!((frame.width, frame.height), (600, 400));
     assert!(decoded == drawing.pixels().as_flattened());
 }

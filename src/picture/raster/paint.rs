@@ -3,6 +3,8 @@
 //! The picture is cut into bands of rows. One task paints all of a band, taking edges and nodes in the graph's order,
 //! so the bytes do not depend on the number of threads, and only the bands in progress need floating-point memory.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -11,7 +13,8 @@ use super::density::Density;
 use super::gpu::EdgeLayer;
 use super::marks::{self, TextMask};
 use crate::graph::Graph;
-use crate::picture::style::{Edge, Node, Paper, Rgb, SpeckTone, Stroke, Style, channels};
+use crate::memory::{task_ranges, zeros};
+use crate::picture::style::{Edge, Node, Rgb, SpeckTone, Stroke, Style, channels};
 
 /// Enough bands to keep many cores busy, and few enough to number with a byte.
 const MAX_BANDS: usize = 96;
@@ -34,15 +37,23 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
         if from == to { node_span(a, 1.5 * a.radius + reach) } else { span(top - reach, bottom + reach) }
     };
     let disc = |index: usize| &style.nodes[style.discs[index] as usize];
-    let speck_span = |node: &Node| if node.is_speck() { node_span(node, node.radius) } else { Spans::NOWHERE };
+    // A speck touches one band or two, so listing each band's is far quicker than having each band look at all.
+    let specks_by_band = |nodes: Range<usize>| {
+        let mut bands = vec![Vec::new(); height.div_ceil(rows)];
+        for node in nodes.filter(|&node| style.nodes[node].is_speck()) {
+            let [first, last] = node_span(&style.nodes[node], style.nodes[node].radius).map(usize::from);
+            bands.iter_mut().take(last + 1).skip(first).for_each(|specks| specks.push(node as u32));
+        }
+        bands
+    };
+    let specks: Vec<Vec<Vec<u32>>> = task_ranges(style.nodes.len()).map(specks_by_band).collect();
     let edge_spans = Spans(edges.par_iter().enumerate().map(edge_span).collect());
-    let speck_spans = Spans(style.nodes.par_iter().map(speck_span).collect());
     let disc_spans =
         Spans((0..style.discs.len()).into_par_iter().map(disc).map(|node| node_span(node, node.radius)).collect());
     let masks: Vec<_> = style.marks.par_iter().map(|mark| TextMask::of(mark, &style.font)).collect();
 
     let (speck_tone, glow) = (SpeckTone::of(style.peak_cover), channels(style.palette.glow));
-    let mut pixels = vec![[0; 3]; width * height];
+    let mut pixels = zeros::<Rgb>(width * height);
     pixels.par_chunks_mut(width * rows).enumerate().with_max_len(1).for_each(|(index, pixels)| {
         let rows = index * rows..index * rows + pixels.len() / width;
         let mut band = Band::new(width, rows.clone(), style.palette.background);
@@ -65,7 +76,10 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
             density.resolve(&mut band, |color, edges| style.edges.tone(color, edges));
         }
 
-        speck_spans.visit(index, |block| block.iter().for_each(|&node| density.speck(style.unmixed(node))));
+        for bands in &specks {
+            let fetched: Vec<_> = bands[index].iter().map(|&node| style.unmixed(node as usize)).collect();
+            fetched.into_iter().for_each(|speck| density.speck(speck));
+        }
         density.resolve(&mut band, |color, specks| speck_tone.apply(color, specks, glow));
 
         disc_spans.visit(index, |block| {
@@ -86,25 +100,6 @@ pub(in crate::picture) fn paint(graph: &Graph, style: &Style, drawn: Option<&Edg
         band.store(pixels);
     });
     pixels
-}
-
-pub(in crate::picture) fn encode(pixels: &[Rgb], style: &Style) -> Result<Vec<u8>, png::EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, style.width, style.height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    let density = style.paper.as_ref().map(Paper::pixels_per_meter);
-    encoder.set_pixel_dims(density.map(|ppu| png::PixelDimensions { xppu: ppu, yppu: ppu, unit: png::Unit::Meter }));
-    if let Some(title) = &style.title {
-        encoder.add_itxt_chunk("Title".to_owned(), title.clone())?;
-    }
-    encoder.set_compression(png::Compression::Fast);
-    // Choosing a filter for each row takes three times as long, and saves about 1%.
-    encoder.set_filter(png::Filter::Paeth);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels.as_flattened())?;
-    writer.finish()?;
-    Ok(bytes)
 }
 
 #[inline]
@@ -129,8 +124,6 @@ fn add_edge(density: &mut Density, Edge { colors, stroke }: Edge) {
 struct Spans(Vec<[u8; 2]>);
 
 impl Spans {
-    const NOWHERE: [u8; 2] = [u8::MAX, 0];
-
     /// Hands over the items that touch `band`, in order, a block at a time.
     fn visit(&self, band: usize, mut take: impl FnMut(&[usize])) {
         const BLOCK: usize = 1024;

@@ -40,7 +40,7 @@ impl Choices {
     pub(crate) fn coloring(&self, graph: &Graph, picture: &Picture) -> Result<Coloring> {
         let is_own = picture.color == self.picture.color;
         let mut memory = if is_own { self.sharing.node_colors(&picture.color) } else { Default::default() };
-        Coloring::of(picture, graph, || crowding(&self.points, self.bounds), &mut memory)
+        Coloring::of(picture, graph, None, || crowding(&self.points, self.bounds), &mut memory)
     }
 
     /// `nodes` is the picture's own colouring.

@@ -1,6 +1,7 @@
 //! The width and opacity of edges, and the shape of each.
 
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
 use super::curves::pieces;
 use super::frame::ImageSize;
@@ -9,6 +10,7 @@ use super::palette::{Palette, Rgb, blend, channels, mix};
 use super::rect::hypot;
 use super::sampling::{sample, shuffle};
 use crate::graph::Graph;
+use crate::memory::ITEMS_PER_TASK;
 use crate::picture::Picture;
 use crate::picture::scales::EdgeKey;
 
@@ -86,7 +88,8 @@ impl EdgeInputs {
     ) -> Self {
         // A long edge is no thicker for it.
         let weights = graph.strengths().unwrap_or_default();
-        let total: f64 = weights.iter().map(|&weight| f64::from(weight.abs())).sum();
+        let sum = |weights: &[f32]| weights.iter().map(|&weight| f64::from(weight.abs())).sum::<f64>();
+        let total: f64 = weights.par_chunks(ITEMS_PER_TASK).map(sum).collect::<Vec<_>>().iter().sum();
         Self {
             density: typical_density(graph.edges(), nodes, image),
             radius,
@@ -228,8 +231,8 @@ fn typical_density(edges: &[[u32; 2]], nodes: &[Node], image: &ImageSize) -> f32
     let mut lengths = vec![0.0; columns * rows];
     let some = sample(edges.len(), 50_000);
     let share = some.len() as f32 / edges.len() as f32;
-    for edge in some {
-        let [a, b] = edges[edge].map(|node| nodes[node as usize].center);
+    let with_ends = |edge: usize| (edge, edges[edge].map(|node| nodes[node as usize].center));
+    for (edge, [a, b]) in Vec::from_iter(some).into_par_iter().with_min_len(1024).map(with_ends).collect::<Vec<_>>() {
         let length = hypot(b - a);
         let stops = STOPS.max((length / cell) as u64);
         let phase = (shuffle(edge as u64) % 1024) as f32 / 1024.0;

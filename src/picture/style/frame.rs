@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::rect::Rect;
 use super::sampling::{quantile, sample};
+use crate::memory::{ITEMS_PER_TASK, concat};
 use crate::picture::Picture;
 use crate::picture::length::POINTS_PER_INCH;
 use crate::picture::options::SIDES;
@@ -42,26 +43,47 @@ impl Bounds {
             [0.15, 0.85].map(|share| quantile(&mut some, share).unwrap_or(0.0) / 2.0).iter().sum::<f64>()
         }));
         let reach = |point: &DVec2| (*point - center).abs().max_element();
-        let nearer = |a: &DVec2, b: &DVec2| reach(a).total_cmp(&reach(b));
         let kept = points.len() - (points.len() + 4) / 10;
         if kept == points.len() {
             return Self::of(points);
         }
-        let mut points = points.to_vec();
-        points.select_nth_unstable_by(kept, nearer);
-        points[kept..].par_sort_by(nearer);
+        // Only the points that may be left out need sorting. A sample tells how far out those begin.
+        let mut reaches: Vec<f64> = sample(points.len(), 8192).map(|node| reach(&points[node])).collect();
+        let (mut bounds, mut outer) = Self::within(points, quantile(&mut reaches, 0.87).unwrap_or(0.0), reach);
+        if points.len() - outer.len() > kept {
+            (bounds, outer) = Self::within(points, 0.0, reach);
+        }
+        outer.par_sort_by(|a, b| reach(a).total_cmp(&reach(b)));
+        let (near, far) = outer.split_at(outer.len() - (points.len() - kept));
 
-        let mut bounds = Self::of(&points[..kept]);
+        bounds = near.iter().copied().fold(bounds, Self::with);
         let mut best = (f64::INFINITY, bounds);
-        for (index, &point) in points.iter().enumerate().skip(kept) {
-            let left_out = (points.len() - index) as f64 / points.len() as f64;
-            let cost = bounds.side() * (0.28 + 12.0 * left_out).exp();
-            if cost > 0.0 && cost < best.0 {
-                best = (cost, bounds);
+        for (index, &point) in far.iter().enumerate() {
+            let (left_out, wider) = (far.len() - index, bounds.with(point));
+            // It is always better to keep a point that costs no room.
+            if wider.side() > bounds.side() || left_out == 1 {
+                let cost = bounds.side() * (0.28 + 12.0 * left_out as f64 / points.len() as f64).exp();
+                if cost > 0.0 && cost < best.0 {
+                    best = (cost, bounds);
+                }
             }
-            bounds = bounds.with(point);
+            bounds = wider;
         }
         if best.0 < bounds.side() { best.1 } else { bounds }
+    }
+
+    /// The bounds of the points whose `reach` is under `limit`, and the other points.
+    fn within(points: &[DVec2], limit: f64, reach: impl Fn(&DVec2) -> f64 + Sync) -> (Self, Vec<DVec2>) {
+        let split = |points: &[DVec2]| {
+            let (mut bounds, mut outer) = (Self::EMPTY, Vec::new());
+            for &point in points {
+                if reach(&point) < limit { bounds = bounds.with(point) } else { outer.push(point) }
+            }
+            (bounds, outer)
+        };
+        let (bounds, outer): (Vec<Self>, Vec<Vec<DVec2>>) = points.par_chunks(ITEMS_PER_TASK).map(split).unzip();
+        let join = |a: Self, b: Self| Self { min: a.min.min(b.min), max: a.max.max(b.max) };
+        (bounds.into_iter().fold(Self::EMPTY, join), concat(&outer))
     }
 
     /// How far across and up a point lies, from 0 to 1.

@@ -5,11 +5,13 @@ use std::cmp::Reverse;
 use std::hash::Hash;
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
 use super::color_memory::ColorMemory;
 use super::own_colors::are_alike;
 use super::palette::{NAMED_COLORS, Palette, Rgb, Rgba, opaque};
 use crate::graph::Column;
+use crate::memory::{ITEMS_PER_TASK, tabulate};
 
 /// Colours that groups must have, by their values.
 pub(super) type Fixed = HashMap<String, Rgba>;
@@ -67,13 +69,17 @@ impl Groups {
         let mut by_claim: Vec<&mut Group> = colored.iter_mut().collect();
         by_claim.sort_by_key(|group| !fixed.contains_key(&group.value));
         by_claim.into_iter().take(NAMED_COLORS).for_each(|group| group.is_listed = true);
-        let of_rows = tally.of_rows.iter().map(|group| group.map(|group| numbers[group as usize])).collect();
+        let mut of_rows = tally.of_rows;
+        of_rows
+            .par_iter_mut()
+            .with_min_len(ITEMS_PER_TASK)
+            .for_each(|it| *it = it.map(|group| numbers[group as usize]));
         Self { colored, others: numbers.len() - count, of_rows }
     }
 
     pub(super) fn colors(&self, palette: &Palette) -> Vec<Option<Rgba>> {
         let color = |group: u32| self.colored.get(group as usize).map_or(opaque(palette.other), |group| group.color);
-        self.of_rows.iter().map(|group| group.map(color)).collect()
+        tabulate(self.of_rows.len(), |row| self.of_rows[row].map(color))
     }
 }
 
@@ -90,6 +96,30 @@ fn inks(holders: &[String], fixed: &Fixed, palette: &Palette) -> Vec<Rgb> {
     (0..holders.len()).map(ink).collect()
 }
 
+/// Numbers keys as they first appear, and counts their rows.
+struct Counter<K> {
+    numbers: HashMap<K, u32>,
+    first_rows: Vec<usize>,
+    sizes: Vec<usize>,
+}
+
+impl<K: Hash + Eq> Counter<K> {
+    fn new() -> Self {
+        Self { numbers: HashMap::new(), first_rows: Vec::new(), sizes: Vec::new() }
+    }
+
+    /// Adds `count` rows, of which `row` is the first, and returns the number of their key.
+    fn add(&mut self, key: K, row: usize, count: usize) -> u32 {
+        let group = *self.numbers.entry(key).or_insert(self.sizes.len() as u32);
+        if group as usize == self.sizes.len() {
+            self.first_rows.push(row);
+            self.sizes.push(0);
+        }
+        self.sizes[group as usize] += count;
+        group
+    }
+}
+
 /// The groups of a column, numbered as they first appear.
 struct Tally<'a> {
     column: &'a Column,
@@ -102,27 +132,31 @@ struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     fn of(column: &'a Column) -> Self {
-        let rows = 0..column.len();
         match column.is_numeric() {
-            true => Self::by(column, rows.map(|row| column.number(row).map(|number| (number + 0.0).to_bits()))),
-            false => Self::by(column, rows.map(|row| column.text(row))),
+            true => Self::by(column, |row| column.number(row).map(|number| (number + 0.0).to_bits())),
+            false => Self::by(column, |row| column.text(row)),
         }
     }
 
-    fn by<K: Hash + Eq>(column: &'a Column, keys: impl Iterator<Item = Option<K>>) -> Self {
-        let (mut index, mut first_rows, mut sizes) = (HashMap::new(), Vec::new(), Vec::new());
-        let mut join = |row, key| {
-            let group = *index.entry(key).or_insert(sizes.len());
-            if group == sizes.len() {
-                first_rows.push(row);
-                sizes.push(0);
-            }
-            sizes[group] += 1;
-            group as u32
+    /// Threads count a part of the rows each. The parts' groups are then counted in order, as if each were one row.
+    fn by<K: Hash + Eq>(column: &'a Column, key: impl Fn(usize) -> Option<K> + Sync) -> Self {
+        let size = column.len().div_ceil(rayon::current_num_threads()).max(ITEMS_PER_TASK);
+        let mut of_rows = tabulate(column.len(), |_| None);
+        let count_part = |(part, of_rows): (usize, &mut [Option<u32>])| {
+            let mut counter = Counter::new();
+            (part * size..).zip(of_rows).for_each(|(row, group)| *group = key(row).map(|key| counter.add(key, row, 1)));
+            counter.first_rows.into_iter().zip(counter.sizes).collect()
         };
-        let of_rows = keys.enumerate().map(|(row, key)| key.map(|key| join(row, key))).collect();
+        let parts: Vec<Vec<(usize, usize)>> = of_rows.par_chunks_mut(size).enumerate().map(count_part).collect();
+        let mut all = Counter::new();
+        let renumber = |groups: Vec<_>| groups.into_iter().map(|(row, size)| all.add(key(row), row, size)).collect();
+        let numbers: Vec<Vec<u32>> = parts.into_iter().map(renumber).collect();
+        of_rows.par_chunks_mut(size).zip(numbers).for_each(|(of_rows, numbers)| {
+            of_rows.iter_mut().flatten().for_each(|group| *group = numbers[*group as usize]);
+        });
+        let Counter { first_rows, sizes, .. } = all;
         let mut ranking: Vec<usize> = (0..sizes.len()).collect();
-        ranking.sort_by_key(|&group| Reverse(sizes[group]));
+        ranking.par_sort_by_key(|&group| Reverse(sizes[group]));
         Self { column, of_rows, first_rows, sizes, ranking }
     }
 

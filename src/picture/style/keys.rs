@@ -35,7 +35,7 @@ impl<'a> Keys<'a> {
     ) -> Result<Self> {
         let (points, bounds) = (&placing.points, placing.bounds);
         let mut memories = [sharing.node_colors(&picture.color), sharing.edge_colors(&picture.edge_color)];
-        let coloring = Coloring::of(picture, graph, || crowding(points, bounds), &mut memories[0])?;
+        let coloring = Coloring::of(picture, graph, Some(sizes), || crowding(points, bounds), &mut memories[0])?;
         let widths = sharing.edge_sizes(&picture.edge_size);
         let edges = EdgeColumns::of(picture, graph, &coloring, image.unit, &mut memories[1], widths)?;
         let node_scale = picture.node_scale * room_for_nodes(picture, graph, placing);

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 use hashbrown::HashSet;
+use rayon::prelude::*;
 
 use super::frame::ImageSize;
 use super::group_labels::{GroupLabeler, GroupName, some_of};
@@ -16,6 +17,7 @@ use super::palette::Palette;
 use super::size::Sizing;
 use super::values::find_column;
 use crate::graph::{Column, Graph};
+use crate::memory::task_ranges;
 use crate::message::{Message, message, option};
 use crate::picture::Picture;
 use crate::picture::font::Font;
@@ -248,11 +250,15 @@ fn ring(node: &Node, label: &Text) -> Mark {
 pub(super) fn largest(values: &[f64], count: usize) -> Vec<usize> {
     let value = |node: usize| values[node].max(f64::NEG_INFINITY);
     let order = |a: &usize, b: &usize| value(*b).total_cmp(&value(*a)).then(a.cmp(b));
-    let mut nodes: Vec<usize> = (0..values.len()).collect();
-    if count < nodes.len() {
-        nodes.select_nth_unstable_by(count, order);
-        nodes.truncate(count);
-    }
+    let first_of = |mut nodes: Vec<usize>| {
+        if count < nodes.len() {
+            nodes.select_nth_unstable_by(count, order);
+            nodes.truncate(count);
+            nodes.shrink_to_fit();
+        }
+        nodes
+    };
+    let mut nodes = first_of(task_ranges(values.len()).flat_map_iter(|nodes| first_of(nodes.collect())).collect());
     nodes.sort_unstable_by(order);
     nodes
 }

@@ -1,6 +1,7 @@
 //! Finds the legend an empty corner, or else sets it in columns under the map.
 
 use glam::{DVec2, Vec2, vec2};
+use rayon::prelude::*;
 
 use super::frame::{Bounds, Frame, ImageSize};
 use super::legend::Legend;
@@ -96,7 +97,7 @@ impl Legend<'_> {
         let is_clear = |(frame, _, rect, _): &(Frame, u32, Rect, Rect)| {
             some.iter().all(|&point| rect.distance(frame.place(point, 0.0)) > clearance)
         };
-        options.into_iter().find(is_clear).map(|(_, _, rect, rest)| (rect, rest))
+        options.into_par_iter().find_first(is_clear).map(|(_, _, rect, rest)| (rect, rest))
     }
 
     /// The marks in their band, and the picture with that band.

@@ -71,8 +71,8 @@ impl NodeStyles {
         };
         let bounds = Bounds::of_bulk(&points);
         let crowding = || positions.map_or_else(|| vec![0.4; points.len()], |_| crowding::crowding(&points, bounds));
-        let coloring = Coloring::of(picture, graph, crowding, memory)?;
         let size_values = Values::of(graph, "size", &picture.size)?;
+        let coloring = Coloring::of(picture, graph, Some(&size_values), crowding, memory)?;
         let sizing = Sizing::new(&size_values, &points, bounds, &image, picture.node_scale)?;
 
         let frame = Frame::fit(bounds, image.inside(sizing.largest()));

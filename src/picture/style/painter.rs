@@ -17,6 +17,7 @@ use super::values::Values;
 use crate::Result;
 use crate::graph::{Column, Graph, parse_number};
 use crate::io::parse_color;
+use crate::memory::{ITEMS_PER_TASK, tabulate};
 use crate::message::{message, option};
 use crate::picture::{ColorScale, Picture, Theme, color_text};
 
@@ -26,6 +27,7 @@ const RAMP_STEPS: usize = 256;
 struct Painter<'a> {
     picture: &'a Picture,
     graph: &'a Graph,
+    sizes: Option<&'a Values<'a>>,
     of_nodes: bool,
     palette: &'a Palette,
     memory: &'a mut ColorMemory,
@@ -34,9 +36,11 @@ struct Painter<'a> {
 
 impl Coloring {
     /// The colouring that `picture` asks for. `crowding` gives each node's share of the way from sparse to dense.
-    pub(crate) fn of(
+    /// `sizes` are the values behind the option `size`, if the caller has them.
+    pub(super) fn of(
         picture: &Picture,
         graph: &Graph,
+        sizes: Option<&Values>,
         crowding: impl FnOnce() -> Vec<f32>,
         memory: &mut ColorMemory,
     ) -> Result<Self> {
@@ -50,7 +54,7 @@ impl Coloring {
         if is_default && own.is_none() && !memory.is_shared && memory.is_by_density(graph) {
             return Ok(Self::by_density(&crowding(), palette));
         }
-        let painter = Painter { picture, graph, of_nodes: true, palette, memory, coloring: Self::default() };
+        let painter = Painter { picture, graph, sizes, of_nodes: true, palette, memory, coloring: Self::default() };
         match own {
             Some(colors) => painter.literal(colors),
             None => painter.by(&Values::of(graph, "color", &picture.color)?, picture.color_scale),
@@ -64,7 +68,8 @@ impl Coloring {
         palette: &Palette,
         memory: &mut ColorMemory,
     ) -> Result<Option<Self>> {
-        let painter = Painter { picture, graph, of_nodes: false, palette, memory, coloring: Self::default() };
+        let painter =
+            Painter { picture, graph, sizes: None, of_nodes: false, palette, memory, coloring: Self::default() };
         match &picture.edge_color {
             Some(name) => painter.by(&Values::of_edges(graph, "edge_color", name)?, picture.edge_color_scale).map(Some),
             // Those of a file go with its nodes' own.
@@ -97,7 +102,7 @@ impl Painter<'_> {
             (ColorScale::Auto, Err(_)) if let Some(given) = literal_colors(values) => return self.literal(given),
             _ => self.groups(values.name, &values.column(), Fixed::new())?,
         };
-        if colors.contains(&None) {
+        if colors.par_iter().with_min_len(ITEMS_PER_TASK).any(Option::is_none) {
             self.coloring.swatches.push((Some(self.palette.missing), "no value".to_owned()));
         }
         let missing = self.palette.missing;
@@ -162,11 +167,11 @@ impl Painter<'_> {
 
         let mut groups = Groups::new(column, &fixed, palette, self.memory);
         if are_communities {
-            name_by_leaders(
-                &mut groups,
-                Values::of(graph, "size", &picture.size)?.numbers()?,
-                &Names::of(picture, graph)?,
-            );
+            let sizes = match self.sizes {
+                Some(sizes) => sizes,
+                None => &Values::of(graph, "size", &picture.size)?,
+            };
+            name_by_leaders(&mut groups, sizes.numbers()?, &Names::of(picture, graph)?);
         }
         let listed: Vec<_> = groups.colored.iter().filter(|group| group.is_listed).collect();
         let sizes = written_alike(&listed.iter().map(|group| group.size as f64).collect::<Vec<_>>(), false);
@@ -195,8 +200,8 @@ impl Painter<'_> {
 
     fn finish(self, given: Vec<Option<Rgba>>, missing: Rgb) -> Coloring {
         let Self { mut coloring, palette, .. } = self;
-        let given: Vec<Rgba> = given.into_par_iter().map(|color| color.unwrap_or(opaque(missing))).collect();
-        coloring.colors = given.par_iter().map(|&color| on_background(color, palette)).collect();
+        let given: Vec<Rgba> = tabulate(given.len(), |row| given[row].unwrap_or(opaque(missing)));
+        coloring.colors = tabulate(given.len(), |row| on_background(given[row], palette));
         let changed = || given.par_iter().zip(&coloring.colors).filter(|(given, seen)| **given != opaque(**seen));
         if self.of_nodes && 4 * changed().filter(|(given, _)| given[3] == u8::MAX).count() > given.len() {
             let other = option("theme").set_to(if self.picture.theme == Theme::Dark { "Light" } else { "Dark" });

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::sampling::{quantile, sample};
 use crate::graph::Graph;
+use crate::memory::{ITEMS_PER_TASK, tabulate};
 use crate::{Error, Result};
 
 /// Degrees off the widest side of a layout, so that the layers of a regular one do not hide each other.
@@ -24,7 +25,7 @@ impl Projection {
             let reason = format!("{count} nodes need 2 or 3 numbers each, and there are {} in all", positions.len());
             return Err(Error::invalid("positions", reason));
         };
-        if let Some(at) = positions.iter().position(|value| !value.is_finite()) {
+        if let Some(at) = positions.par_iter().with_min_len(ITEMS_PER_TASK).position_first(|value| !value.is_finite()) {
             let (id, axis) = (graph.id((at / dimension) as u32), ["x", "y", "z"][at % dimension]);
             let reason = format!("node `{id}` has {axis} = {}; every coordinate must be finite", positions[at]);
             return Err(Error::invalid("positions", reason));
@@ -33,7 +34,7 @@ impl Projection {
             if view.is_some() && count > 0 {
                 return Err(Error::invalid_option("view", "it turns a 3D layout, and these positions are 2D"));
             }
-            let points = positions.as_chunks().0.par_iter().map(|&point| Vec2::from_array(point).as_dvec2()).collect();
+            let points = tabulate(count, |node| Vec2::from_slice(&positions[2 * node..]).as_dvec2());
             return Ok(Self { points, nearness: vec![] });
         }
 

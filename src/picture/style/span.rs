@@ -1,9 +1,11 @@
 //! The numbers that a scale of colours, sizes or widths runs over.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::numbers::{rounded_off, written_alike};
 use super::values::{all_whole, range};
+use crate::memory::ITEMS_PER_TASK;
 use crate::message::Message;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,8 +24,8 @@ impl Span {
     /// None if all `numbers` are missing.
     pub(super) fn of(numbers: &[f64], log: bool) -> Option<Self> {
         let [low, high] = range(numbers)?;
-        let steps = numbers.iter().map(|value| value - low).filter(|step| *step > 0.0);
-        Some(Self { low, high, log, step: steps.fold(f64::MAX, f64::min), whole: all_whole(numbers) })
+        let steps = numbers.par_iter().with_min_len(ITEMS_PER_TASK).map(|value| value - low).filter(|step| *step > 0.0);
+        Some(Self { low, high, log, step: steps.reduce(|| f64::MAX, f64::min), whole: all_whole(numbers) })
     }
 
     /// The span that holds both.
@@ -69,7 +71,11 @@ impl Span {
 
     /// A note on those of `numbers` that lie outside.
     pub(super) fn note_on_excess(&self, numbers: &[f64], name: &str) -> Option<Message> {
-        let count = numbers.iter().filter(|value| **value < self.low || **value > self.high).count();
+        let count = numbers
+            .par_iter()
+            .with_min_len(ITEMS_PER_TASK)
+            .filter(|value| **value < self.low || **value > self.high)
+            .count();
         (count > 0).then(|| format!("values of `{name}` past the shared scale are drawn as its ends: {count}").into())
     }
 }

@@ -21,6 +21,7 @@ use super::sampling::shuffle;
 use super::sharing::Sharing;
 use super::values::Values;
 use super::{labels, overlap, title};
+use crate::memory::tabulate;
 use crate::message::{Message, message, option};
 use crate::picture::font::{Font, note_on_missing};
 use crate::picture::scales::{FrameKey, LegendRoom};
@@ -64,7 +65,11 @@ impl Style {
         let palette = Palette::of(picture.theme);
         let font = Font::load(picture.font.as_deref())?;
         let sharing = Sharing::of(picture)?;
-        let placing = Placing::new(picture, graph, positions, &sharing)?;
+        let (placing, size_values) = rayon::join(
+            || Placing::new(picture, graph, positions, &sharing),
+            || Values::of(graph, "size", &picture.size),
+        );
+        let (placing, size_values) = (placing?, size_values?);
         let Placing { ref points, ref nearness, bounds, globe, .. } = placing;
 
         let (mut marks, mut notes) = (Vec::new(), Vec::new());
@@ -74,7 +79,6 @@ impl Style {
         if sharing.is_panel && title.is_none() {
             title::add_empty_band(&mut image);
         }
-        let size_values = Values::of(graph, "size", &picture.size)?;
         let keys = Keys::new(picture, graph, &size_values, &placing, &image, &sharing)?;
         let Keys { ref coloring, ref sizing, edges: ref edge_columns, node_scale, .. } = keys;
         notes.extend(keys.notes(picture));
@@ -117,7 +121,7 @@ impl Style {
             [red, green, blue, alpha]
         };
         let translucent = coloring.translucent.iter().enumerate().map(own_color).collect();
-        let mut nodes: Vec<Node> = (0..points.len()).into_par_iter().map(node).collect();
+        let mut nodes = tabulate(points.len(), node);
         // A graph file has these sizes at the layout's own positions, where they are to stay apart too.
         let in_place = (picture.overlap == Overlap::Move).then(|| overlap::share_in_place(&nodes).max(0.01));
         let share = match picture.overlap {
@@ -133,7 +137,8 @@ impl Style {
         legend::shrink_key(&mut marks, palette, share);
         let (scale, typical) = (frame.scale * f64::from(share / in_place.unwrap_or(share)), share * sizing.typical());
 
-        let mut discs: Vec<u32> = (0..nodes.len() as u32).filter(|&node| !nodes[node as usize].is_speck()).collect();
+        let mut discs: Vec<u32> =
+            (0..nodes.len() as u32).into_par_iter().filter(|&node| !nodes[node as usize].is_speck()).collect();
         // On a map, a large disc must not hide the small ones that cannot move out from under it.
         let up = if globe.is_some() { -1.0 } else { 1.0 };
         let height = |node: u32| nearness.get(node as usize).copied().unwrap_or(up * nodes[node as usize].radius);

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::graph::{Column, Graph};
+use crate::memory::{ITEMS_PER_TASK, tabulate};
 use crate::{Error, Result};
 
 const DEGREE: &str = "degree";
@@ -21,7 +22,8 @@ pub(super) struct Values<'a> {
 impl<'a> Values<'a> {
     pub(super) fn of(graph: &'a Graph, option: &'static str, name: &'a Option<String>) -> Result<Self> {
         let Some(name) = name.as_deref().filter(|&name| name != DEGREE || graph.column(name).is_some()) else {
-            let degrees = graph.degrees().iter().map(|&degree| f64::from(degree)).collect();
+            let degrees = graph.degrees();
+            let degrees = tabulate(degrees.len(), |node| f64::from(degrees[node]));
             return Ok(Self { option, name: DEGREE, column: None, numbers: Some(degrees) });
         };
         Ok(Self::in_column(find_column(graph, option, name)?, option, name))
@@ -41,7 +43,7 @@ impl<'a> Values<'a> {
 
     fn in_column(column: &'a Column, option: &'static str, name: &'a str) -> Self {
         let number = |row| column.number(row).unwrap_or(f64::NAN);
-        let numbers = column.is_numeric().then(|| (0..column.len()).into_par_iter().map(number).collect());
+        let numbers = column.is_numeric().then(|| tabulate(column.len(), number));
         Self { option, name, column: Some(column), numbers }
     }
 
@@ -67,8 +69,10 @@ fn no_column<'a>(option: &'static str, kind: &str, name: &str, known: impl Itera
 
 /// The least and greatest of the values that are present.
 pub(super) fn range(numbers: &[f64]) -> Option<[f64; 2]> {
-    let widen = |[low, high]: [f64; 2], &value: &f64| [low.min(value), high.max(value)];
-    Some(numbers.iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)).filter(|[low, high]| low <= high)
+    const EMPTY: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
+    let join = |[low, high]: [f64; 2], [least, most]: [f64; 2]| [low.min(least), high.max(most)];
+    let ranges = numbers.par_chunks(ITEMS_PER_TASK).map(|some| some.iter().map(|&value| [value; 2]).fold(EMPTY, join));
+    Some(ranges.reduce(|| EMPTY, join)).filter(|[low, high]| low <= high)
 }
 
 pub(super) fn all_whole(numbers: &[f64]) -> bool {
