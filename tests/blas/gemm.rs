@@ -187,6 +187,13 @@ fn the_shape_picks_the_tier() {
     }
 }
 
+/// Large tiles are the fastest here only because the last 250 rows are cut along the depth.
+#[test]
+#[ignore = "long"]
+fn the_rows_of_a_last_round_are_split() {
+    assert_eq!(Case { sizes: [3066, 1536, 512], ..CASE }.check(), ["gemm large"]);
+}
+
 /// Ones sum exactly, so this shows a single term that is lost.
 #[test]
 fn a_very_deep_product_counts_every_term() {
