@@ -1,5 +1,7 @@
 //! Adjacency in compressed sparse rows, built by a stable parallel counting sort.
 
+use std::slice::IterMut;
+
 use rayon::prelude::*;
 
 use super::{Graph, MAX_COUNT, check_count};
@@ -38,10 +40,10 @@ pub(crate) struct Csr {
     pub(crate) out_degrees: Option<Vec<u32>>,
 }
 
-/// Few enough that a block has a long run for each bucket, and enough that a bucket's rows stay in cache.
-const MAX_BUCKETS: usize = 1024;
-/// A block's edges and arcs fit a core's cache together.
-const EDGES_PER_BLOCK: usize = 1 << 16;
+/// Few enough that a task can write to all at once, and enough that a bucket's arcs stay in cache.
+const BUCKETS: usize = 1024;
+const LEAST_EDGES_PER_TASK: usize = 1 << 16;
+const MOST_TASKS_PER_SIDE: usize = 64;
 
 impl Csr {
     pub(crate) fn build(graph: &Graph, view: View) -> Result<Self> {
@@ -66,8 +68,8 @@ impl Csr {
         view: View,
         rows: usize,
         count: usize,
-        edge_at: impl Fn(usize) -> usize + Copy + Sync,
-        row_of: impl Fn(u32) -> Option<u32> + Copy + Sync,
+        edge_at: impl Fn(usize) -> usize + Copy + Send + Sync,
+        row_of: impl Fn(u32) -> Option<u32> + Copy + Send + Sync,
     ) -> Self {
         let (edges, sides) = (graph.edges(), if view == View::Symmetric { 2 } else { 1 });
         let ends = move |side: usize, place: usize| {
@@ -76,11 +78,8 @@ impl Csr {
             (side == 0 || source != target).then_some([row_of(node)?, neighbor])
         };
         match graph.weights() {
-            None => Blocks::sort(rows, count, sides, ends).into_rows(),
-            Some(weights) => Blocks::sort(rows, count, sides, move |side, place| {
-                ends(side, place).map(|[row, neighbor]| [row, neighbor, weights[edge_at(place)].to_bits()])
-            })
-            .into_rows(),
+            None => sort_into_rows(rows, count, sides, ends, None::<fn(usize) -> f32>),
+            Some(weights) => sort_into_rows(rows, count, sides, ends, Some(move |place| weights[edge_at(place)])),
         }
     }
 
@@ -90,13 +89,13 @@ impl Csr {
             let [first, second] = pairs[pair];
             Some(if ordered { [first, second] } else { [first.min(second), first.max(second)] })
         };
-        Blocks::sort(rows, pairs.len(), 1, ends).into_rows()
+        sort_into_rows(rows, pairs.len(), 1, ends, None::<fn(usize) -> f32>)
     }
 
     /// In the row of each pair's smaller node, the pair's index.
     pub(super) fn of_pair_indices(rows: usize, pairs: &[[u32; 2]]) -> Self {
         let entry = move |_, pair: usize| Some([pairs[pair][0].min(pairs[pair][1]), pair as u32]);
-        Blocks::sort(rows, pairs.len(), 1, entry).into_rows()
+        sort_into_rows(rows, pairs.len(), 1, entry, None::<fn(usize) -> f32>)
     }
 
     pub(crate) fn row(&self, row: usize) -> &[u32] {
@@ -121,94 +120,94 @@ impl Csr {
     }
 }
 
-/// Arcs as `[row, neighbor]` or `[row, neighbor, weight bits]`, in blocks that are each sorted by bucket: the high bits
-/// of the row. So neither pass of the sort scatters further than the cache reaches.
-struct Blocks<const WORDS: usize> {
+/// Sorts the arcs that `arc(side, edge)` gives as `[row, neighbor]`, keeping them in order of side and then of edge.
+///
+/// The first pass deals them into buckets, by the high bits of the row, and the second sorts each bucket where it lies.
+/// So neither scatters further than the cache reaches, and little new memory is touched, which takes longer than sorting.
+fn sort_into_rows(
     rows: usize,
-    shift: u32,
+    edges: usize,
     sides: usize,
-    block_size: usize,
-    arcs: Vec<[u32; WORDS]>,
-    /// For each block, where each bucket's run starts in it, and then where the last one ends.
-    runs: Vec<Vec<u32>>,
+    arc: impl Fn(usize, usize) -> Option<[u32; 2]> + Copy + Send + Sync,
+    weight: Option<impl Fn(usize) -> f32 + Copy + Send + Sync>,
+) -> Csr {
+    let shift = rows.div_ceil(BUCKETS).next_power_of_two().trailing_zeros().min(u16::BITS);
+    let (bucket_rows, buckets) = (1usize << shift, rows.div_ceil(1 << shift));
+    let size = edges.div_ceil(MOST_TASKS_PER_SIDE).max(LEAST_EDGES_PER_TASK);
+    let tasks_per_side = edges.div_ceil(size);
+    let arcs_of = move |task: usize| {
+        let (side, first) = (task / tasks_per_side, task % tasks_per_side * size);
+        (first..edges.min(first + size)).filter_map(move |edge| Some((edge, arc(side, edge)?)))
+    };
+    let count = move |task: usize| {
+        let mut counts = vec![0usize; buckets];
+        arcs_of(task).for_each(|(_, [row, _])| counts[(row >> shift) as usize] += 1);
+        counts
+    };
+    let counts: Vec<_> = (0..sides * tasks_per_side).into_par_iter().map(count).collect();
+    let in_bucket = |tasks: &[Vec<usize>], bucket: usize| tasks.iter().map(|counts| counts[bucket]).sum::<usize>();
+    let mut starts: Vec<_> = (0..buckets).map(|bucket| in_bucket(&counts, bucket) as u32).chain([0]).collect();
+    counts_to_starts(&mut starts, 0);
+    let total = starts[buckets] as usize;
+    let (mut low_rows, mut neighbors) = (zeros::<u16>(total), zeros::<u32>(total));
+    let mut weights = zeros::<f32>(if weight.is_some() { total } else { 0 });
+
+    let stretches =
+        (stretches(&mut low_rows, &counts), stretches(&mut neighbors, &counts), stretches(&mut weights, &counts));
+    stretches.into_par_iter().enumerate().for_each(move |(task, (mut low_rows, mut neighbors, mut weights))| {
+        arcs_of(task).for_each(|(edge, [row, neighbor])| {
+            let bucket = (row >> shift) as usize;
+            put_next(&mut low_rows[bucket], (row as usize & (bucket_rows - 1)) as u16);
+            put_next(&mut neighbors[bucket], neighbor);
+            weight.iter().for_each(|weight| put_next(&mut weights[bucket], weight(edge)));
+        });
+    });
+
+    let (mut offsets, mut out_degrees) = (zeros::<u32>(rows + 1), zeros::<u32>(rows));
+    let lengths = starts.windows(2).map(|bounds| (bounds[1] - bounds[0]) as usize);
+    let neighbor_slices = split_by_lengths(&mut neighbors, lengths.clone());
+    let weight_slices = split_by_lengths(&mut weights, lengths.map(|length| weight.map_or(0, |_| length)));
+    let (cursors, degrees) = (offsets[1..].par_chunks_mut(bucket_rows), out_degrees.par_chunks_mut(bucket_rows));
+    (cursors, degrees, neighbor_slices, weight_slices).into_par_iter().enumerate().for_each(
+        |(bucket, (cursors, out_degrees, neighbors, weights))| {
+            let low_rows = &low_rows[starts[bucket] as usize..starts[bucket + 1] as usize];
+            let (outward, inward) = low_rows.split_at(in_bucket(&counts[..tasks_per_side], bucket));
+            outward.iter().for_each(|&row| cursors[usize::from(row)] += 1);
+            if sides == 2 {
+                out_degrees.copy_from_slice(cursors);
+            }
+            inward.iter().for_each(|&row| cursors[usize::from(row)] += 1);
+            // A cursor ends up where the next row starts, which is why the cursors live in `offsets[1..]`.
+            counts_to_starts(cursors, 0);
+            if !weights.is_empty() {
+                deal(weights, low_rows, &mut cursors.to_vec());
+            }
+            deal(neighbors, low_rows, cursors);
+            cursors.iter_mut().for_each(|end| *end += starts[bucket]);
+        },
+    );
+    Csr { offsets, neighbors, weights: weight.map(|_| weights), out_degrees: (sides == 2).then_some(out_degrees) }
 }
 
-impl<const WORDS: usize> Blocks<WORDS> {
-    /// Takes the arcs that `arc(side, edge)` gives, keeping them in order of side and then of edge.
-    fn sort(
-        rows: usize,
-        edges: usize,
-        sides: usize,
-        arc: impl Fn(usize, usize) -> Option<[u32; WORDS]> + Copy + Sync,
-    ) -> Self {
-        let shift = rows.div_ceil(MAX_BUCKETS).next_power_of_two().trailing_zeros();
-        let (blocks_per_side, block_size) = (edges.div_ceil(EDGES_PER_BLOCK), edges.clamp(1, EDGES_PER_BLOCK));
-        let mut arcs = zeros(sides * blocks_per_side * block_size);
-        let sort_block = |(block, sorted): (usize, &mut [[u32; WORDS]])| {
-            let (arc, shift) = (arc, shift);
-            let (side, first) = (block / blocks_per_side, block % blocks_per_side * block_size);
-            let given = (first..edges.min(first + block_size)).filter_map(move |edge| arc(side, edge));
-            let mut runs = vec![0u32; rows.div_ceil(1 << shift) + 1];
-            // A cursor ends up where the next run starts, which is why the cursors live in `runs[1..]`.
-            let cursors = &mut runs[1..];
-            for arc in given.clone() {
-                cursors[(arc[0] >> shift) as usize] += 1;
-            }
-            counts_to_starts(cursors, 0);
-            for arc in given {
-                sorted[take_next(&mut cursors[(arc[0] >> shift) as usize])] = arc;
-            }
-            runs
-        };
-        let runs = arcs.par_chunks_mut(block_size).enumerate().map(sort_block).collect();
-        Self { rows, shift, sides, block_size, arcs, runs }
-    }
+/// Moves each of the `values` to the cursor of its row.
+fn deal<T: Copy>(values: &mut [T], rows: &[u16], cursors: &mut [u32]) {
+    let unsorted = values.to_vec();
+    rows.iter().zip(unsorted).for_each(|(&row, value)| values[take_next(&mut cursors[usize::from(row)])] = value);
+}
 
-    /// The bucket's run in each block.
-    fn bucket(&self, bucket: usize) -> Vec<&[[u32; WORDS]]> {
-        let blocks = self.arcs.chunks(self.block_size).zip(&self.runs);
-        blocks.map(|(block, runs)| &block[runs[bucket] as usize..runs[bucket + 1] as usize]).collect()
+/// For a counting sort by many tasks, each task's stretch of each bin of `items`, from its `counts` for the bins.
+pub(super) fn stretches<'a, T>(items: &'a mut [T], counts: &[Vec<usize>]) -> Vec<Vec<IterMut<'a, T>>> {
+    let bins = counts.first().filter(|_| !items.is_empty()).map_or(0, Vec::len);
+    let mut stretches: Vec<_> = counts.iter().map(|_| Vec::with_capacity(bins)).collect();
+    let lengths = (0..bins).flat_map(|bin| counts.iter().map(move |counts| counts[bin]));
+    for (task, stretch) in (0..counts.len()).cycle().zip(split_by_lengths(items, lengths)) {
+        stretches[task].push(stretch.iter_mut());
     }
+    stretches
+}
 
-    fn into_rows(self) -> Csr {
-        let (weighted, bucket_rows) = (WORDS == 3, 1usize << self.shift);
-        let mut starts = vec![0u32; self.rows.div_ceil(bucket_rows) + 1];
-        for runs in &self.runs {
-            starts.iter_mut().zip(runs).for_each(|(start, run)| *start += run);
-        }
-        let lengths = starts.windows(2).map(|bounds| (bounds[1] - bounds[0]) as usize);
-        let (mut offsets, mut neighbors) = (zeros::<u32>(self.rows + 1), zeros(lengths.clone().sum()));
-        let mut weights = zeros(if weighted { neighbors.len() } else { 0 });
-        let mut out_degrees = zeros::<u32>(self.rows);
-
-        let neighbor_slices = split_by_lengths(&mut neighbors, lengths.clone());
-        let weight_slices = split_by_lengths(&mut weights, lengths.map(|length| if weighted { length } else { 0 }));
-        let (cursors, degrees) = (offsets[1..].par_chunks_mut(bucket_rows), out_degrees.par_chunks_mut(bucket_rows));
-        (cursors, degrees, neighbor_slices, weight_slices).into_par_iter().enumerate().for_each(
-            |(bucket, (cursors, out_degrees, neighbors, weights))| {
-                let (runs, mask) = (self.bucket(bucket), bucket_rows - 1);
-                for (index, run) in runs.iter().enumerate() {
-                    if self.sides == 2 && index == runs.len() / 2 {
-                        out_degrees.copy_from_slice(cursors);
-                    }
-                    run.iter().for_each(|arc| cursors[arc[0] as usize & mask] += 1);
-                }
-                counts_to_starts(cursors, 0);
-                for run in runs {
-                    for arc in run {
-                        let slot = take_next(&mut cursors[arc[0] as usize & mask]);
-                        neighbors[slot] = arc[1];
-                        if let Some(&bits) = arc.get(2) {
-                            weights[slot] = f32::from_bits(bits);
-                        }
-                    }
-                }
-                cursors.iter_mut().for_each(|end| *end += starts[bucket]);
-            },
-        );
-        let out_degrees = (self.sides == 2).then_some(out_degrees);
-        Csr { offsets, neighbors, weights: weighted.then_some(weights), out_degrees }
-    }
+pub(super) fn put_next<T>(stretch: &mut IterMut<T>, value: T) {
+    *stretch.next().expect("the value was counted") = value;
 }
 
 fn take_next(cursor: &mut u32) -> usize {
@@ -270,7 +269,7 @@ mod tests {
     #[test]
     fn every_view_matches_serial_code_on_any_number_of_threads() {
         let mut random = Random::new(1);
-        for (nodes, edges) in [(0, 0), (3, 0), (1, 5), (1024, 3000), (1025, EDGES_PER_BLOCK), (5000, 150_000)] {
+        for (nodes, edges) in [(0, 0), (3, 0), (1, 5), (1024, 3000), (1025, LEAST_EDGES_PER_TASK), (5000, 150_000)] {
             let pairs = (0..edges).map(|_| (random.below(nodes) as u32, random.below(nodes) as u32));
             let plain = Graph::directed(nodes, pairs).unwrap();
             let weighted = plain.clone().with_weights((0..edges).map(|edge| edge as f32).collect()).unwrap();

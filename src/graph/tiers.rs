@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::csr::split_by_lengths;
+use super::csr::{put_next, stretches};
 use crate::memory::zeros;
 
 /// The smallest degree in each tier.
@@ -29,14 +29,8 @@ pub(crate) fn tier_order(offsets: &[u32]) -> Vec<u32> {
     };
     let counts: Vec<Vec<usize>> = (0..rows.div_ceil(ROWS_PER_TASK)).into_par_iter().map(count).collect();
     let mut order = zeros(rows as usize);
-    // Each task fills its own stretch of each bin.
-    let mut stretches: Vec<Vec<_>> = counts.iter().map(|counts| Vec::with_capacity(counts.len())).collect();
-    let lengths = (0..=top as usize).flat_map(|bin| counts.iter().map(move |counts| counts[bin]));
-    for (task, stretch) in (0..counts.len()).cycle().zip(split_by_lengths(&mut order, lengths)) {
-        stretches[task].push(stretch.iter_mut());
-    }
-    stretches.into_par_iter().enumerate().for_each(|(task, mut bins)| {
-        part(task as u32).for_each(|row| *bins[bin(degree(row))].next().expect("the row was counted") = row);
+    stretches(&mut order, &counts).into_par_iter().enumerate().for_each(|(task, mut bins)| {
+        part(task as u32).for_each(|row| put_next(&mut bins[bin(degree(row))], row));
     });
     order[..counts.iter().map(|counts| counts[0]).sum()].par_sort_by_key(|&row| Reverse(degree(row)));
     order
