@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, I64Vec3};
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
 use crate::graph::Random;
 use crate::layout::point::{point_of, random_offset, set_point};
@@ -15,6 +16,8 @@ const WIDENING: f64 = 1.05;
 const SLACK: f64 = 1.0001;
 /// Discs are of one size until they are this much smaller than the first of them.
 const SIZE_STEP: f64 = 0.8;
+/// So many are tried on all cores before any is taken.
+const PLACES_AT_ONCE: usize = 4096;
 
 /// The discs put down so far, in one grid for each power of two of their radii.
 pub(super) struct Discs {
@@ -34,21 +37,53 @@ impl Discs {
     }
 
     pub(super) fn is_free(&self, centre: DVec3, radius: f64) -> bool {
+        self.room_at(centre, radius).is_some()
+    }
+
+    /// The radius that a later disc can have at `centre`, unless that is under `least`.
+    fn room_at(&self, centre: DVec3, least: f64) -> Option<f64> {
         let depth = self.dim as i64 - 2;
-        self.grids.iter().all(|(&scale, grid)| {
+        self.grids.iter().try_fold(f64::MAX, |room, (&scale, grid)| {
             let home = cell_of(centre, scale);
             let rows = (-depth..=depth).flat_map(|dz| (-1..=1).map(move |dy| (dy, dz)));
             let cells = rows.flat_map(|(dy, dz)| (-1..=1).map(move |dx| home + I64Vec3::new(dx, dy, dz)));
             let mut near = cells.filter_map(|cell| grid.get(&cell)).flatten();
-            near.all(|&(other, other_radius)| centre.distance(other) >= radius + other_radius)
+            near.try_fold(room, |room, &(other, radius)| {
+                Some(room.min(centre.distance(other) - radius)).filter(|&room| room >= least)
+            })
         })
+    }
+
+    /// Puts the `waiting` discs, largest first, on the first of the `open` places that are free, and gives each with the
+    /// index of its place. Where those `are_apart` by the discs' size, only earlier discs can be in the way.
+    pub(super) fn fill(
+        &mut self,
+        open: &[DVec3],
+        are_apart: bool,
+        waiting: &mut &[usize],
+        radii: &[f64],
+    ) -> Vec<(usize, usize)> {
+        let mut placed = Vec::new();
+        for (first, batch) in (0..).step_by(PLACES_AT_ONCE).zip(open.chunks(PLACES_AT_ONCE)) {
+            let Some(&smallest) = waiting.last() else { break };
+            let rooms = batch.par_iter().with_min_len(128).map(|&place| self.room_at(place, radii[smallest]));
+            for (index, room) in (first..).zip(rooms.collect::<Vec<_>>()) {
+                let Some((&disc, room)) = waiting.first().zip(room) else { continue };
+                if radii[disc] <= room && (are_apart || self.is_free(open[index], radii[disc])) {
+                    self.insert(open[index], radii[disc], 0.0);
+                    placed.push((disc, index));
+                    *waiting = &waiting[1..];
+                }
+            }
+        }
+        placed
     }
 }
 
 /// The numbers of all discs but the first, largest first, in groups of about one size.
 pub(super) fn by_size(radii: &[f64]) -> Vec<Vec<usize>> {
     let mut order: Vec<usize> = (1..radii.len()).collect();
-    order.sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
+    order.par_sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for disc in order {
         match groups.last_mut().filter(|group| radii[disc] > SIZE_STEP * radii[group[0]]) {

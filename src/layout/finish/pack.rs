@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use super::discs::{Discs, by_size};
 use super::rows::{Outline, page_of, places_round};
@@ -46,6 +47,8 @@ const MARGIN: f64 = 0.8;
 const LEAST_PAGE_SHARE: f64 = 0.7;
 const SHRINK_STEP: f64 = 0.88;
 const MOST_TRIES: usize = 12;
+/// Rings are searched for so many more places at a time than there are discs left.
+const SPARE_PLACES: usize = 1024;
 
 /// What a packing chose, and later ones keep to.
 pub(crate) struct Page {
@@ -96,11 +99,11 @@ pub(super) fn outline_of(
     dim: usize,
     components: &ComponentLabels,
     centre: DVec3,
-    radius_of: impl Fn(usize) -> f64,
+    radius_of: impl Fn(usize) -> f64 + Sync,
 ) -> Outline {
-    let largest = (0..components.labels.len()).filter(|&node| components.labels[node] == 0);
+    let largest = (0..components.labels.len()).into_par_iter().filter(|&node| components.labels[node] == 0);
     let discs = largest.map(|node| ((point_of(&positions[node * dim..][..dim]) - centre).truncate(), radius_of(node)));
-    Outline::of(&discs.collect::<Vec<_>>())
+    Outline::of(discs)
 }
 
 pub(super) fn radius_in(node_radii: &[f32], node: usize) -> f64 {
@@ -133,16 +136,16 @@ pub(crate) fn pack(positions: &mut [f32], dim: usize, components: &ComponentLabe
             arrange(&parts, &outline, dim)
         }
     };
-    for (coordinates, &label) in positions.chunks_mut(dim).zip(&components.labels) {
+    positions.par_chunks_mut(dim).zip(&components.labels).for_each(|(coordinates, &label)| {
         let (point, component) = (point_of(coordinates), label as usize);
         set_point(coordinates, places[component] + zooms[component] * (point - centres[component]));
-    }
+    });
     let size_of = |&label: &u32| match (label as usize, components.sizes[label as usize]) {
         (_, 1) => 0.0,
         (component, size) => (zooms[component] * radii[component] / (spacing * side_of(size - 1, dim))) as f32,
     };
     let reach = places.iter().map(|place| place.length()).fold(0.0, f64::max) / radii[0].max(spacing);
-    Page { shrink: 1.0 - scale as f32, reach: reach as f32, sizes: components.labels.iter().map(size_of).collect() }
+    Page { shrink: 1.0 - scale as f32, reach: reach as f32, sizes: components.labels.par_iter().map(size_of).collect() }
 }
 
 /// A component that is to be shown.
@@ -224,10 +227,12 @@ pub(crate) fn places(radii: &[f64], dim: usize) -> Vec<DVec3> {
     for alike in by_size(radii) {
         let size = radii[alike[0]];
         let rings = (0..).map(|ring| radii[0] + size * (1.0 + 2.01 * f64::from(ring)));
-        let mut open = rings.flat_map(|radius| ring(radius, 2.01 * size, dim));
-        for disc in alike {
-            places[disc] = open.find(|&place| discs.is_free(place, radii[disc])).unwrap_or_default();
-            discs.insert(places[disc], radii[disc], 0.0);
+        let (mut open, mut waiting) = (rings.flat_map(|radius| ring(radius, 2.01 * size, dim)), &alike[..]);
+        while !waiting.is_empty() {
+            let next: Vec<_> = open.by_ref().take(waiting.len() + SPARE_PLACES).collect();
+            // Points on a sphere are only about their gap apart.
+            let placed = discs.fill(&next, dim == 2, &mut waiting, radii);
+            placed.into_iter().for_each(|(disc, index)| places[disc] = next[index]);
         }
     }
     places

@@ -1,5 +1,6 @@
 //! Places discs round a flat shape, in rows that fill the corners of a page before they widen it.
 
+use std::array::from_fn;
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
@@ -23,12 +24,12 @@ const PLACES: usize = 20_000;
 pub(super) struct Outline(Vec<(DVec2, f64)>);
 
 impl Outline {
-    pub(super) fn of(discs: &[(DVec2, f64)]) -> Self {
-        let side = |side: usize| {
-            let outward = DVec2::from_angle(TAU * side as f64 / SIDES as f64);
-            (outward, discs.iter().map(|(centre, radius)| centre.dot(outward) + radius).fold(f64::MIN, f64::max))
-        };
-        Self((0..SIDES).into_par_iter().map(side).collect())
+    pub(super) fn of(discs: impl ParallelIterator<Item = (DVec2, f64)>) -> Self {
+        let outwards: [_; SIDES] = from_fn(|side| DVec2::from_angle(TAU * side as f64 / SIDES as f64));
+        let farther =
+            |a: [f64; SIDES], b: [f64; SIDES]| from_fn(|side| if b[side] > a[side] { b[side] } else { a[side] });
+        let reaches = discs.map(|(centre, radius)| outwards.map(|outward| centre.dot(outward) + radius));
+        Self(outwards.into_iter().zip(reaches.reduce(|| [f64::MIN; SIDES], farther)).collect())
     }
 
     /// Half the sides of the box round it, whose middle is the origin.
@@ -62,20 +63,18 @@ pub(super) fn places_round(outline: &Outline, radii: &[f64]) -> Vec<DVec3> {
         let pitch = closest.max(2.01 * size / if alike.len() > FEW { 1.0 } else { 8.0 });
         let likely = (0.25 * covered / half.element_product()).sqrt();
         let mut pages = if alike.len() > MANY { filled..likely.max(filled) } else { 0.0..likely };
-        let mut waiting = alike.iter().peekable();
-        while waiting.peek().is_some() {
+        let mut waiting = &alike[..];
+        while !waiting.is_empty() {
             let page = |offset: DVec2| ((offset.abs() + size) / half).max_element();
             let open = lattice(pages.end * half, pitch).map(|offset| (page(offset), middle + offset));
             let mut open: Vec<_> =
                 open.filter(|(page, place)| pages.contains(page) && outline.clears(*place, size)).collect();
             // Of places that need one page, those in the middle of its side come first.
             open.par_sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.length_squared().total_cmp(&b.1.length_squared())));
-            for (page, place) in open {
-                let Some(&disc) = waiting.next_if(|&&disc| discs.is_free(place.extend(0.0), radii[disc])) else {
-                    continue;
-                };
-                places[disc] = place.extend(0.0);
-                discs.insert(places[disc], radii[disc], 0.0);
+            let centres: Vec<_> = open.iter().map(|(_, place)| place.extend(0.0)).collect();
+            for (disc, index) in discs.fill(&centres, pitch > 2.0 * size, &mut waiting, radii) {
+                let (page, place) = open[index];
+                places[disc] = centres[index];
                 if !has_rows {
                     (low, high) = (low.min(place - radii[disc]), high.max(place + radii[disc]));
                 } else if alike.len() > MANY {
@@ -89,9 +88,11 @@ pub(super) fn places_round(outline: &Outline, radii: &[f64]) -> Vec<DVec3> {
 }
 
 /// The points of a triangular lattice, up to about `half_size` from the origin.
-fn lattice(half_size: DVec2, pitch: f64) -> impl Iterator<Item = DVec2> {
+fn lattice(half_size: DVec2, pitch: f64) -> impl ParallelIterator<Item = DVec2> {
     let step = pitch * DVec2::new(1.0, 0.75f64.sqrt());
     let last = (half_size / step).ceil().as_i64vec2();
     let point = move |column: i64, row: i64| step * DVec2::new(column as f64 + 0.5 * (row & 1) as f64, row as f64);
-    (-last.y..=last.y).flat_map(move |row| (-last.x..=last.x).map(move |column| point(column, row)))
+    (-last.y..=last.y)
+        .into_par_iter()
+        .flat_map_iter(move |row| (-last.x..=last.x).map(move |column| point(column, row)))
 }

@@ -3,7 +3,7 @@
 
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Recording, kernel};
-use crate::graph::{ComponentLabels, counts_to_starts, order_by_label};
+use crate::graph::{ComponentLabels, group_by_label};
 use crate::ops::{RadixSort, SparseRows, connect_ties, copy, for_each, number_by_size};
 
 /// `WATCHED` of `layout/lib/settle.wgsl`.
@@ -26,10 +26,7 @@ pub(in crate::layout) struct ComponentBuffers {
 impl ComponentBuffers {
     pub(crate) fn upload(context: &Context, components: &ComponentLabels) -> Result<Self> {
         let (labels, count) = (&components.labels, components.sizes.len());
-        let mut starts = vec![0u32; count + 1];
-        labels.iter().for_each(|&label| starts[label as usize] += 1);
-        counts_to_starts(&mut starts, 0);
-        let members = order_by_label(labels, count);
+        let (starts, members) = group_by_label(labels, count);
         let watched: Vec<_> = evenly(starts[1] as usize).iter().map(|&place| members[place as usize]).collect();
         Ok(Self {
             labels: context.upload(labels)?,

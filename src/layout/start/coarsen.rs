@@ -9,7 +9,7 @@ use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
 use crate::layout::level::{Finer, Level};
 use crate::layout::models::Model;
-use crate::ops::{Contraction, Merge, SparseRows, Sweep, exclusive_scan, fill, flatten, for_each, gather, sequence};
+use crate::ops::{Contraction, Merge, Sweep, exclusive_scan, fill, flatten, for_each, gather, sequence};
 use crate::schedule::Readback;
 
 const SMOOTHING_ROUNDS: u32 = 8;
@@ -46,36 +46,35 @@ impl Coarsening {
         let count = parents.par_iter().max().map_or(0, |&last| last as usize + 1);
         let mut offsets = readback.get(&self.contraction.offsets)?;
         offsets.truncate(count + 1);
-        let mut masses = vec![0.0; count];
-        parents.iter().zip(&*self.finer.masses).for_each(|(&parent, mass)| masses[parent as usize] += mass);
-        let rows = self.contraction.rows(context, offsets)?;
-        self.above(context, rows, Arc::new(masses), parents, model)
+        self.above(context, offsets, parents, model)
     }
 
     /// A level of the finer one's shape, which needs the same kernels as a real one and never runs.
     pub(super) fn stand_in(&self, context: &Context, model: &Model) -> Result<Level> {
-        let rows = self.contraction.rows(context, self.finer.rows.host_offsets().to_vec())?;
-        self.above(context, rows, self.finer.masses.clone(), (0..self.finer.count() as u32).collect(), model)
+        self.above(context, self.finer.rows.host_offsets().to_vec(), (0..self.finer.count() as u32).collect(), model)
     }
 
-    fn above(
-        &self,
-        context: &Context,
-        rows: SparseRows,
-        masses: Arc<Vec<f32>>,
-        host_parents: Vec<u32>,
-        model: &Model,
-    ) -> Result<Level> {
-        let mut heaviest = vec![(0.0, 0); masses.len()];
-        for ((node, &parent), &mass) in (0..).zip(&host_parents).zip(&*self.finer.masses) {
-            if mass > heaviest[parent as usize].0 {
-                heaviest[parent as usize] = (mass, node);
+    fn above(&self, context: &Context, offsets: Vec<u32>, host_parents: Vec<u32>, model: &Model) -> Result<Level> {
+        let (count, members) = (offsets.len() - 1, || host_parents.iter().zip(&*self.finer.masses));
+        let masses = || {
+            let mut masses = vec![0.0; count];
+            members().for_each(|(&parent, mass)| masses[parent as usize] += mass);
+            Arc::new(masses)
+        };
+        let heaviest = || {
+            // Masses are in the order of their bits, and of equal ones the first node wins. No branch is mispredicted.
+            let mut ranks = vec![0u64; count];
+            for (node, (&parent, mass)) in (0u32..).zip(members()) {
+                let best = &mut ranks[parent as usize];
+                *best = (u64::from(mass.to_bits()) << 32 | u64::from(!node)).max(*best);
             }
-        }
-        let heaviest = heaviest.into_iter().map(|(_, node)| node).collect();
+            ranks.into_iter().map(|rank| !(rank as u32)).collect()
+        };
+        let (rows, (masses, heaviest)) =
+            rayon::join(|| self.contraction.rows(context, offsets), || rayon::join(masses, heaviest));
         let finer = Some(Finer { level: self.finer.clone(), parents: self.parents.clone(), host_parents, heaviest });
-        let positions = context.zeroed(rows.row_count() * model.dim())?;
-        Ok(Level { rows, out_degrees: None, masses, components: OnceLock::new(), positions, finer })
+        let positions = context.zeroed(count * model.dim())?;
+        Ok(Level { rows: rows?, out_degrees: None, masses, components: OnceLock::new(), positions, finer })
     }
 }
 
