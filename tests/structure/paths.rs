@@ -28,6 +28,14 @@ fn rows_of_every_length_and_long_paths() {
     }
 }
 
+/// The width of the near pile grows along the path, and shrinks again in the graph at its end.
+#[test]
+fn a_long_path_into_a_dense_graph() {
+    let dense = random(300, 3000, 1);
+    let edges = (0..1200).map(|node| (node, node + 1)).chain(dense.edges().iter().map(|&[a, b]| (1200 + a, 1200 + b)));
+    check(&mut engine(), &with_quarters(&Graph::directed(1500, edges).unwrap(), 1), &[Distances]);
+}
+
 #[test]
 fn a_frontier_that_a_workgroup_cannot_hold() {
     let stars = (1..40).flat_map(|hub| [(0, hub)].into_iter().chain((0..64).map(move |leaf| (hub, 64 * hub + leaf))));

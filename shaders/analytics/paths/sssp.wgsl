@@ -1,10 +1,13 @@
 // Shortest paths, near nodes first. The nodes up to the key `wave.level` are relaxed until none improves. Then those
-// above that key, which becomes `wave.memory`, and within one more `width` are selected.
+// above that key, which becomes `wave.memory`, and within one more `width` are selected. Selecting visits every node, so in
+// a long search the width is doubled `wave.scale` times, until the `wave.work` between two selections is worth that.
 
 struct Params {
     source: u32,
     width: f32, // 0 relaxes all nodes at once, as Bellman and Ford do
 }
+
+const LONG_SEARCH = 256u;
 
 var<uniform> params: Params;
 var<storage> weights: array<f32>;
@@ -43,9 +46,14 @@ fn visit(node: u32, arcs: Arcs) {
 
 fn next_wave(ended: Wave, found: Found) -> Wave {
     var next = advance_or_rise(ended, found);
+    next.work += min(found.arcs, ~next.work);
     if next.mode == SELECT {
+        let is_narrow = next.index > LONG_SEARCH && next.work < queue_sizes.node_count / 64u;
+        next.scale = min(next.scale + u32(is_narrow), 64u) - u32(next.scale > 0u && next.work > queue_sizes.node_count / 8u);
+        next.work = 0u;
         next.memory = ended.level;
-        next.level = select(NONE - 1u, key_of(float_of(next.level) + params.width), params.width > 0.0);
+        let width = params.width * exp2(f32(next.scale));
+        next.level = select(NONE - 1u, key_of(float_of(next.level) + width), width > 0.0);
     }
     return next;
 }

@@ -7,10 +7,12 @@ const OVER = 3u;
 
 struct Wave {
     mode: u32,
-    // These three are the algorithm's own, and start at 0.
+    // These five are the algorithm's own, and start at 0.
     stage: u32,
     level: u32,
     memory: u32,
+    work: u32,
+    scale: u32,
     index: u32,
     short_rows: u32,
     pieces: u32,

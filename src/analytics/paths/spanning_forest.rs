@@ -11,10 +11,13 @@ use crate::analytics::weights::{Sum, Unit, all_edges};
 use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, kernel};
 use crate::graph::spell;
+use crate::memory::zeros;
 use crate::ops::{ArcWindow, copy, fill, flatten, for_each, sequence, stop_when_stable};
 use crate::options::options;
 use crate::schedule::{Algorithm, Plan, Planner, Readback};
 use crate::{Graph, Result};
+
+const EDGES_PER_TASK: usize = 1 << 18;
 
 options! {
     /// The minimum spanning forest: the edges of least total weight that keep every component connected. Of edges
@@ -107,13 +110,20 @@ impl Algorithm for SpanningForest {
 
 impl Forest {
     fn of(graph: &Graph, bits: &[u32]) -> Self {
-        let edges = 0..graph.edge_count();
-        let in_forest: Vec<_> = edges.into_par_iter().map(|edge| bits[edge / 32] >> (edge % 32) & 1 == 1).collect();
-        let taken = (0..).zip(bits).filter(|(_, word)| **word != 0).flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
-            rests.map(move |rest| 32 * index + rest.trailing_zeros() as usize)
-        });
-        let weights: Vec<_> = taken.map(|edge| graph.exact_weight(edge)).collect();
+        let mut in_forest = zeros::<bool>(graph.edge_count());
+        let unpack = |(block, (flags, bits)): (usize, (&mut [bool], &[u32]))| {
+            let mut weights = Vec::new();
+            for (first, &word) in (0..).step_by(32).zip(bits).filter(|(_, word)| **word != 0) {
+                let rests = std::iter::successors(Some(word), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
+                for edge in rests.map(|rest| first + rest.trailing_zeros() as usize) {
+                    flags[edge] = true;
+                    weights.push(graph.exact_weight(block * EDGES_PER_TASK + edge));
+                }
+            }
+            weights
+        };
+        let blocks = in_forest.par_chunks_mut(EDGES_PER_TASK).zip(bits.par_chunks(EDGES_PER_TASK / 32));
+        let weights = blocks.enumerate().map(unpack).collect::<Vec<_>>().concat();
         let unit = Unit::of(weights.len(), |edge| weights[edge]);
         let sum = weights.iter().fold(Sum::default(), |sum, &weight| sum.plus(unit.count(weight)));
         Self { weight: unit.number(sum.total()), in_forest }

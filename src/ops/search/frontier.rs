@@ -3,6 +3,8 @@
 //! A wave selects nodes, advances from the queued ones, or pulls towards all others, and pushes the next queue. One
 //! thread then picks the next wave, so the host never waits for a count.
 
+use wgpu::DeviceType;
+
 use crate::Result;
 use crate::gpu::{Binder, Context, Kernel, Recording, shader};
 use crate::ops::sparse::{PIECE, SHORT, SparseRows, Sweep};
@@ -15,8 +17,10 @@ pub(crate) const STEPS_PER_BATCH: u32 = 16;
 const ITEMS_PER_GROUP: usize = 16_384;
 /// About as many as a large GPU runs at once.
 const MOST_GROUPS: usize = 1024;
+/// A software driver runs each idle workgroup at length, and only so many rounds of a loop.
+const ITEMS_PER_SOFTWARE_GROUP: usize = 1 << 18;
 /// `Wave` of `ops/search/frontier.wgsl`, and the counters of its `Queues`.
-const WAVE_WORDS: usize = 7;
+const WAVE_WORDS: usize = 9;
 const COUNTERS: usize = 4;
 
 /// One step of the search that `kernel` describes. It stops the plan when the search is over.
@@ -47,7 +51,7 @@ pub(crate) fn heavy_search<'a>(
     let queue_words = nodes + 2 * (arcs / PIECE as usize + nodes.min(arcs / SHORT as usize));
     let queues = context.zeroed::<u32>(COUNTERS + 2 * queue_words)?;
     let wave = context.zeroed::<u32>(WAVE_WORDS)?;
-    let groups = (weight * (nodes + arcs)).div_ceil(ITEMS_PER_GROUP).clamp(1, MOST_GROUPS);
+    let groups = (weight * (nodes + arcs)).div_ceil(ITEMS_PER_GROUP).clamp(1, most_groups(context, nodes + arcs));
     let kernel = rows.with_arcs(kernel).with(shader!("ops/search/frontier"));
     let binder = |entry: &'static str, pulls: bool| {
         bind(context.dispatch(&kernel.clone().with(entry).constant("PULLS", pulls)))
@@ -70,4 +74,11 @@ pub(crate) fn heavy_search<'a>(
     let mut step = Recording::default();
     (0..WAVES_PER_STEP).for_each(|_| step.append(&one_wave));
     Ok(step)
+}
+
+fn most_groups(context: &Context, items: usize) -> usize {
+    match context.gpu().info().device_type {
+        DeviceType::Cpu => rayon::current_num_threads().max(items / ITEMS_PER_SOFTWARE_GROUP).min(MOST_GROUPS),
+        _ => MOST_GROUPS,
+    }
 }
