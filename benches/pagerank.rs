@@ -6,13 +6,15 @@
 //!
 //! The option `layout` times ForceAtlas2 on the graph in place of the run from host arrays.
 
+mod workload;
+
 use std::collections::HashMap;
 use std::error::Error;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use springfield::gpu::Gpu;
-use springfield::graph::{CsrArrays, generate};
+use springfield::graph::CsrArrays;
 use springfield::layout::Start;
 use springfield::prelude::*;
 use springfield::schedule::{Algorithm, Lap, Planned, Profile, Timings};
@@ -35,7 +37,7 @@ fn main() -> Result<()> {
         let (source, options) = workload.split_once(',').unwrap_or((workload, ""));
         let options: HashMap<_, _> =
             options.split(',').map(|text| text.split_once('=').unwrap_or((text, ""))).collect();
-        let graph = generated(source)?;
+        let graph = workload::graph(source)?;
         println!("\n{source}: {} nodes, {} arcs", graph.node_count(), 2 * graph.edge_count());
         if !options.contains_key("layout") {
             let (offsets, neighbors) = rows_of(&graph);
@@ -61,14 +63,6 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn generated(source: &str) -> Result<Graph> {
-    Ok(match source.split(':').collect::<Vec<_>>()[..] {
-        ["rmat", scale, factor] => generate::rmat(scale.parse()?, factor.parse()?, 1)?,
-        ["communities", nodes] => generate::communities(nodes.parse()?, 1)?,
-        _ => return Err(format!("{source} is not rmat:SCALE:FACTOR or communities:NODES").into()),
-    })
 }
 
 /// Both directions of every edge. The generators sort their edges, so each row comes out sorted too.

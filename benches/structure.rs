@@ -6,20 +6,22 @@
 //! `weights` gives the graph lengths from 0.1 to 10 for the measures after it, and `whole-weights` whole ones from 1 to
 //! 100. `stages` adds their profiles.
 
+mod workload;
+
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::time::{Duration, Instant};
 
-use springfield::graph::generate;
 use springfield::prelude::*;
 use springfield::schedule::{Algorithm, Profile, Timings};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const WORKLOADS: [&str; 4] = [
-    "rmat:22:16,bfs,components,core,triangles,spanning-forest,weights,sssp,whole-weights,sssp",
+const WORKLOADS: [&str; 5] = [
+    "rmat:22:16,bfs,components,core,triangles,communities,spanning-forest,weights,sssp,whole-weights,sssp",
     "lattice:1000,bfs,components,communities,weights,sssp,whole-weights,sssp",
     "communities:1000000,triangles,clustering,communities,label-propagation,betweenness,closeness",
+    "roads:1000000,betweenness,closeness",
     "communities:10000,weights,all-pairs,whole-weights,all-pairs",
 ];
 const RUNS: u32 = 7;
@@ -32,12 +34,7 @@ fn main() -> Result<()> {
     let mut engine = Engine::new();
     for workload in if given.is_empty() { WORKLOADS.map(String::from).to_vec() } else { given } {
         let (source, measures) = workload.split_once(',').ok_or("give GRAPH,MEASURE...")?;
-        let graph = match source.split(':').collect::<Vec<_>>()[..] {
-            ["lattice", side] => generate::lattice(side.parse()?, 1)?,
-            ["communities", nodes] => generate::communities(nodes.parse()?, 1)?,
-            ["rmat", scale, factor] => generate::rmat(scale.parse()?, factor.parse()?, 1)?,
-            _ => return Err(format!("{source} is not lattice:SIDE, communities:NODES or rmat:SCALE:FACTOR").into()),
-        };
+        let graph = workload::graph(source)?;
         println!("{source}: {} nodes, {} edges", graph.node_count(), graph.edge_count());
         let mut bench = Bench { on: OnGraph(engine.spawn(graph.clone())), graph, engine: &mut engine, stages: false };
         measures.split(',').try_for_each(|measure| bench.measure(measure))?;

@@ -1,11 +1,12 @@
-//! The graphs that the layout benchmarks run on.
+//! The graphs that the benchmarks run on.
 
 use std::error::Error;
 
 use springfield::graph::generate;
 use springfield::{Graph, io};
 
-/// `source` is KIND:NODES for communities, roads, tree, knn, crumbs and names, or rmat:SCALE, lattice:SIDE or a file.
+/// `source` is KIND:NODES for communities, roads, tree, knn, crumbs and names, or rmat:SCALE[:FACTOR],
+/// lattice:SIDE or a file.
 pub fn graph(source: &str) -> Result<Graph, Box<dyn Error>> {
     Ok(match source.split_once(':') {
         Some(("communities", nodes)) => generate::communities(nodes.parse()?, 1)?,
@@ -14,7 +15,10 @@ pub fn graph(source: &str) -> Result<Graph, Box<dyn Error>> {
         Some(("knn", nodes)) => generate::knn(nodes.parse()?, 1)?,
         Some(("crumbs", nodes)) => generate::crumbs(nodes.parse()?, 1)?,
         Some(("names", nodes)) => generate::names(nodes.parse()?, 1)?.to_undirected()?,
-        Some(("rmat", scale)) => generate::rmat(scale.parse()?, 8, 1)?,
+        Some(("rmat", sizes)) => {
+            let (scale, factor) = sizes.split_once(':').unwrap_or((sizes, "8"));
+            generate::rmat(scale.parse()?, factor.parse()?, 1)?
+        }
         Some(("lattice", side)) => generate::lattice(side.parse()?, 1)?,
         _ => io::read(source, &io::ReadOptions::default())?.graph,
     })

@@ -19,10 +19,9 @@ pub(super) fn read_back<T: Pod + Send + Sync>(buffer: &Buffer<T>) -> Plan<Buffer
 }
 
 /// Makes the simple graph of each of `views`, with no loops and parallel edges as one, and goes on with `next`. If
-/// `weighted`, an arc has the least weight of those that it stands for.
+/// `weighted`, an arc has the least weight of those that it stands for. The rows have no degree tiers.
 pub(super) fn with_simple_rows<S: Send + Sync + 'static>(
     planner: &Planner,
-    measure: &str,
     views: &[View],
     weighted: bool,
     next: impl Fn(&Planner, &[SparseRows]) -> Result<Plan<S>> + Send + Sync + 'static,
@@ -30,13 +29,13 @@ pub(super) fn with_simple_rows<S: Send + Sync + 'static>(
     let (mut plan, mut contractions) = (Plan::intermediate(), Vec::new());
     for &view in views {
         let (rows, merge) = (planner.view(view)?, weighted.then_some(Merge::Min));
-        rows.whole(measure)?;
-        let (contraction, work) = Contraction::record(planner, rows, merge, kernel!("analytics/simplify"), |it| it)?;
+        let (contraction, work) =
+            Contraction::within_rows(planner, rows, merge, kernel!("analytics/simplify"), |it| it)?;
         plan = plan.step(work).read(&contraction.offsets);
         contractions.push(contraction);
     }
     Ok(plan.then(move |readback, planner| {
-        let rows = contractions.iter().map(|it| it.rows(planner, readback.get(&it.offsets)?));
+        let rows = contractions.iter().map(|it| it.rows_to_sweep(readback.get(&it.offsets)?));
         next(planner, &rows.collect::<Result<Vec<_>>>()?)
     }))
 }

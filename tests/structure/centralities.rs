@@ -37,6 +37,23 @@ fn more_sources_than_one_batch_has_bits() {
     check(&mut engine(), &random(2100, 2300, 1), &ALL[1..]);
 }
 
+/// Only in a large graph does a GPU select the nodes of each level. Lone nodes that are no sources change only the scale.
+#[test]
+#[ignore = "long"]
+fn selected_levels_give_the_same_scores() {
+    let (mut engine, lattice, all) = (engine(), generate::lattice(7, 1).unwrap(), 280_000);
+    let padded = Graph::undirected(all, lattice.edges().iter().map(|&[a, b]| (a, b))).unwrap();
+    let sources = Array::vector((0..all).map(|node| f32::from(node < 49)).collect());
+    let of_first = |scores: &[f64]| scores[..49].iter().map(|score| score / scores[..49].iter().sum::<f64>()).collect();
+    for (small, large) in [(lattice.clone(), padded.clone()), (with_quarters(&lattice, 1), with_quarters(&padded, 1))] {
+        let large = large.weights_are(WeightKind::Lengths);
+        let found = engine.run_with(&large, Betweenness::default(), [("sources", sources.clone())]).unwrap();
+        let expected = Measure::Betweenness.run(&mut engine, &small, 0).unwrap();
+        let [found, expected]: [Vec<f64>; 2] = [of_first(&widened(found.scores.values())), of_first(&expected)];
+        assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-7), "{found:?}");
+    }
+}
+
 /// From the first layer to the last there are 3^90 paths, which is past `f32`.
 #[test]
 fn path_counts_do_not_overflow() {

@@ -9,10 +9,9 @@ use crate::reference::propagate;
 use crate::support::{assert_fails, engine, undirected};
 
 const COMPONENTS: [Measure; 2] = [Measure::Components, Measure::StrongComponents];
-const UNWINDOWED: [Measure; 3] = [Measure::Core, Measure::Triangles, Measure::Clustering];
 
 fn all() -> Vec<Measure> {
-    [&COMPONENTS[..], &[Measure::Labels], &UNWINDOWED].concat()
+    [&COMPONENTS[..], &[Measure::Labels, Measure::Core, Measure::Triangles, Measure::Clustering]].concat()
 }
 
 #[test]
@@ -42,13 +41,9 @@ fn components_of_many_sizes_and_in_chains() {
 }
 
 #[test]
-fn windows_work_or_are_refused_by_name() {
+fn on_a_device_at_the_floor() {
     let (mut engine, graph) = (narrow(), past_one_window());
     check(&mut engine, &graph, &COMPONENTS);
-    let whole = [Measure::Betweenness, Measure::Closeness, Measure::Harmonic];
-    for measure in UNWINDOWED.into_iter().chain(whole) {
-        assert_fails(measure.run(&mut engine, &graph, 0), &["cannot use arc windows", "16384"]);
-    }
     let hub = (0..800).map(|leaf| (0, leaf)).chain(random(800, 2000, 1).edges().to_vec().into_iter().map(Into::into));
     check(&mut engine, &Graph::directed(800, hub).unwrap(), &all());
 }

@@ -22,3 +22,4 @@ mod shares;
 #[expect(dead_code, reason = "the rankings' tests use the rest")]
 #[path = "../analytics/support.rs"]
 mod support;
+mod windows;

@@ -31,18 +31,17 @@ struct Shape {
 struct Marks {
     any: u32,
     fault: u32,
-    bits: array<atomic<u32>>, // for each parity and node, four bits a slot: what the last level changed
+    bits: array<atomic<u32>>,
 }
+
+// A node has these marks, after one for each parity with four bits a slot: what the last level changed.
+const DUE = 2u;
+const DEEPEST = 3u;
 
 // Path counts outgrow any float, so they are a mantissa and an exponent.
 struct Wide {
     mantissa: vec4f,
     exponent: vec4i,
-}
-
-struct Paths {
-    count: Wide,
-    level: vec4u,
 }
 
 const NOTHING = Wide(vec4f(), vec4i(-0x20000000));
@@ -52,11 +51,32 @@ var<uniform> shape: Shape;
 var<storage, read_write> marks: Marks;
 var<storage, read_write> reached: array<vec4u>; // for each slot, both parities
 var<storage, read_write> distances: array<vec4u>; // if `DOUBLE`, both words of each slot, for each parity
-var<storage, read_write> paths: array<Paths>;
+var<storage, read_write> paths: array<vec4u>; // both parts of each slot's counts, and then the levels of all slots
 var<storage, read_write> totals: array<vec4u>; // the two words of a sum, a count, and the highest level that added
 
 fn slot_of(node: u32, part: u32) -> u32 {
     return (node << shape.slot_bits) + part;
+}
+
+fn mark_of(kind: u32, node: u32) -> u32 {
+    return kind * shape.node_count + node;
+}
+
+fn counts_of(slot: u32) -> Wide {
+    return Wide(bitcast<vec4f>(paths[2u * slot]), bitcast<vec4i>(paths[2u * slot + 1u]));
+}
+
+fn set_counts(slot: u32, counts: Wide) {
+    paths[2u * slot] = bitcast<vec4u>(counts.mantissa);
+    paths[2u * slot + 1u] = bitcast<vec4u>(counts.exponent);
+}
+
+fn levels_of(slot: u32) -> vec4u {
+    return paths[2u * (shape.node_count << shape.slot_bits) + slot];
+}
+
+fn set_levels(slot: u32, levels: vec4u) {
+    paths[2u * (shape.node_count << shape.slot_bits) + slot] = levels;
 }
 
 fn place_of_doubles(slot: u32, parity: u32) -> u32 {

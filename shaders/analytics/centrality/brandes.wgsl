@@ -40,9 +40,9 @@ fn choose(no: Wide, yes: Wide, bits: u32) -> Wide {
 
 fn open(slot: u32) -> u32 {
     if WEIGHTED { own_distances = distances_of(slot, 0u); }
-    if BACKWARDS { return bits_of(paths[slot].level == vec4u(wave.level)); }
+    if BACKWARDS { return bits_of(levels_of(slot) == vec4u(wave.level)); }
     if WEIGHTED { return bits_of(singles_of(own_distances) < vec4f(UNREACHED)); }
-    return bits_of(paths[slot].level == vec4u(NO_LEVEL));
+    return bits_of(levels_of(slot) == vec4u(NO_LEVEL));
 }
 
 fn nothing() -> Gathered {
@@ -73,22 +73,22 @@ fn gather(sum: Gathered, sources: u32, changed: u32, arc: u32, other: u32) -> Ga
         }
     }
     if linked == 0u { return sum; }
-    return merge(sum, Gathered(choose(NOTHING, paths[other].count, linked), changed & linked));
+    return merge(sum, Gathered(choose(NOTHING, counts_of(other), linked), changed & linked));
 }
 
 fn settle(slot: u32, sources: u32, sum: Gathered) -> u32 {
-    if wave.level == 0u { return bits_of(paths[slot].level == vec4u()); }
+    if wave.level == 0u { return bits_of(levels_of(slot) == vec4u()); }
     let changed = select(sum.changed, sources, BACKWARDS);
     if changed == 0u { return 0u; }
-    let own = paths[slot];
+    let own = counts_of(slot);
     var count = sum.count;
     if BACKWARDS {
-        let dependency = own.count.mantissa * count.mantissa * power_of_two(own.count.exponent + count.exponent);
+        let dependency = own.mantissa * count.mantissa * power_of_two(own.exponent + count.exponent);
         tally(slot, doubles_of(vec4f(sum_of(select(vec4f(), dependency, flags_of(changed))))), 0u);
-        count = add(count, Wide(1.0 / max(own.count.mantissa, vec4f(1.0)), -own.count.exponent));
+        count = add(count, Wide(1.0 / max(own.mantissa, vec4f(1.0)), -own.exponent));
     } else {
-        paths[slot].level = select(own.level, vec4u(wave.level), flags_of(changed));
+        set_levels(slot, select(levels_of(slot), vec4u(wave.level), flags_of(changed)));
     }
-    paths[slot].count = choose(own.count, normalized(count), changed);
+    set_counts(slot, choose(own, normalized(count), changed));
     return changed;
 }

@@ -6,12 +6,23 @@
 //   gather(sum, open, changed, arc, slot)     with a neighbour's slot, and what the last level changed there
 //   settle(slot, open, sum)                   returns the sources that changed
 
+// A window has whole rows.
+struct Span {
+    first_arc: u32,
+    end_arc: u32,
+    last_start: u32, // the last offset at which one of its rows can start
+    runs: u32, // of 32 nodes, for each workgroup
+}
+
+var<uniform> span: Span;
 var<storage> offsets: array<u32>;
 var<storage> neighbors: array<u32>;
 var<storage> weights: array<u32>; // an f32 for each arc, or if `DOUBLE` two words
 var<storage> order: array<u32>;
 
 var<workgroup> slices: array<Gathered, 256>;
+var<workgroup> due_nodes: array<u32, 32u * MOST_RUNS>;
+var<workgroup> due_count: atomic<u32>;
 
 fn bits_of(flags: vec4<bool>) -> u32 {
     return dot(vec4u(flags), vec4u(1u, 2u, 4u, 8u));
@@ -23,7 +34,7 @@ fn flags_of(bits: u32) -> vec4<bool> {
 
 // What the last level changed in a slot, in the lowest four bits.
 fn changes_at(node: u32, part: u32) -> u32 {
-    return atomicLoad(&marks.bits[wave.parity * shape.node_count + node]) >> (4u * part);
+    return atomicLoad(&marks.bits[mark_of(wave.parity, node)]) >> (4u * part);
 }
 
 fn along(near: Doubles, arc: u32) -> Doubles {
@@ -32,10 +43,53 @@ fn along(near: Doubles, arc: u32) -> Doubles {
 }
 
 fn mark(node: u32, part: u32, bits: u32) {
-    let word = (1u - wave.parity) * shape.node_count + node;
+    let word = mark_of(1u - wave.parity, node);
     let flipped = ((atomicLoad(&marks.bits[word]) >> (4u * part)) & 15u) ^ bits;
     if flipped != 0u { atomicXor(&marks.bits[word], flipped << (4u * part)); }
     if bits != 0u && marks.any == 0u { marks.any = 1u; }
+}
+
+fn node_at(place: u32) -> u32 {
+    if ORDERED { return order[place]; } else { return place; }
+}
+
+fn is_in_window(node: u32) -> bool {
+    if WINDOWED { return offsets[node] >= span.first_arc && offsets[node] <= span.last_start; }
+    return true;
+}
+
+fn is_due(node: u32) -> bool {
+    return !SELECTED || wave.level == 0u || atomicLoad(&marks.bits[mark_of(DUE, node)]) != 0u;
+}
+
+// Takes every `stride`th arc of the row, from its arc `first` on.
+fn gather_row(node: u32, part: u32, sources: u32, first: u32, stride: u32) -> Gathered {
+    var sum = nothing();
+    var arc = offsets[node] + first - span.first_arc;
+    let end = offsets[node + 1u] - span.first_arc;
+    // Level 0 only marks the sources.
+    if sources == 0u || wave.level == 0u || arc >= end { return sum; }
+    // The next neighbour's changes are on their way while this one's values are.
+    var next = neighbors[arc];
+    var next_changes = changes_at(next, part);
+    for (; arc < end; arc += stride) {
+        let other = next;
+        let changes = next_changes;
+        next = neighbors[min(arc + stride, end - 1u)];
+        next_changes = changes_at(next, part);
+        sum = gather(sum, sources, changes & sources, arc, slot_of(other, part));
+    }
+    return sum;
+}
+
+// Lists the due nodes among the workgroup's, in no order. The runs of the workgroups take turns, since degrees fall.
+fn list_due_nodes(group: u32, lane: u32) {
+    for (var index = lane; index < 32u * span.runs; index += 256u) {
+        let place = shape.hub_count + 32u * (index / 32u * (launch.groups - shape.hub_count) + group) + index % 32u;
+        if place >= shape.node_count { break; }
+        let node = node_at(place);
+        if is_due(node) && is_in_window(node) { due_nodes[atomicAdd(&due_count, 1u)] = node; }
+    }
 }
 
 @compute @workgroup_size(256)
@@ -47,29 +101,38 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     let part = lane & (parts - 1u);
     let seat = lane >> shape.slot_bits;
     let is_hub = group < shape.hub_count;
-    var node = select(shape.hub_count + (group - shape.hub_count) * seats + seat, group, is_hub);
-    let exists = node < shape.node_count;
-    node = min(node, shape.node_count - 1u);
-    if ORDERED { node = order[node]; }
+    if lane == 0u {
+        due_nodes[0] = node_at(min(group, shape.node_count - 1u));
+        atomicStore(&due_count, u32(is_hub && is_due(due_nodes[0]) && is_in_window(due_nodes[0])));
+    }
+    workgroupBarrier();
+    if !is_hub { list_due_nodes(group - shape.hub_count, lane); }
+    workgroupBarrier();
+    let count = atomicLoad(&due_count);
 
-    let slot = slot_of(node, part);
-    let sources = select(0u, open(slot), exists);
-    var sum = nothing();
-    // Level 0 only marks the sources.
-    if sources != 0u && wave.level > 0u {
-        let end = offsets[node + 1u];
-        for (var arc = offsets[node] + select(0u, seat, is_hub); arc < end; arc += select(1u, seats, is_hub)) {
-            let other = neighbors[arc];
-            sum = gather(sum, sources, changes_at(other, part) & sources, arc, slot_of(other, part));
+    // A hub's workgroup takes one turn, in which all seats have the hub.
+    var index = select(seat, 0u, is_hub);
+    for (var turn = 0u; turn < select(32u * span.runs, 1u, is_hub); turn += seats) {
+        let node = due_nodes[min(index, 32u * MOST_RUNS - 1u)];
+        let slot = slot_of(node, part);
+        var sources = 0u;
+        var sum = nothing();
+        if index < count {
+            sources = open(slot);
+            sum = gather_row(node, part, sources, select(0u, seat, is_hub), select(1u, seats, is_hub));
         }
-    }
-    if is_hub {
-        slices[lane] = sum;
-        workgroupBarrier();
-        if seat == 0u {
-            for (var slice = lane + parts; slice < 256u; slice += parts) { sum = merge(sum, slices[slice]); }
+        if is_hub {
+            slices[lane] = sum;
+            workgroupBarrier();
+            if seat == 0u && index < count {
+                for (var slice = lane + parts; slice < 256u; slice += parts) { sum = merge(sum, slices[slice]); }
+            }
         }
+        if index < count && (seat == 0u || !is_hub) {
+            mark(node, part, settle(slot, sources, sum));
+            if SELECTED && part == 0u { atomicStore(&marks.bits[mark_of(DUE, node)], 0u); }
+        }
+        index += seats;
     }
-    if exists && (seat == 0u || !is_hub) { mark(node, part, settle(slot, sources, sum)); }
     if loops_were_cut() { marks.fault = FAULT_LOOP_CUT; }
 }

@@ -14,8 +14,7 @@ fn add_up(slot: u32, is_own: vec4<bool>) {
     tally(slot, plus(terms, Doubles(terms.high.yxwz, terms.low.yxwz)), dot(vec4u(counts), vec4u(1u)));
 }
 
-fn each(slot: u32) {
-    if wave.stage != START { return; }
+fn start(slot: u32) {
     let place = places[slot >> shape.slot_bits] - wave.first_source;
     let four = 4u * (slot & ((1u << shape.slot_bits) - 1u)) + vec4u(0u, 1u, 2u, 3u);
     let is_source = four == vec4u(place);
@@ -28,7 +27,13 @@ fn each(slot: u32) {
         reached[2u * slot + wave.parity] = select(vec4u(), vec4u(1u << (place % 32u)), four == vec4u(place / 32u));
     }
     if BETWEENNESS {
-        let count = Wide(select(vec4f(), vec4f(1.0), is_source), select(NOTHING.exponent, vec4i(), is_source));
-        paths[slot] = Paths(count, select(vec4u(NO_LEVEL), vec4u(), is_source));
+        set_counts(slot, Wide(select(vec4f(), vec4f(1.0), is_source), select(NOTHING.exponent, vec4i(), is_source)));
+        set_levels(slot, select(vec4u(NO_LEVEL), vec4u(), is_source));
     }
+}
+
+// There is a thread for each node, which spares the many steps that start no batch.
+fn each(index: u32) {
+    if wave.stage != START { return; }
+    for (var slot = index; slot < (shape.node_count << shape.slot_bits); slot += shape.node_count) { start(slot); }
 }

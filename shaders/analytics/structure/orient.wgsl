@@ -7,6 +7,6 @@ fn map_arc(node: u32, arc: u32, neighbor: u32) -> vec3u {
     let own = offsets[node + 1u] - offsets[node];
     let other = offsets[neighbor + 1u] - offsets[neighbor];
     var way = 0u;
-    if VALUED { way = select(2u, 1u, arc < offsets[node] + out_degrees[node]); }
+    if VALUED { way = select(2u, 1u, span.first_arc + arc < offsets[node] + out_degrees[node]); }
     return select(DROP, vec3u(node, neighbor, way), own < other || (own == other && node < neighbor));
 }

@@ -2,6 +2,8 @@
 
 struct Params {
     count: u32,
+    source_first: u32,
+    destination_first: u32,
 }
 
 var<uniform> params: Params;
@@ -14,6 +16,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if idle(group) { return; }
     for (var part = 0u; part < 4u; part++) {
         let index = group * 1024u + part * 256u + lane;
-        if index < params.count { destination[index] = source[index]; }
+        if index < params.count { destination[params.destination_first + index] = source[params.source_first + index]; }
     }
 }

@@ -36,12 +36,16 @@ fn deal_short_row(node: u32, thread: u32, lanes: u32) {
     if end - first <= SHORT { deal(node, first, end, thread, lanes); }
 }
 
-// Visits every row for which the kernel's `wanted(node)` holds.
-fn sweep_rows(thread: u32, threads: u32) {
+fn sweep_long_rows(thread: u32, threads: u32) {
     for (var item = thread; item < 32u * span.piece_count; item += threads) {
         let piece = pieces[item / 32u];
         if wanted(piece.x) { deal_piece(piece, item); }
     }
+}
+
+// Visits every row for which the kernel's `wanted(node)` holds.
+fn sweep_rows(thread: u32, threads: u32) {
+    sweep_long_rows(thread, threads);
     for (var item = thread; item < SHORT_LANES * span.row_count; item += threads) {
         if wanted(item / SHORT_LANES) { deal_short_row(item / SHORT_LANES, item, SHORT_LANES); }
     }

@@ -1,7 +1,8 @@
-// Finds where each row starts among the merged arcs.
+// Finds where each row of a piece ends among the merged arcs.
 
 struct Params {
     arcs: u32,
+    first_row: u32,
 }
 
 var<uniform> params: Params;
@@ -14,7 +15,7 @@ fn each(row: u32) {
     var high = params.arcs;
     while low < high {
         let middle = low + (high - low) / 2u;
-        if rows[middle] < row { low = middle + 1u; } else { high = middle; }
+        if rows[middle] <= row { low = middle + 1u; } else { high = middle; }
     }
-    starts[row] = slots[low];
+    starts[params.first_row + row + 1u] = starts[params.first_row] + slots[low];
 }

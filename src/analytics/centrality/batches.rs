@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
+use wgpu::DeviceType;
 
 use super::lengths::Arcs;
 use super::share::Share;
@@ -11,7 +11,7 @@ use crate::analytics::weights::Unit;
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH};
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
 use crate::graph::Random;
-use crate::ops::for_each;
+use crate::ops::{ArcWindow, SparseRows, Sweep, for_each};
 use crate::schedule::Planner;
 use crate::{Error, Result};
 
@@ -22,6 +22,12 @@ const MOST_SLOT_BITS: u32 = 3;
 const MOST_BYTES: u64 = 1 << 30;
 /// From this many arcs, a row has a workgroup to itself.
 const HUB: u32 = 128;
+/// About as many workgroups as a large GPU runs at once. A thin level is quickest in no more than these.
+const BUSY_GROUPS: usize = 1024;
+/// The most runs of 32 nodes for one of them, as far as its memory goes.
+const MOST_RUNS: usize = 24;
+/// A GPU goes over fewer slots and arcs in the time that it takes to select the nodes of a level.
+const ITEMS_TO_SELECT: usize = 1 << 21;
 /// The place of a node that is no source. It stays out of every batch, whatever a kernel subtracts or adds.
 pub(super) const NO_PLACE: u32 = 1 << 31;
 /// The place of a source that is left to another share. It too stays out of every batch.
@@ -39,8 +45,6 @@ pub(super) enum Centrality {
 /// The searches of one [`Centrality`].
 #[derive(Clone, Copy)]
 pub(super) struct Sources {
-    /// The measure's name.
-    pub name: &'static str,
     pub centrality: Centrality,
     pub samples: Option<u32>,
     pub seed: u64,
@@ -88,7 +92,7 @@ fn marked_sources(planner: &Planner, nodes: usize) -> Result<Option<&[f32]>> {
 impl<'a> Batches<'a> {
     pub(super) fn new(sources: Sources, planner: &'a Planner, arcs: &Arcs, unit: Unit) -> Result<Self> {
         let Sources { centrality, samples, seed, share, .. } = sources;
-        let (nodes, weighted, double) = (arcs.rows.row_count(), arcs.rows.is_weighted(), arcs.doubles.is_some());
+        let (nodes, weighted, double) = (arcs.rows.row_count(), arcs.rows.is_weighted(), arcs.is_double());
         let marked = marked_sources(planner, nodes)?;
         let candidates = marked.map_or(nodes, |marks| marks.iter().filter(|&&mark| mark != 0.0).count());
         let source_count = samples.map_or(candidates, |samples| candidates.min(samples as usize));
@@ -115,7 +119,7 @@ impl<'a> Batches<'a> {
         let to_hold = if centrality == Centrality::Betweenness { source_count } else { own.len() };
         let pays = |bits: &u32| (widest_bytes << bits) <= room && to_hold > ((per_slot as usize) << (bits - 1));
         let slot_bits = (1..=MOST_SLOT_BITS).rfind(pays).unwrap_or(0);
-        let mut arrays = vec![("places", planner.upload(&places)?), ("marks", planner.zeroed(2 + 2 * nodes)?)];
+        let mut arrays = vec![("places", planner.upload(&places)?), ("marks", planner.zeroed(2 + 4 * nodes)?)];
         for &(name, words) in words {
             arrays.push((name, planner.zeroed((words as usize * nodes) << slot_bits)?));
         }
@@ -137,20 +141,25 @@ impl<'a> Batches<'a> {
         })
     }
 
-    /// A few levels. Paths arrive along `inward`, and betweenness goes back along `outward`.
-    pub(super) fn step(&self, inward: &Arcs, outward: &Arcs) -> Result<Recording> {
-        let mut level = Recording::default();
+    /// A few levels. Paths arrive along `inward`, and betweenness goes back along `outward`. Without those, every node is
+    /// due in every level.
+    pub(super) fn step(&self, inward: &Arcs, outward: Option<&Arcs>) -> Result<Recording> {
+        let items = (inward.rows.row_count() + inward.rows.arc_count()) << self.slot_bits;
+        let pays = items >= ITEMS_TO_SELECT || self.planner.gpu().info().device_type == DeviceType::Cpu;
+        let select = outward.filter(|_| pays).map(|outward| self.select(outward)).transpose()?;
+        let mut level = select.clone().unwrap_or_default().stage("select");
+        let gather = |arcs, kernel: Kernel| self.gather(arcs, kernel.constant("SELECTED", select.is_some()));
         if self.double {
-            level.append(&self.gather(inward, kernel!("analytics/centrality/relax_doubles"))?.stage("relax"));
+            level.append(&gather(inward, kernel!("analytics/centrality/relax_doubles"))?.stage("relax"));
         } else if self.weighted {
-            level.append(&self.gather(inward, kernel!("analytics/centrality/relax"))?.stage("relax"));
+            level.append(&gather(inward, kernel!("analytics/centrality/relax"))?.stage("relax"));
         }
         if self.centrality == Centrality::Betweenness {
             let brandes = |backwards: bool| kernel!("analytics/centrality/brandes").constant("BACKWARDS", backwards);
-            level.append(&self.gather(inward, brandes(false))?.stage("count paths"));
-            level.append(&self.gather(outward, brandes(true))?.stage("go back"));
+            level.append(&gather(inward, brandes(false))?.stage("count paths"));
+            level.append(&gather(outward.unwrap_or(inward), brandes(true))?.stage("go back"));
         } else if !self.weighted {
-            level.append(&self.gather(inward, kernel!("analytics/centrality/reach"))?.stage("reach"));
+            level.append(&gather(inward, kernel!("analytics/centrality/reach"))?.stage("reach"));
         }
         let next_level = |after_start: bool| {
             let kernel = self.specialize(kernel!("analytics/centrality/next_level").writes_control());
@@ -162,7 +171,7 @@ impl<'a> Batches<'a> {
         level.push(next_level(false)?);
 
         let start = self.specialize(kernel!("analytics/centrality/start"));
-        let start = for_each(self.planner, start, self.places.len() << self.slot_bits, |binder| self.bind(binder))?;
+        let start = for_each(self.planner, start, self.places.len(), |binder| self.bind(binder))?;
         let mut step = Recording::from_iter([start, next_level(true)?]);
         (0..LEVELS_PER_STEP).for_each(|_| step.append(&level));
         Ok(step)
@@ -191,15 +200,33 @@ impl<'a> Batches<'a> {
             .param("tie", if self.unit.is_whole && self.unit.scale == 1.0 { 0 } else { TIE })
     }
 
-    fn gather(&self, Arcs { rows, doubles }: &Arcs, kernel: Kernel) -> Result<Recording> {
-        let kernel = self.specialize(kernel).with(shader!("analytics/centrality/gather")).with(shader!("lib/loops"));
-        let kernel = kernel.constant("ORDERED", rows.tier_order().is_some());
-        let hubs = rows.host_offsets().par_windows(2).filter(|row| row[1] - row[0] >= HUB).count();
-        let binder = rows.bind_arcs(self.bind(self.planner.dispatch(&kernel)), &rows.windows()[0]);
-        let binder = binder
-            .bind_some("weights", doubles.as_ref())
-            .bind_some("order", rows.tier_order())
-            .param("hub_count", hubs as u32);
-        Ok(binder.groups(hubs + (rows.row_count() - hubs).div_ceil(256 >> self.slot_bits))?.into())
+    fn select(&self, Arcs { rows, .. }: &Arcs) -> Result<Recording> {
+        let kernel = SparseRows::dealing(self.specialize(kernel!("analytics/centrality/select")));
+        let sweep = Sweep::new(self.planner, rows)?;
+        let threads = rows.row_count().min(256 * BUSY_GROUPS).max(rows.row_count() / MOST_RUNS);
+        let select = |window| self.bind(sweep.bind(self.planner.dispatch(&kernel), window)).threads(threads);
+        rows.windows().iter().map(select).collect()
+    }
+
+    fn gather(&self, Arcs { rows, doubles, .. }: &Arcs, kernel: Kernel) -> Result<Recording> {
+        let kernel = (self.specialize(kernel).with(shader!("analytics/centrality/gather")).with(shader!("lib/loops")))
+            .constant("ORDERED", rows.tier_order().is_some())
+            .constant("WINDOWED", rows.windows().len() > 1)
+            .constant("MOST_RUNS", MOST_RUNS as u32);
+        let hubs = rows.rows_of_at_least(HUB) as usize;
+        let all_runs = (rows.row_count() - hubs).div_ceil(32);
+        // A turn has a node for each seat.
+        let runs = all_runs.div_ceil(BUSY_GROUPS).clamp(8 >> self.slot_bits, MOST_RUNS);
+        let gather = |(index, window): (usize, &ArcWindow)| {
+            let end = window.arcs().end;
+            (rows.bind_arcs(self.bind(self.planner.dispatch(&kernel)), window))
+                .bind_some("weights", doubles.get(index))
+                .bind_some("order", rows.tier_order())
+                .param("hub_count", hubs as u32)
+                .param("last_start", (end - usize::from(end < rows.arc_count())) as u32)
+                .param("runs", runs as u32)
+                .groups(hubs + all_runs.div_ceil(runs))
+        };
+        rows.windows().iter().enumerate().map(gather).collect()
     }
 }

@@ -65,10 +65,7 @@ impl Algorithm for Betweenness {
             (false, false) => others / 2.0,
         };
         let (&Self { samples, seed, .. }, share) = (self, Share::new(self.share_index, self.shares)?);
-        search_from(
-            Sources { name: Self::NAME, centrality: Centrality::Betweenness, samples, seed, share, scale },
-            planner,
-        )
+        search_from(Sources { centrality: Centrality::Betweenness, samples, seed, share, scale }, planner)
     }
 
     fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {

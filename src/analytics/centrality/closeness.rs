@@ -67,7 +67,7 @@ macro_rules! distance_centrality {
                 let share = Share::new(self.share_index, self.shares)?;
                 require_lengths(graph, $name, Sign::NotNegative)?;
                 let scale = if centrality == Centrality::Harmonic { graph.node_count() as f64 - 1.0 } else { 1.0 };
-                search_from(Sources { name: $name, centrality, samples, seed, share, scale }, planner)
+                search_from(Sources { centrality, samples, seed, share, scale }, planner)
             }
 
             fn output(&self, totals: &Totals, readback: &Readback) -> Result<Scores> {

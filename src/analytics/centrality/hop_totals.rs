@@ -19,12 +19,10 @@ pub(in crate::analytics) struct HopTotals {
 
 impl HopTotals {
     pub(in crate::analytics) fn plan(planner: &Planner, samples: Option<u32>, seed: u64) -> Result<Plan<Totals>> {
-        let sources =
-            Sources { name: "the summary", centrality: Centrality::Closeness, samples, seed, share: None, scale: 1.0 };
-        let mut arcs = Arcs::in_singles(planner.view(View::Reverse)?);
-        arcs.rows.whole(sources.name)?;
-        arcs.rows.drop_weights();
-        search(sources, planner, &[arcs], Unit { scale: 1.0, is_whole: true })
+        let sources = Sources { centrality: Centrality::Closeness, samples, seed, share: None, scale: 1.0 };
+        let mut rows = planner.view(View::Reverse)?.clone();
+        rows.drop_weights();
+        search(sources, planner, &[Arcs::in_singles(planner, &rows)?], Unit { scale: 1.0, is_whole: true })
     }
 
     pub(in crate::analytics) fn read(totals: &Totals, readback: &Readback) -> Result<Self> {

@@ -4,28 +4,35 @@ use rayon::prelude::*;
 
 use crate::analytics::weights::Unit;
 use crate::analytics::weights::double::{NO_PATH, to_words};
-use crate::gpu::Buffer;
+use crate::gpu::{Buffer, Recording};
 use crate::graph::{Csr, split_by_lengths};
 use crate::memory::zeros;
 use crate::ops::SparseRows;
 use crate::schedule::Planner;
 use crate::{Result, View};
 
+/// No row is split between two of their windows.
 pub(super) struct Arcs {
     pub rows: SparseRows,
-    /// The length of each arc in units, in place of the rows' weights.
-    pub doubles: Option<Buffer<[u32; 2]>>,
+    /// For each window, the length of each arc in units, in place of the rows' weights.
+    pub doubles: Vec<Buffer<[u32; 2]>>,
+    /// Fills the windows.
+    pub setup: Recording,
 }
 
 impl Arcs {
-    pub(super) fn in_singles(rows: &SparseRows) -> Self {
-        Self { rows: rows.clone(), doubles: None }
+    pub(super) fn in_singles(planner: &Planner, rows: &SparseRows) -> Result<Self> {
+        let (rows, setup) = rows.in_whole_rows(planner, 1)?;
+        Ok(Self { rows, doubles: Vec::new(), setup })
+    }
+
+    pub(super) fn is_double(&self) -> bool {
+        !self.doubles.is_empty()
     }
 
     /// The arcs of `view`. Loops, and all but the shortest of parallel arcs, are too long for any path.
-    pub(super) fn in_doubles(planner: &Planner, measure: &str, view: View, unit: Unit) -> Result<Self> {
-        let (graph, rows) = (planner.graph()?, planner.view(view)?);
-        rows.whole(measure)?;
+    pub(super) fn in_doubles(planner: &Planner, view: View, unit: Unit) -> Result<Self> {
+        let (graph, (rows, setup)) = (planner.graph()?, planner.view(view)?.in_whole_rows(planner, 2)?);
         // The view is made again, with each edge's index in the bits of its weight.
         let indices = (0..graph.edge_count() as u32).into_par_iter().map(f32::from_bits).collect();
         let Csr { offsets, neighbors, weights, .. } = Csr::build(&graph.clone().with_weights(indices)?, view)?;
@@ -45,6 +52,7 @@ impl Arcs {
             }
         };
         split_by_lengths(&mut doubles, degrees).into_par_iter().enumerate().for_each_init(Vec::new, fill_row);
-        Ok(Self { rows: SparseRows::clone(rows), doubles: Some(planner.upload(&doubles)?) })
+        let doubles = rows.windows().iter().map(|window| planner.upload(&doubles[window.arcs()]));
+        Ok(Self { doubles: doubles.collect::<Result<_>>()?, rows, setup })
     }
 }

@@ -100,13 +100,13 @@ pub(super) fn search_from(sources: Sources, planner: &Planner) -> Result<Plan<To
     }
     if counts_paths {
         let (views, weighted) = (views(sources, graph), graph.weights().is_some());
-        return with_simple_rows(planner, sources.name, views, weighted, move |planner, rows| {
-            search(sources, planner, &rows.iter().map(Arcs::in_singles).collect::<Vec<_>>(), unit)
+        return with_simple_rows(planner, views, weighted, move |planner, rows| {
+            let arcs =
+                rows.iter().map(|rows| Arcs::in_singles(planner, &rows.with_tiers(|order| planner.upload(order))?));
+            search(sources, planner, &arcs.collect::<Result<Vec<_>>>()?, unit)
         });
     }
-    let rows = planner.view(View::Reverse)?;
-    rows.whole(sources.name)?;
-    search(sources, planner, &[Arcs::in_singles(rows)], unit)
+    search(sources, planner, &[Arcs::in_singles(planner, planner.view(View::Reverse)?)?], unit)
 }
 
 /// Paths arrive along the first. Betweenness goes back along the last.
@@ -118,18 +118,20 @@ fn views(sources: Sources, graph: &Graph) -> &'static [View] {
 }
 
 fn search_in_doubles(sources: Sources, planner: &Planner, unit: Unit) -> Result<Plan<Totals>> {
-    let arcs = views(sources, planner.graph()?).iter().map(|&view| Arcs::in_doubles(planner, sources.name, view, unit));
+    let arcs = views(sources, planner.graph()?).iter().map(|&view| Arcs::in_doubles(planner, view, unit));
     search(sources, planner, &arcs.collect::<Result<Vec<_>>>()?, unit)
 }
 
 pub(super) fn search(sources: Sources, planner: &Planner, arcs: &[Arcs], unit: Unit) -> Result<Plan<Totals>> {
     let batches = Batches::new(sources, planner, &arcs[0], unit)?;
     let (totals, fill) = Totals::new(planner, sources, &batches, unit)?;
-    let (wave, is_double) = (batches.wave.clone(), arcs[0].doubles.is_some());
-    let plan = repeat(batches.step(&arcs[0], &arcs[arcs.len() - 1])?)
-        .read(&wave)
-        .note("sources", batches.searches)
-        .note("sources in a batch", batches.size);
+    let (wave, is_double) = (batches.wave.clone(), arcs[0].is_double());
+    let outward = arcs.get(usize::from(planner.graph()?.is_directed()));
+    let plan =
+        (arcs.iter().fold(repeat(batches.step(&arcs[0], outward)?), |plan, arcs| plan.setup(arcs.setup.clone())))
+            .read(&wave)
+            .note("sources", batches.searches)
+            .note("sources in a batch", batches.size);
     Ok(plan.then(move |readback, planner| {
         if readback.get(&wave)?[0].fault != 0 {
             return if is_double { Err(edges_too_short()) } else { search_in_doubles(sources, planner, unit) };

@@ -40,7 +40,7 @@ impl Algorithm for Core {
     }
 
     fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<u32>>> {
-        with_simple_rows(planner, Self::NAME, &[View::Symmetric], false, |planner, rows| {
+        with_simple_rows(planner, &[View::Symmetric], false, |planner, rows| {
             let nodes = rows[0].row_count();
             let (degrees, cores) = (planner.zeroed::<u32>(nodes)?, planner.zeroed(nodes)?);
             let peel = search(planner, &rows[0], None, kernel!("analytics/structure/core"), |binder| {

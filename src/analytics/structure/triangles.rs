@@ -9,13 +9,15 @@ use crate::analytics::plans::read_back;
 use crate::analytics::scores::Scores;
 use crate::describe::{Describe, JobKind, Values};
 use crate::gpu::{Buffer, Recording, kernel};
-use crate::ops::{Contraction, Merge, SparseRows, Sweep, for_each};
+use crate::ops::{Contraction, Merge, SparseRows, for_each};
 use crate::options::options;
 use crate::schedule::{Algorithm, Array, DeviceArray, Plan, Planner, Readback, Steps};
 use crate::{Result, View};
 
-/// About the number of comparisons in one step, so that a dense graph shows progress and can be cancelled.
-const WORK_PER_STEP: u64 = 1 << 30;
+/// The arcs that a workgroup holds.
+const CHUNK: usize = 512;
+/// What looking for one node in a row costs.
+const FLOPS_PER_LOOK: u64 = 128;
 
 options! {
     /// The number of triangles at each node, whichever way their edges point.
@@ -83,16 +85,16 @@ impl Algorithm for Clustering {
 
     fn plan(&self, planner: &Planner) -> Result<Plan<Buffer<f32>>> {
         let directed = planner.graph()?.is_directed();
-        with_oriented_rows(planner, Self::NAME, directed, move |planner, rows| {
+        with_oriented_rows(planner, directed, move |planner, rows| {
             let (degrees, scores) = (planner.zeroed(rows.row_count())?, planner.zeroed(rows.row_count())?);
-            let Count { tallies, step, steps } = Count::new(planner, rows, Some(&degrees), false)?;
+            let count = Count::new(planner, rows, Some(&degrees), false)?;
             let divide = for_each(planner, kernel!("analytics/structure/clustering"), rows.row_count(), |binder| {
-                (binder.bind("offsets", rows.offsets()).bind("degrees", &degrees).bind("tallies", &tallies))
+                (binder.bind("offsets", rows.offsets()).bind("degrees", &degrees).bind("tallies", &count.tallies))
                     .bind("scores", &scores)
                     .param("arcs_per_gain", if directed { 1f32 } else { 2.0 })
                     .even_when_done()
             })?;
-            Ok(read_back(&scores).step(step).steps(steps).publish(divide).provide(DeviceArray::new(scores, 1)?))
+            Ok(count.run_in(read_back(&scores)).publish(divide).provide(DeviceArray::new(scores, 1)?))
         })
     }
 
@@ -111,23 +113,21 @@ pub(in crate::analytics) fn transitive_triples(planner: &Planner) -> Result<Plan
 }
 
 fn count_corners(planner: &Planner, onward: bool) -> Result<Plan<Buffer<u64>>> {
-    with_oriented_rows(planner, Triangles::NAME, onward, move |planner, rows| {
-        let Count { tallies, step, steps } = Count::new(planner, rows, None, onward)?;
-        Ok(read_back(&tallies).step(step).steps(steps))
+    with_oriented_rows(planner, onward, move |planner, rows| {
+        let count = Count::new(planner, rows, None, onward)?;
+        Ok(count.run_in(read_back(&count.tallies)))
     })
 }
 
 /// A phase that orients the simple graph, and goes on with `next`. If `directed`, weights tell how each edge points.
 fn with_oriented_rows<S: Send + Sync + 'static>(
     planner: &Planner,
-    measure: &str,
     directed: bool,
     next: impl Fn(&Planner, &SparseRows) -> Result<Plan<S>> + Send + Sync + 'static,
 ) -> Result<Plan<S>> {
     let rows = planner.view(View::Symmetric)?;
-    rows.whole(measure)?;
     let (merge, orient) = (directed.then_some(Merge::Or), kernel!("analytics/structure/orient"));
-    let (oriented, work) = Contraction::record(planner, rows, merge, orient, |binder| {
+    let (oriented, work) = Contraction::within_rows(planner, rows, merge, orient, |binder| {
         binder.bind_some("out_degrees", rows.out_degrees())
     })?;
     let plan = Plan::intermediate().step(work).read(&oriented.offsets);
@@ -137,17 +137,37 @@ fn with_oriented_rows<S: Send + Sync + 'static>(
 struct Count {
     tallies: Buffer<u64>,
     step: Recording,
-    steps: Steps,
+    steps: u32,
 }
 
 impl Count {
     fn new(planner: &Planner, rows: &SparseRows, degrees: Option<&Buffer<u32>>, onward: bool) -> Result<Self> {
-        let work: u64 = rows.host_offsets().par_windows(2).map(|row| 2 * u64::from(row[1] - row[0]).pow(2)).sum();
-        let (steps, tallies) = (work.div_ceil(WORK_PER_STEP).max(1) as u32, planner.zeroed(rows.row_count())?);
-        let kernel = kernel!("analytics/structure/triangles").constant("COUNTS_NEIGHBORS", degrees.is_some());
-        let step = Sweep::new(planner, rows)?.record(kernel.constant("ONWARD", onward), |binder| {
-            binder.bind("tallies", &tallies).bind_some("degrees", degrees).param("steps", steps)
-        })?;
-        Ok(Self { tallies, step, steps: Steps::Exactly(steps) })
+        let tallies = planner.zeroed(rows.row_count())?;
+        let looks: u64 = rows.host_offsets().par_windows(2).map(|row| u64::from(row[1] - row[0]).pow(2)).sum();
+        // A dense graph takes many steps, so that it shows progress and can be cancelled.
+        let steps = (FLOPS_PER_LOOK * looks).div_ceil(planner.gpu().flops_per_submit()).max(1) as usize;
+        // A thread takes four arcs at a time, of a row of the usual length.
+        let team = (looks / rows.arc_count().max(1) as u64 / 4).clamp(1, 32).next_power_of_two();
+        let kernel = (kernel!("analytics/structure/triangles", "lib/loops").writes_control())
+            .constant("CHUNK", CHUNK as u32)
+            .constant("WEIGHTED", rows.is_weighted())
+            .constant("COUNTS_NEIGHBORS", degrees.is_some())
+            .constant("ONWARD", onward);
+        let pairs = rows.windows().iter().flat_map(|own| rows.windows().iter().map(move |far| (own, far)));
+        let step = pairs.map(|(own, far)| {
+            (rows.bind_arcs(planner.dispatch(&kernel), own).bind("tallies", &tallies).bind_some("degrees", degrees))
+                .bind("far_neighbors", far.neighbors())
+                .bind_some("far_weights", far.weights())
+                .param("far_first", far.arcs().start as u32)
+                .param("far_end", far.arcs().end as u32)
+                .param("steps", steps as u32)
+                .param("team_bits", team.ilog2())
+                .groups(own.arcs().len().div_ceil(CHUNK * steps))
+        });
+        Ok(Self { step: step.collect::<Result<_>>()?, tallies, steps: steps as u32 })
+    }
+
+    fn run_in<S: Send + Sync + 'static>(&self, plan: Plan<S>) -> Plan<S> {
+        plan.step(self.step.clone()).steps(Steps::Exactly(self.steps))
     }
 }

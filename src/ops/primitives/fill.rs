@@ -1,8 +1,10 @@
 //! Writing whole buffers.
 
+use std::ops::Range;
+
 use super::element::{Element, count, require_len};
 use crate::Result;
-use crate::gpu::{Buffer, Context, Recording, kernel};
+use crate::gpu::{Buffer, Context, Dispatch, Recording, kernel};
 
 const PER_GROUP: usize = 1024;
 
@@ -25,7 +27,20 @@ fn progression(context: &Context, values: &Buffer<u32>, first: u32, step: u32) -
 /// Copies `source` to the start of `destination`.
 pub fn copy<T: Element>(context: &Context, source: &Buffer<T>, destination: &Buffer<T>) -> Result<Recording> {
     require_len("destination", destination, source.len())?;
-    let binder =
-        context.dispatch(&kernel!("ops/primitives/copy")).bind("source", source).bind("destination", destination);
-    Ok(binder.param("count", count(source)?).groups(source.len().div_ceil(PER_GROUP))?.into())
+    Ok(copy_range(context, source, 0..count(source)? as usize, destination, 0)?.into())
+}
+
+/// Copies a `range` of `source` to `destination`, from its element `first` on.
+pub(in crate::ops) fn copy_range<T: Element>(
+    context: &Context,
+    source: &Buffer<T>,
+    range: Range<usize>,
+    destination: &Buffer<T>,
+    first: usize,
+) -> Result<Dispatch> {
+    (context.dispatch(&kernel!("ops/primitives/copy")).bind("source", source).bind("destination", destination))
+        .param("count", range.len() as u32)
+        .param("source_first", range.start as u32)
+        .param("destination_first", first as u32)
+        .groups(range.len().div_ceil(PER_GROUP))
 }

@@ -18,6 +18,7 @@ pub use sort::RadixSort;
 
 pub(crate) use each::{for_each, gather, stop_when_stable};
 pub(super) use element::require_len;
+pub(super) use fill::copy_range;
 pub(super) use groups::bits_for;
 pub(crate) use groups::number_by_size;
 pub(super) use reduce::Chunks;

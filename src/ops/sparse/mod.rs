@@ -11,6 +11,7 @@ mod spmv;
 mod sum_tables;
 mod sweep;
 mod vote;
+mod whole_rows;
 
 pub use rows::{ArcWindow, SparseRows};
 pub(crate) use segmented_reduce::scaled_reduce;

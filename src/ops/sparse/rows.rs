@@ -44,9 +44,14 @@ impl ArcWindow {
 
     /// Cuts `arcs` into as few windows as the device allows, and at least one.
     pub(crate) fn ranges(gpu: &Gpu, arcs: usize) -> impl Iterator<Item = Range<usize>> + use<> {
-        let bytes = gpu.limits().max_storage_buffer_binding_size.min(gpu.limits().max_buffer_size).min(1 << 31);
-        let size = ((bytes / 4 / WINDOW_ALIGNMENT).max(1) * WINDOW_ALIGNMENT) as usize;
+        let size = Self::capacity(gpu);
         (0..arcs.max(1)).step_by(size).map(move |first| first..arcs.min(first + size))
+    }
+
+    /// The most arcs in one.
+    pub(crate) fn capacity(gpu: &Gpu) -> usize {
+        let bytes = gpu.limits().max_storage_buffer_binding_size.min(gpu.limits().max_buffer_size).min(1 << 31);
+        ((bytes / 4 / WINDOW_ALIGNMENT).max(1) * WINDOW_ALIGNMENT) as usize
     }
 }
 
@@ -260,13 +265,17 @@ impl SparseRows {
         self.dispatch(context, kernel.with(shader!("lib/row_reduce")), bind)
     }
 
-    /// `kernel` with `ops/sparse/arcs.wgsl`, `lib/keys.wgsl`, `lib/loops.wgsl` and the constant `WEIGHTED`.
-    pub(crate) fn with_arcs(&self, kernel: Kernel) -> Kernel {
-        (kernel.with(shader!("ops/sparse/arcs")).with(shader!("lib/keys")).with(shader!("lib/loops")).writes_control())
+    /// `kernel` with `ops/sparse/arcs.wgsl` and `lib/loops.wgsl`.
+    pub(crate) fn dealing(kernel: Kernel) -> Kernel {
+        (kernel.with(shader!("ops/sparse/arcs")).with(shader!("lib/loops")))
             .constant("SHORT", SHORT)
             .constant("SHORT_LANES", SHORT_LANES)
             .constant("PIECE", PIECE)
-            .constant("WEIGHTED", self.is_weighted())
+    }
+
+    /// The same with `lib/keys.wgsl` and the constant `WEIGHTED`, for a kernel that can report a fault.
+    pub(crate) fn with_arcs(&self, kernel: Kernel) -> Kernel {
+        Self::dealing(kernel).with(shader!("lib/keys")).writes_control().constant("WEIGHTED", self.is_weighted())
     }
 
     pub(crate) fn bind_arcs<'a>(&self, binder: Binder<'a>, window: &ArcWindow) -> Binder<'a> {
@@ -279,12 +288,12 @@ impl SparseRows {
             .param("piece_count", 0u32)
     }
 
-    /// All the arcs, for a `measure` that needs them in one binding.
-    pub(crate) fn whole(&self, measure: &str) -> Result<&ArcWindow> {
+    /// All the arcs, for `work` that needs them in one binding.
+    pub(crate) fn whole(&self, work: &str) -> Result<&ArcWindow> {
         match self.windows() {
             [window] => Ok(window),
             windows => Err(Error::too_large(
-                format!("{measure} cannot use arc windows, so the number of arcs in one binding of this adapter"),
+                format!("{work} cannot use arc windows, so the number of arcs in one binding of this adapter"),
                 self.arc_count() as u64,
                 windows[0].arcs().len() as u64,
             )),

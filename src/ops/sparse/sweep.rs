@@ -1,6 +1,8 @@
 //! Kernels that call a functor for the arcs of every row. They keep no order among the calls, so they suit work that
 //! ends in integer atomics.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::rows::{ArcWindow, PIECE, SHORT, SHORT_LANES, SparseRows};
@@ -29,13 +31,24 @@ impl<'a> Sweep<'a> {
 
     /// One dispatch of `kernel` for each window. `bind` adds the kernel's own buffers.
     pub(crate) fn record(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
+        self.record_over(0..self.rows.arc_count(), kernel, bind)
+    }
+
+    /// The same for only the windows that meet these `arcs`.
+    pub(super) fn record_over(
+        &self,
+        arcs: Range<usize>,
+        kernel: Kernel,
+        bind: impl Fn(Binder<'a>) -> Binder<'a>,
+    ) -> Result<Recording> {
         let kernel = self.rows.with_arcs(kernel).with(shader!("ops/sparse/sweep"));
         let threads = (32 * self.pieces.len()).max(SHORT_LANES as usize * self.rows.row_count());
         let dispatch = |window| bind(self.bind(self.context.dispatch(&kernel), window)).threads(threads);
-        self.rows.windows().iter().map(dispatch).collect()
+        let meets = |window: &&ArcWindow| window.first <= arcs.end && arcs.start <= window.arcs().end;
+        self.rows.windows().iter().filter(meets).map(dispatch).collect()
     }
 
-    pub(in crate::ops) fn bind(&self, binder: Binder<'a>, window: &ArcWindow) -> Binder<'a> {
+    pub(crate) fn bind(&self, binder: Binder<'a>, window: &ArcWindow) -> Binder<'a> {
         let binder = self.rows.bind_arcs(binder, window);
         binder.bind("pieces", &self.pieces).param("piece_count", self.pieces.len() as u32)
     }
