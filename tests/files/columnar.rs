@@ -240,8 +240,9 @@ fn a_picture_reads_only_the_columns_that_it_shows() {
     file[start as usize..][..length as usize].fill(0xff);
     let folder = Folder::new();
     folder.file("edges.parquet", file);
-    folder.file("nodes.csv", "id,x,y\n1,0,0\n2,1,0\n3,0,1\n");
+    let nodes = folder.file("nodes.csv", "id,x,y\n1,0,0\n2,1,0\n3,0,1\n");
     let run = |output: &str| {
+        let output = output.replace("path: \"", &format!("path: \"{}/", nodes.parent().unwrap().display()));
         let graph = r#"File(path: "edges.parquet", nodes: "nodes.csv")"#;
         let text = format!(r#"Scene(version: 1, graphs: {{"g": {graph}}}, outputs: [{output}])"#);
         Scene::load(folder.file("scene.ron", text), &Registry::default())?.run(|_| {})

@@ -261,9 +261,9 @@ fn an_end_of_the_edges_is_not_advised_as_their_weight() {
     let ends = || Arc::new(Int64Array::from(vec![1, 2])) as ArrayRef;
     let (folder, mut notes) = (Folder::new(), None);
     folder.file("edges.parquet", parquet_of([("source", ends()), ("target", ends())], Default::default()));
-    folder.file("nodes.csv", "id,x,y\n1,0,0\n2,1,0\n");
+    let out = folder.file("nodes.csv", "id,x,y\n1,0,0\n2,1,0\n").with_file_name("out.csv");
     let graph = r#"File(path: "edges.parquet", nodes: "nodes.csv")"#;
-    let text = format!(r#"Scene(version: 1, graphs: {{"g": {graph}}}, outputs: [Table(path: "out.csv")])"#);
+    let text = format!(r#"Scene(version: 1, graphs: {{"g": {graph}}}, outputs: [Table(path: {out:?})])"#);
     let scene = Scene::load(folder.file("scene.ron", text), &Registry::default()).unwrap();
     let ran = scene.run(|event| {
         if let Event::Loaded { summary: Some(summary), .. } = event {
