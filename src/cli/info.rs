@@ -102,7 +102,7 @@ pub(super) fn quality(scene: &Document, positions: Option<&Path>, json: bool) ->
     let (source, graph) = (&scene.graphs[0].1, block_on(Loader::default().load(scene, 0, &mut |_| {}))?);
     // The device opens while the positions are read.
     let engine = (graph.node_count() >= MeasureQuality::FEWEST_FOR_DEVICE).then(Engine::new);
-    let positions = packed(&positions_of(&graph, &source.origin, positions)?)?;
+    let positions = packed(&positions_of(&graph, &source.origin, &scene.inputs, positions)?)?;
     let job =
         |mut engine: Engine| engine.run_with(&graph, MeasureQuality::default(), [("positions", positions.clone())]);
     let quality = match engine.map(job) {

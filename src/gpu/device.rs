@@ -203,6 +203,11 @@ impl Gpu {
         &self.0.info
     }
 
+    /// Whether the driver works on the CPU.
+    pub(crate) fn is_software(&self) -> bool {
+        self.info().device_type == wgpu::DeviceType::Cpu
+    }
+
     /// The limits that plans keep to.
     pub fn limits(&self) -> &wgpu::Limits {
         &self.0.limits

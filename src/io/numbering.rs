@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{GraphBuilder, Origin};
 use crate::graph::{Ids, plain_integer};
-use crate::memory::tabulate;
+use crate::memory::{ITEMS_PER_TASK, tabulate};
 
 /// Puts the nodes in numeric order if every id is a plain integer, so that the order is the fast path's.
 pub(super) fn number_in_order(builder: &mut GraphBuilder<impl Origin>) {
@@ -53,7 +53,7 @@ pub(super) fn set_named_edges(
 /// Replaces each id by its rank among the distinct ids, and returns those with their count.
 fn rank<T: IntegerId>(ends: &mut [T]) -> (Ids, usize) {
     let words = ends
-        .par_chunks(1 << 16)
+        .par_chunks(ITEMS_PER_TASK)
         .filter_map(|ends| ends.iter().copied().max())
         .max()
         .map_or(0, |largest| largest.into() / 64 + 1);

@@ -7,7 +7,7 @@ use super::positions::packed;
 use super::report::{Event, Observer};
 use crate::error::unknown;
 use crate::graph::Random;
-use crate::io::{self, Positions, ReadOptions};
+use crate::io::{self, Files, Positions, ReadOptions};
 use crate::message::{message, option};
 use crate::ron_text::{Call, Fault, Parsed, Record};
 use crate::schedule::Array;
@@ -87,6 +87,7 @@ impl ArraySource {
     pub(super) fn load(
         &self,
         sources: &Graphs,
+        inputs: &Files,
         graphs: &[Graph],
         observer: Observer,
     ) -> Result<(Array, Vec<[f64; 3]>)> {
@@ -101,7 +102,7 @@ impl ArraySource {
                 Array::matrix((0..rows * columns).map(|_| (2.0 * random.unit() - 1.0) as f32).collect(), *columns)
             }
             Self::Positions { graph, path } => {
-                let positions = positions_of(&graphs[*graph], &sources[*graph].1.origin, path.as_deref())?;
+                let positions = positions_of(&graphs[*graph], &sources[*graph].1.origin, inputs, path.as_deref())?;
                 let (missing, unknown) = (positions.missing, positions.unknown);
                 if missing > 0 {
                     observer(Event::Note(&message!(
@@ -128,10 +129,12 @@ fn check_random([rows, columns]: [usize; 2]) -> Result<()> {
 }
 
 /// Those in the file at `path`, or without one the graph's own.
-pub(crate) fn positions_of(graph: &Graph, origin: &Origin, path: Option<&Path>) -> Result<Positions> {
+pub(crate) fn positions_of(graph: &Graph, origin: &Origin, inputs: &Files, path: Option<&Path>) -> Result<Positions> {
     match (path, origin) {
         (Some(path), Origin::File { options, .. }) => io::read_positions(path, graph, options),
-        (Some(path), _) => io::read_positions(path, graph, &ReadOptions::default()),
+        (Some(path), _) => {
+            io::read_positions(path, graph, &ReadOptions { files: inputs.clone(), ..ReadOptions::default() })
+        }
         (None, _) => Positions::from_columns(graph).ok_or_else(|| {
             Error::invalid(
                 "positions",

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use bevy_ecs::prelude::*;
+use parking_lot::Mutex;
 
 use super::document::Document;
 use super::graph::{GraphSource, Origin};
@@ -22,7 +23,7 @@ type Read = (Graph, Option<Summary>);
 pub(super) struct Cache {
     graphs: HashMap<String, Read>,
     /// By their graphs and their options.
-    jobs: HashMap<[String; 2], CachedJob>,
+    jobs: Mutex<HashMap<[String; 2], CachedJob>>,
 }
 
 /// On the entity that stands in for a job.
@@ -46,18 +47,18 @@ impl Cache {
     }
 
     pub(super) fn job(&self, scene: &Document, job: &Job) -> Option<CachedJob> {
-        self.jobs.get(&job_key(scene, job)?).cloned()
+        self.jobs.lock().get(&job_key(scene, job)?).cloned()
     }
 
-    pub(super) fn keep_job(&mut self, scene: &Document, job: &Job, ended: CachedJob) {
-        self.jobs.extend(job_key(scene, job).map(|key| (key, ended)));
+    pub(super) fn keep_job(&self, scene: &Document, job: &Job, ended: CachedJob) {
+        self.jobs.lock().extend(job_key(scene, job).map(|key| (key, ended)));
     }
 
     /// Forgets the graphs that `scene` lacks, and their results.
     pub(super) fn narrow_to(&mut self, scene: &Document) {
         let keys: Vec<_> = scene.graphs.iter().filter_map(|(_, source)| graph_key(source)).collect();
         self.graphs.retain(|graph, _| keys.contains(graph));
-        self.jobs.retain(|[graph, _], _| keys.contains(graph));
+        self.jobs.get_mut().retain(|[graph, _], _| keys.contains(graph));
     }
 }
 

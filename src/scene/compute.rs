@@ -91,7 +91,7 @@ pub(super) async fn compute(
     set.wait(|world| {
         if let Some(gpu) = world.get_resource().map(Device::gpu).filter(|_| report.adapter.is_none()) {
             report.adapter = Some(gpu.info().name.clone());
-            report.unusable_gpu = (gpu.info().device_type == wgpu::DeviceType::Cpu).then(Gpu::unusable).flatten();
+            report.unusable_gpu = gpu.is_software().then(Gpu::unusable).flatten();
             observer(Event::Adapter(gpu.info()));
         }
         if first_step.is_none() && jobs.iter().any(|(_, entity)| !matches!(world.get(*entity), Some(Status::Waiting))) {
@@ -99,6 +99,12 @@ pub(super) async fn compute(
         }
         for (&(job, entity), slot) in jobs.iter().zip(&mut finished).filter(|(_, slot)| slot.is_none()) {
             let Some((report, note)) = job_report(world, job, entity) else { continue };
+            // At once, since another job may yet fail or be cancelled.
+            if let Some(cache) = world.get_resource::<Cache>()
+                && let Some(result) = result_of(world, job, entity)
+            {
+                cache.keep_job(work.scene, job, CachedJob { result, report: report.clone() });
+            }
             observer(Event::Finished(slot.insert(report)));
             note.inspect(|note| observer(Event::Note(note)));
         }
@@ -120,14 +126,6 @@ pub(super) async fn compute(
     report.seconds.upload += upload.as_secs_f64();
     report.seconds.compute += (start.elapsed() - upload).as_secs_f64();
     let results: Vec<_> = jobs.iter().map(|&(job, entity)| result_of(set.world(), job, entity)).collect();
-    drop(set);
-    if let Some(cache) = Cache::of(engine) {
-        for ((&(job, _), result), report) in jobs.iter().zip(&results).zip(&finished) {
-            if let (Some(result), Some(report)) = (result.clone(), report.clone()) {
-                cache.keep_job(work.scene, job, CachedJob { result, report });
-            }
-        }
-    }
     report.jobs.extend(finished.into_iter().flatten());
     Ok(work.done.iter().cloned().chain(results).collect())
 }

@@ -25,14 +25,16 @@ pub(crate) struct Document {
     pub arrays: Vec<(String, ArraySource)>,
     pub jobs: Vec<Job>,
     pub outputs: Vec<Output>,
+    /// Where the positions of a graph that is no file come from.
+    pub inputs: Files,
     /// Where the outputs go.
     pub files: Files,
 }
 
 impl Document {
     pub(crate) fn empty(registry: &Registry) -> Self {
-        let (path, graphs, arrays, jobs, outputs, files) = Default::default();
-        Self { registry: registry.clone(), path, graphs, arrays, jobs, outputs, files }
+        let (path, graphs, arrays, jobs, outputs, inputs, files) = Default::default();
+        Self { registry: registry.clone(), path, graphs, arrays, jobs, outputs, inputs, files }
     }
 
     pub(super) fn last_layout(&self, graph: usize) -> Option<usize> {

@@ -62,7 +62,8 @@ impl Loaded {
         for listed in (0..scene.graphs.len()).filter(|&graph| job_of(graph).is_none()) {
             graphs.push(loader.load(scene, listed, &mut watch).await?);
         }
-        let arrays = scene.arrays.iter().map(|(_, source)| source.load(&scene.graphs, &graphs, observer));
+        let arrays =
+            scene.arrays.iter().map(|(_, source)| source.load(&scene.graphs, &scene.inputs, &graphs, observer));
         let (arrays, exact_positions): (Vec<_>, _) = arrays.collect::<Result<_>>()?;
         // The checks of the outputs need every graph, so these jobs run before the others.
         let mut done = Vec::new();

@@ -74,7 +74,7 @@ impl Session {
     /// cancels its jobs. In a native program it blocks.
     pub async fn run(&mut self, scene: &Scene, mut observer: impl FnMut(Event<'_>)) -> Result<Report> {
         self.outputs = Files::in_memory([]);
-        let mut scene = Document { files: self.outputs.clone(), ..scene.document.clone() };
+        let mut scene = Document { inputs: self.inputs.clone(), files: self.outputs.clone(), ..scene.document.clone() };
         for (_, source) in &mut scene.graphs {
             if let Origin::File { options, .. } = &mut source.origin {
                 options.files = self.inputs.clone();

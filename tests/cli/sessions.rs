@@ -101,3 +101,17 @@ fn a_session_needs_the_plugin_and_reads_only_its_own_files() {
     let outcome = bevy_tasks::block_on(session().0.run(&scene.unwrap(), |_| {}));
     assert!(matches!(outcome, Err(Error::Io { .. })));
 }
+
+#[test]
+fn a_generated_graph_takes_positions_from_memory() {
+    let (mut session, _spawned) = session();
+    session.set_files([("start.csv", b"id,x,y\n0,0,0\n1,0,1\n2,1,0\n3,1,1\n".to_vec())]);
+    let text = r#"Scene(
+        graphs: { "graph": Lattice(side: 2) },
+        arrays: { "start": Positions(path: "start.csv") },
+        jobs: [(run: ForceAtlas2(iterations: 0), inputs: { "start": "start" })],
+        outputs: [Table(path: "nodes.csv")],
+    )"#;
+    bevy_tasks::block_on(session.run(&Scene::parse(text, &Registry::default()).unwrap(), |_| {})).unwrap();
+    assert!(self::text(&mut session, "nodes.csv").contains("1,0,1"));
+}

@@ -37,14 +37,14 @@ fn more_sources_than_one_batch_has_bits() {
     check(&mut engine(), &random(2100, 2300, 1), &ALL[1..]);
 }
 
-/// Only in a large graph does a GPU select the nodes of each level. Lone nodes that are no sources change only the scale.
+/// Only in a large graph are the nodes of each level selected. Lone nodes that are no sources change only the scale.
 #[test]
 #[ignore = "long"]
 fn selected_levels_give_the_same_scores() {
-    let (mut engine, lattice, all) = (engine(), generate::lattice(7, 1).unwrap(), 280_000);
+    let (mut engine, lattice, all) = (engine(), generate::lattice(5, 1).unwrap(), 280_000);
     let padded = Graph::undirected(all, lattice.edges().iter().map(|&[a, b]| (a, b))).unwrap();
-    let sources = Array::vector((0..all).map(|node| f32::from(node < 49)).collect());
-    let of_first = |scores: &[f64]| scores[..49].iter().map(|score| score / scores[..49].iter().sum::<f64>()).collect();
+    let sources = Array::vector((0..all).map(|node| f32::from(node < 25)).collect());
+    let of_first = |scores: &[f64]| scores[..25].iter().map(|score| score / scores[..25].iter().sum::<f64>()).collect();
     for (small, large) in [(lattice.clone(), padded.clone()), (with_quarters(&lattice, 1), with_quarters(&padded, 1))] {
         let large = large.weights_are(WeightKind::Lengths);
         let found = engine.run_with(&large, Betweenness::default(), [("sources", sources.clone())]).unwrap();

@@ -85,7 +85,7 @@ fn the_device_does_as_well_as_the_planted_communities() {
     let column = graph.column("community").unwrap();
     let planted: Vec<_> = (0..graph.node_count()).map(|node| column.number(node).unwrap() as u32).collect();
     let mut in_windows = Engine::with_gpu(limited(1 << 21, false));
-    let found = checked_once(&mut in_windows, &graph, Communities::default()).modularity.unwrap();
+    let found = checked(&mut in_windows, &graph, Communities::default()).modularity.unwrap();
     assert!(found > modularity(&graph, &planted, 1.0) - 1e-4, "{found}");
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::DeviceType;
 
 use super::lengths::Arcs;
 use super::share::Share;
@@ -26,8 +25,8 @@ const HUB: u32 = 128;
 const BUSY_GROUPS: usize = 1024;
 /// The most runs of 32 nodes for one of them, as far as its memory goes.
 const MOST_RUNS: usize = 24;
-/// A GPU goes over fewer slots and arcs in the time that it takes to select the nodes of a level.
-const ITEMS_TO_SELECT: usize = 1 << 21;
+/// The slots and arcs from which it pays to select the nodes of a level, on a GPU and on a software driver.
+const ITEMS_TO_SELECT: [usize; 2] = [1 << 21, 1 << 12];
 /// The place of a node that is no source. It stays out of every batch, whatever a kernel subtracts or adds.
 pub(super) const NO_PLACE: u32 = 1 << 31;
 /// The place of a source that is left to another share. It too stays out of every batch.
@@ -92,7 +91,8 @@ fn marked_sources(planner: &Planner, nodes: usize) -> Result<Option<&[f32]>> {
 impl<'a> Batches<'a> {
     pub(super) fn new(sources: Sources, planner: &'a Planner, arcs: &Arcs, unit: Unit) -> Result<Self> {
         let Sources { centrality, samples, seed, share, .. } = sources;
-        let (nodes, weighted, double) = (arcs.rows.row_count(), arcs.rows.is_weighted(), arcs.is_double());
+        let (nodes, double) = (arcs.rows.row_count(), arcs.is_double());
+        let weighted = double || arcs.rows.is_weighted();
         let marked = marked_sources(planner, nodes)?;
         let candidates = marked.map_or(nodes, |marks| marks.iter().filter(|&&mark| mark != 0.0).count());
         let source_count = samples.map_or(candidates, |samples| candidates.min(samples as usize));
@@ -145,7 +145,7 @@ impl<'a> Batches<'a> {
     /// due in every level.
     pub(super) fn step(&self, inward: &Arcs, outward: Option<&Arcs>) -> Result<Recording> {
         let items = (inward.rows.row_count() + inward.rows.arc_count()) << self.slot_bits;
-        let pays = items >= ITEMS_TO_SELECT || self.planner.gpu().info().device_type == DeviceType::Cpu;
+        let pays = items >= ITEMS_TO_SELECT[usize::from(self.planner.gpu().is_software())];
         let select = outward.filter(|_| pays).map(|outward| self.select(outward)).transpose()?;
         let mut level = select.clone().unwrap_or_default().stage("select");
         let gather = |arcs, kernel: Kernel| self.gather(arcs, kernel.constant("SELECTED", select.is_some()));

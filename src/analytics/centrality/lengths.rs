@@ -32,7 +32,9 @@ impl Arcs {
 
     /// The arcs of `view`. Loops, and all but the shortest of parallel arcs, are too long for any path.
     pub(super) fn in_doubles(planner: &Planner, view: View, unit: Unit) -> Result<Self> {
-        let (graph, (rows, setup)) = (planner.graph()?, planner.view(view)?.in_whole_rows(planner, 2)?);
+        let (graph, mut rows) = (planner.graph()?, planner.view(view)?.clone());
+        rows.drop_weights();
+        let (rows, setup) = rows.in_whole_rows(planner, 2)?;
         // The view is made again, with each edge's index in the bits of its weight.
         let indices = (0..graph.edge_count() as u32).into_par_iter().map(f32::from_bits).collect();
         let Csr { offsets, neighbors, weights, .. } = Csr::build(&graph.clone().with_weights(indices)?, view)?;

@@ -9,11 +9,14 @@ const NVIDIA_NEEDS: [(&str, &str); 4] =
     [LOADER, ("libEGL.so.1", "libegl1"), ("libX11.so.6", "libx11-6"), ("libXext.so.6", "libxext6")];
 /// PCI's numbers for the makers that Mesa has drivers for.
 const MESA_VENDORS: [(&str, &str); 2] = [("0x1002", "AMD"), ("0x8086", "Intel")];
+const BEHIND_WSL: &str = "this machine has a GPU behind WSL (/dev/dxg), for which Vulkan has no driver here. Run \
+    springfield on Windows itself";
 
 /// It names every cause at once, so that one round of mending is enough.
 pub(super) fn on_unlisted_gpu(machine: &Machine) -> Option<String> {
     let (vendor, device, mut causes) = match machine.nvidia_gpu() {
         Some(device) => ("NVIDIA", device, nvidia_causes(machine)),
+        None if machine.path("/dev/dxg").exists() => return Some(BEHIND_WSL.into()),
         None => mesa_gpu(machine).map(|(vendor, device)| (vendor, device, mesa_causes(machine)))?,
     };
     if machine.is_forbidden(&device) {

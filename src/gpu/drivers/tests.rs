@@ -140,6 +140,11 @@ fn a_gpu_of_another_maker() {
 }
 
 #[test]
+fn a_gpu_behind_wsl() {
+    Container::with(&[&["/dev/dxg"], LOADERS]).is_told(&["on Windows itself"]);
+}
+
+#[test]
 fn mesa_is_never_given_a_runtime_folder_that_it_cannot_write() {
     let with_folder = |folder| Container::with(&[]).set("XDG_RUNTIME_DIR", folder);
     assert_eq!(with_folder("").variables(), ["NODEVICE_SELECT=1"]);

@@ -3,8 +3,6 @@
 //! A wave selects nodes, advances from the queued ones, or pulls towards all others, and pushes the next queue. One
 //! thread then picks the next wave, so the host never waits for a count.
 
-use wgpu::DeviceType;
-
 use crate::Result;
 use crate::gpu::{Binder, Context, Kernel, Recording, shader};
 use crate::ops::sparse::{PIECE, SHORT, SparseRows, Sweep};
@@ -77,8 +75,8 @@ pub(crate) fn heavy_search<'a>(
 }
 
 fn most_groups(context: &Context, items: usize) -> usize {
-    match context.gpu().info().device_type {
-        DeviceType::Cpu => rayon::current_num_threads().max(items / ITEMS_PER_SOFTWARE_GROUP).min(MOST_GROUPS),
-        _ => MOST_GROUPS,
+    match context.gpu().is_software() {
+        true => rayon::current_num_threads().max(items / ITEMS_PER_SOFTWARE_GROUP).min(MOST_GROUPS),
+        false => MOST_GROUPS,
     }
 }

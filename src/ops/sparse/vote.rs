@@ -12,6 +12,7 @@ use super::rows::SparseRows;
 use super::sum_tables::{SumTables, slots_for};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, shader};
+use crate::memory::ITEMS_PER_TASK;
 use crate::ops::primitives::for_each;
 
 /// A thread brings four slots of workgroup memory to its row's table, which is kept to three quarters full.
@@ -24,7 +25,6 @@ const ENOUGH_GROUPS: u32 = 2048;
 const MOST_ROUNDS: u32 = 16;
 /// The threads that empty one piece's share of a table.
 const CLEARING_LANES: u32 = 32;
-const ROWS_PER_TASK: usize = 1 << 16;
 
 /// Sparse rows, ready for the kernels that `ops/sparse/vote.wgsl` describes.
 pub(crate) struct Vote<'a> {
@@ -63,7 +63,7 @@ struct Piece {
 
 impl<'a> Vote<'a> {
     pub(crate) fn new(context: &'a Context, rows: &'a SparseRows, tables: &SumTables) -> Result<Self> {
-        let bounds = || rows.host_offsets().par_windows(2).with_min_len(ROWS_PER_TASK);
+        let bounds = || rows.host_offsets().par_windows(2).with_min_len(ITEMS_PER_TASK);
         let flat_degree = || bounds().map(|row| row[1] - row[0]).max().unwrap_or(0).min(LONGEST);
         let flat_degree = rows.order().is_none().then(flat_degree);
         let rows_over = |degree: u32| match (rows.order(), flat_degree) {

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::host_level::HostLevel;
 use crate::gpu::{Buffer, Context, Recording, kernel};
 use crate::graph::split_by_lengths;
+use crate::memory::ITEMS_PER_TASK;
 use crate::ops::{SparseRows, Sweep, for_each, sequence};
 use crate::schedule::{Plan, Readback};
 use crate::{Graph, Result};
@@ -13,7 +14,6 @@ use crate::{Graph, Result};
 const SHARES: usize = 1024;
 /// What stands for 1 in a sum of squares.
 const ONE: f32 = (1u32 << 31) as f32;
-const ITEMS_PER_TASK: usize = 1 << 16;
 
 /// A graph with integer weights, and a community for each node.
 #[derive(Clone)]

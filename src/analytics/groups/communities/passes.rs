@@ -117,8 +117,7 @@ impl Passes {
             Way::Down => passes.refine(planner, work),
             Way::Up => passes.ascend(planner, work),
         };
-        let is_software = planner.gpu().info().device_type == wgpu::DeviceType::Cpu;
-        let brief = if is_software { BRIEF_ARCS_IN_SOFTWARE } else { BRIEF_ARCS };
+        let brief = if planner.gpu().is_software() { BRIEF_ARCS_IN_SOFTWARE } else { BRIEF_ARCS };
         if arcs <= brief / sweeps.count as usize {
             work.append(&repeated(&moves.sweep, sweeps.count as usize));
             return go_on(self, planner, work);
