@@ -28,6 +28,11 @@ export class App {
   #shown = null;
   /** @type {AbortController | null} */
   #running = null;
+  /**
+   * The extension of the file that could not be saved, if that is the problem on show.
+   * @type {string | null}
+   */
+  #unsaved = null;
 
   /**
    * @param {Engine} engine
@@ -42,7 +47,7 @@ export class App {
       save: (extension) => this.#save(extension),
     });
     part("cancel").onclick = () => this.#cancel();
-    part("again").onclick = () => this.#draw(this.settings);
+    part("again").onclick = () => (this.#unsaved ? this.#save(this.#unsaved) : this.#draw(this.settings));
     part("undo").onclick = () => this.#undo();
   }
 
@@ -81,6 +86,8 @@ export class App {
    */
   #withSources(settings) {
     const [[source], options] = [this.stage.selection, { ...settings.options }];
+    // The automatic layout has only its defaults, on the stage and in saved files alike.
+    if (!settings.view.layout) for (const { name } of this.catalog.layouts) delete options[name];
     for (const kind of jobsOf(this.catalog, settings)) {
       const needsSource = source !== undefined && kind.options.some((option) => option.name === "source");
       if (needsSource) options[kind.name] = { source, ...options[kind.name] };
@@ -137,7 +144,7 @@ export class App {
       await finish(await this.engine.run(request, settings.source.files, this.#observer(lastStep), signal), signal);
       this.stage.showRest();
     } catch (error) {
-      if (!signal.aborted) this.#fail(error);
+      if (!signal.aborted) this.#fail(error, lastStep === "Saving" ? output.slice("map.".length) : null);
     }
     if (signal.aborted) return;
     this.#running = null;
@@ -173,6 +180,7 @@ export class App {
   }
 
   #cancel() {
+    this.#unsaved = null;
     this.engine.insist();
     this.#undo();
     if (!this.#shown) this.stage.showProblem(["It was cancelled."], { isFault: false, canUndo: false });
@@ -186,8 +194,12 @@ export class App {
     this.#showSidebar();
   }
 
-  /** @param {unknown} error */
-  #fail(error) {
+  /**
+   * @param {unknown} error
+   * @param {string | null} unsaved
+   */
+  #fail(error, unsaved = null) {
+    this.#unsaved = unsaved;
     const parts = error instanceof EngineError ? error.parts : [{ text: /** @type {Error} */ (error).message }];
     this.stage.showProblem(showNote({ parts }, this.sidebar.actions), { isFault: true, canUndo: !!this.#shown });
   }

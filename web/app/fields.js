@@ -79,7 +79,12 @@ export function pictureFields(loaded) {
   const [columns, weight] = [plain(namesOf(loaded?.columns)), loaded?.isWeighted ? ["weight"] : []];
   return [
     text("title", "Title"),
-    choice("label", "Labels", columns),
+    choice(
+      "label",
+      "Labels",
+      // Without the prefix, a column such as `degree` would be taken for the measure.
+      namesOf(loaded?.columns).map((name) => [`column:${name}`, name]),
+    ),
     flag("label_groups", "Name the groups"),
     choice("color_scale", "Colour scale", Object.entries({ Groups: "groups", Linear: "linear", Log: "logarithmic" })),
     choice("edge_color", "Edge colour", plain([...weight, ...namesOf(loaded?.edgeColumns)])),

@@ -117,7 +117,8 @@ export function requestFor(catalog, settings, output) {
   const { layout, ...columns } = view;
   const [graph, nodes] = source.files;
   // The reader finds the vertices of an LDBC file itself.
-  const hasTable = nodes && !/\.v(\.gz|\.zst)?$/.test(nodes.name);
+  const bare = (/** @type {File} */ { name }) => name.replace(/\.(gz|zst)$/, "");
+  const hasTable = nodes && !(/\.e$/.test(bare(graph)) && bare(nodes) === bare(graph).replace(/e$/, "v"));
   return {
     graph: source.generator ? { generator: source.generator } : { file: graph.name },
     read: hasTable ? { ...read, nodes: nodes.name } : read,
@@ -133,5 +134,13 @@ export function requestFor(catalog, settings, output) {
  * @param {Settings} b
  */
 export function placesAlike(a, b) {
-  return a.source === b.source && a.read === b.read && a.view.layout === b.view.layout;
+  const causes = (/** @type {Settings} */ { source, read, view, options, picture }) => [
+    source,
+    read,
+    view.layout,
+    options[String(view.layout)],
+    picture.latitude,
+    picture.longitude,
+  ];
+  return causes(a).every((cause, index) => cause === causes(b)[index]);
 }

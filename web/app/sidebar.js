@@ -151,7 +151,8 @@ export class Sidebar {
     const isOther = (/** @type {[string, Value]} */ [, column]) => measureOf(this.catalog, column) !== kind;
     const remove = () => {
       part("name").focus();
-      change(({ measures, view }) => ({
+      change(({ measures, options, view }) => ({
+        options: { ...options, [kind.name]: {} },
         measures: measures.filter((name) => name !== kind.name),
         view: Object.fromEntries(Object.entries(view).filter(isOther)),
       }));
