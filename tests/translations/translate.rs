@@ -53,7 +53,11 @@ fn every_kernel_translates() {
     let failure = |path: &PathBuf| translate(path).err().map(|error| format!("{}: {error:?}", path.display()));
     let share = paths.len().div_ceil(std::thread::available_parallelism().unwrap().get());
     let failures: Vec<_> = std::thread::scope(|scope| {
-        let spawn = |paths| scope.spawn(move || <[_]>::iter(paths).filter_map(failure).collect::<Vec<_>>());
+        // Unoptimised, naga needs much stack for the deepest kernels of the tests.
+        let spawn = |paths| {
+            let work = move || <[_]>::iter(paths).filter_map(failure).collect::<Vec<_>>();
+            std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work).unwrap()
+        };
         let threads: Vec<_> = paths.chunks(share).map(spawn).collect();
         threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     });
