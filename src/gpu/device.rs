@@ -64,6 +64,7 @@ struct Shared {
     info: wgpu::AdapterInfo,
     limits: wgpu::Limits,
     check_shaders: bool,
+    software_kernels: bool,
     tensor_cores: bool,
     memory_limit: Option<u64>,
     memory_size: Option<u64>,
@@ -98,7 +99,7 @@ impl Gpu {
 
     async fn connect(options: GpuOptions) -> Result<Self> {
         let memory_limit = options.memory_limit.map(Ok).or_else(memory_limit_from_env).transpose()?;
-        let adapter = choose_adapter(options.adapter).await?;
+        let adapter = choose_adapter(options.adapter.clone()).await?;
         let info = adapter.get_info();
         let tensor_cores = has_tensor_cores(&adapter);
         let for_tensor_cores = if tensor_cores { TENSOR_FEATURES } else { wgpu::Features::empty() };
@@ -109,17 +110,17 @@ impl Gpu {
             // and ours keeps to the shape that the adapter lists and to whole blocks inside its buffers.
             #[expect(unsafe_code)]
             experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
-            required_limits: options.limits.unwrap_or_else(|| adapter.limits()),
+            required_limits: options.limits.clone().unwrap_or_else(|| adapter.limits()),
             ..Default::default()
         };
         let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::UnsupportedDevice(format!("{} cannot be opened: {error}", info.name)))?;
-        Self::wrap(device, queue, info, options.check_shaders, tensor_cores, memory_limit).inspect(Self::notice_loss)
+        Self::wrap(device, queue, info, &options, tensor_cores, memory_limit).inspect(Self::notice_loss)
     }
 
     /// Works on a device that the host application owns. The host's callbacks stay as they are.
     pub fn adopt(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo) -> Result<Self> {
-        let gpu = Self::wrap(device, queue, info, false, false, memory_limit_from_env().transpose()?)?;
+        let gpu = Self::wrap(device, queue, info, &GpuOptions::default(), false, memory_limit_from_env().transpose()?)?;
         // Only there does a callback join the host's, and not replace it.
         if IN_BROWSER {
             gpu.notice_loss();
@@ -138,13 +139,14 @@ impl Gpu {
         device: wgpu::Device,
         queue: wgpu::Queue,
         mut info: wgpu::AdapterInfo,
-        check_shaders: bool,
+        options: &GpuOptions,
         tensor_cores: bool,
         memory_limit: Option<u64>,
     ) -> Result<Self> {
         if IN_BROWSER && info.name.is_empty() {
             info.name = "the browser's GPU".into();
         }
+        let software_kernels = options.software_kernels.unwrap_or(info.device_type == wgpu::DeviceType::Cpu);
         let limits = device.limits();
         for (what, has, needs) in [
             ("storage buffers in a kernel", limits.max_storage_buffers_per_shader_stage, 8),
@@ -166,7 +168,8 @@ impl Gpu {
             queue,
             info,
             limits,
-            check_shaders,
+            check_shaders: options.check_shaders,
+            software_kernels,
             tensor_cores,
             memory_limit,
             memory_size,
@@ -206,6 +209,12 @@ impl Gpu {
     /// Whether the driver works on the CPU.
     pub(crate) fn is_software(&self) -> bool {
         self.info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether few threads should each do much, in private memory. A software driver takes as long over a load or a
+    /// barrier as over a hundred sums.
+    pub(crate) fn takes_software_kernels(&self) -> bool {
+        self.0.software_kernels
     }
 
     /// The limits that plans keep to.

@@ -45,6 +45,7 @@ pub struct GpuOptions {
     pub(super) limits: Option<wgpu::Limits>,
     pub(super) memory_limit: Option<u64>,
     pub(super) check_shaders: bool,
+    pub(super) software_kernels: Option<bool>,
 }
 
 impl GpuOptions {
@@ -77,6 +78,13 @@ impl GpuOptions {
     /// Keeps all of wgpu's run-time checks in the built-in kernels, which makes them several times slower.
     pub fn check_shaders(mut self, check: bool) -> Self {
         self.check_shaders = check;
+        self
+    }
+
+    /// Whether layouts and sorts take the kernels that suit a software driver, as they do by default on one. With
+    /// `false`, a machine without a GPU tests the kernels that a GPU runs. The results differ by rounding.
+    pub fn software_kernels(mut self, software: bool) -> Self {
+        self.software_kernels = Some(software);
         self
     }
 }

@@ -9,6 +9,9 @@ use super::Kernel;
 use super::prune::prune;
 use crate::{Error, Result};
 
+/// A uniform of this size is a table, which kernels index and do not branch on.
+const TABLE_BYTES: u32 = 1024;
+
 /// A buffer that a kernel uses. Its binding is its place in [`Interface::slots`].
 #[derive(Debug)]
 pub(super) struct Slot {
@@ -102,10 +105,12 @@ pub(super) fn read_uniforms_first(module: &mut Module) {
 /// Turns uniforms into read-only storage, while there is room for `most` storage buffers.
 ///
 /// Mesa's software driver compiles a kernel anew whenever a uniform that it branches on has changed. That can be in
-/// every iteration, at a tenth of a second each.
+/// every iteration, at a tenth of a second each. Tables stay, since it indexes a uniform several times faster.
 pub(super) fn avoid_uniforms(module: &mut Module, interface: &mut Interface, most: usize) {
     let room = most.saturating_sub(interface.storage_buffers());
-    let uniforms = module.global_variables.iter_mut().filter(|(_, variable)| variable.space == AddressSpace::Uniform);
+    let is_table = |ty| matches!(module.types[ty].inner, TypeInner::Struct { span, .. } if span >= TABLE_BYTES);
+    let uniforms = module.global_variables.iter_mut();
+    let uniforms = uniforms.filter(|(_, variable)| variable.space == AddressSpace::Uniform && !is_table(variable.ty));
     for (binding, variable) in uniforms.filter_map(|(_, it)| Some((it.binding?.binding, it))).take(room) {
         variable.space = AddressSpace::Storage { access: naga::StorageAccess::LOAD };
         interface.slots[binding as usize].kind = wgpu::BufferBindingType::Storage { read_only: true };

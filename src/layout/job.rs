@@ -194,7 +194,7 @@ impl LayoutJob {
             .keep_checkpoints()
             .note("start", format!("{start:?}").to_kebab_case())
             .note("repulsion", format!("{repulsion:?}").to_lowercase())
-            .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes()));
+            .note("rows of 256, 32, 8 and 1 lanes", format!("{:?}", level.tier_sizes(planner.gpu())));
         let plan = PivotStress::insert_into(PivotStress::new(arcs.inputs, self.pivots.get())?, plan);
         let plan = self.pivots.get().into_iter().fold(plan, |plan, pivots| {
             pivots

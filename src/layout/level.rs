@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 
 use super::finish::{Room, pack};
 use super::models::{Edges, Model};
-use crate::gpu::{Buffer, Context, Recording};
+use crate::gpu::{Buffer, Context, Gpu, Recording};
 use crate::graph::{ComponentLabels, Csr, TIER_MIN_DEGREE};
 use crate::ops::{SparseRows, copy};
 use crate::schedule::Planner;
@@ -119,13 +119,15 @@ impl Level {
     }
 
     /// Where each degree tier starts among the slots, and where the last one ends.
-    pub(super) fn tier_bounds(&self) -> [u32; 5] {
+    pub(super) fn tier_bounds(&self, gpu: &Gpu) -> [u32; 5] {
         let [huge, large, medium, _] = TIER_MIN_DEGREE.map(|degree| self.rows.rows_of_at_least(degree));
+        // On a software driver, adding up a row's lanes takes longer than its arcs.
+        let [large, medium] = if gpu.takes_software_kernels() { [huge; 2] } else { [large, medium] };
         [0, huge, large, medium, self.count() as u32]
     }
 
-    pub(super) fn tier_sizes(&self) -> [usize; 4] {
-        let bounds = self.tier_bounds();
+    pub(super) fn tier_sizes(&self, gpu: &Gpu) -> [usize; 4] {
+        let bounds = self.tier_bounds(gpu);
         std::array::from_fn(|tier| (bounds[tier + 1] - bounds[tier]) as usize)
     }
 

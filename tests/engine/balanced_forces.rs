@@ -245,10 +245,8 @@ fn hops_follow_edits_and_the_pivots_stay() {
 fn every_force_and_the_step_follow_the_law() {
     let social = communities(300, 1).unwrap();
     let social = social.clone().with_weights((0..social.edge_count()).map(|edge| 0.5 + (edge % 3) as f32).collect());
-    let mut engine = engine();
-    for (graph, dim, separation) in
-        [(social.unwrap(), 2, 0.3), (tree(700, 1).unwrap(), 3, 0.8), (lattice(9, 4), 2, 0.0)]
-    {
+    let cases = [(social.unwrap(), 2, 0.3), (tree(700, 1).unwrap(), 3, 0.8), (lattice(9, 4), 2, 0.0)];
+    for (mut engine, (graph, dim, separation)) in cases.iter().flat_map(|case| engines().map(|it| (it, case.clone()))) {
         let (start, law) = (uniform(graph.node_count(), dim, 8.0), Reference::new(&graph, separation));
         let (at, model) = (points(&start), Balanced::default().separation(separation).repulsion(Repulsion::Exact));
         let job = held(&mut engine, &graph, model, &start);
@@ -276,23 +274,28 @@ fn every_force_and_the_step_follow_the_law() {
 
 #[test]
 fn the_tree_and_the_grid_come_close_to_the_push_at_every_density() {
-    let (mut engine, graph) = (engine(), ring(1500));
-    for (repulsion, dim, limits) in
-        [(Repulsion::Tree, 2, [0.02, 0.15]), (Repulsion::Tree, 3, [0.02, 0.15]), (Repulsion::Grid, 2, [0.1, 0.15])]
-    {
-        for (half, separation) in [(0.15, 0.5), (8.0, 0.0), (20.0, 1.0), (50.0, 0.6)] {
-            let (start, law) = (uniform(1500, dim, half), Reference::new(&graph, separation));
-            let job =
-                held(&mut engine, &graph, Balanced::default().separation(separation).repulsion(repulsion), &start);
-            let [before, after] =
-                [LayoutStage::Stress, LayoutStage::Near].map(|stage| terms_after(&mut engine, job, stage, dim));
-            let (at, got) = (points(&start), added(&after, &before).into_iter().step_by(7).collect::<Vec<_>>());
-            // In the densest set, the tree takes every leaf whole.
-            let contacts = half > 1.0 || repulsion == Repulsion::Grid;
-            let expected: Vec<_> = (0..1500).step_by(7).map(|node| law.push(&at, node, contacts)).collect();
-            println!("{repulsion:?} {dim}D, within {half}, separation {separation}: {:.4?}", errors(&got, &expected));
-            assert_terms(&got, &expected, limits, (repulsion, dim, half, separation));
-            engine.world_mut().despawn(job);
+    let graph = ring(1500);
+    for mut engine in engines() {
+        for (repulsion, dim, limits) in
+            [(Repulsion::Tree, 2, [0.02, 0.15]), (Repulsion::Tree, 3, [0.02, 0.15]), (Repulsion::Grid, 2, [0.1, 0.15])]
+        {
+            for (half, separation) in [(0.15, 0.5), (8.0, 0.0), (20.0, 1.0), (50.0, 0.6)] {
+                let (start, law) = (uniform(1500, dim, half), Reference::new(&graph, separation));
+                let job =
+                    held(&mut engine, &graph, Balanced::default().separation(separation).repulsion(repulsion), &start);
+                let [before, after] =
+                    [LayoutStage::Stress, LayoutStage::Near].map(|stage| terms_after(&mut engine, job, stage, dim));
+                let (at, got) = (points(&start), added(&after, &before).into_iter().step_by(7).collect::<Vec<_>>());
+                // In the densest set, the tree takes every leaf whole.
+                let contacts = half > 1.0 || repulsion == Repulsion::Grid;
+                let expected: Vec<_> = (0..1500).step_by(7).map(|node| law.push(&at, node, contacts)).collect();
+                println!(
+                    "{repulsion:?} {dim}D, within {half}, separation {separation}: {:.4?}",
+                    errors(&got, &expected)
+                );
+                assert_terms(&got, &expected, limits, (repulsion, dim, half, separation));
+                engine.world_mut().despawn(job);
+            }
         }
     }
 }

@@ -124,31 +124,32 @@ fn the_histogram_counts_the_keys_that_have_a_bin() {
 
 #[test]
 fn the_sort_is_stable() {
-    let mut engine = engine();
-    let widths = [(32, u32::MAX), (32, 0x8001_0001), (8, 0), (17, 0x1_ffff)];
-    for (size, (bits, mask)) in SIZES.into_iter().flat_map(|size| widths.map(|width| (size, width))) {
-        if size > 100_000 && mask != u32::MAX {
-            continue;
-        }
-        let pairs = bits == 17;
-        let value = move |index: usize| if pairs { !index as u32 } else { index as u32 };
-        let got = once(&mut engine, move |context| {
-            let sort = RadixSort::new(context, size, bits)?;
-            let mut work = ops::copy(context, &context.upload(&keys(size, mask))?, sort.keys())?;
-            if pairs {
-                work.append(&ops::copy(
-                    context,
-                    &context.upload(&Vec::from_iter((0..size).map(value)))?,
-                    sort.values(),
-                )?);
+    for mut engine in engines() {
+        let widths = [(32, u32::MAX), (32, 0x8001_0001), (8, 0), (17, 0x1_ffff)];
+        for (size, (bits, mask)) in SIZES.into_iter().flat_map(|size| widths.map(|width| (size, width))) {
+            if size > 100_000 && mask != u32::MAX {
+                continue;
             }
-            work.append(&if pairs { sort.sort_pairs(context)? } else { sort.sort_indices(context)? });
-            Ok((work, vec![sort.sorted_keys().clone(), sort.sorted_values().clone()]))
-        });
-        let mut sorted: Vec<_> = keys(size, mask).into_iter().zip((0..size).map(value)).collect();
-        sorted.sort_by_key(|&(key, _)| key);
-        let (keys, values) = sorted.into_iter().unzip();
-        assert!(got.unwrap() == [keys, values] as [Vec<u32>; 2], "{size} keys under {mask:#x}");
+            let pairs = bits == 17;
+            let value = move |index: usize| if pairs { !index as u32 } else { index as u32 };
+            let got = once(&mut engine, move |context| {
+                let sort = RadixSort::new(context, size, bits)?;
+                let mut work = ops::copy(context, &context.upload(&keys(size, mask))?, sort.keys())?;
+                if pairs {
+                    work.append(&ops::copy(
+                        context,
+                        &context.upload(&Vec::from_iter((0..size).map(value)))?,
+                        sort.values(),
+                    )?);
+                }
+                work.append(&if pairs { sort.sort_pairs(context)? } else { sort.sort_indices(context)? });
+                Ok((work, vec![sort.sorted_keys().clone(), sort.sorted_values().clone()]))
+            });
+            let mut sorted: Vec<_> = keys(size, mask).into_iter().zip((0..size).map(value)).collect();
+            sorted.sort_by_key(|&(key, _)| key);
+            let (keys, values) = sorted.into_iter().unzip();
+            assert!(got.unwrap() == [keys, values] as [Vec<u32>; 2], "{size} keys under {mask:#x}");
+        }
     }
 }
 
@@ -164,18 +165,19 @@ const PATTERNS: [Pattern; 6] = [
 ];
 
 fn assert_indices_sort(sizes: &[usize], patterns: &[Pattern]) {
-    let mut engine = engine();
-    for (size, (name, key)) in sizes.iter().flat_map(|&size| patterns.iter().map(move |&pattern| (size, pattern))) {
-        let mut order: Vec<u32> = (0..size as u32).collect();
-        let keys: Vec<u32> = order.iter().copied().map(key).collect();
-        let got = once(&mut engine, move |context| {
-            let sort = RadixSort::new(context, size, 32)?;
-            let mut work = ops::copy(context, &context.upload(&keys)?, sort.keys())?;
-            work.append(&sort.sort_indices(context)?);
-            Ok((work, vec![sort.sorted_keys().clone(), sort.sorted_values().clone()]))
-        });
-        order.sort_by_key(|&index| key(index));
-        assert!(got.unwrap() == [order.iter().copied().map(key).collect(), order], "{size} keys, {name}");
+    for mut engine in engines() {
+        for (size, (name, key)) in sizes.iter().flat_map(|&size| patterns.iter().map(move |&pattern| (size, pattern))) {
+            let mut order: Vec<u32> = (0..size as u32).collect();
+            let keys: Vec<u32> = order.iter().copied().map(key).collect();
+            let got = once(&mut engine, move |context| {
+                let sort = RadixSort::new(context, size, 32)?;
+                let mut work = ops::copy(context, &context.upload(&keys)?, sort.keys())?;
+                work.append(&sort.sort_indices(context)?);
+                Ok((work, vec![sort.sorted_keys().clone(), sort.sorted_values().clone()]))
+            });
+            order.sort_by_key(|&index| key(index));
+            assert!(got.unwrap() == [order.iter().copied().map(key).collect(), order], "{size} keys, {name}");
+        }
     }
 }
 
@@ -188,7 +190,8 @@ fn indices_sort_whatever_the_pattern_of_the_keys() {
 #[ignore = "long"]
 fn millions_of_indices_sort() {
     const MOST_FOR_SAMPLE_SORT: usize = 1 << 22;
-    assert_indices_sort(&[300_000], &PATTERNS);
+    const MOST_IN_SOFTWARE: usize = 240_000;
+    assert_indices_sort(&[MOST_IN_SOFTWARE, MOST_IN_SOFTWARE + 1], &PATTERNS);
     assert_indices_sort(&[MOST_FOR_SAMPLE_SORT, MOST_FOR_SAMPLE_SORT + 1], &PATTERNS[..1]);
 }
 

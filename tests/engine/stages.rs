@@ -87,12 +87,14 @@ fn attraction_matches_f64_in_every_tier_and_law() {
     let atlas =
         atlas.map(|options| (Model::parse("forceatlas2", &format!("repulsion: Exact, iterations: 9, {options}")), 2));
     let all = |dim| Model::all(&format!("repulsion: Exact, iterations: 9, dim: {dim}")).map(|model| (model, dim));
-    let (mut engine, graph) = (engine(), tiered_graph());
-    for (model, dim) in atlas.into_iter().chain(all(2)).chain(all(3)) {
-        let start = uniform(graph.node_count(), dim, 20.0);
-        let job = model.held(&mut engine, &graph, &start, Paused::after_stage(LayoutStage::Attract));
-        let got = by_node(&mut engine, job, "force", dim).unwrap();
-        assert_vectors(&got, &attraction(&model, &graph, &points(&start)), 1e-4, &model);
+    let graph = tiered_graph();
+    for mut engine in engines() {
+        for (model, dim) in atlas.iter().cloned().chain(all(2)).chain(all(3)) {
+            let start = uniform(graph.node_count(), dim, 20.0);
+            let job = model.held(&mut engine, &graph, &start, Paused::after_stage(LayoutStage::Attract));
+            let got = by_node(&mut engine, job, "force", dim).unwrap();
+            assert_vectors(&got, &attraction(&model, &graph, &points(&start)), 1e-4, &model);
+        }
     }
 }
 
@@ -119,13 +121,14 @@ pub fn exact_forces(law: &Law, positions: &Array) -> Vec<Vector> {
 
 #[test]
 fn exact_repulsion_matches_f64_at_the_edges_of_its_tiles() {
-    let mut engine = engine();
-    for dim in [2, 3] {
-        for model in Model::all(&format!("repulsion: Exact, dim: {dim}")) {
-            for count in [2, 31, 32, 33, 128, 129, 511, 512, 513, 1100] {
-                let (graph, start) = (isolated(count), uniform(count, dim, 0.5));
-                let got = model.repulsion(&mut engine, &graph, &start);
-                assert_vectors(&got, &exact_forces(&model.law(&graph), &start), 1e-4, (count, &model));
+    for mut engine in engines() {
+        for dim in [2, 3] {
+            for model in Model::all(&format!("repulsion: Exact, dim: {dim}")) {
+                for count in [2, 17, 31, 32, 33, 257, 511, 512, 513, 1025] {
+                    let (graph, start) = (isolated(count), uniform(count, dim, 0.5));
+                    let got = model.repulsion(&mut engine, &graph, &start);
+                    assert_vectors(&got, &exact_forces(&model.law(&graph), &start), 1e-4, (count, &model));
+                }
             }
         }
     }
@@ -133,30 +136,53 @@ fn exact_repulsion_matches_f64_at_the_edges_of_its_tiles() {
 
 #[test]
 fn discs_push_as_in_f64_on_every_tier() {
-    let (mut engine, graph) = (engine(), tiered_graph());
-    let law = Law { radii: Some(sizes(&graph)), ..Law::force_atlas2(&graph) };
-    for (tier, tolerance) in [("Exact", 1e-3), ("Tree", 0.01), ("Grid", 0.05)] {
-        for (dim, half) in [(2, 400.0), (3, 120.0)] {
-            let options = format!(r#"repulsion: {tier}, dim: {dim}, prevent_overlap: true, radius_column: "size""#);
-            let start = uniform(graph.node_count(), dim, half);
-            let got = Model::parse("forceatlas2", &options).repulsion(&mut engine, &graph, &start);
-            // A pair that all but touches pushes without bound, and would hide every other error.
-            let expected = exact_forces(&law, &start).into_iter();
-            let mut errors: Vec<_> = expected.zip(got).map(|(a, b)| norm(minus(a, b)) / norm(a)).collect();
-            errors.sort_by(f64::total_cmp);
-            let ninth_decile = errors[errors.len() * 9 / 10];
-            assert!(ninth_decile < tolerance, "{options}: {ninth_decile}");
+    let graph = tiered_graph();
+    for mut engine in engines() {
+        let law = Law { radii: Some(sizes(&graph)), ..Law::force_atlas2(&graph) };
+        for (tier, tolerance) in [("Exact", 1e-3), ("Tree", 0.01), ("Grid", 0.05)] {
+            for (dim, half) in [(2, 400.0), (3, 120.0)] {
+                let options = format!(r#"repulsion: {tier}, dim: {dim}, prevent_overlap: true, radius_column: "size""#);
+                let start = uniform(graph.node_count(), dim, half);
+                let got = Model::parse("forceatlas2", &options).repulsion(&mut engine, &graph, &start);
+                // A pair that all but touches pushes without bound, and would hide every other error.
+                let expected = exact_forces(&law, &start).into_iter();
+                let mut errors: Vec<_> = expected.zip(got).map(|(a, b)| norm(minus(a, b)) / norm(a)).collect();
+                errors.sort_by(f64::total_cmp);
+                let ninth_decile = errors[errors.len() * 9 / 10];
+                assert!(ninth_decile < tolerance, "{options}: {ninth_decile}");
+            }
         }
     }
 }
 
 #[test]
 fn coincident_nodes_get_equal_and_opposite_kicks() {
-    let start = array(&[[1.0; 3]; 2], 2);
-    for model in Model::all("repulsion: Exact") {
-        let forces = model.repulsion(&mut engine(), &isolated(2), &start);
-        assert!(norm(forces[0]) > 0.0);
-        assert_vectors(&[forces[0]], &[forces[1].map(|value| -value)], 1e-4, model);
+    // The larger pile takes a software driver's threads as far into their loops as they can get.
+    for (count, model) in [2, 1100].into_iter().flat_map(|count| Model::all("repulsion: Exact").map(|it| (count, it))) {
+        let start = array(&vec![[1.0; 3]; count], 2);
+        let [forces, in_software] = engines().map(|mut engine| model.repulsion(&mut engine, &isolated(count), &start));
+        let (sum, lengths) = (centroid(&forces), forces.iter().map(|&force| norm(force)));
+        assert!(norm(sum) < 1e-4 * lengths.fold(0.0, f64::max), "{count} nodes, {model:?}");
+        assert_vectors(&in_software, &forces, 1e-4, model);
+    }
+}
+
+#[test]
+fn the_largest_component_feels_no_others_once_they_are_packed() {
+    let (graph, start) = (lattice_with_strays(), uniform(103, 2, 10.0));
+    let model = Model::parse("forceatlas2", "repulsion: Exact");
+    for mut engine in engines() {
+        let job = model.held(&mut engine, &graph, &start, Paused::now());
+        engine.world_mut().get_mut::<Steering>(job).unwrap().pin(0);
+        resume(&mut engine, job, Paused::after_stage(LayoutStage::Attract));
+        let [at, before] = ["position", "force"].map(|buffer| by_node(&mut engine, job, buffer, 2).unwrap());
+        resume(&mut engine, job, Paused::after_stage(LayoutStage::Exact));
+        let after = by_node(&mut engine, job, "force", 2).unwrap();
+        let got: Vec<_> = after.into_iter().zip(before).map(|(after, before)| minus(after, before)).collect();
+        let law = model.law(&graph);
+        let felt = |node: usize| if node < 100 { &at[..100] } else { &at };
+        let force = |node| law.field(felt(node), node).map(|value| value * law.masses[node]);
+        assert_vectors(&got, &(0..103).map(force).collect::<Vec<_>>(), 1e-4, "");
     }
 }
 

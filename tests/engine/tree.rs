@@ -28,21 +28,24 @@ fn hard_set(name: &str, count: usize, dim: usize) -> Array {
 }
 
 fn assert_accurate_on_hard_sets(count: usize) {
-    let (mut engine, graph) = (engine(), isolated(count));
-    let mut failures = Vec::new();
-    for (name, options, dim, limit) in [
-        ("forceatlas2", "gravity: 0", 2, 0.002),
-        ("fruchterman-reingold", "", 2, 0.002),
-        ("spring-electrical", "", 2, 0.01),
-        ("forceatlas2", "gravity: 0", 3, 0.01),
-        ("spring-electrical", "", 3, 0.01),
-    ] {
-        let model = Model::parse(name, &format!("repulsion: Tree, dim: {dim}, {options}"));
-        let errors = HARD_SETS.map(|set| (set, model.force_error(&mut engine, &graph, &hard_set(set, count, dim))));
-        println!("{name} in {dim}D, {count} nodes: {:.3?}%", errors.map(|(set, error)| (set, 100.0 * error)));
-        failures.extend(errors.into_iter().filter(|(_, error)| !(..limit).contains(error)).map(|set| (name, dim, set)));
+    let graph = isolated(count);
+    for mut engine in engines() {
+        let mut failures = Vec::new();
+        for (name, options, dim, limit) in [
+            ("forceatlas2", "gravity: 0", 2, 0.002),
+            ("fruchterman-reingold", "", 2, 0.002),
+            ("spring-electrical", "", 2, 0.01),
+            ("forceatlas2", "gravity: 0", 3, 0.01),
+            ("spring-electrical", "", 3, 0.01),
+        ] {
+            let model = Model::parse(name, &format!("repulsion: Tree, dim: {dim}, {options}"));
+            let errors = HARD_SETS.map(|set| (set, model.force_error(&mut engine, &graph, &hard_set(set, count, dim))));
+            println!("{name} in {dim}D, {count} nodes: {:.3?}%", errors.map(|(set, error)| (set, 100.0 * error)));
+            failures
+                .extend(errors.into_iter().filter(|(_, error)| !(..limit).contains(error)).map(|set| (name, dim, set)));
+        }
+        assert!(failures.is_empty(), "{failures:?}");
     }
-    assert!(failures.is_empty(), "{failures:?}");
 }
 
 #[test]
@@ -66,12 +69,13 @@ fn the_force_error_is_small_on_large_hard_point_sets() {
 
 #[test]
 fn every_size_of_tree_is_whole() {
-    let mut engine = engine();
-    let model = Model::parse("forceatlas2", "repulsion: Tree");
-    // One off a leaf, a cluster and a level.
-    for count in [2, 31, 32, 33, 511, 513, 16_384, 16_385] {
-        let error = model.force_error(&mut engine, &ring(count), &uniform(count, 2, 30.0));
-        assert!(error < 0.002, "{count} nodes: {error}");
+    for mut engine in engines() {
+        let model = Model::parse("forceatlas2", "repulsion: Tree");
+        // One off a leaf, a cluster and a level.
+        for count in [2, 31, 32, 33, 511, 513, 16_384, 16_385] {
+            let error = model.force_error(&mut engine, &ring(count), &uniform(count, 2, 30.0));
+            assert!(error < 0.002, "{count} nodes: {error}");
+        }
     }
 }
 

@@ -16,7 +16,8 @@ use crate::{Engine, Graph};
 fn every_kind_of_job_runs() {
     // Some tiles follow this limit. The other tests have the adapter's own.
     let limits = wgpu::Limits { max_compute_workgroup_storage_size: 16_384, ..Gpu::open().unwrap().limits().clone() };
-    let mut engine = Engine::with_gpu(Gpu::open_with(GpuOptions::default().limits(limits)).unwrap());
+    let mut engine =
+        Engine::with_gpu(Gpu::open_with(GpuOptions::default().software_kernels(false).limits(limits)).unwrap());
     let scene =
         Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/translations/every_kernel.ron"), &Registry::default())
             .unwrap();
@@ -46,7 +47,7 @@ fn layouts_go_on_through_an_edit() {
         }
     }
 
-    let mut engine = Engine::new();
+    let mut engine = Engine::with_gpu(Gpu::open_with(GpuOptions::default().software_kernels(false)).unwrap());
     let as_a_force = add_idle_work.in_set(EngineSet::Record).after(LayoutStage::Near).before(LayoutStage::Speed);
     engine.app_mut().add_systems(EngineSchedule, as_a_force);
     let small = Graph::undirected(40, [(0, 1), (1, 2), (2, 3), (4, 5)]).unwrap();
@@ -66,6 +67,15 @@ fn layouts_go_on_through_an_edit() {
     }
     engine.world_mut().get_mut::<GraphEdits>(large).unwrap().add_edge("new", 0);
     jobs.iter().for_each(|&job| _ = engine.wait(job).unwrap());
+}
+
+#[test]
+fn the_kernels_for_software_run() {
+    use crate::layout::{Balanced, Repulsion};
+
+    let mut engine = Engine::with_gpu(Gpu::open_with(GpuOptions::default().software_kernels(true)).unwrap());
+    let graph = Graph::undirected(5, [(0, 1), (1, 2), (3, 4)]).unwrap();
+    engine.run(&graph, Balanced::default().repulsion(Repulsion::Tree).iterations(1)).unwrap();
 }
 
 #[test]

@@ -84,9 +84,9 @@ impl<'a> Arcs<'a> {
 
     /// One dispatch for each window of the copy.
     pub(super) fn over_rows(&self, kernel: Kernel, bind: impl Fn(Binder<'a>) -> Binder<'a>) -> Result<Recording> {
-        let level = self.inputs.level;
-        let [_, huge_end, large_end, medium_end, _] = level.tier_bounds();
-        let groups = level.tier_sizes().iter().zip(ROWS_PER_GROUP).map(|(size, rows)| size.div_ceil(rows)).sum();
+        let (level, gpu) = (self.inputs.level, self.inputs.buffers.context.gpu());
+        let [_, huge_end, large_end, medium_end, _] = level.tier_bounds(gpu);
+        let groups = level.tier_sizes(gpu).iter().zip(ROWS_PER_GROUP).map(|(size, rows)| size.div_ceil(rows)).sum();
         let kernel = (kernel.with(shader!("layout/stages/arcs/rows")))
             .constant("TIERED", medium_end > 0)
             .constant("WINDOWED", self.windows.len() > 1);

@@ -26,7 +26,8 @@ pub(crate) fn record_far_field(mut jobs: Query<(&FarField, &mut Step)>) {
 
 impl FarField {
     pub(super) fn of_tree(tree: &Tree) -> Result<Self> {
-        let walk = || tree.walk(kernel!("layout/stages/tree/far_field"), tree.accuracy.far).groups(tree.clusters);
+        let kernel = kernel!("layout/stages/tree/far_field", "layout/stages/tree/teams");
+        let walk = || tree.walk(kernel, tree.accuracy.far).groups(tree.clusters);
         Ok(Self { sum_far_cells: (tree.clusters > 0).then(walk).transpose()? })
     }
 

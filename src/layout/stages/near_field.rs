@@ -7,7 +7,7 @@ use super::grid::Grid;
 use super::stage::LayoutStage::Near;
 use super::tree::{CLUSTER_LEVELS, Tree};
 use crate::Result;
-use crate::gpu::{Recording, kernel};
+use crate::gpu::{Kernel, Recording, kernel, shader};
 use crate::ops::for_each;
 use crate::schedule::Step;
 
@@ -24,10 +24,18 @@ pub(crate) fn record_near_field(mut jobs: Query<(&NearField, &mut Step)>) {
 
 impl NearField {
     pub(super) fn of_tree(tree: &Tree) -> Result<Self> {
-        let kernel = kernel!("layout/stages/tree/near_field").constant("CLUSTER", 1u32 << (2 * CLUSTER_LEVELS));
-        let mut add_near_nodes = Recording::from(tree.walk(kernel, tree.accuracy.near).groups(tree.shape.leaves)?);
+        let buffers = tree.inputs.buffers;
+        let walk = |kernel: Kernel| {
+            let kernel = kernel.with(shader!("layout/stages/tree/near_rules"));
+            tree.walk(kernel.constant("CLUSTER", 1u32 << (2 * CLUSTER_LEVELS)), tree.accuracy.near)
+        };
+        let by_threads = buffers.context.gpu().takes_software_kernels() && buffers.radius.is_none();
+        let mut add_near_nodes = Recording::from(if by_threads {
+            walk(kernel!("layout/stages/tree/near_field_software")).threads(tree.shape.leaves)?
+        } else {
+            walk(kernel!("layout/stages/tree/near_field", "layout/stages/tree/teams")).groups(tree.shape.leaves)?
+        });
         if let Some(pushes) = &tree.pushes {
-            let buffers = tree.inputs.buffers;
             let kernel = buffers.spatial(kernel!("layout/stages/tree/add_pushes"));
             add_near_nodes.push(for_each(&buffers.context, kernel, buffers.count, |binder| {
                 tree.bodies.bind(buffers.bind(binder)).bind("pushes", pushes)

@@ -59,7 +59,7 @@ impl Resize {
         let measures = length.is_none() && !model.laws.push.law.has_constant_virial();
         // The mean square length of the edges is the virial of a linear pull.
         let pull = length.map_or_else(|| model.laws.pull.clone(), |_| Pull::new(Linear, model.laws.pull.strength));
-        let groups = buffers.count.div_ceil(256).min(MOST_GROUPS);
+        let groups = inputs.summing_groups().min(MOST_GROUPS);
         let (sums, whole_sums) = (context.zeroed::<[f32; 8]>(groups)?, context.zeroed::<[f32; 8]>(groups)?);
         let dispatch =
             |kernel| inputs.dispatch(&buffers.spatial(kernel)).bind("sums", &sums).param("groups", groups as u32);

@@ -10,8 +10,6 @@ use crate::layout::level::Level;
 use crate::layout::pivots::{MOST_PIVOTS, Pivots};
 use crate::schedule::{Plan, Step};
 
-/// Enough workgroups to fill a large GPU, and few enough for one to add up their sums.
-const MOST_GROUPS: usize = 1024;
 /// The first round finds the length of a hop, and the others the force, the torque and the virial that it leaves.
 const FITTING_ROUNDS: usize = 3;
 /// The hops that a search advances in each iteration of a layout that goes on from another.
@@ -35,7 +33,7 @@ impl PivotStress {
     pub(in crate::layout) fn new(inputs: StageInputs, pivots: Option<&Pivots>) -> Result<Option<Self>> {
         let StageInputs { buffers, model, level } = inputs;
         let Some(pivots) = model.laws.stress.and(pivots) else { return Ok(None) };
-        let (context, groups) = (&buffers.context, buffers.count.div_ceil(256).min(MOST_GROUPS));
+        let (context, groups) = (&buffers.context, inputs.summing_groups());
         let (fit, sums) = (context.zeroed::<[f32; 4]>(4 + MOST_PIVOTS)?, context.zeroed::<[f32; 12]>(groups)?);
         let dispatch = |kernel: Kernel| {
             let kernel = kernel.with(shader!("layout/stages/stress/fit")).with(shader!("lib/workgroup_reduce"));

@@ -5,9 +5,6 @@ use crate::Result;
 use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel, shader};
 use crate::layout::laws::Integrator;
 
-/// Enough workgroups to fill a large GPU, and few enough for one to add up their sums.
-const MOST_GROUPS: usize = 1024;
-
 pub(super) struct Summaries<'a> {
     pub inputs: StageInputs<'a>,
     pub groups: usize,
@@ -16,7 +13,7 @@ pub(super) struct Summaries<'a> {
 
 impl<'a> Summaries<'a> {
     pub(super) fn new(inputs: StageInputs<'a>) -> Result<Self> {
-        let groups = inputs.buffers.count.div_ceil(256).min(MOST_GROUPS);
+        let groups = inputs.summing_groups();
         Ok(Self { inputs, groups, buffer: inputs.buffers.context.zeroed(groups + 1)? })
     }
 

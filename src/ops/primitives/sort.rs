@@ -7,6 +7,8 @@ use crate::{Error, Result};
 
 const TILE: usize = 2048;
 const DIGITS: usize = 256;
+/// The one workgroup of a software driver's sort stays within that driver's cap on loops.
+const MOST_KEYS_IN_SOFTWARE: usize = 240_000;
 
 /// The buffers of a stable sort by `u32` keys.
 ///
@@ -67,10 +69,14 @@ impl RadixSort {
     /// with the same result, whose recording holds 16 more bytes for each key.
     pub fn sort_indices(&self, context: &Context) -> Result<Recording> {
         // After four passes the result is where the input was, as that of a sample sort is.
-        if self.passes == 4 && (1..=MOST_KEYS).contains(&self.keys().len()) {
+        if self.passes == 4 && !self.suits_one_workgroup(context) && (1..=MOST_KEYS).contains(&self.keys().len()) {
             return sample_sort(context, self.keys(), self.values());
         }
         self.record(context, false)
+    }
+
+    fn suits_one_workgroup(&self, context: &Context) -> bool {
+        context.gpu().takes_software_kernels() && self.keys().len() <= MOST_KEYS_IN_SOFTWARE
     }
 
     fn record(&self, context: &Context, has_values: bool) -> Result<Recording> {
@@ -92,13 +98,19 @@ impl RadixSort {
                     .param("shift", 8 * pass as u32)
                     .groups(if len == 0 { 0 } else { groups })
             };
+            let has_values = has_values || pass > 0;
+            if self.suits_one_workgroup(context) {
+                recording
+                    .push(dispatch(kernel!("ops/primitives/sort_software").constant("HAS_VALUES", has_values), 1)?);
+                continue;
+            }
             let scatter = kernel!("ops/primitives/sort_scatter", "ops/primitives/sort_tile", "lib/workgroup_scan");
             recording.push(dispatch(kernel!("ops/primitives/sort_count", "ops/primitives/sort_tile"), tiles)?);
             recording.push(dispatch(
                 kernel!("ops/primitives/sort_offsets", "ops/primitives/sort_tile", "lib/workgroup_scan"),
                 DIGITS / 4,
             )?);
-            recording.push(dispatch(scatter.constant("HAS_VALUES", has_values || pass > 0), tiles)?);
+            recording.push(dispatch(scatter.constant("HAS_VALUES", has_values), tiles)?);
         }
         Ok(recording)
     }

@@ -10,10 +10,23 @@ use springfield::Result;
 use springfield::gpu::{Gpu, GpuOptions};
 use springfield::prelude::*;
 
-/// With `SPRINGFIELD_TEST_FLOOR` set, every test runs under WebGPU's lowest limits and with all of wgpu's checks.
+/// With `SPRINGFIELD_TEST_FLOOR` set, every test runs a GPU's kernels, under WebGPU's lowest limits and with all of wgpu's
+/// checks.
+fn is_floor_run() -> bool {
+    std::env::var_os("SPRINGFIELD_TEST_FLOOR").is_some()
+}
+
+fn options() -> GpuOptions {
+    if is_floor_run() { GpuOptions::default().software_kernels(false) } else { GpuOptions::default() }
+}
+
 pub fn open_gpu() -> Gpu {
-    let gpu = Gpu::open().unwrap();
-    if std::env::var_os("SPRINGFIELD_TEST_FLOOR").is_none() {
+    open_gpu_with(options())
+}
+
+fn open_gpu_with(options: GpuOptions) -> Gpu {
+    let gpu = Gpu::open_with(options.clone()).unwrap();
+    if !is_floor_run() {
         return gpu;
     }
     let mut limits = wgpu::Limits::defaults();
@@ -21,17 +34,24 @@ pub fn open_gpu() -> Gpu {
         // Without room for uniforms as storage, lavapipe compiles in every iteration. Checked kernels assert the limit.
         limits.max_storage_buffers_per_shader_stage = gpu.limits().max_storage_buffers_per_shader_stage;
     }
-    floor_gpu(limits)
+    Gpu::open_with(options.limits(limits).check_shaders(true)).unwrap()
 }
 
 pub fn floor_gpu(limits: wgpu::Limits) -> Gpu {
-    Gpu::open_with(GpuOptions::default().limits(limits).check_shaders(true)).unwrap()
+    Gpu::open_with(options().limits(limits).check_shaders(true)).unwrap()
 }
 
 /// An engine on the device that the tests share.
 pub fn engine() -> Engine {
     static GPU: LazyLock<Gpu> = LazyLock::new(open_gpu);
     Engine::with_gpu(GPU.clone())
+}
+
+/// One with the kernels for a GPU and one with those for a software driver, whatever the adapter is.
+pub fn engines() -> [Engine; 2] {
+    static GPUS: LazyLock<[Gpu; 2]> =
+        LazyLock::new(|| [false, true].map(|software| open_gpu_with(GpuOptions::default().software_kernels(software))));
+    GPUS.clone().map(Engine::with_gpu)
 }
 
 /// Any of the three models, so that one loop can test them all.
