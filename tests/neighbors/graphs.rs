@@ -52,14 +52,32 @@ fn a_job_on_its_entity_follows_the_vectors_and_hears_of_a_failure() {
     let vectors = engine.spawn(matrix([60, 4], |_, _, _| f32::NAN));
     let near = engine.spawn((NearestNeighbors::default().neighbors(5), Inputs::default().with("vectors", vectors)));
     let components = engine.spawn((Components::default(), OnGraph(near)));
-    assert!(
-        engine.wait(components).unwrap_err().to_string().contains("its graph's job failed: invalid vectors: row 0")
-    );
     for clusters in [3, 5] {
+        // The second time, it has a result from the graph before.
+        let error = engine.wait(components).unwrap_err().to_string();
+        assert!(error.contains("its graph's job failed: invalid vectors: row 0"), "{error}");
         engine.world_mut().entity_mut(vectors).insert(clustered([60, 4], clusters, 100.0));
         while engine.advance() {}
+        engine.wait(components).unwrap();
         assert_eq!(engine.output::<Partition>(components).unwrap().count, clusters);
+        if clusters == 3 {
+            engine.world_mut().entity_mut(vectors).insert(matrix([60, 4], |_, _, _| f32::NAN));
+            while engine.advance() {}
+        }
     }
     let on_no_graph = engine.spawn((Components::default(), OnGraph(components)));
     assert!(engine.wait(on_no_graph).unwrap_err().to_string().contains("that job gives none"));
+}
+
+#[test]
+fn a_layout_that_runs_on_its_entity_hears_of_a_failure() {
+    let mut engine = engine();
+    let vectors = engine.spawn(random([20, 4]));
+    let near = engine.spawn((NearestNeighbors::default().neighbors(3), Inputs::default().with("vectors", vectors)));
+    let layout = engine.spawn((ForceAtlas2::default().iterations(u32::MAX), OnGraph(near)));
+    while engine.world().get::<Progress>(layout).is_none_or(|progress| progress.steps == 0) {
+        assert!(engine.advance());
+    }
+    engine.world_mut().entity_mut(vectors).insert(matrix([20, 4], |_, _, _| f32::NAN));
+    assert!(engine.wait(layout).unwrap_err().to_string().contains("its graph's job failed"));
 }

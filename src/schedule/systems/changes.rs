@@ -14,6 +14,7 @@ type ChangedArray = Or<((Changed<Array>, Without<Job>), (Changed<DeviceArray>, O
 pub(crate) fn notice_changes(
     jobs: Query<(Entity, &mut Job, &mut Lifecycle, &Status, Option<&OnGraph>, Option<&Inputs>)>,
     graphs: Query<&KnownGraph>,
+    statuses: Query<&Status>,
     changed_arrays: Query<(), ChangedArray>,
     mut commands: Commands,
 ) {
@@ -50,9 +51,11 @@ pub(crate) fn notice_changes(
         let has_new_graph = std::mem::replace(&mut job.promised, promised) != promised
             || known.is_some_and(|known| known.will_change) && job.algorithm.reads_columns();
         let has_new_array = job.inputs.entities().any(|array| array != entity && changed_arrays.contains(array));
-        // It may have been planned on an older version, whose views were there first.
-        let is_behind =
-            matches!(*lifecycle, Lifecycle::Started | Lifecycle::Idle) && graph.is_some() && job.version < promised;
+        let has_failed = |job| matches!(statuses.get(job), Ok(Status::Failed(_)));
+        // It may have been planned on an older version, whose views were there first, or on the last graph of a job that
+        // has failed since.
+        let is_behind = matches!(*lifecycle, Lifecycle::Started | Lifecycle::Idle)
+            && graph.is_some_and(|graph| job.version < promised || has_failed(graph) && !has_failed(entity));
         if (has_new_graph || has_new_array || is_behind && !job.changes.is_outdated)
             && !matches!(*lifecycle, Lifecycle::Refused)
         {

@@ -18,7 +18,7 @@ use crate::{Error, Graph, Result};
 #[derive(SystemParam)]
 pub(crate) struct ResidentSources<'w, 's> {
     graphs: Query<'w, 's, &'static ResidentViews>,
-    jobs_without_graphs: Query<'w, 's, &'static Status, Without<Graph>>,
+    jobs: Query<'w, 's, (&'static Status, Has<Graph>)>,
     arrays: Query<'w, 's, InputEntity>,
 }
 
@@ -64,9 +64,11 @@ impl ResidentSources<'_, '_> {
         sources.checkpoint = checkpoint.cloned();
         sources.predecessor = running.map(|planned| Arc::new(planned.clone()) as _);
         if let Some(entity) = job.graph {
-            match self.jobs_without_graphs.get(entity) {
-                Ok(Status::Failed(error)) => return Err(Error::NotLoaded(format!("its graph's job failed: {error}"))),
-                Ok(Status::Finished(_)) => return Err(Error::invalid("graph", "that job gives none")),
+            match self.jobs.get(entity) {
+                Ok((Status::Failed(error), _)) => {
+                    return Err(Error::NotLoaded(format!("its graph's job failed: {error}")));
+                }
+                Ok((Status::Finished(_), false)) => return Err(Error::invalid("graph", "that job gives none")),
                 _ => {}
             }
             let Some(resident) = self.graphs.get(entity).ok().filter(|it| job.accepts(it.version)) else {
