@@ -178,8 +178,8 @@ fn a_table_of_nodes_is_joined_by_id_or_row_by_row() {
     assert_eq!(nodes(io::read_vectors(binary("points-lists.parquet"), &options, false)), "40,30,20,10 label=a,bé,a,c");
     assert_fails(crate::try_read("1 2\n3 4\n", &options), "an array has no ids");
     // It could as well be a header above too few rows.
-    let notes = join("points-half.npy", "animal\ncat\ndog\ncat\n").unwrap().notes;
-    assert!(notes[0].contains(r#"the first row, "animal", is read as data"#), "{notes:?}");
+    let notes = join("points-half.npy", "ant\ncat\ndog\nelk\n").unwrap().notes;
+    assert!(notes[0].contains(r#"the first row, "ant", is read as data"#), "{notes:?}");
 }
 
 /// The points under a `header`, each in place of the `@` of its row.
@@ -210,6 +210,23 @@ fn labels_neither_gain_nor_lose_a_row() {
     assert_fails(joined(PLAIN, "kind\ncat\ncat\ncat\n"), "it has 3 rows for 4 nodes");
     assert_eq!(nodes(joined(PLAIN, "label\na\n\nb\nb\n")), "0,1,2,3 label=a,,b,b");
     assert_eq!(nodes(joined(PLAIN, "#a b\nHi, you\n# c\nHi, all\n")), "0,1,2,3 label=#a b,Hi, you,# c,Hi, all");
+}
+
+#[test]
+fn an_unfamiliar_header_does_not_stand_in_for_a_missing_label() {
+    assert_fails(joined(PLAIN, "animal\ncat\ndog\ncat\n"), r#":1: "animal" looks like a header, above 3 rows for 4"#);
+    assert_fails(joined(PLAIN, "word\nthe\nof\nand\n"), "looks like a header");
+    let vectors = PLAIN.repeat(250);
+    let labels = |first: &str, label: fn(usize) -> String| {
+        joined(&vectors, &(1..1000).fold(format!("{first}\n"), |text, row| text + &label(row) + "\n"))
+    };
+    // These classes repeat only below the sample.
+    assert_fails(labels("level2", |row| format!("breed{}", row % 300)), "looks like a header");
+    assert_fails(labels("title", |row| format!("Film {row}")), "above 999 rows for 1000 nodes");
+    assert!(labels("breed0", |row| format!("breed{}", row % 300)).is_ok());
+    assert!(labels("Film 0", |row| format!("Film {row}")).is_ok());
+    let named = points("id,a,b,c\n", ["p,@", "q,@", "r,@", "s,@"], ",");
+    assert_eq!(nodes(joined(&named, "s,elk\np,cat\nq,cat\nr,ant\n")), "p,q,r,s column 2=cat,cat,ant,elk");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::message::{Message, message, option};
 use crate::{Graph, Result};
 
 /// Above this many edges that all hang together with others, an edge on its own is too unlikely to come first.
-const CONVINCING_ROWS: usize = 10;
+pub(super) const CONVINCING_ROWS: usize = 10;
 
 pub(super) struct EdgeHeader<'a>(pub(super) &'a ReadOptions);
 
@@ -191,7 +191,7 @@ fn by_recurrence(table: &TextTable, first: &Row) -> FirstRow {
 }
 
 /// What sets `home_team`, `Winner` and `ann` apart: capitals, digits, underscores, or being one letter.
-fn style(cell: &str) -> [bool; 4] {
+pub(super) fn style(cell: &str) -> [bool; 4] {
     [
         cell.starts_with(char::is_uppercase),
         cell.contains(char::is_numeric),

@@ -1,14 +1,16 @@
 //! Text whose rows are known by their order: vectors, and the labels that go with them.
 
+use std::hash::Hash;
+
 use hashbrown::HashMap;
 
-use super::header::NodeHeader;
+use super::header::{CONVINCING_ROWS, NodeHeader, style};
 use super::text_table::{HeaderRule, TextTable};
 use crate::io::attributes::AttributeBuilder;
 use crate::io::sparse_cells::PartCells;
-use crate::io::table::by_rows::{RowTable, default_name};
+use crate::io::table::by_rows::{RowTable, default_name, is_numbered};
 use crate::io::table::cells::{are_counting, is_missing, is_number};
-use crate::io::table::names::{is_annotation, is_filler};
+use crate::io::table::names::{is_annotation, is_filler, is_noun};
 use crate::io::table::{PartReader, Row, key};
 use crate::io::{Origin, ReadOptions, Source, counted, excerpt};
 use crate::message::Message;
@@ -73,6 +75,7 @@ pub(in crate::io) fn row_table(
 ) -> Result<RowTable> {
     let mut table = TextTable::find(source, &NodeHeader(graph), None, None)?;
     table.keeps_gaps = true;
+    let mut in_doubt = None;
     if let (None, Some((first, below))) = (&table.header, table.sample.split_first()) {
         let is_below = |column: usize| below.iter().any(|row| row.cell(column) == first.cell(column));
         let recurs = (0..first.cells.len()).any(|column| !first.cell(column).is_empty() && is_below(column));
@@ -88,25 +91,51 @@ pub(in crate::io) fn row_table(
         {
             table.take_header();
         } else if could_be && !recurs {
-            let (file, row) = (source.path.display(), excerpt(first.text.trim()));
-            notes.push(format!("{file}: the first row, {row}, is read as data and not as a header").into());
+            in_doubt = Some((first.place, excerpt(first.text.trim())));
         }
     }
-    if let Some(labels) = label_lines(source, &table, graph.node_count())? {
-        notes.push(format!("{}: each line is read as one label", source.path.display()).into());
-        return Ok(labels);
+    let (file, nodes) = (source.path.display(), graph.node_count());
+    let labels = match label_lines(source, &table, nodes)? {
+        Some(labels) => {
+            notes.push(format!("{file}: each line is read as one label").into());
+            labels
+        }
+        None => read_attributes(&table, &Vec::from_iter(0..table.width()), options, notes, &(), Ok)?,
+    };
+    let Some((place, row)) = in_doubt else { return Ok(labels) };
+    // Without ids, a header that is read as data would move each label to the next node.
+    let cells = || table.sample.iter().flat_map(|row| &row.cells);
+    let has_ids = || !is_numbered(graph) && cells().any(|cell| graph.index_of(cell).is_some());
+    if labels.rows == nodes && labels.columns.iter().any(|(_, column)| starts_with_name(column)) && !has_ids() {
+        let (rows, nodes) = (counted(nodes - 1, "row"), counted(nodes, "node"));
+        let reason = format!("{row} looks like a header, above {rows} for {nodes}; if it is none, add one");
+        return Err(source.error_at(place, reason));
     }
-    let all: Vec<usize> = (0..table.width()).collect();
-    read_attributes(&table, &all, options, notes, &(), Ok)
+    notes.push(format!("{file}: the first row, {row}, is read as data and not as a header").into());
+    Ok(labels)
+}
+
+/// Whether the first cell is the only one of its value, while the others mostly repeat or are written in another way.
+fn starts_with_name(column: &Column) -> bool {
+    let below = || column.cells().skip(1).filter(|cell| !cell.is_empty());
+    let Some(first) = column.text(0).filter(|first| below().all(|cell| cell != *first)) else { return false };
+    let (count, own_style) = (below().count(), style(&first));
+    is_noun(&first)
+        || (count >= CONVINCING_ROWS && below().all(|cell| style(&cell) != own_style))
+        || 2 * lone_count(below()) < count
 }
 
 /// Whether the column has cells, and each of them more than once.
 fn all_recur(rows: &[Row], column: usize) -> bool {
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    for cell in rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()) {
-        *counts.entry(cell).or_default() += 1;
-    }
-    !counts.is_empty() && counts.values().all(|&count| count > 1)
+    let mut cells = rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).peekable();
+    cells.peek().is_some() && lone_count(cells) == 0
+}
+
+/// How many of the cells equal no other.
+fn lone_count<T: Eq + Hash>(cells: impl Iterator<Item = T>) -> usize {
+    let mut counts: HashMap<T, usize> = HashMap::new();
+    cells.for_each(|cell| *counts.entry(cell).or_default() += 1);
+    counts.values().filter(|&&count| count == 1).count()
 }
 
 /// Each line as a label, even if it is blank or starts as a comment, where the lines fit the nodes and the rows do not.
