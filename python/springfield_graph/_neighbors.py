@@ -33,13 +33,10 @@ class Vectors:
         points, origin, names = None, None, []
         if is_path(vectors) or is_table(vectors):
             source = vectors if is_path(vectors) else _with_id_column(vectors)
-            # The reader does not tell what it has subtracted, and the queries would need the same.
-            array, self.rows = _read(source, nodes if is_path(nodes) else None, options, center and queries is None)
+            array, self.rows, origin = _read(source, nodes if is_path(nodes) else None, options, center)
             nodes = None if is_path(nodes) else nodes
             if queries is not None and not is_path(source):
-                columns = columns_of(source)
-                names = vector_names(columns, _asked(options), self.rows.notes)
-                points = _matrix_of("vectors", columns, names) if names else None
+                names = vector_names(columns_of(source), _asked(options), self.rows.notes)
         else:
             for name in options:
                 raise ArgumentError(name, "it is for files and tables, and the vectors are a matrix")
@@ -50,11 +47,8 @@ class Vectors:
         others = None if queries is None else _queries(queries, names)
         if points is not None:
             if center and any(it is not None and it.dtype != np.float32 for it in (points, others)):
-                origin = _medians(points)
+                origin = _native.column_medians(points, points.shape[1])
             array = _native.Array(points, points.shape[1], origin)
-        elif center and others is not None and _are_blurred(others):
-            advice = "pass the vectors as an array or a data frame of numbers"
-            self.rows = self.rows.with_notes(f"single precision blurs points so far from the origin; {advice}")
         self.rows = join(self.rows, nodes, are_rows=True)
         self.arrays = [("vectors", array)]
         self.query_count = None if others is None else len(others)
@@ -71,26 +65,9 @@ def _queries(queries: Any, names: list[str]) -> Array:
         if not any(all(name.isdigit() for name in some) for some in (names, columns)):
             raise ArgumentError("queries", f"it lacks the vectors' column {missing[0]!r}")
         names = list(columns)
-    return _matrix_of("queries", columns, names)
-
-
-def _matrix_of(argument: str, columns: Mapping[str, Any], names: list[str]) -> Array:
-    """Of one column of lists, or of columns of numbers."""
+    # One column of lists, or columns of numbers.
     parts = [np.asarray(columns[name]) for name in names]
-    return _matrix(argument, np.column_stack([it.tolist() if it.dtype == object else it for it in parts]))
-
-
-def _are_blurred(points: Array) -> bool:
-    """Whether single precision moves them by over a thousandth of their extent."""
-    if len(points) < 2 or not np.isfinite(points).all():
-        return False
-    return bool(0 < np.ptp(points.astype(np.float64), axis=0).max() < 1000 * np.abs(points - np.float32(points)).max())
-
-
-def _medians(points: Array) -> list[float]:
-    """Of each column, in a sample of the rows. A value that is not finite counts as 0, so that its row can be named."""
-    sample = np.nan_to_num(points[:: len(points) // 63 + 1].astype(np.float64), posinf=0, neginf=0)
-    return list(np.sort(sample, axis=0)[len(sample) // 2]) if len(sample) > 0 else [0.0]
+    return _matrix("queries", np.column_stack([it.tolist() if it.dtype == object else it for it in parts]))
 
 
 def _matrix(argument: str, values: Any) -> Array:
@@ -113,11 +90,14 @@ def _asked(options: Mapping[str, Any]) -> list[str] | None:
     return None if columns is None else [str(it) for it in ([columns] if isinstance(columns, str) else columns)]
 
 
-def _read(vectors: Any, nodes: Any, options: Mapping[str, Any], center: bool) -> tuple[_native.Array, GraphData]:
+def _read(
+    vectors: Any, nodes: Any, options: Mapping[str, Any], center: bool
+) -> tuple[_native.Array, GraphData, list[float] | None]:
+    """The vectors, their nodes, and what has been subtracted from each."""
     text = to_json({**options, "vector_columns": _asked(options), "nodes": None if nodes is None else path_of(nodes)})
     source = path_of(vectors) if is_path(vectors) else _table(vectors)
-    (array, native), notes = _native.read_vectors(source, text, center)
-    return array, GraphData(native, EngineIds(native, native.has_text_ids()), tuple(notes))
+    (array, native, origin), notes = _native.read_vectors(source, text, center)
+    return array, GraphData(native, EngineIds(native, native.has_text_ids()), tuple(notes)), origin
 
 
 def _with_id_column(table: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The columns of a table that the engine takes as vectors. Queries need the same ones, and the same origin."""
+"""The columns of a table that the engine takes as vectors. Queries need the same ones."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Number
@@ -55,6 +55,6 @@ def _taken(numeric: Mapping[str, bool], asked: list[str] | None) -> list[str]:
     """Has the engine read two rows in which each numeric column holds its own place. What it leaves are attributes."""
     rows = {name: [float(place) if numeric[name] else "text"] * 2 for place, name in enumerate(numeric)}
     probe = list(table_of("vectors", rows).columns.items())
-    (_, nodes), _ = _native.read_vectors(probe, to_json({"vector_columns": asked}), False)
+    (_, nodes, _), _ = _native.read_vectors(probe, to_json({"vector_columns": asked}), False)
     left = {values_of(column)[0] for _, column in nodes.columns()}
     return [name for place, name in enumerate(numeric) if numeric[name] and place not in left]

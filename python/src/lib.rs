@@ -45,7 +45,7 @@ mod _native {
         main,
         options::option_defaults,
         shares::{array_values, join_neighbors},
-        vectors::read_vectors,
+        vectors::{column_medians, read_vectors},
     };
 
     #[pymodule_init]

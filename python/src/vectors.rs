@@ -11,6 +11,7 @@ use crate::arrays::Array;
 use crate::columns::{Named, Stream, unwrapped};
 use crate::errors::OrRaise;
 use crate::graph::Graph;
+use crate::numbers::Lent;
 use crate::options;
 use crate::worker::{Noted, Watch, abandonable, briefly};
 
@@ -21,9 +22,12 @@ pub enum Source<'py> {
     Stream(Bound<'py, PyAny>),
 }
 
+/// The vectors, their nodes, and what has been subtracted from each.
+type Parts = (Array, Graph, Option<Vec<f64>>);
+
 /// `center` subtracts the median from values that have more digits than single precision.
 #[pyfunction]
-pub fn read_vectors(py: Python, source: Source, options: &str, center: bool) -> PyResult<Noted<(Array, Graph)>> {
+pub fn read_vectors(py: Python, source: Source, options: &str, center: bool) -> PyResult<Noted<Parts>> {
     let options: ReadOptions = options::parse(options).or_raise(py)?;
     let (schema, batches) = match source {
         Source::File(path) => {
@@ -44,7 +48,19 @@ pub fn read_vectors(py: Python, source: Source, options: &str, center: bool) -> 
     Ok((found, watch.take_notes()))
 }
 
-fn parts(Vectors { values, dimensions, nodes, notes, .. }: Vectors, watch: &Watch) -> Result<(Array, Graph)> {
+fn parts(Vectors { values, dimensions, origin, nodes, notes, .. }: Vectors, watch: &Watch) -> Result<Parts> {
     notes.iter().for_each(|note| watch.note(note));
-    Ok((Array(springfield::schedule::Array::matrix(values, dimensions)?), Graph(nodes)))
+    Ok((Array(springfield::schedule::Array::matrix(values, dimensions)?), Graph(nodes), origin))
+}
+
+/// What `read_vectors` would subtract from this matrix.
+#[pyfunction]
+pub fn column_medians(py: Python, values: Lent, columns: usize) -> PyResult<Vec<f64>> {
+    let values = values.numbers();
+    briefly(py, || {
+        io::column_medians([values.len() / columns.max(1), columns], |row, out| {
+            out.iter_mut().zip(row * columns..).for_each(|(out, at)| *out = values.float(at));
+            Ok(())
+        })
+    })
 }

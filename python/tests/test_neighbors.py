@@ -104,7 +104,13 @@ def test_queries_among_a_table_keep_their_precision_and_go_by_name(frame):
         sf.neighbors(wide, 2, queries=frame(dict(zip("abd", queries.T))))
 
 
-def test_queries_among_a_file_s_far_points_get_a_note(tmp_path):
-    np.save(tmp_path / "far.npy", POINTS + 1.7e9)
-    with pytest.warns(sf.Note, match="far from the origin"):
-        sf.neighbors(tmp_path / "far.npy", 2, queries=POINTS[:2] + 1.7e9)
+@pytest.mark.filterwarnings("ignore:the vectors are")
+def test_queries_among_a_file_s_far_points_keep_their_distances(tmp_path):
+    points, queries = POINTS + 1.7e9, POINTS[:2] + 1.7e9 + 0.1
+    np.save(tmp_path / "far.npy", points)
+    pd.DataFrame(points, columns=list("abc")).to_csv(tmp_path / "far.csv")
+    indices, distances = nearest(points, 2, queries)
+    for name in ["far.npy", "far.csv"]:
+        found = sf.neighbors(tmp_path / name, 2, queries=queries)
+        assert np.array_equal(found, indices)
+        assert found.distances == pytest.approx(distances, rel=1e-5)

@@ -11,6 +11,8 @@ pub(crate) struct Matrix {
     /// Row by row.
     pub values: Vec<f32>,
     pub columns: usize,
+    /// What has been subtracted from each row.
+    pub origin: Option<Vec<f64>>,
 }
 
 impl Matrix {
@@ -25,7 +27,7 @@ impl Matrix {
     ) -> Result<Self> {
         let mut values: Vec<f32> = zeroed(rows.saturating_mul(columns), path)?;
         if values.is_empty() {
-            return Ok(Self { values, columns });
+            return Ok(Self { values, columns, origin: None });
         }
         // Enough rows that a source which is stored by column reads long runs.
         let block_rows = ((1 << 18) / columns).max(((1 << 21) / columns).clamp(1, 1024));
@@ -33,7 +35,7 @@ impl Matrix {
             buffer.resize(block_rows.min(rows - block * block_rows) * columns, 0.0);
             read(block * block_rows, buffer)
         };
-        let origin = if center { medians([rows, columns], &read)? } else { vec![0.0; columns] };
+        let origin = if center { column_medians([rows, columns], &read)? } else { vec![0.0; columns] };
         let blocks = values.par_chunks_mut(block_rows * columns).enumerate();
         blocks.try_for_each_init(Vec::new, |buffer, (block, out)| {
             read_block(buffer, block).map(|()| {
@@ -44,7 +46,7 @@ impl Matrix {
                 }
             })
         })?;
-        Ok(Self { values, columns })
+        Ok(Self { values, columns, origin: center.then_some(origin) })
     }
 
     /// As [`narrow`](Self::narrow), of values that are row by row in consecutive `parts`.
@@ -73,18 +75,21 @@ impl Matrix {
     }
 }
 
-/// Of each column, in a sample of the rows. Unlike a mean, that follows no wild value and keeps whole numbers whole.
-fn medians([rows, columns]: [usize; 2], read: impl Fn(usize, &mut [f64]) -> Result<()>) -> Result<Vec<f64>> {
-    const SAMPLE: usize = 63;
-    let step = rows.div_ceil(SAMPLE);
+/// Each column's median in a sample of the rows, which `read` puts into a slice by their numbers. Unlike a mean, that
+/// follows no wild value and keeps whole numbers whole.
+///
+/// Values that are not finite in single precision are passed over, and a column without any other has 0.
+pub fn column_medians(shape: [usize; 2], read: impl Fn(usize, &mut [f64]) -> Result<()>) -> Result<Vec<f64>> {
+    const SAMPLE: usize = 127;
+    let [rows, columns] = shape;
+    let step = rows.div_ceil(SAMPLE).max(1);
     let mut sample = vec![0.0; rows.div_ceil(step) * columns];
-    sample.chunks_mut(columns).enumerate().try_for_each(|(index, row)| read(index * step, row))?;
+    sample.chunks_mut(columns.max(1)).enumerate().try_for_each(|(index, row)| read(index * step, row))?;
     let median = |column: usize| {
-        // One bad value must not spoil the other rows, as its own is to be named.
-        let finite = sample[column..].iter().step_by(columns).filter(|&&value| (value as f32).is_finite());
+        let finite = sample.iter().skip(column).step_by(columns).filter(|&&value| (value as f32).is_finite());
         let mut values: Vec<f64> = finite.copied().collect();
-        values.sort_by(f64::total_cmp);
-        values.get(values.len() / 2).copied().unwrap_or(0.0)
+        let middle = values.len() / 2;
+        if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
     };
     Ok((0..columns).map(median).collect())
 }

@@ -60,6 +60,7 @@ pub(crate) use files::Files;
 pub use format::Format;
 pub(crate) use formats::color::{parse as parse_color, to_hex};
 pub(crate) use loss::{Compared, first_lost_token};
+pub use matrix::column_medians;
 pub use npy_array::{NpyArray, read_npy, write_npy};
 pub(crate) use options::NeededColumns;
 pub use options::{ReadOptions, WriteOptions};

@@ -169,7 +169,7 @@ impl Header {
         if (self.kind, self.width) == (TypeChar::Float, 4) && is_native {
             let mut values = zeroed(rows * columns, &data.path)?;
             data.read_into(self.start, bytemuck::cast_slice_mut(&mut values))?;
-            return Ok(Matrix { values, columns });
+            return Ok(Matrix { values, columns, origin: None });
         }
         let is_narrowed = !self.is_single() && self.width > 2;
         Matrix::narrow(&data.path, [rows, columns], center && is_narrowed, |first, out| {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::points::Points;
 use crate::gpu::{Buffer, Context};
+use crate::io::column_medians;
 use crate::options::choices;
 use crate::schedule::{Array, Input};
 use crate::{Error, Result};
@@ -16,7 +17,7 @@ const UNIT: f64 = 1024.0;
 const LONGEST: f64 = (1u64 << 59) as f64;
 /// Under this square of a typical distance, those between neighbours would be rounded to 0.
 const LEAST_SQUARE: f64 = 1.0 / (1u128 << 80) as f64;
-const ROWS_FOR_CENTER: usize = 127;
+const ROWS_FOR_RANGE: usize = 127;
 
 /// How far apart two vectors are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,7 +76,7 @@ impl Space {
                 format!("they have {other} columns, and the vectors have {columns}"),
             ));
         }
-        let center = medians(array, metric);
+        let center = center_of(array, metric)?;
         let own = measure("vectors", array, metric, &center)?;
         let of_others = others.map(|others| measure("queries", others, metric, &center)).transpose()?;
 
@@ -120,17 +121,15 @@ fn on_host<'a>(name: &str, input: &'a Input) -> Result<&'a Array> {
     input.host().ok_or_else(|| Error::invalid(name, "the job that gives them must not have `KeepOnDevice`"))
 }
 
-/// Of each column, in a sample of the rows. One wild value would carry a mean far from all the others.
-fn medians(array: &Array, metric: Metric) -> Vec<f32> {
-    let rows = array.values().chunks(array.columns()).step_by(array.rows().div_ceil(ROWS_FOR_CENTER).max(1));
-    let sample: Vec<_> = rows.map(|row| (row, metric.scale(row))).collect();
-    let median = |column: usize| {
-        let mut values: Vec<_> =
-            sample.iter().map(|(row, scale)| row[column] * scale).filter(|it| it.is_finite()).collect();
-        let middle = values.len() / 2;
-        if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f32::total_cmp).1 }
-    };
-    (0..array.columns()).map(median).collect()
+/// One wild value would carry a mean far from all the others.
+fn center_of(array: &Array, metric: Metric) -> Result<Vec<f32>> {
+    let medians = column_medians([array.rows(), array.columns()], |row, out| {
+        let row = array.row(row).unwrap_or_default();
+        let scale = metric.scale(row);
+        out.iter_mut().zip(row).for_each(|(out, value)| *out = f64::from(value * scale));
+        Ok(())
+    })?;
+    Ok(medians.into_iter().map(|median| median as f32).collect())
 }
 
 /// The one pass that the host makes over all values. It refuses any that is not finite.
@@ -153,7 +152,7 @@ fn measure(name: &str, array: &Array, metric: Metric, center: &[f32]) -> Result<
 
 /// Refuses a point that is so far out that no scale suits both it and the others.
 fn check_range(norms: &[f64], of_queries: Option<&[f64]>, scale: f64) -> Result<()> {
-    let sample = norms.iter().step_by(norms.len().div_ceil(ROWS_FOR_CENTER).max(1));
+    let sample = norms.iter().step_by(norms.len().div_ceil(ROWS_FOR_RANGE).max(1));
     let mut sample: Vec<_> = sample.copied().filter(|&norm| norm > 0.0).collect();
     sample.sort_by(f64::total_cmp);
     let Some(typical) = sample.get(sample.len() * 3 / 4).filter(|&typical| typical * scale * scale < LEAST_SQUARE)

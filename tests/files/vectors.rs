@@ -127,7 +127,9 @@ fn centering_keeps_the_differences_of_far_points() {
         assert!(found[1].abs() < 10.0 && differences.map(f32::abs).fold(0.0, f32::max) < 1e-6);
     }
     let text = io::read_vectors(folder.file("far.csv", "1000000001,0\n1000000003,0\n"), &ReadOptions::default(), true);
-    assert_eq!(text.unwrap().values, [-2.0, 0.0, 0.0, 0.0]);
+    let Vectors { values, origin, .. } = text.unwrap();
+    assert_eq!((values, origin), (vec![-2.0, 0.0, 0.0, 0.0], Some(vec![1_000_000_003.0, 0.0])));
+    assert_eq!(of_bytes(PLAIN, &ReadOptions::default()).unwrap().origin, None);
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub(super) fn read<'a>(
     let lists = Rows { name, pieces: pieces(rows)?, shape: [rows, columns], limit };
     match center {
         true => Matrix::of_doubles(&limit.path, &[lists.values(|value| value)?], columns, true),
-        false => Ok(Matrix { values: lists.values(|value| value as f32)?, columns }),
+        false => Ok(Matrix { values: lists.values(|value| value as f32)?, columns, origin: None }),
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Vectors {
     pub values: Vec<f32>,
     /// The length of each vector.
     pub dimensions: usize,
+    /// What has been subtracted from each vector, if they were centred. Queries must lose the same.
+    pub origin: Option<Vec<f64>>,
     /// A node for each row, in order, with its id and its attributes. There are no edges.
     pub nodes: Graph,
     /// Which columns were taken, and whatever was skipped.
@@ -131,6 +133,7 @@ fn read(mut container: Container, path: &Path, options: &ReadOptions, center: bo
     Ok(Vectors {
         values: matrix.values,
         dimensions: matrix.columns,
+        origin: matrix.origin,
         nodes: coordinates::make_numeric(nodes, path)?,
         notes,
         format,
