@@ -205,7 +205,7 @@ def _of_matrix(form: str, side: int, arrays: list[Array], reading: Reading) -> G
     reading.refuse_table_options("a matrix")
     reading.refuse_weights("a matrix, whose entries are its weights,", bool)
     first, second, values = (numbers("graph", array) for array in arrays)
-    native = _symmetry.matrix_graph(form, side, (first, second, values), reading.directed, reading.weight)
+    native = _native.Graph.of_matrix(form, side, (first, second, values), reading.directed, reading.weight)
     # Entries that are all 1 are no weights, whatever they would mean.
     if reading.weight and native.weights_are() is None:
         reading = replace(reading, weights_are=None)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use springfield::graph::Symmetry;
 use springfield::{Error, Graph, Result};
 
 use crate::numbers::Numbers;
@@ -33,9 +34,6 @@ struct Counts {
     edges: usize,
     /// Those on and above the diagonal.
     upper_edges: usize,
-    /// The hashes of the entries above the diagonal, less those of the entries below. Looking up each entry's mirror
-    /// would take a cache miss for each, and an unequal pair goes unseen once in 2^64 matrices.
-    asymmetry: u64,
     has_weights: bool,
     is_unordered: bool,
 }
@@ -45,12 +43,16 @@ impl Rows<'_> {
         self.check()?;
         let counts: Vec<Counts> = self.tasks().map(|rows| self.count(rows)).collect();
         if counts.iter().any(|counts| counts.is_unordered) {
-            let mut rows = vec![0; self.columns.len()];
-            (0..self.side()).for_each(|row| rows[self.places(row)].fill(row as u32));
-            return of_entries(self.side(), Numbers::U32(&rows), self.columns, self.values, reading);
+            return self.in_order(reading);
         }
-        let is_symmetric = counts.iter().fold(0u64, |sum, counts| sum.wrapping_add(counts.asymmetry)) == 0;
-        let is_upper = is_symmetric && reading.directed != Some(true);
+        let entry = |place| (self.columns.index(place), self.values.float(place));
+        let is_single = matches!(self.values, Numbers::F32(_));
+        let is_upper = reading.directed != Some(true)
+            && match Symmetry::of(self.side(), |row| self.places(row), entry, is_single) {
+                // The weights are those above the diagonal, in every form.
+                Symmetry::Rounded if reading.is_transposed => return self.in_order(reading),
+                symmetry => symmetry != Symmetry::Asymmetric,
+            };
         let sizes: Vec<_> = counts.iter().map(|it| if is_upper { it.upper_edges } else { it.edges }).collect();
         let is_turned = reading.is_transposed && !is_upper;
         let edges = self.gather(&sizes, is_upper, |row, column, _| match is_turned {
@@ -66,6 +68,17 @@ impl Rows<'_> {
             }?;
         }
         Ok(graph)
+    }
+
+    /// The graph after sorting the entries by their true rows.
+    fn in_order(self, reading: Reading) -> Result<Graph> {
+        let mut rows = vec![0; self.columns.len()];
+        (0..self.side()).for_each(|row| rows[self.places(row)].fill(row as u32));
+        let [rows, columns] = match reading.is_transposed {
+            true => [self.columns, Numbers::U32(&rows)],
+            false => [Numbers::U32(&rows), self.columns],
+        };
+        of_entries(self.side(), rows, columns, self.values, Reading { is_transposed: false, ..reading })
     }
 
     fn side(self) -> usize {
@@ -105,10 +118,6 @@ impl Rows<'_> {
                 counts.is_unordered |= column < least || column >= side;
                 least = column.wrapping_add(1);
                 if value != 0.0 {
-                    let pair = (row.min(column) as u64) << 32 | row.max(column) as u64;
-                    let sign = column.cmp(&row) as i64 as u64;
-                    let hash = mix(mix(pair) ^ value.to_bits());
-                    counts.asymmetry = counts.asymmetry.wrapping_add(hash.wrapping_mul(sign));
                     counts.edges += 1;
                     counts.upper_edges += usize::from(column >= row);
                     counts.has_weights |= value != 1.0;
@@ -183,11 +192,4 @@ pub fn of_entries(side: usize, rows: Numbers, columns: Numbers, values: Numbers,
 
 fn damaged() -> Error {
     Error::invalid("graph", "the sparse matrix is damaged: its indices do not fit its shape or its data")
-}
-
-/// The finaliser of SplitMix64.
-fn mix(bits: u64) -> u64 {
-    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
 }

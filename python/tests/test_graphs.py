@@ -1,6 +1,7 @@
 """Graphs from networkx, igraph, matrices, arrays and lists."""
 
 import pickle
+from contextlib import nullcontext
 
 import igraph
 import networkx as nx
@@ -233,6 +234,20 @@ def test_a_matrix_that_is_symmetric_but_for_rounding_is_undirected(form, dtype):
         sf.Graph(form(matrix), directed=False)
     shorter = sf.Graph(form(matrix), directed=False, weights_are="lengths")
     assert dense(shorter) == pytest.approx(np.minimum(matrix, matrix.T))
+
+
+@pytest.mark.parametrize("form", [sp.csr_array, sp.csc_array, sp.coo_array])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_matrix_and_its_file_give_one_graph(form, dtype, tmp_path):
+    for steps, directed in [(0, False), (2, False), (200, True)]:
+        matrix = np.array([[1, 2, 0], [2, 0, 0.1], [0, 0.1, 0]], dtype)
+        matrix[2, 1] *= 1 + steps * np.finfo(dtype).eps
+        sp.save_npz(tmp_path / "matrix.npz", form(matrix))
+        with nullcontext() if directed else pytest.warns(sf.Note, match="is symmetric"):
+            of_file = sf.Graph(tmp_path / "matrix.npz")
+        for graph in (sf.Graph(form(matrix)), of_file):
+            assert graph.directed == directed
+            assert np.array_equal(np.triu(dense(graph)).astype(dtype), np.triu(matrix))
 
 
 def test_mirrored_edges_lose_their_direction_without_a_note():

@@ -5,10 +5,12 @@
 pub(crate) struct Random(u64);
 
 impl Random {
+    #[inline]
     pub(crate) fn new(seed: u64) -> Self {
         Self(seed)
     }
 
+    #[inline]
     pub(crate) fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

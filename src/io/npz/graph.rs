@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Npz;
 use super::sparse::{Entry, Sparse};
 use crate::Result;
-use crate::graph::Ids;
+use crate::graph::{Ids, Symmetry};
 use crate::io::formats::npy;
 use crate::io::npy_array::Array;
 use crate::io::source::TypedSource;
@@ -41,14 +41,9 @@ pub(in crate::io) fn read(builder: &mut GraphBuilder<TypedSource>, npz: &Npz) ->
     Ok(())
 }
 
-/// Whether each entry has its mirror image, but for the rounding that products of matrices leave.
 fn is_symmetric(entries: &[Entry], rows: usize, is_single: bool) -> bool {
-    let tolerance = if is_single { 1e-6 } else { 1e-14 };
     let start = |row: usize| entries.partition_point(|entry| (entry.0[0] as usize) < row);
     let starts: Vec<usize> = (0..rows + 1).into_par_iter().map(start).collect();
-    entries.par_iter().all(|&([row, column], value)| {
-        let mirrored = &entries[starts[column as usize]..starts[column as usize + 1]];
-        let found = mirrored.binary_search_by_key(&row, |entry| entry.0[1]);
-        found.is_ok_and(|at| row == column || (mirrored[at].1 - value).abs() <= tolerance * value.abs())
-    })
+    let entry = |place: usize| (entries[place].0[1] as usize, entries[place].1);
+    Symmetry::of(rows, |row| starts[row]..starts[row + 1], entry, is_single) != Symmetry::Asymmetric
 }
