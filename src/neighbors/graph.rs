@@ -7,16 +7,25 @@ use rayon::prelude::*;
 
 use super::result::Neighbors;
 use crate::memory::zeros;
-use crate::{Column, Graph, Result};
+use crate::{Column, Error, Graph, Result};
 
 /// What a row gives to a neighbour at least, so that no edge counts for nothing.
 const LEAST_WEIGHT: f32 = 0.01;
 const NEWTON_STEPS: usize = 5;
 const ROWS_IN_PIECE: usize = 4096;
 
-/// `nodes` with edges between neighbours, of those pairs that `may_join`.
-pub(super) fn join(nodes: &Graph, found: &Neighbors, may_join: impl Fn(u32, u32) -> bool + Sync) -> Result<Graph> {
-    let Neighbors { indices, distances, .. } = found;
+pub(super) fn require_node_for_each(rows: usize, nodes: &Graph) -> Result<()> {
+    match nodes.node_count() {
+        count if count == rows => Ok(()),
+        count => Err(Error::invalid("vectors", format!("there are {rows}, for {count} nodes"))),
+    }
+}
+
+/// `found` with its graph, which is `nodes` with edges between neighbours.
+pub(super) fn join(nodes: &Graph, found: Neighbors, has_direction: impl Fn(u32) -> bool + Sync) -> Result<Neighbors> {
+    // A zero vector is no nearer to one direction than to another.
+    let may_join = |a, b| has_direction(a) == has_direction(b);
+    let Neighbors { indices, distances, .. } = &found;
     let count = found.count.max(1);
     let mut given = zeros(indices.len());
     given.par_chunks_mut(count).zip(distances.par_chunks(count)).for_each(|(weights, row)| weigh(row, weights));
@@ -45,7 +54,7 @@ pub(super) fn join(nodes: &Graph, found: &Neighbors, may_join: impl Fn(u32, u32)
         }
     });
     let graph = nodes.with_undirected_edges(edges)?.with_weights(weights)?;
-    graph.with_edge_column("distance", Column::from_floats(lengths, true))
+    Ok(Neighbors { graph: Some(graph.with_edge_column("distance", Column::from_floats(lengths, true))?), ..found })
 }
 
 fn cut<'a, T>(mut values: &'a mut [T], sizes: &[usize]) -> Vec<&'a mut [T]> {

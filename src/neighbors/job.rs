@@ -2,19 +2,17 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::approximate::Approximate;
 use super::found::Found;
-use super::graph::join;
+use super::graph::{join, require_node_for_each};
 use super::result::Neighbors;
 use super::search::{Query, Then};
 use super::selection::{Arithmetic, Members, pair_flops};
 use super::space::{Metric, Space};
 use crate::describe::{Describe, JobKind};
 use crate::graph::Random;
-use crate::memory::zeros;
 use crate::options::{choices, options, require_within};
 use crate::schedule::{Algorithm, Array, Input, Plan, Planner, Readback};
 use crate::{Error, Graph, Result};
@@ -96,14 +94,7 @@ impl Algorithm for NearestNeighbors {
         let shuffled = Random::new(self.seed).permutation(vectors.device().rows());
         let query = self.query(planner, vectors, &shuffled)?;
         let (points, is_among_itself) = (query.among.len(), Arc::ptr_eq(&query.queries, &query.among));
-        let nodes = match planner.graph() {
-            _ if !is_among_itself => None,
-            Ok(graph) if graph.node_count() != points => {
-                return Err(Error::invalid("vectors", format!("there are {points}, for {} nodes", graph.node_count())));
-            }
-            Ok(graph) => Some(graph.clone()),
-            Err(_) => Some(Graph::undirected(points, [])?),
-        };
+        let nodes = is_among_itself.then(|| nodes_for(points, planner)).transpose()?;
         let asked = query.clone();
         let then: Then<(Found, Option<f64>)> =
             Arc::new(move |(found, recall), _| Ok(Plan::new(neighbors(&asked, &found, recall, nodes.as_ref())?)));
@@ -160,6 +151,12 @@ impl NearestNeighbors {
     }
 }
 
+/// The job's own graph, or else numbered nodes.
+fn nodes_for(rows: usize, planner: &Planner) -> Result<Graph> {
+    let nodes = planner.graph().cloned().or_else(|_| Graph::undirected(rows, []))?;
+    require_node_for_each(rows, &nodes).map(|()| nodes)
+}
+
 /// With `nodes`, the search was among the queries themselves.
 fn neighbors(query: &Query, found: &Found, recall: Option<f64>, nodes: Option<&Graph>) -> Result<Neighbors> {
     let Query { queries, among, space, wanted, .. } = query;
@@ -168,17 +165,12 @@ fn neighbors(query: &Query, found: &Found, recall: Option<f64>, nodes: Option<&G
     let of_zero = rows_with(false).map(|row| (row, 0.0)).chain(rows_with(true).map(|row| (row, 1.0)));
     let of_zero: Vec<_> = of_zero.take(*wanted).collect();
 
-    let (mut indices, mut distances) = (zeros(queries.len() * count), zeros(queries.len() * count));
-    let outputs = indices.par_chunks_mut(count.max(1)).zip(distances.par_chunks_mut(count.max(1)));
     let list_of = found.by_row(queries.len());
-    outputs.enumerate().for_each(|(row, (indices, distances))| {
+    let list = |row: usize| {
         let searched = list_of(row as u32).iter().map(|entry| (entry.row, space.distance(entry.score)));
-        let nearest = searched.chain(of_zero.iter().copied());
-        let others = nearest.filter(|&(other, _)| nodes.is_none() || other as usize != row);
-        others.take(count).enumerate().for_each(|(at, other)| (indices[at], distances[at]) = other);
-    });
-    let found = Neighbors { count, indices: Arc::new(indices), distances: Arc::new(distances), recall, graph: None };
-    // A zero vector is no nearer to one direction than to another.
-    let may_join = |a, b| among.has_direction(a) == among.has_direction(b);
-    Ok(Neighbors { graph: nodes.map(|nodes| join(nodes, &found, may_join)).transpose()?, ..found })
+        searched.chain(of_zero.iter().copied())
+    };
+    let found = Neighbors { recall, ..Neighbors::of_lists([queries.len(), count], nodes.is_some(), list) };
+    let Some(nodes) = nodes else { return Ok(found) };
+    join(nodes, found, |row| among.has_direction(row))
 }

@@ -1,10 +1,8 @@
 //! The result for a set of vectors, from searches that several engines have made for shares of them.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
-use super::graph::join;
+use super::graph::{join, require_node_for_each};
 use super::result::Neighbors;
 use super::space::Metric;
 use crate::schedule::Array;
@@ -35,27 +33,14 @@ impl Neighbors {
     ) -> Result<Self> {
         let rows = vectors.rows();
         let listed = indices.len().checked_div(rows).unwrap_or(0);
-        if nodes.node_count() != rows {
-            return Err(Error::invalid("vectors", format!("there are {rows}, for {} nodes", nodes.node_count())));
-        } else if [indices.len(), distances.len()] != [listed * rows; 2]
-            || indices.iter().any(|&it| it as usize >= rows)
-        {
+        require_node_for_each(rows, nodes)?;
+        if [indices.len(), distances.len()] != [listed * rows; 2] || indices.iter().any(|&it| it as usize >= rows) {
             return Err(Error::invalid("indices", format!("each of the {rows} vectors needs as many, with distances")));
         }
-        // A vector with many duplicates may be missing from its own list, whose last one is then left out.
-        let count = listed.saturating_sub(1);
-        let of_others =
-            |row: usize| (row * listed..(row + 1) * listed).filter(move |&at| indices[at] as usize != row).take(count);
-        let (indices, distances): (Vec<_>, Vec<_>) =
-            (0..rows).into_par_iter().flat_map_iter(of_others).map(|at| (indices[at], distances[at])).unzip();
-        if indices.len() != count * rows {
+        let list = |row: usize| (row * listed..(row + 1) * listed).map(|at| (indices[at], distances[at]));
+        if (0..rows).into_par_iter().any(|row| list(row).filter(|&(other, _)| other as usize == row).count() > 1) {
             return Err(Error::invalid("indices", "a vector is in its own list more than once"));
         }
-        let has_direction = |row: &[f32]| metric.scale(row) != 0.0;
-        let has_direction: Vec<_> = vectors.values().par_chunks(vectors.columns()).map(has_direction).collect();
-        let found =
-            Self { count, indices: Arc::new(indices), distances: Arc::new(distances), recall: None, graph: None };
-        let graph = join(nodes, &found, |a, b| has_direction[a as usize] == has_direction[b as usize])?;
-        Ok(Self { graph: Some(graph), ..found })
+        join(nodes, Self::of_lists([rows, listed.saturating_sub(1)], true, list), metric.has_direction(vectors))
     }
 }

@@ -44,6 +44,12 @@ impl Metric {
             }
         }
     }
+
+    /// What tells whether a row of `vectors` has a direction.
+    pub(super) fn has_direction(self, vectors: &Array) -> impl Fn(u32) -> bool + Sync {
+        let all: Vec<_> = vectors.values().par_chunks(vectors.columns()).map(|row| self.scale(row) != 0.0).collect();
+        move |row| all[row as usize]
+    }
 }
 
 pub(super) struct Space {
