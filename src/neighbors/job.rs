@@ -91,6 +91,10 @@ impl Algorithm for NearestNeighbors {
 
     fn plan(&self, planner: &Planner) -> Result<Plan<Neighbors>> {
         let vectors = planner.input("vectors").ok_or_else(|| Error::invalid("vectors", "the job needs this input"))?;
+        if let Some((found, array)) = self.still_found(planner).zip(vectors.host()) {
+            let nodes = nodes_for(array.rows(), planner)?;
+            return Ok(Plan::new(join(&nodes, found.clone(), self.metric.has_direction(array))?));
+        }
         let shuffled = Random::new(self.seed).permutation(vectors.device().rows());
         let query = self.query(planner, vectors, &shuffled)?;
         let (points, is_among_itself) = (query.among.len(), Arc::ptr_eq(&query.queries, &query.among));
@@ -124,6 +128,13 @@ impl Algorithm for NearestNeighbors {
 }
 
 impl NearestNeighbors {
+    /// The last result, if nothing but the job's graph has changed since. The new one then only needs its nodes.
+    fn still_found<'p>(&self, planner: &'p Planner) -> Option<&'p Neighbors> {
+        let (found, _) = planner.checkpoint::<Neighbors>()?;
+        let is_same_search = planner.previous_options() == Some(self) && !planner.input("vectors")?.is_new();
+        (is_same_search && found.graph.is_some() && planner.input("queries").is_none()).then_some(found)
+    }
+
     fn query(&self, planner: &Planner, vectors: &Input, shuffled: &[u32]) -> Result<Query> {
         let others = planner.input("queries");
         if others.is_some() && self.search == Search::Approximate {

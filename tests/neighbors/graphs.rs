@@ -1,9 +1,11 @@
 //! The graph of the neighbours, and jobs that run on it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use springfield::Column;
 use springfield::analytics::Partition;
+use springfield::neighbors::Neighbors;
 use springfield::prelude::*;
 
 use crate::support::*;
@@ -44,6 +46,28 @@ fn the_graph_has_the_nodes_of_the_one_that_the_job_is_on() {
     assert_eq!((graph.edges(), graph.index_of("c")), (&[[0, 1], [2, 1]][..], Some(2)));
     assert_eq!(graph.column("kind").unwrap().text(1).unwrap(), "y");
     assert!(run(vec![0.0]).unwrap_err().to_string().contains("there are 1, for 3 nodes"));
+}
+
+#[test]
+fn an_edit_of_a_cell_reaches_its_graph_without_another_search() {
+    let mut engine = engine();
+    let nodes = engine.spawn(Graph::directed(3, []).unwrap().with_ids(["a", "b", "c"]).unwrap());
+    let (vectors, job) = (engine.spawn(Array::vector(vec![0.0, 1.0, 5.0])), NearestNeighbors::default().neighbors(1));
+    let near = engine.spawn((job.clone(), OnGraph(nodes), Inputs::default().with("vectors", vectors)));
+    let found = |engine: &mut Engine| {
+        while engine.advance() {}
+        engine.output::<Neighbors>(near).unwrap().indices.clone()
+    };
+    let first = found(&mut engine);
+    engine.world_mut().get_mut::<GraphEdits>(nodes).unwrap().set_cell("b", "kind", "y");
+    assert!(Arc::ptr_eq(&found(&mut engine), &first));
+    let graph = engine.world().get::<Graph>(near).unwrap();
+    assert_eq!((graph.edges(), &*graph.column("kind").unwrap().text(1).unwrap()), (&[[0, 1], [2, 1]][..], "y"));
+
+    engine.world_mut().entity_mut(vectors).insert(Array::vector(vec![0.0, 4.0, 5.0]));
+    assert_eq!(*found(&mut engine), [1, 2, 1]);
+    engine.world_mut().entity_mut(near).insert(job.neighbors(2));
+    assert_eq!(*found(&mut engine), [1, 2, 2, 0, 1, 0]);
 }
 
 #[test]
