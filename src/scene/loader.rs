@@ -17,7 +17,9 @@ use crate::{Engine, Error, Graph, OptionValue, Result};
 #[derive(Default)]
 pub(crate) struct Loader<'e> {
     given: Option<&'e mut Engine>,
-    own: Option<Engine>,
+    pub(super) own: Option<Engine>,
+    /// Gives that one, in place of [`Engine::new`].
+    open: Option<&'e dyn Fn() -> Result<Engine>>,
     /// Has the jobs that have run.
     pub(super) report: Report,
     pub(super) is_interrupted: Option<IsInterrupted<'e>>,
@@ -28,7 +30,14 @@ impl<'e> Loader<'e> {
         Self { given: Some(engine), ..Self::default() }
     }
 
+    pub(super) fn opening(open: &'e dyn Fn() -> Result<Engine>) -> Self {
+        Self { open: Some(open), ..Self::default() }
+    }
+
     pub(super) async fn compute(&mut self, work: Work<'_>, observer: Observer<'_>) -> Result<Vec<Option<JobResult>>> {
+        if let Some(open) = self.open.filter(|_| self.own.is_none()) {
+            self.own = Some(open()?);
+        }
         let engine = self.given.as_deref_mut().unwrap_or_else(|| self.own.get_or_insert_with(Engine::new));
         compute(work, engine, &mut self.report, self.is_interrupted.unwrap_or(&|| false), observer).await
     }

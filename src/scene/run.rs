@@ -1,6 +1,9 @@
 //! The phases of a run, each in a span of its name: read, device, compute and write.
 
+use std::cell::Cell;
+use std::panic::catch_unwind;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use bevy_platform::time::Instant;
 use tracing::{Instrument, Span, info_span};
@@ -37,32 +40,38 @@ pub(crate) fn run(
     check_paths(scene, report)?;
     let scene = &with_needed_columns(scene);
     let takes_jobs = |graph: usize| scene.graphs[graph].1.is_computed() || scene.measures_in_filters(graph).count() > 0;
-    if (0..scene.graphs.len()).any(takes_jobs) {
-        return block_on(run_with(scene, &mut Engine::new(), is_interrupted, observer));
-    }
     let adds_jobs = |output: &Output| output.picture().is_some() || matches!(output.content, Content::Summary { .. });
-    let may_need_device = !scene.jobs.is_empty() || scene.outputs.iter().any(adds_jobs);
-    let ((loaded, read), opened) = std::thread::scope(|scope| {
-        let open = |span| std::thread::Builder::new().spawn_scoped(scope, || timed(span, Gpu::open));
-        let opening = may_need_device.then(|| open(info_span!("device")));
-        let loaded = timed(info_span!("read"), || Loaded::new(scene, observer));
-        (loaded, opening.map(|thread| thread.map_or_else(|_| Ok(timed(Span::none(), Gpu::open)), |it| it.join())))
-    });
-    let (loaded, opened) = (loaded?, opened.transpose().map_err(|panic| Error::from_panic(&*panic))?);
-    let (mut engine, device) = match opened {
-        Some((Ok(gpu), seconds)) => (Some(Engine::with_gpu(gpu)), seconds),
-        Some((Err(error), _)) if !loaded.scene.jobs.is_empty() => return Err(error),
-        _ => (None, 0.0),
+    let may_need_device =
+        !scene.jobs.is_empty() || (0..scene.graphs.len()).any(takes_jobs) || scene.outputs.iter().any(adds_jobs);
+    let span = if may_need_device { info_span!("device") } else { Span::none() };
+    let open_device = || catch_unwind(Gpu::open).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+    let (device, waited) = (LazyLock::new(|| timed(span, open_device)), Cell::new(0.0));
+    let open = || {
+        let (engine, seconds) = timed(Span::none(), || device.0.clone().map(Engine::with_gpu));
+        waited.set(seconds);
+        engine
     };
+    let mut loader = Loader::opening(&open);
+    let (loaded, loading) = std::thread::scope(|scope| {
+        if may_need_device {
+            // If there is no thread to be had, the first job opens it.
+            _ = std::thread::Builder::new().spawn_scoped(scope, || _ = LazyLock::force(&device));
+        }
+        timed(info_span!("read"), || block_on(Loaded::with(scene, &mut loader, observer)))
+    });
+    let (loaded, mut report) = (loaded?, loader.report);
+    report.seconds.read = loading - waited.get() - report.seconds.upload - report.seconds.compute;
+    let mut engine = match loader.own.map(Ok).or_else(|| may_need_device.then(open)) {
+        Some(Err(error)) if !loaded.scene.jobs.is_empty() => return Err(error),
+        engine => engine.and_then(Result::ok),
+    };
+    report.seconds.device = if engine.is_some() { device.1 } else { 0.0 };
     // The drawing reads the edges where the jobs leave them.
     let is_drawn = |index: usize| scene.outputs.iter().filter_map(Output::picture).any(|(graph, _)| graph == index);
     for (_, graph) in loaded.graphs.iter().enumerate().filter(|&(index, _)| is_drawn(index)) {
         engine.iter_mut().for_each(|engine| _ = engine.keep(graph));
     }
-    let mut outcome =
-        block_on(compute_and_write(&loaded, engine.as_mut(), Report::default(), is_interrupted, observer))?;
-    (outcome.report.seconds.read, outcome.report.seconds.device) = (read, device);
-    Ok(outcome)
+    block_on(compute_and_write(&loaded, engine.as_mut(), report, is_interrupted, observer))
 }
 
 pub(super) fn run_on(scene: &Document, engine: &mut Engine, observer: Observer) -> Result<Report> {
@@ -70,7 +79,7 @@ pub(super) fn run_on(scene: &Document, engine: &mut Engine, observer: Observer) 
     Ok(block_on(run_with(&with_needed_columns(scene), engine, &|| false, observer))?.report)
 }
 
-/// Loading can use the engine too.
+/// A whole run on an engine that is there already.
 pub(super) async fn run_with(
     scene: &Document,
     engine: &mut Engine,

@@ -13,7 +13,9 @@ fn folder() -> Folder {
 #[test]
 fn convert_writes_edges_that_read_back_with_their_weights() {
     let folder = folder();
-    let printed = folder.run("convert table.csv --neighbors 1 -o near.csv");
+    let printed = folder.run("convert table.csv --neighbors 1 -o near.csv --report report.json");
+    let seconds = &json(&folder.read("report.json"))["seconds"];
+    assert!(["read", "device", "upload"].iter().all(|part| seconds[part].as_f64().unwrap() > 0.0), "{seconds}");
     assert_says(&printed.err, &["read 6 vectors of 2 values", "1 each, exact", "6 nodes, 4 edges"]);
     let edges = folder.read("near.csv");
     assert_eq!(
