@@ -84,6 +84,13 @@ pub struct OptionInfo {
     pub default: OptionValue,
 }
 
+impl OptionInfo {
+    /// Whether its value is the name of a node column.
+    pub(crate) fn names_column(&self) -> bool {
+        self.name.ends_with("_column")
+    }
+}
+
 /// The jobs in the catalogue's list, which alone implements this.
 #[diagnostic::on_unimplemented(message = "add `{Self}` to the list in src/catalog/built_in.rs")]
 pub(crate) trait Listed {}

@@ -67,6 +67,12 @@ impl JobSpec {
         self.given.iter().filter_map(|(name, _)| Some((name.as_str(), self.get(name)?)))
     }
 
+    /// The node columns that its options name.
+    pub(crate) fn node_columns(&self) -> impl Iterator<Item = String> {
+        let values = self.kind.options.iter().filter(|it| it.names_column()).filter_map(|it| self.get(it.name));
+        values.filter_map(|value| if let OptionValue::Text(name) = value { Some(name) } else { None })
+    }
+
     /// Whether it has the option that this column of its kind needs, if any.
     pub(crate) fn gives(&self, column: &ColumnInfo) -> bool {
         column.needs.is_none_or(|option| self.get(option).is_some_and(|value| value != OptionValue::None))

@@ -185,8 +185,7 @@ impl ReadFlags {
 impl FilterFlags {
     fn filters(&self) -> Vec<Filter> {
         // A measure is that of the graph which the projection and the weights leave.
-        let is_measure =
-            |it: &Filter| it.clone().column_mut().is_some_and(|name| Registry::default().measure(name).is_some());
+        let is_measure = |it: &Filter| it.column().is_some_and(|name| Registry::default().measure(name).is_some());
         let (on_measures, on_columns): (Vec<_>, Vec<_>) = self.conditions.iter().cloned().partition(is_measure);
         let (hops, max_members) = (self.hops, self.max_members);
         let edges = [

@@ -102,7 +102,7 @@ impl JobFlags {
             }
             OptionType::NodeIds => arg.value_parser(StringValueParser::new().map(ids)).value_name("ID,..."),
             OptionType::Text => (arg.value_parser(StringValueParser::new().map(OptionValue::Text)))
-                .value_name(if option.name.ends_with("column") { "COLUMN" } else { "ID" }),
+                .value_name(if option.names_column() { "COLUMN" } else { "ID" }),
         }
         .action(ArgAction::Set)
         .allow_negative_numbers(true)

@@ -20,7 +20,7 @@ pub(crate) const MAX_COUNT: u64 = u32::MAX as u64;
 /// Where two modes shared an id, and so got prefixes, the column of the ids as the file had them.
 pub(crate) const MODE_ID: &str = "mode_id";
 /// networkx's GML keeps a node's name in the first, and igraph's files in the second.
-const LABEL_COLUMNS: [&str; 2] = ["label", "name"];
+pub(crate) const LABEL_COLUMNS: [&str; 2] = ["label", "name"];
 
 /// What a greater weight means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

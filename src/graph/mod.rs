@@ -40,7 +40,7 @@ pub use convert::CsrArrays;
 pub use csr::View;
 pub(crate) use csr::{Csr, counts_to_starts, group_by_label, order_by_label, split_by_lengths};
 pub use data::{Graph, WeightKind};
-pub(crate) use data::{MAX_COUNT, MODE_ID, check_count};
+pub(crate) use data::{LABEL_COLUMNS, MAX_COUNT, MODE_ID, check_count};
 pub use edit::GraphEdits;
 pub use filter::Filter;
 pub(crate) use filter::{AROUND, WEIGHT_NAMES};

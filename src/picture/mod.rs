@@ -18,6 +18,7 @@
 
 mod align;
 pub(crate) mod color_text;
+mod columns;
 mod drawing;
 pub(crate) mod font;
 mod geo;

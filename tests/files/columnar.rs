@@ -257,6 +257,28 @@ fn a_picture_reads_only_the_columns_that_it_shows() {
 }
 
 #[test]
+fn each_part_of_a_scene_gets_the_column_that_it_names() {
+    let (folder, numbers) = (Folder::new(), |values: &[i64]| Arc::new(Int64Array::from(values.to_vec())) as ArrayRef);
+    let edges = [("source", [1, 2]), ("target", [2, 3]), ("seats", [5, 6])];
+    let nodes = [("id", [1, 2, 3]), ("heft", [4, 5, 6]), ("side", [7, 8, 7])];
+    folder.file("edges.parquet", parquet_of(edges.map(|(name, it)| (name, numbers(&it))), Default::default()));
+    folder.file("nodes.parquet", parquet_of(nodes.map(|(name, it)| (name, numbers(&it))), Default::default()));
+    let run = |options: &str, rest: &str| {
+        let graph = format!(r#"File(path: "edges.parquet", nodes: "nodes.parquet", {options})"#);
+        let scene = folder.file("scene.ron", format!(r#"Scene(graphs: {{"g": {graph}}}, {rest})"#));
+        Scene::load(scene, &Registry::default())?.run(|_| {})
+    };
+    for options in [r#"weight: "seats""#, r#"weight: "3""#, r#"filters: [Top(count: 1, by: "heft")]"#] {
+        run(options, "").unwrap();
+    }
+    run(r#"filters: [Project(mode: "7")]"#, "").unwrap();
+    run("", r#"arrays: {"a": Column(name: "heft")}"#).unwrap();
+    run("", r#"jobs: [(run: ForceAtlas2(mass_column: "heft", iterations: 0))]"#).unwrap();
+    run("", &format!(r#"outputs: [Summary(path: {:?}, by: "side")]"#, folder.path("sides.csv"))).unwrap();
+    assert_fails(run("", r#"arrays: {"a": Column(name: "hefd")}"#), "heft");
+}
+
+#[test]
 fn record_batches_make_a_table_and_back() {
     let batch = batch_of(std::fs::read(binary("types.parquet")).unwrap());
     let (table, notes) = Table::from_arrow(batch.schema(), vec![batch.slice(0, 1), batch.slice(1, 1)]).unwrap();

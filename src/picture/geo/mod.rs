@@ -6,4 +6,4 @@ mod places;
 
 pub use globe::MapProjection;
 pub(crate) use globe::{EARTH_RADIUS, Globe};
-pub(crate) use places::{Places, has_places};
+pub(crate) use places::{Places, has_places, place_columns};

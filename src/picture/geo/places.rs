@@ -35,6 +35,11 @@ pub(crate) struct Places {
     pub(crate) note: Option<Message>,
 }
 
+/// The names of the columns that are taken for places.
+pub(crate) fn place_columns() -> impl Iterator<Item = &'static str> {
+    LATITUDE.names.iter().chain(LONGITUDE.names).copied()
+}
+
 /// Whether most nodes have a place in columns that are named for it.
 pub(crate) fn has_places(graph: &Graph) -> bool {
     Places::of(&Picture::default(), graph).is_ok_and(|it| 2 * it.degrees.iter().flatten().count() > graph.node_count())

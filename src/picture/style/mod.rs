@@ -49,6 +49,7 @@ pub(crate) use marks::{Mark, Text, one_line};
 #[cfg(any(feature = "render", all(test, feature = "cli")))]
 pub(crate) use node::SPECK_RADIUS;
 pub(crate) use node::{Node, SpeckTone};
+pub(crate) use own_colors::COLOR_COLUMNS;
 pub(crate) use palette::{Hex, Palette, Rgb, blend, channels, mix, rounded};
 pub(crate) use paper::Paper;
 #[cfg(all(feature = "render", feature = "cli"))]

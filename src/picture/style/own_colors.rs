@@ -9,15 +9,15 @@ use crate::graph::Column;
 use crate::picture::color_text::parse;
 
 /// The columns in which files keep colours. Graphviz fills a node with the first, and else with the second.
-const COLUMNS: [&str; 4] = ["fillcolor", "color", "colour", "fill"];
+pub(crate) const COLOR_COLUMNS: [&str; 4] = ["fillcolor", "color", "colour", "fill"];
 
 pub(super) fn is_color_name(column: &str) -> bool {
-    COLUMNS.iter().any(|known| known.eq_ignore_ascii_case(column))
+    COLOR_COLUMNS.iter().any(|known| known.eq_ignore_ascii_case(column))
 }
 
 /// Each row's colour, if any of `columns` is named for colours and holds mostly those.
 pub(super) fn of<'a>(columns: impl Iterator<Item = (&'a str, &'a Column)>) -> Option<Vec<Option<Rgba>>> {
-    let place = |name: &str| COLUMNS.iter().position(|known| known.eq_ignore_ascii_case(name));
+    let place = |name: &str| COLOR_COLUMNS.iter().position(|known| known.eq_ignore_ascii_case(name));
     let mut found: Vec<_> = columns.filter_map(|(name, column)| Some((place(name)?, column))).collect();
     found.sort_by_key(|(place, _)| *place);
     let each = found.into_iter().filter_map(|(_, column)| mostly_colors(column));
