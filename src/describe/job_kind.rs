@@ -54,7 +54,7 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
             weights: A::WEIGHTS,
             columns: Vec::new(),
             is_layout: false,
-            gives_graph: false,
+            gives_graph: |_| false,
             needs_graph: false,
             ignores_direction: false,
             can_sample: false,
@@ -132,8 +132,13 @@ impl<A: Algorithm + DeserializeOwned> JobKind<A> {
     }
 
     /// Lets a scene name such a job as a graph: its [`host_graph`](Algorithm::host_graph).
-    pub fn gives_graph(mut self) -> Self {
-        self.0.gives_graph = true;
+    pub fn gives_graph(self) -> Self {
+        self.gives_graph_with(|_| true)
+    }
+
+    /// As [`gives_graph`](Self::gives_graph), for the jobs whose inputs have names that `suit`.
+    pub(crate) fn gives_graph_with(mut self, suit: fn(&[&str]) -> bool) -> Self {
+        self.0.gives_graph = suit;
         self
     }
 

@@ -60,7 +60,8 @@ pub struct JobType {
     pub(crate) columns: Vec<ColumnInfo>,
     /// Its array is a position for each node.
     pub(crate) is_layout: bool,
-    pub(crate) gives_graph: bool,
+    /// Whether a job that has the inputs of these names gives a graph.
+    pub(crate) gives_graph: fn(&[&str]) -> bool,
     /// It needs a graph, even if it asks for no view.
     pub(crate) needs_graph: bool,
     /// Its result is the same whichever way the edges lead.

@@ -68,7 +68,8 @@ impl Describe for NearestNeighbors {
             Some(recall) => format!("{} each, approximate, recall {recall:.3}", found.count),
             None => format!("{} each, exact", found.count),
         };
-        kind.gives_graph().remark(remark).figure("recall", |found| found.recall).ignores_direction()
+        let kind = kind.gives_graph_with(|inputs| !inputs.contains(&"queries"));
+        kind.remark(remark).figure("recall", |found| found.recall).ignores_direction()
     }
 }
 

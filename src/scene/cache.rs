@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use parking_lot::Mutex;
 
 use super::document::Document;
-use super::graph::{GraphSource, Origin};
+use super::graph::GraphSource;
 use super::job::Job;
 use super::report::JobReport;
 use crate::catalog::JobResult;
@@ -39,11 +39,11 @@ impl Cache {
     }
 
     pub(super) fn graph(&self, source: &GraphSource) -> Option<Read> {
-        self.graphs.get(&graph_key(source)?).cloned()
+        self.graphs.get(&source.print()?).cloned()
     }
 
     pub(super) fn keep_graph(&mut self, source: &GraphSource, read: &Read) {
-        self.graphs.extend(graph_key(source).map(|key| (key, read.clone())));
+        self.graphs.extend(source.print().map(|key| (key, read.clone())));
     }
 
     pub(super) fn job(&self, scene: &Document, job: &Job) -> Option<CachedJob> {
@@ -56,18 +56,13 @@ impl Cache {
 
     /// Forgets the graphs that `scene` lacks, and their results.
     pub(super) fn narrow_to(&mut self, scene: &Document) {
-        let keys: Vec<_> = scene.graphs.iter().filter_map(|(_, source)| graph_key(source)).collect();
+        let keys: Vec<_> = scene.graphs.iter().filter_map(|(_, source)| source.print()).collect();
         self.graphs.retain(|graph, _| keys.contains(graph));
         self.jobs.get_mut().retain(|[graph, _], _| keys.contains(graph));
     }
 }
 
-/// There is none where the text does not say what the graph is.
-fn graph_key(source: &GraphSource) -> Option<String> {
-    (!matches!(source.origin, Origin::Job(_) | Origin::Memory(_))).then(|| source.print().to_string())
-}
-
 fn job_key(scene: &Document, job: &Job) -> Option<[String; 2]> {
     let (_, source) = scene.graphs.get(job.graph?).filter(|_| job.inputs.is_empty())?;
-    Some([graph_key(source)?, job.spec.to_string()])
+    Some([source.print()?, job.spec.to_string()])
 }

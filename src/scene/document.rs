@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::array::ArraySource;
-use super::graph::{GraphSource, Origin};
+use super::graph::GraphSource;
 use super::job::{Input, Job};
 use super::output::Output;
 use crate::catalog::Registry;
@@ -62,14 +62,14 @@ impl Document {
 
 impl fmt::Display for Document {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = |name: &String, call: Call| format!("{}: {call}", ron_of(name));
-        let listed = self.graphs.iter().filter(|(_, graph)| !matches!(graph.origin, Origin::Job(_)));
+        let named = |name: &String, text: String| format!("{}: {text}", ron_of(name));
+        let listed = self.graphs.iter().filter_map(|(name, graph)| Some(named(name, graph.print()?)));
         let sections: [(_, _, Vec<String>); 4] = [
-            ("graphs", ['{', '}'], listed.map(|(name, graph)| named(name, graph.print())).collect()),
+            ("graphs", ['{', '}'], listed.collect()),
             (
                 "arrays",
                 ['{', '}'],
-                self.arrays.iter().map(|(name, array)| named(name, array.print(&self.graphs))).collect(),
+                self.arrays.iter().map(|(name, array)| named(name, array.print(&self.graphs).to_string())).collect(),
             ),
             ("jobs", ['[', ']'], self.jobs.iter().map(|job| self.print_job(job)).collect()),
             ("outputs", ['[', ']'], self.outputs.iter().map(|output| self.print_output(output)).collect()),

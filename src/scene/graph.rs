@@ -165,14 +165,14 @@ impl GraphSource {
         Ok(Self { origin, filters, measures })
     }
 
-    pub(super) fn print(&self) -> Call {
+    /// Its entry in a scene's text. A graph that a job gives has none, and neither has one in memory.
+    pub(super) fn print(&self) -> Option<String> {
         let call = match &self.origin {
             Origin::File { path, options, joined_by } => match joined_by {
                 Some(job) => Call::new("Vectors").field("path", path).raw("run", job),
                 None => Call::new("File").field("path", path),
             }
             .fields(changed_fields(options)),
-            Origin::Job(job) => Call::new("Job").field("index", job),
             Origin::Edges { edges, nodes, directed, weights_are } => {
                 let call = Call::new("Edges").field("edges", edges).list("nodes", nodes);
                 call.field("directed", directed).some("weights_are", weights_are)
@@ -184,13 +184,14 @@ impl GraphSource {
                 Call::new("Rmat").field("scale", scale).field("edge_factor", edge_factor).field("seed", seed)
             }
             Origin::Lattice { side, seed } => Call::new("Lattice").field("side", side).field("seed", seed),
-            Origin::Memory(_) => Call::new("Memory"),
+            Origin::Job(_) | Origin::Memory(_) => return None,
         };
         let measures: Vec<_> = self.measures.iter().map(JobSpec::to_string).collect();
-        match call.list("filters", &self.filters) {
-            call if measures.is_empty() => call,
-            call => call.raw("measures", format!("[{}]", measures.join(", "))),
-        }
+        let call = call.list("filters", &self.filters);
+        Some(
+            if measures.is_empty() { call } else { call.raw("measures", format!("[{}]", measures.join(", "))) }
+                .to_string(),
+        )
     }
 
     /// Whether a job makes it.
@@ -226,7 +227,7 @@ impl GraphSource {
 fn joining_job<'a>(record: &mut Record<'a>, registry: &Registry) -> Parsed<'a, JobSpec> {
     let text = record.text("run").unwrap_or("NearestNeighbors()");
     let job = registry.parse_job(text)?;
-    let joins = job.kind.gives_graph && job.kind.inputs.contains(&"vectors");
+    let joins = (job.kind.gives_graph)(&["vectors"]) && job.kind.inputs.contains(&"vectors");
     if joins { Ok(job) } else { Err(Fault::new(text, "this makes no graph of vectors, as `NearestNeighbors()` does")) }
 }
 

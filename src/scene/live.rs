@@ -199,7 +199,7 @@ fn graph_version(source: &GraphSource) -> String {
         }
         _ => String::new(),
     };
-    format!("{}{files}", source.print())
+    format!("{}{files}", source.print().unwrap_or_default())
 }
 
 fn array_version(source: &ArraySource, scene: &Document, graph_versions: &[String]) -> String {

@@ -38,7 +38,7 @@ fn document<'a>(text: &'a str, folder: &Path, registry: &Registry) -> Parsed<'a,
     }
     for text in ron_text::items(jobs)? {
         let job = job(text, &scene)?;
-        if job.spec.kind.gives_graph && job.inputs.iter().all(|(name, _)| name != "queries") {
+        if (job.spec.kind.gives_graph)(&Vec::from_iter(job.inputs.iter().map(|(name, _)| name.as_str()))) {
             let name = new_name(job.name.clone(), text, scene.graphs.iter().map(|(name, _)| name))?;
             let origin = Origin::Job(scene.jobs.len());
             scene.graphs.push((name, GraphSource { origin, filters: Vec::new(), measures: Vec::new() }));

@@ -52,3 +52,12 @@ fn a_job_that_makes_no_graph_of_vectors_is_refused() {
     let error = run(r#"Scene(graphs: { "g": Vectors(path: "DIR/v.npy", run: PageRank()) })"#).unwrap_err();
     assert!(error.to_string().contains("makes no graph of vectors"), "{error}");
 }
+
+#[test]
+fn a_search_for_queries_is_no_graph() {
+    let error = run(r#"Scene(
+        arrays: { "v": File(path: "DIR/v.npy") },
+        jobs: [(run: NearestNeighbors(), inputs: { "vectors": "v", "queries": "v" }), (run: Components())],
+    )"#);
+    assert!(error.unwrap_err().to_string().contains("the scene has no `graphs`"));
+}
