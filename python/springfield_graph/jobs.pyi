@@ -796,8 +796,8 @@ def nearest_neighbors(
         vectors: A vector or a matrix, which is not changed.
         queries: A vector or a matrix, which is not changed.
         neighbors: How many neighbours each vector gets, besides itself.
-        metric: How far apart two vectors are.
-        search: Whether each vector is compared with all others.
+        metric: How far apart two vectors are. The cosine suits embeddings of text.
+        search: Whether each vector is compared with all others. By default it is, unless that is slow.
         recall: The share of the true neighbours that an approximate search finds at least, as measured on a sample.
         seed: Seeds the sample and the cells of an approximate search.
         engine: The engine to run on, in place of the default one.

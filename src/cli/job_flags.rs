@@ -112,13 +112,7 @@ impl JobFlags {
     fn help(&self, flag: &Flag) -> String {
         let mut lines: Vec<(Vec<&str>, String)> = Vec::new();
         for (label, option) in flag {
-            let default = match &option.default {
-                OptionValue::None | OptionValue::Bool(false) => String::new(),
-                OptionValue::Text(text) if text.is_empty() => String::new(),
-                OptionValue::Choice(variant) => format!(" [default: {}]", variant.to_kebab_case()),
-                value => format!(" [default: {value}]"),
-            };
-            let text = format!("{}{default}", option.doc.trim_end_matches('.'));
+            let text = help_of(option);
             match lines.iter_mut().find(|(_, known)| *known == text) {
                 Some((labels, _)) => labels.push(label),
                 None => lines.push((vec![label], text)),
@@ -209,6 +203,17 @@ impl JobFlags {
         let long = command.get_arguments().find(|arg| *arg.get_id() == *id).and_then(Arg::get_long);
         format!("--{} applies only to {}", long.unwrap_or_default(), owners.join(", "))
     }
+}
+
+/// What the option does, and its default.
+pub(super) fn help_of(option: &OptionInfo) -> String {
+    let default = match &option.default {
+        OptionValue::None | OptionValue::Bool(false) => String::new(),
+        OptionValue::Text(text) if text.is_empty() => String::new(),
+        OptionValue::Choice(variant) => format!(" [default: {}]", variant.to_kebab_case()),
+        value => format!(" [default: {value}]"),
+    };
+    format!("{}{default}", option.doc.trim_end_matches('.'))
 }
 
 fn has(kind: &JobType, flag: &Flag) -> bool {

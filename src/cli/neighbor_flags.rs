@@ -2,12 +2,12 @@
 
 use clap::Args;
 
-use super::job_flags::choice;
+use super::job_flags::{choice, help_of};
 use super::messages::Failure;
 use crate::OptionValue;
 use crate::catalog::{JobSpec, Registry};
 use crate::neighbors::{Metric, NearestNeighbors, Search};
-use crate::options::Typed;
+use crate::options::{Options, Typed};
 use crate::schedule::Algorithm;
 
 #[derive(Args)]
@@ -16,15 +16,18 @@ pub(super) struct NeighborFlags {
     /// The file has a vector in each row, such as a .npy matrix or a table: join each to its K nearest
     #[arg(long, value_name = "K")]
     neighbors: Option<usize>,
-    /// How far apart two vectors are; cosine suits embeddings of text [default: euclidean]
-    #[arg(long, value_name = "NAME", requires = "neighbors", value_parser = choice::<Metric>(), ignore_case = true)]
+    #[arg(long, value_name = "NAME", requires = "neighbors", help = help("metric"))]
+    #[arg(value_parser = choice::<Metric>(), ignore_case = true)]
     metric: Option<Metric>,
-    /// Whether each vector is compared with all others [default: exact, unless that is slow]
-    #[arg(long, value_name = "NAME", requires = "neighbors", value_parser = choice::<Search>(), ignore_case = true)]
+    #[arg(long, value_name = "NAME", requires = "neighbors", help = help("search"))]
+    #[arg(value_parser = choice::<Search>(), ignore_case = true)]
     search: Option<Search>,
-    /// The share of the true neighbours that an approximate search finds at least [default: 0.95]
-    #[arg(long, value_name = "X", requires = "neighbors")]
+    #[arg(long, value_name = "X", requires = "neighbors", help = help("recall"))]
     recall: Option<f32>,
+}
+
+fn help(name: &str) -> String {
+    NearestNeighbors::schema().iter().find(|option| option.name == name).map(help_of).unwrap_or_default()
 }
 
 impl NeighborFlags {

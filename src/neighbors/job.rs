@@ -51,9 +51,9 @@ options! {
     pub struct NearestNeighbors {
         /// How many neighbours each vector gets, besides itself.
         neighbors: usize = 15,
-        /// How far apart two vectors are.
+        /// How far apart two vectors are. The cosine suits embeddings of text.
         metric: Metric = Metric::Euclidean,
-        /// Whether each vector is compared with all others.
+        /// Whether each vector is compared with all others. By default it is, unless that is slow.
         search: Search = Search::Auto,
         /// The share of the true neighbours that an approximate search finds at least, as measured on a sample.
         recall: f32 = 0.95,

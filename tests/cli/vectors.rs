@@ -60,6 +60,7 @@ fn mistakes_are_named_and_the_vectors_are_not_replaced() {
     let folder = folder();
     folder.refuses("convert table.csv --neighbors 2 -o table.csv", 1, &["the vectors are read from this file"]);
     assert_eq!(folder.read("table.csv"), TABLE);
+    assert_says(&folder.run("convert --help").out, &["of text [default: euclidean]", "on a sample [default: 0.95]"]);
     folder.refuses("convert table.csv --neighbors 0", 2, &["--neighbors", "at least one"]);
     folder.refuses("convert table.csv --metric cosine", 2, &["--neighbors"]);
     folder.refuses("convert table.csv --neighbors 2 --directed", 1, &["--directed"]);
