@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::rows::Rows;
 use super::text_table::{TextTable, cut_side_cells};
 use crate::Result;
-use crate::io::lines::line_ranges;
+use crate::io::lines::row_ranges;
 use crate::io::table::{PARTS_PER_ROUND, PartReader, Row, take_round};
 use crate::io::{Origin, counted};
 use crate::message::{Message, message};
@@ -28,7 +28,7 @@ impl<'a> TextTable<'a> {
 
     /// As [`for_each_row`](Self::for_each_row), on many threads.
     ///
-    /// Each thread starts at a line, which may turn out to be inside a quoted cell. Its part is then read again, from
+    /// Each thread starts where a row seems to. If that turns out to be inside a quoted cell, its part is read again, from
     /// where the part before it ended.
     pub(super) fn for_each_part<R: PartReader>(
         &self,
@@ -41,7 +41,7 @@ impl<'a> TextTable<'a> {
             (part, outcome, self.body.len() - rows.unread())
         };
         let (mut reached, mut skipped) = (0, Skipped::default());
-        for ranges in line_ranges(self.body.as_bytes()).chunks(PARTS_PER_ROUND) {
+        for ranges in row_ranges(self.body.as_bytes()).chunks(PARTS_PER_ROUND) {
             let guesses: Vec<_> = ranges.par_iter().with_max_len(1).cloned().map(read).collect();
             let round = ranges.iter().zip(guesses).map(|(range, guess)| {
                 let (part, outcome, end) = if range.start == reached { guess } else { read(reached..range.end) };
