@@ -7,9 +7,10 @@ use parking_lot::Mutex;
 
 use super::Gpu;
 use super::platform::IN_BROWSER;
+use super::spare::{LEAST_SPARE, SpareBuffers};
 
-/// A larger buffer goes back to the driver at once: clearing it would cost more than allocating it.
-const LARGEST_KEPT: u64 = 1 << 20;
+/// Clearing a larger buffer from the host would cost more than allocating it.
+pub(super) const LARGEST_KEPT: u64 = 1 << 20;
 const MOST_KEPT: usize = 64;
 
 /// Small buffers that nothing uses, the latest first.
@@ -32,15 +33,18 @@ impl FreeList {
 #[derive(Debug)]
 pub(super) struct Allocation {
     pub buffer: wgpu::Buffer,
-    /// The bytes that were asked for. The buffer is padded beyond them.
+    /// The bytes that were asked for.
     pub requested: u64,
+    /// The same with their padding. A buffer that has served before may be longer still.
+    pub size: u64,
     pub gpu: Gpu,
     pub free: FreeList,
+    pub spare: SpareBuffers,
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        self.gpu.count(|usage| usage.bytes -= self.buffer.size());
+        self.gpu.count(|usage| usage.bytes -= self.size);
         if IN_BROWSER {
             // It would wait for the garbage collector. Nor is a small one kept, as it may yet turn out to be invalid.
             self.buffer.destroy();
@@ -50,6 +54,8 @@ impl Drop for Allocation {
             let oldest = (free.len() > MOST_KEPT).then(|| free.pop_back());
             // Giving a buffer back to the driver is slow, and other threads want the list.
             drop((free, oldest));
+        } else if self.size >= LEAST_SPARE {
+            self.spare.add(&self.buffer);
         }
     }
 }

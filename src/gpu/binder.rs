@@ -8,15 +8,23 @@ use wgpu::naga::ScalarKind;
 use super::dispatch::{Bound, Size};
 use super::pipeline::Pipeline;
 use super::specialize::Parameter;
+use super::uniforms::Uniforms;
 use super::{Adjustable, Buffer, BufferPool, Dispatch, Scalar};
 use crate::{Error, Result};
+
+/// What all dispatches of a job share.
+#[derive(Clone, Debug)]
+pub(super) struct JobBuffers {
+    pub pool: BufferPool,
+    pub control: Buffer<u32>,
+    pub control_done: Buffer<u32>,
+    pub uniforms: Uniforms,
+}
 
 /// Builds a [`Dispatch`]. What the kernel does not use is ignored, so one call site can serve all its variants.
 #[must_use]
 pub struct Binder<'a> {
-    pool: &'a BufferPool,
-    control: Buffer<u32>,
-    control_done: &'a Buffer<u32>,
+    job: &'a JobBuffers,
     pipeline: Result<Arc<Pipeline>>,
     buffers: Vec<(&'a str, Buffer<u32>)>,
     parameters: Vec<(&'a str, Scalar)>,
@@ -26,16 +34,9 @@ pub struct Binder<'a> {
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn new(
-        pool: &'a BufferPool,
-        control: Buffer<u32>,
-        control_done: &'a Buffer<u32>,
-        pipeline: Result<Arc<Pipeline>>,
-    ) -> Self {
+    pub(super) fn new(job: &'a JobBuffers, pipeline: Result<Arc<Pipeline>>) -> Self {
         Self {
-            pool,
-            control,
-            control_done,
+            job,
             pipeline,
             buffers: Vec::new(),
             parameters: Vec::new(),
@@ -96,7 +97,7 @@ impl<'a> Binder<'a> {
 
     /// Finishes with `groups` workgroups.
     pub fn groups(self, groups: usize) -> Result<Dispatch> {
-        let axis = u64::from(self.pool.gpu().limits().max_compute_workgroups_per_dimension);
+        let axis = u64::from(self.job.pool.gpu().limits().max_compute_workgroups_per_dimension);
         let limit = axis.saturating_pow(3).min(1 << 31);
         if groups as u64 > limit {
             return Err(Error::too_large("a dispatch, in workgroups,", groups as u64, limit));
@@ -116,14 +117,14 @@ impl<'a> Binder<'a> {
 
     fn finish(self, size: Size) -> Result<Dispatch> {
         let pipeline = self.pipeline.clone()?;
-        let gpu = self.pool.gpu();
+        let gpu = self.job.pool.gpu();
         let mut buffers = Vec::new();
         for slot in &pipeline.interface.slots {
             let buffer = match (slot.name.as_str(), last_named(&self.buffers, &slot.name, &pipeline), &slot.parameters)
             {
-                ("control", ..) => self.control.clone(),
-                ("control_done", ..) => self.control_done.clone(),
-                ("launch", ..) => self.pool.upload(&self.launch(&size))?,
+                ("control", ..) => self.job.control.clone(),
+                ("control_done", ..) => self.job.control_done.clone(),
+                ("launch", ..) => self.unchanging(&self.launch(&size))?,
                 (_, Err(_), Some(parameters)) => self.uniform(parameters, &pipeline)?,
                 (_, bound, _) => bound?.clone(),
             };
@@ -179,11 +180,15 @@ impl<'a> Binder<'a> {
                 },
             );
         }
-        let uniform = self.pool.upload(&words)?;
-        if let Some(adjustable) = self.adjustable {
-            parameters.iter().for_each(|it| adjustable.follow(&it.name, words[it.word], &uniform, it.word));
-        }
+        let is_followed = |all: &&Adjustable| parameters.iter().any(|it| all.get(&it.name).is_some());
+        let Some(adjustable) = self.adjustable.filter(is_followed) else { return self.unchanging(&words) };
+        let uniform = self.job.pool.upload(&words)?;
+        parameters.iter().for_each(|it| adjustable.follow(&it.name, words[it.word], &uniform, it.word));
         Ok(uniform)
+    }
+
+    fn unchanging(&self, words: &[u32]) -> Result<Buffer<u32>> {
+        self.job.uniforms.holding(&self.job.pool, words)
     }
 }
 

@@ -53,7 +53,7 @@ impl<T: Pod> Buffer<T> {
     /// A view that can be bound and read in whole vectors, around the elements in `range`, and where they start in it.
     pub(crate) fn around(&self, range: Range<usize>) -> (Self, usize) {
         let byte = |index: usize| self.bytes.start + (index * size_of::<T>()) as u64;
-        let bytes = byte(range.start) / 256 * 256..byte(range.end).next_multiple_of(16).min(self.raw().size());
+        let bytes = byte(range.start) / 256 * 256..byte(range.end).next_multiple_of(16).min(self.allocation.size);
         let start = (byte(range.start) - bytes.start) as usize / size_of::<T>();
         (Self { bytes, ..self.clone() }, start)
     }
@@ -82,7 +82,7 @@ impl<T: Pod> Buffer<T> {
 
     /// A view that ends with the data takes the allocation's padding too, so that an empty array can be bound.
     pub(super) fn binding(&self) -> wgpu::BufferBinding<'_> {
-        let end = if self.bytes.end == self.allocation.requested { self.raw().size() } else { self.bytes.end };
+        let end = if self.bytes.end == self.allocation.requested { self.allocation.size } else { self.bytes.end };
         let size = wgpu::BufferSize::new(end - self.bytes.start);
         wgpu::BufferBinding { buffer: self.raw(), offset: self.bytes.start, size }
     }

@@ -7,8 +7,10 @@ use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::binder::JobBuffers;
 use super::cancel::CancelToken;
 use super::pipeline::Pipeline;
+use super::uniforms::Uniforms;
 use super::{Binder, Buffer, BufferPool, Gpu, Kernel};
 use crate::{Error, Result};
 
@@ -27,10 +29,8 @@ pub(crate) struct Control {
 /// Allocates buffers and makes dispatches for one job. Its dispatches obey that job's control block.
 #[derive(Clone, Debug)]
 pub struct Context {
-    gpu: Gpu,
-    pool: BufferPool,
+    job: JobBuffers,
     control: Buffer<Control>,
-    control_done: Buffer<u32>,
     uncompiled: Arc<Mutex<Vec<Arc<Pipeline>>>>,
     cancel_token: CancelToken,
     expected_tally: Arc<AtomicU32>,
@@ -38,13 +38,11 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn new(pool: &BufferPool) -> Result<Self> {
-        let (control, uncompiled) = (pool.zeroed(1)?, Arc::default());
+        let (control, control_done, uniforms) = (pool.zeroed(1)?, pool.zeroed(1)?, Uniforms::default());
         Ok(Self {
-            gpu: pool.gpu().clone(),
-            pool: pool.clone(),
+            job: JobBuffers { pool: pool.clone(), control: control.cast(), control_done, uniforms },
             control,
-            control_done: pool.zeroed(1)?,
-            uncompiled,
+            uncompiled: Arc::default(),
             cancel_token: CancelToken::default(),
             expected_tally: Arc::default(),
         })
@@ -64,19 +62,19 @@ impl Context {
 
     /// The device.
     pub fn gpu(&self) -> &Gpu {
-        &self.gpu
+        self.job.pool.gpu()
     }
 
     /// A buffer of `len` zeroed elements.
     pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         self.check_wanted()?;
-        self.pool.zeroed(len)
+        self.job.pool.zeroed(len)
     }
 
     /// A buffer that holds `data`, whose size must be a multiple of 4 bytes.
     pub fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
         self.check_wanted()?;
-        self.pool.upload(data)
+        self.job.pool.upload(data)
     }
 
     /// The one buffer that all jobs have for `purpose` and these `sources`. Each of them fills it, with the same values,
@@ -87,21 +85,17 @@ impl Context {
         sources: &[Buffer<u32>],
         len: usize,
     ) -> Result<Buffer<T>> {
-        self.pool.shared.get_or_make(purpose, sources, || self.zeroed(len))
+        self.job.pool.shared.get_or_make(purpose, sources, || self.zeroed(len))
     }
 
     /// Starts a dispatch of `kernel`.
     pub fn dispatch<'a>(&'a self, kernel: &Kernel) -> Binder<'a> {
-        self.binder(self.pipeline(kernel))
+        Binder::new(&self.job, self.pipeline(kernel))
     }
 
     /// A binder without a kernel, whose parameters can only be [stored](Binder::store).
     pub(crate) fn parameters(&self) -> Binder<'_> {
-        self.binder(Err(Error::NotLoaded("a dispatch needs a kernel".into())))
-    }
-
-    fn binder(&self, pipeline: Result<Arc<Pipeline>>) -> Binder<'_> {
-        Binder::new(&self.pool, self.control.cast(), &self.control_done, pipeline)
+        Binder::new(&self.job, Err(Error::NotLoaded("a dispatch needs a kernel".into())))
     }
 
     pub(crate) fn control(&self) -> &Buffer<Control> {
@@ -110,7 +104,7 @@ impl Context {
 
     /// The copy of [`Control::done`] that `idle` reads. A dispatch cannot bind one buffer as both uniform and writable.
     pub(crate) fn control_done(&self) -> &Buffer<u32> {
-        &self.control_done
+        &self.job.control_done
     }
 
     /// What [`Control::tally`] will be once all that was encoded has run, of which the latest adds `count`.
@@ -128,12 +122,12 @@ impl Context {
         let pipelines = std::mem::take(&mut *self.uncompiled.lock());
         pipelines
             .par_iter()
-            .try_for_each(|pipeline| self.check_wanted().and_then(|()| self.gpu.compile(pipeline).map(drop)))
+            .try_for_each(|pipeline| self.check_wanted().and_then(|()| self.gpu().compile(pipeline).map(drop)))
     }
 
     fn pipeline(&self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
         self.check_wanted()?;
-        let pipeline = self.gpu.pipeline(kernel)?;
+        let pipeline = self.gpu().pipeline(kernel)?;
         let mut uncompiled = self.uncompiled.lock();
         if !uncompiled.iter().any(|other| Arc::ptr_eq(other, &pipeline)) {
             uncompiled.push(pipeline.clone());

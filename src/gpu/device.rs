@@ -328,9 +328,13 @@ impl Gpu {
         self.0.is_hosted.store(true, Ordering::Relaxed);
     }
 
+    pub(super) fn may_submit_from_workers(&self) -> bool {
+        !self.0.is_hosted.load(Ordering::Relaxed)
+    }
+
     /// Sends the waiting writes and blocks until all submits have run, so that what they held is free.
     pub(crate) fn flush(&self) -> Result<()> {
-        let sent = self.guard(|| Ok((!self.0.is_hosted.load(Ordering::Relaxed)).then(|| self.submit(Vec::new()))));
+        let sent = self.guard(|| Ok(self.may_submit_from_workers().then(|| self.submit(Vec::new()))));
         // A destroyed device takes no submit, and still lets go of its last ones.
         sent.and(self.poll(wgpu::PollType::wait_indefinitely()))
     }

@@ -29,12 +29,14 @@ mod recording;
 mod shared;
 #[cfg(all(debug_assertions, not(target_arch = "wasm32")))]
 mod sources;
+mod spare;
 mod specialize;
 mod staging;
 mod stopwatch;
 #[cfg(all(test, debug_assertions, feature = "cli"))]
 #[path = "../../tests/translations/gather.rs"]
 mod translations;
+mod uniforms;
 
 use wgpu::naga;
 

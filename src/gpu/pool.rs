@@ -1,4 +1,4 @@
-//! Device memory, with small buffers kept for the next job that wants their size.
+//! Device memory, with the smallest and the largest buffers kept for the next job that wants their size.
 
 use std::sync::Arc;
 
@@ -6,8 +6,9 @@ use bytemuck::Pod;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::allocation::{Allocation, FreeList};
+use super::allocation::{Allocation, FreeList, LARGEST_KEPT};
 use super::shared::SharedBuffers;
+use super::spare::{LEAST_SPARE, SpareBuffers};
 use super::{Buffer, Gpu};
 use crate::error::readable_size;
 use crate::{Error, Result};
@@ -19,17 +20,27 @@ const PIECE: usize = 16 << 20;
 /// Each piece is staged in a copy until it has been sent. No more than this is staged at once, which spares the
 /// host's memory, and wgpu gives up a device that has no room for a staging buffer.
 const MOST_STAGED: usize = 16 * PIECE;
+/// Spare buffers take up to this share of the device's memory, which is taken to be so large if it is not known.
+const SPARE_ONE_IN: u64 = 8;
+const USUAL_MEMORY: u64 = 2 << 30;
 
 #[derive(Clone, Debug)]
 pub(crate) struct BufferPool {
     gpu: Gpu,
     free: FreeList,
+    spare: SpareBuffers,
     pub(super) shared: SharedBuffers,
 }
 
 impl BufferPool {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), free: FreeList::default(), shared: SharedBuffers::default() }
+        let room = gpu.memory_limit().is_none().then(|| gpu.memory_size().unwrap_or(USUAL_MEMORY) / SPARE_ONE_IN);
+        Self {
+            gpu: gpu.clone(),
+            free: FreeList::default(),
+            spare: SpareBuffers::new(room),
+            shared: SharedBuffers::default(),
+        }
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
@@ -37,6 +48,11 @@ impl BufferPool {
     }
 
     pub(crate) fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        self.allocate(len, &[])
+    }
+
+    /// It holds `start`, which is no more than a small buffer does, and then zeros.
+    fn allocate<T: Pod>(&self, len: usize, start: &[u8]) -> Result<Buffer<T>> {
         let requested = (len as u64).saturating_mul(size_of::<T>() as u64);
         let limit = self.gpu.limits().max_buffer_size / GRAIN * GRAIN;
         if requested > limit {
@@ -44,12 +60,20 @@ impl BufferPool {
         }
         let size = requested.max(1).next_multiple_of(GRAIN);
         let in_use = self.reserve(size)?;
-        let buffer = self.gpu.guard(|| Ok(self.reuse(size).unwrap_or_else(|| self.create(size)))).map_err(|error| {
+        let buffer = self.gpu.guard(|| Ok(self.holding(size, start))).map_err(|error| {
             self.gpu.count(|usage| usage.bytes -= size);
             if matches!(error, Error::OutOfMemory(_)) { self.shortage(size, in_use) } else { error }
         })?;
         self.gpu.count(|usage| usage.peak_bytes = usage.peak_bytes.max(in_use + size));
-        Ok(Buffer::new(Arc::new(Allocation { buffer, requested, gpu: self.gpu.clone(), free: self.free.clone() })))
+        let Self { gpu, free, spare, .. } = self;
+        Ok(Buffer::new(Arc::new(Allocation {
+            buffer,
+            requested,
+            size,
+            gpu: gpu.clone(),
+            free: free.clone(),
+            spare: spare.clone(),
+        })))
     }
 
     /// Counts `size` as in use, if the limit allows, and returns what was in use before.
@@ -73,17 +97,20 @@ impl BufferPool {
         })
     }
 
-    /// Gives the driver back all that no job holds. It blocks until the device has run what was submitted.
+    /// Gives the driver back all that no job holds, and keeps no more large buffers. It blocks until the device has run what was submitted.
     pub(crate) fn reclaim(&self) -> Result<()> {
         self.free.clear();
+        self.spare.close();
         self.gpu.flush()
     }
 
     pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
-        let buffer = self.zeroed(data.len())?;
-        // The next submit is early enough for this write: no command uses the buffer yet.
-        let (raw, bytes) = (buffer.raw(), bytemuck::cast_slice::<_, u8>(data));
-        for (round, staged) in bytes.chunks(MOST_STAGED).enumerate() {
+        let bytes = bytemuck::cast_slice::<_, u8>(data);
+        let (small, large) = if bytes.len() as u64 <= LARGEST_KEPT { (bytes, &[][..]) } else { (&[][..], bytes) };
+        let buffer = self.allocate(data.len(), small)?;
+        // The next submit is early enough for these writes: no command uses the buffer yet.
+        let raw = buffer.raw();
+        for (round, staged) in large.chunks(MOST_STAGED).enumerate() {
             if round > 0 {
                 self.gpu.flush()?;
             }
@@ -98,9 +125,27 @@ impl BufferPool {
         Ok(buffer)
     }
 
-    fn reuse(&self, size: u64) -> Option<wgpu::Buffer> {
-        let buffer = self.free.take(size)?;
-        self.gpu.write(&buffer, 0, &vec![0; size as usize]);
+    fn holding(&self, size: u64, start: &[u8]) -> wgpu::Buffer {
+        if let Some(used) = self.free.take(size) {
+            let mut contents = vec![0; size as usize];
+            contents[..start.len()].copy_from_slice(start);
+            self.gpu.write(&used, 0, &contents);
+            return used;
+        }
+        let buffer =
+            (size >= LEAST_SPARE).then(|| self.reuse_spare(size)).flatten().unwrap_or_else(|| self.create(size));
+        if !start.is_empty() {
+            self.gpu.write(&buffer, 0, start);
+        }
+        buffer
+    }
+
+    /// Writes go ahead of the commands of their submit, so the clearing needs a submit of its own.
+    fn reuse_spare(&self, size: u64) -> Option<wgpu::Buffer> {
+        let buffer = self.gpu.may_submit_from_workers().then(|| self.spare.take(size))??;
+        let mut encoder = self.gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        encoder.clear_buffer(&buffer, 0, Some(size));
+        self.gpu.submit(vec![encoder.finish()]);
         Some(buffer)
     }
 

@@ -20,6 +20,7 @@ const MOST_IDLE_BYTES: u64 = 256 << 20;
 const MOST_IDLE_SLOTS: usize = 256;
 /// The first touch of a page costs more than the copy, so threads share a large one in pieces of this size.
 const PIECE: usize = 1 << 20;
+const GRAIN: u64 = 64;
 const SERIALS: u32 = 256;
 
 #[derive(Clone, Debug)]
@@ -62,6 +63,15 @@ pub(crate) struct Downloaded {
 impl StagingRing {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self { gpu: gpu.clone(), idle: Arc::default(), serials: Arc::default() }
+    }
+
+    /// Has the driver set up memory that the host can read, which takes it tens of milliseconds the first time.
+    pub(crate) fn prepare(&self) -> Result<()> {
+        if self.serials.get().is_none() {
+            let staging = self.serials().and_then(|_| self.lease(GRAIN))?;
+            self.idle.lock().push_front(staging);
+        }
+        Ok(())
     }
 
     /// Makes sure that `sources` can be downloaded later without an allocation.
@@ -108,7 +118,7 @@ impl StagingRing {
     fn lease_all<'a>(&self, sources: impl IntoIterator<Item = &'a Buffer<u32>>) -> Result<Vec<Slot>> {
         let lease = |source: &Buffer<u32>| {
             // Sizes are rounded up by at most a sixteenth, so that a graph which grows a little finds its old buffers.
-            let grain = (source.byte_len().next_power_of_two() / 32).max(64);
+            let grain = (source.byte_len().next_power_of_two() / 32).max(GRAIN);
             let size = (source.byte_len() + 4).next_multiple_of(grain).min(self.gpu.limits().max_buffer_size / 8 * 8);
             let staging = self.lease(size)?;
             Ok(Slot {
@@ -203,6 +213,15 @@ impl Downloaded {
     }
 
     pub(crate) fn get<T: Pod>(&self, source: &Buffer<T>) -> Result<Vec<T>> {
+        self.with_bytes(source, |bytes| {
+            let mut values = zeros(source.len());
+            let pieces = bytemuck::cast_slice_mut::<T, u8>(&mut values).par_chunks_mut(PIECE);
+            pieces.zip(bytes.par_chunks(PIECE)).for_each(|(to, from)| to.copy_from_slice(&from[..to.len()]));
+            values
+        })
+    }
+
+    pub(crate) fn with_bytes<T: Pod, R>(&self, source: &Buffer<T>, read: impl FnOnce(&[u8]) -> R) -> Result<R> {
         let slot = (self.slots.iter().find(|slot| slot.source.is_same(source)))
             .ok_or_else(|| Error::NotLoaded("this buffer was not read back; name it in `Plan::read`".into()))?;
         slot.ring.gpu.guard(|| {
@@ -212,11 +231,7 @@ impl Downloaded {
             if self.slots.iter().any(|slot| slot.is_numbered && !slot.staging.has_its_serial()) {
                 return Err(Error::DeviceLost("it never wrote a result, and its driver reported no failure".into()));
             }
-            let (mapped, mut values) = (slot.staging.buffer.get_mapped_range(..), zeros(source.len()));
-            let bytes: &[u8] = &mapped;
-            let pieces = bytemuck::cast_slice_mut::<T, u8>(&mut values).par_chunks_mut(PIECE);
-            pieces.zip(bytes.par_chunks(PIECE)).for_each(|(to, from)| to.copy_from_slice(&from[..to.len()]));
-            Ok(values)
+            Ok(read(&slot.staging.buffer.get_mapped_range(..)[..source.byte_len() as usize]))
         })
     }
 }

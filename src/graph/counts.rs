@@ -50,7 +50,9 @@ impl Graph {
         count: impl Fn(&mut [T], usize, [usize; 2]) + Sync,
         add: impl Fn(T, T) -> T + Sync,
     ) -> Vec<T> {
-        let tasks = (self.edge_count() / (2 * self.node_count).max(MIN_EDGES_PER_TASK)).clamp(1, MOST_TASKS);
+        // All tasks' totals take at most half the memory of the edges.
+        let tasks =
+            (self.edge_count() / (size_of::<T>() * self.node_count / 4).max(MIN_EDGES_PER_TASK)).clamp(1, MOST_TASKS);
         let size = self.edge_count().div_ceil(tasks).max(1);
         let count_part = |(task, edges): (usize, &[[u32; 2]])| {
             let mut totals = zeros(self.node_count);

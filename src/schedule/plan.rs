@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bytemuck::Pod;
+use parking_lot::Mutex;
 
 use super::components::status::DynBundle;
 use super::{DeviceArray, Planner, Stop};
 use crate::Result;
 use crate::gpu::{Buffer, Downloaded, Recording};
+use crate::memory::tabulate;
 
 /// How many steps a plan runs. A kernel can end it sooner by setting `control.stop`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,8 @@ pub(crate) struct Work {
     pub components: Vec<Arc<dyn DynBundle>>,
     pub exposed: BTreeMap<&'static str, Buffer<u32>>,
     pub notes: Vec<(&'static str, String)>,
+    /// Plans the next phase while this one runs.
+    pub plan_ahead: Option<Arc<dyn Fn(&Planner) + Send + Sync>>,
 }
 
 impl Default for Work {
@@ -73,6 +77,7 @@ impl Default for Work {
             components: Vec::new(),
             exposed: BTreeMap::new(),
             notes: Vec::new(),
+            plan_ahead: None,
         }
     }
 }
@@ -99,6 +104,21 @@ impl<S: Send + Sync + 'static> Plan<S> {
         next: impl Fn(&Readback, &Planner) -> Result<Option<Self>> + Send + Sync + 'static,
     ) -> Self {
         Self { next: Some(Box::new(next)), ..self }
+    }
+
+    /// As [`then`](Self::then), for a plan that needs no readback, and so can be made while this one runs. It must write
+    /// to no buffer of this one but through its recordings.
+    pub(crate) fn then_ahead(mut self, next: impl Fn(&Planner) -> Result<Self> + Send + Sync + 'static) -> Self {
+        // The slot is empty until either has come to it. An early failure is left for the second try to report.
+        let late = Arc::new((next, Mutex::new(None)));
+        let early = late.clone();
+        self.work.plan_ahead = Some(Arc::new(move |planner| {
+            early.1.lock().get_or_insert_with(|| early.0(planner).ok().filter(|_| planner.compile().is_ok()));
+        }));
+        self.then(move |_, planner| {
+            let made = late.1.lock().replace(None).flatten();
+            made.map_or_else(|| late.0(planner), Ok)
+        })
     }
 
     /// Makes this plan and those that follow it the first phases of another job. `then` gets the last one's state.
@@ -209,6 +229,14 @@ impl Readback {
     /// The contents of `buffer`.
     pub fn get<T: Pod>(&self, buffer: &Buffer<T>) -> Result<Vec<T>> {
         self.buffers.get(buffer)
+    }
+
+    /// The same with each word converted, which spares a large one a copy.
+    pub(crate) fn get_as<T: Send>(&self, buffer: &Buffer<u32>, convert: impl Fn(u32) -> T + Sync) -> Result<Vec<T>> {
+        self.buffers.with_bytes(buffer, |bytes| {
+            let words = bytes.as_chunks().0;
+            tabulate(words.len(), |index| convert(u32::from_ne_bytes(words[index])))
+        })
     }
 
     /// The number of steps that the plan has run.

@@ -2,7 +2,7 @@
 //!
 //! The whole search runs on the device, and an undirected graph changes direction as Beamer's does.
 
-use super::distances::present;
+use super::distances::if_present;
 use super::route::{Ends, Route};
 use crate::analytics::node_ids::require_source;
 use crate::analytics::plans::repeat;
@@ -64,11 +64,13 @@ impl Algorithm for Bfs {
         let (rows, is_symmetric) = (planner.view(View::Forward)?, !ends.graph.is_directed());
         let (HopSearch { hops, parents }, step) = HopSearch::record(planner, rows, is_symmetric, ends.source)?;
         let state = (ends, [hops.clone(), parents.clone()]);
-        Ok(repeat(step).then(move |_, _| Ok(Plan::new(state.clone()).read(&hops).read(&parents))))
+        Ok(repeat(step).then_ahead(move |_| Ok(Plan::new(state.clone()).read(&hops).read(&parents))))
     }
 
     fn output(&self, (ends, [hops, parents]): &Self::State, readback: &Readback) -> Result<Hops> {
-        let parents = present(readback.get(parents)?);
-        Ok(Hops { hops: present(readback.get(hops)?), route: ends.route(&parents), parents })
+        let (hops, parents) =
+            rayon::join(|| readback.get_as(hops, if_present), || readback.get_as(parents, if_present));
+        let (hops, parents) = (hops?, parents?);
+        Ok(Hops { hops, route: ends.route(&parents), parents })
     }
 }

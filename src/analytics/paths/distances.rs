@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::route::Route;
 use super::tree::Tree;
+use crate::memory::tabulate;
 use crate::schedule::Array;
 
 /// The result of [`Sssp`](super::Sssp) and of [`AllPairs`](super::AllPairs).
@@ -38,6 +39,10 @@ impl Distances {
 }
 
 /// `u32::MAX` stands for none.
+pub(super) fn if_present(value: u32) -> Option<u32> {
+    (value != u32::MAX).then_some(value)
+}
+
 pub(super) fn present(values: Vec<u32>) -> Vec<Option<u32>> {
-    values.into_par_iter().map(|value| (value != u32::MAX).then_some(value)).collect()
+    tabulate(values.len(), |index| if_present(values[index]))
 }

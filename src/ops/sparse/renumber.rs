@@ -3,12 +3,14 @@
 //! Most arcs of a skewed graph lead to few nodes. Side by side, the values of those nodes stay in the cache.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::rows::{ArcWindow, RowOrder, SparseRows, Tiering};
 use crate::gpu::{Buffer, Context, Recording, kernel};
-use crate::memory::zeros;
+use crate::memory::{ITEMS_PER_TASK, tabulate};
 use crate::{Error, Result};
 
 /// A slot for each node. Nodes of high degree come first.
@@ -23,8 +25,10 @@ impl Numbering {
     /// Numbers the nodes in the [tier order](SparseRows::tier_order) of `rows`.
     pub(crate) fn by_degree(context: &Context, rows: &SparseRows) -> Result<Self> {
         let invert = |order: &RowOrder| {
-            let mut slots = zeros::<u32>(order.host.len());
-            (0..).zip(order.host.iter()).for_each(|(slot, &node)| slots[node as usize] = slot);
+            let slots = tabulate(order.host.len(), |_| AtomicU32::new(0));
+            let nodes = order.host.par_iter().with_min_len(ITEMS_PER_TASK).enumerate();
+            nodes.for_each(|(slot, &node)| slots[node as usize].store(slot as u32, Relaxed));
+            let slots: Vec<_> = slots.into_iter().map(AtomicU32::into_inner).collect();
             Ok((order.clone(), context.upload(&slots)?))
         };
         Ok(Self { count: rows.row_count(), maps: rows.order().map(invert).transpose()? })
@@ -38,8 +42,8 @@ impl Numbering {
     /// A value for each slot, from a function of the node that is in it.
     pub(crate) fn arrange<T: Send>(&self, value_of: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
         match &self.maps {
-            Some((order, _)) => order.host.par_iter().map(|&node| value_of(node as usize)).collect(),
-            None => (0..self.count).into_par_iter().map(value_of).collect(),
+            Some((order, _)) => tabulate(self.count, |slot| value_of(order.host[slot] as usize)),
+            None => tabulate(self.count, value_of),
         }
     }
 }

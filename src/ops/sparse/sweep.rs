@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::rows::{ArcWindow, PIECE, SHORT, SHORT_LANES, SparseRows};
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, shader};
+use crate::memory::{concat, task_ranges};
 
 /// Sparse rows, ready for kernels that declare `wanted(node)` and `visit(node, arcs)`: see `ops/sparse/arcs.wgsl`.
 pub(crate) struct Sweep<'a> {
@@ -21,10 +22,15 @@ impl<'a> Sweep<'a> {
         if let Some(pieces) = rows.pieces.get() {
             return Ok(Self { context, rows, pieces: pieces.clone() });
         }
-        let long_rows = rows.host_offsets().par_windows(2).enumerate().filter(|(_, row)| row[1] - row[0] > SHORT);
-        let pieces: Vec<_> = long_rows
-            .flat_map_iter(|(node, row)| (row[0]..row[1]).step_by(PIECE as usize).map(move |arc| [node as u32, arc]))
-            .collect();
+        let offsets = rows.host_offsets();
+        let pieces_of = |nodes: Range<usize>| {
+            let mut pieces = Vec::new();
+            for node in nodes.filter(|&node| offsets[node + 1] - offsets[node] > SHORT) {
+                pieces.extend((offsets[node]..offsets[node + 1]).step_by(PIECE as usize).map(|arc| [node as u32, arc]));
+            }
+            pieces
+        };
+        let pieces = concat(&task_ranges(rows.row_count()).map(pieces_of).collect::<Vec<_>>());
         let pieces = context.upload(&pieces)?;
         Ok(Self { context, rows, pieces: rows.pieces.get_or_init(|| pieces).clone() })
     }

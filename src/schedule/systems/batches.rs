@@ -7,8 +7,8 @@ use bevy_ecs::query::QueryData;
 
 use super::decode::decode;
 use super::failure::fail;
-use super::memory::fail_or_queue;
-use crate::gpu::{Control, Downloaded};
+use super::memory::{fail_or_queue, retire_plan};
+use crate::gpu::{Control, Downloaded, IN_BROWSER};
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::task::Decoding;
 use crate::schedule::erased::ErasedOutput;
@@ -16,7 +16,7 @@ use crate::schedule::pace::BatchTime;
 use crate::schedule::planner::Checkpoint;
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::{BatchInFlight, Decoded, Inbox, Reply, ReturnedBatch, wanted};
-use crate::schedule::resources::tasks::Tasks;
+use crate::schedule::resources::tasks::{Tasks, catch_panic};
 use crate::schedule::{Inspection, Lap, Planned, Profile, Progress, Readback, Status, Timings};
 use crate::{Error, Result};
 
@@ -30,6 +30,15 @@ pub(super) fn begin_phase(state: BatchState) -> impl EntityCommand<Out = ()> {
         // An observer may have taken the algorithm off since the reply was read.
         let Some(mut progress) = job.get_mut::<Progress>() else { return };
         (progress.phase, progress.iteration, progress.limit) = (plan.index, 0, state.cursor.limit);
+        // A browser has no other thread, and would report a failure too late.
+        if let Some(plan_ahead) = plan.work.plan_ahead.clone().filter(|_| !IN_BROWSER) {
+            let (planner, span) = (plan.planner.clone(), tracing::info_span!(parent: &plan.span, "plan"));
+            let work = move || {
+                span.in_scope(|| plan_ahead(&planner));
+                Ok(None)
+            };
+            job.resource::<Tasks>().start(move || catch_panic(work).ok()?).detach();
+        }
         match plan.work.provides.clone().filter(|_| plan.algorithm.chains()) {
             Some(array) => job.insert((state.planned.clone(), state, array)),
             None => job.insert((state.planned.clone(), state)),
@@ -166,7 +175,7 @@ pub(crate) fn receive_outputs(
             Ok(Decoded::Amendment { version, work }) => state.amend(version, &work),
             Ok(Decoded::NextPhase(next)) => {
                 decoding.0.clear();
-                job.queue_silenced(begin_phase(*next));
+                job.queue_silenced(retire_plan).queue_silenced(begin_phase(*next));
             }
             Err(error) => {
                 decoding.0.clear();

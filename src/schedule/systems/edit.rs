@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 
 use super::upload::upload_rows;
 use crate::gpu::{BufferPool, Context, Recording};
-use crate::graph::GraphEdits;
+use crate::graph::{Csr, GraphEdits};
 use crate::ops::{SparseRows, patch_rows};
 use crate::schedule::components::job::{Job, Lifecycle};
 use crate::schedule::components::resident::ResidentViews;
@@ -128,7 +128,7 @@ impl OldViews {
             let (new_rows, filling) = match patched.flatten() {
                 Some(patched) => patched,
                 None => (
-                    upload_rows(&self.pool, new, *view)?.with_tiers(|order| self.pool.upload(order))?,
+                    upload_rows(&self.pool, Csr::build(new, *view)?)?.with_tiers(|order| self.pool.upload(order))?,
                     Recording::default(),
                 ),
             };

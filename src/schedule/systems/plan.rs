@@ -8,6 +8,7 @@ use super::failure::{fail, fail_to_start};
 use super::sources::ResidentSources;
 use super::upload::upload_rows;
 use crate::gpu::{BufferPool, Context};
+use crate::graph::Csr;
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, NextOrder};
 use crate::schedule::components::resident::{ResidentViews, ViewState};
@@ -119,7 +120,9 @@ fn warm_up(algorithm: &Arc<dyn DynAlgorithm>, context: &Context, pool: &BufferPo
     for leaves in [1, 1024] {
         let star = Graph::undirected(leaves as usize + 1, (1..=leaves).map(|leaf| (0, leaf)))?;
         for graph in [star.clone(), star.with_weights(vec![2.0; leaves as usize])?] {
-            let upload = |view| Ok((view, upload_rows(pool, &graph, view)?.with_tiers(|order| pool.upload(order))?));
+            let upload = |view| {
+                Ok((view, upload_rows(pool, Csr::build(&graph, view)?)?.with_tiers(|order| pool.upload(order))?))
+            };
             let views = algorithm.views().into_iter().map(upload).collect::<Result<_>>()?;
             let sources = Sources { graph: Some(graph), views, warming: true, ..Sources::default() };
             first_phase(algorithm, &Planner { context: context.clone(), sources }, false)?;

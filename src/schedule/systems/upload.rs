@@ -65,8 +65,12 @@ pub(crate) fn upload_views(
             continue;
         }
         for view in views {
-            let (pool, graph) = (device.pool.clone(), resident.graph.clone());
-            let upload = move || tracing::info_span!("upload", ?view).in_scope(|| upload_rows(&pool, &graph, view));
+            let (pool, staging, graph) = (device.pool.clone(), device.staging.clone(), resident.graph.clone());
+            let upload = move || {
+                let _span = tracing::info_span!("upload", ?view).entered();
+                let (rows, prepared) = rayon::join(|| Csr::build(&graph, view), || staging.prepare());
+                prepared.and_then(|()| upload_rows(&pool, rows?))
+            };
             let upload = move || Ok(ViewState::Uploaded(upload()?, None));
             resident
                 .views
@@ -102,9 +106,8 @@ pub(crate) fn upload_arrays(
     }
 }
 
-/// The rows of `view`, cut into windows. Their tiers are yet to be planned.
-pub(super) fn upload_rows(pool: &BufferPool, graph: &Graph, view: View) -> Result<SparseRows> {
-    let csr = Csr::build(graph, view)?;
+/// The rows of a view, cut into windows. Their tiers are yet to be planned.
+pub(super) fn upload_rows(pool: &BufferPool, csr: Csr) -> Result<SparseRows> {
     let window = |arcs: std::ops::Range<usize>| {
         Ok(ArcWindow {
             first: arcs.start,

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::host::leiden;
 use super::host_level::HostLevel;
 use super::level::Level;
-use super::modularity::modularity;
+use super::modularity::{modularity, modularity_of_cut};
 use super::moves::{Moves, Workspace};
 use super::passes::{CommunityState, Passes, Search, choose, finish};
 use crate::analytics::groups::Partition;
@@ -78,7 +78,7 @@ impl Algorithm for Communities {
         let edits = edits.flatten();
         if rows.arc_count() <= HOST_ARCS {
             let labels = self.search_on_host(graph, start, edits.is_none())?;
-            return finish(planner, &planner.upload(&labels)?, edits.unwrap_or(0));
+            return finish(planner, &planner.upload(&labels)?, edits.unwrap_or(0), None);
         }
         let (first, mut work) = Level::first(planner, graph, rows)?;
         let (workspace, labels) = (Workspace::new(planner, &first, self.resolution)?, first.nodes.labels.clone());
@@ -93,7 +93,13 @@ impl Algorithm for Communities {
     }
 
     fn output(&self, state: &CommunityState, readback: &Readback) -> Result<Partition> {
-        let quality = |labels: &[u32], count| Some(modularity(&state.graph, labels, count, self.resolution));
+        let cut = state.cut.as_ref().map(|(cut, volumes)| readback.get(volumes).map(|it| (*cut, it))).transpose()?;
+        let quality = |labels: &[u32], count| {
+            Some(match cut {
+                Some((cut, volumes)) => modularity_of_cut(cut, &volumes, labels, count, self.resolution),
+                None => modularity(&state.graph, labels, count, self.resolution),
+            })
+        };
         Ok(Partition { edits: state.edits, ..Partition::read(&state.partition, readback, quality)? })
     }
 }

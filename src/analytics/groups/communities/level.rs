@@ -87,9 +87,13 @@ impl Level {
         Ok((sums, work.stage("measure")))
     }
 
+    /// The weight of the arcs between communities.
+    pub(super) fn cut(sums: &[u32]) -> f64 {
+        sums[..SHARES].iter().copied().map(f64::from).sum()
+    }
+
     pub(super) fn modularity(&self, sums: &[u32], resolution: f32) -> f64 {
-        let cut: f64 = sums[..SHARES].iter().copied().map(f64::from).sum();
-        1.0 - cut / self.total - f64::from(resolution) * f64::from(sums[SHARES]) / f64::from(ONE)
+        1.0 - Self::cut(sums) / self.total - f64::from(resolution) * f64::from(sums[SHARES]) / f64::from(ONE)
     }
 
     /// Has `plan` read what [`to_host`](Self::to_host) needs.

@@ -24,11 +24,19 @@ pub(in crate::analytics) fn modularity(graph: &Graph, labels: &[u32], count: usi
     };
     let (inside, parts): (Vec<f64>, Vec<_>) = graph.edges().par_chunks(size).enumerate().map(add_up).unzip();
     let volumes = (0..count).map(|label| parts.iter().map(|part| part[label]).sum::<f64>());
+    of_sums(|_| inside.iter().sum(), volumes, resolution)
+}
+
+/// The same from each node's volume and the weight of the arcs between groups, with no pass over the edges.
+pub(super) fn modularity_of_cut(cut: f64, volumes: &[u32], labels: &[u32], count: usize, resolution: f32) -> f64 {
+    let mut sums = vec![0u64; count];
+    labels.iter().zip(volumes).for_each(|(&label, &volume)| sums[label as usize] += u64::from(volume));
+    of_sums(|total| total - cut, sums.into_iter().map(|sum| sum as f64), resolution)
+}
+
+/// `inside` gets the total of the groups' `volumes`.
+fn of_sums(inside: impl FnOnce(f64) -> f64, volumes: impl Iterator<Item = f64>, resolution: f32) -> f64 {
     let (total, squares) =
         volumes.fold((0.0, 0.0), |(total, squares), volume| (total + volume, squares + volume * volume));
-    if total > 0.0 {
-        inside.iter().sum::<f64>() / total - f64::from(resolution) * squares / (total * total)
-    } else {
-        0.0
-    }
+    if total > 0.0 { inside(total) / total - f64::from(resolution) * squares / (total * total) } else { 0.0 }
 }

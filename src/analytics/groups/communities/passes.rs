@@ -11,7 +11,7 @@ use crate::analytics::groups::Partition;
 use crate::analytics::groups::partition::PartitionState;
 use crate::gpu::{Buffer, Recording};
 use crate::graph::Random;
-use crate::ops::{connect, gather, sequence, stop_when_stable};
+use crate::ops::{Sweep, connect, gather, sequence, stop_when_stable};
 use crate::schedule::{Plan, Planner, Steps};
 use crate::{Graph, Result, View};
 
@@ -38,6 +38,8 @@ pub struct CommunityState {
     pub(super) graph: Graph,
     pub(super) partition: PartitionState,
     pub(super) edits: usize,
+    /// The arcs between communities and each node's volume, if the device has them exactly.
+    pub(super) cut: Option<(f64, Buffer<u32>)>,
 }
 
 /// Where the passes have started, and so what follows them.
@@ -125,7 +127,7 @@ impl Passes {
         let stop = stop_when_stable(planner, &moves.workspace.changes, (moves.level.rows.row_count() / FEW) as u32)?;
         let plan =
             Plan::intermediate().setup(work).step(moves.sweep.clone()).step(stop).steps(Steps::AtMost(sweeps.count));
-        Ok(plan.then(move |_, planner| go_on(self.clone(), planner, Recording::default())))
+        Ok(plan.then_ahead(move |planner| go_on(self.clone(), planner, Recording::default())))
     }
 
     fn refine(mut self, planner: &Planner, work: Recording) -> Phase {
@@ -137,7 +139,12 @@ impl Passes {
             if has_stalled || coarse.rows.arc_count() <= HOST_LEVEL_ARCS {
                 return Ok(self.clone().turn_on_host(coarse));
             }
-            coarse.rows = coarse.rows.with_tiers(|order| planner.upload(order))?;
+            // The rows keep a sweep's list of pieces.
+            let (tiered, swept) = rayon::join(
+                || coarse.rows.with_tiers(|order| planner.upload(order)),
+                || Sweep::new(planner, &coarse.rows).map(drop),
+            );
+            coarse.rows = swept.and(tiered)?;
             let mut next = self.clone();
             next.coarser.push(Arc::new(Moves::new(planner, coarse, &moves.workspace)?));
             next.move_nodes(planner, Recording::default(), Way::Down)
@@ -168,19 +175,23 @@ impl Passes {
     fn measure(self, planner: &Planner, work: Recording) -> Phase {
         let (sums, measure) = self.first.level.measure(planner, &self.first.workspace.totals)?;
         Ok(Plan::intermediate().step(work).step(measure).read(&sums).then(move |readback, planner| {
-            let now = self.first.level.modularity(&readback.get(&sums)?, self.resolution);
+            let sums = readback.get(&sums)?;
+            let now = self.first.level.modularity(&sums, self.resolution);
             if self.count == MOST_PASSES || self.before.is_some_and(|before| now - before <= LEAST_GAIN * (1.0 - now)) {
-                return self.clone().end(planner);
+                return self.clone().end(planner, Level::cut(&sums));
             }
             Self { before: Some(now), ..self.clone() }.move_nodes(planner, Recording::default(), Way::Down)
         }))
     }
 
-    fn end(self, planner: &Planner) -> Phase {
+    fn end(self, planner: &Planner, cut: f64) -> Phase {
         let labels = self.first.level.nodes.labels.clone();
         let read = Plan::intermediate().read(&labels);
         Ok(match self.search.clone() {
-            Search::Only { edits } => finish(planner, &labels, edits)?,
+            Search::Only { edits } => {
+                let Level { rows, nodes, .. } = &self.first.level;
+                finish(planner, &labels, edits, (!rows.is_weighted()).then(|| (cut, nodes.volumes.clone())))?
+            }
             Search::Warm { seed } => read.then(move |readback, planner| {
                 let search = Search::Fresh { warm: Arc::new(readback.get(&labels)?) };
                 let fresh = Self { count: 0, before: None, random: Random::new(seed), search, ..self.clone() };
@@ -188,15 +199,21 @@ impl Passes {
             }),
             Search::Fresh { warm } => read.then(move |readback, planner| {
                 let fresh = readback.get(&labels)?;
-                finish(planner, &planner.upload(choose(planner.graph()?, self.resolution, &warm, &fresh))?, 0)
+                finish(planner, &planner.upload(choose(planner.graph()?, self.resolution, &warm, &fresh))?, 0, None)
             }),
         })
     }
 }
 
 /// The last phase splits any community that the last moves have cut in two.
-pub(super) fn finish(planner: &Planner, labels: &Buffer<u32>, edits: usize) -> Phase {
+pub(super) fn finish(planner: &Planner, labels: &Buffer<u32>, edits: usize, cut: Option<(f64, Buffer<u32>)>) -> Phase {
     let graph = planner.graph()?.clone();
     let (roots, work) = connect(planner, planner.view(View::Symmetric)?, Some(labels))?;
-    Partition::plan(planner, work, &roots, |partition| CommunityState { graph, partition, edits })
+    let plan = Partition::plan(planner, work, &roots, |partition| CommunityState {
+        graph,
+        partition,
+        edits,
+        cut: cut.clone(),
+    })?;
+    Ok(cut.iter().fold(plan, |plan, (_, volumes)| plan.read(volumes)))
 }
