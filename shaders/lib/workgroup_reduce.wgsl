@@ -1,6 +1,8 @@
 // Combines one `Reduced` per thread of a workgroup of 256 with `combine`, in a fixed order.
 
-var<workgroup> reduce_lanes: array<Reduced, 256>;
+const REDUCING_LANES = 256u;
+
+var<workgroup> reduce_lanes: array<Reduced, REDUCING_LANES>;
 
 fn workgroup_reduce(value: Reduced, lane: u32) -> Reduced {
     workgroupBarrier();

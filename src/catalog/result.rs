@@ -109,6 +109,11 @@ impl JobResult {
         (column.read)(&*self.output, graph)
     }
 
+    /// The number of the graph's components, if it is a layout that has counted them.
+    pub(crate) fn component_count(&self) -> Option<usize> {
+        downcast::<Layout>(&*self.output)?.components
+    }
+
     /// Whether it is a layout that was asked to keep its nodes from overlapping.
     pub(crate) fn keeps_apart(&self) -> bool {
         downcast::<Layout>(&*self.output).is_some_and(|layout| layout.prevents_overlap)

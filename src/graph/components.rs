@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::Graph;
+use super::{Graph, counts_to_starts};
 use crate::memory::tabulate;
 
 /// Components, numbered by falling size and then by their first node.
@@ -15,6 +15,24 @@ pub(crate) struct ComponentLabels {
     /// The component of each node.
     pub labels: Vec<u32>,
     pub sizes: Vec<u32>,
+}
+
+impl ComponentLabels {
+    /// Those of so many clusters, with the sizes that they have here. A cluster of several belongs to the largest, and
+    /// the others are left out.
+    pub(crate) fn of_clusters(&self, cluster_of: &[u32], count: usize) -> Self {
+        let mut labels = vec![u32::MAX; count];
+        for (&cluster, &label) in cluster_of.iter().zip(&self.labels) {
+            labels[cluster as usize] = label.min(labels[cluster as usize]);
+        }
+        let mut numbers = vec![0; self.sizes.len()];
+        labels.iter().for_each(|&label| numbers[label as usize] = 1);
+        let sizes =
+            self.sizes.iter().zip(&numbers).filter(|(_, is_kept)| **is_kept == 1).map(|(&size, _)| size).collect();
+        counts_to_starts(&mut numbers, 0);
+        labels.iter_mut().for_each(|label| *label = numbers[*label as usize]);
+        Self { labels, sizes }
+    }
 }
 
 impl Graph {

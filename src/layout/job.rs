@@ -168,6 +168,7 @@ impl LayoutJob {
             measure: stats.measure.clone(),
             trace: trace.clone(),
             labels: components.map(|components| components.labels),
+            component_count: (self.packs && !is_resumed).then(|| level.components().map_or(1, |all| all.sizes.len())),
             has_own_force: iteration.balance.has_own_force.clone(),
             pivots: self.pivots.get().cloned(),
             separates: !self.is_plain,

@@ -3,11 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::prelude::*;
+use rayon::prelude::*;
 
 use super::finish::{Room, pack};
 use super::models::{Edges, Model};
 use crate::gpu::{Buffer, Context, Gpu, Recording};
 use crate::graph::{ComponentLabels, Csr, TIER_MIN_DEGREE};
+use crate::memory::ITEMS_PER_TASK;
 use crate::ops::{SparseRows, copy};
 use crate::schedule::Planner;
 use crate::{Graph, Result, View};
@@ -73,6 +75,8 @@ pub(super) struct Finer {
     pub host_parents: Vec<u32>,
     /// For each node of the other level, the heaviest of its nodes here.
     pub heaviest: Vec<u32>,
+    /// Whether the nodes that have no edge here are one node there.
+    pub joins_lone_nodes: bool,
 }
 
 /// The graph's `rows`, with the model's strengths in the place of its weights.
@@ -133,7 +137,7 @@ impl Level {
 
     /// The number of nodes that have an edge.
     pub(super) fn linked_count(&self) -> usize {
-        self.rows.host_offsets().windows(2).filter(|row| row[1] > row[0]).count()
+        self.rows.host_offsets().par_windows(2).with_min_len(ITEMS_PER_TASK).filter(|row| row[1] > row[0]).count()
     }
 
     /// Whether its nodes have more neighbours than those of a mesh, as the clusters of a small world do.
@@ -152,9 +156,7 @@ impl Level {
             Some(Finer { level, host_parents, .. }) => {
                 level.find_components(graph, model);
                 let Some(finer) = level.components() else { return };
-                let mut labels = vec![0; self.count()];
-                host_parents.iter().zip(&finer.labels).for_each(|(&parent, &label)| labels[parent as usize] = label);
-                ComponentLabels { labels, sizes: finer.sizes.clone() }
+                finer.of_clusters(host_parents, self.count())
             }
         };
         if components.sizes.len() > 1 {

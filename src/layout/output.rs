@@ -31,6 +31,8 @@ pub struct Layout {
     pub(super) pivots: Option<PivotRecord>,
     /// It was asked to keep nodes from overlapping, so a picture of it should too.
     pub(crate) prevents_overlap: bool,
+    /// The number of components, if it has kept them apart.
+    pub(crate) components: Option<usize>,
 }
 
 /// The extent of a layout. In 2D, the third coordinates are 0.

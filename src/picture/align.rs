@@ -17,12 +17,18 @@ impl Picture {
     ///
     /// Write the result to tables and graph files too, and they agree with the picture.
     pub fn align(&self, graph: &Graph, positions: &Array) -> Result<Array> {
+        self.align_knowing(graph, positions, None)
+    }
+
+    /// The same with no pass over the edges, if the number of `components` is known.
+    pub(crate) fn align_knowing(&self, graph: &Graph, positions: &Array, components: Option<usize>) -> Result<Array> {
         require_positions("positions", positions, graph)?;
         if positions.columns() == 3 {
             return Ok(positions.clone());
         }
         let points: &[[f32; 2]] = positions.values().as_chunks().0;
-        let (components, turns) = rayon::join(|| graph.component_count(), || level_turns(points));
+        let (components, turns) =
+            rayon::join(|| components.unwrap_or_else(|| graph.component_count()), || level_turns(points));
         let Some([quarter, free]) = turns else { return Ok(positions.clone()) };
         let level = if components > MOST_LOOSE_COMPONENTS { quarter } else { free };
         let turn = if self.is_tall() { level.perp() } else { level };

@@ -69,7 +69,8 @@ impl<'l> Results<'l> {
             && !is_plain
             && inputs.iter().all(|(name, _)| name != "start")
             && !jobs.iter().any(|job| job.reads_job(index) && job.spec.kind.label != MeasureQuality::NAME);
-        Some(picture.align(&graphs[(*graph)?], &self.of(index).filter(|_| is_free)?.array()?))
+        let layout = self.of(index).filter(|_| is_free)?;
+        Some(picture.align_knowing(&graphs[(*graph)?], &layout.array()?, layout.component_count()))
     }
 
     pub(super) fn of(&self, job: usize) -> Option<&JobResult> {

@@ -299,3 +299,22 @@ fn the_tree_and_the_grid_come_close_to_the_push_at_every_density() {
         }
     }
 }
+
+#[test]
+fn beside_the_tree_a_small_component_has_its_own_push_and_no_stress() {
+    let (graph, part_of) = paths(&[100, 16, 3, 2]);
+    let (start, law) = (uniform(part_of.len(), 2, 2.0), Reference::new(&graph, 0.5));
+    let (mut engine, at) = (engine(), points(&start));
+    let (on, inputs) = (OnGraph(engine.spawn(graph)), Inputs::default().with("start", engine.spawn(start)));
+    let model = Balanced::default().separation(0.5).repulsion(Repulsion::Tree);
+    let job = engine.spawn((model, on, inputs, Paused::after_stage(LayoutStage::Stats)));
+    engine.wait(job).unwrap();
+    let [pulled, stressed, pushed] = [LayoutStage::Attract, LayoutStage::Stress, LayoutStage::Near]
+        .map(|stage| terms_after(&mut engine, job, stage, 2));
+    assert!(stressed[100..] == pulled[100..] && (0..100).all(|node| stressed[node].1 > pulled[node].1));
+    let push = |node: usize| {
+        let masses = law.masses.iter().zip(&part_of).map(|(mass, &part)| mass * f64::from(part == part_of[node]));
+        Reference { masses: masses.collect(), ..law }.push(&at, node, true)
+    };
+    assert_terms(&added(&pushed, &stressed)[100..], &(100..at.len()).map(push).collect::<Vec<_>>(), [1e-4; 2], "");
+}

@@ -77,12 +77,7 @@ fn components_of_all_sizes_keep_their_shapes_and_stay_apart() {
 #[test]
 fn each_component_loses_its_mean_force_by_mass() {
     // The sizes lie round the length of a run and its square.
-    let sizes = [1, 15, 16, 17, 256, 257];
-    let part_of: Vec<usize> = sizes.iter().enumerate().flat_map(|(part, &size)| vec![part; size]).collect();
-    let edges = (1..part_of.len())
-        .filter(|&node| part_of[node - 1] == part_of[node])
-        .map(|node| (node as u32 - 1, node as u32));
-    let (mut engine, graph) = (engine(), Graph::undirected(part_of.len(), edges).unwrap());
+    let (mut engine, (graph, part_of)) = (engine(), paths(&[1, 15, 16, 17, 256, 257]));
     let masses: Vec<f64> = graph.degrees().iter().map(|&degree| f64::from(degree) + 1.0).collect();
     for dim in [2, 3] {
         let model = Model::parse("forceatlas2", &format!("dim: {dim}, repulsion: Exact"));

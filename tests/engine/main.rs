@@ -14,6 +14,7 @@ mod quality;
 mod resources;
 #[path = "../common/sampling.rs"]
 mod sampling;
+mod small_components;
 mod stages;
 mod start;
 mod steering;

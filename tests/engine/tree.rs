@@ -38,7 +38,7 @@ fn assert_accurate_on_hard_sets(count: usize) {
             ("forceatlas2", "gravity: 0", 3, 0.01),
             ("spring-electrical", "", 3, 0.01),
         ] {
-            let model = Model::parse(name, &format!("repulsion: Tree, dim: {dim}, {options}"));
+            let model = Model::parse(name, &format!("repulsion: Tree, pack: false, dim: {dim}, {options}"));
             let errors = HARD_SETS.map(|set| (set, model.force_error(&mut engine, &graph, &hard_set(set, count, dim))));
             println!("{name} in {dim}D, {count} nodes: {:.3?}%", errors.map(|(set, error)| (set, 100.0 * error)));
             failures
@@ -85,7 +85,8 @@ fn the_curve_visits_a_lattice_in_unit_steps() {
         let count = side.pow(dim as u32);
         let point = |index: usize| [1, side, side * side].map(|unit| (index / unit % side) as f64);
         let start = array(&(0..count).map(point).collect::<Vec<_>>(), dim);
-        let (mut engine, model) = (engine(), Model::parse("forceatlas2", &format!("repulsion: Tree, dim: {dim}")));
+        let (mut engine, model) =
+            (engine(), Model::parse("forceatlas2", &format!("repulsion: Tree, pack: false, dim: {dim}")));
         let job = model.held(&mut engine, &isolated(count), &start, Paused::after_stage(LayoutStage::Key));
         let keys = engine.inspect::<u32>(job, "cell_key").unwrap();
         let mut order: Vec<_> = (0..count as u32).collect();

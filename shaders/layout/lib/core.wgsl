@@ -10,7 +10,7 @@ const SAMPLES = 64u;
 var<workgroup> samples: array<vec4f, SAMPLES>;
 var<workgroup> medians: array<f32, 4>;
 
-// Thread `lane` ranks one component of one sample, and publishes it if it is the median.
+// Ranks one component of one sample, and publishes it if it is the median.
 fn offer_median(component: u32, sample: u32) {
     let own = samples[sample][component];
     var rank = 0u;
@@ -26,15 +26,19 @@ fn sample_of(sample: u32, size: u32) -> u32 {
 }
 
 fn find_core(lane: u32) -> Core {
-    if lane < SAMPLES { samples[lane] = vec4f(widen(position[sample_of(lane, SAMPLES)]), 0.0); }
+    for (var sample = lane; sample < SAMPLES; sample += REDUCING_LANES) {
+        samples[sample] = vec4f(widen(position[sample_of(sample, SAMPLES)]), 0.0);
+    }
     if lane < 4u { medians[lane] = 0.0; }
     workgroupBarrier();
-    if lane < DIM * SAMPLES { offer_median(lane / SAMPLES, lane % SAMPLES); }
+    for (var item = lane; item < DIM * SAMPLES; item += REDUCING_LANES) { offer_median(item / SAMPLES, item % SAMPLES); }
     workgroupBarrier();
     let centre = narrow(vec3f(medians[0], medians[1], medians[2]));
-    if lane < SAMPLES { samples[lane].w = largest(abs(narrow(samples[lane].xyz) - centre)); }
+    for (var sample = lane; sample < SAMPLES; sample += REDUCING_LANES) {
+        samples[sample].w = largest(abs(narrow(samples[sample].xyz) - centre));
+    }
     workgroupBarrier();
-    if lane < SAMPLES { offer_median(3u, lane); }
+    for (var sample = lane; sample < SAMPLES; sample += REDUCING_LANES) { offer_median(3u, sample); }
     workgroupBarrier();
     return Core(centre, medians[3]);
 }

@@ -24,7 +24,7 @@ fn watch_drift(quiet: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane:
     if lane == 0u { quiet_in_window = quiet % WINDOW; }
     if workgroupUniformLoad(&quiet_in_window) != 0u { return; }
     var spread = NO_NODES;
-    for (var sample = lane; sample < WATCHED; sample += 256u) {
+    for (var sample = lane; sample < WATCHED; sample += REDUCING_LANES) {
         let offset = position[slot_of[watched[sample]]] - centroid;
         spread.offsets += widen(offset) / f32(WATCHED);
         spread.squares += dot(offset, offset) / f32(WATCHED);
@@ -35,7 +35,7 @@ fn watch_drift(quiet: u32, centroid: Vec, whole_size: f32, mean_step: f32, lane:
 
     // A layout that only slides as a whole looks the same, so nodes are watched from their own middle.
     var sum = NO_NODES;
-    for (var sample = lane; sample < WATCHED; sample += 256u) {
+    for (var sample = lane; sample < WATCHED; sample += REDUCING_LANES) {
         let now = position[slot_of[watched[sample]]] - centroid - narrow(spread.offsets);
         sum.steps += distance(now, anchors[sample]);
         anchors[sample] = now;

@@ -23,14 +23,10 @@ var<storage, read_write> stiffness: array<f32>;
 var<workgroup> pulls: array<Vec, 256>;
 var<private> row_stiffness: f32;
 
-fn arc_pull(other: u32, weight: f32, own: Vec, own_radius: f32) -> Vec {
+fn arc_pull(other: u32, offset: Vec, weight: f32, own_radius: f32) -> Vec {
     var radii = vec2f();
     if OVERLAP { radii = vec2f(own_radius, radius[other]); }
-    return pull_of(position[other] - own, weight, radii);
-}
-
-fn arc_stiffness(other: u32, own: Vec) -> f32 {
-    return stiffness_of(distance(position[other], own));
+    return pull_of(offset, weight, radii);
 }
 
 fn row_pull(share: Share, own: Vec) -> Vec {
@@ -50,10 +46,11 @@ fn row_pull(share: Share, own: Vec) -> Vec {
             weight = strengths[four];
             strength = strengths_of(weight);
         }
-        sum += (strength.x * arc_pull(other.x, weight.x, own, own_radius) + strength.y * arc_pull(other.y, weight.y, own, own_radius))
-            + (strength.z * arc_pull(other.z, weight.z, own, own_radius) + strength.w * arc_pull(other.w, weight.w, own, own_radius));
+        let offsets = array(position[other.x] - own, position[other.y] - own, position[other.z] - own, position[other.w] - own);
+        sum += (strength.x * arc_pull(other.x, offsets[0], weight.x, own_radius) + strength.y * arc_pull(other.y, offsets[1], weight.y, own_radius))
+            + (strength.z * arc_pull(other.z, offsets[2], weight.z, own_radius) + strength.w * arc_pull(other.w, offsets[3], weight.w, own_radius));
         if RELAXING {
-            let each = vec4f(arc_stiffness(other.x, own), arc_stiffness(other.y, own), arc_stiffness(other.z, own), arc_stiffness(other.w, own));
+            let each = vec4f(stiffness_of(length(offsets[0])), stiffness_of(length(offsets[1])), stiffness_of(length(offsets[2])), stiffness_of(length(offsets[3])));
             row_stiffness += dot(select(strength, vec4f(), other == vec4u(share.slot)), each);
         }
     }

@@ -12,6 +12,7 @@ var<uniform> state: State;
 var<storage> position: array<Vec>;
 var<storage> published: array<f32>;
 var<storage> offsets: array<u32>;
+var<storage> slots: array<u32>; // those that get a key, if only some are CHOSEN
 var<storage, read_write> keys: array<u32>;
 
 // From -1 to 1. Nodes outside the frame are drawn in logarithmically, and take at most half of each axis.
@@ -51,6 +52,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     if BY_NODE {
         let first = index * DIM;
         own = narrow(vec3f(published[first], published[first + 1u], published[first + DIM - 1u]));
+    } else if CHOSEN {
+        own = position[slots[index]];
     } else {
         own = position[index];
     }

@@ -11,12 +11,12 @@ var<storage> force: array<Vec>;
 var<storage, read_write> previous: array<Vec>; // the last force, or the velocity
 var<storage, read_write> position: array<Vec>;
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(REDUCING_LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
     if idle(group) { return; }
     var sum = NO_NODES;
-    for (var slot = group * 256u + lane; slot < params.count; slot += params.groups * 256u) {
+    for (var slot = group * REDUCING_LANES + lane; slot < params.count; slot += params.groups * REDUCING_LANES) {
         var own = position[slot];
         if MOVES {
             if is_pinned(slot) {

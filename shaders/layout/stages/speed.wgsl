@@ -38,11 +38,11 @@ fn adapt(swing: f32, traction: f32) {
     state.efficiency = min(state.efficiency, 1e12);
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(REDUCING_LANES)
 fn main(@builtin(local_invocation_index) lane: u32) {
     if idle(0u) { return; }
     var sum = vec2f();
-    for (var group = lane; group < params.groups; group += 256u) { sum += swings[group]; }
+    for (var group = lane; group < params.groups; group += REDUCING_LANES) { sum += swings[group]; }
     sum = workgroup_reduce(sum, lane);
     if lane > 0u { return; }
     if params.networkx == 1u { sum += vec2f(state.swing, state.traction); }

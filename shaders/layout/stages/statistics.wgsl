@@ -55,13 +55,13 @@ fn cool(energy: f32) {
     }
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(REDUCING_LANES)
 fn main(@builtin(local_invocation_index) lane: u32) {
     if idle(0u) { return; }
     let age = state.age;
     let quiet = state.quiet;
     var sum = NO_NODES;
-    for (var group = lane; group < params.groups; group += 256u) { sum = combine(sum, summaries[group]); }
+    for (var group = lane; group < params.groups; group += REDUCING_LANES) { sum = combine(sum, summaries[group]); }
     sum = workgroup_reduce(sum, lane);
     let mean = sum.offsets / f32(params.count);
     let centroid = summaries[params.groups].offsets + mean;

@@ -17,12 +17,12 @@ var<storage, read_write> swings: array<vec2f>;
 
 fn combine(a: vec2f, b: vec2f) -> vec2f { return a + b; }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(REDUCING_LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
     if idle(group) { return; }
     var sum = vec2f();
-    for (var slot = group * 256u + lane; slot < params.count; slot += params.groups * 256u) {
+    for (var slot = group * REDUCING_LANES + lane; slot < params.count; slot += params.groups * REDUCING_LANES) {
         if is_pinned(slot) { continue; }
         var before = Vec();
         if params.networkx == 1u { before = position[slot]; } else { before = previous[slot]; }

@@ -55,7 +55,8 @@ impl Discs {
     }
 
     /// Puts the `waiting` discs, largest first, on the first of the `open` places that are free, and gives each with the
-    /// index of its place. Where those `are_apart` by the discs' size, only earlier discs can be in the way.
+    /// index of its place. Where those `are_apart` by the discs' size, only earlier discs can be in the way, and the
+    /// smallest of all `radii` will be in the way of none.
     pub(super) fn fill(
         &mut self,
         open: &[DVec3],
@@ -63,14 +64,17 @@ impl Discs {
         waiting: &mut &[usize],
         radii: &[f64],
     ) -> Vec<(usize, usize)> {
-        let mut placed = Vec::new();
+        let least = radii[1..].iter().copied().fold(f64::MAX, f64::min);
+        let (mut placed, are_last) = (Vec::new(), waiting.last().is_some_and(|&disc| radii[disc] == least));
         for (first, batch) in (0..).step_by(PLACES_AT_ONCE).zip(open.chunks(PLACES_AT_ONCE)) {
             let Some(&smallest) = waiting.last() else { break };
             let rooms = batch.par_iter().with_min_len(128).map(|&place| self.room_at(place, radii[smallest]));
             for (index, room) in (first..).zip(rooms.collect::<Vec<_>>()) {
                 let Some((&disc, room)) = waiting.first().zip(room) else { continue };
                 if radii[disc] <= room && (are_apart || self.is_free(open[index], radii[disc])) {
-                    self.insert(open[index], radii[disc], 0.0);
+                    if !(are_apart && are_last) {
+                        self.insert(open[index], radii[disc], 0.0);
+                    }
                     placed.push((disc, index));
                     *waiting = &waiting[1..];
                 }

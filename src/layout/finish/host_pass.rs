@@ -30,6 +30,8 @@ pub(in crate::layout) struct Finish {
     pub trace: Buffer<SpeedRecord>,
     /// Each node's component, if they are to be packed.
     pub labels: Option<Buffer<u32>>,
+    /// Their number, if the host knows it.
+    pub component_count: Option<usize>,
     pub has_own_force: Arc<AtomicBool>,
     pub pivots: Option<Pivots>,
     /// Whether discs that still overlap are moved apart.
@@ -108,6 +110,7 @@ impl Finish {
             origin: Origin::new(&model),
             pivots: self.pivots.as_ref().map(|pivots| pivots.record(readback)).transpose()?,
             prevents_overlap: model.laws.overlap.is_some(),
+            components: self.component_count,
         })
     }
 }

@@ -27,7 +27,7 @@ impl Expansion {
     pub(super) fn complex() -> Self {
         Self {
             wgsl: shader!("layout/laws/expansion/complex").into(),
-            accuracy: Accuracy { far: [0.6, 0.4], near: [0.8, 0.5], clearance: 0.8 },
+            accuracy: Accuracy { far: [0.72, 0.4], near: [0.8, 0.5], clearance: 0.55 },
             start_accuracy: Accuracy { far: [0.7; 2], near: [1.0; 2], clearance: 0.4 },
         }
     }

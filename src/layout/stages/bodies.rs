@@ -2,31 +2,56 @@
 
 use super::inputs::{NamedBuffers, StageInputs};
 use crate::Result;
-use crate::gpu::{Binder, Buffer, Dispatch, kernel};
+use crate::gpu::{Binder, Buffer, Dispatch, Recording, kernel};
 use crate::layout::buffers::LayoutBuffers;
-use crate::ops::RadixSort;
+use crate::ops::{RadixSort, gather};
 
 pub(super) struct Bodies {
     /// The slot of each body.
     order: Buffer<u32>,
     bodies: Buffer<[f32; 4]>,
     radii: Option<Buffer<f32>>,
+    /// Unless all nodes are bodies.
+    pub chosen: Option<Chosen>,
+}
+
+pub(super) struct Chosen {
+    /// The slot that each key is for.
+    pub slots: Buffer<u32>,
+    /// Before the keys, and after their sort.
+    pub find_slots: Dispatch,
+    order_slots: Dispatch,
 }
 
 impl Bodies {
-    pub(super) fn new(buffers: &LayoutBuffers, sort: &RadixSort) -> Result<Self> {
-        let padded = buffers.count.next_multiple_of(32);
-        let radii = buffers.radius.as_ref().map(|_| buffers.context.zeroed(padded)).transpose()?;
-        Ok(Self { order: sort.sorted_values().clone(), bodies: buffers.context.zeroed(padded)?, radii })
+    /// The keys of `sort` are for these `nodes`, or else for all slots.
+    pub(super) fn new(buffers: &LayoutBuffers, sort: &RadixSort, nodes: Option<&Buffer<u32>>) -> Result<Self> {
+        let (context, count) = (&buffers.context, sort.keys().len());
+        let order = nodes.map_or_else(|| Ok(sort.sorted_values().clone()), |_| context.zeroed(count))?;
+        let choose = |nodes| -> Result<Chosen> {
+            let slots = context.zeroed(count)?;
+            let find_slots = gather(context, &buffers.slot_of, nodes, &slots)?;
+            Ok(Chosen { order_slots: gather(context, &slots, sort.sorted_values(), &order)?, find_slots, slots })
+        };
+        let (chosen, padded) = (nodes.map(choose).transpose()?, count.next_multiple_of(32));
+        let radii = buffers.radius.as_ref().map(|_| context.zeroed(padded)).transpose()?;
+        Ok(Self { order, bodies: context.zeroed(padded)?, radii, chosen })
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.order.len()
+    }
+
+    /// It sets the parameter `count` to theirs.
     pub(super) fn bind<'a>(&self, binder: Binder<'a>) -> Binder<'a> {
-        binder.bind("order", &self.order).bind("bodies", &self.bodies).bind_some("body_radii", self.radii.as_ref())
+        (binder.bind("order", &self.order).bind("bodies", &self.bodies).bind_some("body_radii", self.radii.as_ref()))
+            .param("count", self.count() as u32)
     }
 
-    pub(super) fn gather(&self, inputs: StageInputs) -> Result<Dispatch> {
+    pub(super) fn gather(&self, inputs: StageInputs) -> Result<Recording> {
         let kernel = inputs.buffers.sized(kernel!("layout/stages/gather_bodies"));
-        self.bind(inputs.dispatch(&kernel)).threads(self.bodies.len())
+        let gather = self.bind(inputs.dispatch(&kernel)).threads(self.bodies.len())?;
+        Ok(self.chosen.iter().map(|chosen| chosen.order_slots.clone()).chain([gather]).collect())
     }
 
     pub(super) fn exposed(&self, sort: &RadixSort) -> NamedBuffers {

@@ -1,6 +1,7 @@
 //! A level's components on the device. A start knows them on the host. A layout that goes on from another finds them
 //! on the device, so that planning it takes no pass over the edges.
 
+use super::small_components::SmallComponents;
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Recording, kernel};
 use crate::graph::{ComponentLabels, group_by_label};
@@ -21,6 +22,8 @@ pub(in crate::layout) struct ComponentBuffers {
     /// The nodes whose drift tells whether the layout has settled. Lone nodes that are held in place would tell
     /// nothing, so they are all of the largest component.
     pub watched: Buffer<u32>,
+    /// If the host knows of many.
+    pub(super) small: Option<SmallComponents>,
 }
 
 impl ComponentBuffers {
@@ -34,6 +37,7 @@ impl ComponentBuffers {
             starts: context.upload(&starts)?,
             count: context.upload(&[count as u32])?,
             watched: context.upload(&watched)?,
+            small: SmallComponents::find(&starts),
         })
     }
 
@@ -47,6 +51,7 @@ impl ComponentBuffers {
             starts: context.zeroed(nodes + 1)?,
             count: context.zeroed(1)?,
             watched: context.zeroed(WATCHED)?,
+            small: None,
         };
         let (roots, mut work) = connect_ties(context, rows)?;
         work.append(&number_by_size(context, &roots, &found.labels)?);

@@ -48,7 +48,7 @@ impl<'a> Grid<'a> {
         Ok(Self {
             inputs,
             side,
-            bodies: Bodies::new(buffers, &sort)?,
+            bodies: Bodies::new(buffers, &sort, None)?,
             sort,
             cell_hist: context.zeroed(keys)?,
             cell_start: context.zeroed(keys + 1)?,

@@ -70,7 +70,7 @@ impl Iteration {
             let load_by_place = slots::load_by_place(arcs, &sort, &sorting)?;
             let (tier, exposed) = match repulsion {
                 Repulsion::Grid => grid_tier(&Grid::new(inputs, &sort)?)?,
-                _ => tree_tier(&Tree::new(inputs, sort)?, Sort { sort_by_key: sorting })?,
+                _ => tree_tier(inputs, components, sort, sorting)?,
             };
             (tier, Some(load_by_place), exposed)
         };
@@ -109,15 +109,32 @@ fn crossover(gpu: &Gpu) -> usize {
     }
 }
 
-fn tree_tier(tree: &Tree, sort: Sort) -> Result<(Tier, NamedBuffers)> {
+/// `sorting` runs `sort`, which has a key for every node.
+fn tree_tier(
+    inputs: StageInputs,
+    components: Option<&ComponentBuffers>,
+    sort: RadixSort,
+    sorting: Recording,
+) -> Result<(Tier, NamedBuffers)> {
+    // Discs must go on pushing, or they would overlap.
+    let components = components.filter(|_| inputs.buffers.radius.is_none());
+    let outside = components.and_then(|all| Some((all, all.small.as_ref()?)));
+    let (tree, sort_by_key) = match outside {
+        Some((components, small)) => {
+            let (context, inside) = (&inputs.buffers.context, components.members.slice(0..small.first)?);
+            let sort = RadixSort::new(context, inside.len(), 32)?;
+            (&Tree::new(inputs, sort.clone(), Some(&inside))?, sort.sort_indices(context)?)
+        }
+        None => (&Tree::new(inputs, sort, None)?, sorting),
+    };
     let stages = (
         Keys::of_tree(tree)?,
-        sort,
+        Sort { sort_by_key },
         Ranges::of_tree(tree)?,
         Centroids::of_tree(tree)?,
         Pyramid::of_tree(tree)?,
         FarField::of_tree(tree)?,
-        NearField::of_tree(tree)?,
+        NearField::of_tree(tree, outside)?,
     );
     Ok((Tier::Cells(stages), tree.exposed()))
 }

@@ -25,6 +25,7 @@ mod grid;
 mod inputs;
 mod iteration;
 pub(super) mod slots;
+mod small_components;
 mod stage;
 mod summaries;
 mod tree;

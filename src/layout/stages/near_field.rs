@@ -3,7 +3,9 @@
 
 use bevy_ecs::prelude::*;
 
+use super::components::ComponentBuffers;
 use super::grid::Grid;
+use super::small_components::SmallComponents;
 use super::stage::LayoutStage::Near;
 use super::tree::{CLUSTER_LEVELS, Tree};
 use crate::Result;
@@ -23,7 +25,8 @@ pub(crate) fn record_near_field(mut jobs: Query<(&NearField, &mut Step)>) {
 }
 
 impl NearField {
-    pub(super) fn of_tree(tree: &Tree) -> Result<Self> {
+    /// `outside` are the components whose nodes are not in the tree.
+    pub(super) fn of_tree(tree: &Tree, outside: Option<(&ComponentBuffers, &SmallComponents)>) -> Result<Self> {
         let buffers = tree.inputs.buffers;
         let walk = |kernel: Kernel| {
             let kernel = kernel.with(shader!("layout/stages/tree/near_rules"));
@@ -37,8 +40,17 @@ impl NearField {
         });
         if let Some(pushes) = &tree.pushes {
             let kernel = buffers.spatial(kernel!("layout/stages/tree/add_pushes"));
-            add_near_nodes.push(for_each(&buffers.context, kernel, buffers.count, |binder| {
+            add_near_nodes.push(for_each(&buffers.context, kernel, tree.bodies.count(), |binder| {
                 tree.bodies.bind(buffers.bind(binder)).bind("pushes", pushes)
+            })?);
+        }
+        if let Some((components, &SmallComponents { first, first_lone })) = outside {
+            let kernel = tree.inputs.repulsive(kernel!("layout/stages/small_components"));
+            add_near_nodes.push(for_each(&buffers.context, kernel, first_lone - first, |binder| {
+                components
+                    .bind(buffers.bind(binder))
+                    .adjustable(&buffers.parameters)
+                    .param("first_member", first as u32)
             })?);
         }
         Ok(Self { add_near_nodes })

@@ -6,14 +6,14 @@ use super::grid::Grid;
 use super::stage::LayoutStage;
 use super::tree::Tree;
 use crate::Result;
-use crate::gpu::{Dispatch, Recording};
+use crate::gpu::Recording;
 use crate::schedule::Step;
 
 #[derive(Component, Clone)]
 pub(crate) struct Ranges {
     /// The tree's leaves are runs of a fixed length, and a counting sort has found the ranges already.
     find_ranges: Option<Recording>,
-    gather_bodies: Dispatch,
+    gather_bodies: Recording,
 }
 
 pub(crate) fn record_ranges(mut jobs: Query<(&Ranges, &mut Step)>) {

@@ -61,11 +61,10 @@ impl Resize {
         let pull = length.map_or_else(|| model.laws.pull.clone(), |_| Pull::new(Linear, model.laws.pull.strength));
         let groups = inputs.summing_groups().min(MOST_GROUPS);
         let (sums, whole_sums) = (context.zeroed::<[f32; 8]>(groups)?, context.zeroed::<[f32; 8]>(groups)?);
-        let dispatch =
-            |kernel| inputs.dispatch(&buffers.spatial(kernel)).bind("sums", &sums).param("groups", groups as u32);
+        let dispatch = |kernel| inputs.dispatch(&kernel).bind("sums", &sums).param("groups", groups as u32);
 
         let labels = level.components().map(|components| context.upload(&components.labels)).transpose()?;
-        let virial = kernel!("layout/stages/resize/virial", "lib/workgroup_reduce");
+        let virial = inputs.summing(kernel!("layout/stages/resize/virial"));
         let virial = virial.constant("IN_COMPONENTS", labels.is_some());
         let virial =
             |sums| dispatch(virial.clone()).bind_some("labels", labels.as_ref()).bind("sums", sums).groups(groups);
@@ -77,7 +76,7 @@ impl Resize {
         let per_edge_end = length.map_or(0.0, |length| pull.strength * length * length);
         let exponent = if measures { MEASURED_EXPONENT } else { 1.0 / (pull.exponent() + 1.0) };
         let scale = |scatter: f32| {
-            dispatch(kernel!("layout/stages/resize/scale", "lib/workgroup_reduce", "lib/hash"))
+            dispatch(buffers.spatial(kernel!("layout/stages/resize/scale", "lib/workgroup_reduce", "lib/hash")))
                 .bind("whole_sums", &whole_sums)
                 .param("measures", measures)
                 .param("exponent", if to_scale { 0.0 } else { exponent })

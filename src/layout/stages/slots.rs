@@ -44,8 +44,10 @@ pub(crate) fn place(buffers: &LayoutBuffers, positions: &Buffer<f32>) -> Result<
 /// As [`load`], with slots for where the nodes are. `sorting` runs `sort`.
 pub(super) fn load_by_place(arcs: &Arcs, sort: &RadixSort, sorting: &Recording) -> Result<Recording> {
     let inputs @ StageInputs { buffers, level, .. } = arcs.inputs;
-    let keys =
-        inputs.dispatch(&curve_key(buffers, true)).bind("offsets", level.rows.offsets()).bind("keys", sort.keys());
+    let keys = inputs
+        .dispatch(&curve_key(buffers, true).constant("CHOSEN", false))
+        .bind("offsets", level.rows.offsets())
+        .bind("keys", sort.keys());
     let mut recording = Recording::from(keys.threads(buffers.count)?);
     recording.append(sorting);
     recording.append(&load(arcs, Some(sort.sorted_values()))?);

@@ -8,12 +8,15 @@ use crate::Result;
 use crate::gpu::{Kernel, Recording, kernel, shader};
 use crate::layout::level::Level;
 use crate::layout::pivots::{MOST_PIVOTS, Pivots};
+use crate::memory::tabulate;
 use crate::schedule::{Plan, Step};
 
 /// The first round finds the length of a hop, and the others the force, the torque and the virial that it leaves.
 const FITTING_ROUNDS: usize = 3;
 /// The hops that a search advances in each iteration of a layout that goes on from another.
 const SEARCH_ROUNDS: usize = 2;
+/// As in `layout/stages/stress/springs.wgsl`.
+const NO_MEMBER: u32 = u32::MAX;
 
 #[derive(Component, Clone)]
 pub(crate) struct PivotStress {
@@ -36,14 +39,12 @@ impl PivotStress {
         let (context, groups) = (&buffers.context, inputs.summing_groups());
         let (fit, sums) = (context.zeroed::<[f32; 4]>(4 + MOST_PIVOTS)?, context.zeroed::<[f32; 12]>(groups)?);
         let dispatch = |kernel: Kernel| {
-            let kernel = kernel.with(shader!("layout/stages/stress/fit")).with(shader!("lib/workgroup_reduce"));
-            (pivots.bind(inputs.dispatch(&buffers.spatial(kernel))).bind("fit", &fit).bind("sums", &sums))
-                .param("groups", groups as u32)
+            let kernel = inputs.summing(kernel.with(shader!("layout/stages/stress/fit")));
+            (pivots.bind(inputs.dispatch(&kernel)).bind("fit", &fit).bind("sums", &sums)).param("groups", groups as u32)
         };
-        let of_clusters =
-            |drawn| Ok((context.upload(&clusters_of(level, drawn))?, context.upload(&members_of(level))?));
-        let coarse: Option<Result<_>> = pivots.drawn.as_deref().filter(|_| level.finer.is_some()).map(of_clusters);
-        let (clusters, members) = coarse.transpose()?.unzip();
+        let drawn = pivots.drawn.as_deref().filter(|_| level.finer.is_some() || has_many_outside(level));
+        let clusters = drawn.map(|drawn| context.upload(&clusters_of(level, drawn))).transpose()?;
+        let members = drawn.map(|_| context.upload(&members_of(level))).transpose()?;
         let round = |applies: bool| {
             let refit = dispatch(kernel!("layout/stages/stress/refit").writes_control());
             let refit = refit.bind_some("pivots", clusters.as_ref()).param("watches", applies);
@@ -74,10 +75,15 @@ fn clusters_of(level: &Level, nodes: &[u32]) -> Vec<u32> {
     nodes.iter().map(cluster).collect()
 }
 
-/// A node of the graph for each node of `level`.
+/// Whether it pays to tell the kernel which nodes are outside the largest component, and so have no hops.
+fn has_many_outside(level: &Level) -> bool {
+    level.components().is_some_and(|components| 8 * (level.count() - components.sizes[0] as usize) >= level.count())
+}
+
+/// A node of the graph for each node of `level` that is in the largest component, and `NO_MEMBER` for the others.
 fn members_of(level: &Level) -> Vec<u32> {
-    let own = (0..level.count() as u32).collect();
-    level.finer_levels().fold(own, |members: Vec<u32>, finer| {
-        members.into_iter().map(|member| finer.heaviest[member as usize]).collect()
+    tabulate(level.count(), |node| match level.components().is_some_and(|all| all.labels[node] > 0) {
+        true => NO_MEMBER,
+        false => level.finer_levels().fold(node as u32, |member, finer| finer.heaviest[member as usize]),
     })
 }

@@ -2,7 +2,7 @@
 
 use super::inputs::StageInputs;
 use crate::Result;
-use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel, shader};
+use crate::gpu::{Binder, Buffer, Dispatch, Kernel, kernel};
 use crate::layout::laws::Integrator;
 
 pub(super) struct Summaries<'a> {
@@ -18,7 +18,7 @@ impl<'a> Summaries<'a> {
     }
 
     pub(super) fn dispatch(&self, kernel: Kernel) -> Binder<'a> {
-        let binder = self.inputs.dispatch(&self.inputs.buffers.spatial(kernel.with(shader!("lib/workgroup_reduce"))));
+        let binder = self.inputs.dispatch(&self.inputs.summing(kernel));
         binder.bind("summaries", &self.buffer).param("groups", self.groups as u32)
     }
 

@@ -67,9 +67,10 @@ fn list_length(dim: usize) -> usize {
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn new(inputs: StageInputs<'a>, sort: RadixSort) -> Result<Self> {
+    /// Over these `nodes`, or else over all.
+    pub(super) fn new(inputs: StageInputs<'a>, sort: RadixSort, nodes: Option<&Buffer<u32>>) -> Result<Self> {
         let (buffers, laws) = (inputs.buffers, &inputs.model.laws);
-        let (context, shape) = (&buffers.context, Shape::new(buffers.count));
+        let (context, shape) = (&buffers.context, Shape::new(sort.keys().len()));
         let cell_count = Shape::first(shape.depth) + shape.leaves.next_multiple_of(4);
         let expansion = laws.push.law.expansion(buffers.dim);
         let (accuracy, clusters) = match (&laws.overlap, shape.width(shape.cluster_level())) {
@@ -80,7 +81,7 @@ impl<'a> Tree<'a> {
         Ok(Self {
             inputs,
             shape,
-            bodies: Bodies::new(buffers, &sort)?,
+            bodies: Bodies::new(buffers, &sort, nodes)?,
             sort,
             accuracy,
             clusters,

@@ -1,5 +1,6 @@
 //! One step of coarsening. Every node joins its most attractive neighbour, so the nodes that have edges at least halve,
-//! and a star becomes one node where a matching would take a level for each leaf.
+//! and a star becomes one node where a matching would take a level for each leaf. If many have no edge, they all become
+//! one node too, or they would be most of the work of the coarser levels.
 
 use std::sync::{Arc, OnceLock};
 
@@ -13,12 +14,16 @@ use crate::ops::{Contraction, Merge, Sweep, exclusive_scan, fill, flatten, for_e
 use crate::schedule::Readback;
 
 const SMOOTHING_ROUNDS: u32 = 8;
+/// A lesser share of lone nodes costs less than packing their level again, which parts them.
+const LONE_ONE_IN: usize = 8;
 
 /// A coarser level that is being made. Its weights are whole numbers of [`Model::quantum`], so their sums are exact.
 pub(super) struct Coarsening {
     finer: Arc<Level>,
     parents: Buffer<u32>,
     contraction: Contraction,
+    /// The lone node that all the others join, if they do.
+    lone: Option<u32>,
 }
 
 impl Coarsening {
@@ -27,13 +32,16 @@ impl Coarsening {
         let counting = Counting { model, level: &finer };
         let parents = context.zeroed(finer.count())?;
         let (choices, mut work) = choose_partners(context, &counting)?;
-        work.append(&number_clusters(context, &choices, &parents)?);
+        let has_many_lone = LONE_ONE_IN * (finer.count() - finer.linked_count()) >= finer.count();
+        let first_lone = || finer.rows.host_offsets().windows(2).position(|row| row[0] == row[1]);
+        let lone = has_many_lone.then(first_lone).flatten().map(|node| node as u32);
+        work.append(&number_clusters(context, &choices, lone, &parents)?);
         let map = counting.specialize(kernel!("layout/start/coarse_arcs"));
         let (contraction, contract) = Contraction::record(context, &finer.rows, Some(Merge::Sum), map, |binder| {
             counting.bind(binder).bind("parents", &parents)
         })?;
         work.append(&contract);
-        Ok((Self { finer, parents, contraction }, work))
+        Ok((Self { finer, parents, contraction, lone }, work))
     }
 
     /// What [`level`](Self::level) needs.
@@ -59,7 +67,7 @@ impl Coarsening {
         let masses = || {
             let mut masses = vec![0.0; count];
             members().for_each(|(&parent, mass)| masses[parent as usize] += mass);
-            Arc::new(masses)
+            masses
         };
         let heaviest = || {
             // Masses are in the order of their bits, and of equal ones the first node wins. No branch is mispredicted.
@@ -68,11 +76,16 @@ impl Coarsening {
                 let best = &mut ranks[parent as usize];
                 *best = (u64::from(mass.to_bits()) << 32 | u64::from(!node)).max(*best);
             }
-            ranks.into_iter().map(|rank| !(rank as u32)).collect()
+            ranks.into_iter().map(|rank| !(rank as u32)).collect::<Vec<_>>()
         };
-        let (rows, (masses, heaviest)) =
+        let (rows, (mut masses, heaviest)) =
             rayon::join(|| self.contraction.rows(context, offsets), || rayon::join(masses, heaviest));
-        let finer = Some(Finer { level: self.finer.clone(), parents: self.parents.clone(), host_parents, heaviest });
+        // The mass of them all, in one place, would bend the other components.
+        if let Some(cluster) = self.lone.map(|node| host_parents[node as usize] as usize) {
+            masses[cluster] = self.finer.masses[heaviest[cluster] as usize];
+        }
+        let (level, parents, masses) = (self.finer.clone(), self.parents.clone(), Arc::new(masses));
+        let finer = Some(Finer { level, parents, host_parents, heaviest, joins_lone_nodes: self.lone.is_some() });
         let positions = context.zeroed(count * model.dim())?;
         Ok(Level { rows: rows?, out_degrees: None, masses, components: OnceLock::new(), positions, finer })
     }
@@ -139,12 +152,19 @@ fn smooth(context: &Context, counting: &Counting, work: &mut Recording) -> Resul
 }
 
 /// Numbers the trees that the choices make, in the order of their first nodes.
-fn number_clusters(context: &Context, choices: &Buffer<u32>, numbered: &Buffer<u32>) -> Result<Recording> {
+fn number_clusters(
+    context: &Context,
+    choices: &Buffer<u32>,
+    lone: Option<u32>,
+    numbered: &Buffer<u32>,
+) -> Result<Recording> {
     let count = choices.len();
     let (roots, numbers) = (context.zeroed(count)?, context.zeroed(count)?);
     let mut work = sequence(context, &roots)?;
     let join = kernel!("layout/start/join", "lib/union_find", "lib/loops").writes_control();
-    work.push(for_each(context, join, count, |binder| binder.bind("choices", choices).bind("parents", &roots))?);
+    work.push(for_each(context, join, count, |binder| {
+        binder.bind("choices", choices).bind("parents", &roots).param("lone_partner", lone.unwrap_or(u32::MAX))
+    })?);
     work.push(flatten(context, &roots)?);
     work.push(for_each(context, kernel!("layout/start/mark_roots"), count, |binder| {
         binder.bind("roots", &roots).bind("marks", &numbers)

@@ -152,16 +152,20 @@ pub(super) fn pass(
     // Components are packed anew for each pass, since they grow at different rates. Under a soft push they have their
     // sizes once each is made of many clusters.
     let is_rough = |next: &Pass| next.level.finer.is_some() && next.level.count() <= MOST_CLUSTERS_TO_REPACK;
-    let repacks = |next: &&Pass| level.components().is_some() && (!model.laws.has_soft_push() || is_rough(next));
+    let parts_lone_nodes = level.finer.as_ref().is_some_and(|finer| finer.joins_lone_nodes);
+    let repacks = |next: &&Pass| {
+        parts_lone_nodes || level.components().is_some() && (!model.laws.has_soft_push() || is_rough(next))
+    };
     let read = next.as_ref().filter(repacks).map(|next| next.level.positions.clone());
-    let plan = read.iter().fold(iteration.insert_into(plan), |plan, buffer| plan.read(buffer));
-    Ok(plan.then(move |readback, planner| {
-        let positions = read.as_ref().map(|buffer| readback.get(buffer)).transpose()?;
-        match next.clone() {
-            Some(next) => self::pass(planner, &job, next, positions, start),
-            None => job.last_phase(planner, Recording::default(), start),
-        }
-    }))
+    let go_on = move |planner: &Planner, positions| match next.clone() {
+        Some(next) => self::pass(planner, &job, next, positions, start),
+        None => job.last_phase(planner, Recording::default(), start),
+    };
+    let plan = iteration.insert_into(plan);
+    Ok(match read {
+        Some(read) => plan.read(&read).then(move |readback, planner| go_on(planner, Some(readback.get(&read)?))),
+        None => plan.then_ahead(move |planner| go_on(planner, None)),
+    })
 }
 
 /// Plans `first` and all that follows it, without running any.

@@ -30,5 +30,5 @@ pub(super) fn find_hops(
         return go_on(planner);
     }
     let plan = (0..WAVES_PER_STEP).fold(job.start_phase(), |plan, _| plan.step(round.clone()));
-    Ok(plan.steps(Steps::AtMost(u32::MAX)).largest_batch(STEPS_PER_BATCH).then(move |_, planner| go_on(planner)))
+    Ok(plan.steps(Steps::AtMost(u32::MAX)).largest_batch(STEPS_PER_BATCH).then_ahead(go_on))
 }

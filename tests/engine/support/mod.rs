@@ -181,6 +181,13 @@ pub fn lattice_with_strays() -> Graph {
     Graph::undirected(103, lattice(10, 10).edges().iter().map(|&[a, b]| (a, b)).chain([(100, 101)])).unwrap()
 }
 
+/// Paths of these sizes, and the path of each node.
+pub fn paths(sizes: &[usize]) -> (Graph, Vec<usize>) {
+    let part_of: Vec<usize> = sizes.iter().enumerate().flat_map(|(part, &size)| vec![part; size]).collect();
+    let joined = (1..part_of.len() as u32).filter(|&node| part_of[node as usize - 1] == part_of[node as usize]);
+    (Graph::undirected(part_of.len(), joined.map(|node| (node - 1, node))).unwrap(), part_of)
+}
+
 /// No edges, so that repulsion is not lost in the rounding of a far larger pull.
 pub fn isolated(count: usize) -> Graph {
     Graph::undirected(count, []).unwrap()

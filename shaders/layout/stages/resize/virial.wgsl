@@ -18,12 +18,12 @@ var<storage, read_write> sums: array<Reduced>;
 
 fn combine(a: Reduced, b: Reduced) -> Reduced { return a + b; }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(REDUCING_LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
     if idle(group) { return; }
     var sum = Reduced();
-    for (var slot = group * 256u + lane; slot < params.count; slot += params.groups * 256u) {
+    for (var slot = group * REDUCING_LANES + lane; slot < params.count; slot += params.groups * REDUCING_LANES) {
         if IN_COMPONENTS {
             if labels[node[slot]] > 0u { continue; }
         }

@@ -44,18 +44,19 @@ fn hasten_cooling(score: f32, window: u32) {
     fit.best_score = score;
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(REDUCING_LANES)
 fn main(@builtin(local_invocation_index) lane: u32) {
     if idle(0u) { return; }
     var sum = Reduced();
-    for (var group = lane; group < params.groups; group += 256u) { sum += sums[group]; }
+    for (var group = lane; group < params.groups; group += REDUCING_LANES) { sum += sums[group]; }
     sum = workgroup_reduce(sum, lane);
-    var place = vec4f();
-    if lane < params.pivot_count {
-        place = vec4f(widen(position[slot_of[pivots[lane]]]), 0.0);
-        fit.places[lane] = place;
+    var places = vec4f();
+    for (var pivot = lane; pivot < params.pivot_count; pivot += REDUCING_LANES) {
+        let place = vec4f(widen(position[slot_of[pivots[pivot]]]), 0.0);
+        fit.places[pivot] = place;
+        places += place;
     }
-    let centre = workgroup_reduce(Reduced(place, vec4f(), vec4f()), lane)[0].xyz / f32(params.pivot_count);
+    let centre = workgroup_reduce(Reduced(places, vec4f(), vec4f()), lane)[0].xyz / f32(params.pivot_count);
     if lane > 0u { return; }
     fit.centre = centre;
     if sum[2].y > 0.0 {

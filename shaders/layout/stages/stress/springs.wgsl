@@ -10,6 +10,8 @@ struct Params {
     least_hops: f32,
 }
 
+const NO_MEMBER = 0xffffffffu;
+
 var<uniform> params: Params;
 var<uniform> fit: Fit;
 var<storage> node: array<u32>;
@@ -48,15 +50,18 @@ fn springs_of(row: u32, own: Vec) -> Springs {
     return springs;
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(REDUCING_LANES)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = group_index(id);
     if idle(group) { return; }
     let strength = params.stress_strength / f32(params.pivot_count);
     var sum = Reduced();
-    for (var slot = group * 256u + lane; slot < params.count; slot += params.groups * 256u) {
+    for (var slot = group * REDUCING_LANES + lane; slot < params.count; slot += params.groups * REDUCING_LANES) {
         var row = node[slot];
-        if OF_CLUSTERS { row = members[row]; }
+        if OF_CLUSTERS {
+            row = members[row];
+            if row == NO_MEMBER { continue; }
+        }
         let own = position[slot];
         let springs = springs_of(row, own);
         if springs.weights.x == 0.0 { continue; }
