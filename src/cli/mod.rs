@@ -38,7 +38,7 @@ use messages::{Failure, Spelling};
 
 #[cfg(not(feature = "render"))]
 const NO_VIEWER: &str = "this build has no viewer. To get it, install springfield again with `--features render`, as \
-    in `cargo install --path . --features render`. For a picture, run `springfield layout GRAPH -o map.png`";
+    in `cargo install --locked --path . --features render`. For a picture, run `springfield layout GRAPH -o map.png`";
 
 /// Runs the program on its arguments. The exit code is 0 for success, 1 for a failure, 2 for wrong usage and 130
 /// after Ctrl-C.

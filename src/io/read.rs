@@ -36,6 +36,9 @@ pub struct Loaded {
 /// Reads a graph file, compressed or not, or a folder of Parquet or Arrow files. The path `-` is standard input.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let path = path.as_ref();
+    if options.format == Some(Format::Ldbc) && path == Path::new("-") {
+        return Err(Error::invalid_option("format", "LDBC is two files, so give the path of the `.e` one"));
+    }
     let container = Container::open(&options.files, path, options.format)?;
     load(container, input::name_of(path), ldbc_vertices(path, options).as_deref(), options)
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::array::ArraySource;
-use super::columns::job_columns;
+use super::columns::{columns_in_use, job_columns};
 use super::document::Document;
 use super::edge_columns::check_edge_columns;
 use super::graph::Origin;
@@ -201,8 +201,7 @@ fn with_blank_results(loaded: &Loaded, index: usize) -> Result<(Graph, Vec<(Stri
     let (mut graph, mut nodes) = (loaded.graphs[index].clone(), Vec::new());
     let [for_nodes, for_edges] =
         [graph.node_count(), graph.edge_count()].map(|count| Column::from_numbers(vec![0; count]));
-    let is_deep = |job: usize| loaded.scene.jobs[job].spec.was_given("dim", 3);
-    for column in job_columns(&loaded.scene.jobs, index).into_iter().filter(|it| it.name != "z" || is_deep(it.job)) {
+    for column in columns_in_use(&loaded.scene.jobs, index) {
         match column.info.meaning {
             Meaning::EdgeValues => graph = graph.with_edge_column(column.name, for_edges.clone())?,
             _ => nodes.push((column.name, for_nodes.clone())),

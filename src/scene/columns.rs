@@ -30,6 +30,11 @@ pub(super) fn job_columns(jobs: &[Job], graph: usize) -> Vec<JobColumn> {
     columns
 }
 
+/// The same without the depth of a flat layout.
+pub(super) fn columns_in_use(jobs: &[Job], graph: usize) -> impl Iterator<Item = JobColumn> {
+    job_columns(jobs, graph).into_iter().filter(|it| it.name != "z" || jobs[it.job].spec.was_given("dim", 3))
+}
+
 /// The computed node column of this name, or else the first one of the job of this name.
 pub(super) fn node_column(jobs: &[Job], graph: usize, name: &str) -> Option<JobColumn> {
     let mut columns = job_columns(jobs, graph);

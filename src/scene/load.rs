@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::columns::{computed_anew, input_column, job_columns, node_column};
+use super::columns::{columns_in_use, computed_anew, input_column, node_column};
 use super::compute::Work;
 use super::document::Document;
 use super::filters::BEFORE;
@@ -98,7 +98,7 @@ impl Loaded {
                 observer(Event::DirectionAssumed { job: &job.name });
             }
             let is_filtered = !self.scene.graphs[index].1.filters.is_empty();
-            for name in job_columns(&self.scene.jobs, index).into_iter().map(|column| column.name) {
+            for name in columns_in_use(&self.scene.jobs, index).into_iter().map(|column| column.name) {
                 if is_filtered && graph.column(&format!("{name}{BEFORE}")).is_some() {
                     let note = message!(
                         "{name} is computed on what the filters keep; the values that they went by are in {name}{BEFORE}"
@@ -181,7 +181,7 @@ fn provide_column(
         (Err(error), None) => Err(error),
         (Ok(false), None) => {
             let mut known: Vec<_> = graph.columns().map(|(name, _)| name.to_owned()).collect();
-            known.extend(job_columns(&scene.jobs, index).into_iter().map(|column| column.name));
+            known.extend(columns_in_use(&scene.jobs, index).map(|column| column.name));
             known.extend(scene.registry.measure_names());
             known.dedup();
             Err(Error::invalid_option(option, unknown("column or measure", name, known)))
