@@ -55,7 +55,7 @@ impl Drop for Allocation {
             // Giving a buffer back to the driver is slow, and other threads want the list.
             drop((free, oldest));
         } else if self.size >= LEAST_SPARE {
-            self.spare.add(&self.buffer);
+            self.spare.add(&self.buffer, self.gpu.may_submit_from_workers());
         }
     }
 }

@@ -99,6 +99,12 @@ impl BufferPool {
 
     /// Gives the driver back all that no job holds, and keeps no more large buffers. It blocks until the device has run what was submitted.
     pub(crate) fn reclaim(&self) -> Result<()> {
+        SpareBuffers::free_everywhere();
+        self.close()
+    }
+
+    /// The same, leaving other engines their spare buffers.
+    pub(crate) fn close(&self) -> Result<()> {
         self.free.clear();
         self.spare.close();
         self.gpu.flush()

@@ -2,7 +2,7 @@
 //! to free it. So each waits a moment for another use, and a thread of its own then frees it.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -12,6 +12,11 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 /// The driver's allocator cuts smaller ones from blocks, which is quick.
 pub(super) const LEAST_SPARE: u64 = 32 << 20;
 const WAIT: Duration = Duration::from_millis(500);
+/// A buffer may be too large by no more than this share of the room, since its new use may last.
+const WASTE_ONE_IN: u64 = 16;
+
+/// Those of every engine in the process, which may share a card.
+static ALL: Mutex<Vec<Weak<(Mutex<State>, Condvar)>>> = Mutex::new(Vec::new());
 
 #[derive(Clone, Debug)]
 pub(super) struct SpareBuffers(Arc<(Mutex<State>, Condvar)>);
@@ -28,10 +33,15 @@ struct State {
 
 impl SpareBuffers {
     pub(super) fn new(room: Option<u64>) -> Self {
-        Self(Arc::new((Mutex::new(State { room, ..State::default() }), Condvar::new())))
+        let shared = Arc::new((Mutex::new(State { room, ..State::default() }), Condvar::new()));
+        let mut all = ALL.lock();
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Arc::downgrade(&shared));
+        Self(shared)
     }
 
-    pub(super) fn add(&self, buffer: &wgpu::Buffer) {
+    /// Unless it `may_serve` again, it is only freed.
+    pub(super) fn add(&self, buffer: &wgpu::Buffer, may_serve: bool) {
         let mut state = self.0.0.lock();
         if state.room.is_none() {
             return;
@@ -41,20 +51,29 @@ impl SpareBuffers {
             let Ok(freeing) = thread.spawn(move || spare.free_when_due()) else { return };
             (state.freeing, state.is_freeing) = (Some(freeing), true);
         }
-        state.buffers.push_back((Instant::now() + WAIT, buffer.clone()));
+        state.buffers.push_back((Instant::now() + WAIT * u32::from(may_serve), buffer.clone()));
         self.0.1.notify_one();
     }
 
-    /// The smallest that holds `size` bytes, unless it is over twice as large. It still has its old contents.
+    /// The smallest that holds `size` bytes, unless it is far too large. It still has its old contents.
     pub(super) fn take(&self, size: u64) -> Option<wgpu::Buffer> {
-        let buffers = &mut self.0.0.lock().buffers;
+        let State { buffers, room, .. } = &mut *self.0.0.lock();
+        let most = size + size.min((*room)? / WASTE_ONE_IN);
         let sizes = buffers.iter().map(|(_, buffer)| buffer.size()).zip(0..);
-        let (_, index) = sizes.filter(|(own, _)| (size..=2 * size).contains(own)).min()?;
+        let (_, index) = sizes.filter(|(own, _)| (size..=most).contains(own)).min()?;
         buffers.remove(index).map(|(_, buffer)| buffer)
     }
 
-    /// Frees all, and keeps none from now on. That leaves no thread in the driver, and all its memory for a device that
-    /// has run short.
+    /// Frees those that any engine has now.
+    pub(super) fn free_everywhere() {
+        let all: Vec<_> = ALL.lock().iter().filter_map(Weak::upgrade).collect();
+        for shared in all {
+            let buffers = std::mem::take(&mut shared.0.lock().buffers);
+            drop(buffers);
+        }
+    }
+
+    /// Frees its own, and keeps none from now on. That leaves no thread in the driver.
     pub(super) fn close(&self) {
         let mut state = self.0.0.lock();
         state.room = None;
@@ -106,18 +125,19 @@ mod tests {
         assert!(*second.raw() == first && contents(&pool, &second).iter().all(|&word| word == 0));
         assert_eq!(second.binding().size.unwrap().get(), LEAST_SPARE + 64);
         assert_eq!(pool.gpu().usage().bytes, LEAST_SPARE + 64);
+        let nines = vec![9u32; WORDS];
         drop(second);
-        let third = pool.upload(&vec![9u32; WORDS]).unwrap();
+        let third = pool.upload(&nines).unwrap();
         assert!(*third.raw() == first && contents(&pool, &third).iter().all(|&word| word == 9));
-        pool.reclaim().unwrap();
+        pool.close().unwrap();
     }
 
     #[test]
-    fn none_is_kept_under_a_limit_or_once_memory_has_run_short() {
+    fn none_is_kept_under_a_limit_or_by_a_closed_pool() {
         let limited = BufferPool::new(&Gpu::open_with(GpuOptions::default().memory_limit(1 << 30)).unwrap());
-        let short = BufferPool::new(&Gpu::open().unwrap());
-        short.reclaim().unwrap();
-        for pool in [limited, short] {
+        let closed = BufferPool::new(&Gpu::open().unwrap());
+        closed.close().unwrap();
+        for pool in [limited, closed] {
             let first = pool.zeroed::<u32>(WORDS).unwrap().raw().clone();
             assert!(*pool.zeroed::<u32>(WORDS).unwrap().raw() != first);
         }
@@ -128,7 +148,7 @@ mod tests {
         let buffer = BufferPool::new(&Gpu::open().unwrap()).zeroed::<u32>(64).unwrap();
         for room in [0, u64::MAX] {
             let spare = SpareBuffers::new(Some(room));
-            spare.add(buffer.raw());
+            spare.add(buffer.raw(), true);
             let freeing = spare.0.0.lock().freeing.take();
             freeing.unwrap().join().unwrap();
             assert!(spare.take(256).is_none());

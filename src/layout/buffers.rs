@@ -36,7 +36,7 @@ pub struct LayoutBuffers {
     pub position: Buffer<f32>,
     /// The same.
     pub force: Buffer<f32>,
-    /// That of a cluster is the sum over its nodes.
+    /// That of a cluster is the sum over its nodes, or the largest if they are there since none has an edge.
     pub mass: Buffer<f32>,
     /// How fast each force grows with a step. The start and [`Balanced`](super::Balanced) have it, and step by force over
     /// stiffness, so a force must add its own.

@@ -20,13 +20,15 @@ impl Picture {
         self.align_knowing(graph, positions, None)
     }
 
-    /// The same with no pass over the edges, if the number of `components` is known.
+    /// The same with no pass over the edges, if a layout has counted the `components`.
     pub(crate) fn align_knowing(&self, graph: &Graph, positions: &Array, components: Option<usize>) -> Result<Array> {
         require_positions("positions", positions, graph)?;
         if positions.columns() == 3 {
             return Ok(positions.clone());
         }
         let points: &[[f32; 2]] = positions.values().as_chunks().0;
+        // A layout also parts components that edges of no strength join.
+        let components = components.filter(|&count| count <= MOST_LOOSE_COMPONENTS || graph.weights().is_none());
         let (components, turns) =
             rayon::join(|| components.unwrap_or_else(|| graph.component_count()), || level_turns(points));
         let Some([quarter, free]) = turns else { return Ok(positions.clone()) };

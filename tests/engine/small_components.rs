@@ -62,3 +62,16 @@ fn the_coarse_levels_leave_them_out_and_the_rest_is_laid_out_as_well() {
     let pair = norm(minus(at[900], at[901]));
     assert!((900..at.len()).step_by(7).all(|node| nearest(node) > 0.5 * pair), "some lie on each other");
 }
+
+#[test]
+fn nodes_with_a_loop_or_nothing_are_packed_as_lone_ones() {
+    let mut engine = engine();
+    let graphs = [Graph::undirected(400, (0..300).map(|node| (node, node))).unwrap(), isolated(400)];
+    let [looped, bare] = graphs.map(|graph| engine.run(&graph, ForceAtlas2::default()).unwrap());
+    let shape = |layout: &Layout| {
+        let at = points(&layout.positions);
+        let gaps = (0..at.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| norm(minus(at[a], at[b])));
+        gaps.fold(f64::MAX, f64::min) / f64::from(layout.statistics.rms_radius)
+    };
+    assert_close(shape(&looped), shape(&bare), 1e-3);
+}

@@ -64,7 +64,7 @@ impl Algorithm for Bfs {
         let (rows, is_symmetric) = (planner.view(View::Forward)?, !ends.graph.is_directed());
         let (HopSearch { hops, parents }, step) = HopSearch::record(planner, rows, is_symmetric, ends.source)?;
         let state = (ends, [hops.clone(), parents.clone()]);
-        Ok(repeat(step).then_ahead(move |_| Ok(Plan::new(state.clone()).read(&hops).read(&parents))))
+        Ok(repeat(step).then(move |_, _| Ok(Plan::new(state.clone()).read(&hops).read(&parents))))
     }
 
     fn output(&self, (ends, [hops, parents]): &Self::State, readback: &Readback) -> Result<Hops> {

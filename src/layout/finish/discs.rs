@@ -55,17 +55,17 @@ impl Discs {
     }
 
     /// Puts the `waiting` discs, largest first, on the first of the `open` places that are free, and gives each with the
-    /// index of its place. Where those `are_apart` by the discs' size, only earlier discs can be in the way, and the
-    /// smallest of all `radii` will be in the way of none.
+    /// index of its place. Where those `are_apart` by the discs' size, only earlier discs can be in the way, and if
+    /// these `are_last`, they need not be kept.
     pub(super) fn fill(
         &mut self,
         open: &[DVec3],
         are_apart: bool,
+        are_last: bool,
         waiting: &mut &[usize],
         radii: &[f64],
     ) -> Vec<(usize, usize)> {
-        let least = radii[1..].iter().copied().fold(f64::MAX, f64::min);
-        let (mut placed, are_last) = (Vec::new(), waiting.last().is_some_and(|&disc| radii[disc] == least));
+        let mut placed = Vec::new();
         for (first, batch) in (0..).step_by(PLACES_AT_ONCE).zip(open.chunks(PLACES_AT_ONCE)) {
             let Some(&smallest) = waiting.last() else { break };
             let rooms = batch.par_iter().with_min_len(128).map(|&place| self.room_at(place, radii[smallest]));

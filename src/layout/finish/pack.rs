@@ -224,14 +224,15 @@ pub(crate) fn enclosing_discs(
 /// A centre for each disc. The first is at the origin, and the others take the innermost free place in rings, largest first.
 pub(crate) fn places(radii: &[f64], dim: usize) -> Vec<DVec3> {
     let (mut places, mut discs) = (vec![DVec3::ZERO; radii.len()], Discs::new(dim));
-    for alike in by_size(radii) {
+    let mut sizes = by_size(radii).into_iter();
+    while let Some(alike) = sizes.next() {
         let size = radii[alike[0]];
         let rings = (0..).map(|ring| radii[0] + size * (1.0 + 2.01 * f64::from(ring)));
         let (mut open, mut waiting) = (rings.flat_map(|radius| ring(radius, 2.01 * size, dim)), &alike[..]);
         while !waiting.is_empty() {
             let next: Vec<_> = open.by_ref().take(waiting.len() + SPARE_PLACES).collect();
             // Points on a sphere are only about their gap apart.
-            let placed = discs.fill(&next, dim == 2, &mut waiting, radii);
+            let placed = discs.fill(&next, dim == 2, sizes.len() == 0, &mut waiting, radii);
             placed.into_iter().for_each(|(disc, index)| places[disc] = next[index]);
         }
     }

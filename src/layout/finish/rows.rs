@@ -54,7 +54,8 @@ pub(super) fn places_round(outline: &Outline, radii: &[f64]) -> Vec<DVec3> {
     // Pages are multiples of the one round this box. It takes in the few large discs, and stays once rows have begun.
     let (mut low, mut high, mut has_rows) = (-outline.half_size(), outline.half_size(), false);
     let (mut covered, mut filled) = (page_of(high - low).element_product(), 0.0f64);
-    for alike in by_size(radii) {
+    let mut sizes = by_size(radii).into_iter();
+    while let Some(alike) = sizes.next() {
         let (size, middle, own) = (radii[alike[0]], low.midpoint(high), page_of(0.5 * (high - low)));
         let half = if own.y > SHORTEST_PAGE * own.x { own } else { own.with_x(own.x.max(SHORTEST_PAGE * own.y)) };
         covered += 4.0 * size * size * alike.len() as f64;
@@ -72,7 +73,7 @@ pub(super) fn places_round(outline: &Outline, radii: &[f64]) -> Vec<DVec3> {
             // Of places that need one page, those in the middle of its side come first.
             open.par_sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.length_squared().total_cmp(&b.1.length_squared())));
             let centres: Vec<_> = open.iter().map(|(_, place)| place.extend(0.0)).collect();
-            for (disc, index) in discs.fill(&centres, pitch > 2.0 * size, &mut waiting, radii) {
+            for (disc, index) in discs.fill(&centres, pitch > 2.0 * size, sizes.len() == 0, &mut waiting, radii) {
                 let (page, place) = open[index];
                 places[disc] = centres[index];
                 if !has_rows {

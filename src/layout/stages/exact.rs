@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// This keeps a thread's loops far below the cap of software drivers.
 const PARTNERS_PER_DISPATCH: usize = 1 << 16;
 /// The same where a thread may loop over all of its nodes for each partner.
-const PARTNERS_IN_SOFTWARE: usize = 1 << 10;
+const PARTNERS_IN_SOFTWARE: usize = 1 << 9;
 /// Those of a workgroup, or in software of a thread.
 const NODES_TOGETHER: usize = 32;
 /// `TILE` of `layout/stages/exact/tiles.wgsl`.

@@ -65,7 +65,7 @@ impl Iteration {
             (Tier::Exact(ExactRepulsion::new(inputs, components)?), None, Vec::new())
         } else {
             let sort = RadixSort::new(planner, buffers.count, 32)?;
-            // A recorded sort holds scratch memory, so the tree and renumbering share one.
+            // A recorded sort holds scratch memory, so a tree of all nodes shares that of renumbering.
             let sorting = sort.sort_indices(planner)?;
             let load_by_place = slots::load_by_place(arcs, &sort, &sorting)?;
             let (tier, exposed) = match repulsion {

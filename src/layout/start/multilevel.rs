@@ -39,7 +39,7 @@ fn lay_out_coarsest(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) 
         let pass = Pass::first(job, level.clone());
         let (positions, is_connected) = coarsest::lay_out(&pass.model(&job.model), &level.masses, edges);
         // Coarsening keeps the components, so this spares a connected graph the search for them.
-        if !is_connected {
+        if !is_connected || level.finer_levels().any(|finer| finer.joins_lone_nodes) {
             level.find_components(planner.graph()?, &job.model);
         }
         relax::pass(planner, job, pass, Some(positions), StartedFrom::Multilevel)

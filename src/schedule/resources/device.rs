@@ -38,7 +38,7 @@ impl ActiveDevice {
 impl Drop for ActiveDevice {
     /// A batch in flight and its device keep each other alive until it returns, and nobody would poll for it.
     fn drop(&mut self) {
-        self.pool.reclaim().ok();
+        self.pool.close().ok();
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct Tasks {
     /// Wakes a host that awaits a message.
     host: Arc<AtomicWaker>,
     expected: Mutex<Expected>,
+    /// Work that nobody waits for yet has a token of this.
+    early: CancelGuard,
     /// The replies that have left the channel, by their numbers.
     arrived: BTreeMap<u64, Reply>,
 }
@@ -53,6 +55,7 @@ impl Default for Tasks {
             channel: unbounded(),
             host: Arc::default(),
             expected: Mutex::default(),
+            early: CancelGuard::default(),
             arrived: BTreeMap::new(),
         }
     }
@@ -79,6 +82,18 @@ impl Tasks {
             result => Some(reply(Done { target, result, cancel_token })),
         });
         Task::new(handle, guard)
+    }
+
+    /// Runs `work` that could be left for later, unless other such work is under way: it must not take all the workers.
+    pub(crate) fn start_early(&self, work: impl FnOnce() + Send + 'static) {
+        if self.early.tokens() == 0 {
+            let token = self.early.token();
+            let counted = move || {
+                let _counted = token;
+                catch_unwind(AssertUnwindSafe(work)).ok().and(None)
+            };
+            self.start(counted).detach();
+        }
     }
 
     /// Runs `work` unless the handle is dropped before it begins.

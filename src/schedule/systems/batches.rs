@@ -16,7 +16,7 @@ use crate::schedule::pace::BatchTime;
 use crate::schedule::planner::Checkpoint;
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::{BatchInFlight, Decoded, Inbox, Reply, ReturnedBatch, wanted};
-use crate::schedule::resources::tasks::{Tasks, catch_panic};
+use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{Inspection, Lap, Planned, Profile, Progress, Readback, Status, Timings};
 use crate::{Error, Result};
 
@@ -33,11 +33,7 @@ pub(super) fn begin_phase(state: BatchState) -> impl EntityCommand<Out = ()> {
         // A browser has no other thread, and would report a failure too late.
         if let Some(plan_ahead) = plan.work.plan_ahead.clone().filter(|_| !IN_BROWSER) {
             let (planner, span) = (plan.planner.clone(), tracing::info_span!(parent: &plan.span, "plan"));
-            let work = move || {
-                span.in_scope(|| plan_ahead(&planner));
-                Ok(None)
-            };
-            job.resource::<Tasks>().start(move || catch_panic(work).ok()?).detach();
+            job.resource::<Tasks>().start_early(move || span.in_scope(|| plan_ahead(&planner)));
         }
         match plan.work.provides.clone().filter(|_| plan.algorithm.chains()) {
             Some(array) => job.insert((state.planned.clone(), state, array)),
