@@ -53,7 +53,10 @@ fn main() -> Result<()> {
         let mut bench = Bench::new(&gpu, &graph);
         let scores = bench.converged()?;
         println!("    L1 error of the PageRank equation: {:.1e}", equation_error(&graph, scores.values()));
-        bench.iterations(PageRank::default().iterations(RANKING_ITERATIONS))?;
+        // The GPU's clock has fallen while the host worked, and takes a moment to rise.
+        for iterations in [RANKING_ITERATIONS, 5 * RANKING_ITERATIONS] {
+            bench.iterations(PageRank::default().iterations(iterations))?;
+        }
         let began = Instant::now();
         let on_gpu = milliseconds(bench.run(PageRank::default().iterations(0))?.gpu_time);
         let in_all = milliseconds(began.elapsed());

@@ -98,7 +98,7 @@ impl Loaded {
                 observer(Event::DirectionAssumed { job: &job.name });
             }
             let is_filtered = !self.scene.graphs[index].1.filters.is_empty();
-            for name in columns_in_use(&self.scene.jobs, index).into_iter().map(|column| column.name) {
+            for name in columns_in_use(&self.scene.jobs, index).map(|column| column.name) {
                 if is_filtered && graph.column(&format!("{name}{BEFORE}")).is_some() {
                     let note = message!(
                         "{name} is computed on what the filters keep; the values that they went by are in {name}{BEFORE}"
