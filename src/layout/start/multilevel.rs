@@ -9,6 +9,7 @@ use super::relax::{self, Pass};
 use crate::Result;
 use crate::layout::job::{LayoutJob, LayoutPlan, StartedFrom};
 use crate::layout::level::Level;
+use crate::ops::RadixSort;
 use crate::schedule::{Plan, Planner, Readback, Steps};
 
 /// Coarsening ends when no more nodes than this have an edge.
@@ -65,6 +66,7 @@ fn lay_out_coarsest(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) 
 /// Plans a phase of each kind, with the stand-in graph in the place of a coarse level.
 fn warm_up(planner: &Planner, job: &Arc<LayoutJob>) -> Result<Plan<LayoutPlan>> {
     let finest = &job.finest;
+    RadixSort::warm_up(planner)?;
     let (coarsening, _) = Coarsening::record(planner, &job.model, finest.clone())?;
     let coarse = Arc::new(coarsening.stand_in(planner, &job.model)?);
     Coarsening::record(planner, &job.model, coarse.clone())?;

@@ -75,6 +75,15 @@ impl RadixSort {
         self.record(context, false)
     }
 
+    /// Touches the kernels that a software driver takes only for long sorts.
+    pub(crate) fn warm_up(context: &Context) -> Result<()> {
+        if context.gpu().takes_software_kernels() {
+            let long = Self::new(context, MOST_KEYS_IN_SOFTWARE + 1, 32)?;
+            drop((long.sort_indices(context)?, long.record(context, false)?));
+        }
+        Ok(())
+    }
+
     fn suits_one_workgroup(&self, context: &Context) -> bool {
         context.gpu().takes_software_kernels() && self.keys().len() <= MOST_KEYS_IN_SOFTWARE
     }
