@@ -145,7 +145,7 @@ test("an error names the option that mends it, as a button", async (t) => {
   assert.equal(await app.page.getByLabel("Damping").inputValue(), "");
 
   await app.drop("edges.csv", "nodes.csv", "odd.csv");
-  assert.match(await app.page.locator("#obstacle").innerText(), /These are 3 files/);
+  await app.page.locator("#obstacle", { hasText: "These are 3 files" }).waitFor();
 });
 
 test("a table of nodes is told from the edges, and one that is opened alone asks for them", async (t) => {
