@@ -191,10 +191,10 @@ fn the_shape_picks_the_tier() {
 #[test]
 #[ignore = "long"]
 fn the_rows_of_a_last_round_are_split() {
-    let [a, b, c] = Case { sizes: [2426, 1792, 512], ..CASE }.operands();
+    let [a, b, c] = Case { sizes: [6778, 640, 256], ..CASE }.operands();
     // Small whole numbers sum exactly, and these repeat, which spares the test most sums.
     let (a, b) = (a.map(|i, k, _| ((i + k) % 7) as f32), b.map(|k, j, _| ((k + 2 * j) % 5) as f32));
-    let sums: Vec<f64> = (0..35).map(|at| (0..512).map(|k| a.get(at / 5, k) * b.get(k, at % 5)).sum()).collect();
+    let sums: Vec<f64> = (0..35).map(|at| (0..256).map(|k| a.get(at / 5, k) * b.get(k, at % 5)).sum()).collect();
     let ([.., c], stages) = try_run(Device::Best, [&a, &b, &c], |blas, [a, b, c]| {
         blas.gemm(1.0, &a.matrix(), &b.matrix(), 0.0, &c.matrix())
     })
