@@ -35,23 +35,15 @@ struct Marks {
 }
 
 // A node has these marks, after one for each parity with four bits a slot: what the last level changed.
-const DUE = 2u;
+const DUE = 2u; // with the same bits: what this level may change
 const DEEPEST = 3u;
-
-// Path counts outgrow any float, so they are a mantissa and an exponent.
-struct Wide {
-    mantissa: vec4f,
-    exponent: vec4i,
-}
-
-const NOTHING = Wide(vec4f(), vec4i(-0x20000000));
 
 var<uniform> wave: Wave;
 var<uniform> shape: Shape;
 var<storage, read_write> marks: Marks;
 var<storage, read_write> reached: array<vec4u>; // for each slot, both parities
 var<storage, read_write> distances: array<vec4u>; // if `DOUBLE`, both words of each slot, for each parity
-var<storage, read_write> paths: array<vec4u>; // both parts of each slot's counts, and then the levels of all slots
+var<storage, read_write> paths: array<vec4u>; // for all slots their counts, then their levels, then exponents
 var<storage, read_write> totals: array<vec4u>; // the two words of a sum, a count, and the highest level that added
 
 fn slot_of(node: u32, part: u32) -> u32 {
@@ -62,21 +54,12 @@ fn mark_of(kind: u32, node: u32) -> u32 {
     return kind * shape.node_count + node;
 }
 
-fn counts_of(slot: u32) -> Wide {
-    return Wide(bitcast<vec4f>(paths[2u * slot]), bitcast<vec4i>(paths[2u * slot + 1u]));
-}
-
-fn set_counts(slot: u32, counts: Wide) {
-    paths[2u * slot] = bitcast<vec4u>(counts.mantissa);
-    paths[2u * slot + 1u] = bitcast<vec4u>(counts.exponent);
-}
-
 fn levels_of(slot: u32) -> vec4u {
-    return paths[2u * (shape.node_count << shape.slot_bits) + slot];
+    return paths[(shape.node_count << shape.slot_bits) + slot];
 }
 
 fn set_levels(slot: u32, levels: vec4u) {
-    paths[2u * (shape.node_count << shape.slot_bits) + slot] = levels;
+    paths[(shape.node_count << shape.slot_bits) + slot] = levels;
 }
 
 fn place_of_doubles(slot: u32, parity: u32) -> u32 {
@@ -121,6 +104,14 @@ fn quotient(counts: vec4f, lengths: Doubles) -> Doubles {
     let rest = (vec4f(0u - whole * divisor) - vec4f(whole) * fraction) / vec4f(divisor);
     let factor = counts * bitcast<vec4f>((238u - (lengths.high >> vec4u(23u))) << vec4u(23u));
     return plus(doubles_of(factor * vec4f(whole)), doubles_of(factor * rest));
+}
+
+fn bits_of(flags: vec4<bool>) -> u32 {
+    return dot(vec4u(flags), vec4u(1u, 2u, 4u, 8u));
+}
+
+fn flags_of(bits: u32) -> vec4<bool> {
+    return (vec4u(bits) & vec4u(1u, 2u, 4u, 8u)) != vec4u();
 }
 
 fn sum_of(values: vec4f) -> f32 {

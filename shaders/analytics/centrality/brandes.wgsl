@@ -13,40 +13,34 @@ struct Gathered {
     changed: u32,
 }
 
-const STAGE = select(COUNT, BACK, BACKWARDS);
+const TAKES_UNCHANGED = WEIGHTED;
 
 var<uniform> params: Params;
+var<private> own_stored: vec4f; // loaded early, so that the gather hides the wait
 var<private> own_distances: Doubles;
 
-fn power_of_two(exponent: vec4i) -> vec4f {
-    return bitcast<vec4f>(vec4u(clamp(exponent + 127, vec4i(), vec4i(254))) << vec4u(23u));
+fn is_own_stage() -> bool {
+    return (COUNTS && wave.stage == COUNT) || (GOES_BACK && wave.stage == BACK);
 }
 
-fn add(a: Wide, b: Wide) -> Wide {
-    let exponent = max(a.exponent, b.exponent);
-    let left = a.mantissa * power_of_two(a.exponent - exponent);
-    return Wide(left + b.mantissa * power_of_two(b.exponent - exponent), exponent);
-}
-
-// Each mantissa is brought into [1, 2).
-fn normalized(value: Wide) -> Wide {
-    let shift = vec4i(bitcast<vec4u>(value.mantissa) >> vec4u(23u)) - 127;
-    return Wide(value.mantissa * power_of_two(-shift), value.exponent + shift);
-}
-
-fn choose(no: Wide, yes: Wide, bits: u32) -> Wide {
-    return Wide(select(no.mantissa, yes.mantissa, flags_of(bits)), select(no.exponent, yes.exponent, flags_of(bits)));
+fn goes_back() -> bool {
+    return GOES_BACK && (!COUNTS || wave.stage == BACK);
 }
 
 fn open(slot: u32) -> u32 {
     if WEIGHTED { own_distances = distances_of(slot, 0u); }
-    if BACKWARDS { return bits_of(levels_of(slot) == vec4u(wave.level)); }
+    own_stored = stored_counts(slot);
+    if goes_back() {
+        // Only those at the level are then due.
+        if is_selected() { return 15u; }
+        return bits_of(levels_of(slot) == vec4u(wave.level));
+    }
     if WEIGHTED { return bits_of(singles_of(own_distances) < vec4f(UNREACHED)); }
     return bits_of(levels_of(slot) == vec4u(NO_LEVEL));
 }
 
 fn nothing() -> Gathered {
-    return Gathered(NOTHING, 0u);
+    return Gathered();
 }
 
 fn merge(a: Gathered, b: Gathered) -> Gathered {
@@ -66,29 +60,30 @@ fn on_shortest_paths(near: Doubles, far: Doubles, arc: u32, sources: u32) -> u32
 fn gather(sum: Gathered, sources: u32, changed: u32, arc: u32, other: u32) -> Gathered {
     var linked = changed;
     if WEIGHTED {
-        if BACKWARDS {
+        if goes_back() {
             linked = on_shortest_paths(own_distances, distances_of(other, 0u), arc, sources);
         } else {
             linked = on_shortest_paths(distances_of(other, 0u), own_distances, arc, sources);
         }
+        if linked == 0u { return sum; }
     }
-    if linked == 0u { return sum; }
-    return merge(sum, Gathered(choose(NOTHING, counts_of(other), linked), changed & linked));
+    let stored = select(vec4f(), stored_counts(other), flags_of(linked));
+    return merge(sum, Gathered(counts_of(other, stored), changed & linked));
 }
 
 fn settle(slot: u32, sources: u32, sum: Gathered) -> u32 {
     if wave.level == 0u { return bits_of(levels_of(slot) == vec4u()); }
-    let changed = select(sum.changed, sources, BACKWARDS);
+    let changed = select(sum.changed, sources, goes_back());
     if changed == 0u { return 0u; }
-    let own = counts_of(slot);
+    let own = counts_of(slot, own_stored);
     var count = sum.count;
-    if BACKWARDS {
+    if goes_back() {
         let dependency = own.mantissa * count.mantissa * power_of_two(own.exponent + count.exponent);
         tally(slot, doubles_of(vec4f(sum_of(select(vec4f(), dependency, flags_of(changed))))), 0u);
         count = add(count, Wide(1.0 / max(own.mantissa, vec4f(1.0)), -own.exponent));
     } else {
         set_levels(slot, select(levels_of(slot), vec4u(wave.level), flags_of(changed)));
     }
-    set_counts(slot, choose(own, normalized(count), changed));
+    set_counts(slot, choose(own, count, changed));
     return changed;
 }

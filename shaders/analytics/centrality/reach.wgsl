@@ -1,7 +1,11 @@
 // One level of breadth-first search from 128 sources a slot.
 
-const STAGE = REACH;
+const TAKES_UNCHANGED = false;
 alias Gathered = vec4u;
+
+fn is_own_stage() -> bool {
+    return wave.stage == REACH;
+}
 
 fn open(slot: u32) -> u32 {
     return bits_of(~reached[2u * slot + wave.parity] != vec4u());
@@ -16,7 +20,6 @@ fn merge(a: vec4u, b: vec4u) -> vec4u {
 }
 
 fn gather(sum: vec4u, sources: u32, changed: u32, arc: u32, other: u32) -> vec4u {
-    if changed == 0u { return sum; }
     return sum | reached[2u * other + wave.parity];
 }
 

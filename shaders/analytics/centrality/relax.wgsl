@@ -1,8 +1,12 @@
 // One level of Bellman-Ford from four sources a slot. It works in place: where the distances end does not depend on
 // how soon a thread sees another's.
 
-const STAGE = RELAX;
+const TAKES_UNCHANGED = false;
 alias Gathered = vec4f;
+
+fn is_own_stage() -> bool {
+    return wave.stage == RELAX;
+}
 
 fn open(slot: u32) -> u32 {
     return 15u;
@@ -17,7 +21,6 @@ fn merge(a: vec4f, b: vec4f) -> vec4f {
 }
 
 fn gather(least: vec4f, sources: u32, changed: u32, arc: u32, other: u32) -> vec4f {
-    if changed == 0u { return least; }
     return min(least, singles_of(along(distances_of(other, 0u), arc)));
 }
 

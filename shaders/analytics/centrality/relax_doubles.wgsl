@@ -1,8 +1,12 @@
 // One level of Bellman-Ford on distances of two words. Those could be seen half written, so a level reads one parity
 // and writes the other.
 
-const STAGE = RELAX;
+const TAKES_UNCHANGED = false;
 alias Gathered = Doubles;
+
+fn is_own_stage() -> bool {
+    return wave.stage == RELAX;
+}
 
 fn open(slot: u32) -> u32 {
     return 15u;
@@ -17,7 +21,6 @@ fn merge(a: Doubles, b: Doubles) -> Doubles {
 }
 
 fn gather(least: Doubles, sources: u32, changed: u32, arc: u32, other: u32) -> Doubles {
-    if changed == 0u { return least; }
     return lesser(least, along(distances_of(other, wave.parity), arc));
 }
 

@@ -27,7 +27,7 @@ fn start(slot: u32) {
         reached[2u * slot + wave.parity] = select(vec4u(), vec4u(1u << (place % 32u)), four == vec4u(place / 32u));
     }
     if BETWEENNESS {
-        set_counts(slot, Wide(select(vec4f(), vec4f(1.0), is_source), select(NOTHING.exponent, vec4i(), is_source)));
+        paths[slot] = bitcast<vec4u>(vec4f(is_source));
         set_levels(slot, select(vec4u(NO_LEVEL), vec4u(), is_source));
     }
 }

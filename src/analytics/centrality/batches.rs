@@ -10,11 +10,15 @@ use crate::analytics::weights::Unit;
 use crate::analytics::weights::double::{MOST_WHOLE, NO_PATH};
 use crate::gpu::{Binder, Buffer, Kernel, Recording, kernel, shader};
 use crate::graph::Random;
+use crate::memory::tabulate;
 use crate::ops::{ArcWindow, SparseRows, Sweep, for_each};
 use crate::schedule::Planner;
 use crate::{Error, Result};
 
 const LEVELS_PER_STEP: usize = 4;
+/// With fewer arcs to a node, levels are many and brief, and the start of a step takes as long as one of them.
+const THIN_DEGREE: usize = 5;
+const THIN_LEVELS_PER_STEP: usize = 16;
 /// A node's marks are one word, with four bits for each slot.
 const MOST_SLOT_BITS: u32 = 3;
 /// Past this, an array gets fewer slots even where a binding could hold it.
@@ -24,7 +28,7 @@ const HUB: u32 = 128;
 /// About as many workgroups as a large GPU runs at once. A thin level is quickest in no more than these.
 const BUSY_GROUPS: usize = 1024;
 /// The most runs of 32 nodes for one of them, as far as its memory goes.
-const MOST_RUNS: usize = 24;
+const MOST_RUNS: usize = 30;
 /// The slots and arcs from which it pays to select the nodes of a level, on a GPU and on a software driver.
 const ITEMS_TO_SELECT: [usize; 2] = [1 << 21, 1 << 12];
 /// The place of a node that is no source. It stays out of every batch, whatever a kernel subtracts or adds.
@@ -96,10 +100,14 @@ impl<'a> Batches<'a> {
         let marked = marked_sources(planner, nodes)?;
         let candidates = marked.map_or(nodes, |marks| marks.iter().filter(|&&mark| mark != 0.0).count());
         let source_count = samples.map_or(candidates, |samples| candidates.min(samples as usize));
-        let mut places = vec![NO_PLACE; nodes];
+        let mut places = tabulate(nodes, |_| NO_PLACE);
         // A generator shuffles its nodes with the same numbers, and the seed itself would pick one corner of its graph.
         let mut random = Random::new(Random::new(seed).next_u64());
-        let mut order = if source_count < candidates { random.permutation(nodes) } else { (0..nodes as u32).collect() };
+        let mut order = match (source_count < candidates, marked) {
+            (true, None) => random.start_of_permutation(nodes, source_count),
+            (true, Some(_)) => random.permutation(nodes),
+            (false, _) => (0..nodes as u32).collect(),
+        };
         order.retain(|&node| marked.is_none_or(|marks| marks[node as usize] != 0.0));
         let own = &order[share.map_or(0..source_count, |share| share.places(source_count))];
         order[..source_count].iter().for_each(|&node| places[node as usize] = OTHER_SHARE);
@@ -155,9 +163,16 @@ impl<'a> Batches<'a> {
             level.append(&gather(inward, kernel!("analytics/centrality/relax"))?.stage("relax"));
         }
         if self.centrality == Centrality::Betweenness {
-            let brandes = |backwards: bool| kernel!("analytics/centrality/brandes").constant("BACKWARDS", backwards);
-            level.append(&gather(inward, brandes(false))?.stage("count paths"));
-            level.append(&gather(outward.unwrap_or(inward), brandes(true))?.stage("go back"));
+            let brandes = |counts: bool, goes_back: bool| {
+                let kernel = kernel!("analytics/centrality/brandes", "analytics/centrality/counts");
+                kernel.constant("COUNTS", counts).constant("GOES_BACK", goes_back)
+            };
+            // Where both ways take the same arcs, one dispatch for both spares each level an idle one.
+            let way_back = outward.filter(|&outward| !std::ptr::eq(outward, inward));
+            level.append(&gather(inward, brandes(true, way_back.is_none()))?.stage("count paths"));
+            if let Some(outward) = way_back {
+                level.append(&gather(outward, brandes(false, true))?.stage("go back"));
+            }
         } else if !self.weighted {
             level.append(&gather(inward, kernel!("analytics/centrality/reach"))?.stage("reach"));
         }
@@ -173,7 +188,8 @@ impl<'a> Batches<'a> {
         let start = self.specialize(kernel!("analytics/centrality/start"));
         let start = for_each(self.planner, start, self.places.len(), |binder| self.bind(binder))?;
         let mut step = Recording::from_iter([start, next_level(true)?]);
-        (0..LEVELS_PER_STEP).for_each(|_| step.append(&level));
+        let is_thin = select.is_some() && inward.rows.arc_count() < THIN_DEGREE * inward.rows.row_count();
+        (0..if is_thin { THIN_LEVELS_PER_STEP } else { LEVELS_PER_STEP }).for_each(|_| step.append(&level));
         Ok(step)
     }
 

@@ -13,6 +13,7 @@ use crate::analytics::scores::Scores;
 use crate::analytics::weights::double::from_words;
 use crate::analytics::weights::{Unit, largest_weight};
 use crate::gpu::{Buffer, Dispatch, kernel};
+use crate::memory::tabulate;
 use crate::message::{message, option};
 use crate::ops::for_each;
 use crate::schedule::{DeviceArray, Plan, Planner, Readback};
@@ -58,24 +59,18 @@ impl Totals {
         Ok((Self { scores, sums, places, source_count, per_source, scale, is_share }, fill))
     }
 
-    /// The means of each node over the sources other than itself: of its sum, and of how many reach it.
-    fn means(&self, readback: &Readback) -> Result<(Vec<f64>, Vec<f64>)> {
-        let means = |([high, low, reaching, _], &place): ([u32; 4], &u32)| {
-            let per_source = self.per_source[usize::from(place != NO_PLACE)];
-            (from_words([high, low]) * per_source, f64::from(reaching) * per_source)
-        };
-        Ok(readback.get(&self.sums)?.into_par_iter().zip(&*self.places).map(means).unzip())
-    }
-
     /// The host makes the scores, to keep more digits than the device would.
     pub(super) fn read(&self, centrality: Centrality, readback: &Readback) -> Result<Scores> {
-        let (mut means, reach) = self.means(readback)?;
+        let sums = readback.get(&self.sums)?;
+        // The means of each node are over the sources other than itself.
+        let per_source = |node: usize| self.per_source[usize::from(self.places[node] != NO_PLACE)];
+        let mean = |node: usize| from_words([sums[node][0], sums[node][1]]) * per_source(node);
         let digits = (!self.is_share).then_some(if centrality == Centrality::Betweenness { 7 } else { 10 });
         if centrality != Centrality::Closeness {
-            means.par_iter_mut().for_each(|mean| *mean *= self.scale);
-            return Ok(Scores::of_doubles(means, digits));
+            return Ok(Scores::of_doubles(tabulate(sums.len(), |node| mean(node) * self.scale), digits));
         }
-        means.par_iter_mut().for_each(|mean| *mean /= self.scale);
+        let means = tabulate(sums.len(), |node| mean(node) / self.scale);
+        let reach = tabulate(sums.len(), |node| f64::from(sums[node][2]) * per_source(node));
         let closeness = |(reach, &farness): (&f64, &f64)| if farness > 0.0 { reach * reach / farness } else { 0.0 };
         let scores = Scores::of_doubles(reach.par_iter().zip(&means).map(closeness).collect(), digits);
         Ok(if self.is_share { Scores { reach: Some(reach), farness: Some(means), ..scores } } else { scores })
