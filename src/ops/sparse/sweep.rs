@@ -17,12 +17,13 @@ pub(crate) struct Sweep<'a> {
     pieces: Buffer<[u32; 2]>,
 }
 
-impl<'a> Sweep<'a> {
-    pub(crate) fn new(context: &'a Context, rows: &'a SparseRows) -> Result<Self> {
-        if let Some(pieces) = rows.pieces.get() {
-            return Ok(Self { context, rows, pieces: pieces.clone() });
+impl SparseRows {
+    /// The pieces of the long rows. They are listed once, for these rows and their clones.
+    pub(crate) fn list_pieces(&self, context: &Context) -> Result<Buffer<[u32; 2]>> {
+        if let Some(pieces) = self.pieces.get() {
+            return Ok(pieces.clone());
         }
-        let offsets = rows.host_offsets();
+        let offsets = self.host_offsets();
         let pieces_of = |nodes: Range<usize>| {
             let mut pieces = Vec::new();
             for node in nodes.filter(|&node| offsets[node + 1] - offsets[node] > SHORT) {
@@ -30,9 +31,14 @@ impl<'a> Sweep<'a> {
             }
             pieces
         };
-        let pieces = concat(&task_ranges(rows.row_count()).map(pieces_of).collect::<Vec<_>>());
-        let pieces = context.upload(&pieces)?;
-        Ok(Self { context, rows, pieces: rows.pieces.get_or_init(|| pieces).clone() })
+        let pieces = context.upload(&concat(&task_ranges(self.row_count()).map(pieces_of).collect::<Vec<_>>()))?;
+        Ok(self.pieces.get_or_init(|| pieces).clone())
+    }
+}
+
+impl<'a> Sweep<'a> {
+    pub(crate) fn new(context: &'a Context, rows: &'a SparseRows) -> Result<Self> {
+        Ok(Self { context, rows, pieces: rows.list_pieces(context)? })
     }
 
     /// One dispatch of `kernel` for each window. `bind` adds the kernel's own buffers.

@@ -113,7 +113,7 @@ impl Level {
         }
         // The order within a row decides ties on the host, and on the device it differs from run to run.
         let rows = split_by_lengths(&mut arcs, offsets.windows(2).map(|row| (row[1] - row[0]) as usize));
-        rows.into_par_iter().with_min_len(1024).for_each(|row| row.sort_unstable_by_key(|&(other, _)| other));
+        rows.into_par_iter().with_min_len(16).for_each(|row| row.sort_unstable_by_key(|&(other, _)| other));
 
         let mut labels = readback.get(&self.nodes.labels)?;
         let mut used = labels.clone();

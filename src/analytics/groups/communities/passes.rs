@@ -11,7 +11,7 @@ use crate::analytics::groups::Partition;
 use crate::analytics::groups::partition::PartitionState;
 use crate::gpu::{Buffer, Recording};
 use crate::graph::Random;
-use crate::ops::{Sweep, connect, gather, sequence, stop_when_stable};
+use crate::ops::{connect, copy, gather, sequence, stop_when_stable};
 use crate::schedule::{Plan, Planner, Steps};
 use crate::{Graph, Result, View};
 
@@ -72,11 +72,19 @@ pub(super) struct Passes {
     /// From the second level down to the present one.
     coarser: Vec<Arc<Moves>>,
     count: u32,
-    /// The modularity before this pass, unless it began from single nodes.
-    before: Option<f64>,
+    /// There is none in a pass from single nodes.
+    before: Option<BeforePass>,
     resolution: f32,
     random: Random,
     search: Search,
+}
+
+/// The communities that a pass began with.
+#[derive(Clone)]
+struct BeforePass {
+    labels: Buffer<u32>,
+    modularity: f64,
+    cut: f64,
 }
 
 type Phase = Result<Plan<CommunityState>>;
@@ -139,12 +147,11 @@ impl Passes {
             if has_stalled || coarse.rows.arc_count() <= HOST_LEVEL_ARCS {
                 return Ok(self.clone().turn_on_host(coarse));
             }
-            // The rows keep a sweep's list of pieces.
-            let (tiered, swept) = rayon::join(
+            let (tiered, listed) = rayon::join(
                 || coarse.rows.with_tiers(|order| planner.upload(order)),
-                || Sweep::new(planner, &coarse.rows).map(drop),
+                || coarse.rows.list_pieces(planner),
             );
-            coarse.rows = swept.and(tiered)?;
+            coarse.rows = listed.and(tiered)?;
             let mut next = self.clone();
             next.coarser.push(Arc::new(Moves::new(planner, coarse, &moves.workspace)?));
             next.move_nodes(planner, Recording::default(), Way::Down)
@@ -171,21 +178,32 @@ impl Passes {
         self.move_nodes(planner, work, Way::Up)
     }
 
-    /// Another pass follows, unless the last has gained little.
+    /// Another pass follows, unless the last has gained little. Nodes move all at once, so it can even have lost.
     fn measure(self, planner: &Planner, work: Recording) -> Phase {
         let (sums, measure) = self.first.level.measure(planner, &self.first.workspace.totals)?;
         Ok(Plan::intermediate().step(work).step(measure).read(&sums).then(move |readback, planner| {
-            let sums = readback.get(&sums)?;
-            let now = self.first.level.modularity(&sums, self.resolution);
-            if self.count == MOST_PASSES || self.before.is_some_and(|before| now - before <= LEAST_GAIN * (1.0 - now)) {
-                return self.clone().end(planner, Level::cut(&sums));
-            }
-            Self { before: Some(now), ..self.clone() }.move_nodes(planner, Recording::default(), Way::Down)
+            let (sums, level) = (readback.get(&sums)?, &self.first.level);
+            let (modularity, cut) = (level.modularity(&sums, self.resolution), Level::cut(&sums));
+            let kept = match self.before.clone() {
+                Some(before) if modularity < before.modularity => {
+                    return self.clone().end(planner, before.labels, before.cut);
+                }
+                Some(before)
+                    if self.count == MOST_PASSES
+                        || modularity - before.modularity <= LEAST_GAIN * (1.0 - modularity) =>
+                {
+                    return self.clone().end(planner, level.nodes.labels.clone(), cut);
+                }
+                Some(before) => before.labels,
+                None => planner.zeroed(level.nodes.labels.len())?,
+            };
+            let keep = copy(planner, &level.nodes.labels, &kept)?;
+            let before = Some(BeforePass { labels: kept, modularity, cut });
+            Self { before, ..self.clone() }.move_nodes(planner, keep, Way::Down)
         }))
     }
 
-    fn end(self, planner: &Planner, cut: f64) -> Phase {
-        let labels = self.first.level.nodes.labels.clone();
+    fn end(self, planner: &Planner, labels: Buffer<u32>, cut: f64) -> Phase {
         let read = Plan::intermediate().read(&labels);
         Ok(match self.search.clone() {
             Search::Only { edits } => {
