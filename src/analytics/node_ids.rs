@@ -42,7 +42,7 @@ impl Typed for NodeIds {
 }
 
 impl NodeIds {
-    pub(super) fn find(&self, graph: &Graph, option: &str) -> Result<Vec<u32>> {
+    pub(super) fn find(&self, graph: &Graph, option: &'static str) -> Result<Vec<u32>> {
         self.0.iter().map(|name| graph.require_node(option, name)).collect()
     }
 }

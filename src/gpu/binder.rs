@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use wgpu::naga::ScalarKind;
 
 use super::dispatch::{Bound, Size};
@@ -12,11 +12,23 @@ use super::uniforms::Uniforms;
 use super::{Adjustable, Buffer, BufferPool, Dispatch, Scalar};
 use crate::{Error, Result};
 
+/// `Control` of `lib/launch.wgsl`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Control {
+    pub iteration: u32,
+    pub done: u32,
+    pub stop: u32,
+    pub fault: u32,
+    pub residual: f32,
+    pub tally: u32,
+}
+
 /// What all dispatches of a job share.
 #[derive(Clone, Debug)]
 pub(super) struct JobBuffers {
     pub pool: BufferPool,
-    pub control: Buffer<u32>,
+    pub control: Buffer<Control>,
     pub control_done: Buffer<u32>,
     pub uniforms: Uniforms,
 }
@@ -122,7 +134,7 @@ impl<'a> Binder<'a> {
         for slot in &pipeline.interface.slots {
             let buffer = match (slot.name.as_str(), last_named(&self.buffers, &slot.name, &pipeline), &slot.parameters)
             {
-                ("control", ..) => self.job.control.clone(),
+                ("control", ..) => self.job.control.cast(),
                 ("control_done", ..) => self.job.control_done.clone(),
                 ("launch", ..) => self.unchanging(&self.launch(&size))?,
                 (_, Err(_), Some(parameters)) => self.uniform(parameters, &pipeline)?,

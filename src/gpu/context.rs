@@ -3,34 +3,21 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::binder::JobBuffers;
+use super::binder::{Control, JobBuffers};
 use super::cancel::CancelToken;
 use super::pipeline::Pipeline;
 use super::uniforms::Uniforms;
 use super::{Binder, Buffer, BufferPool, Gpu, Kernel};
 use crate::{Error, Result};
 
-/// `Control` of `lib/launch.wgsl`.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Control {
-    pub iteration: u32,
-    pub done: u32,
-    pub stop: u32,
-    pub fault: u32,
-    pub residual: f32,
-    pub tally: u32,
-}
-
 /// Allocates buffers and makes dispatches for one job. Its dispatches obey that job's control block.
 #[derive(Clone, Debug)]
 pub struct Context {
     job: JobBuffers,
-    control: Buffer<Control>,
     uncompiled: Arc<Mutex<Vec<Arc<Pipeline>>>>,
     cancel_token: CancelToken,
     expected_tally: Arc<AtomicU32>,
@@ -40,8 +27,7 @@ impl Context {
     pub(crate) fn new(pool: &BufferPool) -> Result<Self> {
         let (control, control_done, uniforms) = (pool.zeroed(1)?, pool.zeroed(1)?, Uniforms::default());
         Ok(Self {
-            job: JobBuffers { pool: pool.clone(), control: control.cast(), control_done, uniforms },
-            control,
+            job: JobBuffers { pool: pool.clone(), control, control_done, uniforms },
             uncompiled: Arc::default(),
             cancel_token: CancelToken::default(),
             expected_tally: Arc::default(),
@@ -77,6 +63,16 @@ impl Context {
         self.job.pool.upload(data)
     }
 
+    /// A buffer that holds what `convert` makes of each of the `items`.
+    pub(crate) fn upload_mapped<S: Sync, T: Pod>(
+        &self,
+        items: &[S],
+        convert: impl Fn(&S) -> T + Sync,
+    ) -> Result<Buffer<T>> {
+        self.check_wanted()?;
+        self.job.pool.upload_in_pieces(items.len(), |range| items[range].iter().map(&convert).collect())
+    }
+
     /// The one buffer that all jobs have for `purpose` and these `sources`. Each of them fills it, with the same values,
     /// since the first may be cancelled or paused before it has.
     pub(crate) fn shared<T: Pod>(
@@ -99,7 +95,7 @@ impl Context {
     }
 
     pub(crate) fn control(&self) -> &Buffer<Control> {
-        &self.control
+        &self.job.control
     }
 
     /// The copy of [`Control::done`] that `idle` reads. A dispatch cannot bind one buffer as both uniform and writable.

@@ -111,6 +111,8 @@ impl Gpu {
             #[expect(unsafe_code)]
             experimental_features: unsafe { wgpu::ExperimentalFeatures::enabled() },
             required_limits: options.limits.clone().unwrap_or_else(|| adapter.limits()),
+            // Blocks start small, since a driver takes 30 ms over the usual first one that the host can read.
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 16 << 20..256 << 20 },
             ..Default::default()
         };
         let (device, queue) = (adapter.request_device(&descriptor).await)

@@ -51,8 +51,8 @@ pub use options::GpuOptions;
 pub use recording::Recording;
 
 pub(crate) use adjustable::Adjustable;
+pub(crate) use binder::Control;
 pub(crate) use cancel::{CancelGuard, CancelToken};
-pub(crate) use context::Control;
 #[cfg(all(feature = "cli", feature = "render"))]
 pub(crate) use directx::directx_compiler;
 pub(crate) use guard::LateErrors;

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use parking_lot::Mutex;
+
 use super::Kernel;
 use super::specialize::{Interface, avoid_uniforms, read_uniforms_first, specialize};
 use crate::{Error, Result};
@@ -13,7 +15,10 @@ pub(super) struct Pipeline {
     pub name: Cow<'static, str>,
     pub interface: Interface,
     pub layout: wgpu::BindGroupLayout,
-    module: wgpu::ShaderModule,
+    /// Until it is compiled.
+    source: Mutex<Option<wgpu::ShaderSource<'static>>>,
+    /// Only our own kernels have these.
+    fewer_checks: Option<wgpu::ShaderRuntimeChecks>,
     /// Our own kernels write workgroup memory before they read it, so it is not cleared for them.
     pub trusted: bool,
     pub compiled: OnceLock<Result<wgpu::ComputePipeline>>,
@@ -52,29 +57,18 @@ impl Pipeline {
             .collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
 
-        let descriptor = wgpu::ShaderModuleDescriptor { label, source: source_of(module)? };
-        let module = if kernel.trusted && !checked {
-            // The loop counters that wgpu adds stop loops from unrolling, which costs a factor of 2 to 18.
-            let checks = wgpu::ShaderRuntimeChecks {
-                force_loop_bounding: false,
-                bounds_checks: !kernel.unchecked,
-                ..wgpu::ShaderRuntimeChecks::checked()
-            };
-            // SAFETY: only this crate's own kernels are trusted. Each of their loops counts up to a bound or walks
-            // down a tree of fixed depth, so it ends. Bounds checks stay on, except in kernels whose indices come
-            // only from sizes that were checked against their buffers.
-            #[expect(unsafe_code)]
-            unsafe {
-                device.create_shader_module_trusted(descriptor, checks)
-            }
-        } else {
-            device.create_shader_module(descriptor)
-        };
+        // The loop counters that wgpu adds stop loops from unrolling, which costs a factor of 2 to 18.
+        let fewer_checks = (kernel.trusted && !checked).then(|| wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: false,
+            bounds_checks: !kernel.unchecked,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        });
         Ok(Self {
             name: kernel.name.clone(),
             interface,
             layout,
-            module,
+            source: Mutex::new(Some(source_of(module)?)),
+            fewer_checks,
             trusted: kernel.trusted,
             compiled: OnceLock::new(),
         })
@@ -88,12 +82,23 @@ impl Pipeline {
     pub(super) fn compile(&self, device: &wgpu::Device) -> wgpu::ComputePipeline {
         let _span = tracing::info_span!("compile_kernel", kernel = &*self.name).entered();
         let label = Some(&*self.name);
+        let source =
+            self.source.lock().take().expect("a pipeline is compiled once, unless the driver has panicked over it");
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source };
+        let module = match self.fewer_checks {
+            // SAFETY: only this crate's own kernels are trusted. Each of their loops counts up to a bound or walks
+            // down a tree of fixed depth, so it ends. Bounds checks stay on, except in kernels whose indices come
+            // only from sizes that were checked against their buffers.
+            #[expect(unsafe_code)]
+            Some(checks) => unsafe { device.create_shader_module_trusted(descriptor, checks) },
+            None => device.create_shader_module(descriptor),
+        };
         let layout =
             wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&self.layout)], immediate_size: 0 };
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&device.create_pipeline_layout(&layout)),
-            module: &self.module,
+            module: &module,
             entry_point: None,
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &[],

@@ -1,5 +1,7 @@
 //! Device memory, with the smallest and the largest buffers kept for the next job that wants their size.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Pod;
@@ -16,10 +18,10 @@ use crate::{Error, Result};
 /// Sizes are rounded up to this, so that a kernel may read any array in whole vectors.
 const GRAIN: u64 = 64;
 /// One thread cannot fill the bus, so a large upload is copied in pieces by many.
-const PIECE: usize = 16 << 20;
+const PIECE: usize = 1 << 20;
 /// Each piece is staged in a copy until it has been sent. No more than this is staged at once, which spares the
 /// host's memory, and wgpu gives up a device that has no room for a staging buffer.
-const MOST_STAGED: usize = 16 * PIECE;
+const MOST_STAGED: usize = 256 << 20;
 /// Spare buffers take up to this share of the device's memory, which is taken to be so large if it is not known.
 const SPARE_ONE_IN: u64 = 8;
 const USUAL_MEMORY: u64 = 2 << 30;
@@ -112,17 +114,28 @@ impl BufferPool {
 
     pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
         let bytes = bytemuck::cast_slice::<_, u8>(data);
-        let (small, large) = if bytes.len() as u64 <= LARGEST_KEPT { (bytes, &[][..]) } else { (&[][..], bytes) };
-        let buffer = self.allocate(data.len(), small)?;
+        Ok(self.upload_in_pieces(bytes.len(), |range| Cow::Borrowed(&bytes[range]))?.cast())
+    }
+
+    /// A buffer of `len` elements. `piece` gives those in a range, so that they are never all on the host.
+    pub(crate) fn upload_in_pieces<'a, T: Pod>(
+        &self,
+        len: usize,
+        piece: impl Fn(Range<usize>) -> Cow<'a, [T]> + Sync,
+    ) -> Result<Buffer<T>> {
+        let is_small = (len as u64).saturating_mul(size_of::<T>() as u64) <= LARGEST_KEPT;
+        let buffer = self.allocate::<T>(len, bytemuck::cast_slice(&piece(0..if is_small { len } else { 0 })))?;
         // The next submit is early enough for these writes: no command uses the buffer yet.
-        let raw = buffer.raw();
-        for (round, staged) in large.chunks(MOST_STAGED).enumerate() {
+        let (raw, per_piece) = (buffer.raw(), PIECE.div_ceil(size_of::<T>()).next_multiple_of(4));
+        let firsts: Vec<_> = (0..if is_small { 0 } else { len }).step_by(per_piece).collect();
+        for (round, staged) in firsts.chunks(MOST_STAGED / PIECE).enumerate() {
             if round > 0 {
                 self.gpu.flush()?;
             }
-            staged.par_chunks(PIECE).enumerate().try_for_each(|(index, piece)| {
+            staged.par_iter().try_for_each(|&first| {
+                let piece = piece(first..len.min(first + per_piece));
                 self.gpu.guard(|| {
-                    self.gpu.write(raw, (round * MOST_STAGED + index * PIECE) as u64, piece);
+                    self.gpu.write(raw, (first * size_of::<T>()) as u64, bytemuck::cast_slice(&piece));
                     Ok(())
                 })
             })?;

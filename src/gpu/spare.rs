@@ -9,8 +9,8 @@ use std::time::Duration;
 use bevy_platform::time::Instant;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-/// The driver's allocator cuts smaller ones from blocks, which is quick.
-pub(super) const LEAST_SPARE: u64 = 32 << 20;
+/// The allocator cuts buffers from blocks, and gives a block back with its last one. Smaller buffers rarely need a new block.
+pub(super) const LEAST_SPARE: u64 = 3 << 20;
 const WAIT: Duration = Duration::from_millis(500);
 /// A buffer may be too large by no more than this share of the room, since its new use may last.
 const WASTE_ONE_IN: u64 = 16;

@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::data::check_edges;
+use super::edge_list::EdgeList;
 use super::{Graph, check_length};
-use crate::memory::zeros;
+use crate::memory::{tabulate, zeros};
 use crate::{Error, Result};
 
 const EDGES_PER_TASK: usize = 1 << 19;
@@ -81,9 +83,10 @@ impl TryFrom<CsrArrays<'_>> for Graph {
                 (arc, row) = (row_end, row + 1);
             }
         });
-        let graph = Self::new(rows, edges, true)?;
+        check_edges(rows, &edges, neighbors)?;
+        let graph = Self::unchecked(rows, EdgeList::of_rows(edges, offsets), true);
         match weights {
-            Some(weights) => graph.with_weights(weights.to_vec()),
+            Some(weights) => graph.with_weights(tabulate(weights.len(), |edge| weights[edge])),
             None => Ok(graph),
         }
     }

@@ -92,9 +92,14 @@ impl Csr {
         sort_into_rows(rows, pairs.len(), 1, ends, None::<fn(usize) -> f32>)
     }
 
-    /// In the row of each pair's smaller node, the pair's index.
-    pub(super) fn of_pair_indices(rows: usize, pairs: &[[u32; 2]]) -> Self {
-        let entry = move |_, pair: usize| Some([pairs[pair][0].min(pairs[pair][1]), pair as u32]);
+    /// In the row of each pair's smaller node, the pair's index, if that row is `wanted`.
+    pub(super) fn of_pair_indices(
+        rows: usize,
+        pairs: &[[u32; 2]],
+        wanted: impl Fn(u32) -> bool + Copy + Send + Sync,
+    ) -> Self {
+        let entry =
+            move |_, pair: usize| Some([pairs[pair][0].min(pairs[pair][1]), pair as u32]).filter(|it| wanted(it[0]));
         sort_into_rows(rows, pairs.len(), 1, entry, None::<fn(usize) -> f32>)
     }
 

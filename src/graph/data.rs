@@ -9,6 +9,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::edge_list::EdgeList;
 use super::lineage::Lineage;
 use super::node_id::Key;
 use super::{Column, FileType, Ids, Interner, NodeId, Table, check_length};
@@ -59,7 +60,7 @@ impl fmt::Display for WeightKind {
 pub struct Graph {
     pub(super) node_count: usize,
     pub(super) directed: bool,
-    pub(super) edges: Arc<Vec<[u32; 2]>>,
+    pub(super) edges: Arc<EdgeList>,
     pub(super) weights: Option<Arc<Vec<f32>>>,
     /// The weights as given in double precision, unless all are whole and single precision holds them.
     pub(super) exact_weights: Option<Arc<Vec<f64>>>,
@@ -91,37 +92,26 @@ impl Graph {
 
     /// A directed graph with nothing in it yet, for entities to join or edits to fill.
     pub fn empty_directed() -> Self {
-        Self::unchecked(0, Vec::new(), true)
+        Self::unchecked(0, Arc::default(), true)
     }
 
     /// As [`empty_directed`](Self::empty_directed), but undirected.
     pub fn empty_undirected() -> Self {
-        Self::unchecked(0, Vec::new(), false)
+        Self::unchecked(0, Arc::default(), false)
     }
 
     pub(crate) fn new(node_count: usize, edges: Vec<[u32; 2]>, directed: bool) -> Result<Self> {
-        check_count("the number of nodes", node_count as u64)?;
-        check_count("the number of edges", edges.len() as u64)?;
-        let is_stray = |&[source, target]: &[u32; 2]| source.max(target) as usize >= node_count;
-        // The largest end is far quicker to find than the first stray one.
-        let largest = edges.as_flattened().par_chunks(1 << 16).map(|ends| ends.iter().copied().fold(0, u32::max)).max();
-        if largest.is_some_and(|node| node as usize >= node_count)
-            && let Some(edge) = edges.iter().position(is_stray)
-        {
-            let [source, target] = edges[edge];
-            let reason = format!("edge {edge} is ({source}, {target}), but the nodes are 0..{node_count}");
-            return Err(Error::invalid("edges", reason));
-        }
-        Ok(Self::unchecked(node_count, edges, directed))
+        check_edges(node_count, &edges, edges.as_flattened())?;
+        Ok(Self::unchecked(node_count, EdgeList::new(edges), directed))
     }
 
-    fn unchecked(node_count: usize, edges: Vec<[u32; 2]>, directed: bool) -> Self {
+    pub(super) fn unchecked(node_count: usize, edges: Arc<EdgeList>, directed: bool) -> Self {
         Self {
             node_count,
             directed,
             node_lineage: Lineage::first(node_count),
             edge_lineage: Lineage::first(edges.len()),
-            edges: Arc::new(edges),
+            edges,
             weights: None,
             exact_weights: None,
             weight_kind: WeightKind::default(),
@@ -214,6 +204,11 @@ impl Graph {
         self.id_type.as_ref().is_some_and(|name| name.contains("Utf8"))
     }
 
+    /// Whether the ids are known to be integers in rising order, without a look at them.
+    pub(crate) fn has_rising_integer_ids(&self) -> bool {
+        !matches!(*self.ids, Ids::Text(_)) && self.node_lineage.is_first()
+    }
+
     /// Every node's id, in order.
     pub(crate) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> + Clone {
         (0..self.node_count as u32).map(|node| self.id(node))
@@ -276,8 +271,8 @@ impl Graph {
     }
 
     /// As [`find_node`](Self::find_node), with an error about `option`.
-    pub(crate) fn require_node(&self, option: &str, name: &str) -> Result<u32> {
-        self.find_node(name).ok_or_else(|| Error::invalid(option, self.why_no_node(name)))
+    pub(crate) fn require_node(&self, option: &'static str, name: &str) -> Result<u32> {
+        self.find_node(name).ok_or_else(|| Error::invalid_option(option, self.why_no_node(name)))
     }
 
     pub(crate) fn why_no_node(&self, name: &str) -> String {
@@ -358,6 +353,23 @@ impl fmt::Debug for Graph {
             .field("weights", &self.weight_kind())
             .finish_non_exhaustive()
     }
+}
+
+/// `ends` are those of the `edges` that could be past the last node.
+pub(super) fn check_edges(node_count: usize, edges: &[[u32; 2]], ends: &[u32]) -> Result<()> {
+    check_count("the number of nodes", node_count as u64)?;
+    check_count("the number of edges", edges.len() as u64)?;
+    let is_stray = |&[source, target]: &[u32; 2]| source.max(target) as usize >= node_count;
+    // The largest end is far quicker to find than the first stray one.
+    let largest = ends.par_chunks(1 << 16).map(|ends| ends.iter().copied().fold(0, u32::max)).max();
+    if largest.is_some_and(|node| node as usize >= node_count)
+        && let Some(edge) = edges.iter().position(is_stray)
+    {
+        let [source, target] = edges[edge];
+        let reason = format!("edge {edge} is ({source}, {target}), but the nodes are 0..{node_count}");
+        return Err(Error::invalid("edges", reason));
+    }
+    Ok(())
 }
 
 pub(crate) fn check_count(what: &str, count: u64) -> Result<()> {

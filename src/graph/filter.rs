@@ -234,7 +234,8 @@ impl Graph {
     }
 
     fn around(&self, middle: &str, hops: u32, view: View, notes: &mut Vec<Message>) -> Result<Self> {
-        let middle = self.require_node("neighborhood filter", middle)?;
+        let missing = || Error::invalid("neighborhood filter", self.why_no_node(middle));
+        let middle = self.find_node(middle).ok_or_else(missing)?;
         let rows = Csr::build(self, view)?;
         let (mut found, mut frontier) = (vec![None; self.node_count], vec![middle]);
         found[middle as usize] = Some(0);

@@ -26,7 +26,7 @@ impl Graph {
     /// ```
     pub fn to_undirected(&self) -> Result<Self> {
         match self.directed {
-            true => Ok(self.join_reverse_edges()?.0),
+            true => Ok(self.join_reverse_edges(|_| true)?.0),
             false => Ok(self.clone()),
         }
     }
@@ -34,7 +34,7 @@ impl Graph {
     /// The graph with repeated edges made one: strengths add, and the shortest length counts. An unweighted graph stays
     /// so. The columns are those of the first edge, or of the shortest. Fails if a sum is too large.
     pub fn merge_edges(&self) -> Result<Self> {
-        let pairs = Csr::of_pair_indices(self.node_count, &self.edges);
+        let pairs = Csr::of_pair_indices(self.node_count, &self.edges, |_| true);
         let joins = self.for_parallel_edges(&pairs, |[forward, backward], joins| {
             let first = |edges: &[u32]| edges.first().copied().unwrap_or(u32::MAX);
             for edges in [forward, backward] {
@@ -46,9 +46,13 @@ impl Graph {
     }
 
     /// As [`to_undirected`](Self::to_undirected), taking the edges to be directed as listed. Also says whether
-    /// every edge had a reverse of the same weight, so that no weights were combined.
-    pub(crate) fn join_reverse_edges(&self) -> Result<(Self, bool)> {
-        let pairs = Csr::of_pair_indices(self.node_count, &self.edges);
+    /// every edge had a reverse of the same weight, so that no weights were combined. It looks only at the edges whose
+    /// smaller end `may_repeat`.
+    pub(crate) fn join_reverse_edges(
+        &self,
+        may_repeat: impl Fn(u32) -> bool + Copy + Send + Sync,
+    ) -> Result<(Self, bool)> {
+        let pairs = Csr::of_pair_indices(self.node_count, &self.edges, may_repeat);
         let join = |(&a, &b): (&u32, &u32)| [a.min(b), a.max(b)];
         let joins =
             self.for_parallel_edges(&pairs, |[forward, back], joins| joins.extend(forward.iter().zip(back).map(join)));

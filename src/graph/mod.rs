@@ -9,6 +9,7 @@ mod convert;
 mod counts;
 mod csr;
 mod data;
+mod edge_list;
 mod edit;
 mod filter;
 pub mod generate;

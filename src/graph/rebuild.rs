@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::edge_list::EdgeList;
 use super::lineage::Lineage;
 use super::{Graph, Ids};
 use crate::memory::tabulate;
@@ -11,13 +12,13 @@ use crate::memory::tabulate;
 impl Graph {
     /// The graph of these edges, in this order. An edge may be named twice.
     pub(crate) fn select_edges(&self, edges: &[u32]) -> Self {
-        fn pick<T: Copy + Send + Sync>(values: &[T], rows: &[u32]) -> Arc<Vec<T>> {
-            Arc::new(tabulate(rows.len(), |at| values[rows[at] as usize]))
+        fn pick<T: Copy + Send + Sync>(values: &[T], rows: &[u32]) -> Vec<T> {
+            tabulate(rows.len(), |at| values[rows[at] as usize])
         }
         Self {
-            edges: pick(&self.edges, edges),
-            weights: self.weights.as_ref().map(|weights| pick(weights, edges)),
-            exact_weights: self.exact_weights.as_ref().map(|weights| pick(weights, edges)),
+            edges: EdgeList::new(pick(&self.edges, edges)),
+            weights: self.weights.as_ref().map(|weights| Arc::new(pick(weights, edges))),
+            exact_weights: self.exact_weights.as_ref().map(|weights| Arc::new(pick(weights, edges))),
             edge_columns: self.edge_columns.select(edges),
             edge_lineage: self.edge_lineage.select(edges).unwrap_or_else(|| Lineage::first(edges.len())),
             ..self.clone()
@@ -28,7 +29,7 @@ impl Graph {
     pub(crate) fn with_return_edges(&self, edges: &[u32]) -> Self {
         let all: Vec<u32> = (0..self.edge_count() as u32).chain(edges.iter().copied()).collect();
         let mut graph = self.select_edges(&all);
-        Arc::make_mut(&mut graph.edges)[self.edge_count()..].iter_mut().for_each(|edge| edge.reverse());
+        graph.edges.ends_mut()[self.edge_count()..].iter_mut().for_each(|edge| edge.reverse());
         graph
     }
 
@@ -61,7 +62,7 @@ impl Graph {
                 *slot = number as u32;
             }
         }
-        let ends = Arc::make_mut(&mut self.edges).as_flattened_mut();
+        let ends = self.edges.ends_mut().as_flattened_mut();
         ends.par_iter_mut().for_each(|node| *node = numbers[*node as usize]);
         Self { node_count: origins.len(), labels: Arc::default(), columns: self.columns.select(origins), ..self }
     }

@@ -324,11 +324,14 @@ impl<'a, S: Origin> GraphBuilder<'a, S> {
 impl ReadNotes {
     fn join_reverse_edges(&mut self, graph: Graph) -> Result<Graph> {
         // Most files have no two edges between the same nodes, and the summary needs this count anyway.
-        if graph.duplicate_edge_count() == 0 {
+        let repeats = graph.repeats_by_node();
+        let duplicates: usize = repeats.iter().map(|&count| count as usize).sum();
+        if duplicates == 0 {
             self.duplicate_edges = Some(0);
             return Ok(graph);
         }
-        let (joined, was_mirrored) = graph.join_reverse_edges()?;
+        let (joined, was_mirrored) = graph.join_reverse_edges(|node| repeats[node as usize] > 0)?;
+        self.duplicate_edges = Some(duplicates - (graph.edge_count() - joined.edge_count()));
         let pairs = counted(graph.edge_count() - joined.edge_count(), "pair");
         if was_mirrored {
             self.messages.push("the file lists each edge from both its ends, and one is kept".into());
@@ -341,6 +344,7 @@ impl ReadNotes {
 
     fn merge_repeats(&mut self, graph: Graph) -> Result<Graph> {
         let merged = graph.merge_edges()?;
+        self.duplicate_edges = Some(0);
         if merged.edge_count() < graph.edge_count() {
             let repeats = counted(graph.edge_count() - merged.edge_count(), "repeated edge");
             self.messages.push(format!("merged {repeats}{}", merging_rule(&graph)).into());

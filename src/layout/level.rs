@@ -66,6 +66,8 @@ pub(super) struct Level {
     /// In node order, packed, as of the last batch.
     pub positions: Buffer<f32>,
     pub finer: Option<Finer>,
+    /// The number of nodes that have an edge.
+    pub linked_count: usize,
 }
 
 /// The level that another was made from, and the node there of each of its nodes.
@@ -100,6 +102,10 @@ fn with_strengths(planner: &Planner, rows: &SparseRows, model: &Model) -> Result
     Ok(rows)
 }
 
+pub(super) fn count_linked(rows: &SparseRows) -> usize {
+    rows.host_offsets().par_windows(2).with_min_len(ITEMS_PER_TASK).filter(|row| row[1] > row[0]).count()
+}
+
 impl Level {
     pub(super) fn finest(planner: &Planner, model: &Model) -> Result<Self> {
         let view = planner.view(View::Symmetric)?;
@@ -110,6 +116,7 @@ impl Level {
             components: OnceLock::new(),
             positions: planner.zeroed(view.row_count() * model.dim())?,
             finer: None,
+            linked_count: count_linked(view),
         })
     }
 
@@ -135,14 +142,9 @@ impl Level {
         std::array::from_fn(|tier| (bounds[tier + 1] - bounds[tier]) as usize)
     }
 
-    /// The number of nodes that have an edge.
-    pub(super) fn linked_count(&self) -> usize {
-        self.rows.host_offsets().par_windows(2).with_min_len(ITEMS_PER_TASK).filter(|row| row[1] > row[0]).count()
-    }
-
     /// Whether its nodes have more neighbours than those of a mesh, as the clusters of a small world do.
     pub(super) fn is_dense(&self) -> bool {
-        self.rows.arc_count() >= 12 * self.linked_count()
+        self.rows.arc_count() >= 12 * self.linked_count
     }
 
     pub(super) fn components(&self) -> Option<&ComponentLabels> {

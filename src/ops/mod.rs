@@ -21,5 +21,5 @@ pub(crate) use search::{
     HopSearch, STEPS_PER_BATCH, WAVES_PER_STEP, connect, connect_ties, flatten, heavy_search, search,
 };
 pub(crate) use sparse::{
-    Aggregation, Contraction, Merge, Numbering, SumTables, Sweep, Vote, patch_rows, scaled_reduce,
+    Aggregation, Contraction, Merge, Numbering, RowsFromEdges, SumTables, Sweep, Vote, patch_rows, scaled_reduce,
 };

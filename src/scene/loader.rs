@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::cache::Cache;
 use super::compute::{IsInterrupted, Work, compute};
+use super::device::OpeningDevice;
 use super::document::Document;
 use super::graph::{GraphSource, Origin};
 use super::job::{Input, Job};
@@ -19,7 +20,7 @@ pub(crate) struct Loader<'e> {
     given: Option<&'e mut Engine>,
     pub(super) own: Option<Engine>,
     /// Gives that one, in place of [`Engine::new`].
-    open: Option<&'e dyn Fn() -> Result<Engine>>,
+    device: Option<&'e OpeningDevice>,
     /// Has the jobs that have run.
     pub(super) report: Report,
     pub(super) is_interrupted: Option<IsInterrupted<'e>>,
@@ -30,13 +31,13 @@ impl<'e> Loader<'e> {
         Self { given: Some(engine), ..Self::default() }
     }
 
-    pub(super) fn opening(open: &'e dyn Fn() -> Result<Engine>) -> Self {
-        Self { open: Some(open), ..Self::default() }
+    pub(super) fn opening(device: &'e OpeningDevice) -> Self {
+        Self { device: Some(device), ..Self::default() }
     }
 
     pub(super) async fn compute(&mut self, work: Work<'_>, observer: Observer<'_>) -> Result<Vec<Option<JobResult>>> {
-        if let Some(open) = self.open.filter(|_| self.own.is_none()) {
-            self.own = Some(open()?);
+        if let Some(device) = self.device.filter(|_| self.own.is_none()) {
+            self.own = Some(device.engine()?);
         }
         let engine = self.given.as_deref_mut().unwrap_or_else(|| self.own.get_or_insert_with(Engine::new));
         compute(work, engine, &mut self.report, self.is_interrupted.unwrap_or(&|| false), observer).await

@@ -19,6 +19,7 @@ mod cache;
 mod check;
 mod columns;
 mod compute;
+mod device;
 mod document;
 mod edge_columns;
 mod explain;

@@ -1,15 +1,14 @@
 //! The phases of a run, each in a span of its name: read, device, compute and write.
 
-use std::cell::Cell;
-use std::panic::catch_unwind;
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use bevy_platform::time::Instant;
 use tracing::{Instrument, Span, info_span};
 
 use super::check::{check_contents, check_paths};
 use super::compute::{IsInterrupted, compute};
+use super::device::{OpeningDevice, RunEngine};
 use super::document::Document;
 use super::load::Loaded;
 use super::loader::Loader;
@@ -18,9 +17,9 @@ use super::output::{Content, Output};
 use super::report::{Observer, Report};
 use super::results::Results;
 use super::write::write_outputs;
-use crate::gpu::{Gpu, block_on};
+use crate::gpu::block_on;
 use crate::schedule::Array;
-use crate::{Engine, Error, Graph, Result};
+use crate::{Engine, Graph, Result};
 
 /// How a run ended.
 pub(crate) struct Outcome {
@@ -43,35 +42,42 @@ pub(crate) fn run(
     let adds_jobs = |output: &Output| output.picture().is_some() || matches!(output.content, Content::Summary { .. });
     let may_need_device =
         !scene.jobs.is_empty() || (0..scene.graphs.len()).any(takes_jobs) || scene.outputs.iter().any(adds_jobs);
-    let span = if may_need_device { info_span!("device") } else { Span::none() };
-    let open_device = || catch_unwind(Gpu::open).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
-    let (device, waited) = (LazyLock::new(|| timed(span, open_device)), Cell::new(0.0));
-    let open = || {
-        let (engine, seconds) = timed(Span::none(), || device.0.clone().map(Engine::with_gpu));
-        waited.set(seconds);
-        engine
-    };
-    let mut loader = Loader::opening(&open);
+    let device = OpeningDevice::new(if may_need_device { info_span!("device") } else { Span::none() });
+    let mut loader = Loader::opening(&device);
+    let start = Instant::now();
     let (loaded, loading) = std::thread::scope(|scope| {
         if may_need_device {
             // If there is no thread to be had, the first job opens it.
-            _ = std::thread::Builder::new().spawn_scoped(scope, || _ = LazyLock::force(&device));
+            _ = std::thread::Builder::new().spawn_scoped(scope, || device.open());
         }
-        timed(info_span!("read"), || block_on(Loaded::with(scene, &mut loader, observer)))
+        let loaded = block_on(Loaded::with(scene, &mut loader, observer).instrument(info_span!("read")));
+        loaded.iter().for_each(count_degrees_early);
+        (loaded, start.elapsed().as_secs_f64())
     });
-    let (loaded, mut report) = (loaded?, loader.report);
-    report.seconds.read = loading - waited.get() - report.seconds.upload - report.seconds.compute;
-    let mut engine = match loader.own.map(Ok).or_else(|| may_need_device.then(open)) {
+    let Loader { own, mut report, .. } = loader;
+    let loaded = loaded?;
+    report.seconds.read = loading - device.waited() - report.seconds.upload - report.seconds.compute;
+    let mut engine = match own.map(Ok).or_else(|| may_need_device.then(|| device.engine())) {
         Some(Err(error)) if !loaded.scene.jobs.is_empty() => return Err(error),
         engine => engine.and_then(Result::ok),
     };
-    report.seconds.device = if engine.is_some() { device.1 } else { 0.0 };
+    report.seconds.device = if engine.is_some() { device.open().1 } else { 0.0 };
+    drop(device);
     // The drawing reads the edges where the jobs leave them.
     let is_drawn = |index: usize| scene.outputs.iter().filter_map(Output::picture).any(|(graph, _)| graph == index);
     for (_, graph) in loaded.graphs.iter().enumerate().filter(|&(index, _)| is_drawn(index)) {
         engine.iter_mut().for_each(|engine| _ = engine.keep(graph));
     }
-    block_on(compute_and_write(&loaded, engine.as_mut(), report, is_interrupted, observer))
+    block_on(compute_and_write(&loaded, RunEngine::Own(engine), report, is_interrupted, observer))
+}
+
+/// Pictures size their nodes by degree, and the host has little to do until the jobs end.
+fn count_degrees_early(Loaded { scene, graphs, .. }: &Loaded) {
+    let pictures = scene.outputs.iter().filter_map(Output::picture).filter(|(_, picture)| picture.size.is_none());
+    for graph in pictures.map(|(graph, _)| graph).collect::<BTreeSet<_>>() {
+        let graph = graphs[graph].clone();
+        rayon::spawn(move || _ = graph.kept_degrees());
+    }
 }
 
 pub(super) fn run_on(scene: &Document, engine: &mut Engine, observer: Observer) -> Result<Report> {
@@ -90,19 +96,19 @@ pub(super) async fn run_with(
     let loaded = Loaded::with(scene, &mut loader, observer).instrument(info_span!("read")).await?;
     let mut report = loader.report;
     report.seconds.read = start.elapsed().as_secs_f64() - report.seconds.upload - report.seconds.compute;
-    compute_and_write(&loaded, Some(engine), report, is_interrupted, observer).await
+    compute_and_write(&loaded, RunEngine::Lent(engine), report, is_interrupted, observer).await
 }
 
 async fn compute_and_write(
     loaded: &Loaded,
-    mut engine: Option<&mut Engine>,
+    mut engine: RunEngine<'_>,
     mut report: Report,
     is_interrupted: IsInterrupted<'_>,
     observer: Observer<'_>,
 ) -> Result<Outcome> {
     check_contents(loaded)?;
     loaded.tell_assumptions(observer);
-    let jobs = match engine.as_deref_mut().filter(|_| !loaded.scene.jobs.is_empty()) {
+    let jobs = match engine.get().filter(|_| !loaded.scene.jobs.is_empty()) {
         Some(engine) => {
             let computing = compute(loaded.work(), engine, &mut report, is_interrupted, observer);
             computing.instrument(info_span!("compute")).await?
@@ -110,12 +116,7 @@ async fn compute_and_write(
         None => Vec::new(),
     };
     let (results, start) = (Results::new(loaded, jobs)?, Instant::now());
-    let written = write_outputs(&results, engine, is_interrupted, observer).instrument(info_span!("write")).await;
+    let written = write_outputs(&results, &mut engine, is_interrupted, observer).instrument(info_span!("write")).await;
     report.seconds.write = start.elapsed().as_secs_f64();
     Ok(Outcome { report, interrupted: written?.is_break().then(|| results.layouts()) })
-}
-
-fn timed<T>(span: Span, work: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    (span.in_scope(work), start.elapsed().as_secs_f64())
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::columns::{self, JobColumn, claim_input_columns, node_column};
 use super::compute::IsInterrupted;
+use super::device::RunEngine;
 use super::edge_columns::with_edge_columns;
 use super::load::Loaded;
 use super::maps::map_axes;
@@ -29,7 +30,7 @@ type Computed = Vec<(JobColumn, Column)>;
 /// Writes every output that can be written, so that one failure does not waste the run, and returns the first.
 pub(super) async fn write_outputs(
     results: &Results<'_>,
-    mut engine: Option<&mut Engine>,
+    engine: &mut RunEngine<'_>,
     is_interrupted: IsInterrupted<'_>,
     observer: Observer<'_>,
 ) -> Result<ControlFlow<()>> {
@@ -37,15 +38,19 @@ pub(super) async fn write_outputs(
         return Ok(ControlFlow::Break(()));
     }
     let Loaded { scene, graphs, .. } = results.loaded;
+    let last_picture = scene.outputs.iter().rposition(|output| output.picture().is_some());
+    if last_picture.is_none() {
+        engine.close();
+    }
     let computed = (0..graphs.len()).map(|graph| results.columns(graph)).collect::<Result<Vec<_>>>()?;
     let (mut told, mut outcome) = (flattened(results), Ok(()));
     told.iter().for_each(|note| observer(Event::Note(note)));
     let mut panels = Panels::default();
-    for output in &scene.outputs {
+    for (index, output) in scene.outputs.iter().enumerate() {
         if is_interrupted() {
             return outcome.map(|()| ControlFlow::Break(()));
         }
-        match write(results, output, engine.as_deref_mut(), &computed, &mut panels).await {
+        match write(results, output, (engine, last_picture == Some(index)), &computed, &mut panels).await {
             Ok(mut notes) => {
                 notes.retain(|note| !told.contains(note));
                 notes.iter().for_each(|note| observer(Event::Note(note)));
@@ -77,11 +82,11 @@ fn flattened(results: &Results) -> Vec<Message> {
         .collect()
 }
 
-/// Returns the notes.
+/// Returns the notes. The engine comes with whether no later output needs it.
 async fn write(
     results: &Results<'_>,
     output: &Output,
-    engine: Option<&mut Engine>,
+    engine: (&mut RunEngine<'_>, bool),
     all: &[Computed],
     panels: &mut Panels,
 ) -> Result<Vec<Message>> {
@@ -198,11 +203,14 @@ async fn write_picture(
     files: &Files,
     output: &Output,
     mut drawing: Drawing,
-    engine: Option<&mut Engine>,
+    (engine, is_last): (&mut RunEngine<'_>, bool),
 ) -> Result<Vec<Message>> {
     let mut notes = drawing.notes().to_vec();
     notes.extend(drawing.note_on_format(&output.path));
-    notes.extend(draw_edges_if_faster(&mut drawing, &output.path, engine).await);
+    notes.extend(draw_edges_if_faster(&mut drawing, &output.path, engine.get()).await);
+    if is_last {
+        engine.close();
+    }
     drawing.save_in(files, &output.path).map(|()| notes)
 }
 

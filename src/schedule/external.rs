@@ -3,10 +3,11 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Sender, bounded};
 
 use super::components::batch_state::BatchState;
 use super::components::planned::Planned;
+pub(crate) use super::components::task::Pending;
 use super::resources::device::ActiveDevice;
 use super::resources::replies::Reply;
 use super::resources::submit_queue::{CommandBuffers, DeviceWork, SubmitQueue};
@@ -14,25 +15,11 @@ use super::resources::tasks::{Tasks, catch_panic};
 use crate::Result;
 use crate::gpu::{Buffer, Context, Downloaded, Gpu, Recording, StagingRing};
 
-/// A value on its way. Dropping this cancels the work, or drops its reply. A lost device may never answer.
-///
-/// It has a channel of its own, since cameras still move while a host holds the engine's schedule back.
-#[derive(Component)]
-pub(crate) struct Pending<T> {
-    value: Receiver<Result<T>>,
-    _task: Option<bevy_tasks::Task<()>>,
-}
-
 impl<T: Send + 'static> Pending<T> {
     /// Runs `work` on a worker.
     #[cfg(feature = "render")]
     pub(crate) fn spawn(world: &World, work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
         Self::spawn_on(world.resource(), work)
-    }
-
-    /// The value, once.
-    pub(crate) fn take(&mut self) -> Option<Result<T>> {
-        self.value.try_recv().ok()
     }
 
     fn spawn_on(tasks: &Tasks, work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {

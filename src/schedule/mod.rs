@@ -100,6 +100,7 @@ pub(crate) fn install(app: &mut SubApp) {
             upload::advance_views,
             edit::start_edits,
             upload::upload_views,
+            upload::sort_views,
             upload::upload_arrays,
         )
             .chain()

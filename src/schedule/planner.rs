@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
+use super::components::derived::Derived;
 use super::components::status::DynBundle;
 use super::components::versions::GraphVersion;
 use super::{Array, DeviceArray, Output};
@@ -27,6 +28,7 @@ pub(crate) struct Sources {
     pub graph: Option<Graph>,
     pub of: Option<(Graph, GraphVersion)>,
     pub views: HashMap<View, SparseRows>,
+    pub derived: Derived,
     pub inputs: BTreeMap<String, Input>,
     pub checkpoint: Option<Checkpoint>,
     /// The [`Planned`](super::Planned) that still runs. Only the planning of the first phase has it, so that plans do
@@ -99,6 +101,11 @@ impl Planner {
     pub fn view(&self, view: View) -> Result<&SparseRows> {
         let missing = || Error::NotLoaded(format!("the {view:?} view is not resident; name it in `Algorithm::views`"));
         self.sources.views.get(&view).ok_or_else(missing)
+    }
+
+    /// What `make` uploads from the graph alone. It stays on the device for as long as the views do.
+    pub(crate) fn derived<T: Send + Sync + 'static>(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        self.sources.derived.get_or_make(make)
     }
 
     /// The input `name`, if the job has it.

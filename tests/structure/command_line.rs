@@ -48,7 +48,9 @@ fn unreached_nodes_are_empty_and_an_unknown_source_is_named() {
         analyze("bfs sssp --source p", edges).1,
         "id,bfs,bfs_parent,sssp,sssp_parent\np,0,,0,\nq,1,p,1,p\nr,,,,\ns,,,,\n"
     );
-    assert!(matches!(analyze("bfs --source z", edges), (1, _, said) if said.contains("\"z\"")));
+    assert!(
+        matches!(analyze("bfs --source z", edges), (1, _, said) if said.contains("--source") && said.contains("\"z\""))
+    );
     assert!(matches!(analyze("bfs", edges), (2, _, said) if said.contains("--source")));
 }
 

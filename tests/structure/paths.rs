@@ -96,3 +96,17 @@ fn a_search_needs_a_source_that_exists() {
 fn all_pairs_of_a_million_nodes_are_refused_with_their_size() {
     assert_fails(engine().run(&random(1_000_000, 1, 0), AllPairs::default()), &["4000.0 GB", "sssp"]);
 }
+
+#[test]
+fn the_forest_keeps_its_edges_on_the_device_until_the_graph_changes() {
+    let (mut engine, graph) = (engine(), ring(40_000));
+    let mut run = |graph: &Graph| {
+        let before = engine.gpu().unwrap().usage().uploaded_bytes;
+        let in_forest = engine.run(graph, SpanningForest::default()).unwrap().in_forest;
+        let has_uploaded = engine.gpu().unwrap().usage().uploaded_bytes - before >= 8 * 40_000;
+        (in_forest.iter().position(|&is_in| !is_in), has_uploaded)
+    };
+    assert_eq!([run(&graph), run(&graph)], [(Some(39_999), true), (Some(39_999), false)]);
+    let weights = (0..40_000).map(|edge| if edge == 7 { 2.0 } else { 1.0 }).collect();
+    assert_eq!(run(&graph.with_weights(weights).unwrap()), (Some(7), true));
+}

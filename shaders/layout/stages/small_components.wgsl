@@ -10,9 +10,6 @@ var<storage> labels: array<u32>;
 var<storage> starts: array<u32>;
 var<storage> slot_of: array<u32>;
 var<storage> position: array<Vec>;
-var<storage> mass: array<f32>;
-var<storage, read_write> force: array<Vec>;
-var<storage, read_write> stiffness: array<f32>;
 
 fn each(index: u32) {
     let member = members[params.first_member + index];
@@ -31,6 +28,5 @@ fn each(index: u32) {
         falloffs += factor;
         if other != slot && all(d == Vec()) { field += weight * kick(slot, other); }
     }
-    force[slot] += law.push_strength * mass[slot] * field;
-    if SOFT { stiffness[slot] += push_stiffness(mass[slot], falloffs); }
+    add_push(slot, body_of(field, falloffs));
 }

@@ -151,6 +151,9 @@ fn keep_labels(labels: &mut [u32], earlier: &EarlierGroups, nodes: &IndexMap) {
 /// since their numbers differ from run to run.
 fn nodes_by_id(graph: &Graph) -> Vec<u32> {
     let mut nodes: Vec<u32> = (0..graph.node_count() as u32).collect();
+    if graph.has_rising_integer_ids() {
+        return nodes;
+    }
     nodes.par_sort_by_cached_key(|&node| {
         let id = graph.entity(node).is_none().then(|| graph.id(node));
         id.map(|id| id.parse::<i128>().map_err(|_| id)).ok_or(node)

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::unit::BLOCK;
 use crate::Graph;
+use crate::memory::tabulate;
 use crate::ops::SparseRows;
 
 /// The largest size of a weight, or 1 in a graph without weights.
@@ -31,8 +32,8 @@ pub(in crate::analytics) fn unit_scale(graph: &Graph) -> f32 {
 pub(in crate::analytics) fn out_strengths(graph: &Graph, reverse: &SparseRows) -> Vec<f64> {
     let both_ways = !graph.is_directed();
     let Some(weights) = graph.weights() else {
-        if both_ways {
-            return reverse.host_offsets().par_windows(2).map(|row| f64::from(row[1] - row[0])).collect();
+        if let Some(offsets) = if both_ways { Some(reverse.host_offsets()) } else { graph.source_offsets() } {
+            return tabulate(graph.node_count(), |node| f64::from(offsets[node + 1] - offsets[node]));
         }
         let degrees = graph.tally(|degrees: &mut [u32], _, [source, _]| degrees[source] += 1, |a, b| a + b);
         return degrees.into_par_iter().map(f64::from).collect();

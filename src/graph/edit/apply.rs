@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::queue::GraphEdits;
 use super::resolve::Changes;
+use crate::graph::edge_list::EdgeList;
 use crate::graph::{Graph, IndexMap, widen};
 use crate::memory::zeros;
 use crate::{Error, Result};
@@ -59,7 +60,7 @@ impl Graph {
         next.node_count = nodes.map.new_count();
         // Even a node without edges makes a new list, since `is_same` goes by that.
         if !nodes.map.is_identity() || !edges.map.is_identity() {
-            next.edges = Arc::new(self.moved_edges(changes, &nodes, &edges));
+            next.edges = EdgeList::new(self.moved_edges(changes, &nodes, &edges));
         }
         next.move_weights(changes, &edges);
         let ids: Vec<_> = nodes.lasting(&changes.added_nodes).map(|&key| Some(key)).collect();

@@ -91,7 +91,7 @@ fn write_edges(export: &mut Export, style: &Style, out: &mut dyn Write) -> io::R
     // Other tools expect plain pairs, so the direction is stated only if reading it as undirected would merge edges.
     let has_opposites = || {
         graph.duplicate_edge_count() > 0
-            && !graph.join_reverse_edges().is_ok_and(|it| it.0.edge_count() == graph.edge_count())
+            && !graph.join_reverse_edges(|_| true).is_ok_and(|it| it.0.edge_count() == graph.edge_count())
     };
     let direction = (!graph.is_directed() && has_opposites()).then_some(DIRECTION_NAMES[usize::from(has_type)]);
     export.reserve_in_edge_table(direction, legal);

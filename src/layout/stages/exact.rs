@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use super::components::ComponentBuffers;
 use super::inputs::StageInputs;
 use super::stage::LayoutStage::Exact;
-use crate::gpu::{Gpu, Recording, kernel};
+use crate::gpu::{Gpu, Recording, kernel, shader};
 use crate::schedule::Step;
 use crate::{Error, Result};
 
@@ -36,12 +36,13 @@ impl ExactRepulsion {
         let (count, gpu) = (inputs.buffers.count, inputs.buffers.context.gpu());
         let pairs_per_submit = gpu.flops_per_submit() / FLOPS_PER_PAIR;
         let (kernel, most_partners, runs_per_group) = match gpu.takes_software_kernels() {
-            true => (kernel!("layout/stages/exact/software", "layout/stages/exact/pairs"), PARTNERS_IN_SOFTWARE, 8),
-            false => (kernel!("layout/stages/exact/tiles", "layout/stages/exact/pairs"), PARTNERS_PER_DISPATCH, 1),
+            true => (kernel!("layout/stages/exact/software"), PARTNERS_IN_SOFTWARE, 8),
+            false => (kernel!("layout/stages/exact/tiles"), PARTNERS_PER_DISPATCH, 1),
         };
         let partners = most_partners.min((pairs_per_submit / count.max(1) as u64 / TILE * TILE) as usize);
         // Discs must go on pushing, or they would overlap.
         let labels = components.filter(|_| inputs.buffers.radius.is_none()).map(|components| &components.labels);
+        let kernel = kernel.with(shader!("layout/stages/exact/pairs")).with(shader!("layout/lib/add_push"));
         let kernel = inputs.repulsive(kernel).constant("SPARES", labels.is_some());
         let add_range = |first: usize| {
             let end = count.min(first + partners);

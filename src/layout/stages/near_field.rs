@@ -45,7 +45,7 @@ impl NearField {
             })?);
         }
         if let Some((components, &SmallComponents { first, first_lone })) = outside {
-            let kernel = tree.inputs.repulsive(kernel!("layout/stages/small_components"));
+            let kernel = tree.inputs.repulsive(kernel!("layout/stages/small_components", "layout/lib/add_push"));
             add_near_nodes.push(for_each(&buffers.context, kernel, first_lone - first, |binder| {
                 components
                     .bind(buffers.bind(binder))

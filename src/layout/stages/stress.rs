@@ -49,7 +49,7 @@ impl PivotStress {
             let refit = dispatch(kernel!("layout/stages/stress/refit").writes_control());
             let refit = refit.bind_some("pivots", clusters.as_ref()).param("watches", applies);
             let refit = refit.param("hastens", !model.laws.integrator.relaxes());
-            let springs = dispatch(kernel!("layout/stages/stress/springs").constant("OF_CLUSTERS", members.is_some()));
+            let springs = dispatch(kernel!("layout/stages/stress/springs").constant("HAS_MEMBERS", members.is_some()));
             let springs = springs.bind_some("members", members.as_ref()).param("applies", applies);
             [refit.groups(1), springs.groups(groups)].into_iter().collect::<Result<Recording>>()
         };

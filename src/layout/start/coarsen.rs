@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::gpu::{Binder, Buffer, Context, Kernel, Recording, kernel, shader};
-use crate::layout::level::{Finer, Level};
+use crate::layout::level::{Finer, Level, count_linked};
 use crate::layout::models::Model;
 use crate::ops::{Contraction, Merge, Sweep, exclusive_scan, fill, flatten, for_each, gather, sequence};
 use crate::schedule::Readback;
@@ -27,19 +27,27 @@ pub(super) struct Coarsening {
 }
 
 impl Coarsening {
-    pub(super) fn record(context: &Context, model: &Model, finer: Arc<Level>) -> Result<(Self, Recording)> {
+    /// `earlier` is the step that made the `finer` level, whose scratch memory serves again.
+    pub(super) fn record(
+        context: &Context,
+        model: &Model,
+        finer: Arc<Level>,
+        earlier: Option<&Self>,
+    ) -> Result<(Self, Recording)> {
         finer.rows.whole("the multilevel start")?;
         let counting = Counting { model, level: &finer };
         let parents = context.zeroed(finer.count())?;
         let (choices, mut work) = choose_partners(context, &counting)?;
-        let has_many_lone = LONE_ONE_IN * (finer.count() - finer.linked_count()) >= finer.count();
+        let has_many_lone = LONE_ONE_IN * (finer.count() - finer.linked_count) >= finer.count();
         let first_lone = || finer.rows.host_offsets().windows(2).position(|row| row[0] == row[1]);
         let lone = has_many_lone.then(first_lone).flatten().map(|node| node as u32);
         work.append(&number_clusters(context, &choices, lone, &parents)?);
         let map = counting.specialize(kernel!("layout/start/coarse_arcs"));
-        let (contraction, contract) = Contraction::record(context, &finer.rows, Some(Merge::Sum), map, |binder| {
-            counting.bind(binder).bind("parents", &parents)
-        })?;
+        let spare = earlier.map(|earlier| &earlier.contraction.spare);
+        let (contraction, contract) =
+            Contraction::record(context, &finer.rows, spare, Some(Merge::Sum), map, |binder| {
+                counting.bind(binder).bind("parents", &parents)
+            })?;
         work.append(&contract);
         Ok((Self { finer, parents, contraction, lone }, work))
     }
@@ -87,7 +95,8 @@ impl Coarsening {
         let (level, parents, masses) = (self.finer.clone(), self.parents.clone(), Arc::new(masses));
         let finer = Some(Finer { level, parents, host_parents, heaviest, joins_lone_nodes: self.lone.is_some() });
         let positions = context.zeroed(count * model.dim())?;
-        Ok(Level { rows: rows?, out_degrees: None, masses, components: OnceLock::new(), positions, finer })
+        let (rows, components) = (rows?, OnceLock::new());
+        Ok(Level { linked_count: count_linked(&rows), rows, out_degrees: None, masses, components, positions, finer })
     }
 }
 

@@ -19,17 +19,22 @@ pub(super) fn begin(planner: &Planner, job: &Arc<LayoutJob>) -> Result<Plan<Layo
     if planner.is_warming_up() {
         return warm_up(planner, job);
     }
-    coarsen(planner, job, job.finest.clone())
+    coarsen(planner, job, job.finest.clone(), None)
 }
 
-fn coarsen(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) -> Result<Plan<LayoutPlan>> {
-    if level.linked_count() <= COARSEST {
+fn coarsen(
+    planner: &Planner,
+    job: &Arc<LayoutJob>,
+    level: Arc<Level>,
+    earlier: Option<&Coarsening>,
+) -> Result<Plan<LayoutPlan>> {
+    if level.linked_count <= COARSEST {
         return lay_out_coarsest(planner, job, level);
     }
-    let (coarsening, work) = Coarsening::record(planner, &job.model, level)?;
+    let (coarsening, work) = Coarsening::record(planner, &job.model, level, earlier)?;
     let (reads, shared) = (coarsening.reads(), job.clone());
     let plan = job.start_phase().then(move |readback, planner| {
-        coarsen(planner, &shared, Arc::new(coarsening.level(planner, readback, &shared.model)?))
+        coarsen(planner, &shared, Arc::new(coarsening.level(planner, readback, &shared.model)?), Some(&coarsening))
     });
     Ok(reads.iter().fold(plan.step(work), |plan, buffer| plan.read(buffer)))
 }
@@ -67,8 +72,8 @@ fn lay_out_coarsest(planner: &Planner, job: &Arc<LayoutJob>, level: Arc<Level>) 
 fn warm_up(planner: &Planner, job: &Arc<LayoutJob>) -> Result<Plan<LayoutPlan>> {
     let finest = &job.finest;
     RadixSort::warm_up(planner)?;
-    let (coarsening, _) = Coarsening::record(planner, &job.model, finest.clone())?;
+    let (coarsening, _) = Coarsening::record(planner, &job.model, finest.clone(), None)?;
     let coarse = Arc::new(coarsening.stand_in(planner, &job.model)?);
-    Coarsening::record(planner, &job.model, coarse.clone())?;
+    Coarsening::record(planner, &job.model, coarse.clone(), None)?;
     relax::warm_up(planner, job, Pass::first(job, coarse))
 }

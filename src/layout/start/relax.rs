@@ -95,14 +95,14 @@ impl Pass {
 fn cluster_width(level: &Level, model: &Model) -> f32 {
     let rows = level.rows.host_offsets().windows(2).zip(&*level.masses);
     let mass: f64 = rows.filter(|(row, _)| row[1] > row[0]).map(|(_, &mass)| f64::from(mass)).sum();
-    let nodes = mass / model.total_mass * model.masses.len() as f64 / level.linked_count().max(1) as f64;
+    let nodes = mass / model.total_mass * model.masses.len() as f64 / level.linked_count.max(1) as f64;
     nodes.max(1.0).powf(1.0 / model.dim() as f64) as f32
 }
 
 /// Between the middles of two clusters of a mesh lie as many edges as they are wide. In a tree one edge spans the
 /// distance, and a dense level is between the two.
 fn edges_in_series(level: &Level, width: f32) -> f32 {
-    let degree = level.rows.arc_count() as f32 / level.linked_count().max(1) as f32;
+    let degree = level.rows.arc_count() as f32 / level.linked_count.max(1) as f32;
     width.powf(if level.is_dense() { 0.4 } else { (0.5 * degree - 1.0).clamp(0.0, 1.0) })
 }
 

@@ -40,6 +40,12 @@ impl RadixSort {
         Ok(Self { passes: passes(bits)?, ..self.clone() })
     }
 
+    /// A sort of only `len` keys, in the same buffers.
+    pub(crate) fn first(&self, len: usize) -> Result<Self> {
+        let first = |[a, b]: &[Buffer<u32>; 2]| Result::<_>::Ok([a.slice(0..len)?, b.slice(0..len)?]);
+        Ok(Self { keys: first(&self.keys)?, values: first(&self.values)?, ..self.clone() })
+    }
+
     /// The keys to sort.
     pub fn keys(&self) -> &Buffer<u32> {
         &self.keys[0]
@@ -94,9 +100,10 @@ impl RadixSort {
         let mut recording = Recording::default();
         for pass in 0..self.passes {
             let (from, to) = (pass % 2, 1 - pass % 2);
+            let (in_vectors, _) = self.keys[from].around(0..len.max(1) as usize);
             let dispatch = |kernel: Kernel, groups: usize| {
                 (context.dispatch(&kernel.constant("TILE", TILE as u32)))
-                    .bind("keys", &self.keys[from])
+                    .bind("keys", &in_vectors)
                     .bind("values", &self.values[from])
                     .bind("sorted_keys", &self.keys[to])
                     .bind("sorted_values", &self.values[to])

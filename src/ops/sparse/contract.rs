@@ -27,6 +27,16 @@ const ARCS_PER_PIECE: usize = 1 << 23;
 pub(crate) struct Contraction {
     pub offsets: Buffer<u32>,
     windows: Vec<NewWindow>,
+    pub spare: SpareScratch,
+}
+
+/// The buffers that the new rows do not keep.
+#[derive(Clone)]
+pub(crate) struct SpareScratch {
+    rows: Buffer<u32>,
+    values: Option<Buffer<u32>>,
+    sort: RadixSort,
+    slots: Buffer<u32>,
 }
 
 /// It has room for all the arcs that its rows had.
@@ -50,9 +60,20 @@ struct Scratch {
 
 impl Scratch {
     /// For so many `arcs`, between `shape[0]` rows and `shape[1]` columns.
-    fn new(context: &Context, arcs: usize, shape: [usize; 2], is_valued: bool) -> Result<Self> {
-        let (rows, columns) = (context.zeroed(arcs)?, context.zeroed(arcs)?);
-        let by_column = RadixSort::new(context, arcs, bits_for(shape[1]))?;
+    fn new(
+        context: &Context,
+        arcs: usize,
+        shape: [usize; 2],
+        is_valued: bool,
+        spare: Option<&SpareScratch>,
+    ) -> Result<Self> {
+        let spare = spare.filter(|spare| (1..=spare.rows.len()).contains(&arcs));
+        let take = |spare: Option<&Buffer<u32>>, len| spare.map_or_else(|| context.zeroed(len), |it| it.slice(0..len));
+        let (rows, columns) = (take(spare.map(|spare| &spare.rows), arcs)?, context.zeroed(arcs)?);
+        let by_column = match spare {
+            Some(spare) => spare.sort.first(arcs)?.with_bits(bits_for(shape[1]))?,
+            None => RadixSort::new(context, arcs, bits_for(shape[1]))?,
+        };
         let sort = by_column.with_bits(bits_for(shape[0]))?;
         let mut work = copy(context, &columns, sort.keys())?;
         work.append(&by_column.sort_indices(context)?.stage("sort by column"));
@@ -64,7 +85,8 @@ impl Scratch {
         // The sorted columns take the place of the rows, which the sort has by now.
         work.push(gather(context, &columns, sort.sorted_values(), &rows)?);
 
-        let (values, slots) = (is_valued.then(|| context.zeroed(arcs)).transpose()?, context.zeroed(arcs + 1)?);
+        let values = is_valued.then(|| take(spare.and_then(|spare| spare.values.as_ref()), arcs)).transpose()?;
+        let slots = take(spare.map(|spare| &spare.slots), arcs + 1)?;
         let mut scratch = Self { rows, columns, values, sort, slots, dropped: shape[0] as u32, work };
         let mark = for_each(context, kernel!("ops/sparse/mark_runs"), arcs, |binder| scratch.bind_runs(binder))?;
         scratch.work.push(mark);
@@ -83,16 +105,17 @@ impl Scratch {
 
 impl Contraction {
     /// Maps the arcs of `rows`, which are one window, by the `map_arc(node, arc, neighbor)` of `kernel`. That gives
-    /// `DROP`, or a row and a column of at most as many nodes, and a value.
+    /// `DROP`, or a row and a column of at most as many nodes, and a value. `spare` is from a contraction that has run.
     pub(crate) fn record<'a>(
         context: &'a Context,
         rows: &'a SparseRows,
+        spare: Option<&SpareScratch>,
         merge: Option<Merge>,
         kernel: Kernel,
         bind: impl Fn(Binder<'a>) -> Binder<'a>,
     ) -> Result<(Self, Recording)> {
         let all_rows = 0..rows.row_count();
-        Self::in_pieces(context, rows, &[vec![all_rows]], merge, kernel, bind)
+        Self::in_pieces(context, rows, &[vec![all_rows]], spare, merge, kernel, bind)
     }
 
     /// The same for a map that leaves each arc in its row, on any number of windows. No new row is split between two.
@@ -111,7 +134,15 @@ impl Contraction {
             // A little room spares the last rows a piece of their own.
             rows.cut_between_rows(window, arcs / arcs.div_ceil(most).max(1) * 65 / 64 + 1)
         };
-        Self::in_pieces(context, rows, &windows.into_iter().map(pieces_of).collect::<Vec<_>>(), merge, kernel, bind)
+        Self::in_pieces(
+            context,
+            rows,
+            &windows.into_iter().map(pieces_of).collect::<Vec<_>>(),
+            None,
+            merge,
+            kernel,
+            bind,
+        )
     }
 
     /// `pieces` has the ranges of rows that make up each new window.
@@ -119,6 +150,7 @@ impl Contraction {
         context: &'a Context,
         rows: &'a SparseRows,
         pieces: &[Vec<Range<usize>>],
+        spare: Option<&SpareScratch>,
         merge: Option<Merge>,
         kernel: Kernel,
         bind: impl Fn(Binder<'a>) -> Binder<'a>,
@@ -126,7 +158,7 @@ impl Contraction {
         let (all, sweep) = (pieces.concat(), Sweep::new(context, rows)?);
         let most_rows = all.iter().map(Range::len).max().unwrap_or(0);
         let most_arcs = all.iter().map(|piece| rows.arcs_of(piece).len()).max().unwrap_or(0);
-        let scratch = Scratch::new(context, most_arcs, [most_rows, rows.row_count()], merge.is_some())?;
+        let scratch = Scratch::new(context, most_arcs, [most_rows, rows.row_count()], merge.is_some(), spare)?;
         let map = kernel.with(shader!("ops/sparse/map_arcs")).constant("VALUED", merge.is_some());
         // Beside weights, WebGPU's limit on buffers leaves no room for all three lists.
         let passes: &[_] = match merge.is_some() {
@@ -137,7 +169,10 @@ impl Contraction {
             .constant("SUMS", merge == Some(Merge::Sum))
             .constant("UNITES", merge == Some(Merge::Or));
 
-        let mut new = Self { offsets: context.zeroed(rows.row_count() + 1)?, windows: Vec::new() };
+        let Scratch { rows: arc_rows, values, sort, slots, .. } = &scratch;
+        let spare =
+            SpareScratch { rows: arc_rows.clone(), values: values.clone(), sort: sort.clone(), slots: slots.clone() };
+        let mut new = Self { offsets: context.zeroed(rows.row_count() + 1)?, windows: Vec::new(), spare };
         let mut work = Recording::default();
         for pieces in pieces {
             let own_rows = pieces[0].start..pieces[pieces.len() - 1].end;

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod contract;
+mod from_edges;
 mod patch;
 mod renumber;
 mod rows;
@@ -21,6 +22,7 @@ pub use spmv::Spmv;
 
 pub(crate) use aggregate::Aggregation;
 pub(crate) use contract::{Contraction, Merge};
+pub(crate) use from_edges::RowsFromEdges;
 pub(crate) use patch::patch_rows;
 pub(crate) use renumber::Numbering;
 pub(super) use rows::{PIECE, SHORT};

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::strokes::{edge_shares, packed, sum_unit, with_strokes};
 use crate::engine::JobSet;
 use crate::gpu::{Binder, Buffer, kernel};
-use crate::memory::tabulate;
 use crate::ops::ArcWindow;
 use crate::picture::style::{self, Style};
 use crate::schedule::{AddAlgorithm, Algorithm, OnGraph, Output, Plan, Planner, Readback, Steps, resident_graph};
@@ -149,7 +148,7 @@ impl Algorithm for DrawEdges {
         let strip = Strip { sums, size, rows: rows as u32, slices: slices as u32, unit };
 
         let node = |node: &style::Node| Node { center: node.center, radius: node.radius, color: packed(node.color) };
-        let nodes = planner.upload(&tabulate(style.nodes.len(), |index| node(&style.nodes[index])))?;
+        let nodes = planner.upload_mapped(&style.nodes, node)?;
         let view = self.resident.then(|| planner.view(View::Symmetric)).transpose()?;
         let kernel = with_strokes(kernel!("picture/edges", "picture/strip"))
             .constant("RESIDENT", self.resident)

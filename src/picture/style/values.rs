@@ -22,7 +22,7 @@ pub(super) struct Values<'a> {
 impl<'a> Values<'a> {
     pub(super) fn of(graph: &'a Graph, option: &'static str, name: &'a Option<String>) -> Result<Self> {
         let Some(name) = name.as_deref().filter(|&name| name != DEGREE || graph.column(name).is_some()) else {
-            let degrees = graph.degrees();
+            let degrees = graph.kept_degrees();
             let degrees = tabulate(degrees.len(), |node| f64::from(degrees[node]));
             return Ok(Self { option, name: DEGREE, column: None, numbers: Some(degrees) });
         };

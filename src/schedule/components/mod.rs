@@ -3,6 +3,7 @@
 pub(super) mod array;
 pub(super) mod batch_state;
 pub(super) mod changes;
+pub(super) mod derived;
 pub(super) mod job;
 pub(super) mod planned;
 pub(super) mod requests;

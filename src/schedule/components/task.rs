@@ -1,7 +1,9 @@
 //! Work on a worker thread, as components. Removing one cancels its work.
 
 use bevy_ecs::prelude::*;
+use crossbeam_channel::Receiver;
 
+use crate::Result;
 use crate::gpu::CancelGuard;
 
 /// If this is dropped before the work begins, the work never does. Otherwise its reply is dropped.
@@ -18,6 +20,22 @@ impl Task {
     /// Whether its reply has been dealt with.
     pub(crate) fn is_answered(&self) -> bool {
         self.guard.tokens() == 0
+    }
+}
+
+/// A value on its way. Dropping this cancels the work, or drops its reply. A lost device may never answer.
+///
+/// It has a channel of its own, since cameras still move while a host holds the engine's schedule back.
+#[derive(Component)]
+pub(crate) struct Pending<T> {
+    pub value: Receiver<Result<T>>,
+    pub _task: Option<bevy_tasks::Task<()>>,
+}
+
+impl<T> Pending<T> {
+    /// The value, once.
+    pub(crate) fn take(&mut self) -> Option<Result<T>> {
+        self.value.try_recv().ok()
     }
 }
 

@@ -9,6 +9,7 @@ use super::sources::ResidentSources;
 use super::upload::upload_rows;
 use crate::gpu::{BufferPool, Context};
 use crate::graph::Csr;
+use crate::ops::RowsFromEdges;
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, NextOrder};
 use crate::schedule::components::resident::{ResidentViews, ViewState};
@@ -19,7 +20,7 @@ use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::Reply;
 use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{KeepOnDevice, Planned, Planner, Profile, Step, WarmUp};
-use crate::{Error, Graph, Result};
+use crate::{Error, Graph, Result, View};
 
 /// A cancelled plan ends only at its next call of the device. One more may overtake it, and further ones wait, so
 /// that a job leaves workers for the others.
@@ -117,6 +118,12 @@ fn first_phase(algorithm: &Arc<dyn DynAlgorithm>, planner: &Planner, keeps_on_de
 
 /// Plans on one graph of each kind that kernels are specialised for.
 fn warm_up(algorithm: &Arc<dyn DynAlgorithm>, context: &Context, pool: &BufferPool) -> Result<()> {
+    if !algorithm.views().is_empty() && RowsFromEdges::may_suit(context.gpu()) {
+        // Between them, these take every kernel.
+        for graph in [Graph::undirected(2, [(0, 1)])?, Graph::directed(2, [(0, 1)])?.with_weights(vec![2.0])?] {
+            RowsFromEdges::record(context, &graph, View::Forward)?;
+        }
+    }
     for leaves in [1, 1024] {
         let star = Graph::undirected(leaves as usize + 1, (1..=leaves).map(|leaf| (0, leaf)))?;
         for graph in [star.clone(), star.with_weights(vec![2.0; leaves as usize])?] {

@@ -12,7 +12,7 @@ use super::memory::{fail_or_queue, retire_plan};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::schedule::components::batch_state::BatchState;
 use crate::schedule::components::job::{Job, Lifecycle, Running};
-use crate::schedule::components::resident::ResidentViews;
+use crate::schedule::components::resident::{ResidentViews, ViewState};
 use crate::schedule::components::task::{Planning, Uploading};
 use crate::schedule::resources::device::{ActiveDevice, NoDevice};
 use crate::schedule::resources::replies::{Inbox, Reply, wanted};
@@ -25,12 +25,17 @@ pub(crate) fn poll_device(
     device: If<Res<ActiveDevice>>,
     mut queue: ResMut<SubmitQueue>,
     jobs: Query<(Entity, &Status), With<BatchState>>,
+    graphs: Query<&mut ResidentViews>,
     mut commands: Commands,
 ) {
     if queue.is_awaited()
         && let Err(error) = device.gpu.poll(wgpu::PollType::Poll)
     {
         *queue = SubmitQueue::default();
+        // The jobs that wait for these ask again, and so hear of the failure.
+        for mut resident in graphs {
+            resident.views.retain(|_, state| !matches!(state, ViewState::Sorting(..)));
+        }
         for (job, _) in jobs.iter().filter(|(_, status)| status.is_unfinished()) {
             commands.entity(job).queue_silenced(fail(error.clone()));
         }

@@ -79,6 +79,7 @@ impl ResidentSources<'_, '_> {
                 sources.views.insert(view, rows.clone());
             }
             let graph = &resident.graph;
+            sources.derived = resident.derived.clone();
             (sources.graph, sources.of) = (Some(graph.clone()), Some((graph.clone(), resident.version)));
             if job.algorithm.weights().is_some_and(|kind| graph.weight_kind() != Some(kind)) {
                 sources.graph = Some(graph.without_weights());

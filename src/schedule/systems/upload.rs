@@ -7,17 +7,19 @@ use bevy_ecs::prelude::*;
 
 use super::failure::{fail, fail_to_start};
 use crate::error::readable_size;
-use crate::gpu::{BufferPool, Gpu};
+use crate::gpu::{BufferPool, Context, Gpu};
 use crate::graph::Csr;
-use crate::ops::{ArcWindow, SparseRows};
+use crate::ops::{ArcWindow, RowsFromEdges, SparseRows};
 use crate::schedule::components::array::Uploaded;
 use crate::schedule::components::job::{Job, Lifecycle};
 use crate::schedule::components::resident::{ResidentViews, ViewState};
 use crate::schedule::components::task::Uploading;
 use crate::schedule::components::versions::KnownGraph;
 use crate::schedule::erased::DynAlgorithm;
+use crate::schedule::external::ExternalWork;
 use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::Reply;
+use crate::schedule::resources::submit_queue::SharedQueue;
 use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{Array, DeviceArray};
 use crate::{Error, Graph, Result, View};
@@ -51,6 +53,7 @@ pub(crate) fn upload_views(
     jobs: Query<(Entity, &Job, &Lifecycle)>,
     mut graphs: Query<&mut ResidentViews>,
     device: If<Res<ActiveDevice>>,
+    shared: Option<Res<SharedQueue>>,
     tasks: Res<Tasks>,
     mut commands: Commands,
 ) {
@@ -65,17 +68,72 @@ pub(crate) fn upload_views(
             continue;
         }
         for view in views {
-            let (pool, staging, graph) = (device.pool.clone(), device.staging.clone(), resident.graph.clone());
+            let graph = resident.graph.clone();
+            // The sort would hold up a renderer's frame.
+            let on_device = shared.is_none() && RowsFromEdges::suit(&device.gpu, &graph, view);
+            let (pool, staging) = (device.pool.clone(), device.staging.clone());
             let upload = move || {
                 let _span = tracing::info_span!("upload", ?view).entered();
-                let (rows, prepared) = rayon::join(|| Csr::build(&graph, view), || staging.prepare());
-                prepared.and_then(|()| upload_rows(&pool, rows?))
+                let begin = || match on_device.then(|| list_edges(&pool, &graph, view)) {
+                    Some(Ok(listed)) => Ok(listed),
+                    _ => sort_on_host(&pool, &graph, view),
+                };
+                let (state, prepared) = rayon::join(begin, || staging.prepare());
+                prepared.and(state)
             };
-            let upload = move || Ok(ViewState::Uploaded(upload()?, None));
             resident
                 .views
                 .entry(view)
                 .or_insert_with(|| ViewState::Uploading(tasks.spawn((target, view), Reply::View, upload)));
+        }
+    }
+}
+
+fn sort_on_host(pool: &BufferPool, graph: &Graph, view: View) -> Result<ViewState> {
+    Ok(ViewState::Uploaded(upload_rows(pool, Csr::build(graph, view)?)?, None))
+}
+
+fn list_edges(pool: &BufferPool, graph: &Graph, view: View) -> Result<ViewState> {
+    let context = Context::new(pool)?;
+    let (rows, work) = RowsFromEdges::record(&context, graph, view)?;
+    context.compile()?;
+    Ok(ViewState::Listed(Box::new((context, rows)), work))
+}
+
+/// Has the device sort the edges that are listed there, and a worker take in the rows. Should that fail, the host sorts
+/// them, and the jobs hear only of its failure.
+pub(crate) fn sort_views(
+    graphs: Query<(Entity, &mut ResidentViews)>,
+    mut external: If<ExternalWork>,
+    device: If<Res<ActiveDevice>>,
+    tasks: Res<Tasks>,
+) {
+    for (entity, resident) in graphs {
+        let ResidentViews { graph, views, .. } = resident.into_inner();
+        for (&view, state) in views {
+            match state {
+                ViewState::Listed(made, work) => {
+                    let reads = vec![made.0.control().cast(), made.1.offsets.clone()];
+                    *state = ViewState::Sorting(made.clone(), external.run_and_read(std::mem::take(work), reads));
+                }
+                ViewState::Sorting(made, pending) => {
+                    let Some(downloaded) = pending.take() else { continue };
+                    let ((context, rows), pool, graph) = (*made.clone(), device.pool.clone(), graph.clone());
+                    let take_in = move || {
+                        let read = || {
+                            let downloaded = downloaded.as_ref().ok()?;
+                            (downloaded.get(context.control()).ok()?[0].fault == 0).then_some(())?;
+                            rows.rows(downloaded.get(&rows.offsets).ok()?).ok()
+                        };
+                        read().map_or_else(
+                            || sort_on_host(&pool, &graph, view),
+                            |rows| Ok(ViewState::Uploaded(rows, None)),
+                        )
+                    };
+                    *state = ViewState::Uploading(tasks.spawn((entity, view), Reply::View, take_in));
+                }
+                _ => {}
+            }
         }
     }
 }

@@ -21,10 +21,7 @@ var<uniform> state: State;
 var<storage> node: array<u32>;
 var<storage> labels: array<u32>;
 var<storage> position: array<Vec>;
-var<storage> mass: array<f32>;
 var<storage> radius: array<f32>;
-var<storage, read_write> force: array<Vec>;
-var<storage, read_write> stiffness: array<f32>;
 
 fn is_packed(slot: u32) -> bool {
     if SPARES { return state.packing != PACKS_AT_END && labels[node[slot]] != 0u; } else { return false; }
@@ -47,10 +44,4 @@ fn partner_of(slot: u32) -> vec4f {
 fn felt_mass(body: vec4f, own: Held) -> f32 {
     if SPARES { return max(body_mass(body), -own.packed_share * body_mass(body)); }
     return body_mass(body);
-}
-
-// `sums` has the field and the falloffs, packed as a body.
-fn add_push(slot: u32, sums: vec4f) {
-    force[slot] += law.push_strength * mass[slot] * body_position(sums);
-    if SOFT { stiffness[slot] += push_stiffness(mass[slot], body_mass(sums)); }
 }

@@ -15,7 +15,7 @@ const NO_MEMBER = 0xffffffffu;
 var<uniform> params: Params;
 var<uniform> fit: Fit;
 var<storage> node: array<u32>;
-var<storage> members: array<u32>; // of each cluster, the node whose hops it takes
+var<storage> members: array<u32>; // for each node of the level, the graph's node whose hops it takes
 var<storage> hops: array<vec4u>;
 var<storage> position: array<Vec>;
 var<storage> mass: array<f32>;
@@ -58,7 +58,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
     var sum = Reduced();
     for (var slot = group * REDUCING_LANES + lane; slot < params.count; slot += params.groups * REDUCING_LANES) {
         var row = node[slot];
-        if OF_CLUSTERS {
+        if HAS_MEMBERS {
             row = members[row];
             if row == NO_MEMBER { continue; }
         }
