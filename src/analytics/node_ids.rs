@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::{message, option};
 use crate::options::{OptionType, Typed};
 use crate::schedule::Planner;
 use crate::{Error, Graph, OptionValue, Result};
@@ -48,9 +47,7 @@ impl NodeIds {
 }
 
 pub(super) fn require_source(source: Option<&str>) -> Result<&str> {
-    source.ok_or_else(|| {
-        Error::invalid("source", message!("a search needs the id of the node to start at ({})", option("source")))
-    })
+    source.ok_or_else(|| Error::invalid_option("source", "a search needs the id of the node to start at"))
 }
 
 /// The node at which a search starts.

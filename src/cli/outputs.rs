@@ -18,7 +18,7 @@ pub(super) struct OutputFlags {
     /// Pictures: .png .svg .pdf, and .html for a live map, or .mapdata for only its data
     /// A picture's frame and scales, for --scales: .scales
     /// Tables: .csv .tsv .txt .parquet .arrow .npy, and with .gz or .zst after them
-    /// Graphs: .gexf .graphml .gml .dot .json .mtx, likewise
+    /// Graphs: .gexf .graphml .gml .dot .json, likewise, and .mtx where no results go with them
     #[arg(long, short, value_name = "FILE", verbatim_doc_comment)]
     output: Vec<PathBuf>,
     /// Leave out the ' before a CSV cell that a spreadsheet would run as a formula

@@ -15,7 +15,7 @@ use super::{Buffer, Gpu};
 use crate::error::readable_size;
 use crate::{Error, Result};
 
-/// Sizes are rounded up to this, so that a kernel may read any array in whole vectors.
+/// Sizes are rounded up to this, so that a kernel may read a whole buffer in vectors.
 const GRAIN: u64 = 64;
 /// One thread cannot fill the bus, so a large upload is copied in pieces by many.
 const PIECE: usize = 1 << 20;

@@ -333,11 +333,12 @@ impl ReadNotes {
         let (joined, was_mirrored) = graph.join_reverse_edges(|node| repeats[node as usize] > 0)?;
         self.duplicate_edges = Some(duplicates - (graph.edge_count() - joined.edge_count()));
         let pairs = counted(graph.edge_count() - joined.edge_count(), "pair");
+        let each = if graph.edge_count() - joined.edge_count() == 1 { "" } else { " each" };
         if was_mirrored {
             self.messages.push("the file lists each edge from both its ends, and one is kept".into());
         } else if joined.edge_count() < graph.edge_count() {
             self.messages
-                .push(format!("{pairs} of opposite edges became one edge each{}", merging_rule(&graph)).into());
+                .push(format!("{pairs} of opposite edges became one edge{each}{}", merging_rule(&graph)).into());
         }
         Ok(joined)
     }

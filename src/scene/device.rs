@@ -48,7 +48,7 @@ impl OpeningDevice {
 /// The engine of a run, if it has one.
 pub(super) enum RunEngine<'e> {
     Lent(&'e mut Engine),
-    Own(Option<Engine>),
+    Own(Option<Box<Engine>>),
     Closing(Option<JoinHandle<()>>),
 }
 
@@ -56,7 +56,7 @@ impl RunEngine<'_> {
     pub(super) fn get(&mut self) -> Option<&mut Engine> {
         match self {
             Self::Lent(engine) => Some(engine),
-            Self::Own(engine) => engine.as_mut(),
+            Self::Own(engine) => engine.as_deref_mut(),
             Self::Closing(_) => None,
         }
     }

@@ -77,8 +77,7 @@ fn sets(world: &World) -> Vec<String> {
         let Ok(members) = schedule.graph().systems_in_set(set.intern()) else { continue };
         let names = systems().filter(|(key, _)| members.contains(key)).map(|(_, system)| system.name());
         let names: Vec<_> = names.map(|name| name.shortname().to_string()).collect();
-        let place = systems().position(|(key, _)| members.contains(&key));
-        sets.push((place, format!("  {:<8} {}", format!("{set:?}"), names.join(", "))));
+        sets.push((*set as usize, format!("  {:<8} {}", format!("{set:?}"), names.join(", "))));
     }
     sets.sort();
     sets.into_iter().map(|(_, line)| line).collect()

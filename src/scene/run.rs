@@ -68,7 +68,7 @@ pub(crate) fn run(
     for (_, graph) in loaded.graphs.iter().enumerate().filter(|&(index, _)| is_drawn(index)) {
         engine.iter_mut().for_each(|engine| _ = engine.keep(graph));
     }
-    block_on(compute_and_write(&loaded, RunEngine::Own(engine), report, is_interrupted, observer))
+    block_on(compute_and_write(&loaded, RunEngine::Own(engine.map(Box::new)), report, is_interrupted, observer))
 }
 
 /// Pictures size their nodes by degree, and the host has little to do until the jobs end.

@@ -50,7 +50,7 @@ pub(super) async fn write_outputs(
         if is_interrupted() {
             return outcome.map(|()| ControlFlow::Break(()));
         }
-        match write(results, output, (engine, last_picture == Some(index)), &computed, &mut panels).await {
+        match write(results, output, engine, last_picture == Some(index), &computed, &mut panels).await {
             Ok(mut notes) => {
                 notes.retain(|note| !told.contains(note));
                 notes.iter().for_each(|note| observer(Event::Note(note)));
@@ -82,11 +82,12 @@ fn flattened(results: &Results) -> Vec<Message> {
         .collect()
 }
 
-/// Returns the notes. The engine comes with whether no later output needs it.
+/// Returns the notes.
 async fn write(
     results: &Results<'_>,
     output: &Output,
-    engine: (&mut RunEngine<'_>, bool),
+    engine: &mut RunEngine<'_>,
+    is_last_picture: bool,
     all: &[Computed],
     panels: &mut Panels,
 ) -> Result<Vec<Message>> {
@@ -103,7 +104,7 @@ async fn write(
             }
             prepared.picture = shared.into_iter().fold(prepared.picture, Picture::sharing);
             let drawing = prepared.draw()?.with_page_columns(page_columns(&all[*graph]));
-            return write_picture(&scene.files, output, drawing, engine).await;
+            return write_picture(&scene.files, output, drawing, engine, is_last_picture).await;
         }
         Content::Array { job } => {
             let doubles = results.of(*job).and_then(JobResult::doubles);
@@ -203,7 +204,8 @@ async fn write_picture(
     files: &Files,
     output: &Output,
     mut drawing: Drawing,
-    (engine, is_last): (&mut RunEngine<'_>, bool),
+    engine: &mut RunEngine<'_>,
+    is_last: bool,
 ) -> Result<Vec<Message>> {
     let mut notes = drawing.notes().to_vec();
     notes.extend(drawing.note_on_format(&output.path));

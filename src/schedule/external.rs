@@ -66,12 +66,17 @@ impl ExternalWork<'_> {
 
     /// Submits `work` after what is queued so far, and reads `reads` back once it has run.
     pub(crate) fn run_and_read(&mut self, work: Recording, reads: Vec<Buffer<u32>>) -> Pending<Downloaded> {
+        self.run_long(work, 0, reads)
+    }
+
+    /// The same for work whose `flops` count towards the most for one submit.
+    pub(crate) fn run_long(&mut self, work: Recording, flops: u64, reads: Vec<Buffer<u32>>) -> Pending<Downloaded> {
         let keep = work.clone();
         let encode = move |encoder: &mut wgpu::CommandEncoder| {
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
             work.entries().iter().try_for_each(|entry| entry.dispatch.encode(&mut pass))
         };
-        self.push(encode, reads, keep)
+        self.push(encode, flops, reads, keep)
     }
 
     /// Submits what `encode` writes after what is queued so far, and reads `read` back once it has run. `keep` owns the
@@ -83,23 +88,26 @@ impl ExternalWork<'_> {
         read: Buffer<u32>,
         keep: impl Send + Sync + 'static,
     ) -> Pending<Downloaded> {
-        self.push(encode, vec![read], keep)
+        self.push(encode, 0, vec![read], keep)
     }
 
     fn push(
         &mut self,
         encode: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()> + Send + Sync + 'static,
+        flops: u64,
         reads: Vec<Buffer<u32>>,
         keep: impl Send + Sync + 'static,
     ) -> Pending<Downloaded> {
         let ((sender, value), staging) = (bounded(1), self.device.staging.clone());
-        self.queue.push(&self.tasks, ExternalBatch { encode: Some(encode), reads, staging, sender, _keep: keep });
+        self.queue
+            .push(&self.tasks, ExternalBatch { encode: Some(encode), flops, reads, staging, sender, _keep: keep });
         Pending { value, _task: None }
     }
 }
 
 struct ExternalBatch<Encode, Keep> {
     encode: Option<Encode>,
+    flops: u64,
     reads: Vec<Buffer<u32>>,
     staging: StagingRing,
     sender: Sender<Result<Downloaded>>,
@@ -115,7 +123,7 @@ where
         let mut encoder = gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         self.encode.take().map(|encode| encode(&mut encoder)).transpose()?;
         let download = self.staging.download(&mut encoder, &self.reads)?;
-        Ok(CommandBuffers { pieces: vec![(encoder.finish(), 0)], download })
+        Ok(CommandBuffers { pieces: vec![(encoder.finish(), self.flops)], download })
     }
 
     fn reply(self: Box<Self>, downloaded: Result<Downloaded>) -> Option<Reply> {

@@ -11,7 +11,7 @@ use super::components::derived::Derived;
 use super::components::status::DynBundle;
 use super::components::versions::GraphVersion;
 use super::{Array, DeviceArray, Output};
-use crate::gpu::{Buffer, Context};
+use crate::gpu::{Buffer, Context, IN_BROWSER};
 use crate::ops::SparseRows;
 use crate::{Error, Graph, Result, View};
 
@@ -103,9 +103,11 @@ impl Planner {
         self.sources.views.get(&view).ok_or_else(missing)
     }
 
-    /// What `make` uploads from the graph alone. It stays on the device for as long as the views do.
+    /// What `make` uploads from the graph alone. It stays on the device until the graph changes or memory is short.
+    /// Values go by their type, so each algorithm needs one of its own.
     pub(crate) fn derived<T: Send + Sync + 'static>(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        self.sources.derived.get_or_make(make)
+        // A browser tells too late that an upload has failed.
+        if IN_BROWSER { make().map(Arc::new) } else { self.sources.derived.get_or_make(make) }
     }
 
     /// The input `name`, if the job has it.

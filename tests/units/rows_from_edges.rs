@@ -96,7 +96,7 @@ fn the_schedule_has_the_device_sort_a_large_graph() {
     assert_eq!(had_both, RowsFromEdges::may_suit(&gpu));
 
     let fewer = graph.edited(GraphEdits::default().remove_node(0)).unwrap();
-    assert!(!RowsFromEdges::suit(&gpu, &fewer, View::Symmetric));
+    assert!(!RowsFromEdges::suit(&gpu, &fewer, View::Symmetric, 1));
 
     let tight = Gpu::open_with(GpuOptions::default().software_kernels(false).memory_limit(12 * edges as u64)).unwrap();
     assert!(Engine::with_gpu(tight).run(&graph, job).unwrap() == expected);

@@ -8,6 +8,7 @@ import time
 import dask.dataframe as dd
 import numpy as np
 import pytest
+from distributed import Status
 
 import springfield_graph as sf
 import springfield_graph.dask as sfd
@@ -21,7 +22,11 @@ def on_each(client, function):
 
 
 def kill_one(client):
-    os.kill(client.cluster.workers[0].pid, signal.SIGKILL)
+    nanny = client.cluster.workers[0]
+    # A nanny does not replace a worker that dies before the nanny has heard of its start.
+    while nanny.status != Status.running or nanny.process.status != Status.running:
+        time.sleep(0.1)
+    os.kill(nanny.pid, signal.SIGKILL)
 
 
 def wait_for_replacement(client, before):

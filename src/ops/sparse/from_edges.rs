@@ -8,7 +8,7 @@ use std::ops::Range;
 use wgpu::DeviceType;
 
 use super::rows::{ArcWindow, SparseRows};
-use crate::gpu::{Buffer, Context, Gpu, Recording, kernel};
+use crate::gpu::{Buffer, Context, Gpu, IN_BROWSER, Recording, kernel};
 use crate::ops::primitives::{RadixSort, bits_for, copy, exclusive_scan, for_each};
 use crate::{Error, Graph, Result, View};
 
@@ -37,21 +37,35 @@ fn sides(view: View) -> &'static [bool] {
 }
 
 impl RowsFromEdges {
-    /// Whether the device is quicker than the host, needs only one submit, and has the memory to spare. A GPU that shares
-    /// the host's memory is no quicker.
-    pub(crate) fn suit(gpu: &Gpu, graph: &Graph, view: View) -> bool {
+    /// Whether the device is quicker than the host, needs only one submit for a view, and has the memory to spare for
+    /// all these `views` at once.
+    pub(crate) fn suit(gpu: &Gpu, graph: &Graph, view: View, views: usize) -> bool {
         let (edges, most) = (graph.edge_count() as u64, gpu.flops_per_submit() / FLOPS_PER_ARC);
         let arcs = edges * sides(view.canonical(graph)).len() as u64;
-        let bytes = 12 * edges + 8 * arcs + 20 * graph.node_count() as u64;
+        let bytes = views as u64 * (12 * edges + 8 * arcs + 20 * graph.node_count() as u64);
         Self::may_suit(gpu)
             && (FEWEST_ARCS.min(most / 2)..=most.min(ArcWindow::capacity(gpu) as u64)).contains(&arcs)
             && 8 * edges < gpu.limits().max_buffer_size
             && gpu.memory_size().is_none_or(|size| gpu.usage().bytes + bytes <= size / 2)
     }
 
-    /// Whether they do for some graphs.
+    /// Whether they do for some graphs. A GPU that shares the host's memory is no quicker, and a browser tells neither
+    /// which kind it has nor, in time, that memory has run out.
     pub(crate) fn may_suit(gpu: &Gpu) -> bool {
-        !gpu.takes_software_kernels() && gpu.info().device_type != DeviceType::IntegratedGpu
+        !IN_BROWSER && !gpu.takes_software_kernels() && gpu.info().device_type != DeviceType::IntegratedGpu
+    }
+
+    /// Touches the kernels.
+    pub(crate) fn warm_up(context: &Context) -> Result<()> {
+        // So many nodes take more than one pass of the sort.
+        let (plain, by_source) = (Graph::undirected(256, [(0, 1)])?, Graph::directed(256, [(0, 1)])?);
+        let graphs = [plain, by_source.with_weights(vec![2.0])?];
+        graphs.iter().try_for_each(|graph| Self::record(context, graph, View::Forward).map(drop))
+    }
+
+    /// An estimate of the work.
+    pub(crate) fn flops(&self) -> u64 {
+        FLOPS_PER_ARC * self.arcs.arcs().len() as u64
     }
 
     /// Uploads the edges, and gives the work that sorts them. The arcs must fit one window.

@@ -20,7 +20,7 @@ use crate::schedule::resources::device::ActiveDevice;
 use crate::schedule::resources::replies::Reply;
 use crate::schedule::resources::tasks::Tasks;
 use crate::schedule::{KeepOnDevice, Planned, Planner, Profile, Step, WarmUp};
-use crate::{Error, Graph, Result, View};
+use crate::{Error, Graph, Result};
 
 /// A cancelled plan ends only at its next call of the device. One more may overtake it, and further ones wait, so
 /// that a job leaves workers for the others.
@@ -119,10 +119,7 @@ fn first_phase(algorithm: &Arc<dyn DynAlgorithm>, planner: &Planner, keeps_on_de
 /// Plans on one graph of each kind that kernels are specialised for.
 fn warm_up(algorithm: &Arc<dyn DynAlgorithm>, context: &Context, pool: &BufferPool) -> Result<()> {
     if !algorithm.views().is_empty() && RowsFromEdges::may_suit(context.gpu()) {
-        // Between them, these take every kernel.
-        for graph in [Graph::undirected(2, [(0, 1)])?, Graph::directed(2, [(0, 1)])?.with_weights(vec![2.0])?] {
-            RowsFromEdges::record(context, &graph, View::Forward)?;
-        }
+        RowsFromEdges::warm_up(context)?;
     }
     for leaves in [1, 1024] {
         let star = Graph::undirected(leaves as usize + 1, (1..=leaves).map(|leaf| (0, leaf)))?;

@@ -1,13 +1,15 @@
 //! [`Upload`](crate::schedule::EngineSet::Upload): the views and the arrays that admitted jobs wait for.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
+use parking_lot::Mutex;
 
 use super::failure::{fail, fail_to_start};
 use crate::error::readable_size;
-use crate::gpu::{BufferPool, Context, Gpu};
+use crate::gpu::{BufferPool, Context, Downloaded, Gpu};
 use crate::graph::Csr;
 use crate::ops::{ArcWindow, RowsFromEdges, SparseRows};
 use crate::schedule::components::array::Uploaded;
@@ -67,15 +69,16 @@ pub(crate) fn upload_views(
             commands.entity(entity).queue_silenced(fail_to_start(fail(error)));
             continue;
         }
-        for view in views {
-            let graph = resident.graph.clone();
+        for &view in &views {
+            let (pool, staging, graph) = (device.pool.clone(), device.staging.clone(), resident.graph.clone());
             // The sort would hold up a renderer's frame.
-            let on_device = shared.is_none() && RowsFromEdges::suit(&device.gpu, &graph, view);
-            let (pool, staging) = (device.pool.clone(), device.staging.clone());
+            let suits = shared.is_none() && RowsFromEdges::suit(&device.gpu, &graph, view, views.len());
+            // The second try, after memory has run out, is the host's.
+            let on_device = AtomicBool::new(suits);
             let upload = move || {
                 let _span = tracing::info_span!("upload", ?view).entered();
-                let begin = || match on_device.then(|| list_edges(&pool, &graph, view)) {
-                    Some(Ok(listed)) => Ok(listed),
+                let begin = || match on_device.swap(false, Ordering::Relaxed).then(|| list_edges(&pool, &graph, view)) {
+                    Some(listed @ (Ok(_) | Err(Error::OutOfMemory(_)))) => listed,
                     _ => sort_on_host(&pool, &graph, view),
                 };
                 let (state, prepared) = rayon::join(begin, || staging.prepare());
@@ -100,6 +103,11 @@ fn list_edges(pool: &BufferPool, graph: &Graph, view: View) -> Result<ViewState>
     Ok(ViewState::Listed(Box::new((context, rows)), work))
 }
 
+fn sorted_rows((context, rows): &(Context, RowsFromEdges), downloaded: &Downloaded) -> Option<SparseRows> {
+    let has_fault = downloaded.get(context.control()).ok()?[0].fault != 0;
+    rows.rows(downloaded.get(&rows.offsets).ok()?).ok().filter(|_| !has_fault)
+}
+
 /// Has the device sort the edges that are listed there, and a worker take in the rows. Should that fail, the host sorts
 /// them, and the jobs hear only of its failure.
 pub(crate) fn sort_views(
@@ -114,21 +122,17 @@ pub(crate) fn sort_views(
             match state {
                 ViewState::Listed(made, work) => {
                     let reads = vec![made.0.control().cast(), made.1.offsets.clone()];
-                    *state = ViewState::Sorting(made.clone(), external.run_and_read(std::mem::take(work), reads));
+                    let pending = external.run_long(std::mem::take(work), made.1.flops(), reads);
+                    *state = ViewState::Sorting(made.clone(), pending);
                 }
                 ViewState::Sorting(made, pending) => {
                     let Some(downloaded) = pending.take() else { continue };
-                    let ((context, rows), pool, graph) = (*made.clone(), device.pool.clone(), graph.clone());
+                    // The worker takes these, so that their memory is free for the host's rows.
+                    let sorted = Mutex::new(downloaded.ok().map(|downloaded| (made.clone(), downloaded)));
+                    let (pool, graph) = (device.pool.clone(), graph.clone());
                     let take_in = move || {
-                        let read = || {
-                            let downloaded = downloaded.as_ref().ok()?;
-                            (downloaded.get(context.control()).ok()?[0].fault == 0).then_some(())?;
-                            rows.rows(downloaded.get(&rows.offsets).ok()?).ok()
-                        };
-                        read().map_or_else(
-                            || sort_on_host(&pool, &graph, view),
-                            |rows| Ok(ViewState::Uploaded(rows, None)),
-                        )
+                        let rows = sorted.lock().take().and_then(|(made, downloaded)| sorted_rows(&made, &downloaded));
+                        rows.map_or_else(|| sort_on_host(&pool, &graph, view), |it| Ok(ViewState::Uploaded(it, None)))
                     };
                     *state = ViewState::Uploading(tasks.spawn((entity, view), Reply::View, take_in));
                 }
