@@ -5,10 +5,10 @@ import signal
 import threading
 import time
 
+import dask
 import dask.dataframe as dd
 import numpy as np
 import pytest
-from distributed import Status
 
 import springfield_graph as sf
 import springfield_graph.dask as sfd
@@ -22,11 +22,7 @@ def on_each(client, function):
 
 
 def kill_one(client):
-    nanny = client.cluster.workers[0]
-    # A nanny does not replace a worker that dies before the nanny has heard of its start.
-    while nanny.status != Status.running or nanny.process.status != Status.running:
-        time.sleep(0.1)
-    os.kill(nanny.pid, signal.SIGKILL)
+    os.kill(client.cluster.workers[0].pid, signal.SIGKILL)
 
 
 def wait_for_replacement(client, before):
@@ -41,7 +37,9 @@ def assert_matches(found, expected):
 
 @pytest.fixture(scope="module")
 def three(local_client):
-    with local_client(3, processes=True) as client, pytest.MonkeyPatch.context() as patch:
+    # By default the cluster gives up a worker that is away 15 s after any of its deaths.
+    patience = dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"})
+    with patience, local_client(3, processes=True) as client, pytest.MonkeyPatch.context() as patch:
         # On a busy machine a worker takes long to start, and fewer workers give other bits.
         patch.setattr(_workers, "REPLACEMENT_SECONDS", 600)
         yield client
