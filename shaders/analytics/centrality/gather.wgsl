@@ -124,7 +124,7 @@ fn list_due_nodes(group: u32, lane: u32) {
         var slots = 0u;
         for (var part = 0u; part < 8u; part++) { slots |= min((due >> (4u * part)) & 15u, 1u) << part; }
         let before = atomicAdd(&due_counts, (countOneBits(slots) << TASK_SHIFT) + 1u);
-        due_nodes[before & 0xffffu] = (before >> TASK_SHIFT << TASK_SHIFT) | (index << 8u) | slots;
+        due_nodes[before & 0xffffu] = ((before >> TASK_SHIFT) << TASK_SHIFT) | (index << 8u) | slots;
     }
 }
 
